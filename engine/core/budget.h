@@ -1,0 +1,77 @@
+// Limits, and what one transaction or query has spent of them.
+//
+// Everything is counted in logical units, never in time or real allocations, so a limit is passed
+// at the same point on every machine. A passed limit stays passed until the budget is restarted.
+#ifndef TALUS_BUDGET_H
+#define TALUS_BUDGET_H
+
+#include "core/heap.h"
+
+enum {
+  TALUS_MAX_NESTING = 32, // Lua 5.4 allows 200 nested C calls, and a dispatch can take five.
+  TALUS_MAX_DEPTH = 100,  // Bounds every recursion over a value.
+  TALUS_BYTES_PER_STEP = 64,
+};
+
+typedef struct {
+  uint64_t dispatches, steps, memory;
+} talus_limits;
+
+typedef enum {
+  TALUS_WITHIN_LIMITS,
+  TALUS_LIMIT_NESTING,
+  TALUS_LIMIT_DEPTH,
+  TALUS_LIMIT_DISPATCHES,
+  TALUS_LIMIT_STEPS,
+  TALUS_LIMIT_MEMORY,
+} talus_limit;
+
+typedef struct {
+  talus_heap *heap;
+  talus_limits limits;
+  uint64_t dispatches, steps;
+  uint64_t built;      // The weight (tree.h) of all that has been made and is still held.
+  uint64_t most_built; // Where a runaway is stopped.
+  talus_limit passed;
+} talus_budget;
+
+talus_limits talus_default_limits(void);
+
+static inline talus_budget talus_budget_start(talus_heap *heap, talus_limits limits) {
+  return (talus_budget){.heap = heap, .limits = limits, .most_built = limits.memory};
+}
+
+// For talus_budget_pass.
+void talus_budget_set_passed(talus_budget *budget, talus_limit limit);
+
+// These return false, with `heap->error` set, when a limit is passed.
+
+static inline bool talus_budget_pass(talus_budget *budget, talus_limit limit) {
+  talus_budget_set_passed(budget, limit);
+  return false;
+}
+
+static inline bool talus_budget_check(talus_budget *budget) {
+  return !budget->passed || talus_budget_pass(budget, budget->passed);
+}
+
+static inline bool talus_budget_step(talus_budget *budget, uint64_t steps) {
+  budget->steps += steps;
+  return budget->steps <= budget->limits.steps || talus_budget_pass(budget, TALUS_LIMIT_STEPS);
+}
+
+// One element of that weight is made.
+static inline bool talus_budget_build(talus_budget *budget, uint64_t weight) {
+  budget->built += weight;
+  if (budget->built > budget->most_built) return talus_budget_pass(budget, TALUS_LIMIT_MEMORY);
+  return talus_budget_step(budget, 1 + weight / TALUS_BYTES_PER_STEP);
+}
+
+static inline bool talus_budget_dispatch(talus_budget *budget, int nesting) {
+  if (!talus_budget_check(budget)) return false;
+  if (nesting > TALUS_MAX_NESTING) return talus_budget_pass(budget, TALUS_LIMIT_NESTING);
+  return ++budget->dispatches <= budget->limits.dispatches ||
+         talus_budget_pass(budget, TALUS_LIMIT_DISPATCHES);
+}
+
+#endif

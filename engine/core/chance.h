@@ -1,0 +1,48 @@
+// The generator, and the three kinds of draw that all chance in Talus goes through.
+//
+// The sequences are frozen: stored games depend on them.
+#ifndef TALUS_CHANCE_H
+#define TALUS_CHANCE_H
+
+#include "core/budget.h"
+#include "core/value.h"
+
+// xoshiro256**, and the number of draws made from it.
+typedef struct {
+  uint64_t words[4];
+  uint64_t draws;
+} talus_generator;
+
+// Seeded through SplitMix64.
+talus_generator talus_generator_seeded(uint64_t seed);
+
+// The seed that a string stands for.
+uint64_t talus_seed_of_text(const char *bytes, size_t length);
+
+// A seed for each `part` (a stream, a trial), unrelated to the others and to `seed`.
+uint64_t talus_seed_derive(uint64_t seed, uint64_t part);
+
+// Where draws come from and who pays. All borrowed, for the length of one roll.
+typedef struct {
+  talus_generator *generator;
+  talus_budget *budget;
+  // Results that a test has fixed (numbers, or booleans for a chance) come first: those from
+  // `*next_forced` up to `forced_end`. `next_forced` is NULL if there can be none.
+  const talus_value *forced;
+  size_t *next_forced, forced_end;
+} talus_source;
+
+// Each is one draw and one step. They return false, with `heap->error` set, past the step limit or
+// if a forced result is impossible.
+
+// Uniform from `low` to `high`, both within 2^53 of zero.
+bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int64_t *face);
+
+// Draws nothing if the probability is at or beyond 0 or 1.
+bool talus_draw_chance(const talus_source *source, double probability, bool *happened);
+
+// An index from 0. The weights are not negative, and their sum is finite and positive.
+bool talus_draw_weighted(const talus_source *source, const double *weights, size_t count,
+                         size_t *index);
+
+#endif

@@ -1,0 +1,112 @@
+#include "core/checkpoint.h"
+
+#include <string.h>
+
+#include "core/dice.h"
+#include "core/journal.h"
+
+enum { SHORT_JOURNAL = 8192 };
+
+static void mark_tree(talus_value value) {
+  if (!talus_is_node(value)) return;
+  value.node->in_checkpoint = true;
+  for (uint32_t i = 0; value.kind == TALUS_TABLE && i < value.table->used; i++) {
+    mark_tree(value.table->entries[i].value);
+  }
+}
+
+void talus_checkpoint_take(talus_store *store) {
+  mark_tree(talus_node_value(&store->state->node));
+  mark_tree(talus_node_value(&store->stream_numbers->node));
+  store->has_checkpoint = true;
+  store->checkpoint = talus_store_savepoint(store);
+}
+
+bool talus_checkpoint_start_trial(talus_store *store, uint64_t run_seed, uint64_t trial) {
+  talus_store_rollback(store, &store->checkpoint);
+  store->compact_at = SHORT_JOURNAL;
+  store->trial_seed = talus_seed_derive(run_seed, trial);
+  return talus_dice_reseed(store, 0);
+}
+
+static bool is_in_node(const talus_change *change) {
+  return change->kind == TALUS_CHANGE_FIELD || change->kind == TALUS_CHANGE_CELL;
+}
+
+static bool same_place(const talus_change *a, const talus_change *b) {
+  return a->kind == b->kind && a->position == b->position &&
+         (!is_in_node(a) || (a->container.node == b->container.node && a->key == b->key));
+}
+
+// A hash set of the changes kept so far: each slot has a position in the journal plus one, or 0.
+// Returns the slot for this change's place.
+static size_t *slot_for(const talus_store *store, size_t *set, size_t size,
+                        const talus_change *change) {
+  uint64_t hash = talus_seed_derive(change->kind, change->position);
+  if (is_in_node(change))
+    hash = talus_seed_derive(hash ^ (uintptr_t)change->container.node, change->key);
+  size_t slot = hash % size;
+  while (set[slot] && !same_place(&store->journal.items[set[slot] - 1], change)) {
+    slot = (slot + 1) % size;
+  }
+  return &set[slot];
+}
+
+// Only the first change to each place matters, and only to nodes that the checkpoint knows.
+static void keep_first_changes(talus_store *store, size_t *set, size_t size) {
+  size_t kept = 0;
+  for (size_t i = 0; i < store->journal.count; i++) {
+    talus_change change = store->journal.items[i];
+    bool is_to_new_node = is_in_node(&change) && !change.container.node->in_checkpoint;
+    size_t *slot = is_to_new_node ? NULL : slot_for(store, set, size, &change);
+    if (slot && !*slot) {
+      store->journal.items[kept++] = change;
+      *slot = kept;
+    } else {
+      talus_change_release(store->heap, &change);
+    }
+  }
+  store->journal.count = kept;
+}
+
+static bool added_a_key(const talus_change *change) {
+  return change->kind == TALUS_CHANGE_FIELD && change->value.kind == TALUS_NIL;
+}
+
+static void drop_keys_that_came_and_went(talus_store *store) {
+  size_t kept = 0;
+  for (size_t i = 0; i < store->journal.count; i++) {
+    talus_change change = store->journal.items[i];
+    if (added_a_key(&change) &&
+        talus_table_get(change.container.table, change.key).kind == TALUS_NIL) {
+      talus_change_release(store->heap, &change);
+    } else {
+      store->journal.items[kept++] = change;
+    }
+  }
+  store->journal.count = kept;
+}
+
+// Added keys go last, to be undone first: a table then never has to hold more than it once did.
+static void put_added_keys_last(talus_store *store) {
+  talus_change *changes = store->journal.items;
+  for (size_t i = 0, front = 0; i < store->journal.count; i++) {
+    if (added_a_key(&changes[i])) continue;
+    talus_change change = changes[i];
+    changes[i] = changes[front];
+    changes[front++] = change;
+  }
+}
+
+void talus_checkpoint_compact(talus_store *store) {
+  if (store->journal.count < store->compact_at) return;
+  size_t size = store->journal.count * 2 + 1;
+  size_t *set = talus_heap_try(store->heap, NULL, 0, size * sizeof *set);
+  if (!set) return;
+  memset(set, 0, size * sizeof *set);
+  keep_first_changes(store, set, size);
+  talus_heap_free(store->heap, set, size * sizeof *set);
+  drop_keys_that_came_and_went(store);
+  put_added_keys_last(store);
+  store->compact_at = store->journal.count * 2 + SHORT_JOURNAL;
+}

@@ -1,0 +1,70 @@
+#include "core/clock.h"
+
+#include <string.h>
+
+#include "core/draft.h"
+
+// Takes over `value`.
+static bool put_named(talus_heap *heap, talus_table *table, const char *name, talus_value value,
+                      talus_key *key) {
+  talus_string *string = talus_string_intern(heap, name, strlen(name));
+  if (!string) {
+    talus_release(heap, value);
+    return false;
+  }
+  *key = talus_string_key(string);
+  bool ok = talus_table_put(heap, table, *key, value);
+  talus_string_release(heap, string);
+  return ok;
+}
+
+static talus_table *add_table(talus_heap *heap, talus_table *parent, const char *name) {
+  talus_table *table = talus_table_new(heap, 0);
+  talus_key key;
+  return table && put_named(heap, parent, name, talus_node_value(&table->node), &key) ? table
+                                                                                      : NULL;
+}
+
+bool talus_clock_init(talus_store *store) {
+  store->clock = add_table(store->heap, store->state, "clock");
+  if (!store->clock) return false;
+  store->scheduled = add_table(store->heap, store->clock, "scheduled");
+  return store->scheduled &&
+         put_named(store->heap, store->clock, "turn", talus_number(0), &store->turn_key);
+}
+
+int64_t talus_clock_turn(const talus_store *store) {
+  return (int64_t)talus_table_get(store->clock, store->turn_key).number;
+}
+
+static bool append(talus_store *store, talus_key turn, talus_value action) {
+  talus_value list = talus_table_get(store->scheduled, turn);
+  if (list.kind == TALUS_NIL) {
+    talus_table *table = talus_table_new(store->heap, 1);
+    if (!table) return false;
+    list = talus_node_value(&table->node);
+    bool ok = talus_budget_build(&store->budget, TALUS_NODE_WEIGHT) &&
+              talus_draft_set(store, store->scheduled, turn, list);
+    talus_release(store->heap, list);
+    if (!ok) return false;
+  }
+  return talus_draft_set(store, list.table, talus_whole_key(list.table->count + 1), action);
+}
+
+bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action) {
+  int64_t turn = talus_clock_turn(store) + turns;
+  if (turn > TALUS_MAX_WHOLE) {
+    return talus_fail(&store->heap->error, TALUS_INVALID_ACTION, "that turn is past 2^53");
+  }
+  talus_draft_open(store, &store->clock->node);
+  return append(store, talus_whole_key(turn), action) && talus_draft_close(store);
+}
+
+bool talus_clock_tick(talus_store *store, talus_value *due) {
+  int64_t turn = talus_clock_turn(store) + 1;
+  *due = talus_table_get(store->scheduled, talus_whole_key(turn));
+  talus_draft_open(store, &store->clock->node);
+  return talus_draft_set(store, store->clock, store->turn_key, talus_number((double)turn)) &&
+         talus_draft_set(store, store->scheduled, talus_whole_key(turn), talus_nil()) &&
+         talus_draft_close(store);
+}

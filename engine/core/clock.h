@@ -1,0 +1,23 @@
+// The clock: `state.clock = { turn = 0, scheduled = { [turn] = { action, ... } } }`.
+//
+// It is ordinary state, so it rolls back and hashes with the rest. Calls that return false have set
+// `heap->error`; roll back.
+#ifndef TALUS_CLOCK_H
+#define TALUS_CLOCK_H
+
+#include "core/store.h"
+
+// How deep a scheduled action may be: the state, the clock and two tables are above it.
+enum { TALUS_SCHEDULED_LEVELS = TALUS_MAX_DEPTH - 3 };
+
+bool talus_clock_init(talus_store *store);
+int64_t talus_clock_turn(const talus_store *store);
+
+// `action` is a new tree, borrowed, and `turns` is at least 1.
+bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action);
+
+// Starts the next turn, and takes its list of actions out of the state. `due` is nil if there are
+// none, and otherwise valid until the transaction ends or this is rolled back.
+bool talus_clock_tick(talus_store *store, talus_value *due);
+
+#endif

@@ -1,0 +1,87 @@
+#include "core/dice.h"
+
+#include "core/journal.h"
+
+static talus_generator restarted(const talus_store *store, size_t stream) {
+  uint64_t seed = store->totals.seed;
+  if (stream) seed = talus_seed_derive(seed, store->streams.items[stream].name_hash);
+  return talus_generator_seeded(seed);
+}
+
+// There is room for it.
+static void add_stream(talus_store *store, uint64_t name_hash) {
+  size_t stream = store->streams.count++;
+  store->streams.items[stream] = (talus_stream){.name_hash = name_hash};
+  store->streams.items[stream].generator = restarted(store, stream);
+}
+
+bool talus_dice_init(talus_store *store, uint64_t seed) {
+  store->totals.seed = seed;
+  store->stream_numbers = talus_table_new(store->heap, 0);
+  if (!store->stream_numbers || !talus_vector_reserve(store->heap, &store->streams, 1))
+    return false;
+  add_stream(store, 0);
+  return true;
+}
+
+void talus_dice_free(talus_store *store) {
+  if (store->stream_numbers) talus_node_release(store->heap, &store->stream_numbers->node);
+  talus_vector_free(store->heap, &store->streams);
+  talus_vector_free(store->heap, &store->forced);
+}
+
+static bool find_or_add_stream(talus_store *store, const talus_string *name, uint32_t *stream) {
+  talus_key key = talus_string_key(name);
+  talus_value number = talus_table_get(store->stream_numbers, key);
+  if (number.kind == TALUS_NIL) {
+    number = talus_number((double)store->streams.count);
+    if (!talus_vector_reserve(store->heap, &store->streams, 1) ||
+        !talus_journal_set_field(store, store->stream_numbers, key, number)) {
+      return false;
+    }
+    add_stream(store, talus_seed_of_text(name->bytes, name->length));
+  }
+  *stream = (uint32_t)number.number;
+  return true;
+}
+
+bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source) {
+  uint32_t number = 0;
+  if (stream && !find_or_add_stream(store, stream, &number)) return false;
+  *source = (talus_source){.generator = &store->streams.items[number].generator,
+                           .budget = &store->budget,
+                           .forced = store->forced.items,
+                           .next_forced = stream ? NULL : &store->totals.next_forced,
+                           .forced_end = store->totals.forced_end};
+  return talus_journal_save_stream(store, number);
+}
+
+bool talus_dice_reseed(talus_store *store, uint64_t seed) {
+  // Rules that reseed would otherwise play the same game in every trial.
+  store->totals.seed = store->has_checkpoint ? talus_seed_derive(store->trial_seed, seed) : seed;
+  for (uint32_t i = 0; i < store->streams.count; i++) {
+    if (!talus_journal_save_stream(store, i)) return false;
+    store->streams.items[i].generator = restarted(store, i);
+  }
+  return true;
+}
+
+uint64_t talus_dice_draws(const talus_store *store) {
+  uint64_t draws = 0;
+  for (size_t i = 0; i < store->streams.count; i++)
+    draws += store->streams.items[i].generator.draws;
+  return draws;
+}
+
+bool talus_dice_force(talus_store *store, talus_table *faces) {
+  // Added after the older faces, which a rollback may bring back.
+  uint32_t count = talus_table_length(faces);
+  store->forced.count = store->totals.forced_end;
+  if (!talus_vector_reserve(store->heap, &store->forced, count)) return false;
+  for (uint32_t i = 1; i <= count; i++) {
+    store->forced.items[store->forced.count++] = talus_table_get(faces, talus_whole_key(i));
+  }
+  store->totals.next_forced = store->totals.forced_end;
+  store->totals.forced_end = store->forced.count;
+  return true;
+}

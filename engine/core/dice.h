@@ -1,0 +1,24 @@
+// The dice of a store: its seed, its streams and its forced faces.
+// Calls that return false have set `heap->error`.
+#ifndef TALUS_DICE_H
+#define TALUS_DICE_H
+
+#include "core/store.h"
+
+bool talus_dice_init(talus_store *store, uint64_t seed);
+void talus_dice_free(talus_store *store);
+
+// Makes a stream ready for one roll within a transaction. A NULL name is the main stream.
+bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source);
+
+// Restarts every stream. On failure, roll back.
+bool talus_dice_reseed(talus_store *store, uint64_t seed);
+
+// From all streams, since seeding.
+uint64_t talus_dice_draws(const talus_store *store);
+
+// The main stream shows these next, in place of any forced before. They are a list of whole
+// numbers and booleans.
+bool talus_dice_force(talus_store *store, talus_table *faces);
+
+#endif

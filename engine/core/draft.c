@@ -1,0 +1,90 @@
+#include "core/draft.h"
+
+#include "core/journal.h"
+
+bool talus_draft_owns(const talus_store *store, const talus_node *node) {
+  while (node != store->draft.root) {
+    if (!node->parent) return false;
+    node = &node->parent->node;
+  }
+  return true;
+}
+
+static bool check_move(talus_store *store, const talus_table *table, talus_value value) {
+  // Reordering within one table can't make a cycle, unless parents have been changed before.
+  if (value.node->parent == table && !store->draft.changed_parents) return true;
+  store->draft.changed_parents = true;
+  return talus_tree_check_fit(&store->budget, value, TALUS_MAX_DEPTH, table);
+}
+
+bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value) {
+  talus_value old = talus_table_get(table, key);
+  if (talus_same(old, value)) return true;
+  bool is_new_tree = talus_is_node(value) && !value.node->parent;
+  if (talus_is_node(value) && !is_new_tree && !check_move(store, table, value)) return false;
+  if (!talus_journal_set_field(store, table, key, value)) return false;
+
+  store->totals.state_writes++;
+  store->totals.state_weight += talus_entry_weight(key, value) - talus_entry_weight(key, old);
+  store->draft.touched_nodes |= talus_is_node(old) || (talus_is_node(value) && !is_new_tree);
+  if (is_new_tree) {
+    talus_set_home(value.node, table, key);
+    store->totals.state_weight += talus_tree_weight(value);
+  }
+  return true;
+}
+
+bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value) {
+  talus_value old = grid->cells[cell];
+  if (talus_same(old, value)) return true;
+  if (!talus_journal_set_cell(store, grid, cell, value)) return false;
+  store->totals.state_writes++;
+  store->totals.state_weight += talus_text_weight(value) - talus_text_weight(old);
+  return true;
+}
+
+bool talus_draft_share(talus_store *store, const talus_table *destination, talus_table *table,
+                       talus_key key, talus_value node) {
+  store->draft.touched_nodes = store->draft.changed_parents = true;
+  return check_move(store, destination, node) && talus_journal_set_field(store, table, key, node);
+}
+
+void talus_draft_unshare(talus_store *store, size_t changes) {
+  talus_journal_undo(store, changes);
+}
+
+static bool merge_grid(talus_store *store, talus_grid *grid, const talus_grid *wanted) {
+  for (uint32_t i = 0; i < talus_grid_size(grid); i++) {
+    if (!talus_draft_set_cell(store, grid, i, wanted->cells[i])) return false;
+  }
+  return true;
+}
+
+static bool merge_table(talus_store *store, talus_table *table, const talus_table *wanted) {
+  for (uint32_t i = 0; i < table->used; i++) {
+    talus_key key = table->entries[i].key;
+    bool is_gone = talus_table_get(wanted, key).kind == TALUS_NIL;
+    if (is_gone && !talus_draft_set(store, table, key, talus_nil())) return false;
+  }
+  for (uint32_t i = 0; i < wanted->used; i++) {
+    talus_entry entry = wanted->entries[i];
+    if (!talus_draft_merge(store, table, entry.key, entry.value)) return false;
+  }
+  return true;
+}
+
+bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, talus_value value) {
+  talus_value old = talus_table_get(table, key);
+  if (old.kind == TALUS_TABLE && value.kind == TALUS_TABLE) {
+    return merge_table(store, old.table, value.table);
+  }
+  if (old.kind == TALUS_GRID && value.kind == TALUS_GRID && old.grid->width == value.grid->width &&
+      old.grid->height == value.grid->height) {
+    return merge_grid(store, old.grid, value.grid);
+  }
+  if (talus_is_node(value)) {
+    if (!talus_budget_build(&store->budget, talus_tree_weight(value))) return false;
+    talus_set_home(value.node, NULL, TALUS_NO_KEY);
+  }
+  return talus_draft_set(store, table, key, value);
+}

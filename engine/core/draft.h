@@ -1,0 +1,46 @@
+// A draft: one part of the state, open for writing in place.
+//
+// While it is open its nodes behave as Lua tables do: one can be taken out, written, and put back
+// anywhere, in several places even. Homes stay as they were until it closes, which makes the state
+// a tree again.
+//
+// Calls that return false have set `heap->error`, with a path that leads from the slot being
+// written, or for talus_draft_close from the state.
+#ifndef TALUS_DRAFT_H
+#define TALUS_DRAFT_H
+
+#include "core/store.h"
+
+static inline void talus_draft_open(talus_store *store, talus_node *root) {
+  store->draft = (talus_draft){.root = root, .first_change = store->journal.count};
+}
+
+// Whether the node may be written and moved: it is in the draft, or has been since it opened.
+bool talus_draft_owns(const talus_store *store, const talus_node *node);
+
+// `table` is owned by the draft. `value` is nil, a scalar, a node that the draft owns, or a new
+// tree with no parent that fits at this depth. A failure changes nothing.
+bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value);
+bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
+
+// Puts a node that the draft owns into `table`, part of a new tree that is bound for `destination`.
+bool talus_draft_share(talus_store *store, const talus_table *destination, talus_table *table,
+                       talus_key key, talus_value node);
+
+// If that tree does not get there: takes back the sharing since the journal had `changes` entries.
+void talus_draft_unshare(talus_store *store, size_t changes);
+
+// Makes the slot equal to a new tree with as few writes as possible, so that views and selectors
+// survive. The tree is fit only to be released afterwards. On failure, roll back.
+bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, talus_value value);
+
+// A node in several places stays in its original one if that is still in the state, or else in the
+// first that is; the others get copies. On failure, roll back.
+bool talus_draft_close(talus_store *store);
+
+// For a draft that is about to be rolled back.
+static inline void talus_draft_abandon(talus_store *store) {
+  store->draft.root = NULL;
+}
+
+#endif

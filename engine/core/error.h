@@ -1,0 +1,50 @@
+// How a call into the core fails: it fills a talus_error and returns false or NULL.
+// The core never jumps, prints or exits.
+#ifndef TALUS_ERROR_H
+#define TALUS_ERROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#if defined(__GNUC__)
+#define TALUS_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#else
+#define TALUS_PRINTF(string, first)
+#endif
+
+typedef enum {
+  TALUS_OUT_OF_MEMORY,
+  TALUS_LIMIT_EXCEEDED,
+  TALUS_INVALID_ARGUMENT,
+  TALUS_INVALID_ACTION,
+  TALUS_INVALID_VALUE,
+  TALUS_INVALID_NOTATION,
+  TALUS_INVALID_FACE,
+  TALUS_READ_ONLY,
+  TALUS_NOT_ALLOWED,
+} talus_code;
+
+enum { TALUS_ERROR_TEXT_SIZE = 512 };
+
+// Of fixed size, so that running out of memory can be reported too. Longer text is cut.
+typedef struct {
+  talus_code code;
+  size_t column; // From 1, in dice notation; otherwise 0.
+  char message[TALUS_ERROR_TEXT_SIZE];
+  char path[TALUS_ERROR_TEXT_SIZE];
+} talus_error;
+
+// Starts `error` afresh, with no path.
+void talus_error_set(talus_error *error, talus_code code, const char *format, ...)
+    TALUS_PRINTF(3, 4);
+
+// For `return talus_fail(...)`. A macro, so that compilers and analysers see the false.
+#define talus_fail(...) (talus_error_set(__VA_ARGS__), false)
+
+// Paths are built from the end, as a recursion unwinds.
+void talus_error_prepend(talus_error *error, const char *step);
+
+// The `code` that Lua sees.
+const char *talus_code_name(talus_code code);
+
+#endif

@@ -1,0 +1,66 @@
+// The heap: the host's allocator, the pool of strings, and the last error.
+//
+// One heap serves every store of one thread, so a string is the same pointer in all of them and
+// keys compare by address. It needs no closing: with its last string gone it holds no memory.
+#ifndef TALUS_HEAP_H
+#define TALUS_HEAP_H
+
+#include <stdint.h>
+
+#include "core/error.h"
+
+// The contract of lua_Alloc: a new size of 0 frees, and NULL means that nothing changed.
+typedef void *(*talus_allocator)(void *host, void *block, size_t old_size, size_t new_size);
+
+typedef struct talus_string talus_string;
+
+typedef struct {
+  talus_allocator allocator;
+  void *host;
+  size_t bytes;    // Allocated and not yet freed.
+  uint64_t writes; // Rises with every change to anything, by rollback too.
+  talus_string **buckets;
+  size_t bucket_count, string_count;
+  talus_error error; // Of the last call that failed.
+} talus_heap;
+
+// A NULL allocator means the C library's.
+void talus_heap_init(talus_heap *heap, talus_allocator allocator, void *host);
+
+// NULL on failure, with `heap->error` left alone: for callers that can do without.
+void *talus_heap_try(talus_heap *heap, void *block, size_t old_size, size_t new_size);
+
+// Uninitialised memory, or NULL with `heap->error` set.
+void *talus_heap_allocate(talus_heap *heap, size_t size);
+void talus_heap_free(talus_heap *heap, void *block, size_t size);
+
+#define talus_heap_exhausted(heap) talus_fail(&(heap)->error, TALUS_OUT_OF_MEMORY, "out of memory")
+
+// A growing array; all zeros is an empty one. Reserve, then write `items[count++]`.
+#define TALUS_VECTOR(type)                                                                         \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+
+#define talus_vector_fits(vector, extra) ((vector)->capacity - (vector)->count >= (size_t)(extra))
+
+// True once `extra` more items fit; false with `heap->error` set.
+#define talus_vector_reserve(heap, vector, extra)                                                  \
+  (talus_vector_fits(vector, extra) ||                                                             \
+   ((vector)->items = talus_heap_grow(heap, (vector)->items, &(vector)->capacity,                  \
+                                      (vector)->count + (extra), sizeof *(vector)->items),         \
+    talus_vector_fits(vector, extra)))
+
+#define talus_vector_free(heap, vector)                                                            \
+  (talus_heap_free(heap, (vector)->items, (vector)->capacity * sizeof *(vector)->items),           \
+   (vector)->items = NULL, (vector)->count = (vector)->capacity = 0)
+
+// Frees an empty vector that one burst of work made large.
+#define talus_vector_trim(heap, vector)                                                            \
+  ((vector)->capacity > 16384 && !(vector)->count ? (void)talus_vector_free(heap, vector) : (void)0)
+
+// For talus_vector_reserve. On failure returns `items`, with `capacity` as it was.
+void *talus_heap_grow(talus_heap *heap, void *items, size_t *capacity, size_t needed, size_t size);
+
+#endif

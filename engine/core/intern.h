@@ -1,0 +1,30 @@
+// Immutable strings of any bytes, counted and interned: equal strings are one pointer.
+#ifndef TALUS_INTERN_H
+#define TALUS_INTERN_H
+
+#include "core/heap.h"
+
+struct talus_string {
+  talus_string *next; // In its bucket.
+  uint32_t references, hash;
+  size_t length;
+  char bytes[]; // Followed by a NUL.
+};
+
+// A reference that the caller owns, or NULL with `heap->error` set.
+talus_string *talus_string_intern(talus_heap *heap, const char *bytes, size_t length);
+
+// A borrowed reference, or NULL if nothing holds such a string. Never allocates.
+talus_string *talus_string_find(const talus_heap *heap, const char *bytes, size_t length);
+
+// For talus_string_release.
+void talus_string_destroy(talus_heap *heap, talus_string *string);
+
+static inline void talus_string_release(talus_heap *heap, talus_string *string) {
+  if (--string->references == 0) talus_string_destroy(heap, string);
+}
+
+// Byte order, whatever the locale: negative, zero or positive.
+int talus_bytes_compare(const char *a, size_t a_length, const char *b, size_t b_length);
+
+#endif

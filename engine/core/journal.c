@@ -1,0 +1,136 @@
+#include "core/journal.h"
+
+#include "core/log.h"
+
+enum { CHANGE_WEIGHT = 48 };
+
+// The place for the next change, which counts once the caller has raised `journal.count`.
+static talus_change *reserve(talus_store *store, uint64_t extra_weight) {
+  if (!talus_budget_build(&store->budget, CHANGE_WEIGHT + extra_weight) ||
+      !talus_vector_reserve(store->heap, &store->journal, 1)) {
+    return NULL;
+  }
+  store->heap->writes++;
+  return &store->journal.items[store->journal.count];
+}
+
+bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
+                             talus_value value) {
+  talus_change *change =
+      reserve(store, talus_text_weight(talus_key_value(key)) + talus_text_weight(value));
+  talus_value old = value;
+  if (!change || !talus_table_swap(store->heap, table, key, &old)) return false;
+  talus_retain(value);
+  change->kind = TALUS_CHANGE_FIELD;
+  change->position = 0;
+  change->container = talus_retain(talus_node_value(&table->node));
+  change->key = talus_key_retain(key);
+  change->value = old;
+  store->journal.count++;
+  return true;
+}
+
+bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell,
+                            talus_value value) {
+  talus_change *change = reserve(store, talus_text_weight(value));
+  if (!change) return false;
+  change->kind = TALUS_CHANGE_CELL;
+  change->position = cell;
+  change->container = talus_retain(talus_node_value(&grid->node));
+  change->key = TALUS_NO_KEY;
+  change->value = talus_grid_swap(grid, cell, talus_retain(value));
+  store->journal.count++;
+  return true;
+}
+
+bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message) {
+  talus_change *change = reserve(store, 0);
+  if (!change) return false;
+  change->kind = TALUS_CHANGE_MESSAGE;
+  change->position = slot;
+  change->message = store->log.items[slot].message;
+  store->log.items[slot].message = message;
+  store->journal.count++;
+  return true;
+}
+
+bool talus_journal_save_stream(talus_store *store, uint32_t stream) {
+  store->heap->writes++;
+  if (store->streams.items[stream].saved_in_span == store->span) return true;
+  // Free of charge: it is part of the step that a draw costs.
+  if (!talus_vector_reserve(store->heap, &store->journal, 1)) return false;
+  talus_change *change = &store->journal.items[store->journal.count++];
+  change->kind = TALUS_CHANGE_STREAM;
+  change->position = stream;
+  change->generator = store->streams.items[stream].generator;
+  store->streams.items[stream].saved_in_span = store->span;
+  return true;
+}
+
+// Returns whether a node came or went.
+static bool exchange(talus_store *store, talus_change *change) {
+  switch (change->kind) {
+  case TALUS_CHANGE_FIELD: {
+    bool node_returns = talus_is_node(change->value);
+    // There is room, since the table has held as much before.
+    talus_table_swap(store->heap, change->container.table, change->key, &change->value);
+    return node_returns || talus_is_node(change->value);
+  }
+  case TALUS_CHANGE_CELL:
+    change->value = talus_grid_swap(change->container.grid, change->position, change->value);
+    break;
+  case TALUS_CHANGE_MESSAGE: {
+    talus_message *newer = store->log.items[change->position].message;
+    store->log.items[change->position].message = change->message;
+    change->message = newer;
+    break;
+  }
+  case TALUS_CHANGE_STREAM: {
+    talus_generator newer = store->streams.items[change->position].generator;
+    store->streams.items[change->position].generator = change->generator;
+    change->generator = newer;
+    break;
+  }
+  }
+  return false;
+}
+
+// The state is a tree again, so a slot that holds a node is its home.
+static void restore_homes(const talus_change *change) {
+  talus_table *table = change->container.table;
+  talus_value present = talus_table_get(table, change->key), gone = change->value;
+  if (talus_is_home(gone, table, change->key)) talus_set_home(gone.node, NULL, TALUS_NO_KEY);
+  if (talus_is_node(present)) talus_set_home(present.node, table, change->key);
+}
+
+void talus_journal_undo(talus_store *store, size_t count) {
+  talus_change *changes = store->journal.items;
+  size_t end = store->journal.count;
+  bool moved_nodes = false;
+  for (size_t i = end; i > count; i--) moved_nodes |= exchange(store, &changes[i - 1]);
+  // The oldest changes have the last word: a thinned journal (checkpoint.h) has forgotten that a
+  // node was put in a table that is now being discarded.
+  for (size_t i = end; moved_nodes && i > count; i--) {
+    if (changes[i - 1].kind == TALUS_CHANGE_FIELD) restore_homes(&changes[i - 1]);
+  }
+  for (size_t i = count; i < end; i++) talus_change_release(store->heap, &changes[i]);
+  store->journal.count = count;
+  store->heap->writes++;
+}
+
+void talus_journal_forget(talus_store *store) {
+  for (size_t i = 0; i < store->journal.count; i++) {
+    talus_change_release(store->heap, &store->journal.items[i]);
+  }
+  store->journal.count = 0;
+}
+
+void talus_change_release(talus_heap *heap, const talus_change *change) {
+  if (change->kind == TALUS_CHANGE_MESSAGE) {
+    talus_message_free(heap, change->message);
+  } else if (change->kind != TALUS_CHANGE_STREAM) {
+    talus_release(heap, change->value);
+    talus_key_release(heap, change->key);
+    talus_release(heap, change->container);
+  }
+}

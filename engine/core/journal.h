@@ -1,0 +1,54 @@
+// The undo journal: what each write replaced.
+//
+// Every change to a table, a grid, the log or a stream is made here, so rollback and the reset
+// between trials are one mechanism, and cost what was changed.
+#ifndef TALUS_JOURNAL_H
+#define TALUS_JOURNAL_H
+
+#include "core/store.h"
+
+typedef enum {
+  TALUS_CHANGE_FIELD,
+  TALUS_CHANGE_CELL,
+  TALUS_CHANGE_MESSAGE,
+  TALUS_CHANGE_STREAM,
+} talus_change_kind;
+
+// It owns all that it refers to. Undoing exchanges its contents with those of the place it names.
+struct talus_change {
+  talus_change_kind kind;
+  uint32_t position; // Of the cell, the log slot or the stream.
+  union {
+    struct {
+      talus_value container; // The table or grid.
+      talus_key key;
+      talus_value value;
+    };
+    talus_message *message;
+    talus_generator generator;
+  };
+};
+
+// Each charges the budget, and on failure sets `heap->error` and changes nothing. Weights and homes
+// are the caller's business.
+
+// `value` is borrowed.
+bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
+                             talus_value value);
+bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
+
+// Takes over `message` on success.
+bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message);
+
+// To be called before the stream's generator is changed.
+bool talus_journal_save_stream(talus_store *store, uint32_t stream);
+
+// Takes back all but the first `count` changes, homes included. Can't fail.
+void talus_journal_undo(talus_store *store, size_t count);
+
+// Makes every change permanent.
+void talus_journal_forget(talus_store *store);
+
+void talus_change_release(talus_heap *heap, const talus_change *change);
+
+#endif

@@ -1,0 +1,78 @@
+#include "core/number.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/text.h"
+#include "core/value.h"
+
+enum { ROUND_TRIP_DIGITS = 17, SMALLEST_PLAIN_POINT = -5, LARGEST_PLAIN_POINT = 21 };
+
+// digits * 10^exponent
+typedef struct {
+  uint64_t digits;
+  int exponent;
+} decimal;
+
+// Takes only the digits from printf, since its decimal point depends on the locale.
+static decimal rounded(double number, int digit_count) {
+  char text[48];
+  snprintf(text, sizeof text, "%.*e", digit_count - 1, number);
+  const char *exponent = strrchr(text, 'e');
+  decimal result = {0, (int)strtol(exponent + 1, NULL, 10) - (digit_count - 1)};
+  for (const char *c = text; c < exponent; c++) {
+    if (talus_is_digit(*c)) result.digits = result.digits * 10 + (uint64_t)(*c - '0');
+  }
+  return result;
+}
+
+static bool reads_as(decimal candidate, double number) {
+  char text[48];
+  snprintf(text, sizeof text, "%" PRIu64 "e%d", candidate.digits, candidate.exponent);
+  return strtod(text, NULL) == number;
+}
+
+static decimal shortest(double number) {
+  // Any shorter form of a normal double shows as trailing zeros at 15 digits.
+  for (int count = isnormal(number) ? 15 : 1; count < ROUND_TRIP_DIGITS; count++) {
+    decimal candidate = rounded(number, count);
+    if (reads_as(candidate, number)) return candidate;
+    // Doubles are twice as far apart above a power of two, so the next one up may fit instead.
+    candidate.digits++;
+    if (reads_as(candidate, number)) return candidate;
+  }
+  return rounded(number, ROUND_TRIP_DIGITS);
+}
+
+static void write_decimal(char *out, size_t size, decimal number) {
+  static const char zeros[] = "00000000000000000000";
+  for (; number.digits % 10 == 0; number.digits /= 10) number.exponent++;
+  char digits[ROUND_TRIP_DIGITS + 1];
+  int count = snprintf(digits, sizeof digits, "%" PRIu64, number.digits);
+  int point = count + number.exponent;
+  if (point < SMALLEST_PLAIN_POINT || point > LARGEST_PLAIN_POINT) {
+    snprintf(out, size, "%c%s%se%+d", digits[0], count > 1 ? "." : "", digits + 1, point - 1);
+  } else if (point <= 0) {
+    snprintf(out, size, "0.%.*s%s", -point, zeros, digits);
+  } else if (point < count) {
+    snprintf(out, size, "%.*s.%s", point, digits, digits + point);
+  } else {
+    snprintf(out, size, "%s%.*s", digits, point - count, zeros);
+  }
+}
+
+talus_numeral talus_numeral_of(double number) {
+  talus_numeral numeral = {"-"};
+  size_t sign = number < 0;
+  if (talus_is_whole(number)) {
+    snprintf(numeral.text, sizeof numeral.text, "%" PRId64, (int64_t)number);
+  } else if (isfinite(number)) {
+    write_decimal(numeral.text + sign, sizeof numeral.text - sign, shortest(fabs(number)));
+  } else {
+    memcpy(numeral.text + sign, isnan(number) ? "nan" : "inf", sizeof "inf");
+  }
+  return numeral;
+}

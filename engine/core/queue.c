@@ -1,0 +1,38 @@
+#include "core/queue.h"
+
+enum { JOB_WEIGHT = 48, EVENT_WEIGHT = 32 };
+
+bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
+                     talus_value payload) {
+  if (!talus_budget_build(&store->budget, JOB_WEIGHT) ||
+      !talus_vector_reserve(store->heap, &store->jobs, 1)) {
+    return false;
+  }
+  store->jobs.items[store->jobs.count++] =
+      (talus_job){kind, store->next_job, talus_retain(name), talus_retain(payload)};
+  return true;
+}
+
+bool talus_queue_emit(talus_store *store, talus_value name, talus_value data) {
+  if (!talus_budget_build(&store->budget, EVENT_WEIGHT) ||
+      !talus_vector_reserve(store->heap, &store->events, 1)) {
+    return false;
+  }
+  store->events.items[store->events.count++] =
+      (talus_event){talus_retain(name), talus_retain(data)};
+  return true;
+}
+
+void talus_queue_truncate(talus_store *store, size_t jobs, size_t events) {
+  while (store->jobs.count > jobs) {
+    talus_job job = store->jobs.items[--store->jobs.count];
+    talus_release(store->heap, job.name);
+    talus_release(store->heap, job.payload);
+  }
+  while (store->events.count > events) {
+    talus_event event = store->events.items[--store->events.count];
+    talus_release(store->heap, event.name);
+    talus_release(store->heap, event.data);
+  }
+  if (store->next_job > jobs) store->next_job = jobs;
+}

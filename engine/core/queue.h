@@ -1,0 +1,45 @@
+// What one transaction has deferred and announced: its queue of jobs and its list of events.
+//
+// Both only grow until the transaction ends, so a rollback is a truncation, and a job can always
+// name the jobs that led to it.
+#ifndef TALUS_QUEUE_H
+#define TALUS_QUEUE_H
+
+#include "core/store.h"
+
+typedef enum {
+  TALUS_JOB_LATER,
+  TALUS_JOB_ACTION_REACTION,
+  TALUS_JOB_EVENT_REACTION,
+} talus_job_kind;
+
+// Jobs are numbered from 1. The host keeps any code that belongs to a job under its number.
+struct talus_job {
+  talus_job_kind kind;
+  size_t cause;        // The job that queued it, or 0.
+  talus_value name;    // The action's type or the event's name; nil for a bare function.
+  talus_value payload; // The action, or the event's data.
+};
+
+struct talus_event {
+  talus_value name, data;
+};
+
+// The values are borrowed and paid for. On failure these set `heap->error` and change nothing.
+bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
+                     talus_value payload);
+bool talus_queue_emit(talus_store *store, talus_value name, talus_value data);
+
+// The number of the oldest job not yet taken, or 0.
+static inline size_t talus_queue_take(talus_store *store) {
+  return store->next_job < store->jobs.count ? ++store->next_job : 0;
+}
+
+// Its values are valid until the transaction ends.
+static inline talus_job talus_queue_job(const talus_store *store, size_t number) {
+  return store->jobs.items[number - 1];
+}
+
+void talus_queue_truncate(talus_store *store, size_t jobs, size_t events);
+
+#endif

@@ -1,0 +1,78 @@
+#include "core/store.h"
+
+#include "core/checkpoint.h"
+#include "core/clock.h"
+#include "core/dice.h"
+#include "core/journal.h"
+#include "core/log.h"
+#include "core/queue.h"
+
+talus_store_options talus_store_defaults(void) {
+  return (talus_store_options){.seed = 1, .log_limit = 1000, .limits = talus_default_limits()};
+}
+
+bool talus_store_init(talus_store *store, talus_heap *heap, talus_table *state,
+                      talus_store_options options) {
+  *store = (talus_store){.heap = heap,
+                         .state = state,
+                         .budget = talus_budget_start(heap, options.limits),
+                         .log_limit = options.log_limit};
+  state->node.is_state = true;
+  if (!talus_clock_init(store) || !talus_dice_init(store, options.seed)) return false;
+  store->totals.state_weight = talus_tree_weight(talus_node_value(&state->node));
+  return store->totals.state_weight <= options.limits.memory ||
+         talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY);
+}
+
+void talus_store_free(talus_store *store) {
+  talus_journal_forget(store);
+  talus_queue_truncate(store, 0, 0);
+  talus_log_free(store);
+  talus_dice_free(store);
+  talus_node_release(store->heap, &store->state->node);
+  talus_vector_free(store->heap, &store->journal);
+  talus_vector_free(store->heap, &store->jobs);
+  talus_vector_free(store->heap, &store->events);
+}
+
+talus_savepoint talus_store_begin(talus_store *store) {
+  store->budget = talus_budget_start(store->heap, store->budget.limits);
+  // A full store needs room to build its smaller replacement.
+  store->budget.most_built += store->totals.state_weight;
+  return talus_store_savepoint(store);
+}
+
+void talus_store_rollback(talus_store *store, const talus_savepoint *savepoint) {
+  talus_journal_undo(store, savepoint->changes);
+  talus_queue_truncate(store, savepoint->jobs, savepoint->events);
+  store->totals = savepoint->totals;
+  store->budget.built = savepoint->built;
+  store->streams.count = 1 + store->stream_numbers->count;
+  store->span++;
+}
+
+bool talus_store_check(talus_store *store, const talus_savepoint *start) {
+  talus_budget *budget = &store->budget;
+  if (!talus_budget_check(budget)) return false;
+  // Whatever was replaced or dropped is still held by the journal.
+  uint64_t held = start->totals.state_weight + start->totals.log_weight + budget->built;
+  bool shrank = store->totals.state_weight < start->totals.state_weight;
+  return held <= budget->limits.memory || shrank || !budget->built ||
+         talus_budget_pass(budget, TALUS_LIMIT_MEMORY);
+}
+
+void talus_store_commit(talus_store *store) {
+  if (store->has_checkpoint) {
+    talus_checkpoint_compact(store);
+  } else {
+    talus_journal_forget(store);
+  }
+  store->span++;
+}
+
+void talus_store_end(talus_store *store) {
+  talus_queue_truncate(store, 0, 0);
+  talus_vector_trim(store->heap, &store->journal);
+  talus_vector_trim(store->heap, &store->jobs);
+  talus_vector_trim(store->heap, &store->events);
+}

@@ -1,0 +1,113 @@
+// The store: state, dice, log and queue, and the transactions that change them together.
+//
+// It knows nothing of actions or reducers; the binding drives it. Its parts are worked on through
+// journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h and checkpoint.h.
+#ifndef TALUS_STORE_H
+#define TALUS_STORE_H
+
+#include "core/chance.h"
+#include "core/tree.h"
+
+typedef struct talus_change talus_change;
+typedef struct talus_message talus_message;
+typedef struct talus_job talus_job;
+typedef struct talus_event talus_event;
+
+typedef struct {
+  talus_generator generator;
+  uint64_t name_hash;
+  uint64_t saved_in_span; // The journal needs its generator only once in each span.
+} talus_stream;
+
+typedef struct {
+  talus_message *message;
+} talus_log_slot;
+
+// All that a rollback restores by plain copying. The rest is in the journal.
+typedef struct {
+  uint64_t state_weight, log_weight;
+  uint64_t state_writes;
+  uint64_t message_count; // Ever added; the last one's `seq`.
+  uint64_t seed;
+  size_t next_forced, forced_end;
+} talus_totals;
+
+typedef struct {
+  talus_totals totals;
+  uint64_t built;
+  size_t changes, jobs, events;
+} talus_savepoint;
+
+typedef struct {
+  talus_node *root; // NULL when no draft is open.
+  size_t first_change;
+  bool touched_nodes;   // Closing has homes to settle.
+  bool changed_parents; // Some node was put in a table other than its home.
+} talus_draft;
+
+typedef struct {
+  talus_heap *heap;
+  talus_table *state;
+  talus_totals totals;
+  talus_budget budget;
+  talus_draft draft;
+
+  talus_table *clock, *scheduled; // Borrowed from the state, which never loses them.
+  talus_key turn_key;
+
+  TALUS_VECTOR(talus_change) journal;
+  uint64_t span; // Rises at each savepoint, rollback and commit.
+
+  TALUS_VECTOR(talus_stream) streams; // The main one is first.
+  talus_table *stream_numbers;        // Of the others, by name.
+  TALUS_VECTOR(talus_value) forced;
+
+  TALUS_VECTOR(talus_log_slot) log; // A ring.
+  size_t log_limit;
+
+  TALUS_VECTOR(talus_job) jobs;
+  size_t next_job;
+  TALUS_VECTOR(talus_event) events;
+
+  bool has_checkpoint;
+  talus_savepoint checkpoint;
+  size_t compact_at;
+  uint64_t trial_seed;
+} talus_store;
+
+typedef struct {
+  uint64_t seed;
+  size_t log_limit;
+  talus_limits limits;
+} talus_store_options;
+
+talus_store_options talus_store_defaults(void);
+
+// Takes over `state`, adding the clock to it. On failure, sets `heap->error`; free the store
+// either way. The store is at rest between transactions.
+bool talus_store_init(talus_store *store, talus_heap *heap, talus_table *state,
+                      talus_store_options options);
+void talus_store_free(talus_store *store);
+
+// A transaction is: begin; any work, with nested savepoints; check; commit or rollback; end.
+
+// Starts a fresh budget, and returns the savepoint to check against and to roll back to.
+talus_savepoint talus_store_begin(talus_store *store);
+
+static inline talus_savepoint talus_store_savepoint(talus_store *store) {
+  store->span++;
+  return (talus_savepoint){store->totals, store->budget.built, store->journal.count,
+                           store->jobs.count, store->events.count};
+}
+
+// Can't fail. Steps and dispatches stay spent.
+void talus_store_rollback(talus_store *store, const talus_savepoint *savepoint);
+
+// False, with `heap->error` set, if the transaction has passed a limit and must not commit.
+bool talus_store_check(talus_store *store, const talus_savepoint *start);
+
+// Can't fail. The events stay readable until the end.
+void talus_store_commit(talus_store *store);
+void talus_store_end(talus_store *store);
+
+#endif

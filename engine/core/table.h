@@ -1,0 +1,69 @@
+// A table: a hash map that sorts itself when it is iterated.
+//
+// Writes cost the same at any size. Capacity never shrinks, so putting back what a table once
+// held can't fail, and neither can a rollback.
+#ifndef TALUS_TABLE_H
+#define TALUS_TABLE_H
+
+#include "core/value.h"
+
+// A cleared entry keeps its key, and so its place in the order, until room is needed.
+typedef struct {
+  talus_key key;
+  talus_value value;
+} talus_entry;
+
+struct talus_table {
+  talus_node node;
+  talus_entry *entries; // The index, if there is one, follows them in the same block.
+  uint32_t capacity;
+  uint32_t used;         // Entries, cleared ones included.
+  uint32_t count;        // Entries with a value.
+  uint32_t sorted;       // This many entries at the front are known to be in order.
+  uint32_t known_length; // Keys 1 to this are known to have values.
+  uint32_t index_size;   // A power of two; 0 while a plain search is faster.
+};
+
+// An empty table that the caller owns, or NULL with `heap->error` set.
+talus_table *talus_table_new(talus_heap *heap, size_t capacity);
+void talus_table_destroy(talus_heap *heap, talus_table *table);
+
+// Nil if absent.
+talus_value talus_table_get(const talus_table *table, talus_key key);
+talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
+                                  const char *name, size_t length);
+
+// Exchanges `*value` with what is at `key`, ownership and all. Nil clears. Homes are left alone.
+// Returns false, with `heap->error` set and nothing changed, if the table could not grow.
+bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus_value *value);
+
+// For building a table that is in no store yet. Takes over `value`, also on failure, and becomes
+// its home.
+bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_value value);
+
+// How many keys run unbroken from 1. Unlike Lua's border it is the same for equal tables.
+uint32_t talus_table_length(talus_table *table);
+
+// Puts `entries` in iteration order, cleared ones among them.
+void talus_table_sort(talus_heap *heap, talus_table *table);
+
+// The first entry with a value after `key`, which need not be present; TALUS_NO_KEY starts. NULL
+// at the end. The entry is valid until the next write.
+const talus_entry *talus_table_next(talus_heap *heap, talus_table *table, talus_key key);
+
+static inline bool talus_is_home(talus_value value, const talus_table *table, talus_key key) {
+  return talus_is_node(value) && value.node->parent == table && value.node->key == key;
+}
+
+static inline void talus_set_home(talus_node *node, talus_table *table, talus_key key) {
+  node->parent = table;
+  node->key = key;
+}
+
+// Whether its home still holds it.
+static inline bool talus_is_at_home(talus_node *node) {
+  return node->parent &&
+         talus_same(talus_table_get(node->parent, node->key), talus_node_value(node));
+}
+
+#endif
