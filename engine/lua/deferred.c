@@ -1,0 +1,202 @@
+#include "core/queue.h"
+#include "lua/dispatch.h"
+#include "lua/export.h"
+#include "lua/import.h"
+
+// A job's Lua side is two entries of the callbacks: its function, and any argument that could not
+// be copied into the core.
+enum { CALLBACK_FUNCTION = -1, CALLBACK_ARGUMENT = 0 };
+
+static void set_callback(lua_State *L, talus_lua_store *self, int part, int index) {
+  if (!self->has_callbacks) {
+    lua_newtable(L);
+    lua_rawseti(L, TALUS_SLOTS_UPVALUE, TALUS_SLOT_CALLBACKS);
+    self->has_callbacks = true;
+  }
+  talus_lua_push_slot(L, TALUS_SLOT_CALLBACKS);
+  lua_pushvalue(L, index);
+  lua_rawseti(L, -2, (lua_Integer)self->core.jobs.count * 2 + part);
+  lua_pop(L, 1);
+}
+
+static void push_callback(lua_State *L, size_t job, int part) {
+  talus_lua_push_slot(L, TALUS_SLOT_CALLBACKS);
+  (void)lua_rawgeti(L, -1, (lua_Integer)job * 2 + part);
+  lua_replace(L, -2);
+}
+
+static talus_value import_name(lua_State *L, talus_lua_store *self, int index) {
+  return talus_lua_import_held(L, self->runtime, index, &self->core.budget, 0, "type");
+}
+
+void talus_lua_queue_later(lua_State *L, talus_lua_store *self, int action) {
+  talus_action_kind kind = talus_lua_classify(L, self->runtime, action);
+  if (kind == TALUS_ACTION_NOTHING) return;
+  if (kind == TALUS_ACTION_INVALID) talus_lua_refuse_action(L, action);
+  talus_value name = import_name(L, self, -1), payload = talus_nil();
+  if (kind == TALUS_ACTION_PLAIN) {
+    payload = talus_lua_import_held(L, self->runtime, action, &self->core.budget, TALUS_MAX_DEPTH,
+                                    "action");
+  }
+  if (!talus_queue_add(&self->core, TALUS_JOB_LATER, name, payload)) talus_lua_raise(L);
+  if (kind != TALUS_ACTION_PLAIN) set_callback(L, self, CALLBACK_ARGUMENT, action);
+}
+
+// Pushes the listeners of a kind under the name at `name_index`. Returns whether there are any.
+static bool push_listeners(lua_State *L, const char *kind, int name_index) {
+  talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
+  (void)lua_getfield(L, -1, kind);
+  lua_pushvalue(L, name_index);
+  return lua_rawget(L, -2) == LUA_TTABLE;
+}
+
+// Queues each of the list on top.
+static void queue_reactions(lua_State *L, talus_lua_store *self, talus_job_kind kind,
+                            talus_value name, talus_value payload) {
+  for (int i = 1; lua_rawgeti(L, -1, i) == LUA_TTABLE; i++) {
+    (void)lua_getfield(L, -1, "callback");
+    if (!talus_queue_add(&self->core, kind, name, payload)) talus_lua_raise(L);
+    set_callback(L, self, CALLBACK_FUNCTION, lua_gettop(L));
+    if (kind == TALUS_JOB_ACTION_REACTION && payload.kind == TALUS_NIL) {
+      set_callback(L, self, CALLBACK_ARGUMENT, TALUS_ACTION_INDEX);
+    }
+    lua_pop(L, 2);
+  }
+}
+
+// The action as it is now. One that holds functions is legal, and is handed over as it is: nil.
+static talus_value snapshot_action(lua_State *L, talus_lua_store *self) {
+  talus_import how = {.budget = &self->core.budget, .levels = TALUS_MAX_DEPTH};
+  talus_value action;
+  if (!talus_lua_import(L, self->runtime, TALUS_ACTION_INDEX, &how, &action)) {
+    if (self->core.heap->error.code != TALUS_INVALID_VALUE) talus_lua_raise_at(L, "action");
+    return talus_nil();
+  }
+  talus_lua_hold(L, self->runtime, action);
+  return action;
+}
+
+void talus_lua_queue_action_reactions(lua_State *L, talus_lua_store *self) {
+  int top = lua_gettop(L);
+  if (push_listeners(L, "actions", TALUS_TYPE_INDEX)) {
+    talus_value name = import_name(L, self, TALUS_TYPE_INDEX);
+    queue_reactions(L, self, TALUS_JOB_ACTION_REACTION, name, snapshot_action(L, self));
+  }
+  lua_settop(L, top);
+}
+
+void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, int name_index,
+                                     talus_value name, talus_value data) {
+  if (push_listeners(L, "events", name_index))
+    queue_reactions(L, self, TALUS_JOB_EVENT_REACTION, name, data);
+}
+
+static void push_event(lua_State *L, talus_runtime *runtime, talus_value name, talus_value data) {
+  lua_createtable(L, 0, 2);
+  talus_lua_push_value(L, runtime, name);
+  lua_setfield(L, -2, "name");
+  talus_lua_push_copy(L, runtime, data);
+  lua_setfield(L, -2, "data");
+}
+
+// Calls the function on top, and pops it. It counts as a dispatch, so that endless work is stopped.
+static void call_counted(lua_State *L, talus_lua_store *self, int argument) {
+  if (!talus_budget_dispatch(&self->core.budget, 0)) talus_lua_raise(L);
+  talus_lua_call_thunk(L, argument, 0);
+}
+
+static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
+  talus_job job = talus_queue_job(&self->core, number);
+  if (job.kind == TALUS_JOB_EVENT_REACTION) {
+    push_event(L, self->runtime, job.name, job.payload);
+  } else if (job.payload.kind == TALUS_NIL) {
+    push_callback(L, number, CALLBACK_ARGUMENT);
+  } else {
+    talus_lua_push_copy(L, self->runtime, job.payload);
+  }
+  if (job.kind == TALUS_JOB_LATER) {
+    talus_lua_push_slot(L, TALUS_SLOT_DISPATCH);
+    lua_insert(L, -2);
+    lua_call(L, 1, 0);
+  } else {
+    push_callback(L, number, CALLBACK_FUNCTION);
+    call_counted(L, self, lua_gettop(L) - 1);
+    lua_pop(L, 1);
+  }
+}
+
+static void run_settlers(lua_State *L, talus_lua_store *self, talus_frame *frame) {
+  talus_lua_push_slot(L, TALUS_SLOT_SETTLERS);
+  for (int i = 1; lua_rawgeti(L, -1, i) == LUA_TSTRING; i += 2) {
+    frame->name = lua_tostring(L, -1);
+    (void)lua_rawgeti(L, -2, i + 1);
+    call_counted(L, self, 0);
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 2);
+}
+
+void talus_lua_drain(lua_State *L, talus_lua_store *self, uint64_t writes) {
+  talus_activity *activity = &self->runtime->activity;
+  talus_frame frame = {.outer = activity->frame, .format = "settle of %s", .store = self};
+  activity->frame = &frame;
+  activity->nesting--; // Deferred work is not nested in what queued it.
+  for (;;) {
+    while ((frame.job = talus_queue_take(&self->core))) run_job(L, self, frame.job);
+    if (!self->has_settlers || writes == self->core.totals.state_writes) break;
+    writes = self->core.totals.state_writes;
+    run_settlers(L, self, &frame);
+  }
+  activity->nesting++;
+  activity->frame = frame.outer;
+}
+
+void talus_lua_run_scheduled(lua_State *L, talus_lua_store *self, talus_table *due) {
+  for (uint32_t i = 1; i <= due->count; i++) {
+    bool is_forgiven = talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR) != LUA_TNIL;
+    talus_lua_push_slot(L, TALUS_SLOT_DISPATCH);
+    talus_lua_push_copy(L, self->runtime, talus_table_get(due, talus_whole_key(i)));
+    if (lua_pcall(L, 1, 0, 0) == LUA_OK) {
+      lua_pop(L, 1);
+    } else if (is_forgiven && !self->core.budget.passed) {
+      lua_call(L, 1, 0);
+    } else {
+      talus_lua_raise_again(L, self->runtime);
+    }
+  }
+}
+
+// Each subscriber gets its own list, so that one can't spoil it for the next.
+static void push_events(lua_State *L, talus_lua_store *self) {
+  lua_createtable(L, (int)self->core.events.count, 0);
+  for (size_t i = 0; i < self->core.events.count; i++) {
+    talus_event event = self->core.events.items[i];
+    push_event(L, self->runtime, event.name, event.data);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+}
+
+void talus_lua_notify(lua_State *L, talus_lua_store *self) {
+  enum { ON_ERROR = 1, LISTENERS, FAILURES, SUBSCRIBERS };
+  talus_lua_push_slot(L, TALUS_SLOT_ON_ERROR);
+  talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
+  lua_pushnil(L);
+  (void)lua_getfield(L, LISTENERS, "subscribers");
+  for (int i = 1, failures = 0; lua_rawgeti(L, SUBSCRIBERS, i) == LUA_TTABLE; i++) {
+    (void)lua_getfield(L, -1, "callback");
+    push_events(L, self);
+    lua_pushliteral(L, "commit");
+    if (lua_pcall(L, 2, 0, ON_ERROR) != LUA_OK) {
+      if (!failures) {
+        lua_newtable(L);
+        lua_replace(L, FAILURES);
+      }
+      lua_rawseti(L, FAILURES, ++failures);
+    }
+    lua_settop(L, SUBSCRIBERS);
+  }
+  if (lua_isnil(L, FAILURES)) return;
+  (void)lua_getfield(L, LISTENERS, "report");
+  lua_pushvalue(L, FAILURES);
+  lua_call(L, 1, 0);
+}

@@ -1,0 +1,33 @@
+// Errors as Lua sees them: tables with `code`, `message`, `path`, `where` and `chain`.
+#ifndef TALUS_ERRORS_H
+#define TALUS_ERRORS_H
+
+#include "lua/runtime.h"
+
+// Raises the error that the core has just reported.
+_Noreturn void talus_lua_raise(lua_State *L);
+
+// The same, with `prefix` put before its path.
+_Noreturn void talus_lua_raise_at(lua_State *L, const char *prefix);
+
+#define talus_lua_fail(L, ...)                                                                     \
+  (talus_error_set(&talus_lua_runtime(L)->heap.error, __VA_ARGS__), talus_lua_raise(L))
+
+// Pushes an error, to be raised.
+void talus_lua_push_error(lua_State *L, const char *code, const char *message);
+
+bool talus_lua_is_error(lua_State *L, int index);
+
+// The message handler of every dispatch. It makes an error of anything but a table.
+int talus_lua_on_error(lua_State *L);
+
+// Raises the value on top again, after cleaning up.
+_Noreturn void talus_lua_raise_again(lua_State *L, talus_runtime *runtime);
+
+// For a host's message handler: pushes the traceback of the error at `index`, from where it was
+// first raised if `keeps_tracebacks` is set. It needs no upvalues.
+void talus_lua_push_traceback(lua_State *L, int index);
+
+void talus_lua_open_errors(lua_State *L);
+
+#endif

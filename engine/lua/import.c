@@ -1,0 +1,210 @@
+#include "lua/import.h"
+
+#include <math.h>
+
+#include "core/draft.h"
+#include "lua/arguments.h"
+#include "lua/view.h"
+
+// A sparse table can report a vast length.
+enum { LARGEST_SIZE_HINT = 4096, STACK_FOR_A_LEVEL = 6 };
+
+typedef struct ancestor {
+  const struct ancestor *outer;
+  const void *table;
+} ancestor;
+
+typedef struct {
+  lua_State *L;
+  talus_runtime *runtime;
+  talus_import how; // `levels` counts down.
+  const ancestor *ancestors;
+  bool blames_first; // On a fault, looks for the first one in key order.
+} importer;
+
+static bool import_value(importer *im, int index, talus_value *value);
+
+static bool refuse(importer *im, const char *what, const char *advice) {
+  return talus_fail(&im->runtime->heap.error, TALUS_INVALID_VALUE, "%s can't be stored; %s", what,
+                    advice);
+}
+
+static bool import_number(importer *im, int index, talus_value *value) {
+  double number;
+  if (talus_lua_to_storable(im->L, index, &number)) {
+    *value = talus_number(number);
+    return true;
+  }
+  if (isnan(number)) return refuse(im, "NaN", "look for 0/0, or a root of a negative number");
+  if (isinf(number))
+    return refuse(im, "infinity", "look for a division by zero, or use a large number");
+  return refuse(im, "a number past 2^53",
+                "it would not be exact on every Lua, so keep it as a string");
+}
+
+static talus_string *intern(lua_State *L, talus_heap *heap, int index) {
+  size_t length;
+  const char *bytes = lua_tolstring(L, index, &length);
+  return talus_string_intern(heap, bytes, length);
+}
+
+bool talus_lua_import_key(lua_State *L, talus_heap *heap, int index, talus_key *key) {
+  int64_t whole;
+  if (lua_type(L, index) == LUA_TSTRING) {
+    *key = talus_string_key(intern(L, heap, index));
+    return *key != TALUS_NO_KEY;
+  }
+  if (talus_lua_to_whole(L, index, &whole)) {
+    *key = talus_whole_key(whole);
+    return true;
+  }
+  return talus_fail(&heap->error, TALUS_INVALID_VALUE,
+                    "%s can't be a key; use a string, or a whole number within 2^53",
+                    talus_lua_describe(L, index).text);
+}
+
+static bool import_userdata(importer *im, int index, talus_value *value) {
+  if (lua_touserdata(im->L, index) == im->runtime->null) {
+    *value = (talus_value){.kind = TALUS_NULL};
+    return true;
+  }
+  talus_node *node = talus_lua_to_node(im->L, index);
+  if (!node) return refuse(im, "a userdata", "keep it outside the store and refer to it by id");
+  if (im->how.store && talus_draft_owns(im->how.store, node)) {
+    *value = talus_retain(talus_node_value(node));
+    return true;
+  }
+  return talus_tree_copy(im->how.budget, talus_node_value(node), im->how.levels, value);
+}
+
+// Takes over `value`.
+static bool put(importer *im, talus_table *table, talus_key key, talus_value value) {
+  talus_heap *heap = &im->runtime->heap;
+  bool ok = talus_budget_build(im->how.budget, talus_entry_weight(key, value));
+  bool is_the_drafts = talus_is_node(value) && value.node->parent;
+  if (ok && !is_the_drafts) return talus_table_put(heap, table, key, value);
+  ok = ok && talus_draft_share(im->how.store, im->how.destination, table, key, value);
+  talus_release(heap, value);
+  return ok;
+}
+
+// The key and the value are on top of the stack.
+static bool import_field(importer *im, talus_table *table) {
+  talus_heap *heap = &im->runtime->heap;
+  talus_key key;
+  talus_value value;
+  if (!talus_lua_import_key(im->L, heap, -2, &key)) return false;
+  bool ok = import_value(im, -1, &value) && put(im, table, key, value);
+  if (!ok) talus_error_prepend_key(&heap->error, key);
+  talus_key_release(heap, key);
+  return ok;
+}
+
+static bool import_fields(importer *im, int index, talus_table *table) {
+  lua_pushnil(im->L);
+  while (lua_next(im->L, index)) {
+    bool ok = import_field(im, table);
+    lua_pop(im->L, ok ? 1 : 2);
+    if (!ok) return false;
+  }
+  return true;
+}
+
+// Which fault `next` meets first changes from run to run, and the error must not. Only the field
+// that is to blame is searched in depth, or a web of cycles would take exponential time.
+static void blame_first_field(importer *im, int index, talus_table *table) {
+  lua_State *L = im->L;
+  lua_pushnil(L);
+  int first = lua_gettop(L);
+  lua_pushnil(L);
+  for (; lua_next(L, index); lua_pop(L, 1)) {
+    bool is_earlier = lua_isnil(L, first) || talus_lua_comes_before(L, -2, first);
+    if (is_earlier && !import_field(im, table)) lua_copy(L, -2, first);
+  }
+  if (!lua_isnil(L, first)) {
+    lua_pushvalue(L, first);
+    (void)lua_rawget(L, index);
+    im->blames_first = true;
+    import_field(im, table);
+  }
+  lua_settop(L, first - 1);
+}
+
+static bool check_table(importer *im, int index, const void *address) {
+  if (!lua_checkstack(im->L, STACK_FOR_A_LEVEL)) return talus_heap_exhausted(&im->runtime->heap);
+  if (lua_getmetatable(im->L, index)) {
+    bool is_thunk = lua_topointer(im->L, -1) == im->runtime->thunk_metatable;
+    lua_pop(im->L, 1);
+    return is_thunk ? refuse(im, "a thunk", "use a plain action that a slice's `thunks` handles")
+                    : refuse(im, "a table with a metatable", "store its plain data");
+  }
+  for (const ancestor *a = im->ancestors; a; a = a->outer) {
+    if (a->table == address) return talus_fail_cycle(&im->runtime->heap.error);
+  }
+  if (im->how.levels <= 0) return talus_budget_pass(im->how.budget, TALUS_LIMIT_DEPTH);
+  return talus_budget_build(im->how.budget, TALUS_NODE_WEIGHT);
+}
+
+static bool import_table(importer *im, int index, talus_value *value) {
+  talus_heap *heap = &im->runtime->heap;
+  ancestor self = {im->ancestors, lua_topointer(im->L, index)};
+  if (!check_table(im, index, self.table)) return false;
+  size_t length = lua_rawlen(im->L, index);
+  talus_table *table =
+      talus_table_new(heap, length < LARGEST_SIZE_HINT ? length : LARGEST_SIZE_HINT);
+  if (!table) return false;
+
+  importer inner = {im->L, im->runtime, im->how, &self, false};
+  inner.how.levels--;
+  if (import_fields(&inner, index, table)) {
+    *value = talus_node_value(&table->node);
+    return true;
+  }
+  if (im->blames_first && heap->error.code == TALUS_INVALID_VALUE)
+    blame_first_field(&inner, index, table);
+  talus_node_release(heap, &table->node);
+  return false;
+}
+
+static bool import_value(importer *im, int index, talus_value *value) {
+  switch (lua_type(im->L, index)) {
+  case LUA_TNONE:
+  case LUA_TNIL: *value = talus_nil(); return true;
+  case LUA_TBOOLEAN: *value = talus_boolean(lua_toboolean(im->L, index)); return true;
+  case LUA_TNUMBER: return import_number(im, index, value);
+  case LUA_TSTRING:
+    *value = talus_string_value(intern(im->L, &im->runtime->heap, index));
+    return value->string != NULL;
+  case LUA_TTABLE: return import_table(im, lua_absindex(im->L, index), value);
+  case LUA_TUSERDATA: return import_userdata(im, index, value);
+  default:
+    return refuse(im, talus_lua_describe(im->L, index).text,
+                  "keep it outside the store and refer to it by id");
+  }
+}
+
+bool talus_lua_import(lua_State *L, talus_runtime *runtime, int index, const talus_import *how,
+                      talus_value *value) {
+  importer im = {L, runtime, *how, NULL, true};
+  uint64_t steps = how->budget->steps, built = how->budget->built;
+  if (import_value(&im, index, value)) return true;
+  // How far it got before the fault followed the order of `next`.
+  if (!how->budget->passed) how->budget->steps = steps;
+  how->budget->built = built;
+  // Where a budget runs out does too.
+  talus_error *error = &runtime->heap.error;
+  if (error->code != TALUS_INVALID_VALUE && how->budget->passed != TALUS_LIMIT_DEPTH)
+    error->path[0] = '\0';
+  return false;
+}
+
+talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,
+                                  talus_budget *budget, int levels, const char *name) {
+  talus_value value;
+  if (!talus_lua_import(L, runtime, index, &(talus_import){.budget = budget, .levels = levels},
+                        &value)) {
+    talus_lua_raise_at(L, name);
+  }
+  talus_lua_hold(L, runtime, value);
+  return value;
+}

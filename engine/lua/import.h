@@ -1,0 +1,29 @@
+// Copying Lua values into the core.
+//
+// No Lua code runs and nothing is allocated from Lua meanwhile. Calls that return false have set
+// `heap->error`, with a path that leads from the value to the first fault in key order.
+#ifndef TALUS_IMPORT_H
+#define TALUS_IMPORT_H
+
+#include "core/store.h"
+#include "lua/runtime.h"
+
+typedef struct {
+  talus_budget *budget;
+  int levels; // How many nodes deep the value may be.
+  // Only for a value bound for a table of an open draft. The draft's own nodes are then shared and
+  // not copied, so on failure, call talus_draft_unshare.
+  talus_store *store;
+  const talus_table *destination;
+} talus_import;
+
+// The caller owns the result.
+bool talus_lua_import(lua_State *L, talus_runtime *runtime, int index, const talus_import *how,
+                      talus_value *value);
+bool talus_lua_import_key(lua_State *L, talus_heap *heap, int index, talus_key *key);
+
+// Imports and holds (runtime.h), or raises with a path that starts with `name`.
+talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,
+                                  talus_budget *budget, int levels, const char *name);
+
+#endif

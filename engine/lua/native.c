@@ -1,0 +1,115 @@
+#include "lua/native.h"
+
+#include "core/number.h"
+#include "lua/arguments.h"
+#include "lua/dispatch.h"
+#include "lua/export.h"
+#include "lua/selector.h"
+#include "lua/view.h"
+#include "json/write.h"
+
+static const talus_class null_class = {.name = "a null", .size = sizeof(void *)};
+
+static int null_tostring(lua_State *L) {
+  lua_pushliteral(L, "null");
+  return 1;
+}
+
+static void open_null(lua_State *L, talus_runtime *runtime) {
+  static const luaL_Reg metamethods[] = {{"__tostring", null_tostring}, {NULL, NULL}};
+  talus_lua_define_class(L, &null_class, metamethods);
+  lua_pop(L, 1);
+  runtime->null = talus_lua_new(L, &null_class);
+  lua_pushvalue(L, -1);
+  talus_lua_set_shared(L, TALUS_SHARED_NULL);
+  lua_setfield(L, -2, "null");
+}
+
+static int native_format_number(lua_State *L) {
+  if (lua_type(L, 1) != LUA_TNUMBER)
+    talus_lua_refuse(L, 1, TALUS_INVALID_ARGUMENT, "the argument", "a number");
+  lua_pushstring(L, talus_numeral_of(lua_tonumber(L, 1)).text);
+  return 1;
+}
+
+// printable(text): with control codes and broken UTF-8 written as \xNN.
+static int native_printable(lua_State *L) {
+  size_t length;
+  const char *text = talus_lua_check_text(L, 1, "the text", &length);
+  luaL_Buffer out;
+  luaL_buffinit(L, &out);
+  for (size_t at = 0; at < length;) {
+    char shown[5];
+    at += talus_printable_character(text + at, length - at, shown);
+    luaL_addstring(&out, shown);
+  }
+  luaL_pushresult(&out);
+  return 1;
+}
+
+static int native_quote_json(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  size_t length;
+  const char *text = talus_lua_check_text(L, 1, "the text", &length);
+  talus_buffer out = {0};
+  talus_lua_push_buffer(L, runtime, &out,
+                        talus_json_write_string(&runtime->heap, &out, text, length));
+  return 1;
+}
+
+static int native_describe(lua_State *L) {
+  lua_pushstring(L, talus_lua_describe(L, 1).text);
+  return 1;
+}
+
+static int native_comes_before(lua_State *L) {
+  lua_pushboolean(L, talus_lua_comes_before(L, 1, 2));
+  return 1;
+}
+
+static int native_is_error(lua_State *L) {
+  lua_pushboolean(L, talus_lua_is_error(L, 1));
+  return 1;
+}
+
+// For the specs, which look for leaks.
+static int native_heap_bytes(lua_State *L) {
+  talus_lua_push_number(L, (double)talus_lua_runtime(L)->heap.bytes);
+  return 1;
+}
+
+static int open_module(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"formatNumber", native_format_number}, {"describe", native_describe},
+      {"comesBefore", native_comes_before},   {"isError", native_is_error},
+      {"heapBytes", native_heap_bytes},       {"printable", native_printable},
+      {"quoteJson", native_quote_json},       {NULL, NULL},
+  };
+  talus_runtime *runtime = talus_lua_runtime(L);
+  lua_newtable(L);
+  talus_lua_set_functions(L, functions);
+  lua_newtable(L);
+  runtime->thunk_metatable = lua_topointer(L, -1);
+  lua_setfield(L, -2, "thunkMetatable");
+  open_null(L, runtime);
+  talus_lua_open_errors(L);
+  talus_lua_open_views(L);
+  talus_lua_open_grids(L);
+  talus_lua_open_stores(L);
+  talus_lua_open_builtins(L);
+  talus_lua_open_selectors(L);
+  talus_lua_open_dice(L);
+  talus_lua_open_log(L);
+  return 1;
+}
+
+int luaopen_talus_native(lua_State *L) {
+  // A host that reloads its modules must get the same runtime: its old views are still about.
+  if (talus_lua_push_shared(L, TALUS_SHARED_MODULE) == LUA_TTABLE) return 1;
+  talus_lua_new_runtime(L);
+  lua_pushcclosure(L, open_module, 2);
+  lua_call(L, 0, 1);
+  lua_pushvalue(L, -1);
+  talus_lua_set_shared(L, TALUS_SHARED_MODULE);
+  return 1;
+}

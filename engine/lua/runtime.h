@@ -1,0 +1,126 @@
+// The runtime: what the binding keeps for one Lua state.
+//
+// Any Lua call that allocates may raise, or run a finalizer that calls Talus. So across such a call
+// C code keeps only what a userdata on the stack owns, or what it has passed to talus_lua_hold.
+#ifndef TALUS_RUNTIME_H
+#define TALUS_RUNTIME_H
+
+#include "core/reads.h"
+#include "core/roll.h"
+#include "lua/compat.h"
+
+typedef struct talus_lua_store talus_lua_store;
+
+// One link in the chain that an error names. Frames live on the C stack.
+typedef struct talus_frame {
+  const struct talus_frame *outer;
+  const char *name;   // An action's type; NULL for a bare function or a job.
+  const char *format; // If not NULL, how to show the name.
+  bool is_handed_on;  // By middleware, so it is shown only if its name has changed.
+  const talus_lua_store *store;
+  size_t job; // The store's job that is running, or 0.
+} talus_frame;
+
+typedef enum {
+  TALUS_AT_REST,
+  TALUS_IN_THUNK,
+  TALUS_IN_REDUCER,
+  TALUS_IN_OBSERVER,
+} talus_mode;
+
+// What is running. Whoever changes it does so under a protected call, and puts it back.
+typedef struct {
+  talus_lua_store *store; // Whose dispatch; NULL if none.
+  const talus_frame *frame;
+  talus_mode mode;
+  int nesting;
+  bool is_watching; // A selector wants to know what is read.
+} talus_activity;
+
+typedef struct {
+  const void *class;
+  talus_heap heap;
+  talus_activity activity;
+  talus_reads reads;
+  TALUS_VECTOR(talus_value) held;
+  talus_dice_list dice; // Scratch.
+  const void *null, *thunk_metatable;
+  size_t bytes_reported; // To the collector.
+  uint64_t selector_count;
+  bool keeps_tracebacks, is_raising_again;
+} talus_runtime;
+
+// Every C function of the binding has these upvalues. Its own follow.
+#define TALUS_RUNTIME_UPVALUE lua_upvalueindex(1)
+#define TALUS_VIEWS_UPVALUE lua_upvalueindex(2) // Weak: each node's view, by address.
+#define TALUS_OWN_UPVALUE(n) lua_upvalueindex(2 + (n))
+
+static inline talus_runtime *talus_lua_runtime(lua_State *L) {
+  return lua_touserdata(L, TALUS_RUNTIME_UPVALUE);
+}
+
+// Values that the runtime keeps in the registry.
+typedef enum {
+  TALUS_SHARED_MODULE,
+  TALUS_SHARED_NULL,
+  TALUS_SHARED_ERROR_METATABLE,
+  TALUS_SHARED_LIBRARY_PREFIX,
+  TALUS_SHARED_LAST_ERROR,
+  TALUS_SHARED_LAST_TRACEBACK,
+  TALUS_SHARED_SELECTOR_CACHES,
+  TALUS_SHARED_COUNT,
+} talus_shared;
+
+int talus_lua_push_shared(lua_State *L, talus_shared which);
+void talus_lua_set_shared(lua_State *L, talus_shared which);
+
+// Pushes a new runtime and its table of views.
+void talus_lua_new_runtime(lua_State *L);
+
+// For C code that is not a function of the binding. NULL if Talus is not loaded.
+talus_runtime *talus_lua_find_runtime(lua_State *L);
+
+// Pushes a closure over the runtime and the top `own` values, which are popped.
+void talus_lua_push_function(lua_State *L, lua_CFunction function, int own);
+
+// Sets each in the table on top.
+void talus_lua_set_functions(lua_State *L, const luaL_Reg *functions);
+
+void talus_lua_new_weak_table(lua_State *L);
+
+// A kind of userdata. Each instance begins with a pointer to its class, which its finalizer clears.
+typedef struct {
+  const char *name; // As in "expected a store".
+  size_t size;
+  bool has_user_value;
+} talus_class;
+
+// Makes the class's metatable, and leaves it on the stack.
+void talus_lua_define_class(lua_State *L, const talus_class *class, const luaL_Reg *metamethods);
+
+// Pushes an instance that is zero but for its class.
+void *talus_lua_new(lua_State *L, const talus_class *class);
+
+// NULL if it is anything else, or has been finalized.
+static inline void *talus_lua_test(lua_State *L, int index, const talus_class *class) {
+  const void **object = lua_touserdata(L, index);
+  return object && lua_rawlen(L, index) == class->size && *object == class ? object : NULL;
+}
+
+// For a finalizer: the first argument, now marked as dead; or NULL if it already is.
+void *talus_lua_finalize(lua_State *L, const talus_class *class);
+
+// Takes over a reference until talus_lua_let_go, or until the dispatch or the state ends. Returns
+// the mark to let go to.
+size_t talus_lua_hold(lua_State *L, talus_runtime *runtime, talus_value value);
+
+static inline void talus_lua_let_go(talus_runtime *runtime, size_t mark) {
+  while (runtime->held.count > mark) {
+    talus_release(&runtime->heap, runtime->held.items[--runtime->held.count]);
+  }
+}
+
+// The collector can't see the heap, and would let dropped stores and grids pile up.
+void talus_lua_report_growth(lua_State *L, talus_runtime *runtime);
+
+#endif

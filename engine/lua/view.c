@@ -1,0 +1,226 @@
+#include "lua/view.h"
+
+#include "core/draft.h"
+#include "lua/arguments.h"
+#include "lua/export.h"
+#include "lua/import.h"
+#include "lua/store.h"
+
+const talus_class talus_table_view_class = {.name = "a view", .size = sizeof(talus_view)};
+
+void talus_lua_push_view(lua_State *L, talus_runtime *runtime, talus_node *node) {
+  if (lua_rawgetp(L, TALUS_VIEWS_UPVALUE, node) != LUA_TNIL) return;
+  lua_pop(L, 1);
+  size_t mark = talus_lua_hold(L, runtime, talus_retain(talus_node_value(node)));
+  talus_view *view = talus_lua_new(L, node->kind == TALUS_TABLE ? &talus_table_view_class
+                                                                : &talus_grid_view_class);
+  view->runtime = runtime;
+  view->node = talus_retain(talus_node_value(node)).node;
+  talus_lua_let_go(runtime, mark);
+  lua_pushvalue(L, -1);
+  lua_rawsetp(L, TALUS_VIEWS_UPVALUE, node);
+}
+
+talus_node *talus_lua_to_node(lua_State *L, int index) {
+  talus_view *view = talus_lua_test(L, index, &talus_table_view_class);
+  if (!view) view = talus_lua_test(L, index, &talus_grid_view_class);
+  return view ? view->node : NULL;
+}
+
+int talus_lua_finalize_view(lua_State *L) {
+  talus_view *view = talus_lua_finalize(L, &talus_table_view_class);
+  if (!view) view = talus_lua_finalize(L, &talus_grid_view_class);
+  if (!view) return 0;
+  // Closing the state finalizes views without taking them out of the weak table.
+  if (lua_rawgetp(L, TALUS_VIEWS_UPVALUE, view->node) != LUA_TNIL && lua_rawequal(L, 1, -1)) {
+    lua_pushnil(L);
+    lua_rawsetp(L, TALUS_VIEWS_UPVALUE, view->node);
+  }
+  talus_node_release(&view->runtime->heap, view->node);
+  return 0;
+}
+
+static const char *why_read_only(const talus_activity *activity, talus_node *node) {
+  if (!talus_tree_root(node)->is_state) {
+    return "this is no longer in the state, so it can't be written; read it from the state again";
+  }
+  if (activity->mode == TALUS_IN_OBSERVER)
+    return "a selector or observer can only look at the state";
+  if (activity->mode == TALUS_IN_REDUCER) {
+    return "a reducer can write only its own slice; handle the action in that slice too";
+  }
+  return "state can be written only by its slice's reducer; dispatch an action that does it";
+}
+
+talus_store *talus_lua_writer_of(talus_runtime *runtime, talus_node *node) {
+  const talus_activity *activity = &runtime->activity;
+  if (activity->mode == TALUS_IN_REDUCER && talus_draft_owns(&activity->store->core, node)) {
+    return &activity->store->core;
+  }
+  talus_error_set(&runtime->heap.error, TALUS_READ_ONLY, "%s", why_read_only(activity, node));
+  return NULL;
+}
+
+void talus_lua_locate(talus_runtime *runtime, talus_node *node) {
+  const talus_node *root = talus_tree_root(node);
+  talus_error_prepend_home(&runtime->heap.error, node);
+  talus_error_prepend(&runtime->heap.error, root->is_state   ? "state"
+                                            : root->is_loose ? "grid"
+                                                             : "(removed)");
+}
+
+int talus_lua_describe_view(lua_State *L, const talus_view *view, const char *kind) {
+  talus_error *scratch = &view->runtime->heap.error;
+  scratch->path[0] = '\0';
+  if (!view->node->is_loose) talus_lua_locate(view->runtime, view->node);
+  lua_pushfstring(L, scratch->path[0] ? "%s of %s" : "%s", kind, scratch->path);
+  return 1;
+}
+
+static inline talus_view *check_view(lua_State *L) {
+  talus_view *view = talus_lua_test(L, 1, &talus_table_view_class);
+  return view ? view : talus_lua_check_self(L, &talus_table_view_class);
+}
+
+static talus_table *table_of(const talus_view *view) {
+  return (talus_table *)view->node;
+}
+
+// The key that a table could have for this Lua value, if any.
+static talus_key find_key(lua_State *L, const talus_heap *heap, int index) {
+  if (lua_type(L, index) == LUA_TSTRING) {
+    size_t length;
+    const char *bytes = lua_tolstring(L, index, &length);
+    return talus_string_key(talus_string_find(heap, bytes, length));
+  }
+  int64_t whole;
+  return talus_lua_to_whole(L, index, &whole) ? talus_whole_key(whole) : TALUS_NO_KEY;
+}
+
+// A selector depends on a key's absence too, even if nothing yet has a string of that name.
+static void note_absence(lua_State *L, talus_view *view) {
+  talus_runtime *runtime = view->runtime;
+  talus_key key;
+  if (talus_lua_import_key(L, &runtime->heap, 2, &key)) {
+    talus_lua_note_field(runtime, table_of(view), key, talus_nil());
+    talus_key_release(&runtime->heap, key);
+  } else {
+    talus_lua_note_version(runtime, view->node);
+  }
+}
+
+static int view_index(lua_State *L) {
+  talus_view *view = check_view(L);
+  talus_runtime *runtime = view->runtime;
+  talus_key key = find_key(L, &runtime->heap, 2);
+  if (!key) {
+    if (runtime->activity.is_watching) note_absence(L, view);
+    lua_pushnil(L);
+    return 1;
+  }
+  talus_value value = talus_table_get(table_of(view), key);
+  talus_lua_note_field(runtime, table_of(view), key, value);
+  talus_lua_push_value(L, runtime, value);
+  return 1;
+}
+
+// Writes the third argument. A failure changes nothing.
+static bool write_field(lua_State *L, talus_view *view, talus_key key) {
+  talus_store *store = talus_lua_writer_of(view->runtime, view->node);
+  if (!store) return false;
+  talus_import how = {&store->budget, TALUS_MAX_DEPTH - talus_tree_depth(view->node), store,
+                      table_of(view)};
+  size_t changes = store->journal.count;
+  talus_value value;
+  bool ok = talus_lua_import(L, view->runtime, 3, &how, &value);
+  if (ok) {
+    ok = talus_draft_set(store, table_of(view), key, value);
+    talus_release(store->heap, value);
+  }
+  if (!ok) talus_draft_unshare(store, changes);
+  return ok;
+}
+
+static int view_newindex(lua_State *L) {
+  talus_view *view = check_view(L);
+  talus_heap *heap = &view->runtime->heap;
+  talus_key key;
+  if (talus_lua_import_key(L, heap, 2, &key)) {
+    bool ok = write_field(L, view, key);
+    if (!ok) talus_error_prepend_key(&heap->error, key);
+    talus_key_release(heap, key);
+    if (ok) return 0;
+  }
+  talus_lua_locate(view->runtime, view->node);
+  talus_lua_raise(L);
+}
+
+static int view_length(lua_State *L) {
+  talus_view *view = check_view(L);
+  talus_lua_note_version(view->runtime, view->node);
+  lua_pushinteger(L, talus_table_length(table_of(view)));
+  return 1;
+}
+
+static int view_next(lua_State *L) {
+  talus_view *view = check_view(L);
+  talus_runtime *runtime = view->runtime;
+  talus_key after = TALUS_NO_KEY;
+  if (lua_isnoneornil(L, 2)) {
+    talus_lua_note_version(runtime, view->node);
+  } else if (!talus_lua_import_key(L, &runtime->heap, 2, &after)) {
+    talus_lua_raise(L);
+  }
+  const talus_entry *found = talus_table_next(&runtime->heap, table_of(view), after);
+  talus_key_release(&runtime->heap, after);
+  if (!found) {
+    lua_pushnil(L);
+    return 1;
+  }
+  talus_entry entry = *found;
+  talus_lua_note_field(runtime, table_of(view), entry.key, entry.value);
+  size_t mark = talus_lua_hold(L, runtime, talus_retain(entry.value));
+  talus_lua_push_value(L, runtime, talus_key_value(entry.key));
+  talus_lua_push_value(L, runtime, entry.value);
+  talus_lua_let_go(runtime, mark);
+  return 2;
+}
+
+static int view_pairs(lua_State *L) {
+  lua_pushvalue(L, TALUS_OWN_UPVALUE(1));
+  lua_pushvalue(L, 1);
+  lua_pushnil(L);
+  return 3;
+}
+
+static int view_tostring(lua_State *L) {
+  return talus_lua_describe_view(L, check_view(L), "view");
+}
+
+static int native_is_view(lua_State *L) {
+  lua_pushboolean(L, talus_lua_test(L, 1, &talus_table_view_class) != NULL);
+  return 1;
+}
+
+// copy(value): a deep plain copy of a view or a grid; anything else as it is.
+static int native_copy(lua_State *L) {
+  lua_settop(L, 1);
+  talus_node *node = talus_lua_to_node(L, 1);
+  if (node) talus_lua_push_copy(L, talus_lua_runtime(L), talus_node_value(node));
+  return 1;
+}
+
+void talus_lua_open_views(lua_State *L) {
+  static const luaL_Reg metamethods[] = {
+      {"__index", view_index},       {"__newindex", view_newindex},     {"__len", view_length},
+      {"__tostring", view_tostring}, {"__gc", talus_lua_finalize_view}, {NULL, NULL},
+  };
+  static const luaL_Reg functions[] = {
+      {"isView", native_is_view}, {"copy", native_copy}, {"next", view_next}, {NULL, NULL}};
+  talus_lua_set_functions(L, functions);
+  talus_lua_define_class(L, &talus_table_view_class, metamethods);
+  (void)lua_getfield(L, -2, "next");
+  talus_lua_push_function(L, view_pairs, 1);
+  lua_setfield(L, -2, "__pairs");
+  lua_pop(L, 1);
+}

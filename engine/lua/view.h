@@ -1,0 +1,53 @@
+// Views: the userdata through which Lua reads and writes a table or a grid. Each owns a reference
+// to its node, so it can outlive the node's place in the state, and the store itself.
+#ifndef TALUS_VIEW_H
+#define TALUS_VIEW_H
+
+#include "core/store.h"
+#include "lua/runtime.h"
+
+typedef struct {
+  const talus_class *class;
+  talus_runtime *runtime;
+  talus_node *node;
+} talus_view;
+
+extern const talus_class talus_table_view_class, talus_grid_view_class;
+
+// The same node gives the same view.
+void talus_lua_push_view(lua_State *L, talus_runtime *runtime, talus_node *node);
+
+// Takes over a new grid. NULL raises the error that says why there is none.
+void talus_lua_push_loose_grid(lua_State *L, talus_runtime *runtime, talus_grid *grid);
+
+// NULL unless the value is a view of either kind.
+talus_node *talus_lua_to_node(lua_State *L, int index);
+
+int talus_lua_finalize_view(lua_State *L);
+
+// Tell a running selector what it has read.
+
+static inline void talus_lua_note_field(talus_runtime *runtime, talus_table *table, talus_key key,
+                                        talus_value seen) {
+  if (!runtime->activity.is_watching) return;
+  talus_reads_add(&runtime->heap, &runtime->reads, (talus_read){&table->node, key, seen});
+}
+
+static inline void talus_lua_note_version(talus_runtime *runtime, talus_node *node) {
+  if (runtime->activity.is_watching) talus_reads_add_version(&runtime->heap, &runtime->reads, node);
+}
+
+// The store whose reducer may write the node now. If there is none, sets the heap's error to say
+// why, and returns NULL.
+talus_store *talus_lua_writer_of(talus_runtime *runtime, talus_node *node);
+
+// Puts the node's full path before the path of the heap's error.
+void talus_lua_locate(talus_runtime *runtime, talus_node *node);
+
+// Pushes `<kind> <path>`, for __tostring.
+int talus_lua_describe_view(lua_State *L, const talus_view *view, const char *kind);
+
+void talus_lua_open_views(lua_State *L);
+void talus_lua_open_grids(lua_State *L);
+
+#endif

@@ -1,0 +1,89 @@
+---@meta talus.native
+-- The private C module (engine/lua/native.c).
+
+---@class talus.Source A stream of the running store, or a free generator.
+
+---@class talus.native
+---@field null userdata Stands for JSON's null, where nil would leave a gap.
+---@field builtins table<string, integer>
+---@field storeMethods table<string, function>
+---@field thunkMetatable table
+---@field markLibrary fun()
+---@field heapBytes fun(): integer
+---@field describe fun(value: any): string
+---@field printable fun(text: string): string
+---@field quoteJson fun(text: string): string
+---@field comesBefore fun(a: any, b: any): boolean
+---@field copy fun(value: any): any
+---@field next fun(view: any, key?: any): any, any
+---@field isStore fun(value: any): boolean
+---@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any): talus.Store
+---@field wire fun(store: talus.Store, routes: table, settlers: table, onRuleError?: function): talus.Dispatch, talus.GetState, talus.Dispatch
+---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
+---@field getListeners fun(store: talus.Store): talus.Listeners
+---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
+---@field trace fun(store: talus.Store, list?: any[]): integer
+---@field forceDice fun(store: talus.Store, faces: any[])
+---@field checkpoint fun(store: talus.Store)
+---@field startTrial fun(store: talus.Store, seed: integer|string, trial: integer)
+---@field weight fun(store: talus.Store): integer
+---@field messageCount fun(store: talus.Store): integer
+---@field peekMessage fun(store: talus.Store, seq: integer): string?, string?
+---@field readMessage fun(store: talus.Store, seq: integer, template?: string): talus.Message
+---@field stream fun(name?: string): talus.Source
+---@field generator fun(seed: integer|string): talus.Source
+---@field int fun(source: talus.Source, low: integer, high: integer): integer
+---@field chance fun(source: talus.Source, probability: number): boolean
+---@field weighted fun(source: talus.Source, weights: number[]): integer
+---@field cup fun(source: talus.Source, notation: string): talus.Cup
+local native = {}
+
+---Wraps `fn(state, ...)`, keeping its result until something that it read changes.
+---@generic F: function
+---@param fn F
+---@return F
+function native.createSelector(fn) end
+
+---Calls `fn(...)`, which may look but not roll, write or dispatch.
+---@param fn function
+---@param ... any
+---@return any ...
+function native.observe(fn, ...) end
+
+---A free-standing grid, which is copied when it is put in the state.
+---@param width integer
+---@param height integer
+---@param fill? talus.Scalar By default 0.
+---@return talus.Grid
+function native.grid(width, height, fill) end
+
+---@param value any
+---@return boolean
+function native.isView(value) end
+
+---@param value any
+---@return boolean
+function native.isGrid(value) end
+
+---@param value any
+---@return boolean
+function native.isError(value) end
+
+---Raises an error of the same form as Talus's own.
+---@param code string
+---@param message string
+---@param path? string
+function native.raise(code, message, path) end
+
+---The same text on every Lua and in every locale.
+---@param number number
+---@return string
+function native.formatNumber(number) end
+
+---Fills a template as the log does.
+---@param template string
+---@param data? table
+---@return string
+function native.render(template, data) end
+
+return native

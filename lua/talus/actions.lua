@@ -1,0 +1,30 @@
+-- The core's own actions. Each is checked, and its data copied, when it is dispatched.
+local actions = {}
+
+---Dispatches `action` from the queue, before the outermost dispatch returns.
+---@param action talus.Dispatchable
+---@return talus.Action
+function actions.later(action) return { type = "talus/later", action = action } end
+
+---Starts the next turn: raises `state.clock.turn`, lets slices react, then runs what is scheduled.
+---@return talus.Action
+function actions.tick() return { type = "talus/tick" } end
+
+---Keeps a plain action in the state, and dispatches it that many ticks from now.
+---@param turns integer At least 1.
+---@param action talus.Action
+---@return talus.Action
+function actions.after(turns, action) return { type = "talus/after", turns = turns, action = action } end
+
+---An event, for reactions and subscribers.
+---@param name string
+---@param data? any
+---@return talus.Action
+function actions.emit(name, data) return { type = "talus/emit", name = name, data = data } end
+
+---Restarts every stream of dice, and the count of draws.
+---@param seed integer|string
+---@return talus.Action
+function actions.reseed(seed) return { type = "talus/reseed", seed = seed } end
+
+return actions

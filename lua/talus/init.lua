@@ -1,0 +1,43 @@
+-- Talus: a rules engine with a Redux-style store. This table, `talus.testing` and `talus.rules.*`
+-- are the public API; the other modules are its insides.
+local native = require "talus.native"
+native.markLibrary()
+
+local log = require "talus.log"
+local random = require "talus.random"
+local tables = require "talus.tables"
+
+---@class talus
+local talus = {
+  version = "0.1.0",
+
+  createStore = require "talus.store",
+  slice = require "talus.slice",
+  thunk = require "talus.thunk",
+  actions = require "talus.actions",
+  createSelector = native.createSelector,
+  observe = native.observe,
+  log = { actions = { add = log.add }, render = native.render },
+
+  dice = random.dice,
+  random = random.main,
+  generator = random.generator,
+
+  null = native.null,
+  grid = native.grid,
+  isView = native.isView,
+  isGrid = native.isGrid,
+  pairs = tables.pairs,
+  ipairs = tables.ipairs,
+  keys = tables.keys,
+  insert = tables.insert,
+  remove = tables.remove,
+  sort = tables.sort,
+  toTable = tables.toTable,
+  formatNumber = native.formatNumber,
+
+  raise = native.raise,
+  isError = native.isError,
+}
+
+return talus

@@ -1,0 +1,126 @@
+-- Writing to the message log, and reading it: for an audience, translated and folded.
+local check = require "talus.check"
+local native = require "talus.native"
+
+---@class talus.MessageOptions
+---@field badges? string[]
+---@field audience? string Only a reader of this audience sees the message.
+
+---@class talus.Message
+---@field seq integer From 1.
+---@field turn integer
+---@field text string
+---@field template string
+---@field data table
+---@field badges string[]
+---@field audience? string
+---@field count? integer When folding: how many messages this one stands for.
+
+---@class talus.MessageQuery
+---@field last? integer Only so many of the newest.
+---@field since? integer Only those with a higher `seq`.
+---@field audience? string Its messages as well as the public ones.
+---@field all? boolean The messages of every audience.
+---@field templates? table<string, string|false> Replacements, by template; false silences.
+---@field fold? boolean|string Folds repeats. A string is the template, of `text` and `count`.
+
+local OPTIONS = { "badges", "audience" }
+local QUERY = { "last", "since", "audience", "all", "templates", "fold" }
+local FOLDED = "{{text}} (x{{count}})"
+
+local log = {}
+
+---A message. Each `{{name}}` in the template is filled from `data` when the message is read.
+---@param template string
+---@param data? table
+---@param options? talus.MessageOptions
+---@return talus.Action
+function log.add(template, data, options)
+  if options ~= nil then
+    options = native.copy(options)
+    check.fields(options, OPTIONS, "a message's options")
+  end
+  return { type = "talus/log", template = template, data = data, options = options }
+end
+
+---@param query talus.MessageQuery
+local function checkQuery(query)
+  check.fields(query, QUERY, "a query for messages")
+  if query.last ~= nil then check.whole(query.last, 0, math.huge, "last") end
+  if query.since ~= nil then check.whole(query.since, 0, math.huge, "since") end
+  check.optional(query.audience, "string", "audience")
+  check.optional(query.all, "boolean", "all")
+  check.optional(query.templates, "table", "templates")
+  if type(query.fold) ~= "string" then check.optional(query.fold, "boolean", "fold") end
+end
+
+---Iterates over what the reader may see, newest first, rendering nothing.
+---@param store talus.Store
+---@param query talus.MessageQuery
+---@return fun(): integer?, string?
+local function visible(store, query)
+  local seq = native.messageCount(store) + 1
+  return function()
+    while seq - 1 > (query.since or 0) do
+      seq = seq - 1
+      local template, audience = native.peekMessage(store, seq)
+      if not template then return end
+      local translated = query.templates and query.templates[template]
+      if translated ~= false and (audience == nil or audience == query.audience or query.all) then
+        return seq, translated or template
+      end
+    end
+  end
+end
+
+---@param a talus.Message
+---@param b talus.Message
+---@return boolean
+local function looksTheSame(a, b)
+  if a.text ~= b.text or a.audience ~= b.audience or #a.badges ~= #b.badges then return false end
+  for i, badge in ipairs(a.badges) do
+    if b.badges[i] ~= badge then return false end
+  end
+  return true
+end
+
+---@param store talus.Store
+---@param query talus.MessageQuery
+---@return talus.Message[]
+local function newestFirst(store, query)
+  local found, most = {}, query.last or math.huge
+  for seq, template in visible(store, query) do
+    if #found == most and not query.fold then break end
+    local message, newer = native.readMessage(store, seq, template), found[#found]
+    if query.fold and newer and looksTheSame(message, newer) then
+      newer.count = newer.count + 1
+    elseif #found == most then
+      break
+    else
+      message.count = query.fold and 1 or nil
+      found[#found + 1] = message
+    end
+  end
+  return found
+end
+
+---@param store talus.Store
+---@param query? talus.MessageQuery
+---@return talus.Message[] oldestFirst
+function log.messages(store, query)
+  check.store(store)
+  query = query == nil and {} or query
+  checkQuery(query)
+  local found, messages, fold = newestFirst(store, query), {}, query.fold
+  for i = #found, 1, -1 do
+    local message = found[i]
+    if fold and message.count > 1 then
+      local data = { text = message.text, count = message.count }
+      message.text = native.render(type(fold) == "string" and fold or FOLDED, data)
+    end
+    messages[#messages + 1] = message
+  end
+  return messages
+end
+
+return log

@@ -1,0 +1,113 @@
+-- Chance: cups of dice, and plain draws, from a store's streams or from a free generator.
+local check = require "talus.check"
+local native = require "talus.native"
+
+---Its functions may be called with a dot or a colon.
+---@class talus.Random
+---@field int fun(low: integer, high: integer): integer From `low` to `high`, both included.
+---@field chance fun(probability: number): boolean Draws nothing at or beyond 0 and 1.
+---@field pick fun(list: any[]): any
+---@field shuffle fun(list: any[]): any[] A new list.
+---@field weighted fun(list: { weight: number }[]): any One entry, as likely as its share of the weight.
+---@field dice fun(notation: string): talus.Cup A cup that draws from here.
+
+---@class talus.MainRandom: talus.Random
+---@field stream fun(name: string): talus.Random A separate sequence of the same seed.
+
+local DICE_OPTIONS = { "stream" }
+
+local draws = { int = native.int, chance = native.chance, dice = native.cup }
+
+---@param list any
+---@return integer
+local function checkFilled(list)
+  check.table(list, "the list")
+  if #list == 0 then native.raise("invalid_argument", "there is nothing to choose from: the list is empty") end
+  return #list
+end
+
+---@param source talus.Source
+---@param list any[]
+---@return any
+function draws.pick(source, list) return list[native.int(source, 1, checkFilled(list))] end
+
+---@param source talus.Source
+---@param list any[]
+---@return any[]
+function draws.shuffle(source, list)
+  check.table(list, "the list")
+  native.chance(source, 0) -- Draws nothing, but raises where a longer list would.
+  local shuffled = {}
+  for i = 1, #list do
+    shuffled[i] = list[i]
+  end
+  for i = #shuffled, 2, -1 do
+    local other = native.int(source, 1, i)
+    shuffled[i], shuffled[other] = shuffled[other], shuffled[i]
+  end
+  return shuffled
+end
+
+---@param source talus.Source
+---@param list { weight: number }[]
+---@return any
+function draws.weighted(source, list)
+  local weights, total = {}, 0.0
+  for i = 1, checkFilled(list) do
+    local entry = list[i]
+    local weight = (type(entry) == "table" or native.isView(entry)) and entry.weight or nil
+    if type(weight) ~= "number" or not (weight >= 0 and weight <= 2 ^ 53) then
+      check.refuse(weight, "an entry's weight", "a number from 0 to 2^53", ("list[%d].weight"):format(i))
+    end
+    weights[i], total = weight, total + weight
+  end
+  if total == 0 then native.raise("invalid_argument", "there is nothing to choose from: every weight is 0") end
+  return list[native.weighted(source, weights)]
+end
+
+---@param source talus.Source
+---@return talus.Random
+local function drawingFrom(source)
+  local object = {}
+  for name, draw in pairs(draws) do
+    object[name] = function(first, second, third)
+      if first == object then return draw(source, second, third) end
+      return draw(source, first, second)
+    end
+  end
+  return object
+end
+
+local mainSource = native.stream(nil)
+
+local random = {}
+
+random.main = drawingFrom(mainSource) --[[@as talus.MainRandom]]
+
+---@type table<string, talus.Random>
+local streams = setmetatable({}, { __mode = "v" })
+
+function random.main.stream(name, afterColon)
+  if name == random.main then name = afterColon end
+  check.type(name, "string", "a stream's name")
+  local stream = streams[name] or drawingFrom(native.stream(name))
+  streams[name] = stream
+  return stream
+end
+
+---A generator outside any store, for cosmetics. It works anywhere, and is never rolled back.
+---@param seed integer|string
+---@return talus.Random
+function random.generator(seed) return drawingFrom(native.generator(seed)) end
+
+---Parses dice notation, once. Bad notation raises here, with the column.
+---@param notation string
+---@param options? { stream: string? }
+---@return talus.Cup
+function random.dice(notation, options)
+  if options == nil then return native.cup(mainSource, notation) end
+  check.fields(options, DICE_OPTIONS, "a cup's options")
+  return native.cup(native.stream(options.stream), notation)
+end
+
+return random

@@ -1,0 +1,57 @@
+local check = require "talus.check"
+local native = require "talus.native"
+local tables = require "talus.tables"
+
+---@class talus.Slice
+---@field name string It owns `state[name]`.
+---@field initial? any Its first state; by default an empty table.
+---@field on? table<string, fun(state: any, action: talus.Action)> By action type; they write in place.
+---@field reducer? fun(state: any, action: talus.Action): any A classic reducer, in place of `on`.
+---@field thunks? table<string, talus.Reaction> By action type; they run after the reducers.
+---@field onEvent? table<string, talus.Reaction> By event name; they run from the queue.
+---@field settle? talus.ThunkFunction Runs whenever the queue has emptied after a change.
+
+local FIELDS = { "name", "initial", "on", "reducer", "thunks", "onEvent", "settle" }
+local RESERVED = { world = true, clock = true }
+
+---@param handlers any
+---@param path string
+local function checkHandlers(handlers, path)
+  if handlers == nil then return end
+  check.type(handlers, "table", "a slice's handlers", path)
+  for name, handler in tables.pairs(handlers) do
+    check.type(name, "string", "an action's type or an event's name", path)
+    check.type(handler, "function", "a handler", ("%s[%s]"):format(path, native.describe(name)))
+  end
+end
+
+---Checks the definition of a slice, and returns it.
+---@param slice talus.Slice
+---@return talus.Slice
+return function(slice)
+  check.fields(slice, FIELDS, "a slice")
+  local name = slice.name
+  if type(name) ~= "string" or name == "" then check.refuse(name, "a slice's name", "a word") end
+  if RESERVED[name] then
+    native.raise("invalid_argument", ('the slice name "%s" is reserved; choose another'):format(name))
+  end
+  for _, field in ipairs { "on", "thunks", "onEvent" } do
+    checkHandlers(slice[field], name .. "." .. field)
+  end
+  check.optional(slice.reducer, "function", "a classic reducer", name .. ".reducer")
+  check.optional(slice.settle, "function", "a settle thunk", name .. ".settle")
+  if slice.on and slice.reducer then
+    native.raise("invalid_argument", "a slice has `on` or a classic `reducer`, not both", name)
+  end
+  local initial = slice.initial
+  if
+    slice.on
+    and initial ~= nil
+    and type(initial) ~= "table"
+    and not native.isView(initial)
+    and not native.isGrid(initial)
+  then
+    check.refuse(initial, "state that case reducers write in place", "a table", name .. ".initial")
+  end
+  return slice
+end

@@ -1,0 +1,107 @@
+local check = require "talus.check"
+local checkSlice = require "talus.slice"
+local listeners = require "talus.listeners"
+local log = require "talus.log"
+local makeRoutes = require "talus.routes"
+local native = require "talus.native"
+
+---@class talus.Limits
+---@field dispatches? integer In one transaction; 1,000,000.
+---@field steps? integer In one transaction; 10,000,000.
+---@field memory? integer Bytes of state, log and the open transaction; 1 GiB.
+
+---@class talus.MiddlewareApi
+---@field dispatch talus.Dispatch
+---@field getState talus.GetState
+
+---@alias talus.Middleware fun(api: talus.MiddlewareApi): fun(next: talus.Dispatch): talus.Dispatch
+
+---@class talus.StoreOptions
+---@field seed? integer|string From 0 to 2^53, or any string; 1.
+---@field slices? talus.Slice[]
+---@field middleware? talus.Middleware[]
+---@field logLimit? integer Messages kept; 1000.
+---@field limits? talus.Limits
+---@field onRuleError? fun(err: any) Told of a scheduled action that failed and was rolled back alone.
+
+local OPTIONS = { "seed", "slices", "middleware", "logLimit", "limits", "onRuleError" }
+local LIMITS = { "dispatches", "steps", "memory" }
+
+local methods = native.storeMethods
+methods.messages = log.messages
+methods.onAction = listeners.onAction
+methods.onEvent = listeners.onEvent
+methods.subscribe = listeners.subscribe
+
+---@param slice talus.Slice
+---@return any
+local function firstState(slice)
+  local state = slice.initial
+  -- A reducer ported from Redux gives its own default.
+  if state == nil and slice.reducer then state = native.observe(slice.reducer, nil, { type = "talus/init" }) end
+  if state == nil then return {} end
+  return state
+end
+
+---@param slices talus.Slice[]
+---@return table state
+---@return table settlers Each slice's name, then its settle thunk.
+local function gather(slices)
+  check.list(slices, "slices")
+  local state, settlers = {}, {}
+  for _, slice in ipairs(slices) do
+    local name = checkSlice(slice).name
+    if state[name] ~= nil then
+      native.raise("invalid_argument", ('two slices are named "%s"; rename one'):format(name))
+    end
+    state[name] = firstState(slice)
+    if slice.settle then
+      table.insert(settlers, name)
+      table.insert(settlers, slice.settle)
+    end
+  end
+  return state, settlers
+end
+
+---@param middleware talus.Middleware[]
+---@param api talus.MiddlewareApi
+---@param last talus.Dispatch
+---@return talus.Dispatch
+local function chain(middleware, api, last)
+  local function checked(value, position)
+    if type(value) ~= "function" then
+      local form = "of the form function(api) return function(next) return function(action)"
+      check.refuse(value, "middleware", form, ("middleware[%d]"):format(position))
+    end
+    return value
+  end
+  local wrappers = {}
+  for i, layer in ipairs(middleware) do
+    wrappers[i] = checked(checked(layer, i)(api), i)
+  end
+  for i = #wrappers, 1, -1 do
+    last = checked(wrappers[i](last), i)
+  end
+  return last
+end
+
+---@param options? talus.StoreOptions
+---@return talus.Store
+return function(options)
+  options = options == nil and {} or options
+  check.fields(options, OPTIONS, "a store's options")
+  local slices, middleware, limits = options.slices or {}, options.middleware or {}, options.limits or {}
+  check.fields(limits, LIMITS, "limits")
+  check.list(middleware, "middleware")
+  check.optional(options.onRuleError, "function", "onRuleError")
+
+  local state, settlers = gather(slices)
+  local store = native.newStore(state, options.seed, options.logLimit, limits.dispatches, limits.steps, limits.memory)
+  listeners.start(store, slices)
+  local dispatch, getState, handOn =
+    native.wire(store, makeRoutes(slices, store:getState()), settlers, options.onRuleError)
+  if middleware[1] then
+    native.setMiddleware(store, chain(middleware, { dispatch = dispatch, getState = getState }, handOn))
+  end
+  return store
+end

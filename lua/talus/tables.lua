@@ -1,0 +1,179 @@
+-- Table functions that take views and plain tables alike, with the same results on both Lua VMs.
+local check = require "talus.check"
+local native = require "talus.native"
+
+local tables = {}
+
+local ORDERED = { number = true, string = true, boolean = true }
+
+---The keys, in the order of `talus.pairs`.
+---@param source table
+---@return any[]
+function tables.keys(source)
+  check.table(source, "the argument")
+  local keys, isView = {}, native.isView(source)
+  for key in isView and native.next or next, source do
+    if not ORDERED[type(key)] then
+      native.raise("invalid_argument", "only keys that are numbers, strings or booleans have an order")
+    end
+    keys[#keys + 1] = key
+  end
+  if not isView then table.sort(keys, native.comesBefore) end
+  return keys
+end
+
+---Iterates in a fixed order: numbers ascending, then strings by bytes. Clearing keys meanwhile is safe.
+---@generic K, V
+---@param source table<K, V>
+---@return fun(source: table<K, V>, key?: K): K, V
+---@return table<K, V>?
+function tables.pairs(source)
+  if native.isView(source) then return native.next, source end
+  local keys, position = tables.keys(source), 0
+  return function()
+    repeat
+      position = position + 1
+    until keys[position] == nil or source[keys[position]] ~= nil
+    local key = keys[position]
+    if key == nil then return nil, nil end
+    return key, source[key]
+  end
+end
+
+---@param list any[]
+---@param position integer
+---@return integer?, any
+local function nextItem(list, position)
+  local item = list[position + 1]
+  if item ~= nil then return position + 1, item end
+end
+
+---@generic V
+---@param list V[]
+---@return fun(list: V[], position: integer): integer, V
+---@return V[]
+---@return integer
+function tables.ipairs(list)
+  check.table(list, "the list")
+  return nextItem, list, 0
+end
+
+---As `table.insert`: `insert(list, value)` or `insert(list, position, value)`.
+---@param list any[]
+---@param ... any
+function tables.insert(list, ...)
+  check.table(list, "the list")
+  local last, count = #list + 1, select("#", ...)
+  local position, value = ...
+  if count == 1 then
+    position, value = last, position
+  end
+  if count > 2 or value == nil then
+    native.raise("invalid_argument", "talus.insert takes a list, an optional position, and a value that is not nil")
+  end
+  check.whole(position, 1, last, "the position")
+  -- At the end first, so that a value which can't be stored is refused before anything has moved.
+  list[last] = value
+  if position == last then return end
+  value = list[last]
+  for i = last, position + 1, -1 do
+    list[i] = list[i - 1]
+  end
+  list[position] = value
+end
+
+---As `table.remove`.
+---@generic V
+---@param list V[]
+---@param position? integer The last, if not given.
+---@return V?
+function tables.remove(list, position)
+  check.table(list, "the list")
+  local last = #list
+  position = position or last
+  if position == last + 1 or (position == 0 and last == 0) then return nil end
+  check.whole(position, 1, last, "the position")
+  local removed = list[position]
+  for i = position, last - 1 do
+    list[i] = list[i + 1]
+  end
+  list[last] = nil
+  return removed
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function ascending(a, b)
+  if type(a) ~= type(b) or not ORDERED[type(a)] then
+    local message = "can't compare %s with %s; give talus.sort a function that can"
+    native.raise("invalid_argument", message:format(native.describe(a), native.describe(b)))
+  end
+  return native.comesBefore(a, b)
+end
+
+---Merges each pair of sorted runs of `width` items.
+---@param from any[]
+---@param into any[]
+---@param width integer
+---@param before fun(a: any, b: any): boolean
+local function mergeRuns(from, into, width, before)
+  local count = #from
+  for first = 1, count, 2 * width do
+    local middle, last = first + width - 1, math.min(first + 2 * width - 1, count)
+    local left, right = first, middle + 1
+    for i = first, last do
+      if left > middle or (right <= last and before(from[right], from[left])) then
+        into[i], right = from[right], right + 1
+      else
+        into[i], left = from[left], left + 1
+      end
+    end
+  end
+end
+
+---A stable sort, in place. By default numbers ascend and strings go by bytes.
+---@generic V
+---@param list V[]
+---@param before? fun(a: V, b: V): boolean
+function tables.sort(list, before)
+  check.optional(before, "function", "the comparison")
+  local items, spare = {}, {}
+  for i, item in tables.ipairs(list) do
+    items[i] = item
+  end
+  local width = 1
+  while width < #items do
+    mergeRuns(items, spare, width, before or ascending)
+    items, spare, width = spare, items, width * 2
+  end
+  for i = 1, #items do
+    list[i] = items[i]
+  end
+end
+
+---@param value any
+---@param copies table<table, table> Those made so far, so that a cycle ends.
+---@return any
+local function copy(value, copies)
+  if type(value) ~= "table" then return native.copy(value) end
+  if not copies[value] then
+    local twin = {}
+    copies[value] = twin
+    for key, item in pairs(value) do
+      twin[key] = copy(item, copies)
+    end
+  end
+  return copies[value]
+end
+
+---A deep copy in plain tables. A grid gives a free-standing grid, and a scalar itself.
+---@generic T
+---@param value T
+---@return T
+function tables.toTable(value)
+  if type(value) ~= "table" then return native.copy(value) end
+  return copy(value, {})
+end
+
+return tables

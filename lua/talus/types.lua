@@ -1,0 +1,129 @@
+---@meta
+-- The types of what the C core provides, for editors and the type checker. This file is never run.
+
+---A plain action: data with a type.
+---@alias talus.Action { type: string, [any]: any }
+
+---@alias talus.Dispatchable talus.Action|talus.Thunk|talus.ThunkFunction|table|nil
+---@alias talus.Dispatch fun(action: talus.Dispatchable): ...
+---@alias talus.GetState fun(): table
+---@alias talus.ThunkFunction fun(dispatch: talus.Dispatch, getState: talus.GetState): ...
+---@alias talus.Reaction fun(dispatch: talus.Dispatch, getState: talus.GetState, actionOrEvent: any): ...
+---@alias talus.Subscriber fun(events: talus.Event[], cause: string)
+---@alias talus.Scalar boolean|number|string|userdata
+
+---@class talus.Thunk
+---@field type string
+---@field run talus.ThunkFunction
+---@overload fun(dispatch: talus.Dispatch, getState: talus.GetState): ...
+
+---@class talus.Event
+---@field name string
+---@field data any
+
+---@class talus.Error
+---@field code string
+---@field message string
+---@field path? string Where in the state or the argument.
+---@field where? string The file and line of the game's code.
+---@field chain? string[] The dispatches that were running, outermost first.
+---@field column? integer In dice notation.
+---@field errors? any[] What subscribers raised.
+
+---@class talus.Store
+local Store = {}
+
+---Runs an action as a transaction, and returns what its thunk returns.
+---@param action talus.Dispatchable
+---@return any ...
+function Store:dispatch(action) end
+
+---A live view of the state.
+---@return table
+function Store:getState() end
+
+---Entries of the log, oldest first.
+---@param query? talus.MessageQuery
+---@return talus.Message[]
+function Store:messages(query) end
+
+---Queues the reaction after each action of that type.
+---@param actionType string
+---@param reaction talus.Reaction
+---@return fun() remove
+function Store:onAction(actionType, reaction) end
+
+---Queues the reaction after each event of that name.
+---@param name string
+---@param reaction talus.Reaction
+---@return fun() remove
+function Store:onEvent(name, reaction) end
+
+---Calls the subscriber after each commit. It can only look.
+---@param subscriber talus.Subscriber
+---@return fun() unsubscribe
+function Store:subscribe(subscriber) end
+
+---A digest of the state and the dice, in hexadecimal.
+---@return string
+function Store:hash() end
+
+---How many dice have been drawn since seeding, from all streams.
+---@return integer
+function Store:draws() end
+
+---@class talus.Die
+---@field sides integer
+---@field value integer
+---@field dropped boolean
+---@field subtracted? boolean It follows an open-ended fumble.
+
+---@class talus.Roll
+---@field total integer
+---@field text string
+---@field dice talus.Die[] In the order drawn.
+
+---Call it for a total.
+---@class talus.Cup
+---@overload fun(): integer
+local Cup = {}
+
+---@return talus.Roll
+function Cup:roll() end
+
+---A dense grid of scalars, counted from 1.
+---@class talus.Grid
+---@field width integer
+---@field height integer
+local Grid = {}
+
+---@param x integer
+---@param y integer
+---@return talus.Scalar
+function Grid:get(x, y) end
+
+---@param x integer
+---@param y integer
+---@param value talus.Scalar
+function Grid:set(x, y, value) end
+
+---@param x integer
+---@param y integer
+---@return boolean
+function Grid:contains(x, y) end
+
+---Fills a rectangle, or the whole grid.
+---@param value talus.Scalar
+---@param x? integer
+---@param y? integer
+---@param width? integer
+---@param height? integer
+function Grid:fill(value, x, y, width, height) end
+
+---The cells of a rectangle, or of the whole grid, row by row.
+---@param x? integer
+---@param y? integer
+---@param width? integer
+---@param height? integer
+---@return talus.Scalar[]
+function Grid:read(x, y, width, height) end
