@@ -1,0 +1,24 @@
+-- Ranks, kept apart from the character: `state.skills[id][skill]`.
+local talus = require "talus"
+local types = require "talus.rules.skills.types"
+
+---@param holds boolean
+---@param field string
+---@param wanted string
+local function expect(holds, field, wanted)
+  if not holds then talus.raise("invalid_rank", ("the %s must be %s"):format(field, wanted), "action." .. field) end
+end
+
+---@param skills table
+---@param action talus.Action
+local function setRank(skills, action)
+  local id, skill, rank = action.id, action.skill, action.rank
+  expect(type(id) == "string" or type(id) == "number", "id", "a string or a whole number")
+  expect(type(skill) == "string", "skill", "a string")
+  expect(rank == nil or type(rank) == "number" and rank % 1 == 0, "rank", "a whole number, or nil")
+  skills[id] = skills[id] or {}
+  skills[id][skill] = rank
+  if #talus.keys(skills[id]) == 0 then skills[id] = nil end
+end
+
+return talus.slice { name = "skills", initial = {}, on = { [types.SET_RANK] = setRank } }

@@ -1,0 +1,30 @@
+local rule = require "talus.rules.skills.rule"
+local talus = require "talus"
+
+local selectors = {}
+
+---The exact probability that a task check succeeds.
+---@param modifiers? Skills.Modifier[]
+---@return number
+function selectors.chance(modifiers)
+  local sum, ways = rule.sum(modifiers), 0
+  for roll = 2, 12 do
+    if roll + sum >= rule.TARGET then ways = ways + 6 - math.abs(roll - 7) end
+  end
+  return ways / 36
+end
+
+---Nil for a skill that has no rank.
+---@param state table
+---@param id string|integer
+---@param skill string
+---@return integer?
+function selectors.rank(state, id, skill)
+  if not state.skills then
+    talus.raise("missing_slice", "ranks need Skills.slice among the store's slices", "state.skills")
+  end
+  local ranks = state.skills[id]
+  return ranks and ranks[skill]
+end
+
+return selectors
