@@ -1,0 +1,145 @@
+# `make help` lists what there is to make.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+LUA ?= lua5.4
+LUAJIT ?= luajit
+PKG_CONFIG ?= pkg-config
+
+# Debian's names. tools/deps.sh installs those that are missing.
+PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev lua-unit
+LUAJIT_PACKAGES := luajit libluajit-5.1-dev
+BENCH_PACKAGES := time
+LINT_PACKAGES := clang-format clang-tidy lua-check
+
+# Looked up when a recipe runs, which may be after `make deps` has installed them.
+LUA_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.4 libuv)
+LUA_LIBS = $(shell $(PKG_CONFIG) --libs lua5.4) -lm
+UV_LIBS = $(shell $(PKG_CONFIG) --libs libuv)
+LUAJIT_CFLAGS = $(shell $(PKG_CONFIG) --cflags luajit)
+
+# Fused multiply-add would round differently from one machine to the next.
+LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine -ffp-contract=off
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
+
+MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard engine/core/*.c engine/json/*.c engine/lua/*.c))
+LIBRARY_C := $(MODULE_C) engine/lua/preload.c
+PROGRAM_C := $(wildcard engine/os/*.c engine/sim/*.c engine/cli/*.c)
+
+LIBRARY_LUA := $(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*/*.lua)
+SIM_LUA := $(wildcard engine/sim/*.lua)
+CLI_LUA := $(wildcard engine/cli/*.lua)
+
+# Where `require` finds a Lua source.
+installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(patsubst engine/%,talus/%,$(1))))
+# One build's objects can't serve the other VM.
+objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
+folder = $(addprefix $(BUILD)/$(1)/,talus/native.so $(call installed,$(LIBRARY_LUA)))
+
+.PHONY: all luajit sim test test-luajit test-sanitized bench lint format deps clean help
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/talus $(BUILD)/libtalus.a $(call folder,lua54) ## Build build/talus, build/libtalus.a and build/lua54/
+
+luajit: $(call folder,luajit) ## Build build/luajit/, for LuaJIT and LÖVE
+
+sim: deps ## Build, then simulate the bundled duel on all cores
+	@$(MAKE) --no-print-directory all
+	$(BUILD)/talus sim content/duel.lua
+
+test: deps ## Build, then run the specs
+	@$(MAKE) --no-print-directory all $(BUILD)/host_spec
+	$(BUILD)/host_spec
+	$(LUA) spec/run.lua $(BUILD) $(SPEC)
+
+test-luajit: deps ## Run the specs on LuaJIT
+	@sh tools/deps.sh $(LUAJIT_PACKAGES)
+	@$(MAKE) --no-print-directory all luajit
+	$(LUAJIT) spec/run.lua $(BUILD) $(SPEC)
+
+SANITIZED := $(BUILD)/sanitized
+SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+test-sanitized: deps ## Run the specs under AddressSanitizer and UndefinedBehaviorSanitizer
+	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) CFLAGS="-O1 -g $(SANITIZERS)" $(SANITIZED)/talus $(SANITIZED)/host_spec
+	$(SANITIZED)/host_spec
+	$(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
+
+bench: deps ## Measure speed and memory against their targets
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(BENCH_PACKAGES)
+	@$(MAKE) --no-print-directory all luajit
+	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT)
+
+ALL_C := $(wildcard engine/*/*.c spec/*/*.c)
+ALL_LUA := lua rules content engine spec tools
+
+lint: deps ## Run the linters, the formatters' checks and the type checker
+	@sh tools/deps.sh $(LINT_PACKAGES)
+	clang-format --dry-run --Werror $(ALL_C) $(wildcard engine/*/*.h)
+	stylua --check $(ALL_LUA)
+	luacheck --quiet $(ALL_LUA)
+	lua-language-server --check=. --checklevel=Warning --logpath=$(BUILD)/types --metapath=$(BUILD)/types
+	printf '%s\n' $(ALL_C) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- \
+	  $(LANGUAGE) $(WARNINGS) $$($(PKG_CONFIG) --cflags lua5.4 libuv)
+
+format: ## Format the C and the Lua
+	clang-format -i $(ALL_C) $(wildcard engine/*/*.h)
+	stylua $(ALL_LUA)
+
+deps: ## Install the Debian packages that are missing; NO_INSTALL=1 only names them
+	@sh tools/deps.sh $(PACKAGES)
+
+clean: ## Remove build/
+	rm -rf $(BUILD)
+
+help: ## Show this
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
+
+$(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
+
+$(BUILD)/host_spec: $(call objects,lua54,spec/engine/host_spec.c) $(BUILD)/libtalus.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS)
+
+$(BUILD)/libtalus.a: $(call objects,lua54,$(LIBRARY_C) embedded_library.c)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/embedded_library.c: $(LIBRARY_LUA)
+$(BUILD)/embedded_sim.c: $(SIM_LUA)
+$(BUILD)/embedded_cli.c: $(CLI_LUA)
+$(BUILD)/embedded_%.c: tools/embed.lua
+	@mkdir -p $(@D)
+	@$(LUA) $< talus_embedded_$* $(foreach file,$(filter-out $< %talus/types.lua %report/types.lua,$^),$(call installed,$(file))=$(file)) > $@
+
+$(BUILD)/objects/lua54/embedded_%.o: $(BUILD)/embedded_%.c
+	@mkdir -p $(@D)
+	@$(COMPILE) $(LUA_CFLAGS) -c -o $@ $<
+
+# The rules for one VM: its name, and the variable with its compiler flags.
+define vm
+$(BUILD)/objects/$(1)/%.o: %.c Makefile
+	@mkdir -p $$(@D)
+	@echo "CC $(1) $$<"
+	@$$(COMPILE) $$($(2)) -c -o $$@ $$<
+
+$(BUILD)/$(1)/talus/native.so: $(call objects,$(1),$(MODULE_C))
+	@mkdir -p $$(@D)
+	@echo "LD $$@"
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -o $$@ $$^
+
+$(BUILD)/$(1)/talus/rules/%.lua: rules/%.lua
+	@mkdir -p $$(@D)
+	@cp $$< $$@
+
+$(BUILD)/$(1)/talus/%.lua: lua/talus/%.lua
+	@mkdir -p $$(@D)
+	@cp $$< $$@
+endef
+
+$(eval $(call vm,lua54,LUA_CFLAGS))
+$(eval $(call vm,luajit,LUAJIT_CFLAGS))
+
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*/*.d)

@@ -1,0 +1,155 @@
+-- A command is one table, which drives both its parsing and its help.
+local native = require "talus.native"
+local scenario = require "talus.sim.scenario"
+local suggest = require "talus.suggest"
+
+---@alias talus.FlagParser fun(text: string): any, string? The value; or nil, and what was wanted.
+
+---@class talus.Flag
+---@field name string With its dashes.
+---@field value string What the help calls its value.
+---@field help string
+---@field parse talus.FlagParser
+---@field default? any
+---@field repeats? boolean Its values are gathered in a list.
+
+---@class talus.Command
+---@field summary string
+---@field usage string
+---@field example string
+---@field flags talus.Flag[]
+---@field passesOn? boolean All words from the first operand on are operands.
+---@field run fun(operands: string[], options: table<string, any>, program: string): integer?
+
+local command = { FAILED = 1, WRONG_USAGE = 2, INTERRUPTED = 130 }
+
+---Ends the program: the input failed.
+---@param text string
+function command.fail(text) error { exitCode = command.FAILED, text = text } end
+
+---Ends the program: it was called wrongly.
+---@param text string
+function command.misuse(text) error { exitCode = command.WRONG_USAGE, text = text } end
+
+---@param most number
+---@param shown string
+---@return talus.FlagParser
+function command.count(most, shown)
+  return function(text)
+    local number = scenario.parseNumber(text)
+    if number and number % 1 == 0 and number >= 1 and number <= most then return number end
+    return nil, "a whole number from 1 to " .. shown
+  end
+end
+
+---@param choices string[]
+---@return talus.FlagParser
+function command.oneOf(choices)
+  return function(text)
+    for _, choice in ipairs(choices) do
+      if text == choice then return text end
+    end
+    return nil, table.concat(choices, " or ")
+  end
+end
+
+---What looks like a number must be a good one, so that a slip is not taken for a word.
+---@type talus.FlagParser
+function command.seed(text)
+  local number = scenario.parseNumber(text)
+  if number and number % 1 == 0 and number >= 0 then return number end
+  if not number and not tonumber(text) and text ~= "" then return text end
+  return nil, "a whole number from 0 to 2^53, or a word"
+end
+
+---@param name string
+---@param spec talus.Command
+---@return string
+local function help(name, spec)
+  local lines = { spec.summary .. ".", "", ("Usage: talus %s %s"):format(name, spec.usage), "" }
+  for _, flag in ipairs(spec.flags) do
+    lines[#lines + 1] = ("  %-22s%s"):format(flag.name .. " " .. flag.value, flag.help)
+  end
+  lines[#lines + 1] = ("  %-22s%s\n\nExample: %s\n"):format("--help", "Show this", spec.example)
+  return table.concat(lines, "\n")
+end
+
+---@param spec talus.Command
+---@param name string
+---@return talus.Flag
+local function findFlag(spec, name)
+  local known = { "--help" }
+  for _, flag in ipairs(spec.flags) do
+    if flag.name == name then return flag end
+    known[#known + 1] = flag.name
+  end
+  return command.misuse(("there is no flag %s; %s"):format(native.describe(name), suggest(name, known)))
+end
+
+---@param flag talus.Flag
+---@param text string?
+---@param options table<string, any>
+local function setOption(flag, text, options)
+  if text == nil or text:find "^%-%-%a" then
+    return command.misuse(("%s needs a value: %s %s"):format(flag.name, flag.name, flag.value))
+  end
+  local value, wanted = flag.parse(text)
+  if value == nil then command.misuse(("%s must be %s, not %s"):format(flag.name, wanted, native.describe(text))) end
+  if flag.repeats then
+    table.insert(options[flag.name], value)
+  else
+    options[flag.name] = value
+  end
+end
+
+---@param spec talus.Command
+---@param words string[]
+---@return string[]? operands Nil if help was asked for.
+---@return table<string, any> options By flag, dashes included.
+local function parse(spec, words)
+  local operands, options, takesFlags = {}, {}, true
+  for _, flag in ipairs(spec.flags) do
+    options[flag.name] = flag.repeats and {} or flag.default
+  end
+  while words[1] do
+    local word = table.remove(words, 1)
+    -- One dash starts an operand if dice follow it, as in -1d4.
+    if not takesFlags or not (word:find "^%-%-" or word:find "^%-[a-ce-zA-CE-Z]") then
+      operands[#operands + 1] = word
+      takesFlags = takesFlags and not spec.passesOn
+    elseif word == "--" then
+      takesFlags = false
+    elseif word == "--help" or word == "-h" then
+      return nil, options
+    else
+      local name, text = word:match "^(.-)=(.*)$"
+      setOption(findFlag(spec, name or word), text or table.remove(words, 1), options)
+    end
+  end
+  return operands, options
+end
+
+---@param name string
+---@param spec talus.Command
+---@param words string[] The program's name is at 0.
+---@return integer? code
+function command.run(name, spec, words)
+  local operands, options = parse(spec, words)
+  if not operands then
+    io.stdout:write(help(name, spec))
+  elseif #operands == 0 then
+    command.misuse(("usage: talus %s %s\nfor example: %s"):format(name, spec.usage, spec.example))
+  else
+    return spec.run(operands, options, words[0])
+  end
+end
+
+---@param ok any
+---@param ... any The results, or the reason.
+---@return any ...
+function command.expect(ok, ...)
+  if not ok then command.fail((...)) end
+  return ...
+end
+
+return command

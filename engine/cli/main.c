@@ -1,0 +1,54 @@
+// The talus program: a Lua state with everything built in, which runs main.lua.
+#include <stdio.h>
+
+#include "lua/embedded.h"
+#include "os/module.h"
+#include "sim/module.h"
+#include "sim/trial.h"
+
+extern const talus_embedded talus_embedded_cli[];
+
+// start(argc, argv): returns the exit code.
+static int start(lua_State *L) {
+  int count = (int)lua_tointeger(L, 1);
+  char **words = lua_touserdata(L, 2);
+  lua_pushcfunction(L, talus_trial_open_state);
+  lua_call(L, 0, 0);
+  talus_lua_preload_embedded(L, talus_embedded_cli);
+  talus_lua_preload_function(L, "talus.os", luaopen_talus_os);
+  talus_lua_preload_function(L, "talus.sim.runner", luaopen_talus_sim_runner);
+
+  lua_getglobal(L, "require");
+  lua_pushliteral(L, "talus.cli.main");
+  lua_call(L, 1, 1);
+  lua_createtable(L, count, 1);
+  for (int i = 0; i < count; i++) {
+    lua_pushstring(L, words[i]);
+    lua_rawseti(L, -2, i);
+  }
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+int main(int argc, char **argv) {
+  lua_State *L = luaL_newstate();
+  if (!L) {
+    fputs("talus: out of memory\n", stderr);
+    return 1;
+  }
+  lua_pushcfunction(L, start);
+  lua_pushinteger(L, argc);
+  lua_pushlightuserdata(L, (void *)argv);
+  int code = 1;
+  if (lua_pcall(L, 2, 1, 0) == LUA_OK) {
+    code = (int)lua_tointeger(L, -1);
+  } else {
+    fprintf(stderr, "talus: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "internal error");
+  }
+  lua_close(L);
+  if (fflush(stdout) || ferror(stdout)) {
+    fputs("talus: can't write to standard output\n", stderr);
+    return 1;
+  }
+  return code;
+}

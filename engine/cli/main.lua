@@ -1,0 +1,59 @@
+-- Chooses the command, and turns its end into an exit code.
+local command = require "talus.cli.command"
+local native = require "talus.native"
+local suggest = require "talus.suggest"
+local talus = require "talus"
+local terminal = require "talus.cli.terminal"
+
+local NAMES = { "run", "roll", "sim" }
+
+---@type table<string, talus.Command>
+local commands = {}
+for _, name in ipairs(NAMES) do
+  commands[name] = require("talus.cli." .. name)
+end
+
+---@return string
+local function overview()
+  local lines =
+    { "Talus runs game rules written in Lua, and simulates them.", "", "Usage: talus COMMAND [ARGUMENT...]", "" }
+  for _, name in ipairs(NAMES) do
+    lines[#lines + 1] = ("  %-6s%s"):format(name, commands[name].summary)
+  end
+  lines[#lines + 1] = "\nFor more, try: talus sim --help\n"
+  return table.concat(lines, "\n")
+end
+
+---@param words string[] The program's name is at 0.
+---@return integer? code
+local function start(words)
+  local name = table.remove(words, 1)
+  if name == "help" and words[1] then
+    name, words = words[1], { "--help" }
+  end
+  if name == nil then
+    io.stderr:write(overview())
+    return command.WRONG_USAGE
+  elseif name == "--help" or name == "-h" or name == "help" then
+    io.stdout:write(overview())
+  elseif name == "--version" then
+    io.stdout:write("talus ", talus.version, "\n")
+  elseif commands[name] then
+    return command.run(name, commands[name], words)
+  else
+    local known = name:find "^%-" and { "--help", "--version" } or NAMES
+    command.misuse(("there is no command %s; %s"):format(native.describe(name), suggest(name, known)))
+  end
+end
+
+---@param words string[]
+---@return integer code
+return function(words)
+  local ok, result = pcall(start, words)
+  if ok then return result or 0 end
+  if type(result) ~= "table" or not result.exitCode then
+    result = { exitCode = command.FAILED, text = tostring(result) }
+  end
+  terminal.complain("talus: " .. result.text)
+  return result.exitCode
+end

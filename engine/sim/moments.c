@@ -1,0 +1,126 @@
+#include "sim/moments.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <string.h>
+
+// Sums count in units of 2^UNIT, the smallest double; squares in units of its square.
+enum { UNIT = -1074, FRACTION_BITS = 52, BITS = TALUS_WIDE_DIGITS * 32 };
+
+static void add_at_digit(talus_wide *sum, uint64_t value, int digit) {
+  for (; value && digit < TALUS_WIDE_DIGITS; digit++) {
+    uint64_t low = (uint64_t)sum->digits[digit] + (uint32_t)value;
+    sum->digits[digit] = (uint32_t)low;
+    value = (value >> 32) + (low >> 32);
+  }
+}
+
+static void add_at_bit(talus_wide *sum, uint64_t value, int bit) {
+  add_at_digit(sum, (value & UINT32_MAX) << bit % 32, bit / 32);
+  add_at_digit(sum, value >> 32 << bit % 32, bit / 32 + 1);
+}
+
+static void add(talus_wide *sum, const talus_wide *term) {
+  for (int i = 0; i < TALUS_WIDE_DIGITS; i++) add_at_digit(sum, term->digits[i], i);
+}
+
+// |a - b|
+static talus_wide distance(const talus_wide *a, const talus_wide *b, bool *b_is_larger) {
+  int top = TALUS_WIDE_DIGITS - 1;
+  while (top > 0 && a->digits[top] == b->digits[top]) top--;
+  *b_is_larger = b->digits[top] > a->digits[top];
+  const talus_wide *larger = *b_is_larger ? b : a, *smaller = *b_is_larger ? a : b;
+  talus_wide result;
+  uint64_t borrow = 0;
+  for (int i = 0; i < TALUS_WIDE_DIGITS; i++) {
+    uint64_t digit = (uint64_t)larger->digits[i] - smaller->digits[i] - borrow;
+    result.digits[i] = (uint32_t)digit;
+    borrow = digit >> 63;
+  }
+  return result;
+}
+
+static talus_wide product(const talus_wide *a, const talus_wide *b) {
+  talus_wide result = {{0}};
+  for (int i = 0; i < TALUS_WIDE_DIGITS; i++) {
+    for (int j = 0; i + j < TALUS_WIDE_DIGITS; j++) {
+      add_at_digit(&result, (uint64_t)a->digits[i] * b->digits[j], i + j);
+    }
+  }
+  return result;
+}
+
+static uint64_t bit_of(const talus_wide *number, int bit) {
+  return number->digits[bit / 32] >> bit % 32 & 1;
+}
+
+// The divisor is at most 2^53.
+static talus_wide quotient(const talus_wide *number, uint64_t divisor) {
+  talus_wide result = {{0}};
+  uint64_t rest = 0;
+  for (int bit = BITS - 1; bit >= 0; bit--) {
+    rest = rest * 2 + bit_of(number, bit);
+    if (rest < divisor) continue;
+    rest -= divisor;
+    add_at_bit(&result, 1, bit);
+  }
+  return result;
+}
+
+// The nearest double to number / 2^*shift, for an even shift.
+static double leading_part(const talus_wide *number, int *shift) {
+  int top = BITS - 1;
+  while (top > 63 && !bit_of(number, top)) top--;
+  *shift = (top - 62) / 2 * 2;
+  uint64_t leading = 0;
+  for (int bit = top; bit >= *shift; bit--) leading = leading * 2 + bit_of(number, bit);
+  // Anything further down only breaks a tie in the rounding.
+  for (int bit = 0; bit < *shift; bit++) leading |= bit_of(number, bit);
+  return (double)leading;
+}
+
+void talus_moments_add(talus_moments *moments, double number) {
+  uint64_t bits;
+  memcpy(&bits, &number, sizeof bits);
+  int exponent = (int)(bits >> FRACTION_BITS & 0x7FF);
+  uint64_t mantissa = bits & ((UINT64_C(1) << FRACTION_BITS) - 1);
+  if (exponent) {
+    mantissa |= UINT64_C(1) << FRACTION_BITS;
+    exponent--;
+  }
+  add_at_bit(number < 0 ? &moments->negative : &moments->positive, mantissa, exponent);
+
+  uint64_t high = mantissa >> 32, low = mantissa & UINT32_MAX;
+  add_at_bit(&moments->squares, low * low, 2 * exponent);
+  add_at_bit(&moments->squares, 2 * high * low, 2 * exponent + 32);
+  add_at_bit(&moments->squares, high * high, 2 * exponent + 64);
+}
+
+void talus_moments_merge(talus_moments *into, const talus_moments *from) {
+  add(&into->positive, &from->positive);
+  add(&into->negative, &from->negative);
+  add(&into->squares, &from->squares);
+}
+
+double talus_moments_mean(const talus_moments *moments, uint64_t count) {
+  bool is_negative;
+  talus_wide sum = distance(&moments->positive, &moments->negative, &is_negative);
+  talus_wide mean = quotient(&sum, count);
+  int shift;
+  double leading = leading_part(&mean, &shift);
+  return ldexp(is_negative ? -leading : leading, shift + UNIT);
+}
+
+// The variance is (n * sum of squares - square of the sum) / n / (n - 1).
+double talus_moments_deviation(const talus_moments *moments, uint64_t count) {
+  bool unused;
+  talus_wide sum = distance(&moments->positive, &moments->negative, &unused), n = {{0}};
+  add_at_digit(&n, count, 0);
+  talus_wide scaled = product(&n, &moments->squares), squared = product(&sum, &sum);
+  talus_wide variance = distance(&scaled, &squared, &unused);
+  variance = quotient(&variance, count);
+  variance = quotient(&variance, count - 1);
+  int shift;
+  double leading = leading_part(&variance, &shift);
+  return ldexp(sqrt(leading), shift / 2 + UNIT);
+}

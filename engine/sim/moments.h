@@ -1,0 +1,33 @@
+// The mean and the deviation of many numbers, from exact sums.
+//
+// Floating-point sums depend on the order of their terms. These don't, so a run gives the same
+// bytes however its trials were shared out.
+#ifndef TALUS_MOMENTS_H
+#define TALUS_MOMENTS_H
+
+#include <stdint.h>
+
+// A storable number spans 1128 bits from the smallest double. This is room for its square, times
+// 2^53 terms, times their count.
+enum { TALUS_WIDE_DIGITS = 76 };
+
+// A whole number in base 2^32, lowest digit first.
+typedef struct {
+  uint32_t digits[TALUS_WIDE_DIGITS];
+} talus_wide;
+
+// All zeros is empty.
+typedef struct {
+  talus_wide positive, negative, squares;
+} talus_moments;
+
+// The number is within 2^53 of zero.
+void talus_moments_add(talus_moments *moments, double number);
+void talus_moments_merge(talus_moments *into, const talus_moments *from);
+
+double talus_moments_mean(const talus_moments *moments, uint64_t count);
+
+// The sample standard deviation; `count` is at least 2.
+double talus_moments_deviation(const talus_moments *moments, uint64_t count);
+
+#endif

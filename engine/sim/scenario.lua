@@ -1,0 +1,121 @@
+-- Loading a scenario, the same way in the program's own Lua state and in each worker's.
+local check = require "talus.check"
+local native = require "talus.native"
+local script = require "talus.sim.script"
+local suggest = require "talus.suggest"
+local talus = require "talus"
+
+---@class talus.Scenario
+---@field params? table<string, boolean|number|string> Defaults, which `--set` can change.
+---@field setup fun(params: table): talus.Store Runs once for each worker.
+---@field trial fun(store: talus.Store, params: table): table<string, boolean|number|string>
+
+local FIELDS = { "params", "setup", "trial" }
+
+local scenario = {}
+
+---Takes away what would make a run differ from the next, or spoil its output.
+local function confine()
+  local function refuse(message)
+    return function() talus.raise("not_allowed", message) end
+  end
+  -- luacheck: push ignore 121 122
+  math.random = refuse "math.random does not follow the seed; use talus.random or talus.dice in a thunk"
+  math.randomseed = refuse "math.randomseed does nothing for a simulation; use --seed, and talus.random"
+  os.exit = refuse "a scenario can't end the program; raise an error to stop the run"
+  io.output(io.stderr)
+  print = function(...)
+    local words = { ... }
+    for i = 1, select("#", ...) do
+      words[i] = tostring(words[i])
+    end
+    io.stderr:write(table.concat(words, "\t") .. "\n")
+  end
+  -- luacheck: pop
+end
+
+---Runs the file's code, and checks what it returns.
+---@param path string
+---@param source string
+---@return talus.Scenario
+function scenario.load(path, source)
+  confine()
+  local loaded = script.compile(path, source)()
+  if type(loaded) ~= "table" then
+    check.refuse(loaded, "what a scenario returns", "a table with setup and trial", path)
+  end
+  check.fields(loaded, FIELDS, "a scenario", path)
+  check.type(loaded.setup, "function", "a scenario's setup", path)
+  check.type(loaded.trial, "function", "a scenario's trial", path)
+  check.optional(loaded.params, "table", "a scenario's params", path)
+  for name in talus.pairs(loaded.params or {}) do
+    check.type(name, "string", "a parameter's name", path)
+  end
+  -- They are printed with the results, so they must be data.
+  talus.createStore { slices = { { name = "params", initial = loaded.params } } }
+  return loaded
+end
+
+---A number as people type it: `2`, `-0.5`, `1e6` or `1_000_000`.
+---@param text string
+---@return number?
+function scenario.parseNumber(text)
+  local number = text:find "^[-+]?[0-9.][0-9._eE+-]*$" and tonumber((text:gsub("([0-9])_%f[0-9]", "%1")))
+  if not number or number > 2 ^ 53 or number < -2 ^ 53 then return nil end
+  return math.floor(number) == number and math.floor(number) or number
+end
+
+local PARSERS = {
+  number = scenario.parseNumber,
+  boolean = function(text) return ({ ["true"] = true, ["false"] = false })[text] end,
+  string = function(text) return text end,
+}
+
+---The defaults, changed by each `name=value`. A value is read as the same type as its default.
+---@param loaded talus.Scenario
+---@param settings string[]
+---@return table? params
+---@return string? refusal
+function scenario.params(loaded, settings)
+  local params = talus.toTable(loaded.params or {})
+  for _, setting in ipairs(settings) do
+    local name, text = setting:match "^%s*(.-)%s*=%s*(.*)$"
+    if not name then return nil, ("--set takes name=value, not %s"):format(native.describe(setting)) end
+    local kind = type(params[name])
+    if kind == "nil" then
+      return nil,
+        ("the scenario has no parameter %s; %s"):format(native.describe(name), suggest(name, talus.keys(params)))
+    end
+    if not PARSERS[kind] then
+      return nil, ("%s is not a boolean, number or string, so --set can't change it"):format(name)
+    end
+    params[name] = PARSERS[kind](text)
+    if params[name] == nil then
+      local wanted = kind == "number" and "a number such as 2 or -0.5" or "true or false"
+      return nil, ("%s must be %s, not %s"):format(name, wanted, native.describe(text))
+    end
+  end
+  return params
+end
+
+---@param loaded talus.Scenario
+---@param params table
+---@return talus.Store
+function scenario.setUp(loaded, params)
+  local store = loaded.setup(params)
+  if not native.isStore(store) then check.refuse(store, "what setup returns", "a store from talus.createStore") end
+  return store
+end
+
+---All that a worker does before its first trial.
+---@param path string
+---@param source string
+---@param ... string Settings, already known to be good.
+---@return talus.Store, function, table
+function scenario.prepare(path, source, ...)
+  local loaded = scenario.load(path, source)
+  local params = assert(scenario.params(loaded, { ... }))
+  return scenario.setUp(loaded, params), loaded.trial, params
+end
+
+return scenario

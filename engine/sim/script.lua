@@ -1,0 +1,46 @@
+-- Reading and compiling a user's Lua file.
+local script = {}
+
+---@param path string
+---@return string? source
+---@return string? refusal
+function script.read(path)
+  local file, refusal = io.open(path, "rb")
+  if not file then return nil, "can't open " .. refusal end
+  local source, failure = file:read "a"
+  file:close()
+  if not source then return nil, ("can't read %s: %s"):format(path, failure) end
+  if source:find "^\255\254" or source:find "^\254\255" or source:sub(1, 2):find("\0", 1, true) then
+    return nil, ("%s is saved as UTF-16, which Lua can't read; save it as UTF-8"):format(path)
+  end
+  return source
+end
+
+---Also lets `require` find modules beside the file, and then in the current folder.
+---@param path string
+---@param source string
+---@return function
+function script.compile(path, source)
+  local folder = path:match "^(.*)[/\\]" or "."
+  local function beside(name)
+    local misses = {}
+    for _, root in ipairs(folder == "." and { "." } or { folder, "." }) do
+      for _, suffix in ipairs { ".lua", "/init.lua" } do
+        local file = ("%s/%s%s"):format(root, (name:gsub("%.", "/")), suffix)
+        local chunk, refusal = loadfile(file, "t")
+        if chunk then return chunk, file end
+        if not tostring(refusal):find "^cannot open" then error(refusal, 0) end
+        misses[#misses + 1] = ("no file '%s'"):format(file)
+      end
+    end
+    return table.concat(misses, "\n\t")
+  end
+  -- A searcher and not package.path, in which a folder's name can't have a `?` or a `;`.
+  table.insert(rawget(package, "searchers"), 2, beside)
+
+  -- As Lua's own loader does, pass over a byte-order mark and a first line that starts with #.
+  local chunk, refusal = load(source:gsub("^\239\187\191", ""):gsub("^#[^\r\n]*", ""), "@" .. path, "t")
+  return chunk or error(refusal, 0)
+end
+
+return script

@@ -1,0 +1,74 @@
+// The metrics of many trials. Merging tallies gives what one tally of all their trials would hold.
+#ifndef TALUS_TALLY_H
+#define TALUS_TALLY_H
+
+#include "core/table.h"
+#include "sim/histogram.h"
+#include "sim/moments.h"
+
+// So that memory does not grow with the number of trials.
+enum { TALUS_MOST_METRICS = 1000, TALUS_MOST_CATEGORIES = 1000 };
+
+#define TALUS_NO_TRIAL UINT64_MAX
+
+typedef enum {
+  TALUS_BOOLEAN_METRIC,
+  TALUS_NUMBER_METRIC,
+  TALUS_CATEGORY_METRIC,
+  TALUS_METRIC_KINDS
+} talus_metric_kind;
+
+typedef struct {
+  const talus_string *name;
+  uint64_t count, first_trial;
+} talus_count;
+
+// Counts by name, in the order they were first seen.
+typedef struct {
+  TALUS_VECTOR(talus_count) list;
+  talus_table *positions; // By name. It owns the names.
+} talus_counts;
+
+typedef struct {
+  double number;
+  uint64_t trial; // The lowest that gave it.
+} talus_extreme;
+
+typedef struct {
+  uint64_t first_trials[TALUS_METRIC_KINDS];
+  uint64_t true_count;
+  talus_counts categories;
+  talus_extreme least, most;
+  talus_moments moments;
+  talus_histogram histogram;
+} talus_metric;
+
+// All zeros but for the heap is empty.
+typedef struct {
+  talus_heap *heap;
+  uint64_t trials;
+  talus_counts names;
+  TALUS_VECTOR(talus_metric) metrics; // In step with `names`.
+  bool has_fault;                     // talus_tally_fault has something to say.
+} talus_tally;
+
+// These return false with `heap->error` set.
+
+// `metrics` is from the tally's heap, and holds booleans, numbers and strings under string keys.
+// Trials are added in rising order.
+bool talus_tally_add(talus_tally *tally, uint64_t trial, const talus_table *metrics);
+
+// The two may have different heaps.
+bool talus_tally_merge(talus_tally *into, const talus_tally *from);
+
+// The lowest trial at which a metric changed kind or a limit was passed, with the reason in
+// `heap->error`; or TALUS_NO_TRIAL.
+uint64_t talus_tally_fault(talus_tally *tally);
+
+// That of its first trial.
+talus_metric_kind talus_metric_kind_of(const talus_metric *metric);
+const char *talus_metric_kind_name(talus_metric_kind kind);
+
+void talus_tally_free(talus_tally *tally);
+
+#endif

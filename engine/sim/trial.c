@@ -1,0 +1,125 @@
+#include "sim/trial.h"
+
+#include <lualib.h>
+#include <string.h>
+
+#include "core/number.h"
+#include "include/talus.h"
+#include "lua/arguments.h"
+#include "lua/embedded.h"
+#include "lua/import.h"
+#include "lua/store.h"
+
+enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000 };
+
+extern const talus_embedded talus_embedded_sim[];
+
+static void require(lua_State *L, const char *name) {
+  lua_getglobal(L, "require");
+  lua_pushstring(L, name);
+  lua_call(L, 1, 1);
+}
+
+int talus_trial_open_state(lua_State *L) {
+  memset(lua_getextraspace(L), 0, LUA_EXTRASPACE);
+  luaL_openlibs(L);
+  talus_preload(L);
+  talus_lua_preload_embedded(L, talus_embedded_sim);
+  require(L, "talus");
+  talus_lua_find_runtime(L)->keeps_tracebacks = true;
+  require(L, "talus.sim.scenario");
+  return 1;
+}
+
+int talus_trial_on_error(lua_State *L) {
+  talus_lua_push_traceback(L, 1);
+  require(L, "talus.sim.failure");
+  lua_insert(L, 1);
+  lua_call(L, 2, 1);
+  return 1;
+}
+
+// Coroutines inherit the hook, but may outlive the guard, so it is found through the main thread.
+static talus_guard **guard_of(lua_State *L) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+  talus_guard **guard = lua_getextraspace(lua_tothread(L, -1));
+  lua_pop(L, 1);
+  return guard;
+}
+
+static void check_guard(lua_State *L, lua_Debug *event) {
+  (void)event;
+  talus_guard *guard = *guard_of(L);
+  if (!guard) return;
+  guard->instructions += (uint64_t)lua_gethookcount(L);
+  bool is_wanted = !guard->last_wanted ||
+                   guard->trial <= atomic_load_explicit(guard->last_wanted, memory_order_relaxed);
+  if (is_wanted && guard->instructions < guard->most_instructions) return;
+  // From now on at every instruction, so that a pcall in a loop can't swallow the error.
+  lua_sethook(L, check_guard, LUA_MASKCOUNT, 1);
+  luaL_where(L, 0);
+  lua_pushfstring(L,
+                  "stopped after %s Lua instructions; look for a loop that never ends, or raise "
+                  "--max-instructions",
+                  talus_numeral_of((double)guard->most_instructions).text);
+  lua_concat(L, 2);
+  lua_error(L);
+}
+
+bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler) {
+  talus_guard **current = guard_of(L);
+  guard->instructions = 0;
+  *current = guard;
+  lua_sethook(L, check_guard, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
+  int status = lua_pcall(L, arguments, results, handler);
+  lua_sethook(L, NULL, 0, 0);
+  *current = NULL;
+  return status == LUA_OK;
+}
+
+static bool check_metrics(talus_heap *heap, talus_table *metrics) {
+  const talus_entry *first = NULL;
+  for (uint32_t i = 0; i < metrics->used; i++) {
+    const talus_entry *entry = &metrics->entries[i];
+    bool is_bad = talus_key_is_whole(entry->key) || talus_is_node(entry->value) ||
+                  entry->value.kind == TALUS_NULL;
+    if (is_bad && (!first || talus_key_compare(entry->key, first->key) < 0)) first = entry;
+  }
+  if (!first) return true;
+  talus_error_set(&heap->error, TALUS_INVALID_VALUE,
+                  "a metric has a name, and is a boolean, a number or a string");
+  talus_error_prepend_key(&heap->error, first->key);
+  return false;
+}
+
+// What the trial returned is on top.
+static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_tally *tally) {
+  talus_heap *heap = &runtime->heap;
+  talus_budget budget = talus_budget_start(heap, talus_default_limits());
+  talus_value metrics;
+  if (!talus_lua_import(L, runtime, -1,
+                        &(talus_import){.budget = &budget, .levels = TALUS_MAX_DEPTH}, &metrics))
+    return false;
+  bool ok =
+      metrics.kind == TALUS_TABLE
+          ? check_metrics(heap, metrics.table) && talus_tally_add(tally, trial, metrics.table)
+          : talus_fail(&heap->error, TALUS_INVALID_VALUE,
+                       "a trial must return a table of metrics, such as { won = true }, not %s",
+                       talus_lua_describe(L, -1).text);
+  talus_release(heap, metrics);
+  return ok;
+}
+
+bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
+                     talus_tally *tally) {
+  talus_lua_start_trial(L, TALUS_TRIAL_STORE, seed, guard->trial);
+  lua_pushvalue(L, TALUS_TRIAL_FUNCTION);
+  lua_pushvalue(L, TALUS_TRIAL_STORE);
+  lua_pushvalue(L, TALUS_TRIAL_PARAMS);
+  if (!talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER)) return false;
+  if (record(L, runtime, guard->trial, tally)) return true;
+  talus_error error = runtime->heap.error;
+  lua_pop(L, 1);
+  lua_pushfstring(L, error.path[0] ? "%s (at metrics%s)" : "%s", error.message, error.path);
+  return false;
+}

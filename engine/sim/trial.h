@@ -1,0 +1,36 @@
+// Running a scenario's code in one Lua state, so that it can fail or run away without harm.
+#ifndef TALUS_TRIAL_H
+#define TALUS_TRIAL_H
+
+#include <stdatomic.h>
+
+#include "lua/runtime.h"
+#include "sim/tally.h"
+
+typedef struct {
+  uint64_t most_instructions; // For each call.
+  // The call is given up if this falls below `trial`. NULL if it never is.
+  const atomic_uint_least64_t *last_wanted;
+  uint64_t trial;
+  uint64_t instructions;
+} talus_guard;
+
+// A state with the standard libraries, Talus and the scenario loader. It is ready when the function
+// returns, which is to be called in protected mode.
+int talus_trial_open_state(lua_State *L);
+
+// A message handler: any error, as text with a traceback from where it was first raised.
+int talus_trial_on_error(lua_State *L);
+
+// As lua_pcall with that handler at `handler`, under the guard. Returns whether it succeeded.
+bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler);
+
+// The places on the stack that talus_trial_run reads.
+enum { TALUS_TRIAL_HANDLER = 1, TALUS_TRIAL_STORE, TALUS_TRIAL_FUNCTION, TALUS_TRIAL_PARAMS };
+
+// Resets the store, which has a checkpoint; runs `guard->trial`; and adds its metrics to the tally,
+// whose heap is the runtime's. Pushes what the trial returned, or on failure the reason.
+bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
+                     talus_tally *tally);
+
+#endif

@@ -1,0 +1,123 @@
+-- A simulation's results as JSON, format 1. Fields may be added to it, but none will change.
+local native = require "talus.native"
+local talus = require "talus"
+
+local FORMAT = 1
+
+local METRIC_FIELDS = {
+  boolean = { "kind", "count", "mean", "ci95" },
+  number = { "kind", "count", "mean", "stddev", "ci95", "min", "max", "minTrial", "maxTrial", "p50", "p90", "p99" },
+  category = { "kind", "count", "counts" },
+}
+
+local report = {}
+
+---@param opening string
+---@param items string[]
+---@param closing string
+---@param indent? string That of the opening's line, to give each item a line of its own.
+---@return string
+local function enclose(opening, items, closing, indent)
+  if not indent or #items == 0 then return opening .. table.concat(items, ", ") .. closing end
+  local newline = "\n  " .. indent
+  return opening .. newline .. table.concat(items, "," .. newline) .. "\n" .. indent .. closing
+end
+
+---@param key string|number
+---@param json string
+---@return string
+local function member(key, json)
+  return native.quoteJson(type(key) == "number" and talus.formatNumber(key) or tostring(key)) .. ": " .. json
+end
+
+local encode
+
+---@param source table
+---@param keys? any[] By default all of them, in order.
+---@return string
+local function object(source, keys)
+  local members = {}
+  for i, key in ipairs(keys or talus.keys(source)) do
+    members[i] = member(key, encode(source[key]))
+  end
+  return enclose("{", members, "}")
+end
+
+---@param list any[]
+---@return string
+local function array(list)
+  local items = {}
+  for i, item in ipairs(list) do
+    items[i] = encode(item)
+  end
+  return enclose("[", items, "]")
+end
+
+---@param value any
+---@return string
+function encode(value)
+  if type(value) == "number" then return talus.formatNumber(value) end
+  if type(value) == "string" then return native.quoteJson(value) end
+  if type(value) == "boolean" then return tostring(value) end
+  if talus.isGrid(value) then return object { width = value.width, height = value.height, cells = value:read() } end
+  if type(value) ~= "table" then return "null" end
+  for i, key in ipairs(talus.keys(value)) do
+    if key ~= i then return object(value) end
+  end
+  return array(value)
+end
+
+---@param point talus.Point
+---@return string
+local function pointJson(point)
+  local metrics = {}
+  for name, metric in talus.pairs(point.metrics) do
+    metrics[#metrics + 1] = member(name, object(metric, METRIC_FIELDS[metric.kind]))
+  end
+  return enclose("{", {
+    member("params", object(point.params)),
+    member("trials", encode(point.trials)),
+    member("metrics", enclose("{", metrics, "}", "      ")),
+  }, "}", "    ")
+end
+
+---@param run talus.RunReport
+---@return string
+function report.run(run)
+  local members, points = { member("format", encode(FORMAT)), member("seed", encode(run.seed)) }, {}
+  if run.partial then members[#members + 1] = member("partial", "true") end
+  for i, point in ipairs(run.points) do
+    points[i] = pointJson(point)
+  end
+  members[#members + 1] = member("points", enclose("[", points, "]", "  "))
+  return enclose("{", members, "}", "") .. "\n"
+end
+
+---@param message talus.Message
+---@return string
+local function messageJson(message)
+  local members = {}
+  for i, field in ipairs { "seq", "turn", "text", "template", "data", "badges", "audience" } do
+    members[i] = member(field, field == "data" and object(message.data) or encode(message[field]))
+  end
+  return enclose("{", members, "}")
+end
+
+---@param trial talus.TrialReport
+---@return string
+function report.trial(trial)
+  local messages = {}
+  for i, message in ipairs(trial.messages) do
+    messages[i] = messageJson(message)
+  end
+  return enclose("{", {
+    member("format", encode(FORMAT)),
+    member("seed", encode(trial.seed)),
+    member("trial", encode(trial.trial)),
+    member("params", object(trial.params)),
+    member("messages", enclose("[", messages, "]", "  ")),
+    member("metrics", trial.metrics and object(trial.metrics) or "null"),
+  }, "}", "") .. "\n"
+end
+
+return report
