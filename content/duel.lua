@@ -4,6 +4,8 @@
 local Skills = require "talus.rules.skills"
 local talus = require "talus"
 
+local logWound = talus.log.writer "The {{attacker}} hits the {{target}} for {{amount}}, leaving {{left}}"
+
 ---@param attacker string
 ---@param target string
 ---@param damage talus.Cup
@@ -14,8 +16,7 @@ local function attack(attacker, target, damage)
     local function wound()
       local amount = damage()
       dispatch { type = "duel/wound", target = target, amount = amount }
-      local data = { attacker = attacker, target = target, amount = amount, left = fighters[target].hp }
-      dispatch(talus.log.actions.add("The {{attacker}} hits the {{target}} for {{amount}}, leaving {{left}}", data))
+      logWound(attacker, target, amount, fighters[target].hp)
     end
     return dispatch(Skills.actions.taskCheck({ fighters[attacker].bonus }, wound))
   end)

@@ -1,21 +1,50 @@
 #include "core/heap.h"
 
-#include <stdlib.h>
+// A sanitizer can catch a use after free only if the block really is freed.
+#ifdef __SANITIZE_ADDRESS__
+enum { MOST_SPARES = 0 };
+#else
+enum { MOST_SPARES = 64 };
+#endif
 
-static void *standard_allocator(void *host, void *block, size_t old_size, size_t new_size) {
-  (void)host;
-  (void)old_size;
-  if (new_size) return realloc(block, new_size);
-  free(block);
-  return NULL;
+static size_t grains(size_t size) {
+  return (size + TALUS_BLOCK_GRAIN - 1) / TALUS_BLOCK_GRAIN;
+}
+
+static bool is_small(size_t size) {
+  return size - 1 < (size_t)TALUS_SMALL_SIZES * TALUS_BLOCK_GRAIN;
+}
+
+// What is asked of the host.
+static size_t real_size(size_t size) {
+  return MOST_SPARES && is_small(size) ? grains(size) * TALUS_BLOCK_GRAIN : size;
+}
+
+static void *take_spare(talus_spares *spares) {
+  void *block = spares->first;
+  spares->first = *(void **)block;
+  spares->count--;
+  return block;
 }
 
 void talus_heap_init(talus_heap *heap, talus_allocator allocator, void *host) {
-  *heap = (talus_heap){.allocator = allocator ? allocator : standard_allocator, .host = host};
+  *heap = (talus_heap){.allocator = allocator, .host = host, .most_spares = MOST_SPARES};
+}
+
+void talus_heap_close(talus_heap *heap) {
+  heap->most_spares = 0;
+  for (size_t i = 0; i < TALUS_SMALL_SIZES; i++) {
+    while (heap->spares[i].count) {
+      heap->allocator(heap->host, take_spare(&heap->spares[i]), (i + 1) * TALUS_BLOCK_GRAIN, 0);
+    }
+  }
 }
 
 void *talus_heap_try(talus_heap *heap, void *block, size_t old_size, size_t new_size) {
-  void *resized = heap->allocator(heap->host, block, old_size, new_size);
+  void *resized =
+      !block && is_small(new_size) && heap->spares[grains(new_size) - 1].count
+          ? take_spare(&heap->spares[grains(new_size) - 1])
+          : heap->allocator(heap->host, block, real_size(old_size), real_size(new_size));
   if (resized) heap->bytes += new_size - old_size;
   return resized;
 }
@@ -28,8 +57,14 @@ void *talus_heap_allocate(talus_heap *heap, size_t size) {
 
 void talus_heap_free(talus_heap *heap, void *block, size_t size) {
   if (!block) return;
-  heap->allocator(heap->host, block, size, 0);
   heap->bytes -= size;
+  talus_spares *spares = is_small(size) ? &heap->spares[grains(size) - 1] : NULL;
+  if (spares && spares->count < heap->most_spares) {
+    *(void **)block = spares->first;
+    *spares = (talus_spares){block, spares->count + 1};
+  } else {
+    heap->allocator(heap->host, block, real_size(size), 0);
+  }
 }
 
 void *talus_heap_grow(talus_heap *heap, void *items, size_t *capacity, size_t needed, size_t size) {

@@ -1,7 +1,7 @@
 // The heap: the host's allocator, the pool of strings, and the last error.
 //
 // One heap serves every store of one thread, so a string is the same pointer in all of them and
-// keys compare by address. It needs no closing: with its last string gone it holds no memory.
+// keys compare by address.
 #ifndef TALUS_HEAP_H
 #define TALUS_HEAP_H
 
@@ -14,6 +14,14 @@ typedef void *(*talus_allocator)(void *host, void *block, size_t old_size, size_
 
 typedef struct talus_string talus_string;
 
+// Rules free and make small blocks at the same pace, so a few of each size are kept for reuse.
+enum { TALUS_BLOCK_GRAIN = 16, TALUS_SMALL_SIZES = 16 };
+
+typedef struct {
+  void *first; // Each block begins with a pointer to the next.
+  size_t count;
+} talus_spares;
+
 typedef struct {
   talus_allocator allocator;
   void *host;
@@ -21,11 +29,15 @@ typedef struct {
   uint64_t writes; // Rises with every change to anything, by rollback too.
   talus_string **buckets;
   size_t bucket_count, string_count;
+  size_t most_spares;
+  talus_spares spares[TALUS_SMALL_SIZES];
   talus_error error; // Of the last call that failed.
 } talus_heap;
 
-// A NULL allocator means the C library's.
 void talus_heap_init(talus_heap *heap, talus_allocator allocator, void *host);
+
+// Frees the spare blocks. What is freed afterwards goes straight back to the host.
+void talus_heap_close(talus_heap *heap);
 
 // NULL on failure, with `heap->error` left alone: for callers that can do without.
 void *talus_heap_try(talus_heap *heap, void *block, size_t old_size, size_t new_size);

@@ -58,11 +58,15 @@ void talus_log_free(talus_store *store) {
   talus_vector_free(store->heap, &store->log);
 }
 
-void talus_message_free(talus_heap *heap, talus_message *message) {
-  if (!message) return;
+void talus_message_release_values(talus_heap *heap, const talus_message *message) {
   talus_release(heap, message->template);
   talus_release(heap, message->data);
   talus_release(heap, message->badges);
   talus_release(heap, message->audience);
+}
+
+void talus_message_free(talus_heap *heap, talus_message *message) {
+  if (!message) return;
+  talus_message_release_values(heap, message);
   talus_heap_free(heap, message, sizeof *message);
 }

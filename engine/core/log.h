@@ -25,6 +25,8 @@ const talus_message *talus_log_get(const talus_store *store, uint64_t seq);
 
 void talus_log_free(talus_store *store);
 
+void talus_message_release_values(talus_heap *heap, const talus_message *message);
+
 // Accepts NULL.
 void talus_message_free(talus_heap *heap, talus_message *message);
 

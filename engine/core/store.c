@@ -36,9 +36,11 @@ void talus_store_free(talus_store *store) {
 }
 
 talus_savepoint talus_store_begin(talus_store *store) {
-  store->budget = talus_budget_start(store->heap, store->budget.limits);
+  talus_budget *budget = &store->budget;
+  budget->dispatches = budget->steps = budget->built = 0;
+  budget->passed = TALUS_WITHIN_LIMITS;
   // A full store needs room to build its smaller replacement.
-  store->budget.most_built += store->totals.state_weight;
+  budget->most_built = budget->limits.memory + store->totals.state_weight;
   return talus_store_savepoint(store);
 }
 

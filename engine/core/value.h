@@ -28,6 +28,8 @@ typedef struct talus_grid talus_grid;
 typedef uint64_t talus_key;
 #define TALUS_NO_KEY ((talus_key)0)
 
+enum { TALUS_HANDLE_BITS = 25 };
+
 // What tables and grids begin with.
 //
 // `parent` and `key` are the node's home: the one slot that holds it. They own nothing. A node
@@ -35,11 +37,12 @@ typedef uint64_t talus_key;
 // several slots, or be gone from its home.
 typedef struct {
   uint32_t references;
-  uint8_t kind;
-  bool is_state : 1;      // The root of a store's state.
-  bool is_loose : 1;      // A grid made outside any store, which anyone may write.
-  bool is_reached : 1;    // Scratch, for closing a draft.
-  bool in_checkpoint : 1; // It was in the state when the checkpoint was taken.
+  unsigned kind : 3;
+  bool is_state : 1;                   // The root of a store's state.
+  bool is_loose : 1;                   // A grid made outside any store, which anyone may write.
+  bool is_reached : 1;                 // Scratch, for closing a draft.
+  bool in_checkpoint : 1;              // It was in the state when the checkpoint was taken.
+  unsigned handle : TALUS_HANDLE_BITS; // For the host: its number for the node, or 0.
   talus_table *parent;
   talus_key key;
   uint64_t version; // Rises when a table gains or loses a key, and with any write to a grid.

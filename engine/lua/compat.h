@@ -30,7 +30,16 @@ static inline bool talus_lua_to_storable(lua_State *L, int index, double *number
   return is_at_limit ? lua_tointeger(L, index) == (lua_Integer)*number : talus_is_storable(*number);
 }
 
+// Makes sure that a later lua_checkstack, for a value of any depth, won't raise. Here none does.
+static inline void talus_lua_secure_stack(lua_State *L) {
+  (void)L;
+}
+
 #elif LUA_VERSION_NUM == 501
+
+static inline void talus_lua_secure_stack(lua_State *L) {
+  luaL_checkstack(L, 640, "dispatching");
+}
 
 static inline void *talus_lua_new_userdata(lua_State *L, size_t size, bool has_user_value) {
   (void)has_user_value;
@@ -73,6 +82,13 @@ static inline void lua_rawsetp(lua_State *L, int index, const void *key) {
   lua_pushlightuserdata(L, (void *)key);
   lua_insert(L, -2);
   lua_rawset(L, index);
+}
+
+static inline int lua_geti(lua_State *L, int index, lua_Integer n) {
+  index = lua_absindex(L, index);
+  lua_pushinteger(L, n);
+  lua_gettable(L, index);
+  return lua_type(L, -1);
 }
 
 #define lua_rawlen lua_objlen

@@ -25,15 +25,15 @@ static void push_callback(lua_State *L, size_t job, int part) {
   lua_replace(L, -2);
 }
 
-static talus_value import_name(lua_State *L, talus_lua_store *self, int index) {
-  return talus_lua_import_held(L, self->runtime, index, &self->core.budget, 0, "type");
-}
-
-void talus_lua_queue_later(lua_State *L, talus_lua_store *self, int action) {
+void talus_lua_queue_later(lua_State *L, talus_transaction *t) {
+  talus_lua_store *self = t->store;
+  (void)lua_getfield(L, TALUS_ACTION_INDEX, "action");
+  int action = lua_gettop(L);
   talus_action_kind kind = talus_lua_classify(L, self->runtime, action);
   if (kind == TALUS_ACTION_NOTHING) return;
   if (kind == TALUS_ACTION_INVALID) talus_lua_refuse_action(L, action);
-  talus_value name = import_name(L, self, -1), payload = talus_nil();
+  talus_value name = talus_lua_import_held(L, self->runtime, -1, &self->core.budget, 0, "type");
+  talus_value payload = talus_nil();
   if (kind == TALUS_ACTION_PLAIN) {
     payload = talus_lua_import_held(L, self->runtime, action, &self->core.budget, TALUS_MAX_DEPTH,
                                     "action");
@@ -42,11 +42,12 @@ void talus_lua_queue_later(lua_State *L, talus_lua_store *self, int action) {
   if (kind != TALUS_ACTION_PLAIN) set_callback(L, self, CALLBACK_ARGUMENT, action);
 }
 
-// Pushes the listeners of a kind under the name at `name_index`. Returns whether there are any.
-static bool push_listeners(lua_State *L, const char *kind, int name_index) {
+// Pushes the listeners of a kind under a name. Returns whether there are any.
+static bool push_listeners(lua_State *L, talus_runtime *runtime, const char *kind,
+                           talus_value name) {
   talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
   (void)lua_getfield(L, -1, kind);
-  lua_pushvalue(L, name_index);
+  talus_lua_push_value(L, runtime, name);
   return lua_rawget(L, -2) == LUA_TTABLE;
 }
 
@@ -76,19 +77,16 @@ static talus_value snapshot_action(lua_State *L, talus_lua_store *self) {
   return action;
 }
 
-void talus_lua_queue_action_reactions(lua_State *L, talus_lua_store *self) {
-  int top = lua_gettop(L);
-  if (push_listeners(L, "actions", TALUS_TYPE_INDEX)) {
-    talus_value name = import_name(L, self, TALUS_TYPE_INDEX);
-    queue_reactions(L, self, TALUS_JOB_ACTION_REACTION, name, snapshot_action(L, self));
-  }
-  lua_settop(L, top);
+void talus_lua_queue_action_reactions(lua_State *L, talus_transaction *t) {
+  talus_value name = talus_string_value(t->frame.name);
+  if (!push_listeners(L, t->store->runtime, "actions", name)) return;
+  queue_reactions(L, t->store, TALUS_JOB_ACTION_REACTION, name, snapshot_action(L, t->store));
 }
 
-void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, int name_index,
-                                     talus_value name, talus_value data) {
-  if (push_listeners(L, "events", name_index))
-    queue_reactions(L, self, TALUS_JOB_EVENT_REACTION, name, data);
+void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, talus_value name,
+                                     talus_value data) {
+  if (!push_listeners(L, self->runtime, "events", name)) return;
+  queue_reactions(L, self, TALUS_JOB_EVENT_REACTION, name, data);
 }
 
 static void push_event(lua_State *L, talus_runtime *runtime, talus_value name, talus_value data) {
@@ -102,7 +100,9 @@ static void push_event(lua_State *L, talus_runtime *runtime, talus_value name, t
 // Calls the function on top, and pops it. It counts as a dispatch, so that endless work is stopped.
 static void call_counted(lua_State *L, talus_lua_store *self, int argument) {
   if (!talus_budget_dispatch(&self->core.budget, 0)) talus_lua_raise(L);
-  talus_lua_call_thunk(L, argument, 0);
+  talus_lua_push_api(L);
+  if (argument) lua_pushvalue(L, argument);
+  lua_call(L, argument ? 3 : 2, 0);
 }
 
 static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
@@ -115,7 +115,7 @@ static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
     talus_lua_push_copy(L, self->runtime, job.payload);
   }
   if (job.kind == TALUS_JOB_LATER) {
-    talus_lua_push_slot(L, TALUS_SLOT_DISPATCH);
+    lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
     lua_insert(L, -2);
     lua_call(L, 1, 0);
   } else {
@@ -128,7 +128,9 @@ static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
 static void run_settlers(lua_State *L, talus_lua_store *self, talus_frame *frame) {
   talus_lua_push_slot(L, TALUS_SLOT_SETTLERS);
   for (int i = 1; lua_rawgeti(L, -1, i) == LUA_TSTRING; i += 2) {
-    frame->name = lua_tostring(L, -1);
+    size_t length;
+    const char *slice = lua_tolstring(L, -1, &length);
+    frame->name = talus_string_find(self->core.heap, slice, length); // The state has it as a key.
     (void)lua_rawgeti(L, -2, i + 1);
     call_counted(L, self, 0);
     lua_pop(L, 1);
@@ -136,7 +138,9 @@ static void run_settlers(lua_State *L, talus_lua_store *self, talus_frame *frame
   lua_pop(L, 2);
 }
 
-void talus_lua_drain(lua_State *L, talus_lua_store *self, uint64_t writes) {
+void talus_lua_drain(lua_State *L, talus_transaction *t) {
+  talus_lua_store *self = t->store;
+  uint64_t writes = t->savepoint.totals.state_writes;
   talus_activity *activity = &self->runtime->activity;
   talus_frame frame = {.outer = activity->frame, .format = "settle of %s", .store = self};
   activity->frame = &frame;
@@ -151,10 +155,12 @@ void talus_lua_drain(lua_State *L, talus_lua_store *self, uint64_t writes) {
   activity->frame = frame.outer;
 }
 
-void talus_lua_run_scheduled(lua_State *L, talus_lua_store *self, talus_table *due) {
+void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
+  talus_lua_store *self = t->store;
+  const talus_table *due = t->due;
   for (uint32_t i = 1; i <= due->count; i++) {
     bool is_forgiven = talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR) != LUA_TNIL;
-    talus_lua_push_slot(L, TALUS_SLOT_DISPATCH);
+    lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
     talus_lua_push_copy(L, self->runtime, talus_table_get(due, talus_whole_key(i)));
     if (lua_pcall(L, 1, 0, 0) == LUA_OK) {
       lua_pop(L, 1);
@@ -176,9 +182,10 @@ static void push_events(lua_State *L, talus_lua_store *self) {
   }
 }
 
-void talus_lua_notify(lua_State *L, talus_lua_store *self) {
-  enum { ON_ERROR = 1, LISTENERS, FAILURES, SUBSCRIBERS };
-  talus_lua_push_slot(L, TALUS_SLOT_ON_ERROR);
+void talus_lua_notify(lua_State *L, talus_transaction *t) {
+  enum { ON_ERROR = TALUS_ACTION_INDEX + 1, LISTENERS, FAILURES, SUBSCRIBERS };
+  talus_lua_store *self = t->store;
+  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
   talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
   lua_pushnil(L);
   (void)lua_getfield(L, LISTENERS, "subscribers");

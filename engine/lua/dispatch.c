@@ -3,15 +3,9 @@
 #include "core/draft.h"
 #include "lua/arguments.h"
 #include "lua/export.h"
+#include "lua/strings.h"
+#include "lua/thunk.h"
 #include "lua/view.h"
-
-// One dispatch. The frame comes first, so that talus_lua_perform can find the rest.
-typedef struct {
-  talus_frame frame;
-  talus_action_kind kind;
-  bool is_outermost;
-  talus_savepoint savepoint;
-} transaction;
 
 static bool is_empty(lua_State *L, int index) {
   lua_pushnil(L);
@@ -21,19 +15,22 @@ static bool is_empty(lua_State *L, int index) {
 }
 
 static talus_action_kind classify_table(lua_State *L, const talus_runtime *runtime, int index) {
-  if (lua_getfield(L, index, "type") != LUA_TSTRING) {
-    return is_empty(L, index) ? TALUS_ACTION_NOTHING : TALUS_ACTION_INVALID;
-  }
-  if (!lua_getmetatable(L, index)) return TALUS_ACTION_PLAIN;
-  bool is_thunk = lua_topointer(L, -1) == runtime->thunk_metatable;
+  lua_pushvalue(L, TALUS_TYPE_KEY_UPVALUE);
+  if (lua_rawget(L, index) == LUA_TSTRING) return TALUS_ACTION_PLAIN;
   lua_pop(L, 1);
-  return is_thunk ? TALUS_ACTION_THUNK : TALUS_ACTION_PLAIN;
+  if (talus_lua_is_thunk(L, runtime, index)) {
+    return lua_rawgeti(L, index, TALUS_THUNK_TYPE) == LUA_TSTRING ? TALUS_ACTION_THUNK
+                                                                  : TALUS_ACTION_INVALID;
+  }
+  if (lua_getfield(L, index, "type") == LUA_TSTRING) return TALUS_ACTION_PLAIN; // It is inherited.
+  return is_empty(L, index) ? TALUS_ACTION_NOTHING : TALUS_ACTION_INVALID;
 }
 
 talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int index) {
   int type = lua_type(L, index);
   if (type == LUA_TTABLE) return classify_table(L, runtime, index);
-  const talus_view *view = talus_lua_test(L, index, &talus_table_view_class);
+  const talus_view *view =
+      type == LUA_TUSERDATA ? talus_lua_test(L, index, &talus_table_view_class) : NULL;
   if (view) {
     talus_lua_push_copy(L, runtime, talus_node_value(view->node));
     lua_replace(L, index);
@@ -41,7 +38,7 @@ talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int i
   }
   lua_pushnil(L);
   if (type == LUA_TFUNCTION) return TALUS_ACTION_FUNCTION;
-  return type == LUA_TNIL ? TALUS_ACTION_NOTHING : TALUS_ACTION_INVALID;
+  return type == LUA_TNIL || type == LUA_TNONE ? TALUS_ACTION_NOTHING : TALUS_ACTION_INVALID;
 }
 
 void talus_lua_refuse_action(lua_State *L, int index) {
@@ -55,40 +52,100 @@ void talus_lua_refuse_action(lua_State *L, int index) {
   talus_lua_raise_at(L, "action.type");
 }
 
-static void trace(lua_State *L, talus_lua_store *self) {
+int talus_lua_run_step(lua_State *L) {
+  talus_transaction *t = lua_touserdata(L, 2);
+  lua_settop(L, TALUS_ACTION_INDEX);
+  t->step(L, t);
+  return 0;
+}
+
+bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step) {
+  // If this fails, a thunk has returned more results than Lua can hold, so they go.
+  if (!lua_checkstack(L, 3)) lua_settop(L, t->handler);
+  t->step = step;
+  talus_lua_push_slot(L, TALUS_SLOT_RUN_STEP);
+  lua_pushvalue(L, TALUS_ACTION_INDEX);
+  lua_pushlightuserdata(L, t);
+  return lua_pcall(L, 2, 0, t->handler) == LUA_OK;
+}
+
+static void raise_reported(lua_State *L, talus_transaction *t) {
+  (void)t;
+  talus_lua_raise(L);
+}
+
+bool talus_lua_report(lua_State *L, talus_transaction *t) {
+  return talus_lua_protect(L, t, raise_reported);
+}
+
+static void trace(lua_State *L, talus_transaction *t) {
   talus_lua_push_slot(L, TALUS_SLOT_TRACE);
   lua_pushvalue(L, TALUS_ACTION_INDEX);
-  lua_rawseti(L, -2, (lua_Integer)++self->traced);
-  lua_pop(L, 1);
+  lua_rawseti(L, -2, (lua_Integer)++t->store->traced);
 }
 
-static int run(lua_State *L, talus_lua_store *self, const transaction *t) {
-  if (t->frame.is_handed_on) return talus_lua_route(L, self, t->kind);
+static bool run(lua_State *L, talus_transaction *t) {
+  talus_lua_store *self = t->store;
+  if (t->frame.is_handed_on) return talus_lua_route(L, t);
   if (!talus_budget_dispatch(&self->core.budget, self->runtime->activity.nesting))
-    talus_lua_raise(L);
-  if (self->is_tracing) trace(L, self);
-  if (!self->has_middleware) return talus_lua_route(L, self, t->kind);
+    return talus_lua_report(L, t);
+  if (self->is_tracing && !talus_lua_protect(L, t, trace)) return false;
+  if (!self->has_middleware) return talus_lua_route(L, t);
   talus_lua_push_slot(L, TALUS_SLOT_MIDDLEWARE);
   lua_pushvalue(L, TALUS_ACTION_INDEX);
-  lua_call(L, 1, LUA_MULTRET);
-  return lua_gettop(L) - TALUS_TYPE_INDEX;
+  return lua_pcall(L, 1, LUA_MULTRET, t->handler) == LUA_OK;
 }
 
-int talus_lua_perform(lua_State *L) {
-  talus_lua_store *self = lua_touserdata(L, TALUS_STORE_UPVALUE);
-  if (self->is_notifying) {
-    talus_lua_notify(L, self);
-    return 0;
+static void roll_back(talus_transaction *t, size_t traced) {
+  talus_draft_abandon(&t->store->core);
+  talus_store_rollback(&t->store->core, &t->savepoint);
+  t->store->traced = traced;
+}
+
+static bool run_nested(lua_State *L, talus_transaction *t) {
+  size_t traced = t->store->traced;
+  t->savepoint = talus_store_savepoint(&t->store->core);
+  if (run(L, t)) return true;
+  roll_back(t, traced);
+  return false;
+}
+
+static bool run_to_the_end(lua_State *L, talus_transaction *t) {
+  talus_store *store = &t->store->core;
+  if (!run(L, t)) return false;
+  if ((store->jobs.count || t->store->has_settlers) && !talus_lua_protect(L, t, talus_lua_drain))
+    return false;
+  return talus_store_check(store, &t->savepoint) || talus_lua_report(L, t);
+}
+
+static bool notify(lua_State *L, talus_transaction *t) {
+  t->store->runtime->activity = (talus_activity){.mode = TALUS_AT_REST};
+  t->store->is_notifying = true;
+  bool ok = talus_lua_protect(L, t, talus_lua_notify);
+  t->store->is_notifying = false;
+  return ok;
+}
+
+static bool run_outermost(lua_State *L, talus_transaction *t) {
+  talus_lua_store *self = t->store;
+  size_t traced = self->traced;
+  t->savepoint = talus_store_begin(&self->core);
+  self->is_dispatching = true;
+  bool ok = run_to_the_end(L, t);
+  self->is_dispatching = false;
+  if (ok) {
+    talus_store_commit(&self->core);
+  } else {
+    roll_back(t, traced);
   }
-  const transaction *t = (const transaction *)self->runtime->activity.frame;
-  int results = run(L, self, t);
-  if (t->is_outermost) {
-    luaL_checkstack(L, LUA_MINSTACK, "after a thunk's results");
-    if (self->core.jobs.count || self->has_settlers)
-      talus_lua_drain(L, self, t->savepoint.totals.state_writes);
-    if (!talus_store_check(&self->core, &t->savepoint)) talus_lua_raise(L);
+  if (self->has_callbacks && lua_checkstack(L, 1)) {
+    lua_pushnil(L);
+    lua_rawseti(L, TALUS_SLOTS_UPVALUE, TALUS_SLOT_CALLBACKS);
+    self->has_callbacks = false;
   }
-  return results;
+  if (ok && self->has_subscribers) ok = notify(L, t);
+  talus_store_end(&self->core);
+  return ok;
 }
 
 static void check_may_dispatch(lua_State *L, const talus_lua_store *self) {
@@ -107,94 +164,57 @@ static void check_may_dispatch(lua_State *L, const talus_lua_store *self) {
   if (refusal) talus_lua_fail(L, TALUS_NOT_ALLOWED, "%s", refusal);
 }
 
-// Leaves an error on top if it returns other than LUA_OK.
-static int notify(lua_State *L, talus_lua_store *self, int slots) {
-  self->runtime->activity = (talus_activity){.mode = TALUS_AT_REST};
-  self->is_notifying = true;
-  (void)lua_rawgeti(L, slots, TALUS_SLOT_PERFORM);
-  int status = lua_pcall(L, 0, 0, 0);
-  self->is_notifying = false;
-  return status;
+// All that may raise before the transaction begins. False if there is nothing to do.
+static bool prepare(lua_State *L, talus_transaction *t) {
+  talus_runtime *runtime = t->store->runtime;
+  check_may_dispatch(L, t->store);
+  t->kind = talus_lua_classify(L, runtime, TALUS_ACTION_INDEX);
+  if (t->kind == TALUS_ACTION_NOTHING) return false;
+  talus_lua_secure_stack(L);
+  if (t->kind == TALUS_ACTION_PLAIN || t->kind == TALUS_ACTION_THUNK) {
+    t->frame.name = talus_lua_intern(L, runtime, -1);
+    if (!t->frame.name) talus_lua_raise(L);
+  } else if (t->kind == TALUS_ACTION_INVALID) {
+    t->frame.format = "(invalid action)";
+  }
+  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
+  t->handler = lua_gettop(L);
+  return true;
 }
 
-static int finish_outermost(lua_State *L, talus_lua_store *self, int slots, int status) {
-  self->is_dispatching = false;
-  lua_checkstack(L, 2); // Can't fail: talus_lua_perform had more room above the same results.
-  if (self->has_callbacks) {
-    self->has_callbacks = false;
-    lua_pushnil(L);
-    lua_rawseti(L, slots, TALUS_SLOT_CALLBACKS);
-  }
-  if (status == LUA_OK) {
-    talus_store_commit(&self->core);
-    if (self->has_subscribers) status = notify(L, self, slots);
-  }
-  talus_store_end(&self->core);
-  return status;
-}
-
-// The message handler, talus_lua_perform and its two arguments are on top. From here until the
-// activity is put back, nothing may raise but under a protected call.
-static int run_protected(lua_State *L, talus_lua_store *self, int slots, transaction *t) {
+static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
   talus_runtime *runtime = self->runtime;
   const talus_activity outer = runtime->activity;
-  size_t held = runtime->held.count, traced = self->traced;
-  t->is_outermost = !self->is_dispatching;
-  t->savepoint =
-      t->is_outermost ? talus_store_begin(&self->core) : talus_store_savepoint(&self->core);
-  self->is_dispatching = true;
-  runtime->activity = (talus_activity){.store = self,
-                                       .frame = &t->frame,
-                                       .mode = TALUS_IN_THUNK,
-                                       .nesting = outer.nesting + !t->frame.is_handed_on};
-
-  int status = lua_pcall(L, 2, LUA_MULTRET, -4);
-  if (status != LUA_OK) {
-    talus_draft_abandon(&self->core);
-    talus_store_rollback(&self->core, &t->savepoint);
-    self->traced = traced;
+  talus_transaction t;
+  t.store = self;
+  t.frame = (talus_frame){.outer = outer.frame, .is_handed_on = is_handed_on};
+  if (prepare(L, &t)) {
+    size_t held = runtime->held.count;
+    bool is_outermost = !self->is_dispatching;
+    runtime->activity = (talus_activity){.store = self,
+                                         .frame = &t.frame,
+                                         .mode = TALUS_IN_THUNK,
+                                         .nesting = outer.nesting + !is_handed_on};
+    bool ok = is_outermost ? run_outermost(L, &t) : run_nested(L, &t);
+    runtime->activity = outer;
+    talus_lua_let_go(runtime, held);
+    if (t.frame.name) talus_string_release(&runtime->heap, t.frame.name);
+    if (!ok) talus_lua_raise_again(L, runtime);
+    if (is_outermost) talus_lua_report_growth(L, runtime);
+    int results = lua_gettop(L) - t.handler;
+    if (results) return results;
   }
-  if (t->is_outermost) status = finish_outermost(L, self, slots, status);
-  talus_lua_let_go(runtime, held);
-  runtime->activity = outer;
-  return status;
-}
-
-static int transact(lua_State *L, talus_lua_store *self, int slots, int action, bool is_handed_on) {
-  check_may_dispatch(L, self);
-  talus_runtime *runtime = self->runtime;
-  (void)lua_rawgeti(L, slots, TALUS_SLOT_ON_ERROR);
-  int handler = lua_gettop(L);
-  (void)lua_rawgeti(L, slots, TALUS_SLOT_PERFORM);
-  lua_pushvalue(L, action);
-  transaction t;
-  t.kind = talus_lua_classify(L, runtime, handler + 2);
-  if (t.kind == TALUS_ACTION_NOTHING) {
-    lua_pushnil(L);
-    return 1;
-  }
-  t.frame = (talus_frame){.outer = runtime->activity.frame,
-                          .name = t.kind == TALUS_ACTION_INVALID ? "(invalid action)"
-                                                                 : lua_tostring(L, -1),
-                          .is_handed_on = is_handed_on};
-  if (run_protected(L, self, slots, &t) != LUA_OK) talus_lua_raise_again(L, runtime);
-  if (t.is_outermost) talus_lua_report_growth(L, runtime);
-  return lua_gettop(L) - handler;
-}
-
-int talus_lua_dispatch_method(lua_State *L) {
-  talus_lua_store *self = talus_lua_check_self(L, &talus_store_class);
-  lua_settop(L, 2);
-  lua_getuservalue(L, 1);
-  return transact(L, self, 3, 2, false);
+  lua_pushnil(L);
+  return 1;
 }
 
 int talus_lua_dispatch(lua_State *L) {
-  lua_settop(L, 1);
-  return transact(L, lua_touserdata(L, TALUS_STORE_UPVALUE), TALUS_SLOTS_UPVALUE, 1, false);
+  talus_lua_store *self = lua_touserdata(L, TALUS_STORE_UPVALUE);
+  if (lua_touserdata(L, 1) == self) lua_remove(L, 1); // It was called as a method.
+  return transact(L, self, false);
 }
 
 int talus_lua_hand_on(lua_State *L) {
   lua_settop(L, 1);
-  return transact(L, lua_touserdata(L, TALUS_STORE_UPVALUE), TALUS_SLOTS_UPVALUE, 1, true);
+  return transact(L, lua_touserdata(L, TALUS_STORE_UPVALUE), true);
 }

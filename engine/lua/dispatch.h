@@ -5,14 +5,16 @@
 //   builtins.c  does what the talus/ actions ask
 //   deferred.c  queues and runs reactions and later work, and tells subscribers
 //
-// But for the entry points, all of these run under talus_lua_perform, and may raise.
+// Once a transaction has begun, an error must not jump past its clean-up. So a function here that
+// returns bool never raises: it gives false, with the error on top of the stack. The game's
+// functions are called with lua_pcall, and C that may raise is a step, run by talus_lua_protect.
 #ifndef TALUS_DISPATCH_H
 #define TALUS_DISPATCH_H
 
 #include "lua/store.h"
 
-// Where talus_lua_perform has the action, and its type (nil for a bare function).
-enum { TALUS_ACTION_INDEX = 1, TALUS_TYPE_INDEX = 2 };
+// Where the action is, in a dispatch and in each of its steps.
+enum { TALUS_ACTION_INDEX = 1 };
 
 typedef enum {
   TALUS_ACTION_NOTHING,
@@ -22,42 +24,58 @@ typedef enum {
   TALUS_ACTION_INVALID,
 } talus_action_kind;
 
-// Entry points: store:dispatch, a thunk's `dispatch`, and the `next` of the last middleware.
-int talus_lua_dispatch_method(lua_State *L);
+typedef void talus_step(lua_State *L, talus_transaction *t);
+
+struct talus_transaction {
+  talus_frame frame; // It owns the action's type.
+  talus_lua_store *store;
+  talus_action_kind kind;
+  int handler; // Where the message handler is. The results go above it.
+  talus_savepoint savepoint;
+  talus_step *step;
+  talus_table *due; // The actions that a tick has found scheduled.
+  int reducer;      // Where the classic reducer to be run is among the handlers.
+};
+
+// The store's closures: `dispatch`, the `next` of the last middleware, and what runs a step.
 int talus_lua_dispatch(lua_State *L);
 int talus_lua_hand_on(lua_State *L);
+int talus_lua_run_step(lua_State *L);
 
-int talus_lua_perform(lua_State *L);
+bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step);
 
-// Pushes the action's type, or nil. A view at `index` is replaced by a plain copy.
+// Makes a Lua error of the one that the core has just reported. Always false.
+bool talus_lua_report(lua_State *L, talus_transaction *t);
+
+// Pushes the action's type, or nil. A view at `index` is replaced by a plain copy. May raise.
 talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int index);
 _Noreturn void talus_lua_refuse_action(lua_State *L, int index);
 
-// Pushes the action's results, and returns how many.
-int talus_lua_route(lua_State *L, talus_lua_store *self, talus_action_kind kind);
+// Pushes the action's results, if it has any.
+bool talus_lua_route(lua_State *L, talus_transaction *t);
 
-// Calls the function on top with dispatch, getState and, unless it is 0, the value at `argument`.
-static inline void talus_lua_call_thunk(lua_State *L, int argument, int results) {
-  talus_lua_push_slot(L, TALUS_SLOT_DISPATCH);
-  talus_lua_push_slot(L, TALUS_SLOT_GET_STATE);
-  if (argument) lua_pushvalue(L, argument);
-  lua_call(L, argument ? 3 : 2, results);
+// Pushes the first two arguments of any thunk.
+static inline void talus_lua_push_api(lua_State *L) {
+  lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
+  lua_pushvalue(L, TALUS_GET_STATE_UPVALUE);
 }
 
-// Returns the list of actions that are now due, or nil.
-talus_value talus_lua_run_builtin(lua_State *L, talus_lua_store *self, lua_Integer builtin);
+// They are numbered from 1.
+enum { TALUS_BUILTIN_LOG = 1 };
+bool talus_lua_run_builtin(lua_State *L, talus_transaction *t, int builtin);
+int talus_lua_find_builtin(const talus_string *type); // 0 if it is none.
 void talus_lua_open_builtins(lua_State *L);
 
-void talus_lua_queue_later(lua_State *L, talus_lua_store *self, int action);
-void talus_lua_queue_action_reactions(lua_State *L, talus_lua_store *self);
-void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, int name_index,
-                                     talus_value name, talus_value data);
-void talus_lua_run_scheduled(lua_State *L, talus_lua_store *self, talus_table *due);
+talus_step talus_lua_queue_later, talus_lua_queue_action_reactions, talus_lua_run_scheduled;
 
-// Runs the queue, and the settle thunks if the state's count of writes is no longer `writes`.
-void talus_lua_drain(lua_State *L, talus_lua_store *self, uint64_t writes);
+// Runs the queue and the settle thunks until nothing is left to do.
+talus_step talus_lua_drain;
 
 // Calls each subscriber, and then raises what any of them raised.
-void talus_lua_notify(lua_State *L, talus_lua_store *self);
+talus_step talus_lua_notify;
+
+// Within a step.
+void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, talus_value name,
+                                     talus_value data);
 
 #endif

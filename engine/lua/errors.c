@@ -50,9 +50,7 @@ static bool repeats_outer(const talus_frame *frame) {
   const talus_frame *outer = frame->outer;
   if (!outer) return false;
   if (outer->job) return talus_queue_job(&outer->store->core, outer->job).kind == TALUS_JOB_LATER;
-  bool same_name =
-      frame->name && outer->name ? !strcmp(frame->name, outer->name) : frame->name == outer->name;
-  return frame->is_handed_on && same_name;
+  return frame->is_handed_on && frame->name == outer->name;
 }
 
 static void append_frames(lua_State *L, const talus_frame *frame) {
@@ -61,7 +59,7 @@ static void append_frames(lua_State *L, const talus_frame *frame) {
     append_jobs(L, &frame->store->core, frame->job, MOST_JOBS_SHOWN);
   } else if (!repeats_outer(frame)) {
     lua_pushfstring(L, frame->format ? frame->format : "%s",
-                    frame->name ? frame->name : "(function)");
+                    frame->name ? frame->name->bytes : "(function)");
     append(L);
   }
 }

@@ -4,10 +4,11 @@
 
 #include "core/draft.h"
 #include "lua/arguments.h"
+#include "lua/strings.h"
 #include "lua/view.h"
 
 // A sparse table can report a vast length.
-enum { LARGEST_SIZE_HINT = 4096, STACK_FOR_A_LEVEL = 6 };
+enum { LARGEST_SIZE_HINT = 4096, STACK_FOR_A_LEVEL = 8 };
 
 typedef struct ancestor {
   const struct ancestor *outer;
@@ -42,23 +43,19 @@ static bool import_number(importer *im, int index, talus_value *value) {
                 "it would not be exact on every Lua, so keep it as a string");
 }
 
-static talus_string *intern(lua_State *L, talus_heap *heap, int index) {
-  size_t length;
-  const char *bytes = lua_tolstring(L, index, &length);
-  return talus_string_intern(heap, bytes, length);
-}
-
-bool talus_lua_import_key(lua_State *L, talus_heap *heap, int index, talus_key *key) {
-  int64_t whole;
+bool talus_lua_import_key(lua_State *L, talus_runtime *runtime, int index, talus_key *key) {
+  *key = talus_key_retain(talus_string_key(talus_lua_known_string(L, runtime, index)));
+  if (*key) return true;
   if (lua_type(L, index) == LUA_TSTRING) {
-    *key = talus_string_key(intern(L, heap, index));
+    *key = talus_string_key(talus_lua_learn_string(L, runtime, index));
     return *key != TALUS_NO_KEY;
   }
+  int64_t whole;
   if (talus_lua_to_whole(L, index, &whole)) {
     *key = talus_whole_key(whole);
     return true;
   }
-  return talus_fail(&heap->error, TALUS_INVALID_VALUE,
+  return talus_fail(&runtime->heap.error, TALUS_INVALID_VALUE,
                     "%s can't be a key; use a string, or a whole number within 2^53",
                     talus_lua_describe(L, index).text);
 }
@@ -93,7 +90,7 @@ static bool import_field(importer *im, talus_table *table) {
   talus_heap *heap = &im->runtime->heap;
   talus_key key;
   talus_value value;
-  if (!talus_lua_import_key(im->L, heap, -2, &key)) return false;
+  if (!talus_lua_import_key(im->L, im->runtime, -2, &key)) return false;
   bool ok = import_value(im, -1, &value) && put(im, table, key, value);
   if (!ok) talus_error_prepend_key(&heap->error, key);
   talus_key_release(heap, key);
@@ -173,7 +170,7 @@ static bool import_value(importer *im, int index, talus_value *value) {
   case LUA_TBOOLEAN: *value = talus_boolean(lua_toboolean(im->L, index)); return true;
   case LUA_TNUMBER: return import_number(im, index, value);
   case LUA_TSTRING:
-    *value = talus_string_value(intern(im->L, &im->runtime->heap, index));
+    *value = talus_string_value(talus_lua_intern(im->L, im->runtime, index));
     return value->string != NULL;
   case LUA_TTABLE: return import_table(im, lua_absindex(im->L, index), value);
   case LUA_TUSERDATA: return import_userdata(im, index, value);
@@ -185,6 +182,11 @@ static bool import_value(importer *im, int index, talus_value *value) {
 
 bool talus_lua_import(lua_State *L, talus_runtime *runtime, int index, const talus_import *how,
                       talus_value *value) {
+  double number;
+  if (lua_type(L, index) == LUA_TNUMBER && talus_lua_to_storable(L, index, &number)) {
+    *value = talus_number(number); // Most of what rules write.
+    return true;
+  }
   importer im = {L, runtime, *how, NULL, true};
   uint64_t steps = how->budget->steps, built = how->budget->built;
   if (import_value(&im, index, value)) return true;

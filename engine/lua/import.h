@@ -20,7 +20,7 @@ typedef struct {
 // The caller owns the result.
 bool talus_lua_import(lua_State *L, talus_runtime *runtime, int index, const talus_import *how,
                       talus_value *value);
-bool talus_lua_import_key(lua_State *L, talus_heap *heap, int index, talus_key *key);
+bool talus_lua_import_key(lua_State *L, talus_runtime *runtime, int index, talus_key *key);
 
 // Imports and holds (runtime.h), or raises with a path that starts with `name`.
 talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,

@@ -1,11 +1,65 @@
-// Reading the log. lua/talus/log.lua filters, translates and folds.
-#include "core/log.h"
+#include "lua/log.h"
+
+#include <string.h>
 
 #include "lua/arguments.h"
 #include "lua/export.h"
 #include "lua/import.h"
-#include "lua/native.h"
-#include "lua/store.h"
+
+static bool import_part(lua_State *L, talus_runtime *runtime, talus_budget *budget, int index,
+                        const char *name, talus_value *value) {
+  if (talus_lua_import(L, runtime, index,
+                       &(talus_import){.budget = budget, .levels = TALUS_MAX_DEPTH}, value))
+    return true;
+  *value = talus_nil();
+  talus_error_prepend(&runtime->heap.error, name);
+  return false;
+}
+
+bool talus_lua_is_list_of_strings(talus_value value) {
+  if (value.kind != TALUS_TABLE || talus_table_length(value.table) != value.table->count)
+    return false;
+  for (uint32_t i = 1; i <= value.table->count; i++) {
+    if (talus_table_get(value.table, talus_whole_key(i)).kind != TALUS_STRING) return false;
+  }
+  return true;
+}
+
+static talus_value option(const talus_heap *heap, talus_value options, const char *name) {
+  if (options.kind != TALUS_TABLE) return talus_nil();
+  return talus_retain(talus_table_get_named(heap, options.table, name, strlen(name)));
+}
+
+// NULL if there is none.
+static const char *fault_of(const talus_message *message, talus_value options) {
+  if (message->template.kind != TALUS_STRING) return "template must be a string";
+  if (message->data.kind && message->data.kind != TALUS_TABLE)
+    return "data must be a table of the template's values";
+  if (options.kind && options.kind != TALUS_TABLE) return "options must be a table";
+  if (message->audience.kind && message->audience.kind != TALUS_STRING)
+    return "audience must be a string";
+  if (message->badges.kind && !talus_lua_is_list_of_strings(message->badges))
+    return "badges must be a list of strings, such as { \"crit\" }";
+  return NULL;
+}
+
+bool talus_lua_import_message(lua_State *L, talus_runtime *runtime, talus_budget *budget, int first,
+                              talus_message *message) {
+  talus_heap *heap = &runtime->heap;
+  talus_value options;
+  *message = (talus_message){.seq = 0};
+  if (!import_part(L, runtime, budget, first, "template", &message->template) ||
+      !import_part(L, runtime, budget, first + 1, "data", &message->data) ||
+      !import_part(L, runtime, budget, first + 2, "options", &options)) {
+    return false;
+  }
+  message->badges = option(heap, options, "badges");
+  message->audience = option(heap, options, "audience");
+  const char *fault = fault_of(message, options);
+  talus_release(heap, options);
+  if (fault) return talus_fail(&heap->error, TALUS_INVALID_ACTION, "a message's %s", fault);
+  return talus_budget_build(budget, talus_text_weight(message->template));
+}
 
 static talus_lua_store *check_store(lua_State *L) {
   talus_lua_store *self = talus_lua_check_self(L, &talus_store_class);
@@ -109,6 +163,7 @@ void talus_lua_open_log(lua_State *L) {
       {"peekMessage", native_peek_message},
       {"readMessage", native_read_message},
       {"render", native_render},
+
       {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);

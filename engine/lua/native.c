@@ -4,7 +4,10 @@
 #include "lua/arguments.h"
 #include "lua/dispatch.h"
 #include "lua/export.h"
+#include "lua/log.h"
 #include "lua/selector.h"
+#include "lua/strings.h"
+#include "lua/thunk.h"
 #include "lua/view.h"
 #include "json/write.h"
 
@@ -72,9 +75,17 @@ static int native_is_error(lua_State *L) {
   return 1;
 }
 
-// For the specs, which look for leaks.
+// For the specs, which look for leaks: what the heap holds, less what is kept only for speed.
 static int native_heap_bytes(lua_State *L) {
-  talus_lua_push_number(L, (double)talus_lua_runtime(L)->heap.bytes);
+  talus_runtime *runtime = talus_lua_runtime(L);
+  talus_lua_forget_strings(runtime);
+  talus_vector_free(&runtime->heap, &runtime->dice);
+  if (!runtime->held.count) talus_vector_free(&runtime->heap, &runtime->held);
+  if (!runtime->reads.list.count) talus_reads_free(&runtime->heap, &runtime->reads);
+  size_t buckets = runtime->heap.buckets ? runtime->heap.bucket_count : 0;
+  size_t kept =
+      runtime->free_handles.capacity * sizeof(uint32_t) + buckets * sizeof(talus_string *);
+  talus_lua_push_number(L, (double)(runtime->heap.bytes - kept));
   return 1;
 }
 
@@ -88,9 +99,8 @@ static int open_module(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   lua_newtable(L);
   talus_lua_set_functions(L, functions);
-  lua_newtable(L);
-  runtime->thunk_metatable = lua_topointer(L, -1);
-  lua_setfield(L, -2, "thunkMetatable");
+  talus_lua_open_strings(L);
+  talus_lua_open_thunks(L);
   open_null(L, runtime);
   talus_lua_open_errors(L);
   talus_lua_open_views(L);
@@ -100,6 +110,8 @@ static int open_module(lua_State *L) {
   talus_lua_open_selectors(L);
   talus_lua_open_dice(L);
   talus_lua_open_log(L);
+  talus_lua_open_writers(L);
+  talus_lua_open_sum(L);
   return 1;
 }
 

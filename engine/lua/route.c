@@ -3,38 +3,45 @@
 #include "lua/dispatch.h"
 #include "lua/export.h"
 #include "lua/import.h"
+#include "lua/thunk.h"
 #include "lua/view.h"
 
-// A route is made by lua/talus/routes.lua, and follows the action and its type on the stack.
-enum { ROUTE_BUILTIN = 1, ROUTE_REDUCERS, ROUTE_THUNKS };
-enum { ROUTE_FOR_OTHER_TYPES = 1, ROUTE_INDEX = TALUS_TYPE_INDEX + 2 };
+static int push_handler(lua_State *L, int position) {
+  return lua_rawgeti(L, TALUS_HANDLERS_UPVALUE, position);
+}
 
-// Calls the reducer under its state, leaving one result.
-static void call_reducer(lua_State *L, talus_runtime *runtime) {
+// The reducer and its state are on top. Leaves its result, or its error.
+static int call_reducer(lua_State *L, talus_runtime *runtime, int handler) {
   lua_pushvalue(L, TALUS_ACTION_INDEX);
   runtime->activity.mode = TALUS_IN_REDUCER;
-  lua_call(L, 2, 1);
+  int status = lua_pcall(L, 2, 1, handler);
   runtime->activity.mode = TALUS_IN_THUNK;
+  return status;
 }
 
 // The reducer and its slice's view are on top.
-static void run_case_reducer(lua_State *L, talus_lua_store *self, talus_node *slice) {
-  talus_store *store = &self->core;
+static bool run_case_reducer(lua_State *L, talus_transaction *t) {
+  talus_store *store = &t->store->core;
+  talus_node *slice = ((talus_view *)lua_touserdata(L, -1))->node;
   talus_draft_open(store, slice);
-  call_reducer(L, self->runtime);
+  if (call_reducer(L, t->store->runtime, t->handler) != LUA_OK) return false;
   bool wrote = store->journal.count > store->draft.first_change;
-  if (!talus_draft_close(store)) talus_lua_raise_at(L, "state");
+  if (!talus_draft_close(store)) {
+    talus_error_prepend(&store->heap->error, "state");
+    return talus_lua_report(L, t);
+  }
   if (!wrote && lua_istable(L, -1)) {
     talus_error_set(&store->heap->error, TALUS_INVALID_VALUE,
                     "a case reducer returned a table, which would be lost; write to its state "
                     "argument in place, or make the slice a classic `reducer`");
-    talus_lua_locate(self->runtime, slice);
-    talus_lua_raise(L);
+    talus_lua_locate(t->store->runtime, slice);
+    return talus_lua_report(L, t);
   }
   lua_pop(L, 1);
+  return true;
 }
 
-// Makes the value on top the slice's state.
+// Makes the value on top the slice's state, or sets the heap's error.
 static bool adopt(lua_State *L, talus_lua_store *self, talus_key slice) {
   talus_store *store = &self->core;
   if (lua_isnil(L, -1)) {
@@ -56,77 +63,83 @@ static bool adopt(lua_State *L, talus_lua_store *self, talus_key slice) {
   return ok;
 }
 
-// The reducer and its slice's name are on top.
-static void run_classic_reducer(lua_State *L, talus_lua_store *self) {
+static void run_classic_reducer(lua_State *L, talus_transaction *t) {
+  talus_lua_store *self = t->store;
+  push_handler(L, t->reducer + 1);
   size_t length;
   const char *name = luaL_checklstring(L, -1, &length);
   talus_key slice = talus_string_key(talus_string_find(self->core.heap, name, length));
   luaL_argcheck(L, slice, 1, "no such slice");
-  lua_pop(L, 1);
+  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
+  push_handler(L, t->reducer);
   talus_lua_push_copy(L, self->runtime, talus_table_get(self->core.state, slice));
-  call_reducer(L, self->runtime);
-  if (!adopt(L, self, slice)) {
-    talus_error_prepend_key(&self->core.heap->error, slice);
-    talus_lua_raise_at(L, "state");
-  }
-  lua_pop(L, 1);
+  if (call_reducer(L, self->runtime, -4) != LUA_OK) talus_lua_raise_again(L, self->runtime);
+  if (adopt(L, self, slice)) return;
+  talus_error_prepend_key(&self->core.heap->error, slice);
+  talus_lua_raise_at(L, "state");
 }
 
-// The list is on top.
-static void run_reducers(lua_State *L, talus_lua_store *self) {
-  for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i += 2) {
-    if (lua_rawgeti(L, -2, i + 1) == LUA_TUSERDATA) {
-      run_case_reducer(L, self, ((talus_view *)lua_touserdata(L, -1))->node);
+static bool run_reducers(lua_State *L, talus_transaction *t, const talus_route *route) {
+  for (t->reducer = route->first_reducer; t->reducer < route->first_thunk; t->reducer += 2) {
+    push_handler(L, t->reducer);
+    if (push_handler(L, t->reducer + 1) == LUA_TUSERDATA) {
+      if (!run_case_reducer(L, t)) return false;
     } else {
-      run_classic_reducer(L, self);
+      lua_pop(L, 2);
+      if (!talus_lua_protect(L, t, run_classic_reducer)) return false;
     }
   }
+  return true;
 }
 
-// The list is on top. The results are those of the last thunk that returns any.
-static int run_thunks(lua_State *L) {
-  int list = lua_gettop(L), results = 0;
-  for (int i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++) {
-    talus_lua_call_thunk(L, TALUS_ACTION_INDEX, LUA_MULTRET);
-    luaL_checkstack(L, LUA_MINSTACK, "after a thunk's results");
-    if (lua_gettop(L) == list + results) continue;
-    for (; results > 0; results--) lua_remove(L, list + 1);
-    results = lua_gettop(L) - list;
+// The results are those of the last thunk that returns any.
+static bool run_thunks(lua_State *L, talus_transaction *t, const talus_route *route) {
+  for (int i = route->first_thunk; i < route->end; i++) {
+    if (!lua_checkstack(L, 4)) lua_settop(L, t->handler);
+    int earlier = lua_gettop(L);
+    push_handler(L, i);
+    talus_lua_push_api(L);
+    lua_pushvalue(L, TALUS_ACTION_INDEX);
+    if (lua_pcall(L, 3, LUA_MULTRET, t->handler) != LUA_OK) return false;
+    if (lua_gettop(L) == earlier) continue;
+    for (; earlier > t->handler; earlier--) lua_remove(L, earlier);
   }
-  lua_pop(L, 1);
-  return results;
+  return true;
 }
 
-static int route_plain(lua_State *L, talus_lua_store *self) {
-  talus_lua_push_slot(L, TALUS_SLOT_ROUTES);
-  lua_pushvalue(L, TALUS_TYPE_INDEX);
-  if (lua_rawget(L, -2) == LUA_TNIL) {
-    lua_pop(L, 1);
-    if (lua_rawgeti(L, -1, ROUTE_FOR_OTHER_TYPES) == LUA_TNIL) return 1;
-  }
-  talus_value due = talus_nil();
-  if (lua_rawgeti(L, ROUTE_INDEX, ROUTE_BUILTIN) == LUA_TNUMBER) {
-    due = talus_lua_run_builtin(L, self, lua_tointeger(L, -1));
-    lua_settop(L, ROUTE_INDEX);
-  }
-  if (lua_rawgeti(L, ROUTE_INDEX, ROUTE_REDUCERS) == LUA_TTABLE) run_reducers(L, self);
-  if (self->has_action_reactions) talus_lua_queue_action_reactions(L, self);
-  int results = lua_rawgeti(L, ROUTE_INDEX, ROUTE_THUNKS) == LUA_TTABLE ? run_thunks(L) : 0;
-  if (due.kind == TALUS_TABLE) talus_lua_run_scheduled(L, self, due.table);
-  if (results) return results;
-  lua_pushnil(L);
-  return 1;
+static bool queue_reactions(lua_State *L, talus_transaction *t) {
+  return !t->store->has_action_reactions ||
+         talus_lua_protect(L, t, talus_lua_queue_action_reactions);
 }
 
-int talus_lua_route(lua_State *L, talus_lua_store *self, talus_action_kind kind) {
-  if (kind == TALUS_ACTION_PLAIN) return route_plain(L, self);
-  if (kind == TALUS_ACTION_INVALID) talus_lua_refuse_action(L, TALUS_ACTION_INDEX);
-  if (kind == TALUS_ACTION_THUNK) {
-    if (self->has_action_reactions) talus_lua_queue_action_reactions(L, self);
-    (void)lua_getfield(L, TALUS_ACTION_INDEX, "run");
+static bool route_plain(lua_State *L, talus_transaction *t) {
+  const talus_lua_store *self = t->store;
+  talus_value number = talus_table_get(self->route_numbers, talus_string_key(t->frame.name));
+  const talus_route route = number.kind == TALUS_NUMBER ? self->routes.items[(size_t)number.number]
+                                                        : self->route_for_others;
+  t->due = NULL;
+  return (!route.builtin || talus_lua_run_builtin(L, t, route.builtin)) &&
+         run_reducers(L, t, &route) && queue_reactions(L, t) && run_thunks(L, t, &route) &&
+         (!t->due || talus_lua_protect(L, t, talus_lua_run_scheduled));
+}
+
+static void refuse_action(lua_State *L, talus_transaction *t) {
+  (void)t;
+  talus_lua_refuse_action(L, TALUS_ACTION_INDEX);
+}
+
+bool talus_lua_route(lua_State *L, talus_transaction *t) {
+  if (t->kind == TALUS_ACTION_PLAIN) return route_plain(L, t);
+  if (t->kind == TALUS_ACTION_INVALID) return talus_lua_protect(L, t, refuse_action);
+  int arguments = 2;
+  if (t->kind == TALUS_ACTION_THUNK) {
+    if (!queue_reactions(L, t)) return false;
+    (void)lua_rawgeti(L, TALUS_ACTION_INDEX, TALUS_THUNK_FUNCTION);
+    talus_lua_push_api(L);
+    arguments += talus_lua_push_thunk_arguments(L, TALUS_ACTION_INDEX);
   } else {
     lua_pushvalue(L, TALUS_ACTION_INDEX);
+    talus_lua_push_api(L);
   }
-  talus_lua_call_thunk(L, 0, LUA_MULTRET);
-  return lua_gettop(L) - TALUS_TYPE_INDEX;
+  return lua_pcall(L, arguments, LUA_MULTRET, t->handler) == LUA_OK;
 }

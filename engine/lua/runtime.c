@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lua/errors.h"
+#include "lua/strings.h"
 
 enum { GROWTH_TO_REPORT = 256 * 1024 };
 
@@ -24,15 +25,19 @@ static int finalize_runtime(lua_State *L) {
   talus_runtime *runtime = talus_lua_test(L, 1, &runtime_class);
   if (!runtime) return 0;
   talus_lua_let_go(runtime, 0);
+  talus_lua_forget_strings(runtime);
   talus_reads_free(&runtime->heap, &runtime->reads);
   talus_vector_free(&runtime->heap, &runtime->held);
   talus_vector_free(&runtime->heap, &runtime->dice);
+  talus_vector_free(&runtime->heap, &runtime->free_handles);
+  talus_heap_close(&runtime->heap);
   return 0;
 }
 
 void talus_lua_new_runtime(lua_State *L) {
   talus_runtime *runtime = talus_lua_new_userdata(L, sizeof *runtime, false);
-  *runtime = (talus_runtime){.class = &runtime_class};
+  memset(runtime, 0, sizeof *runtime);
+  runtime->class = &runtime_class;
   void *host;
   lua_Alloc allocator = lua_getallocf(L, &host);
   talus_heap_init(&runtime->heap, allocator, host);

@@ -14,7 +14,7 @@ typedef struct talus_lua_store talus_lua_store;
 // One link in the chain that an error names. Frames live on the C stack.
 typedef struct talus_frame {
   const struct talus_frame *outer;
-  const char *name;   // An action's type; NULL for a bare function or a job.
+  talus_string *name; // An action's type; NULL for a bare function or a job.
   const char *format; // If not NULL, how to show the name.
   bool is_handed_on;  // By middleware, so it is shown only if its name has changed.
   const talus_lua_store *store;
@@ -37,22 +37,32 @@ typedef struct {
   bool is_watching; // A selector wants to know what is read.
 } talus_activity;
 
+enum { TALUS_KNOWN_STRING_BITS = 10 };
+
+typedef struct {
+  const void *address; // Of the Lua string.
+  talus_string *string;
+} talus_known_string;
+
 typedef struct {
   const void *class;
   talus_heap heap;
   talus_activity activity;
   talus_reads reads;
   TALUS_VECTOR(talus_value) held;
+  TALUS_VECTOR(uint32_t) free_handles; // Of views.
+  uint32_t handle_count;
   talus_dice_list dice; // Scratch.
   const void *null, *thunk_metatable;
   size_t bytes_reported; // To the collector.
   uint64_t selector_count;
   bool keeps_tracebacks, is_raising_again;
+  talus_known_string known_strings[1 << TALUS_KNOWN_STRING_BITS]; // See strings.h.
 } talus_runtime;
 
 // Every C function of the binding has these upvalues. Its own follow.
 #define TALUS_RUNTIME_UPVALUE lua_upvalueindex(1)
-#define TALUS_VIEWS_UPVALUE lua_upvalueindex(2) // Weak: each node's view, by address.
+#define TALUS_VIEWS_UPVALUE lua_upvalueindex(2) // Weak: views by handle, and each store's dispatch.
 #define TALUS_OWN_UPVALUE(n) lua_upvalueindex(2 + (n))
 
 static inline talus_runtime *talus_lua_runtime(lua_State *L) {
@@ -63,6 +73,7 @@ static inline talus_runtime *talus_lua_runtime(lua_State *L) {
 typedef enum {
   TALUS_SHARED_MODULE,
   TALUS_SHARED_NULL,
+  TALUS_SHARED_KNOWN_STRINGS,
   TALUS_SHARED_ERROR_METATABLE,
   TALUS_SHARED_LIBRARY_PREFIX,
   TALUS_SHARED_LAST_ERROR,
@@ -105,6 +116,12 @@ void *talus_lua_new(lua_State *L, const talus_class *class);
 static inline void *talus_lua_test(lua_State *L, int index, const talus_class *class) {
   const void **object = lua_touserdata(L, index);
   return object && lua_rawlen(L, index) == class->size && *object == class ? object : NULL;
+}
+
+// Quicker, for a metamethod, which only the debug library could call with another first argument.
+static inline void *talus_lua_metamethod_self(lua_State *L, const talus_class *class) {
+  const void **object = lua_touserdata(L, 1);
+  return object && *object == class ? object : NULL;
 }
 
 // For a finalizer: the first argument, now marked as dead; or NULL if it already is.

@@ -10,6 +10,7 @@
 #include "lua/dispatch.h"
 #include "lua/import.h"
 #include "lua/selector.h"
+#include "lua/strings.h"
 #include "lua/view.h"
 
 const talus_class talus_store_class = {
@@ -36,33 +37,71 @@ static int push_slot(lua_State *L, int index, talus_slot slot) {
   return type;
 }
 
+// The upvalues are those that store.h lists.
 static void push_store_function(lua_State *L, int index, lua_CFunction function) {
+  luaL_checkstack(L, LUA_MINSTACK, "making a store");
+  int base = lua_gettop(L);
   lua_pushvalue(L, index);
   lua_getuservalue(L, index);
-  talus_lua_push_function(L, function, 2);
+  push_slot(L, index, TALUS_SLOT_DISPATCH);
+  push_slot(L, index, TALUS_SLOT_GET_STATE);
+  push_slot(L, index, TALUS_SLOT_HANDLERS);
+  talus_lua_push_function(L, talus_lua_on_error, 0);
+  lua_pushliteral(L, "type");
+
+  talus_lua_push_function(L, function, lua_gettop(L) - base);
 }
 
-static int get_state_closure(lua_State *L) {
+static int get_state(lua_State *L) {
   lua_pushvalue(L, TALUS_OWN_UPVALUE(1));
   return 1;
 }
 
 static void fill_slots(lua_State *L, int index, talus_lua_store *self) {
   talus_lua_push_view(L, self->runtime, &self->core.state->node);
-  lua_pushvalue(L, -1);
-  set_slot(L, index, TALUS_SLOT_STATE);
-  talus_lua_push_function(L, get_state_closure, 1);
+  talus_lua_push_function(L, get_state, 1);
   set_slot(L, index, TALUS_SLOT_GET_STATE);
-  push_store_function(L, index, talus_lua_dispatch);
-  set_slot(L, index, TALUS_SLOT_DISPATCH);
-  push_store_function(L, index, talus_lua_perform);
-  set_slot(L, index, TALUS_SLOT_PERFORM);
-  talus_lua_push_function(L, talus_lua_on_error, 0);
-  set_slot(L, index, TALUS_SLOT_ON_ERROR);
   lua_newtable(L);
-  set_slot(L, index, TALUS_SLOT_ROUTES);
+  set_slot(L, index, TALUS_SLOT_HANDLERS);
+  push_store_function(L, index, talus_lua_dispatch);
+  lua_pushvalue(L, -1);
+  lua_setupvalue(L, -2, lua_upvalueindex(0) - TALUS_DISPATCH_UPVALUE); // It is its own upvalue.
+  lua_pushvalue(L, -1);
+  lua_rawsetp(L, TALUS_VIEWS_UPVALUE, self);
+  set_slot(L, index, TALUS_SLOT_DISPATCH);
+  push_store_function(L, index, talus_lua_run_step);
+  set_slot(L, index, TALUS_SLOT_RUN_STEP);
   talus_lua_new_selector_cache(L, self->core.state);
   set_slot(L, index, TALUS_SLOT_SELECTOR_CACHE);
+}
+
+void talus_lua_push_dispatch(lua_State *L, const talus_lua_store *self) {
+  lua_rawgetp(L, TALUS_VIEWS_UPVALUE, self);
+}
+
+// Gives the store a metatable of its own, in which `dispatch` and `getState` are its closures. The
+// other methods are found through the class's.
+static void bind_methods(lua_State *L, int index) {
+  lua_getmetatable(L, index);
+  int shared = lua_gettop(L);
+  lua_newtable(L);
+  for (lua_pushnil(L); lua_next(L, shared);) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+    lua_rawset(L, shared + 1);
+  }
+  lua_createtable(L, 0, 2);
+  push_slot(L, index, TALUS_SLOT_DISPATCH);
+  lua_setfield(L, -2, "dispatch");
+  push_slot(L, index, TALUS_SLOT_GET_STATE);
+  lua_setfield(L, -2, "getState");
+  lua_createtable(L, 0, 1);
+  (void)lua_getfield(L, shared, "__index");
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, -2);
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, index);
+  lua_pop(L, 1);
 }
 
 static uint64_t whole_option(lua_State *L, int index, const char *what, int64_t low, int64_t high,
@@ -104,32 +143,68 @@ static int native_new_store(lua_State *L) {
     talus_lua_raise_at(L, "state");
   }
   if (!talus_store_init(&self->core, &runtime->heap, state.table, options)) talus_lua_raise(L);
+  self->route_numbers = talus_table_new(&runtime->heap, 0);
+  if (!self->route_numbers) talus_lua_raise(L);
   fill_slots(L, lua_gettop(L), self);
+  bind_methods(L, lua_gettop(L));
   talus_lua_report_growth(L, runtime);
   return 1;
 }
 
 static int store_finalize(lua_State *L) {
   talus_lua_store *self = talus_lua_finalize(L, &talus_store_class);
-  if (self && self->core.state) talus_store_free(&self->core);
+  if (!self) return 0;
+  if (self->core.state) talus_store_free(&self->core);
+  if (self->route_numbers) talus_node_release(&self->runtime->heap, &self->route_numbers->node);
+  talus_vector_free(&self->runtime->heap, &self->routes);
   return 0;
 }
 
-// wire(store, routes, settlers, onRuleError): returns dispatch, getState, and the function that
-// ends a chain of middleware.
+// Appends a list to the handlers, which are on top. Returns the position after it.
+static int add_handlers(lua_State *L, int list) {
+  luaL_checktype(L, list, LUA_TTABLE);
+  int position = (int)lua_rawlen(L, -1) + 1;
+  for (int i = 1; lua_rawgeti(L, list, i) != LUA_TNIL; i++) lua_rawseti(L, -2, position++);
+  lua_pop(L, 1);
+  return position;
+}
+
+// addRoute(store, type, reducers, thunks): a nil type stands for all that have no route.
+static int native_add_route(lua_State *L) {
+  talus_lua_store *self = check_store(L);
+  talus_heap *heap = self->core.heap;
+  lua_settop(L, 4);
+  push_slot(L, 1, TALUS_SLOT_HANDLERS);
+  talus_route route = {.first_reducer = (int)lua_rawlen(L, -1) + 1};
+  route.first_thunk = add_handlers(L, 3);
+  route.end = add_handlers(L, 4);
+  if (lua_type(L, 2) != LUA_TSTRING) {
+    self->route_for_others = route;
+    return 0;
+  }
+  talus_string *type = talus_lua_intern(L, self->runtime, 2);
+  if (!type) talus_lua_raise(L);
+  route.builtin = talus_lua_find_builtin(type);
+  if (route.builtin == TALUS_BUILTIN_LOG) self->has_log_handlers = route.end > route.first_reducer;
+  bool ok = talus_vector_reserve(heap, &self->routes, 1) &&
+            talus_table_put(heap, self->route_numbers, talus_string_key(type),
+                            talus_number((double)self->routes.count));
+  talus_string_release(heap, type);
+  if (!ok) talus_lua_raise(L);
+  self->routes.items[self->routes.count++] = route;
+  return 0;
+}
+
+// wire(store, settlers, onRuleError): returns the function that ends a chain of middleware.
 static int native_wire(lua_State *L) {
   talus_lua_store *self = check_store(L);
   luaL_checktype(L, 2, LUA_TTABLE);
-  luaL_checktype(L, 3, LUA_TTABLE);
-  lua_settop(L, 4);
-  self->has_settlers = lua_rawlen(L, 3) > 0;
+  lua_settop(L, 3);
+  self->has_settlers = lua_rawlen(L, 2) > 0;
   set_slot(L, 1, TALUS_SLOT_ON_RULE_ERROR);
   set_slot(L, 1, TALUS_SLOT_SETTLERS);
-  set_slot(L, 1, TALUS_SLOT_ROUTES);
-  push_slot(L, 1, TALUS_SLOT_DISPATCH);
-  push_slot(L, 1, TALUS_SLOT_GET_STATE);
   push_store_function(L, 1, talus_lua_hand_on);
-  return 3;
+  return 1;
 }
 
 // setMiddleware(store, chain)
@@ -241,13 +316,6 @@ static int native_weight(lua_State *L) {
   return 1;
 }
 
-static int store_get_state(lua_State *L) {
-  check_store(L);
-  lua_getuservalue(L, 1);
-  (void)lua_rawgeti(L, -1, TALUS_SLOT_STATE);
-  return 1;
-}
-
 static int store_hash(lua_State *L) {
   talus_lua_store *self = check_store(L);
   if (self->core.draft.root) {
@@ -282,8 +350,7 @@ void talus_lua_open_stores(lua_State *L) {
   static const luaL_Reg metamethods[] = {
       {"__gc", store_finalize}, {"__tostring", store_tostring}, {NULL, NULL}};
   static const luaL_Reg methods[] = {
-      {"dispatch", talus_lua_dispatch_method},
-      {"getState", store_get_state},
+
       {"hash", store_hash},
       {"draws", store_draws},
       {NULL, NULL},
@@ -291,6 +358,7 @@ void talus_lua_open_stores(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"newStore", native_new_store},
       {"isStore", native_is_store},
+      {"addRoute", native_add_route},
       {"wire", native_wire},
       {"setMiddleware", native_set_middleware},
       {"getListeners", native_get_listeners},

@@ -5,14 +5,26 @@
 #include "core/store.h"
 #include "lua/errors.h"
 
+typedef struct talus_transaction talus_transaction;
+
+// What a plain action of one type does. The positions are in the list of handlers, which has each
+// reducer followed by its slice's view (or, for a classic one, name), and then the thunks.
+typedef struct {
+  int builtin;
+  int first_reducer, first_thunk, end;
+} talus_route;
+
 struct talus_lua_store {
   const talus_class *class;
   talus_runtime *runtime;
   talus_store core;
+  TALUS_VECTOR(talus_route) routes;
+  talus_table *route_numbers; // By action type.
+  talus_route route_for_others;
   bool is_dispatching, is_notifying;
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
-  bool has_callbacks, listeners_changed, is_tracing;
+  bool has_log_handlers, has_callbacks, listeners_changed, is_tracing;
   size_t traced;
 };
 
@@ -21,12 +33,10 @@ extern const talus_class talus_store_class;
 // The store's user value is a list of these. Were they in the registry, a rule that refers to its
 // own store would keep it alive for ever.
 typedef enum {
-  TALUS_SLOT_STATE = 1, // The root view.
-  TALUS_SLOT_DISPATCH,
+  TALUS_SLOT_DISPATCH = 1,
   TALUS_SLOT_GET_STATE,
-  TALUS_SLOT_PERFORM,  // What a dispatch calls in protected mode...
-  TALUS_SLOT_ON_ERROR, // ...and its message handler.
-  TALUS_SLOT_ROUTES,   // See lua/talus/routes.lua.
+  TALUS_SLOT_HANDLERS,
+  TALUS_SLOT_RUN_STEP,
   TALUS_SLOT_MIDDLEWARE,
   TALUS_SLOT_SETTLERS, // A slice's name, its settle thunk, and so on.
   TALUS_SLOT_ON_RULE_ERROR,
@@ -38,13 +48,21 @@ typedef enum {
   TALUS_SLOT_COUNT = TALUS_SLOT_SELECTOR_CACHE,
 } talus_slot;
 
-// The closures that belong to one store have these upvalues, and so has all that they call.
+// The closures that dispatch have these upvalues: what is needed too often to be looked up.
 #define TALUS_STORE_UPVALUE TALUS_OWN_UPVALUE(1)
 #define TALUS_SLOTS_UPVALUE TALUS_OWN_UPVALUE(2)
+#define TALUS_DISPATCH_UPVALUE TALUS_OWN_UPVALUE(3)
+#define TALUS_GET_STATE_UPVALUE TALUS_OWN_UPVALUE(4)
+#define TALUS_HANDLERS_UPVALUE TALUS_OWN_UPVALUE(5)
+#define TALUS_ON_ERROR_UPVALUE TALUS_OWN_UPVALUE(6)
+#define TALUS_TYPE_KEY_UPVALUE TALUS_OWN_UPVALUE(7)
 
 static inline int talus_lua_push_slot(lua_State *L, talus_slot slot) {
   return lua_rawgeti(L, TALUS_SLOTS_UPVALUE, slot);
 }
+
+// For code that has only the running store's address.
+void talus_lua_push_dispatch(lua_State *L, const talus_lua_store *self);
 
 // For a simulation. The store is at `index`, and at rest. These need no upvalues.
 void talus_lua_take_checkpoint(lua_State *L, int index);

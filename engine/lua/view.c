@@ -5,20 +5,30 @@
 #include "lua/export.h"
 #include "lua/import.h"
 #include "lua/store.h"
+#include "lua/strings.h"
 
 const talus_class talus_table_view_class = {.name = "a view", .size = sizeof(talus_view)};
 
-void talus_lua_push_view(lua_State *L, talus_runtime *runtime, talus_node *node) {
-  if (lua_rawgetp(L, TALUS_VIEWS_UPVALUE, node) != LUA_TNIL) return;
-  lua_pop(L, 1);
+static uint32_t take_handle(lua_State *L, talus_runtime *runtime) {
+  if (runtime->free_handles.count)
+    return runtime->free_handles.items[--runtime->free_handles.count];
+  if (runtime->handle_count == (1 << TALUS_HANDLE_BITS) - 1) {
+    talus_lua_fail(L, TALUS_OUT_OF_MEMORY, "out of memory: too many views are in use at once");
+  }
+  return ++runtime->handle_count;
+}
+
+void talus_lua_push_new_view(lua_State *L, talus_runtime *runtime, talus_node *node) {
   size_t mark = talus_lua_hold(L, runtime, talus_retain(talus_node_value(node)));
   talus_view *view = talus_lua_new(L, node->kind == TALUS_TABLE ? &talus_table_view_class
                                                                 : &talus_grid_view_class);
   view->runtime = runtime;
   view->node = talus_retain(talus_node_value(node)).node;
   talus_lua_let_go(runtime, mark);
+  view->handle = take_handle(L, runtime);
   lua_pushvalue(L, -1);
-  lua_rawsetp(L, TALUS_VIEWS_UPVALUE, node);
+  lua_rawseti(L, TALUS_VIEWS_UPVALUE, view->handle);
+  node->handle = view->handle;
 }
 
 talus_node *talus_lua_to_node(lua_State *L, int index) {
@@ -31,12 +41,13 @@ int talus_lua_finalize_view(lua_State *L) {
   talus_view *view = talus_lua_finalize(L, &talus_table_view_class);
   if (!view) view = talus_lua_finalize(L, &talus_grid_view_class);
   if (!view) return 0;
-  // Closing the state finalizes views without taking them out of the weak table.
-  if (lua_rawgetp(L, TALUS_VIEWS_UPVALUE, view->node) != LUA_TNIL && lua_rawequal(L, 1, -1)) {
-    lua_pushnil(L);
-    lua_rawsetp(L, TALUS_VIEWS_UPVALUE, view->node);
+  talus_runtime *runtime = view->runtime;
+  // The node may have had a new view since the collector found this one unused.
+  if (view->node->handle == view->handle) view->node->handle = 0;
+  if (view->handle && talus_vector_reserve(&runtime->heap, &runtime->free_handles, 1)) {
+    runtime->free_handles.items[runtime->free_handles.count++] = view->handle;
   }
-  talus_node_release(&view->runtime->heap, view->node);
+  talus_node_release(&runtime->heap, view->node);
   return 0;
 }
 
@@ -77,50 +88,40 @@ int talus_lua_describe_view(lua_State *L, const talus_view *view, const char *ki
   return 1;
 }
 
-static inline talus_view *check_view(lua_State *L) {
-  talus_view *view = talus_lua_test(L, 1, &talus_table_view_class);
-  return view ? view : talus_lua_check_self(L, &talus_table_view_class);
+static talus_view *check_view(lua_State *L) {
+  return talus_lua_check_self(L, &talus_table_view_class);
+}
+
+static inline talus_view *metamethod_self(lua_State *L) {
+  talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
+  return view ? view : check_view(L);
 }
 
 static talus_table *table_of(const talus_view *view) {
   return (talus_table *)view->node;
 }
 
-// The key that a table could have for this Lua value, if any.
-static talus_key find_key(lua_State *L, const talus_heap *heap, int index) {
-  if (lua_type(L, index) == LUA_TSTRING) {
-    size_t length;
-    const char *bytes = lua_tolstring(L, index, &length);
-    return talus_string_key(talus_string_find(heap, bytes, length));
-  }
-  int64_t whole;
-  return talus_lua_to_whole(L, index, &whole) ? talus_whole_key(whole) : TALUS_NO_KEY;
-}
-
-// A selector depends on a key's absence too, even if nothing yet has a string of that name.
-static void note_absence(lua_State *L, talus_view *view) {
-  talus_runtime *runtime = view->runtime;
-  talus_key key;
-  if (talus_lua_import_key(L, &runtime->heap, 2, &key)) {
-    talus_lua_note_field(runtime, table_of(view), key, talus_nil());
-    talus_key_release(&runtime->heap, key);
-  } else {
-    talus_lua_note_version(runtime, view->node);
-  }
+static inline int push_field(lua_State *L, const talus_view *view, talus_key key) {
+  talus_value value = talus_table_get(table_of(view), key);
+  talus_lua_note_field(view->runtime, table_of(view), key, value);
+  talus_lua_push_value(L, view->runtime, value);
+  return 1;
 }
 
 static int view_index(lua_State *L) {
-  talus_view *view = check_view(L);
+  talus_view *view = metamethod_self(L);
   talus_runtime *runtime = view->runtime;
-  talus_key key = find_key(L, &runtime->heap, 2);
-  if (!key) {
-    if (runtime->activity.is_watching) note_absence(L, view);
-    lua_pushnil(L);
-    return 1;
-  }
-  talus_value value = talus_table_get(table_of(view), key);
-  talus_lua_note_field(runtime, table_of(view), key, value);
-  talus_lua_push_value(L, runtime, value);
+  const talus_string *name = talus_lua_known_string(L, runtime, 2);
+  if (name) return push_field(L, view, talus_string_key(name));
+  int64_t whole;
+  if (talus_lua_to_whole(L, 2, &whole)) return push_field(L, view, talus_whole_key(whole));
+  if (lua_type(L, 2) != LUA_TSTRING) return 0;
+
+  talus_string *learned = talus_lua_learn_string(L, runtime, 2);
+  if (!learned) talus_lua_raise(L);
+  size_t mark = talus_lua_hold(L, runtime, talus_string_value(learned));
+  push_field(L, view, talus_string_key(learned));
+  talus_lua_let_go(runtime, mark);
   return 1;
 }
 
@@ -142,10 +143,10 @@ static bool write_field(lua_State *L, talus_view *view, talus_key key) {
 }
 
 static int view_newindex(lua_State *L) {
-  talus_view *view = check_view(L);
+  talus_view *view = metamethod_self(L);
   talus_heap *heap = &view->runtime->heap;
   talus_key key;
-  if (talus_lua_import_key(L, heap, 2, &key)) {
+  if (talus_lua_import_key(L, view->runtime, 2, &key)) {
     bool ok = write_field(L, view, key);
     if (!ok) talus_error_prepend_key(&heap->error, key);
     talus_key_release(heap, key);
@@ -168,7 +169,7 @@ static int view_next(lua_State *L) {
   talus_key after = TALUS_NO_KEY;
   if (lua_isnoneornil(L, 2)) {
     talus_lua_note_version(runtime, view->node);
-  } else if (!talus_lua_import_key(L, &runtime->heap, 2, &after)) {
+  } else if (!talus_lua_import_key(L, runtime, 2, &after)) {
     talus_lua_raise(L);
   }
   const talus_entry *found = talus_table_next(&runtime->heap, table_of(view), after);

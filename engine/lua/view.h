@@ -10,12 +10,22 @@ typedef struct {
   const talus_class *class;
   talus_runtime *runtime;
   talus_node *node;
+  uint32_t handle; // Its place in the table of views.
 } talus_view;
 
 extern const talus_class talus_table_view_class, talus_grid_view_class;
 
+// For talus_lua_push_view.
+void talus_lua_push_new_view(lua_State *L, talus_runtime *runtime, talus_node *node);
+
 // The same node gives the same view.
-void talus_lua_push_view(lua_State *L, talus_runtime *runtime, talus_node *node);
+static inline void talus_lua_push_view(lua_State *L, talus_runtime *runtime, talus_node *node) {
+  if (node->handle) {
+    if (lua_rawgeti(L, TALUS_VIEWS_UPVALUE, node->handle) != LUA_TNIL) return;
+    lua_pop(L, 1);
+  }
+  talus_lua_push_new_view(L, runtime, node);
+}
 
 // Takes over a new grid. NULL raises the error that says why there is none.
 void talus_lua_push_loose_grid(lua_State *L, talus_runtime *runtime, talus_grid *grid);

@@ -5,9 +5,9 @@
 
 ---@class talus.native
 ---@field null userdata Stands for JSON's null, where nil would leave a gap.
----@field builtins table<string, integer>
+---@field builtinTypes string[]
 ---@field storeMethods table<string, function>
----@field thunkMetatable table
+---@field isThunk fun(value: any): boolean
 ---@field markLibrary fun()
 ---@field heapBytes fun(): integer
 ---@field describe fun(value: any): string
@@ -18,7 +18,8 @@
 ---@field next fun(view: any, key?: any): any, any
 ---@field isStore fun(value: any): boolean
 ---@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any): talus.Store
----@field wire fun(store: talus.Store, routes: table, settlers: table, onRuleError?: function): talus.Dispatch, talus.GetState, talus.Dispatch
+---@field addRoute fun(store: talus.Store, actionType?: string, reducers: any[], thunks: function[])
+---@field wire fun(store: talus.Store, settlers: table, onRuleError?: function): talus.Dispatch
 ---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
 ---@field getListeners fun(store: talus.Store): talus.Listeners
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
@@ -27,6 +28,7 @@
 ---@field checkpoint fun(store: talus.Store)
 ---@field startTrial fun(store: talus.Store, seed: integer|string, trial: integer)
 ---@field weight fun(store: talus.Store): integer
+---@field logWriter fun(template: string, names: string[], options: table?, byDispatch: function): function
 ---@field messageCount fun(store: talus.Store): integer
 ---@field peekMessage fun(store: talus.Store, seq: integer): string?, string?
 ---@field readMessage fun(store: talus.Store, seq: integer, template?: string): talus.Message
@@ -37,6 +39,14 @@
 ---@field weighted fun(source: talus.Source, weights: number[]): integer
 ---@field cup fun(source: talus.Source, notation: string): talus.Cup
 local native = {}
+
+---A thunk with a type, by which errors, middleware, reactions and specs know it. When it is
+---dispatched, `fn(dispatch, getState, ...)` runs.
+---@param actionType string
+---@param fn fun(dispatch: talus.Dispatch, getState: talus.GetState, ...): ...
+---@param ... any Up to eight arguments, which save making a closure.
+---@return talus.Thunk
+function native.thunk(actionType, fn, ...) end
 
 ---Wraps `fn(state, ...)`, keeping its result until something that it read changes.
 ---@generic F: function
@@ -79,6 +89,12 @@ function native.raise(code, message, path) end
 ---@param number number
 ---@return string
 function native.formatNumber(number) end
+
+---The sum of a list's numbers, from first to last. An item that is a table gives its `field`.
+---@param list any[]
+---@param field? string
+---@return number
+function native.sum(list, field) end
 
 ---Fills a template as the log does.
 ---@param template string

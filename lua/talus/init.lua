@@ -13,11 +13,11 @@ local talus = {
 
   createStore = require "talus.store",
   slice = require "talus.slice",
-  thunk = require "talus.thunk",
+  thunk = native.thunk,
   actions = require "talus.actions",
   createSelector = native.createSelector,
   observe = native.observe,
-  log = { actions = { add = log.add }, render = native.render },
+  log = { actions = { add = log.add }, writer = log.writer, render = native.render },
 
   dice = random.dice,
   random = random.main,
@@ -33,6 +33,7 @@ local talus = {
   insert = tables.insert,
   remove = tables.remove,
   sort = tables.sort,
+  sum = native.sum,
   toTable = tables.toTable,
   formatNumber = native.formatNumber,
 

@@ -1,6 +1,7 @@
 -- Writing to the message log, and reading it: for an audience, translated and folded.
 local check = require "talus.check"
 local native = require "talus.native"
+local tables = require "talus.tables"
 
 ---@class talus.MessageOptions
 ---@field badges? string[]
@@ -26,6 +27,7 @@ local native = require "talus.native"
 
 local OPTIONS = { "badges", "audience" }
 local QUERY = { "last", "since", "audience", "all", "templates", "fold" }
+local MOST_WRITER_VALUES = 16
 local FOLDED = "{{text}} (x{{count}})"
 
 local log = {}
@@ -41,6 +43,39 @@ function log.add(template, data, options)
     check.fields(options, OPTIONS, "a message's options")
   end
   return { type = "talus/log", template = template, data = data, options = options }
+end
+
+---The names that a template reads, in the order they first appear.
+---@param template string
+---@return string[]
+local function namesIn(template)
+  local names, seen = {}, {}
+  for path in template:gmatch "{{([^{}]*)}}" do
+    local name = path:match("^[^.]*"):match "^ *(.-) *$"
+    if name ~= "" and not seen[name] then
+      names[#names + 1], seen[name] = name, true
+    end
+  end
+  return names
+end
+
+---Prepares a message, as `talus.dice` prepares a roll. In a thunk, call the result with the
+---template's values in order. That is the same as dispatching `add`, but quicker.
+---@param template string
+---@param options? talus.MessageOptions
+---@return fun(...: any)
+function log.writer(template, options)
+  check.type(template, "string", "a message's template")
+  options = tables.toTable(log.add(template, nil, options).options)
+  local names = namesIn(template)
+  check.whole(#names, 0, MOST_WRITER_VALUES, "the number of names in a writer's template")
+  return native.logWriter(template, names, options, function(dispatch, ...)
+    local data = {}
+    for i, name in ipairs(names) do
+      data[name] = (select(i, ...))
+    end
+    dispatch(log.add(template, data, options))
+  end)
 end
 
 ---@param query talus.MessageQuery

@@ -1,55 +1,55 @@
--- The table from which the core finds what an action does, with one look-up of its type.
+-- Tells the core what each type of action does, so that a dispatch costs one look-up.
 local native = require "talus.native"
 
--- A route is a list of these three, each false if there is none. engine/lua/route.c reads it.
-local BUILTIN = 1 -- Its number.
-local REDUCERS = 2 -- A function, then its slice's view (or, for a classic reducer, name); and so on.
-local THUNKS = 3
-local OTHER_TYPES = 1 -- The key of the route for any type that has none.
+---@class talus.Route
+---@field reducers any[] A function, then its slice's view (or, for a classic reducer, name); and so on.
+---@field thunks talus.Reaction[]
 
----@param route table
----@param part integer
----@param value any
-local function append(route, part, value)
-  route[part] = route[part] or {}
-  table.insert(route[part], value)
-end
+local OTHER_TYPES = {} -- The key of the route for any type that has none.
 
 ---@param slices talus.Slice[]
----@return table<string|integer, table>
+---@return table<any, talus.Route>
 local function emptyRoutes(slices)
-  local routes = { [OTHER_TYPES] = { false, false, false } }
+  local routes = {}
+  local function add(actionType) routes[actionType] = { reducers = {}, thunks = {} } end
+  add(OTHER_TYPES)
+  for _, actionType in ipairs(native.builtinTypes) do
+    add(actionType)
+  end
   for _, slice in ipairs(slices) do
     for _, handlers in ipairs { slice.on or {}, slice.thunks or {} } do
       for actionType in pairs(handlers) do
-        routes[actionType] = { false, false, false }
+        add(actionType)
       end
     end
-  end
-  for actionType, number in pairs(native.builtins) do
-    routes[actionType] = { false, false, false }
-    routes[actionType][BUILTIN] = number
   end
   return routes
 end
 
+---@param route talus.Route
+---@param reducer function
+---@param slice any
+local function addReducer(route, reducer, slice)
+  table.insert(route.reducers, reducer)
+  table.insert(route.reducers, slice)
+end
+
+---@param store talus.Store
 ---@param slices talus.Slice[]
----@param state table
----@return table<string|integer, table>
-return function(slices, state)
-  local routes = emptyRoutes(slices)
+return function(store, slices)
+  local routes, state = emptyRoutes(slices), store:getState()
   for _, slice in ipairs(slices) do
     for actionType, reducer in pairs(slice.on or {}) do
-      append(routes[actionType], REDUCERS, reducer)
-      append(routes[actionType], REDUCERS, state[slice.name])
+      addReducer(routes[actionType], reducer, state[slice.name])
     end
     for _, route in pairs(slice.reducer and routes or {}) do
-      append(route, REDUCERS, slice.reducer)
-      append(route, REDUCERS, slice.name)
+      addReducer(route, slice.reducer, slice.name)
     end
     for actionType, thunk in pairs(slice.thunks or {}) do
-      append(routes[actionType], THUNKS, thunk)
+      table.insert(routes[actionType].thunks, thunk)
     end
   end
-  return routes
+  for actionType, route in pairs(routes) do
+    native.addRoute(store, actionType ~= OTHER_TYPES and actionType or nil, route.reducers, route.thunks)
+  end
 end

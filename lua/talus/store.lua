@@ -1,8 +1,8 @@
+local addRoutes = require "talus.routes"
 local check = require "talus.check"
 local checkSlice = require "talus.slice"
 local listeners = require "talus.listeners"
 local log = require "talus.log"
-local makeRoutes = require "talus.routes"
 local native = require "talus.native"
 
 ---@class talus.Limits
@@ -98,10 +98,10 @@ return function(options)
   local state, settlers = gather(slices)
   local store = native.newStore(state, options.seed, options.logLimit, limits.dispatches, limits.steps, limits.memory)
   listeners.start(store, slices)
-  local dispatch, getState, handOn =
-    native.wire(store, makeRoutes(slices, store:getState()), settlers, options.onRuleError)
+  addRoutes(store, slices)
+  local handOn = native.wire(store, settlers, options.onRuleError)
   if middleware[1] then
-    native.setMiddleware(store, chain(middleware, { dispatch = dispatch, getState = getState }, handOn))
+    native.setMiddleware(store, chain(middleware, { dispatch = store.dispatch, getState = store.getState }, handOn))
   end
   return store
 end

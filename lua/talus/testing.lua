@@ -32,7 +32,7 @@ end
 ---@param value any
 ---@return string
 local function show(value)
-  if getmetatable(value) == native.thunkMetatable then return tostring(value) end
+  if native.isThunk(value) then return tostring(value) end
   return (luaunit.prettystr(talus.toTable(value)):gsub("%s*\n%s*", " "))
 end
 

@@ -14,7 +14,6 @@
 
 ---@class talus.Thunk
 ---@field type string
----@field run talus.ThunkFunction
 ---@overload fun(dispatch: talus.Dispatch, getState: talus.GetState): ...
 
 ---@class talus.Event

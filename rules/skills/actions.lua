@@ -1,14 +1,34 @@
-local rule = require "talus.rules.skills.rule"
 local talus = require "talus"
 local types = require "talus.rules.skills.types"
 
-local SUCCESS = "Rolled {{roll}} with modifiers of {{modifiers}}: success"
-local FAILURE = "Rolled {{roll}} with modifiers of {{modifiers}}: failure"
+local TASK_CHECK, TARGET = types.TASK_CHECK, types.TARGET
+local sumOf, thunk = talus.sum, talus.thunk
 
 local twoDice = talus.dice "2d6"
-local log = talus.log.actions.add
+local logSuccess = talus.log.writer "Rolled {{roll}} with modifiers of {{modifiers}}: success"
+local logFailure = talus.log.writer "Rolled {{roll}} with modifiers of {{modifiers}}: failure"
 
 local actions = {}
+
+---@param dispatch talus.Dispatch
+---@param modifiers? Skills.Modifier[]
+---@param successAction? talus.Dispatchable
+---@param failAction? talus.Dispatchable
+---@return Skills.Result
+local function check(dispatch, _, modifiers, successAction, failAction)
+  local sum = modifiers == nil and 0 or sumOf(modifiers, "amount")
+  local roll = twoDice()
+  local total = roll + sum
+  local margin = total - TARGET
+  if margin >= 0 then
+    logSuccess(roll, sum)
+    dispatch(successAction)
+  else
+    logFailure(roll, sum)
+    dispatch(failAction)
+  end
+  return { success = margin >= 0, roll = roll, modifiers = sum, total = total, margin = margin }
+end
 
 ---Rolls, logs the roll, and dispatches one of the two actions. It returns a `Skills.Result`.
 ---@param modifiers? Skills.Modifier[]
@@ -16,19 +36,7 @@ local actions = {}
 ---@param failAction? talus.Dispatchable
 ---@return talus.Thunk
 function actions.taskCheck(modifiers, successAction, failAction)
-  return talus.thunk(types.TASK_CHECK, function(dispatch)
-    local sum = rule.sum(modifiers)
-    local roll = twoDice()
-    local margin = roll + sum - rule.TARGET
-    local success = margin >= 0
-    dispatch(log(success and SUCCESS or FAILURE, { roll = roll, modifiers = sum }))
-    if success then
-      dispatch(successAction)
-    else
-      dispatch(failAction)
-    end
-    return { success = success, roll = roll, modifiers = sum, total = roll + sum, margin = margin }
-  end)
+  return thunk(TASK_CHECK, check, modifiers, successAction, failAction)
 end
 
 ---Sets `state.skills[id][skill]`. A nil rank forgets the skill.

@@ -1,5 +1,5 @@
-local rule = require "talus.rules.skills.rule"
 local talus = require "talus"
+local types = require "talus.rules.skills.types"
 
 local selectors = {}
 
@@ -7,9 +7,9 @@ local selectors = {}
 ---@param modifiers? Skills.Modifier[]
 ---@return number
 function selectors.chance(modifiers)
-  local sum, ways = rule.sum(modifiers), 0
+  local sum, ways = modifiers == nil and 0 or talus.sum(modifiers, "amount"), 0
   for roll = 2, 12 do
-    if roll + sum >= rule.TARGET then ways = ways + 6 - math.abs(roll - 7) end
+    if roll + sum >= types.TARGET then ways = ways + 6 - math.abs(roll - 7) end
   end
   return ways / 36
 end

@@ -10,4 +10,5 @@
 return {
   TASK_CHECK = "skills/taskCheck",
   SET_RANK = "skills/setRank",
+  TARGET = 8,
 }

@@ -1,0 +1,21 @@
+// The log as Lua writes and reads it. lua/talus/log.lua filters, translates and folds.
+#ifndef TALUS_LUA_LOG_H
+#define TALUS_LUA_LOG_H
+
+#include "core/log.h"
+#include "lua/store.h"
+
+// Their places on the stack can be read whether or not the caller passed so many.
+enum { TALUS_MOST_WRITER_VALUES = 16 };
+
+// Imports and checks the template, data and options that are on the stack from `first` up. On
+// failure, sets the heap's error. Either way the caller owns the message's values.
+bool talus_lua_import_message(lua_State *L, talus_runtime *runtime, talus_budget *budget, int first,
+                              talus_message *message);
+
+bool talus_lua_is_list_of_strings(talus_value value);
+
+void talus_lua_open_log(lua_State *L);
+void talus_lua_open_writers(lua_State *L);
+
+#endif

@@ -1,0 +1,30 @@
+// What talus.thunk makes: a function, its type and its arguments, in one small list.
+#ifndef TALUS_THUNK_H
+#define TALUS_THUNK_H
+
+#include "lua/runtime.h"
+
+enum {
+  TALUS_THUNK_TYPE = 1,
+  TALUS_THUNK_FUNCTION,
+  TALUS_THUNK_ARGUMENT_COUNT,
+  TALUS_THUNK_ARGUMENTS
+};
+
+// They fit on the stack that any C function is given.
+enum { TALUS_MOST_THUNK_ARGUMENTS = 8 };
+
+// The value is a table.
+static inline bool talus_lua_is_thunk(lua_State *L, const talus_runtime *runtime, int index) {
+  if (!lua_getmetatable(L, index)) return false;
+  bool is_thunk = lua_topointer(L, -1) == runtime->thunk_metatable;
+  lua_pop(L, 1);
+  return is_thunk;
+}
+
+// Returns how many. Never raises.
+int talus_lua_push_thunk_arguments(lua_State *L, int thunk);
+
+void talus_lua_open_thunks(lua_State *L);
+
+#endif

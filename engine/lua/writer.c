@@ -1,0 +1,106 @@
+// talus.log.writer: a message prepared once, as a cup is, and written from its values alone.
+#include "core/log.h"
+#include "lua/arguments.h"
+#include "lua/import.h"
+#include "lua/log.h"
+
+// The message with, as its data, the list of its values' names.
+typedef struct {
+  const talus_class *class;
+  talus_runtime *runtime;
+  talus_message prepared;
+} writer;
+
+static const talus_class writer_class = {.name = "a writer", .size = sizeof(writer)};
+
+#define WRITER TALUS_OWN_UPVALUE(1)
+#define BY_DISPATCH TALUS_OWN_UPVALUE(2) // function(dispatch, ...)
+
+static int writer_finalize(lua_State *L) {
+  writer *self = talus_lua_finalize(L, &writer_class);
+  if (self) talus_message_release_values(&self->runtime->heap, &self->prepared);
+  return 0;
+}
+
+static bool import_values(lua_State *L, talus_lua_store *store, const talus_table *names,
+                          talus_table *data) {
+  talus_budget *budget = &store->core.budget;
+  talus_import how = {.budget = budget, .levels = TALUS_MAX_DEPTH - 1};
+  for (uint32_t i = 0; i < names->count; i++) {
+    talus_key name = talus_string_key(talus_table_get(names, talus_whole_key(i + 1)).string);
+    talus_value value;
+    if (!talus_lua_import(L, store->runtime, (int)i + 1, &how, &value) ||
+        !talus_table_put(budget->heap, data, name, value) ||
+        !talus_budget_build(budget, talus_entry_weight(name, value))) {
+      talus_error_prepend_key(&budget->heap->error, name);
+      talus_error_prepend(&budget->heap->error, "data");
+      return false;
+    }
+  }
+  return true;
+}
+
+// All or nothing by itself, so it needs no savepoint.
+static bool write_directly(lua_State *L, const writer *self, talus_lua_store *store) {
+  talus_budget *budget = &store->core.budget;
+  if (!talus_budget_dispatch(budget, self->runtime->activity.nesting + 1) ||
+      !talus_budget_build(budget, TALUS_NODE_WEIGHT + talus_text_weight(self->prepared.template))) {
+    return false;
+  }
+  const talus_table *names = self->prepared.data.table;
+  talus_table *data = talus_table_new(budget->heap, names->count);
+  if (!data) return false;
+  talus_message message = self->prepared;
+  message.data = talus_node_value(&data->node);
+  bool ok = import_values(L, store, names, data) && talus_log_add(&store->core, &message);
+  talus_node_release(budget->heap, &data->node);
+  return ok;
+}
+
+static int write_message(lua_State *L) {
+  const writer *self = lua_touserdata(L, WRITER);
+  if (!self->class || self->runtime->activity.mode != TALUS_IN_THUNK) {
+    talus_lua_fail(
+        L, TALUS_NOT_ALLOWED,
+        "a log writer can be called only in a thunk; elsewhere, dispatch talus.log.actions.add");
+  }
+  talus_lua_store *store = self->runtime->activity.store;
+  if (store->has_middleware || store->has_action_reactions || store->has_log_handlers ||
+      store->is_tracing) {
+    lua_pushvalue(L, BY_DISPATCH);
+    lua_insert(L, 1);
+    talus_lua_push_dispatch(L, store);
+    lua_insert(L, 2);
+    lua_call(L, lua_gettop(L) - 1, 0);
+    return 0;
+  }
+  // Nothing is there to see an action, so none is made.
+
+  if (!write_directly(L, self, store)) talus_lua_raise(L);
+  return 0;
+}
+
+// logWriter(template, names, options, byDispatch)
+static int native_log_writer(lua_State *L) {
+  luaL_checktype(L, 2, LUA_TTABLE);
+  lua_settop(L, 4);
+  writer *self = talus_lua_new(L, &writer_class);
+  self->runtime = talus_lua_runtime(L);
+  talus_budget budget = talus_budget_start(&self->runtime->heap, talus_default_limits());
+  if (!talus_lua_import_message(L, self->runtime, &budget, 1, &self->prepared)) talus_lua_raise(L);
+  luaL_argcheck(L,
+                talus_lua_is_list_of_strings(self->prepared.data) &&
+                    self->prepared.data.table->count <= TALUS_MOST_WRITER_VALUES,
+                2, "expected a few names");
+  lua_pushvalue(L, 4);
+  talus_lua_push_function(L, write_message, 2);
+  return 1;
+}
+
+void talus_lua_open_writers(lua_State *L) {
+  static const luaL_Reg metamethods[] = {{"__gc", writer_finalize}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"logWriter", native_log_writer}, {NULL, NULL}};
+  talus_lua_set_functions(L, functions);
+  talus_lua_define_class(L, &writer_class, metamethods);
+  lua_pop(L, 1);
+}
