@@ -20,7 +20,7 @@ LUAJIT_CFLAGS = $(shell $(PKG_CONFIG) --cflags luajit)
 
 # Fused multiply-add would round differently from one machine to the next.
 LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine -ffp-contract=off
-WARNINGS := -Wall -Wextra -Wpedantic -Wshadow
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard engine/core/*.c engine/json/*.c engine/lua/*.c))
@@ -37,6 +37,9 @@ installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(patsubst engin
 objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
 folder = $(addprefix $(BUILD)/$(1)/,talus/native.so $(call installed,$(LIBRARY_LUA)))
 
+# For the targets that build only after `deps`.
+QUIETLY = --no-print-directory --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+
 .PHONY: all luajit sim test test-luajit test-sanitized bench lint format deps clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
@@ -46,30 +49,30 @@ all: $(BUILD)/talus $(BUILD)/libtalus.a $(call folder,lua54) ## Build build/talu
 luajit: $(call folder,luajit) ## Build build/luajit/, for LuaJIT and LÖVE
 
 sim: deps ## Build, then simulate the bundled duel on all cores
-	@$(MAKE) --no-print-directory all
+	@$(MAKE) $(QUIETLY) all
 	$(BUILD)/talus sim content/duel.lua
 
 test: deps ## Build, then run the specs
-	@$(MAKE) --no-print-directory all $(BUILD)/host_spec
+	@$(MAKE) $(QUIETLY) all $(BUILD)/host_spec
 	$(BUILD)/host_spec
 	$(LUA) spec/run.lua $(BUILD) $(SPEC)
 
 test-luajit: deps ## Run the specs on LuaJIT
 	@sh tools/deps.sh $(LUAJIT_PACKAGES)
-	@$(MAKE) --no-print-directory all luajit
+	@$(MAKE) $(QUIETLY) all luajit
 	$(LUAJIT) spec/run.lua $(BUILD) $(SPEC)
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 test-sanitized: deps ## Run the specs under AddressSanitizer and UndefinedBehaviorSanitizer
-	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) CFLAGS="-O1 -g $(SANITIZERS)" $(SANITIZED)/talus $(SANITIZED)/host_spec
+	@$(MAKE) $(QUIETLY) BUILD=$(SANITIZED) CFLAGS="-O1 -g $(SANITIZERS)" $(SANITIZED)/talus $(SANITIZED)/host_spec
 	$(SANITIZED)/host_spec
 	$(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
 
 bench: deps ## Measure speed and memory against their targets
 	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(BENCH_PACKAGES)
-	@$(MAKE) --no-print-directory all luajit
+	@$(MAKE) $(QUIETLY) all luajit
 	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT)
 
 ALL_C := $(wildcard engine/*/*.c spec/*/*.c)
@@ -98,14 +101,17 @@ help: ## Show this
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
 
 $(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
 
 $(BUILD)/host_spec: $(call objects,lua54,spec/engine/host_spec.c) $(BUILD)/libtalus.a
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS)
+	@echo "LD $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS)
 
 $(BUILD)/libtalus.a: $(call objects,lua54,$(LIBRARY_C) embedded_library.c)
-	rm -f $@
-	$(AR) rcs $@ $^
+	@echo "AR $@"
+	@rm -f $@
+	@$(AR) rcs $@ $^
 
 $(BUILD)/embedded_library.c: $(LIBRARY_LUA)
 $(BUILD)/embedded_sim.c: $(SIM_LUA)

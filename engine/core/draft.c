@@ -17,12 +17,62 @@ static bool check_move(talus_store *store, const talus_table *table, talus_value
   return talus_tree_check_fit(&store->budget, value, TALUS_MAX_DEPTH, table);
 }
 
+static bool has_guests(talus_value tree) {
+  for (uint32_t i = 0; tree.kind == TALUS_TABLE && i < tree.table->used; i++) {
+    talus_entry entry = tree.table->entries[i];
+    if (!talus_is_node(entry.value)) continue;
+    if (!talus_is_home(entry.value, tree.table, entry.key) || has_guests(entry.value)) return true;
+  }
+  return false;
+}
+
+// Takes the draft's own node out of a new table and writes it back, so that closing finds it in the
+// journal as it does any other move.
+static bool rewrite_guest(talus_store *store, talus_table *table, talus_entry guest) {
+  talus_value taken = talus_nil();
+  talus_table_swap(store->heap, table, guest.key, &taken);
+  bool ok = talus_journal_set_field(store, table, guest.key, guest.value);
+  talus_release(store->heap, taken);
+  return ok;
+}
+
+// In key order, since the first of a node's new places is the one that keeps it.
+static bool rewrite_guests(talus_store *store, const talus_table *destination, talus_value tree) {
+  if (tree.kind != TALUS_TABLE) return true;
+  talus_table_sort(store->heap, tree.table);
+  for (uint32_t i = 0; i < tree.table->used; i++) {
+    talus_entry entry = tree.table->entries[i];
+    if (!talus_is_node(entry.value)) continue;
+    bool ok = talus_is_home(entry.value, tree.table, entry.key)
+                  ? rewrite_guests(store, destination, entry.value)
+                  : check_move(store, destination, entry.value) &&
+                        rewrite_guest(store, tree.table, entry);
+    if (!ok) {
+      talus_error_prepend_key(&store->heap->error, entry.key);
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool write_new_tree(talus_store *store, talus_table *table, talus_key key,
+                           talus_value tree) {
+  if (!has_guests(tree)) return talus_journal_set_field(store, table, key, tree);
+  store->draft.touched_nodes = store->draft.changed_parents = true;
+  size_t changes = store->journal.count;
+  if (rewrite_guests(store, table, tree) && talus_journal_set_field(store, table, key, tree))
+    return true;
+  talus_journal_undo(store, changes);
+  return false;
+}
+
 bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value) {
   talus_value old = talus_table_get(table, key);
   if (talus_same(old, value)) return true;
   bool is_new_tree = talus_is_node(value) && !value.node->parent;
   if (talus_is_node(value) && !is_new_tree && !check_move(store, table, value)) return false;
-  if (!talus_journal_set_field(store, table, key, value)) return false;
+  if (!(is_new_tree ? write_new_tree : talus_journal_set_field)(store, table, key, value))
+    return false;
 
   store->totals.state_writes++;
   store->totals.state_weight += talus_entry_weight(key, value) - talus_entry_weight(key, old);
@@ -41,16 +91,6 @@ bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, t
   store->totals.state_writes++;
   store->totals.state_weight += talus_text_weight(value) - talus_text_weight(old);
   return true;
-}
-
-bool talus_draft_share(talus_store *store, const talus_table *destination, talus_table *table,
-                       talus_key key, talus_value node) {
-  store->draft.touched_nodes = store->draft.changed_parents = true;
-  return check_move(store, destination, node) && talus_journal_set_field(store, table, key, node);
-}
-
-void talus_draft_unshare(talus_store *store, size_t changes) {
-  talus_journal_undo(store, changes);
 }
 
 static bool merge_grid(talus_store *store, talus_grid *grid, const talus_grid *wanted) {

@@ -19,16 +19,10 @@ static inline void talus_draft_open(talus_store *store, talus_node *root) {
 bool talus_draft_owns(const talus_store *store, const talus_node *node);
 
 // `table` is owned by the draft. `value` is nil, a scalar, a node that the draft owns, or a new
-// tree with no parent that fits at this depth. A failure changes nothing.
+// tree that has no parent and fits at this depth; that tree may hold nodes of the draft's without
+// being their home. A failure changes nothing.
 bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value);
 bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
-
-// Puts a node that the draft owns into `table`, part of a new tree that is bound for `destination`.
-bool talus_draft_share(talus_store *store, const talus_table *destination, talus_table *table,
-                       talus_key key, talus_value node);
-
-// If that tree does not get there: takes back the sharing since the journal had `changes` entries.
-void talus_draft_unshare(talus_store *store, size_t changes);
 
 // Makes the slot equal to a new tree with as few writes as possible, so that views and selectors
 // survive. The tree is fit only to be released afterwards. On failure, roll back.

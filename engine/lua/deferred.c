@@ -25,6 +25,25 @@ static void push_callback(lua_State *L, size_t job, int part) {
   lua_replace(L, -2);
 }
 
+// The plain action at `index` as it is now. One that holds functions or objects is legal, but can't
+// go into the core: it is replaced by a copy in Lua, and the result is nil.
+static talus_value snapshot_action(lua_State *L, talus_lua_store *self, int index) {
+  talus_import how = {.budget = &self->core.budget, .levels = TALUS_MAX_DEPTH};
+  talus_value action;
+  if (talus_lua_import(L, self->runtime, index, &how, &action)) {
+    talus_lua_hold(L, self->runtime, action);
+    return action;
+  }
+  if (self->core.heap->error.code != TALUS_INVALID_VALUE) talus_lua_raise_at(L, "action");
+  talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
+  (void)lua_getfield(L, -1, "snapshot");
+  lua_pushvalue(L, index);
+  lua_call(L, 1, 1);
+  lua_replace(L, index);
+  lua_pop(L, 1);
+  return talus_nil();
+}
+
 void talus_lua_queue_later(lua_State *L, talus_transaction *t) {
   talus_lua_store *self = t->store;
   (void)lua_getfield(L, TALUS_ACTION_INDEX, "action");
@@ -33,13 +52,9 @@ void talus_lua_queue_later(lua_State *L, talus_transaction *t) {
   if (kind == TALUS_ACTION_NOTHING) return;
   if (kind == TALUS_ACTION_INVALID) talus_lua_refuse_action(L, action);
   talus_value name = talus_lua_import_held(L, self->runtime, -1, &self->core.budget, 0, "type");
-  talus_value payload = talus_nil();
-  if (kind == TALUS_ACTION_PLAIN) {
-    payload = talus_lua_import_held(L, self->runtime, action, &self->core.budget, TALUS_MAX_DEPTH,
-                                    "action");
-  }
+  talus_value payload = kind == TALUS_ACTION_PLAIN ? snapshot_action(L, self, action) : talus_nil();
   if (!talus_queue_add(&self->core, TALUS_JOB_LATER, name, payload)) talus_lua_raise(L);
-  if (kind != TALUS_ACTION_PLAIN) set_callback(L, self, CALLBACK_ARGUMENT, action);
+  if (payload.kind == TALUS_NIL) set_callback(L, self, CALLBACK_ARGUMENT, action);
 }
 
 // Pushes the listeners of a kind under a name. Returns whether there are any.
@@ -65,22 +80,12 @@ static void queue_reactions(lua_State *L, talus_lua_store *self, talus_job_kind 
   }
 }
 
-// The action as it is now. One that holds functions is legal, and is handed over as it is: nil.
-static talus_value snapshot_action(lua_State *L, talus_lua_store *self) {
-  talus_import how = {.budget = &self->core.budget, .levels = TALUS_MAX_DEPTH};
-  talus_value action;
-  if (!talus_lua_import(L, self->runtime, TALUS_ACTION_INDEX, &how, &action)) {
-    if (self->core.heap->error.code != TALUS_INVALID_VALUE) talus_lua_raise_at(L, "action");
-    return talus_nil();
-  }
-  talus_lua_hold(L, self->runtime, action);
-  return action;
-}
-
 void talus_lua_queue_action_reactions(lua_State *L, talus_transaction *t) {
   talus_value name = talus_string_value(t->frame.name);
   if (!push_listeners(L, t->store->runtime, "actions", name)) return;
-  queue_reactions(L, t->store, TALUS_JOB_ACTION_REACTION, name, snapshot_action(L, t->store));
+  talus_value payload = talus_nil();
+  if (t->kind == TALUS_ACTION_PLAIN) payload = snapshot_action(L, t->store, TALUS_ACTION_INDEX);
+  queue_reactions(L, t->store, TALUS_JOB_ACTION_REACTION, name, payload);
 }
 
 void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, talus_value name,

@@ -67,7 +67,7 @@ static bool import_userdata(importer *im, int index, talus_value *value) {
   }
   talus_node *node = talus_lua_to_node(im->L, index);
   if (!node) return refuse(im, "a userdata", "keep it outside the store and refer to it by id");
-  if (im->how.store && talus_draft_owns(im->how.store, node)) {
+  if (im->how.drafting && talus_draft_owns(im->how.drafting, node)) {
     *value = talus_retain(talus_node_value(node));
     return true;
   }
@@ -80,7 +80,7 @@ static bool put(importer *im, talus_table *table, talus_key key, talus_value val
   bool ok = talus_budget_build(im->how.budget, talus_entry_weight(key, value));
   bool is_the_drafts = talus_is_node(value) && value.node->parent;
   if (ok && !is_the_drafts) return talus_table_put(heap, table, key, value);
-  ok = ok && talus_draft_share(im->how.store, im->how.destination, table, key, value);
+  ok = ok && talus_table_swap(heap, table, key, &value);
   talus_release(heap, value);
   return ok;
 }

@@ -11,10 +11,9 @@
 typedef struct {
   talus_budget *budget;
   int levels; // How many nodes deep the value may be.
-  // Only for a value bound for a table of an open draft. The draft's own nodes are then shared and
-  // not copied, so on failure, call talus_draft_unshare.
-  talus_store *store;
-  const talus_table *destination;
+  // If not NULL, a store whose open draft the value is bound for. The draft's own nodes are then
+  // shared and not copied.
+  const talus_store *drafting;
 } talus_import;
 
 // The caller owns the result.

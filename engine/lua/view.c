@@ -129,16 +129,11 @@ static int view_index(lua_State *L) {
 static bool write_field(lua_State *L, talus_view *view, talus_key key) {
   talus_store *store = talus_lua_writer_of(view->runtime, view->node);
   if (!store) return false;
-  talus_import how = {&store->budget, TALUS_MAX_DEPTH - talus_tree_depth(view->node), store,
-                      table_of(view)};
-  size_t changes = store->journal.count;
+  talus_import how = {&store->budget, TALUS_MAX_DEPTH - talus_tree_depth(view->node), store};
   talus_value value;
-  bool ok = talus_lua_import(L, view->runtime, 3, &how, &value);
-  if (ok) {
-    ok = talus_draft_set(store, table_of(view), key, value);
-    talus_release(store->heap, value);
-  }
-  if (!ok) talus_draft_unshare(store, changes);
+  if (!talus_lua_import(L, view->runtime, 3, &how, &value)) return false;
+  bool ok = talus_draft_set(store, table_of(view), key, value);
+  talus_release(store->heap, value);
   return ok;
 }
 

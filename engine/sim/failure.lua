@@ -10,23 +10,27 @@ local function describe(err)
   return "an error table was raised" .. (ok and ": " .. fields or "")
 end
 
----@param line string
+-- Frames that say nothing about the rules.
+local OURS =
+  { "[C]: in ?", "[C]: in function 'talus.sim", "talus/cli/", "talus/sim/", "talus/check.lua", "(...tail calls...)" }
+
+---@param frame string
 ---@return boolean
-local function isOurs(line)
-  return line:find "^\t%[C%]: in %?"
-    or line:find "^\t%[C%]: in function 'talus%.sim"
-    or line:find "^\ttalus/cli/"
-    or line:find "^\ttalus/sim/"
-    or false
+local function isOurs(frame)
+  for _, start in ipairs(OURS) do
+    if frame:sub(1, #start) == start then return true end
+  end
+  return false
 end
 
 ---@param err any
 ---@param traceback string
 ---@return string
 return function(err, traceback)
-  local lines = { describe(err) }
-  for line in traceback:gmatch "[^\n]+" do
-    if not isOurs(line) then lines[#lines + 1] = line end
+  local frames = {}
+  for frame in traceback:gmatch "\n\t([^\n]+)" do
+    if not isOurs(frame) then frames[#frames + 1] = "\n\t" .. frame end
   end
-  return table.concat(lines, "\n")
+  local hasLua = table.concat(frames):find ":%d+: in "
+  return describe(err) .. (hasLua and "\nstack traceback:" .. table.concat(frames) or "")
 end

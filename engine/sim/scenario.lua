@@ -21,7 +21,7 @@ local function confine()
   end
   -- luacheck: push ignore 121 122
   math.random = refuse "math.random does not follow the seed; use talus.random or talus.dice in a thunk"
-  math.randomseed = refuse "math.randomseed does nothing for a simulation; use --seed, and talus.random"
+  math.randomseed = function() end -- Some libraries call it as they load.
   os.exit = refuse "a scenario can't end the program; raise an error to stop the run"
   io.output(io.stderr)
   print = function(...)

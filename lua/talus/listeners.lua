@@ -4,6 +4,7 @@
 -- simulation takes back all that a trial registered by restoring one value.
 local check = require "talus.check"
 local native = require "talus.native"
+local tables = require "talus.tables"
 
 ---@alias talus.Listener { callback: function } One for each registration, even of the same function.
 
@@ -12,6 +13,7 @@ local native = require "talus.native"
 ---@field events table<string, talus.Listener[]>
 ---@field subscribers talus.Listener[]
 ---@field report fun(failures: any[]) Raises what subscribers raised.
+---@field snapshot fun(action: table): table Copies an action that the core can't hold.
 
 local listeners = {}
 
@@ -88,7 +90,10 @@ function listeners.start(store, slices)
       table.insert(events[name], { callback = callback })
     end
   end
-  native.setListeners(store, { actions = {}, events = events, subscribers = {}, report = report })
+  native.setListeners(
+    store,
+    { actions = {}, events = events, subscribers = {}, report = report, snapshot = tables.snapshot }
+  )
 end
 
 ---@param store talus.Store

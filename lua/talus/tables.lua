@@ -154,26 +154,30 @@ end
 
 ---@param value any
 ---@param copies table<table, table> Those made so far, so that a cycle ends.
+---@param isKept fun(source: table): any Whether a table goes in as it is.
 ---@return any
-local function copy(value, copies)
+local function copy(value, copies, isKept)
   if type(value) ~= "table" then return native.copy(value) end
+  if isKept(value) then return value end
   if not copies[value] then
     local twin = {}
     copies[value] = twin
     for key, item in pairs(value) do
-      twin[key] = copy(item, copies)
+      twin[key] = copy(item, copies, isKept)
     end
   end
   return copies[value]
 end
 
----A deep copy in plain tables. A grid gives a free-standing grid, and a scalar itself.
+---A deep copy in plain tables. A grid gives a free-standing grid; a scalar or a thunk, itself.
 ---@generic T
 ---@param value T
 ---@return T
-function tables.toTable(value)
-  if type(value) ~= "table" then return native.copy(value) end
-  return copy(value, {})
-end
+function tables.toTable(value) return copy(value, {}, native.isThunk) end
+
+---The same, but any table with a metatable is an object, and is not copied.
+---@param value any
+---@return any
+function tables.snapshot(value) return copy(value, {}, getmetatable) end
 
 return tables

@@ -1,0 +1,93 @@
+-- Measures each figure of docs/performance.md, and exits 1 if one misses its target.
+-- Usage, from the project's root: lua5.4 spec/bench/run.lua BUILD LUA LUAJIT
+local shell = dofile "spec/support/shell.lua"
+
+local build = arg[1]
+local VMS = { lua54 = arg[2], luajit = arg[3] }
+local ROUNDS = 5
+
+local function run(command)
+  local result = shell.run(command)
+  assert(result.code == 0, command .. "\n" .. result.err)
+  return result
+end
+
+local function median(measure)
+  local values = {}
+  for round = 1, ROUNDS do
+    values[round] = measure()
+  end
+  table.sort(values)
+  return values[math.ceil(ROUNDS / 2)]
+end
+
+local function inLua(vm, arguments)
+  local folder = build .. "/" .. vm
+  local paths = ("LUA_PATH='%s/?.lua;%s/?/init.lua;;' LUA_CPATH='%s/?.so;;'"):format(folder, folder, folder)
+  return median(
+    function() return tonumber(run(("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)).out:match "%s([%d.]+)") end
+  )
+end
+
+--- Seconds by the clock, and the peak of resident memory in megabytes.
+local function timed(command)
+  local result = run("env time -f 'took %e %M' sh -c " .. shell.quote(command))
+  local seconds, kilobytes = result.err:match "took (%S+) (%S+)"
+  return tonumber(seconds), tonumber(kilobytes) / 1000, result.out
+end
+
+local SCENARIOS = {
+  duel = { path = "content/duel.lua", metric = "heroWins", share = 0.92879742 },
+  check = { path = "spec/bench/one_check.lua", metric = "hit", share = 21 / 36 },
+}
+
+--- Runs so many processes at once, and checks their answer.
+local function simulate(scenario, trials, threads, processes)
+  local command = ("%s/talus sim %s --format json --trials %d --threads %d"):format(
+    build,
+    scenario.path,
+    trials,
+    threads
+  )
+  local seconds, megabytes, output = timed(processes and (command .. " & "):rep(processes) .. "wait" or command)
+  local mean = tonumber(output:match(scenario.metric .. '".-"mean": ([%d.]+)'))
+  assert(math.abs(mean - scenario.share) < 2 / math.sqrt(trials), "the simulation's answer is wrong")
+  return seconds, megabytes
+end
+
+local function threadsOverProcesses()
+  return median(function() return simulate(SCENARIOS.duel, 40000, 1, 2) / simulate(SCENARIOS.duel, 80000, 2) end)
+end
+
+local function peak(scenario, trials) return (select(2, simulate(scenario, trials, 2))) end
+
+local FIGURES = {
+  {
+    "check, Lua 5.4: times as fast as the baseline",
+    function() return inLua("lua54", "compare.lua - check") end,
+    least = 3,
+  },
+  { "check, LuaJIT: times as fast as the baseline", function() return inLua("luajit", "compare.lua - check") end },
+  { "read, Lua 5.4: cost of views over plain tables", function() return inLua("lua54", "compare.lua - read") end },
+  { "read, LuaJIT: cost of views over plain tables", function() return inLua("luajit", "compare.lua - read") end },
+  { "write: cost among 40,000 keys over 400", function() return inLua("lua54", "write.lua") end, most = 1.5 },
+  { "sim: throughput of two threads over two processes", threadsOverProcesses, least = 0.9 },
+  { "sim: peak megabytes for each thread", function() return peak(SCENARIOS.duel, 100000) / 2 end, most = 20 },
+  {
+    "sim: peak memory at 10,000,000 trials over 100,000",
+    function()
+      return peak(SCENARIOS.check, 10000000) / median(function() return peak(SCENARIOS.check, 100000) end)
+    end,
+    most = 1.1,
+  },
+}
+
+local allMet = true
+for _, figure in ipairs(FIGURES) do
+  local value = figure[2]()
+  local isMet = value >= (figure.least or 0) and value <= (figure.most or math.huge)
+  local target = figure.least and figure.least .. " or more" or figure.most and figure.most .. " or less"
+  print(("%-52s %6.2f  %s"):format(figure[1], value, target and (isMet and "meets " or "MISSES ") .. target or ""))
+  allMet = allMet and isMet
+end
+os.exit(allMet)

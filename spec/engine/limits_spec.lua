@@ -1,0 +1,202 @@
+local lu = require "luaunit"
+local support = require "spec.support"
+local talus = require "talus"
+
+local edit, set, refuses, nested = support.edit, support.set, support.refuses, support.nested
+
+local function passThrough()
+  return function(next)
+    return function(action) return next(action) end
+  end
+end
+
+local function dive(levels)
+  return talus.thunk("dive", function(dispatch)
+    if levels > 1 then assert(pcall(dispatch, dive(levels - 1))) end
+  end)
+end
+
+local function repeated(count, action)
+  return function(dispatch)
+    for _ = 1, count do
+      dispatch(action)
+    end
+  end
+end
+
+local function rolls(count)
+  return function() talus.dice(count .. "d6")() end
+end
+
+return {
+  ["32 dispatches nest, with middleware too, and the 33rd shows the chain"] = function()
+    for _, middleware in ipairs { {}, { passThrough, passThrough, passThrough } } do
+      local store = talus.createStore { middleware = middleware }
+      store:dispatch(dive(32))
+      store:dispatch(talus.actions.later(dive(32)))
+      local err = refuses(store, dive(33), "limit_exceeded", "32 nested dispatches")
+      lu.assertEquals(#err.chain, 33)
+      support.contains(err, "dive > dive > dive")
+    end
+  end,
+
+  ["a slice is at most 100 deep, however it got there"] = function()
+    local store, s = support.store { shallow = {} }
+    store:dispatch(set("deep", nested(99)))
+    refuses(store, set("deep", nested(100)), "limit_exceeded", "100 levels")
+    refuses(store, edit(function() s.shallow.copy = s.deep end), "limit_exceeded", "state.s.shallow.copy")
+    refuses(
+      store,
+      edit(function()
+        s.shallow.moved, s.deep = s.deep, nil
+      end),
+      "limit_exceeded",
+      "100 levels"
+    )
+    refuses(store, edit(function() s.deep = { s.deep } end), "limit_exceeded", "100 levels")
+    refuses(support.store {}, set("foreign", s), "limit_exceeded", "100 levels")
+    support.store(nested(100))
+    support.raises("limit_exceeded", "100 levels", support.store, nested(101))
+  end,
+
+  ["a chain made by moves is refused, however long"] = function()
+    local links = {}
+    for i = 1, 20000 do
+      links[i] = {}
+    end
+    local store, s = support.store(links)
+    refuses(
+      store,
+      edit(function()
+        local last = s[1]
+        for i = 2, #links do
+          last.next, s[i] = s[i], nil
+          last = last.next
+        end
+        support.raises("limit_exceeded", "levels", talus.toTable, s)
+      end),
+      "limit_exceeded",
+      "levels"
+    )
+  end,
+
+  ["dispatches are limited for each transaction"] = function()
+    local store = talus.createStore { limits = { dispatches = 10 } }
+    store:dispatch(repeated(9, { type = "x" }))
+    store:dispatch(repeated(9, { type = "x" }))
+    refuses(store, repeated(10, { type = "x" }), "limit_exceeded", "limits.dispatches")
+  end,
+
+  ["a reaction that causes itself is stopped by default, with the chain"] = function()
+    local store = support.store {}
+    store:onEvent("echo", function(dispatch) dispatch(talus.actions.emit "echo") end)
+    local err = refuses(store, talus.actions.emit "echo", "limit_exceeded", "1000000 dispatches")
+    support.contains(err, "talus/emit > ... > reaction to event echo > reaction to event echo")
+  end,
+
+  ["a settle thunk that never settles is stopped"] = function()
+    local function settle(dispatch, getState) dispatch(set("n", getState().s.n + 1)) end
+    local store = support.store(
+      {},
+      { slices = { { name = "restless", settle = settle } }, limits = { dispatches = 50 } }
+    )
+    refuses(store, set("n", 0), "limit_exceeded", "settle of restless")
+  end,
+
+  ["each die is a step"] = function()
+    local store = talus.createStore { limits = { steps = 100 } }
+    store:dispatch(rolls(100))
+    refuses(store, rolls(101), "limit_exceeded", "limits.steps")
+    refuses(store, function() talus.dice "d1000000r<1000000"() end, "limit_exceeded", "limits.steps")
+  end,
+
+  ["a value that doubles sixty times is refused"] = function()
+    local doubled = {}
+    for _ = 1, 60 do
+      doubled = { doubled, doubled }
+    end
+    local store, s = support.store({ chain = nested(60) }, { limits = { steps = 10000 } })
+    refuses(store, set("x", doubled), "limit_exceeded", "limits.steps")
+    refuses(
+      store,
+      edit(function()
+        local link = s.chain
+        while link[1] do
+          link[2], link = link[1], link[1]
+        end
+      end),
+      "limit_exceeded",
+      "limits.steps"
+    )
+  end,
+
+  ["a passed limit fails the outermost transaction even if it is caught"] = function()
+    local store = support.store({}, { limits = { steps = 1000, dispatches = 100 }, onRuleError = function() end })
+    for _, action in ipairs { rolls(1001), repeated(100, { type = "x" }), dive(33), set("x", nested(101)) } do
+      refuses(store, function(dispatch) pcall(dispatch, action) end, "limit_exceeded", "more than")
+    end
+    store:dispatch(set("fine", true))
+  end,
+
+  ["work that was rolled back stays spent"] = function()
+    local function wasteful(dispatch)
+      pcall(dispatch, function()
+        rolls(60)()
+        error "no"
+      end)
+      rolls(60)()
+    end
+    refuses(talus.createStore { limits = { steps = 100 } }, wasteful, "limit_exceeded", "limits.steps")
+  end,
+
+  ["memory stops growth, and a transaction that shrinks the state still commits"] = function()
+    local store, s = support.store({}, { limits = { memory = 100000 } })
+    local kilobyte = ("x"):rep(1000)
+    local grow = edit(function() talus.insert(s, kilobyte) end)
+    repeat
+    until not pcall(store.dispatch, store, grow)
+    lu.assertTrue(#s >= 90 and #s < 100)
+    refuses(store, grow, "limit_exceeded", "limits.memory")
+    refuses(store, talus.log.actions.add(kilobyte:rep(2)), "limit_exceeded", "limits.memory")
+    local count = #s
+    store:dispatch(function(dispatch)
+      dispatch(talus.log.actions.add "tidying")
+      dispatch(edit(function()
+        s[1] = { kilobyte }
+        s[#s] = nil
+        s[#s] = nil
+      end))
+    end)
+    lu.assertEquals(#s, count - 2)
+  end,
+
+  ["a runaway is stopped before it commits, and a first state must fit"] = function()
+    local store, s = support.store({}, { limits = { memory = 100000 } })
+    local writes = 0
+    refuses(
+      store,
+      edit(function()
+        while true do
+          writes = writes + 1
+          s.text = ("x"):rep(1000) .. writes
+        end
+      end),
+      "limit_exceeded",
+      "limits.memory"
+    )
+    lu.assertTrue(writes < 200)
+    support.raises(
+      "limit_exceeded",
+      "limits.memory",
+      support.store,
+      { ("x"):rep(2000) },
+      { limits = { memory = 1000 } }
+    )
+  end,
+
+  ["a message that renders to too much is refused when read"] = function()
+    local store = talus.createStore { limits = { steps = 5000 } }
+    store:dispatch(talus.log.actions.add(("{{x}}"):rep(1000), { x = ("x"):rep(1000) }))
+    support.raises("limit_exceeded", "limits.steps", store.messages, store)
+  end,
+}

@@ -1,0 +1,28 @@
+-- Runs the specs from the project's root: lua spec/run.lua BUILD [PATTERN...]
+-- A spec file returns a table of tests, each under a sentence that states the behaviour.
+local build = table.remove(arg, 1) or "build"
+local folder = build .. (rawget(_G, "jit") and "/luajit" or "/lua54")
+package.path = ("%s/?.lua;%s/?/init.lua;./?.lua;./?/init.lua;%s"):format(folder, folder, package.path)
+package.cpath = ("%s/?.so;%s"):format(folder, package.cpath)
+
+local luaunit = require "luaunit"
+require "talus.testing"
+require("spec.support.shell").talus = build .. "/talus"
+
+local listing = assert(io.popen "find spec -name '*_spec.lua' | LC_ALL=C sort")
+local suites = {}
+for path in listing:lines() do
+  local suite = {}
+  for behaviour, test in pairs(dofile(path)) do
+    suite["test: " .. behaviour] = test
+  end
+  suites[#suites + 1] = { path:match "^spec/(.*)%.lua$", suite }
+end
+listing:close()
+
+local runner = luaunit.LuaUnit.new()
+runner.patternIncludeFilter = arg[1] and { (rawget(table, "unpack") or rawget(_G, "unpack"))(arg) }
+runner:runSuiteByInstances(suites)
+local result = runner.result
+print(("%d passed, %d failed"):format(result.successCount, result.notSuccessCount))
+os.exit(result.notSuccessCount == 0 and result.successCount > 0, true)

@@ -1,0 +1,73 @@
+-- What most specs need.
+local lu = require "luaunit"
+local talus = require "talus"
+
+local support = {}
+
+--- A store whose slice `s` runs any function as its reducer: see `edit`. Also returns its view.
+function support.store(initial, options)
+  options = options or {}
+  options.slices = options.slices or {}
+  table.insert(options.slices, { name = "s", initial = initial, on = { edit = function(s, action) action.run(s) end } })
+  local store = talus.createStore(options)
+  return store, store:getState().s
+end
+
+function support.edit(run) return { type = "edit", run = run } end
+
+function support.set(key, value)
+  return support.edit(function(s) s[key] = value end)
+end
+
+function support.contains(text, part) lu.assertStrContains(tostring(text), part, false) end
+
+--- The call raises a Talus error with that code, and that text in it. Returns the error.
+function support.raises(code, text, fn, ...)
+  local ok, err = pcall(fn, ...)
+  lu.assertFalse(ok, "expected an error with: " .. text)
+  support.contains(err, text)
+  lu.assertEquals(err.code, code)
+  return err
+end
+
+--- The same for a dispatch, which must also leave the store as it was.
+function support.refuses(store, action, code, text)
+  local hash, messages = store:hash(), store:messages { all = true }
+  local err = support.raises(code, text, store.dispatch, store, action)
+  lu.assertEquals(store:hash(), hash)
+  lu.assertEquals(store:messages { all = true }, messages)
+  return err
+end
+
+function support.texts(store, query)
+  local texts = {}
+  for i, message in ipairs(store:messages(query)) do
+    texts[i] = message.text
+  end
+  return texts
+end
+
+--- Tables within tables, so many deep.
+function support.nested(levels)
+  local value = {}
+  for _ = 2, levels do
+    value = { value }
+  end
+  return value
+end
+
+--- Enough for finalizers to run, and for what they let go of to be freed in turn.
+function support.collect()
+  if rawget(_G, "jit") then rawget(_G, "jit").flush() end -- A trace keeps what it was compiled for.
+  for _ = 1, 4 do
+    collectgarbage()
+  end
+end
+
+--- The caller's file and line, `offset` lines on, as errors show them.
+function support.here(offset)
+  local caller = debug.getinfo(2, "Sl")
+  return ("%s:%d"):format(caller.short_src, caller.currentline + (offset or 0))
+end
+
+return support
