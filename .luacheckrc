@@ -1,7 +1,8 @@
 -- Only what Lua 5.4 and LuaJIT both have.
 std = "min"
+max_line_length = false -- StyLua sees to that.
 
--- Declarations for the type checker, which have no bodies and whose lines can't be broken.
-local declarations = { unused = false, max_line_length = false }
+-- Declarations for the type checker, which have no bodies .
+local declarations = { unused = false }
 files["lua/meta"] = declarations
 files["lua/talus/types.lua"] = declarations

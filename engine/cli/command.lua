@@ -25,10 +25,12 @@ local command = { FAILED = 1, WRONG_USAGE = 2, INTERRUPTED = 130 }
 
 ---Ends the program: the input failed.
 ---@param text string
+---@return any never
 function command.fail(text) error { exitCode = command.FAILED, text = text } end
 
 ---Ends the program: it was called wrongly.
 ---@param text string
+---@return any never
 function command.misuse(text) error { exitCode = command.WRONG_USAGE, text = text } end
 
 ---@param most number
@@ -91,9 +93,9 @@ end
 ---@param options table<string, any>
 local function setOption(flag, text, options)
   if text == nil or text:find "^%-%-%a" then
-    return command.misuse(("%s needs a value: %s %s"):format(flag.name, flag.name, flag.value))
+    command.misuse(("%s needs a value: %s %s"):format(flag.name, flag.name, flag.value))
   end
-  local value, wanted = flag.parse(text)
+  local value, wanted = flag.parse(text --[[@as string]])
   if value == nil then command.misuse(("%s must be %s, not %s"):format(flag.name, wanted, native.describe(text))) end
   if flag.repeats then
     table.insert(options[flag.name], value)

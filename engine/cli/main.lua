@@ -51,9 +51,7 @@ end
 return function(words)
   local ok, result = pcall(start, words)
   if ok then return result or 0 end
-  if type(result) ~= "table" or not result.exitCode then
-    result = { exitCode = command.FAILED, text = tostring(result) }
-  end
-  terminal.complain("talus: " .. result.text)
-  return result.exitCode
+  local ending = type(result) == "table" and result or {}
+  terminal.complain("talus: " .. (ending.text or tostring(result)))
+  return ending.exitCode or command.FAILED
 end

@@ -17,7 +17,7 @@ static bool is_small(size_t size) {
 
 // What is asked of the host.
 static size_t real_size(size_t size) {
-  return MOST_SPARES && is_small(size) ? grains(size) * TALUS_BLOCK_GRAIN : size;
+  return MOST_SPARES > 0 && is_small(size) ? grains(size) * TALUS_BLOCK_GRAIN : size;
 }
 
 static void *take_spare(talus_spares *spares) {

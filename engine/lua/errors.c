@@ -120,6 +120,24 @@ bool talus_lua_is_error(lua_State *L, int index) {
   return is_error;
 }
 
+// Not luaL_traceback, which names functions in the order of `pairs`.
+static void push_frames(lua_State *L) {
+  lua_pushliteral(L, "");
+  lua_Debug call;
+  for (int level = 1; level < MOST_LEVELS_SEARCHED && lua_getstack(L, level, &call); level++) {
+    lua_getinfo(L, "Sln", &call);
+    if (call.currentline <= 0) continue;
+    lua_pushfstring(L, "%s:%d: in ", call.short_src, call.currentline);
+    if (call.name) {
+      lua_pushfstring(L, "%s\n", call.name);
+    } else {
+      lua_pushfstring(L, call.linedefined ? "the function at line %d\n" : "the main chunk\n",
+                      call.linedefined);
+    }
+    lua_concat(L, 3);
+  }
+}
+
 void talus_lua_push_traceback(lua_State *L, int index) {
   talus_runtime *runtime = talus_lua_find_runtime(L);
   index = lua_absindex(L, index);
@@ -130,7 +148,7 @@ void talus_lua_push_traceback(lua_State *L, int index) {
   if (is_known) {
     talus_lua_push_shared(L, TALUS_SHARED_LAST_TRACEBACK);
   } else {
-    luaL_traceback(L, L, NULL, 1);
+    push_frames(L);
   }
 }
 

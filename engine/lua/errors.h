@@ -24,8 +24,8 @@ int talus_lua_on_error(lua_State *L);
 // Raises the value on top again, after cleaning up.
 _Noreturn void talus_lua_raise_again(lua_State *L, talus_runtime *runtime);
 
-// For a host's message handler: pushes the traceback of the error at `index`, from where it was
-// first raised if `keeps_tracebacks` is set. It needs no upvalues.
+// For a host's message handler: pushes a line for each Lua call under the error at `index`, from
+// where it was first raised if `keeps_tracebacks` is set. It needs no upvalues.
 void talus_lua_push_traceback(lua_State *L, int index);
 
 void talus_lua_open_errors(lua_State *L);

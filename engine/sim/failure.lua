@@ -10,27 +10,14 @@ local function describe(err)
   return "an error table was raised" .. (ok and ": " .. fields or "")
 end
 
--- Frames that say nothing about the rules.
-local OURS =
-  { "[C]: in ?", "[C]: in function 'talus.sim", "talus/cli/", "talus/sim/", "talus/check.lua", "(...tail calls...)" }
-
----@param frame string
----@return boolean
-local function isOurs(frame)
-  for _, start in ipairs(OURS) do
-    if frame:sub(1, #start) == start then return true end
-  end
-  return false
-end
-
 ---@param err any
----@param traceback string
+---@param traceback string A line for each call.
 ---@return string
 return function(err, traceback)
-  local frames = {}
-  for frame in traceback:gmatch "\n\t([^\n]+)" do
-    if not isOurs(frame) then frames[#frames + 1] = "\n\t" .. frame end
+  local calls = {}
+  for call in traceback:gmatch "[^\n]+" do
+    -- Of Talus's own code, only the rules are worth seeing.
+    if not call:find "^talus/" or call:find "^talus/rules/" then calls[#calls + 1] = "\n\t" .. call end
   end
-  local hasLua = table.concat(frames):find ":%d+: in "
-  return describe(err) .. (hasLua and "\nstack traceback:" .. table.concat(frames) or "")
+  return describe(err) .. (calls[1] and "\nstack traceback:" .. table.concat(calls) or "")
 end

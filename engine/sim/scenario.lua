@@ -19,19 +19,17 @@ local function confine()
   local function refuse(message)
     return function() talus.raise("not_allowed", message) end
   end
-  -- luacheck: push ignore 121 122
-  math.random = refuse "math.random does not follow the seed; use talus.random or talus.dice in a thunk"
-  math.randomseed = function() end -- Some libraries call it as they load.
-  os.exit = refuse "a scenario can't end the program; raise an error to stop the run"
+  rawset(math, "random", refuse "math.random does not follow the seed; use talus.random or talus.dice in a thunk")
+  rawset(math, "randomseed", function() end) -- Some libraries call it as they load.
+  rawset(os, "exit", refuse "a scenario can't end the program; raise an error to stop the run")
   io.output(io.stderr)
-  print = function(...)
+  rawset(_G, "print", function(...)
     local words = { ... }
     for i = 1, select("#", ...) do
       words[i] = tostring(words[i])
     end
     io.stderr:write(table.concat(words, "\t") .. "\n")
-  end
-  -- luacheck: pop
+  end)
 end
 
 ---Runs the file's code, and checks what it returns.

@@ -144,7 +144,7 @@ end
 ---@return talus.Message[] oldestFirst
 function log.messages(store, query)
   check.store(store)
-  query = query == nil and {} or query
+  query = query or {}
   checkQuery(query)
   local found, messages, fold = newestFirst(store, query), {}, query.fold
   for i = #found, 1, -1 do

@@ -87,8 +87,10 @@ random.main = drawingFrom(mainSource) --[[@as talus.MainRandom]]
 ---@type table<string, talus.Random>
 local streams = setmetatable({}, { __mode = "v" })
 
-function random.main.stream(name, afterColon)
-  if name == random.main then name = afterColon end
+---@param ... any
+---@return talus.Random
+function random.main.stream(...)
+  local name = select(... == random.main and 2 or 1, ...)
   check.type(name, "string", "a stream's name")
   local stream = streams[name] or drawingFrom(native.stream(name))
   streams[name] = stream

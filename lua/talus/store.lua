@@ -88,7 +88,7 @@ end
 ---@param options? talus.StoreOptions
 ---@return talus.Store
 return function(options)
-  options = options == nil and {} or options
+  options = options or {}
   check.fields(options, OPTIONS, "a store's options")
   local slices, middleware, limits = options.slices or {}, options.middleware or {}, options.limits or {}
   check.fields(limits, LIMITS, "limits")

@@ -16,7 +16,7 @@ local actions = {}
 ---@param failAction? talus.Dispatchable
 ---@return Skills.Result
 local function check(dispatch, _, modifiers, successAction, failAction)
-  local sum = modifiers == nil and 0 or sumOf(modifiers, "amount")
+  local sum = modifiers and sumOf(modifiers, "amount") or 0
   local roll = twoDice()
   local total = roll + sum
   local margin = total - TARGET

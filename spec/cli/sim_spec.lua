@@ -233,7 +233,7 @@ return {
       lu.assertEquals(shell.runTalus(command .. " --threads 1"), result)
       local number = tonumber(result.err:match "trial (%d+) failed")
       contains(result.err, "a b.lua:6: fumble [rule_error]\n  while dispatching risk\nstack traceback:")
-      contains(result.err, "a b.lua:6: in function")
+      contains(result.err, "a b.lua:6: in the function at line 5")
       lu.assertEquals({ result.code, shell.runTalus(command .. " --trials " .. number - 1).code }, { 1, 0 })
       local again = shell.run(result.err:match "alone: ([^\n]+)")
       contains(again.err, ("trial %d failed"):format(number))

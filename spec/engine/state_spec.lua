@@ -56,7 +56,8 @@ return {
     if rawget(math, "type") then cases[#cases + 1] = { 9007199254740993, "state.s.x", "2^53" } end
     for _, case in ipairs(cases) do
       local store = support.store { x = 1 }
-      local line, action = support.here(), edit(function(s)
+      local line = support.here(2)
+      local action = edit(function(s)
         s.y, s.x = 2, case[1]
       end)
       local err = refuses(store, action, "invalid_value", case[3])
