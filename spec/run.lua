@@ -1,6 +1,7 @@
--- Runs the specs from the project's root: lua spec/run.lua BUILD [PATTERN...]
+-- Runs the specs from the project's root: lua spec/run.lua BUILD [WORD]
+-- With a word, only the tests that have it in their name or their file's are run.
 -- A spec file returns a table of tests, each under a sentence that states the behaviour.
-local build = table.remove(arg, 1) or "build"
+local build, word = table.remove(arg, 1) or "build", table.remove(arg, 1) or ""
 local folder = build .. (rawget(_G, "jit") and "/luajit" or "/lua54")
 package.path = ("%s/?.lua;%s/?/init.lua;./?.lua;./?/init.lua;%s"):format(folder, folder, package.path)
 package.cpath = ("%s/?.so;%s"):format(folder, package.cpath)
@@ -14,14 +15,13 @@ local suites = {}
 for path in listing:lines() do
   local suite = {}
   for behaviour, test in pairs(dofile(path)) do
-    suite["test: " .. behaviour] = test
+    if (path .. " " .. behaviour):find(word, 1, true) then suite["test: " .. behaviour] = test end
   end
   suites[#suites + 1] = { path:match "^spec/(.*)%.lua$", suite }
 end
 listing:close()
 
 local runner = luaunit.LuaUnit.new()
-runner.patternIncludeFilter = arg[1] and { (rawget(table, "unpack") or rawget(_G, "unpack"))(arg) }
 runner:runSuiteByInstances(suites)
 local result = runner.result
 print(("%d passed, %d failed"):format(result.successCount, result.notSuccessCount))
