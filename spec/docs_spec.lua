@@ -24,7 +24,14 @@ end
 local function runConsole(block, files)
   shell.withFiles(files, function(folder)
     local build = shell.quote(shell.talus:match "^(.*)/")
-    shell.run(('mkdir %s/build && ln -s "$PWD/content" %s && ln -s "$(realpath %s)"/* %s/build'):format(folder, folder, build, folder))
+    shell.run(
+      ('mkdir %s/build && ln -s "$PWD/content" %s && ln -s "$(realpath %s)"/* %s/build'):format(
+        folder,
+        folder,
+        build,
+        folder
+      )
+    )
     for command, expected in (block:gsub("\n%$ ", "\n\1"):gsub("^%$ ", "\1")):gmatch "\1([^\n]*)\n([^\1]*)" do
       local result = shell.run(("cd %s && %s"):format(folder, command))
       lu.assertEquals({ result.code, result.out }, { 0, expected }, command .. "\n" .. result.err)

@@ -142,6 +142,13 @@ return {
     lu.assertEquals({ talus.toTable(s), store:draws() }, { { before = true, sameRoll = true }, 1 })
   end,
 
+  ["dice rolled after a nested rollback still roll back"] = function()
+    refuses(talus.createStore(), function(dispatch)
+      pcall(dispatch, function() error(d6()) end)
+      error("rolled " .. d6())
+    end, "rule_error", "rolled")
+  end,
+
   ["a reducer can't dispatch, roll or hash"] = function()
     local store = support.store {}
     refuses(store, edit(function() store:dispatch(set("n", 1)) end), "not_allowed", "a reducer can't dispatch")

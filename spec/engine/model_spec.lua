@@ -263,6 +263,20 @@ return {
     lu.assertTrue(moves > SEEDS * 20)
   end,
 
+  ["a node moved into a table of a long trial's own goes home again"] = function()
+    local store, s = support.store { gem = {} }
+    local gem = s.gem
+    native.checkpoint(store)
+    native.startTrial(store, 1, 1)
+    store:dispatch(support.edit(function()
+      s.box, s.gem = { gem }, nil
+    end))
+    store:dispatch(support.edit(churn))
+    store:dispatch(support.edit(function() s.box[1] = nil end))
+    native.startTrial(store, 1, 2)
+    lu.assertEquals(tostring(gem), "view of state.s.gem")
+  end,
+
   ["each trial starts from the checkpoint, views included"] = function()
     forEachSeed(function(seed)
       local game = newGame(seed)

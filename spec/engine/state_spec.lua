@@ -149,6 +149,33 @@ return {
     lu.assertEquals(talus.toTable(s), { a = { n = 3 }, z = { n = 2 } })
   end,
 
+  ["a node that has left its place stays in the first that it was put, by key within one table"] = function()
+    local store, s = support.store { gem = {} }
+    local gem, places = s.gem, {}
+    for i = 1, 100 do
+      places["k" .. i] = gem
+    end
+    store:dispatch(edit(function()
+      s.gem = nil
+      s.z = places
+      s.a = gem
+    end))
+    lu.assertEquals(tostring(gem), "view of state.s.z.k1")
+  end,
+
+  ["nodes keep their views when each is moved into the next"] = function()
+    local store, s = support.store { { kept = {} }, {}, {} }
+    local first, second, third, kept = s[1], s[2], s[3], s[1].kept
+    store:dispatch(edit(function()
+      s.copy = kept
+      second.first = first
+      third.second = second
+      s.third = third
+      s[1], s[2], s[3] = nil, nil, nil
+    end))
+    lu.assertEquals(tostring(kept), "view of state.s.third.second.first.kept")
+  end,
+
   ["a node from another slice or store is copied"] = function()
     local _, foreign = support.store { n = 1 }
     local store, s = support.store({}, { slices = { { name = "other", initial = { n = 2 } } } })
