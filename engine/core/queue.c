@@ -9,7 +9,7 @@ bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
     return false;
   }
   store->jobs.items[store->jobs.count++] =
-      (talus_job){kind, store->next_job, talus_retain(name), talus_retain(payload)};
+      (talus_job){kind, false, store->next_job, talus_retain(name), talus_retain(payload)};
   return true;
 }
 
@@ -21,6 +21,10 @@ bool talus_queue_emit(talus_store *store, talus_value name, talus_value data) {
   store->events.items[store->events.count++] =
       (talus_event){talus_retain(name), talus_retain(data)};
   return true;
+}
+
+void talus_queue_forgive(talus_store *store, size_t count) {
+  for (size_t i = count; i < store->jobs.count; i++) store->jobs.items[i].is_forgiven = true;
 }
 
 void talus_queue_truncate(talus_store *store, size_t jobs, size_t events) {

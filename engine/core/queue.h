@@ -16,6 +16,7 @@ typedef enum {
 // Jobs are numbered from 1. The host keeps any code that belongs to a job under its number.
 struct talus_job {
   talus_job_kind kind;
+  bool is_forgiven;    // Its failure need not fail the transaction.
   size_t cause;        // The job that queued it, or 0.
   talus_value name;    // The action's type or the event's name; nil for a bare function.
   talus_value payload; // The action, or the event's data.
@@ -39,6 +40,9 @@ static inline size_t talus_queue_take(talus_store *store) {
 static inline talus_job talus_queue_job(const talus_store *store, size_t number) {
   return store->jobs.items[number - 1];
 }
+
+// Forgives all but the first `count` jobs.
+void talus_queue_forgive(talus_store *store, size_t count);
 
 void talus_queue_truncate(talus_store *store, size_t jobs, size_t events);
 

@@ -102,16 +102,49 @@ static void push_event(lua_State *L, talus_runtime *runtime, talus_value name, t
   lua_setfield(L, -2, "data");
 }
 
-// Calls the function on top, and pops it. It counts as a dispatch, so that endless work is stopped.
-static void call_counted(lua_State *L, talus_lua_store *self, int argument) {
+// It counts as a dispatch, so that endless work is stopped.
+static void count_call(lua_State *L, talus_lua_store *self) {
   if (!talus_budget_dispatch(&self->core.budget, 0)) talus_lua_raise(L);
-  talus_lua_push_api(L);
-  if (argument) lua_pushvalue(L, argument);
-  lua_call(L, argument ? 3 : 2, 0);
+}
+
+// Calls the function under the arguments. If that fails, it is rolled back alone and reported to
+// onRuleError. So it will be with what it queues.
+static void call_forgiving(lua_State *L, talus_lua_store *self, int arguments) {
+  int handler = lua_gettop(L) - arguments;
+  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
+  lua_insert(L, handler);
+  size_t traced = self->traced;
+  talus_savepoint savepoint = talus_store_savepoint(&self->core);
+  if (lua_pcall(L, arguments, 0, handler) == LUA_OK) {
+    talus_queue_forgive(&self->core, savepoint.jobs);
+  } else {
+    if (self->core.budget.passed) talus_lua_raise_again(L, self->runtime);
+    talus_lua_roll_back(self, &savepoint, traced);
+    talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR);
+    lua_insert(L, -2);
+    lua_call(L, 1, 0);
+  }
+  lua_pop(L, 1);
+}
+
+static void call(lua_State *L, talus_lua_store *self, int arguments, bool is_forgiven) {
+  if (is_forgiven) {
+    call_forgiving(L, self, arguments);
+  } else {
+    lua_call(L, arguments, 0);
+  }
 }
 
 static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
   talus_job job = talus_queue_job(&self->core, number);
+  int function = lua_gettop(L) + 1;
+  if (job.kind == TALUS_JOB_LATER) {
+    lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
+  } else {
+    count_call(L, self);
+    push_callback(L, number, CALLBACK_FUNCTION);
+    talus_lua_push_api(L);
+  }
   if (job.kind == TALUS_JOB_EVENT_REACTION) {
     push_event(L, self->runtime, job.name, job.payload);
   } else if (job.payload.kind == TALUS_NIL) {
@@ -119,15 +152,7 @@ static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
   } else {
     talus_lua_push_copy(L, self->runtime, job.payload);
   }
-  if (job.kind == TALUS_JOB_LATER) {
-    lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
-    lua_insert(L, -2);
-    lua_call(L, 1, 0);
-  } else {
-    push_callback(L, number, CALLBACK_FUNCTION);
-    call_counted(L, self, lua_gettop(L) - 1);
-    lua_pop(L, 1);
-  }
+  call(L, self, lua_gettop(L) - function, job.is_forgiven);
 }
 
 static void run_settlers(lua_State *L, talus_lua_store *self, talus_frame *frame) {
@@ -136,8 +161,10 @@ static void run_settlers(lua_State *L, talus_lua_store *self, talus_frame *frame
     size_t length;
     const char *slice = lua_tolstring(L, -1, &length);
     frame->name = talus_string_find(self->core.heap, slice, length); // The state has it as a key.
+    count_call(L, self);
     (void)lua_rawgeti(L, -2, i + 1);
-    call_counted(L, self, 0);
+    talus_lua_push_api(L);
+    lua_call(L, 2, 0);
     lua_pop(L, 1);
   }
   lua_pop(L, 2);
@@ -146,34 +173,20 @@ static void run_settlers(lua_State *L, talus_lua_store *self, talus_frame *frame
 void talus_lua_drain(lua_State *L, talus_transaction *t) {
   talus_lua_store *self = t->store;
   uint64_t writes = t->savepoint.totals.state_writes;
-  talus_activity *activity = &self->runtime->activity;
-  talus_frame frame = {.outer = activity->frame, .format = "settle of %s", .store = self};
-  activity->frame = &frame;
-  activity->nesting--; // Deferred work is not nested in what queued it.
   for (;;) {
-    while ((frame.job = talus_queue_take(&self->core))) run_job(L, self, frame.job);
-    if (!self->has_settlers || writes == self->core.totals.state_writes) break;
+    while ((t->deferred.job = talus_queue_take(&self->core))) run_job(L, self, t->deferred.job);
+    if (!self->has_settlers || writes == self->core.totals.state_writes) return;
     writes = self->core.totals.state_writes;
-    run_settlers(L, self, &frame);
+    run_settlers(L, self, &t->deferred);
   }
-  activity->nesting++;
-  activity->frame = frame.outer;
 }
 
 void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
-  talus_lua_store *self = t->store;
-  const talus_table *due = t->due;
-  for (uint32_t i = 1; i <= due->count; i++) {
-    bool is_forgiven = talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR) != LUA_TNIL;
+  bool is_forgiven = talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR) != LUA_TNIL;
+  for (uint32_t i = 1; i <= t->due->count; i++) {
     lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
-    talus_lua_push_copy(L, self->runtime, talus_table_get(due, talus_whole_key(i)));
-    if (lua_pcall(L, 1, 0, 0) == LUA_OK) {
-      lua_pop(L, 1);
-    } else if (is_forgiven && !self->core.budget.passed) {
-      lua_call(L, 1, 0);
-    } else {
-      talus_lua_raise_again(L, self->runtime);
-    }
+    talus_lua_push_copy(L, t->store->runtime, talus_table_get(t->due, talus_whole_key(i)));
+    call(L, t->store, 1, is_forgiven);
   }
 }
 

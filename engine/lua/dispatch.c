@@ -96,25 +96,35 @@ static bool run(lua_State *L, talus_transaction *t) {
   return lua_pcall(L, 1, LUA_MULTRET, t->handler) == LUA_OK;
 }
 
-static void roll_back(talus_transaction *t, size_t traced) {
-  talus_draft_abandon(&t->store->core);
-  talus_store_rollback(&t->store->core, &t->savepoint);
-  t->store->traced = traced;
+void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint, size_t traced) {
+  talus_draft_abandon(&self->core);
+  talus_store_rollback(&self->core, savepoint);
+  self->traced = traced;
 }
 
 static bool run_nested(lua_State *L, talus_transaction *t) {
   size_t traced = t->store->traced;
   t->savepoint = talus_store_savepoint(&t->store->core);
   if (run(L, t)) return true;
-  roll_back(t, traced);
+  talus_lua_roll_back(t->store, &t->savepoint, traced);
   return false;
+}
+
+// The frame is not on the step's own stack: Lua code can still run after an error has left that.
+static bool drain(lua_State *L, talus_transaction *t) {
+  talus_activity *activity = &t->store->runtime->activity, outer = *activity;
+  t->deferred = (talus_frame){.outer = &t->frame, .format = "settle of %s", .store = t->store};
+  activity->frame = &t->deferred;
+  activity->nesting--; // Deferred work is not nested in what queued it.
+  bool ok = talus_lua_protect(L, t, talus_lua_drain);
+  *activity = outer;
+  return ok;
 }
 
 static bool run_to_the_end(lua_State *L, talus_transaction *t) {
   talus_store *store = &t->store->core;
   if (!run(L, t)) return false;
-  if ((store->jobs.count || t->store->has_settlers) && !talus_lua_protect(L, t, talus_lua_drain))
-    return false;
+  if ((store->jobs.count || t->store->has_settlers) && !drain(L, t)) return false;
   return talus_store_check(store, &t->savepoint) || talus_lua_report(L, t);
 }
 
@@ -136,7 +146,7 @@ static bool run_outermost(lua_State *L, talus_transaction *t) {
   if (ok) {
     talus_store_commit(&self->core);
   } else {
-    roll_back(t, traced);
+    talus_lua_roll_back(self, &t->savepoint, traced);
   }
   if (self->has_callbacks && lua_checkstack(L, 1)) {
     lua_pushnil(L);

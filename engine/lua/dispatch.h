@@ -27,7 +27,8 @@ typedef enum {
 typedef void talus_step(lua_State *L, talus_transaction *t);
 
 struct talus_transaction {
-  talus_frame frame; // It owns the action's type.
+  talus_frame frame;    // It owns the action's type.
+  talus_frame deferred; // For the job or settle thunk that is running.
   talus_lua_store *store;
   talus_action_kind kind;
   int handler; // Where the message handler is. The results go above it.
@@ -43,6 +44,9 @@ int talus_lua_hand_on(lua_State *L);
 int talus_lua_run_step(lua_State *L);
 
 bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step);
+
+// `traced` is what the store had at the savepoint.
+void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint, size_t traced);
 
 // Makes a Lua error of the one that the core has just reported. Always false.
 bool talus_lua_report(lua_State *L, talus_transaction *t);

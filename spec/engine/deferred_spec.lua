@@ -166,6 +166,37 @@ return {
     lu.assertEquals({ notes(), errors }, { { "a", "b" }, { { "talus/tick", "fail" } } })
   end,
 
+  ["onRuleError covers what a scheduled action queues, and nothing else"] = function()
+    local errors = {}
+    local store, notes = diary { onRuleError = function(err) table.insert(errors, err.chain[#err.chain]) end }
+    store:onEvent("fuse", function(dispatch)
+      dispatch(actions.later(actions.emit "bomb"))
+      dispatch(actions.later { type = "fail" })
+      dispatch(actions.later(note "kept"))
+    end)
+    store:onEvent("bomb", function(dispatch)
+      dispatch(note "lost")
+      dispatch(actions.later(note "lost too"))
+      error "boom"
+    end)
+    store:dispatch(actions.after(1, actions.emit "fuse"))
+    store:dispatch(actions.tick())
+    lu.assertEquals({ notes(), errors }, { { "kept" }, { "later fail", "reaction to event bomb" } })
+    refuses(store, actions.emit "bomb", "rule_error", "boom")
+  end,
+
+  ["code that runs as an error leaves a reaction sees a true chain"] = function()
+    -- Only Lua 5.4 has such code.
+    local reaction =
+      load 'local _ <close> = setmetatable({}, { __close = function() error "second" end }) error "first"'
+    local store = diary()
+    store:onEvent("e", reaction or function() error "second" end)
+    lu.assertEquals(
+      refuses(store, actions.emit "e", "rule_error", "second").chain,
+      { "talus/emit", "reaction to event e" }
+    )
+  end,
+
   ["a subscriber hears each commit once, with the events that were not rolled back"] = function()
     local store, heard = diary(), {}
     local unsubscribe = store:subscribe(function(events, cause) table.insert(heard, { cause, events }) end)
