@@ -85,19 +85,3 @@ void *talus_lua_check_self(lua_State *L, const talus_class *class) {
                  lua_isuserdata(L, 1) ? "it is of another kind, or has been collected"
                                       : "call its methods with a colon, not a dot");
 }
-
-static int rank(int type) {
-  return type == LUA_TNUMBER ? -3 : type == LUA_TSTRING ? -2 : type == LUA_TBOOLEAN ? -1 : type;
-}
-
-bool talus_lua_comes_before(lua_State *L, int a, int b) {
-  int type = lua_type(L, a);
-  if (type != lua_type(L, b)) return rank(type) < rank(lua_type(L, b));
-  if (type == LUA_TBOOLEAN) return lua_toboolean(L, a) < lua_toboolean(L, b);
-  if (lua_isinteger(L, a) && lua_isinteger(L, b)) return lua_tointeger(L, a) < lua_tointeger(L, b);
-  if (type == LUA_TNUMBER) return lua_tonumber(L, a) < lua_tonumber(L, b);
-  if (type != LUA_TSTRING) return false;
-  size_t a_length, b_length;
-  const char *a_bytes = lua_tolstring(L, a, &a_length), *b_bytes = lua_tolstring(L, b, &b_length);
-  return talus_bytes_compare(a_bytes, a_length, b_bytes, b_length) < 0;
-}

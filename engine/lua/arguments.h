@@ -21,7 +21,4 @@ uint64_t talus_lua_check_seed(lua_State *L, int index);
 // The first argument of a method.
 void *talus_lua_check_self(lua_State *L, const talus_class *class);
 
-// The order of keys, extended to all Lua values: numbers, strings by bytes, booleans, the rest.
-bool talus_lua_comes_before(lua_State *L, int a, int b);
-
 #endif

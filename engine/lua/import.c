@@ -4,6 +4,7 @@
 
 #include "core/draft.h"
 #include "lua/arguments.h"
+#include "lua/order.h"
 #include "lua/strings.h"
 #include "lua/view.h"
 
@@ -20,7 +21,7 @@ typedef struct {
   talus_runtime *runtime;
   talus_import how; // `levels` counts down.
   const ancestor *ancestors;
-  bool blames_first; // On a fault, looks for the first one in key order.
+  bool is_in_order; // Slower, and it may raise: see import_in_order.
 } importer;
 
 static bool import_value(importer *im, int index, talus_value *value);
@@ -107,24 +108,18 @@ static bool import_fields(importer *im, int index, talus_table *table) {
   return true;
 }
 
-// Which fault `next` meets first changes from run to run, and the error must not. Only the field
-// that is to blame is searched in depth, or a web of cycles would take exponential time.
-static void blame_first_field(importer *im, int index, talus_table *table) {
+static bool import_fields_in_order(importer *im, int index, talus_table *table) {
   lua_State *L = im->L;
-  lua_pushnil(L);
-  int first = lua_gettop(L);
-  lua_pushnil(L);
-  for (; lua_next(L, index); lua_pop(L, 1)) {
-    bool is_earlier = lua_isnil(L, first) || talus_lua_comes_before(L, -2, first);
-    if (is_earlier && !import_field(im, table)) lua_copy(L, -2, first);
+  talus_lua_push_keys(L, index);
+  int keys = lua_gettop(L);
+  bool ok = true;
+  for (lua_Integer i = 1; ok && lua_rawgeti(L, keys, i) != LUA_TNIL; i++) {
+    lua_pushvalue(L, -1);
+    ok = lua_rawget(L, index) == LUA_TNIL || import_field(im, table);
+    lua_settop(L, keys);
   }
-  if (!lua_isnil(L, first)) {
-    lua_pushvalue(L, first);
-    (void)lua_rawget(L, index);
-    im->blames_first = true;
-    import_field(im, table);
-  }
-  lua_settop(L, first - 1);
+  lua_settop(L, keys - 1);
+  return ok;
 }
 
 static bool check_table(importer *im, int index, const void *address) {
@@ -151,16 +146,20 @@ static bool import_table(importer *im, int index, talus_value *value) {
       talus_table_new(heap, length < LARGEST_SIZE_HINT ? length : LARGEST_SIZE_HINT);
   if (!table) return false;
 
-  importer inner = {im->L, im->runtime, im->how, &self, false};
+  importer inner = {im->L, im->runtime, im->how, &self, im->is_in_order};
   inner.how.levels--;
-  if (import_fields(&inner, index, table)) {
-    *value = talus_node_value(&table->node);
-    return true;
+  *value = talus_node_value(&table->node);
+  bool ok;
+  if (im->is_in_order) {
+    size_t mark = talus_lua_hold(im->L, im->runtime, *value);
+    ok = import_fields_in_order(&inner, index, table);
+    talus_retain(*value);
+    talus_lua_let_go(im->runtime, mark);
+  } else {
+    ok = import_fields(&inner, index, table);
   }
-  if (im->blames_first && heap->error.code == TALUS_INVALID_VALUE)
-    blame_first_field(&inner, index, table);
-  talus_node_release(heap, &table->node);
-  return false;
+  if (!ok) talus_release(heap, *value);
+  return ok;
 }
 
 static bool import_value(importer *im, int index, talus_value *value) {
@@ -180,24 +179,58 @@ static bool import_value(importer *im, int index, talus_value *value) {
   }
 }
 
+// Takes the table and its importer, and says whether it was imported: it is then held.
+static int import_protected(lua_State *L) {
+  importer *im = lua_touserdata(L, 2);
+  talus_value value;
+  bool ok = import_table(im, 1, &value);
+  if (ok) talus_lua_hold(L, im->runtime, value);
+  lua_pushboolean(L, ok);
+  return 1;
+}
+
+// Which fault `next` meets first changes from run to run, and so would the error, the steps spent
+// and even whether a limit is passed. So a failed import is done over in key order, and that
+// counts.
+static bool import_in_order(importer *im, int index, talus_value *value) {
+  lua_State *L = im->L;
+  talus_runtime *runtime = im->runtime;
+  size_t mark = runtime->held.count;
+  im->is_in_order = true;
+  index = lua_absindex(L, index);
+  talus_lua_push_shared(L, TALUS_SHARED_IMPORTER);
+  lua_pushvalue(L, index);
+  lua_pushlightuserdata(L, im);
+  bool ok =
+      lua_pcall(L, 2, 1, 0) == LUA_OK ? lua_toboolean(L, -1) : talus_heap_exhausted(&runtime->heap);
+  lua_pop(L, 1);
+  if (ok) *value = talus_retain(runtime->held.items[mark]);
+  talus_lua_let_go(runtime, mark);
+  return ok;
+}
+
 bool talus_lua_import(lua_State *L, talus_runtime *runtime, int index, const talus_import *how,
                       talus_value *value) {
   double number;
-  if (lua_type(L, index) == LUA_TNUMBER && talus_lua_to_storable(L, index, &number)) {
+  int type = lua_type(L, index);
+  if (type == LUA_TNUMBER && talus_lua_to_storable(L, index, &number)) {
     *value = talus_number(number); // Most of what rules write.
     return true;
   }
-  importer im = {L, runtime, *how, NULL, true};
-  uint64_t steps = how->budget->steps, built = how->budget->built;
+  importer im = {L, runtime, *how, NULL, false};
+  const talus_budget before = *how->budget;
   if (import_value(&im, index, value)) return true;
-  // How far it got before the fault followed the order of `next`.
-  if (!how->budget->passed) how->budget->steps = steps;
-  how->budget->built = built;
-  // Where a budget runs out does too.
-  talus_error *error = &runtime->heap.error;
-  if (error->code != TALUS_INVALID_VALUE && how->budget->passed != TALUS_LIMIT_DEPTH)
-    error->path[0] = '\0';
+  if (type == LUA_TTABLE && runtime->heap.error.code != TALUS_OUT_OF_MEMORY) {
+    *how->budget = before;
+    if (import_in_order(&im, index, value)) return true;
+  }
+  how->budget->built = before.built;
   return false;
+}
+
+void talus_lua_open_import(lua_State *L) {
+  talus_lua_push_function(L, import_protected, 0);
+  talus_lua_set_shared(L, TALUS_SHARED_IMPORTER);
 }
 
 talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,

@@ -1,7 +1,8 @@
 // Copying Lua values into the core.
 //
-// No Lua code runs and nothing is allocated from Lua meanwhile. Calls that return false have set
-// `heap->error`, with a path that leads from the value to the first fault in key order.
+// Nothing is allocated from Lua, and so no finalizer runs, unless the value has a fault. Calls that
+// return false have not raised: they have set `heap->error`, with a path that leads from the value
+// to its first fault in key order.
 #ifndef TALUS_IMPORT_H
 #define TALUS_IMPORT_H
 
@@ -24,5 +25,7 @@ bool talus_lua_import_key(lua_State *L, talus_runtime *runtime, int index, talus
 // Imports and holds (runtime.h), or raises with a path that starts with `name`.
 talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,
                                   talus_budget *budget, int levels, const char *name);
+
+void talus_lua_open_import(lua_State *L);
 
 #endif

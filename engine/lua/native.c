@@ -4,7 +4,9 @@
 #include "lua/arguments.h"
 #include "lua/dispatch.h"
 #include "lua/export.h"
+#include "lua/import.h"
 #include "lua/log.h"
+#include "lua/order.h"
 #include "lua/selector.h"
 #include "lua/strings.h"
 #include "lua/thunk.h"
@@ -65,11 +67,6 @@ static int native_describe(lua_State *L) {
   return 1;
 }
 
-static int native_comes_before(lua_State *L) {
-  lua_pushboolean(L, talus_lua_comes_before(L, 1, 2));
-  return 1;
-}
-
 static int native_is_error(lua_State *L) {
   lua_pushboolean(L, talus_lua_is_error(L, 1));
   return 1;
@@ -91,15 +88,20 @@ static int native_heap_bytes(lua_State *L) {
 
 static int open_module(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"formatNumber", native_format_number}, {"describe", native_describe},
-      {"comesBefore", native_comes_before},   {"isError", native_is_error},
-      {"heapBytes", native_heap_bytes},       {"printable", native_printable},
-      {"quoteJson", native_quote_json},       {NULL, NULL},
+      {"formatNumber", native_format_number},
+      {"describe", native_describe},
+      {"isError", native_is_error},
+      {"heapBytes", native_heap_bytes},
+      {"printable", native_printable},
+      {"quoteJson", native_quote_json},
+      {NULL, NULL},
   };
   talus_runtime *runtime = talus_lua_runtime(L);
   lua_newtable(L);
   talus_lua_set_functions(L, functions);
   talus_lua_open_strings(L);
+  talus_lua_open_import(L);
+  talus_lua_open_order(L);
   talus_lua_open_thunks(L);
   open_null(L, runtime);
   talus_lua_open_errors(L);
@@ -111,7 +113,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_dice(L);
   talus_lua_open_log(L);
   talus_lua_open_writers(L);
-  talus_lua_open_sum(L);
+  talus_lua_open_lists(L);
   return 1;
 }
 

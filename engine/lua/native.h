@@ -9,6 +9,6 @@ TALUS_API int luaopen_talus_native(lua_State *L);
 
 // Each talus_lua_open_ function adds its part to the module, which is on top.
 void talus_lua_open_dice(lua_State *L);
-void talus_lua_open_sum(lua_State *L);
+void talus_lua_open_lists(lua_State *L);
 
 #endif

@@ -73,6 +73,7 @@ static inline talus_runtime *talus_lua_runtime(lua_State *L) {
 typedef enum {
   TALUS_SHARED_MODULE,
   TALUS_SHARED_NULL,
+  TALUS_SHARED_IMPORTER,
   TALUS_SHARED_KNOWN_STRINGS,
   TALUS_SHARED_ERROR_METATABLE,
   TALUS_SHARED_LIBRARY_PREFIX,

@@ -14,6 +14,8 @@
 ---@field printable fun(text: string): string
 ---@field quoteJson fun(text: string): string
 ---@field comesBefore fun(a: any, b: any): boolean
+---@field keys fun(plain: table): any[]
+---@field listLength fun(list: any, what: string): integer
 ---@field copy fun(value: any): any
 ---@field next fun(view: any, key?: any): any, any
 ---@field isStore fun(value: any): boolean
@@ -93,8 +95,9 @@ function native.formatNumber(number) end
 ---The sum of a list's numbers, from first to last. An item that is a table gives its `field`.
 ---@param list any[]
 ---@param field? string
+---@param name? string What errors call the list.
 ---@return number
-function native.sum(list, field) end
+function native.sum(list, field, name) end
 
 ---Fills a template as the log does.
 ---@param template string

@@ -56,54 +56,32 @@ function check.store(value)
   end
 end
 
----Of the keys that fail, the first in key order, so that an error is the same in every run.
----@param source table
----@param fails fun(key: any, value: any): boolean
----@return any
-function check.firstFailing(source, fails)
-  local first
-  for key, value in pairs(source) do
-    if fails(key, value) and (first == nil or native.comesBefore(key, first)) then first = key end
-  end
-  return first
-end
-
 ---A table that has no fields but the known ones.
 ---@param value any
 ---@param known string[]
 ---@param what string
 ---@param path? string
-function check.fields(value, known, what, path)
+---@param hints? table<string, string> Advice for fields that people are known to try.
+function check.fields(value, known, what, path, hints)
   check.type(value, "table", what, path)
-  local unknown = check.firstFailing(value, function(key)
-    for i = 1, #known do
-      if known[i] == key then return false end
+  for _, key in ipairs(native.keys(value)) do
+    local position = 1
+    while known[position] ~= nil and known[position] ~= key do
+      position = position + 1
     end
-    return true
-  end)
-  if unknown ~= nil then
-    local message = "unknown field %s in %s; %s"
-    native.raise("invalid_argument", message:format(native.describe(unknown), what, suggest(unknown, known)), path)
+    if known[position] == nil then
+      local advice = hints and hints[key] or suggest(key, known)
+      native.raise("invalid_argument", ("unknown field %s in %s; %s"):format(native.describe(key), what, advice), path)
+    end
   end
 end
 
----A table with keys from 1 up and no others.
+---A plain table with keys from 1 up and no others.
 ---@param value any
 ---@param what string
 function check.list(value, what)
   check.type(value, "table", what)
-  local length = 0
-  while value[length + 1] ~= nil do
-    length = length + 1
-  end
-  local stray = check.firstFailing(
-    value,
-    function(key) return type(key) ~= "number" or key % 1 ~= 0 or key < 1 or key > length end
-  )
-  if stray ~= nil then
-    local message = "%s must be a list with no gaps, but has the key %s"
-    native.raise("invalid_argument", message:format(what, native.describe(stray)))
-  end
+  native.listLength(value, what)
 end
 
 return check

@@ -21,9 +21,9 @@ local draws = { int = native.int, chance = native.chance, dice = native.cup }
 ---@param list any
 ---@return integer
 local function checkFilled(list)
-  check.table(list, "the list")
-  if #list == 0 then native.raise("invalid_argument", "there is nothing to choose from: the list is empty") end
-  return #list
+  local length = native.listLength(list, "what is chosen from")
+  if length == 0 then native.raise("invalid_argument", "there is nothing to choose from: the list is empty") end
+  return length
 end
 
 ---@param source talus.Source
@@ -35,13 +35,13 @@ function draws.pick(source, list) return list[native.int(source, 1, checkFilled(
 ---@param list any[]
 ---@return any[]
 function draws.shuffle(source, list)
-  check.table(list, "the list")
+  local length = native.listLength(list, "what is shuffled")
   native.chance(source, 0) -- Draws nothing, but raises where a longer list would.
   local shuffled = {}
-  for i = 1, #list do
+  for i = 1, length do
     shuffled[i] = list[i]
   end
-  for i = #shuffled, 2, -1 do
+  for i = length, 2, -1 do
     local other = native.int(source, 1, i)
     shuffled[i], shuffled[other] = shuffled[other], shuffled[i]
   end

@@ -12,6 +12,11 @@ local tables = require "talus.tables"
 ---@field settle? talus.ThunkFunction Runs whenever the queue has emptied after a change.
 
 local FIELDS = { "name", "initial", "on", "reducer", "thunks", "onEvent", "settle" }
+local HINTS = {
+  actions = "if this is a module of rules, use its `slice`",
+  initialState = 'did you mean "initial"?',
+  reducers = 'case reducers go in "on", by action type',
+}
 local RESERVED = { world = true, clock = true }
 
 ---@param handlers any
@@ -29,7 +34,7 @@ end
 ---@param slice talus.Slice
 ---@return talus.Slice
 return function(slice)
-  check.fields(slice, FIELDS, "a slice")
+  check.fields(slice, FIELDS, "a slice", nil, HINTS)
   local name = slice.name
   if type(name) ~= "string" or name == "" then check.refuse(name, "a slice's name", "a word") end
   if RESERVED[name] then

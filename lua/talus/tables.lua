@@ -11,14 +11,14 @@ local ORDERED = { number = true, string = true, boolean = true }
 ---@return any[]
 function tables.keys(source)
   check.table(source, "the argument")
-  local keys, isView = {}, native.isView(source)
-  for key in isView and native.next or next, source do
-    if not ORDERED[type(key)] then
-      native.raise("invalid_argument", "only keys that are numbers, strings or booleans have an order")
+  local keys = native.isView(source) and {} or native.keys(source)
+  if native.isView(source) then
+    for key in native.next, source do
+      keys[#keys + 1] = key
     end
-    keys[#keys + 1] = key
+  elseif #keys > 0 and not ORDERED[type(keys[#keys])] then
+    native.raise("invalid_argument", "only keys that are numbers, strings or booleans have an order")
   end
-  if not isView then table.sort(keys, native.comesBefore) end
   return keys
 end
 

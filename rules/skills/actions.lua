@@ -16,7 +16,7 @@ local actions = {}
 ---@param failAction? talus.Dispatchable
 ---@return Skills.Result
 local function check(dispatch, _, modifiers, successAction, failAction)
-  local sum = modifiers and sumOf(modifiers, "amount") or 0
+  local sum = modifiers and sumOf(modifiers, "amount", "modifiers") or 0
   local roll = twoDice()
   local total = roll + sum
   local margin = total - TARGET

@@ -7,7 +7,7 @@ local selectors = {}
 ---@param modifiers? Skills.Modifier[]
 ---@return number
 function selectors.chance(modifiers)
-  local sum, ways = modifiers and talus.sum(modifiers, "amount") or 0, 0
+  local sum, ways = modifiers and talus.sum(modifiers, "amount", "modifiers") or 0, 0
   for roll = 2, 12 do
     if roll + sum >= types.TARGET then ways = ways + 6 - math.abs(roll - 7) end
   end

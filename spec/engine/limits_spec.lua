@@ -138,6 +138,25 @@ return {
     store:dispatch(set("fine", true))
   end,
 
+  ["whether a faulty value passes a limit follows key order alone"] = function()
+    local numbers = {}
+    for i = 1, 2000 do
+      numbers[i] = i
+    end
+    for i = 1, 20 do
+      for _, excess in ipairs { numbers, nested(120) } do
+        local store, s = support.store({}, { limits = { steps = 1000 } })
+        local function attempt(value)
+          return edit(function()
+            pcall(function() s.x = value end)
+          end)
+        end
+        store:dispatch(attempt { ["a" .. i] = print, ["b" .. i] = excess })
+        refuses(store, attempt { ["a" .. i] = excess, ["b" .. i] = print }, "limit_exceeded", "more than")
+      end
+    end
+  end,
+
   ["work that was rolled back stays spent"] = function()
     local function wasteful(dispatch)
       pcall(dispatch, function()

@@ -111,6 +111,10 @@ return {
       support.raises("invalid_argument", "not nil", random.int, 6)
       support.raises("invalid_argument", "a chance", random.chance, 0 / 0)
       support.raises("invalid_argument", "empty", random.pick, {})
+      for _, draw in ipairs { random.pick, random.shuffle, random.weighted } do
+        support.raises("invalid_argument", "no gaps", draw, { "a", nil, "c" })
+        support.raises("invalid_argument", "no gaps", draw, { a = 1 })
+      end
       support.raises("invalid_argument", "every weight is 0", random.weighted, { { weight = 0 } })
       support.raises("invalid_argument", "list[2].weight", random.weighted, { { weight = 1 }, { weight = -1 } })
       support.raises("invalid_argument", "list[1].weight", random.weighted, { "rope" })

@@ -38,6 +38,8 @@ return {
       { { name = "world" }, "reserved" },
       { { name = "clock" }, "reserved" },
       { { name = "s", inital = {} }, 'did you mean "initial"?' },
+      { { name = "s", reducers = {} }, 'go in "on"' },
+      { require "talus.rules.skills", "use its `slice`" },
       { { name = "s", on = {}, reducer = print }, "not both" },
       { { name = "s", on = { go = 1 } }, 's.on["go"]' },
       { { name = "s", thunks = { print } }, "s.thunks" },

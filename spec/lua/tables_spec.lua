@@ -91,6 +91,7 @@ return {
     support.raises("invalid_argument", 'not "2"', talus.sum, { "2" })
     support.raises("invalid_argument", "not inf", talus.sum, { math.huge })
     support.raises("invalid_argument", "no gaps", talus.sum, { might = 1 })
+    lu.assertEquals(talus.sum { [3] = 1, [2] = 2, [1] = 4 }, 7)
     support.raises("invalid_argument", "no gaps", talus.sum, select(2, support.store { 1, [3] = 1 }))
   end,
 }

@@ -47,8 +47,10 @@ return {
   ["a bad modifier is refused, and nothing is rolled"] = function()
     local store = talus.createStore()
     local err = support.refuses(store, taskCheck { 1, { label = "afraid" } }, "invalid_argument", "amount")
-    lu.assertEquals({ err.path, err.chain }, { "list[2]", { Skills.types.TASK_CHECK } })
-    support.refuses(store, taskCheck(2), "invalid_argument", "must be a list")
+    lu.assertEquals({ err.path, err.chain }, { "modifiers[2]", { Skills.types.TASK_CHECK } })
+    support.refuses(store, taskCheck(2), "invalid_argument", "modifiers must be a list")
+    support.refuses(store, taskCheck { 1, nil, -3 }, "invalid_argument", "look for a nil")
+    support.refuses(store, taskCheck { 1, dexterity = 2 }, "invalid_argument", "no named fields")
     support.refuses(store, taskCheck { label = "afraid", amount = -1 }, "invalid_argument", "must be a list")
   end,
 
