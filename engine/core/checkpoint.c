@@ -5,7 +5,8 @@
 #include "core/dice.h"
 #include "core/journal.h"
 
-enum { SHORT_JOURNAL = 8192 };
+// What a trial may build before the journal, which holds what that replaced, is first thinned.
+enum { LIGHT_JOURNAL = 1 << 18 };
 
 static void mark_tree(talus_value value) {
   if (!talus_is_node(value)) return;
@@ -24,7 +25,7 @@ void talus_checkpoint_take(talus_store *store) {
 
 bool talus_checkpoint_start_trial(talus_store *store, uint64_t run_seed, uint64_t trial) {
   talus_store_rollback(store, &store->checkpoint);
-  store->compact_at = SHORT_JOURNAL;
+  store->built_since_thinning = store->changes_after_thinning = 0;
   store->trial_seed = talus_seed_derive(run_seed, trial);
   return talus_dice_reseed(store, 0);
 }
@@ -99,7 +100,11 @@ static void put_added_keys_last(talus_store *store) {
 }
 
 void talus_checkpoint_compact(talus_store *store) {
-  if (store->journal.count < store->compact_at) return;
+  // Streams are saved free of charge, so the changes are counted as well.
+  store->built_since_thinning += store->budget.built;
+  size_t kept = store->changes_after_thinning, added = store->journal.count - kept;
+  uint64_t grown = store->built_since_thinning + added * sizeof(talus_change);
+  if (grown < LIGHT_JOURNAL + 2 * kept * sizeof(talus_change)) return;
   size_t size = store->journal.count * 2 + 1;
   size_t *set = talus_heap_try(store->heap, NULL, 0, size * sizeof *set);
   if (!set) return;
@@ -108,5 +113,6 @@ void talus_checkpoint_compact(talus_store *store) {
   talus_heap_free(store->heap, set, size * sizeof *set);
   drop_keys_that_came_and_went(store);
   put_added_keys_last(store);
-  store->compact_at = store->journal.count * 2 + SHORT_JOURNAL;
+  store->built_since_thinning = 0;
+  store->changes_after_thinning = store->journal.count;
 }

@@ -4,7 +4,7 @@ enum { JOB_WEIGHT = 48, EVENT_WEIGHT = 32 };
 
 bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
                      talus_value payload) {
-  if (!talus_budget_build(&store->budget, JOB_WEIGHT) ||
+  if (!talus_budget_build(&store->budget, JOB_WEIGHT + talus_text_weight(name)) ||
       !talus_vector_reserve(store->heap, &store->jobs, 1)) {
     return false;
   }
@@ -14,7 +14,8 @@ bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
 }
 
 bool talus_queue_emit(talus_store *store, talus_value name, talus_value data) {
-  if (!talus_budget_build(&store->budget, EVENT_WEIGHT) ||
+  if (!talus_budget_build(&store->budget,
+                          EVENT_WEIGHT + talus_text_weight(name) + talus_text_weight(data)) ||
       !talus_vector_reserve(store->heap, &store->events, 1)) {
     return false;
   }

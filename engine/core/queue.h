@@ -26,7 +26,8 @@ struct talus_event {
   talus_value name, data;
 };
 
-// The values are borrowed and paid for. On failure these set `heap->error` and change nothing.
+// The values are borrowed, and any nodes among them paid for. On failure these set `heap->error`
+// and change nothing.
 bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
                      talus_value payload);
 bool talus_queue_emit(talus_store *store, talus_value name, talus_value data);

@@ -71,7 +71,8 @@ typedef struct {
 
   bool has_checkpoint;
   talus_savepoint checkpoint;
-  size_t compact_at;
+  uint64_t built_since_thinning;
+  size_t changes_after_thinning;
   uint64_t trial_seed;
 } talus_store;
 

@@ -38,7 +38,10 @@ static talus_value snapshot_action(lua_State *L, talus_lua_store *self, int inde
   talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
   (void)lua_getfield(L, -1, "snapshot");
   lua_pushvalue(L, index);
-  lua_call(L, 1, 1);
+  lua_call(L, 1, 2);
+  uint64_t weight = (uint64_t)lua_tointeger(L, -1) * TALUS_ENTRY_WEIGHT;
+  if (!talus_budget_build(&self->core.budget, weight)) talus_lua_raise_at(L, "action");
+  lua_pop(L, 1);
   lua_replace(L, index);
   lua_pop(L, 1);
   return talus_nil();

@@ -124,13 +124,16 @@ static int grid_set(lua_State *L) {
 // grid:fill(value, x, y, width, height)
 static int grid_fill(lua_State *L) {
   talus_view *view = check_grid(L);
-  return write_argument(L, view, check_rectangle(L, view, 3), 2);
+  rectangle area = check_rectangle(L, view, 3);
+  talus_lua_spend_on_cells(L, view->runtime, (uint64_t)area.width * area.height);
+  return write_argument(L, view, area, 2);
 }
 
 // grid:read(x, y, width, height)
 static int grid_read(lua_State *L) {
   talus_view *view = check_grid(L);
   rectangle area = check_rectangle(L, view, 2);
+  talus_lua_spend_on_cells(L, view->runtime, (uint64_t)area.width * area.height);
   talus_lua_note_version(view->runtime, view->node);
   lua_createtable(L, (int)(area.width * area.height), 0);
   for (uint32_t n = 0; n < area.width * area.height; n++) {
@@ -184,6 +187,7 @@ static int native_grid(lua_State *L) {
     talus_lua_fail(L, TALUS_LIMIT_EXCEEDED, "more than %d cells in a grid; split it into several",
                    TALUS_MAX_CELLS);
   }
+  talus_lua_spend_on_cells(L, runtime, (uint64_t)(width * height));
   talus_value fill = talus_number(0);
   if (!lua_isnoneornil(L, 3) && !import_scalar(L, runtime, 3, &fill)) talus_lua_raise(L);
   talus_grid *grid = talus_grid_new(&runtime->heap, (uint32_t)width, (uint32_t)height, fill);

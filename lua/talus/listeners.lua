@@ -13,7 +13,7 @@ local tables = require "talus.tables"
 ---@field events table<string, talus.Listener[]>
 ---@field subscribers talus.Listener[]
 ---@field report fun(failures: any[]) Raises what subscribers raised.
----@field snapshot fun(action: table): table Copies an action that the core can't hold.
+---@field snapshot fun(action: table): table, integer Copies an action that the core can't hold.
 
 local listeners = {}
 

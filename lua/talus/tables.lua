@@ -177,7 +177,20 @@ function tables.toTable(value) return copy(value, {}, native.isThunk) end
 
 ---The same, but any table with a metatable is an object, and is not copied.
 ---@param value any
----@return any
-function tables.snapshot(value) return copy(value, {}, getmetatable) end
+---@return any copy
+---@return integer entries How many it has, at any depth.
+function tables.snapshot(value)
+  local twin, entries, seen = copy(value, {}, getmetatable), 0, {}
+  local function count(source)
+    if type(source) ~= "table" or getmetatable(source) or seen[source] then return end
+    seen[source] = true
+    for _, item in pairs(source) do
+      entries = entries + 1
+      count(item)
+    end
+  end
+  count(twin)
+  return twin, entries
+end
 
 return tables

@@ -189,6 +189,38 @@ return {
     lu.assertEquals(#s, count - 2)
   end,
 
+  ["what is queued and emitted counts as memory, whatever it holds"] = function()
+    local store, numbers = talus.createStore { limits = { memory = 100000 } }, {}
+    for i = 1, 1000 do
+      numbers[i] = i
+    end
+    local text = ("x"):rep(30000)
+    local heavy = {
+      talus.actions.emit("e", text),
+      talus.actions.emit(text),
+      talus.actions.later { type = "x", callback = print, numbers = numbers },
+    }
+    for _, action in ipairs(heavy) do
+      store:dispatch(action)
+      refuses(store, repeated(4, action), "limit_exceeded", "limits.memory")
+    end
+  end,
+
+  ["work on a whole grid costs steps"] = function()
+    local store, s = support.store({ map = talus.grid(30, 30) }, { limits = { steps = 200 } })
+    for _, work in ipairs { function() s.map:fill(0) end, function() s.map:read() end, function() talus.grid(30, 30) end } do
+      refuses(store, edit(work), "limit_exceeded", "limits.steps")
+    end
+  end,
+
+  ["a selector costs the same steps whether or not its result was kept"] = function()
+    local store, s = support.store({ map = talus.grid(30, 30) }, { limits = { steps = 10 } })
+    local copy = talus.createSelector(talus.toTable)
+    for _ = 1, 2 do
+      lu.assertEquals(store:dispatch(function() return copy(s).map.width end), 30)
+    end
+  end,
+
   ["a runaway is stopped before it commits, and a first state must fit"] = function()
     local store, s = support.store({}, { limits = { memory = 100000 } })
     local writes = 0

@@ -277,6 +277,25 @@ return {
     lu.assertEquals(tostring(gem), "view of state.s.gem")
   end,
 
+  ["a long trial holds little more than its world"] = function()
+    local store, s = support.store { map = talus.grid(100, 100) }
+    native.checkpoint(store)
+    native.startTrial(store, 1, 1)
+    support.collect()
+    local bytes, most = native.heapBytes(), 0
+    for turn = 1, 20000 do
+      store:dispatch(support.edit(function()
+        s[turn], s[turn - 1] = { turn }, nil
+        if turn % 100 == 0 then s.map = talus.grid(100, 100, turn) end
+      end))
+      if turn % 5000 == 0 then
+        support.collect()
+        most = math.max(most, native.heapBytes() - bytes)
+      end
+    end
+    lu.assertTrue(most < 1500000, most)
+  end,
+
   ["each trial starts from the checkpoint, views included"] = function()
     forEachSeed(function(seed)
       local game = newGame(seed)
