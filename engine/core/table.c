@@ -84,6 +84,7 @@ static void drop_cleared(talus_heap *heap, talus_table *table) {
   }
   table->used = kept;
   table->sorted = sorted;
+  table->cleared_front = 0;
 }
 
 static bool make_room(talus_heap *heap, talus_table *table) {
@@ -150,6 +151,8 @@ bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus
     table->node.version++;
     if (old.kind == TALUS_NIL) {
       table->count++;
+      uint32_t position = (uint32_t)(entry - table->entries);
+      if (position < table->cleared_front) table->cleared_front = position;
     } else {
       count_cleared_key(table, key);
     }
@@ -194,26 +197,33 @@ static bool merge_unsorted(talus_heap *heap, talus_table *table) {
   return true;
 }
 
-void talus_table_sort(talus_heap *heap, talus_table *table) {
-  talus_entry *entries = table->entries;
+// Most entries are added in order, and need only be checked.
+static void extend_sorted(talus_table *table) {
+  const talus_entry *entries = table->entries;
   while (table->sorted < table->used &&
          (!table->sorted ||
           compare_entries(&entries[table->sorted - 1], &entries[table->sorted]) < 0)) {
     table->sorted++;
   }
+}
+
+void talus_table_sort(talus_heap *heap, talus_table *table) {
+  extend_sorted(table);
   if (table->sorted == table->used) return;
   if (table->used <= LARGEST_UNINDEXED || !merge_unsorted(heap, table)) {
-    qsort(entries, table->used, sizeof *entries, compare_entries);
+    qsort(table->entries, table->used, sizeof(talus_entry), compare_entries);
   }
   table->sorted = table->used;
+  table->cleared_front = table->searched = 0;
   rebuild_index(table);
 }
 
-// The table is sorted.
+// Among the sorted entries.
 static uint32_t position_after(const talus_table *table, talus_key key) {
   const talus_entry *entry = find(table, key);
-  if (entry) return (uint32_t)(entry - table->entries) + 1;
-  uint32_t low = 0, high = table->used;
+  if (entry && entry < table->entries + table->sorted)
+    return (uint32_t)(entry - table->entries) + 1;
+  uint32_t low = 0, high = table->sorted;
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
     if (talus_key_compare(table->entries[middle].key, key) < 0) {
@@ -225,14 +235,30 @@ static uint32_t position_after(const talus_table *table, talus_key key) {
   return low;
 }
 
+static const talus_entry *next_sorted(talus_table *table, talus_key key) {
+  uint32_t i = key ? position_after(table, key) : table->cleared_front;
+  while (i < table->sorted && table->entries[i].value.kind == TALUS_NIL) i++;
+  if (!key) table->cleared_front = i;
+  return i < table->sorted ? &table->entries[i] : NULL;
+}
+
 const talus_entry *talus_table_next(talus_heap *heap, talus_table *table, talus_key key) {
   if (table->used - table->count > table->capacity / 2) {
     drop_cleared(heap, table);
     rebuild_index(table);
   }
-  talus_table_sort(heap, table);
-  for (uint32_t i = key ? position_after(table, key) : 0; i < table->used; i++) {
-    if (table->entries[i].value.kind != TALUS_NIL) return &table->entries[i];
+  // Sorting touches every entry, which a loop that adds keys as it goes can't afford at each step.
+  // So a few unsorted entries are searched, until that has cost as much as sorting would.
+  extend_sorted(table);
+  table->searched += table->used - table->sorted;
+  if (table->searched >= table->used) talus_table_sort(heap, table);
+
+  const talus_entry *next = next_sorted(table, key);
+  for (uint32_t i = table->sorted; i < table->used; i++) {
+    const talus_entry *entry = &table->entries[i];
+    bool is_after =
+        entry->value.kind != TALUS_NIL && (!key || talus_key_compare(entry->key, key) > 0);
+    if (is_after && (!next || compare_entries(entry, next) < 0)) next = entry;
   }
-  return NULL;
+  return next;
 }

@@ -17,9 +17,11 @@ struct talus_table {
   talus_node node;
   talus_entry *entries; // The index, if there is one, follows them in the same block.
   uint32_t capacity;
-  uint32_t used;         // Entries, cleared ones included.
-  uint32_t count;        // Entries with a value.
-  uint32_t sorted;       // This many entries at the front are known to be in order.
+  uint32_t used;          // Entries, cleared ones included.
+  uint32_t count;         // Entries with a value.
+  uint32_t sorted;        // This many entries at the front are known to be in order.
+  uint32_t cleared_front; // This many of those, at the front, are known to be cleared.
+  uint32_t searched;     // Unsorted entries that iteration has looked through, in place of sorting.
   uint32_t known_length; // Keys 1 to this are known to have values.
   uint32_t index_size;   // A power of two; 0 while a plain search is faster.
 };

@@ -238,6 +238,25 @@ return {
     lu.assertEquals({ sum, keysOf(s) }, { 500 * 501 / 2, {} })
   end,
 
+  ["each step of an iteration gives the next key there is, whatever is added and cleared"] = function()
+    local random = talus.generator "iteration"
+    local store, s = support.store {}
+    local step, present = talus.pairs(s), {}
+    store:dispatch(edit(function()
+      for round = 1, 20000 do
+        local key = random.int(1, 300)
+        present[key] = random.chance(round % 4000 < 2000 and 0.8 or 0.05) or nil
+        s[key] = present[key]
+        local after = random.chance(0.7) and random.int(1, 300) or nil
+        local expected = (after or 0) + 1
+        while expected <= 300 and not present[expected] do
+          expected = expected + 1
+        end
+        assert((step(s, after) or 301) == expected, round)
+      end
+    end))
+  end,
+
   ["the length counts the keys that run from 1"] = function()
     local store, s = support.store { 1, 2, 3, [5] = 5 }
     lu.assertEquals(#s, 3)
