@@ -1,5 +1,7 @@
 local command = require "talus.cli.command"
+local failure = require "talus.sim.failure"
 local intervals = require "talus.report.intervals"
+local native = require "talus.native"
 local runner = require "talus.sim.runner"
 local scenario = require "talus.sim.scenario"
 local script = require "talus.sim.script"
@@ -56,8 +58,15 @@ local function runOne(job)
   local params = talus.toTable(job.params)
   local isReady, store = runner.call(instructions, scenario.setUp, job.loaded, params)
   if not isReady then command.fail("setup failed: " .. store) end
+
+  -- A failing dispatch takes its messages back, and they are what led up to the failure.
+  local lastError, leadUp
+  native.watchErrors(function(err)
+    lastError, leadUp = failure(err, ""), store:messages { all = true }
+  end)
   local ok, result = runner.trial(store, job.loaded.trial, params, seed, trial, instructions)
-  local messages, metrics = store:messages { all = true }, ok and talus.toTable(result) or nil
+  local diedOfIt = not ok and lastError and result:sub(1, #lastError) == lastError
+  local messages, metrics = diedOfIt and leadUp or store:messages { all = true }, ok and talus.toTable(result) or nil
   local report =
     { path = job.path, seed = seed, trial = trial, params = job.params, messages = messages, metrics = metrics }
   io.stdout:write(REPORTS[options["--format"]].trial(report))

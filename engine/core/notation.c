@@ -88,7 +88,8 @@ static bool parse_match(parser *p, range *match) {
   bool below = accept(p, "<"), above = !below && accept(p, ">"), equal = accept(p, "=");
   bool negative = (below || above || equal) && accept(p, "-");
   int64_t face;
-  if (!parse_number(p, "expected a face or a comparison, such as 1 or >=5", &face)) return false;
+  if (!parse_number(p, "expected a face or a comparison, such as 1, =-1 or >=5", &face))
+    return false;
   if (negative) face = -face;
   *match = (range){face, face};
   if (below) *match = (range){INT64_MIN, equal ? face : face - 1};
@@ -209,7 +210,9 @@ static bool refuse_leftover(parser *p, const char *otherwise) {
   }
   if (c == '/') return refuse(p, at, "dice notation has no division; divide the total in Lua");
   if (c == 'x') return refuse(p, at, "write * to multiply, or ! to explode");
-  if (c == 'd') return refuse(p, at, "write dl or dh to drop dice, or + to add more dice");
+  if (c == 'd')
+    return refuse(
+        p, at, "only a plain number goes before d; write dl or dh to drop dice, or + to add more");
   if (accept(p, "oe") || accept(p, "cs") || accept_suffix(p)) {
     return refuse(p, at, "a suffix follows its dice; cs comes last, and oe stands alone");
   }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "core/number.h"
+#include "lua/view.h"
 
 enum { LONGEST_QUOTED = 40 };
 
@@ -26,7 +27,11 @@ talus_excerpt talus_lua_describe(lua_State *L, int index) {
              talus_excerpt_of(text, is_cut ? LONGEST_QUOTED : length).text, is_cut ? "..." : "");
     break;
   }
-  default: snprintf(out.text, sizeof out.text, "a %s", luaL_typename(L, index));
+  default: {
+    const talus_node *node = talus_lua_to_node(L, index);
+    const char *kind = !node ? luaL_typename(L, index) : node->kind == TALUS_GRID ? "grid" : "view";
+    snprintf(out.text, sizeof out.text, "a %s", kind);
+  }
   }
   return out;
 }

@@ -138,13 +138,17 @@ static void push_frames(lua_State *L) {
   }
 }
 
+static bool is_raised_again(lua_State *L, const talus_runtime *runtime, int index) {
+  talus_lua_push_shared(L, TALUS_SHARED_LAST_ERROR);
+  bool is_same = lua_rawequal(L, -1, index);
+  lua_pop(L, 1);
+  return is_same && runtime->is_raising_again;
+}
+
 void talus_lua_push_traceback(lua_State *L, int index) {
   talus_runtime *runtime = talus_lua_find_runtime(L);
-  index = lua_absindex(L, index);
-  talus_lua_push_shared(L, TALUS_SHARED_LAST_ERROR);
-  bool is_known = runtime && runtime->is_raising_again && lua_rawequal(L, -1, index);
-  lua_pop(L, 1);
-  if (runtime) runtime->is_raising_again = false;
+  bool is_known = is_raised_again(L, runtime, lua_absindex(L, index));
+  runtime->is_raising_again = false;
   if (is_known) {
     talus_lua_push_shared(L, TALUS_SHARED_LAST_TRACEBACK);
   } else {
@@ -162,11 +166,18 @@ int talus_lua_on_error(lua_State *L) {
     lua_replace(L, 1);
     lua_settop(L, 1);
   }
-  if (talus_lua_runtime(L)->keeps_tracebacks) {
+  const talus_runtime *runtime = talus_lua_runtime(L);
+  if (runtime->keeps_tracebacks) {
+    bool is_new = !is_raised_again(L, runtime, 1);
     talus_lua_push_traceback(L, 1);
     talus_lua_set_shared(L, TALUS_SHARED_LAST_TRACEBACK);
     lua_pushvalue(L, 1);
     talus_lua_set_shared(L, TALUS_SHARED_LAST_ERROR);
+    if (is_new && talus_lua_push_shared(L, TALUS_SHARED_ERROR_WATCHER) == LUA_TFUNCTION) {
+      lua_pushvalue(L, 1);
+      lua_pcall(L, 1, 0, 0); // Its own failure must not hide this one.
+    }
+    lua_settop(L, 1);
   }
   return 1;
 }
@@ -185,6 +196,13 @@ static void add_chain(lua_State *L, int chain) {
   lua_pop(L, 1);
 }
 
+// As Lua's own messages do: `file:12: ...`.
+static bool starts_with_place(const char *message) {
+  const char *end = strstr(message, ": "), *line = end;
+  while (line && line > message && talus_is_digit(line[-1])) line--;
+  return line && line < end && line > message && line[-1] == ':';
+}
+
 static int error_tostring(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   const char *code = text_field(L, "code"), *message = text_field(L, "message");
@@ -193,7 +211,7 @@ static int error_tostring(lua_State *L) {
   int chain = lua_gettop(L);
   if (!message) message = "";
 
-  lua_pushfstring(L, where && !strstr(message, where) ? "%s: " : "", where);
+  lua_pushfstring(L, where && !starts_with_place(message) ? "%s: " : "", where);
   lua_pushstring(L, message);
   lua_pushfstring(L, path ? " (at %s)" : "", path);
   lua_pushfstring(L, " [%s]", code ? code : "error");
@@ -229,6 +247,13 @@ static int native_raise(lua_State *L) {
   raise_top(L);
 }
 
+// watchErrors(fn): with `keeps_tracebacks`, fn(err) runs before a failing dispatch is rolled back.
+static int native_watch_errors(lua_State *L) {
+  lua_settop(L, 1);
+  talus_lua_set_shared(L, TALUS_SHARED_ERROR_WATCHER);
+  return 0;
+}
+
 // Called from the library's init.lua: chunks from that folder are Talus's own.
 static int native_mark_library(lua_State *L) {
   lua_Debug caller;
@@ -243,8 +268,10 @@ static int native_mark_library(lua_State *L) {
 void talus_lua_open_errors(lua_State *L) {
   static const luaL_Reg metamethods[] = {
       {"__tostring", error_tostring}, {"__concat", error_concat}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {
-      {"raise", native_raise}, {"markLibrary", native_mark_library}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"raise", native_raise},
+                                       {"watchErrors", native_watch_errors},
+                                       {"markLibrary", native_mark_library},
+                                       {NULL, NULL}};
   lua_newtable(L);
   talus_lua_set_functions(L, metamethods);
   talus_lua_set_shared(L, TALUS_SHARED_ERROR_METATABLE);

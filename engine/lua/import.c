@@ -39,7 +39,7 @@ static bool import_number(importer *im, int index, talus_value *value) {
   }
   if (isnan(number)) return refuse(im, "NaN", "look for 0/0, or a root of a negative number");
   if (isinf(number))
-    return refuse(im, "infinity", "look for a division by zero, or use a large number");
+    return refuse(im, "infinity", "look for a division by zero, or use a number within 2^53");
   return refuse(im, "a number past 2^53",
                 "it would not be exact on every Lua, so keep it as a string");
 }

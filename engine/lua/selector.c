@@ -233,6 +233,11 @@ static void check_function(lua_State *L, const char *what) {
 
 static int native_create_selector(lua_State *L) {
   check_function(L, "a selector");
+  if (!lua_isnoneornil(L, 2)) {
+    talus_lua_fail(
+        L, TALUS_INVALID_ARGUMENT,
+        "createSelector takes one function, of the state; it finds the inputs by itself");
+  }
   talus_lua_push_function(L, talus_lua_on_error, 0);
   lua_pushvalue(L, 1);
   lua_pushnumber(L, (double)++talus_lua_runtime(L)->selector_count);

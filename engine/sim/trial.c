@@ -10,7 +10,7 @@
 #include "lua/import.h"
 #include "lua/store.h"
 
-enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000 };
+enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000, USUAL_PARAMS = 8 };
 
 extern const talus_embedded talus_embedded_sim[];
 
@@ -110,12 +110,22 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
   return ok;
 }
 
+// A copy, so that what one trial writes there can't reach the next.
+static void push_params(lua_State *L) {
+  lua_createtable(L, 0, USUAL_PARAMS);
+  for (lua_pushnil(L); lua_next(L, TALUS_TRIAL_PARAMS);) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+    lua_rawset(L, -4);
+  }
+}
+
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
                      talus_tally *tally) {
   talus_lua_start_trial(L, TALUS_TRIAL_STORE, seed, guard->trial);
   lua_pushvalue(L, TALUS_TRIAL_FUNCTION);
   lua_pushvalue(L, TALUS_TRIAL_STORE);
-  lua_pushvalue(L, TALUS_TRIAL_PARAMS);
+  push_params(L);
   if (!talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER)) return false;
   if (record(L, runtime, guard->trial, tally)) return true;
   talus_error error = runtime->heap.error;

@@ -9,6 +9,7 @@
 ---@field storeMethods table<string, function>
 ---@field isThunk fun(value: any): boolean
 ---@field markLibrary fun()
+---@field watchErrors fun(watcher: fun(err: any))
 ---@field heapBytes fun(): integer
 ---@field describe fun(value: any): string
 ---@field printable fun(text: string): string

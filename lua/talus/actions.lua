@@ -1,4 +1,6 @@
 -- The core's own actions. Each is checked, and its data copied, when it is dispatched.
+local native = require "talus.native"
+
 local actions = {}
 
 ---Dispatches `action` from the queue, before the outermost dispatch returns.
@@ -7,8 +9,13 @@ local actions = {}
 function actions.later(action) return { type = "talus/later", action = action } end
 
 ---Starts the next turn: raises `state.clock.turn`, lets slices react, then runs what is scheduled.
+---@param ... nil
 ---@return talus.Action
-function actions.tick() return { type = "talus/tick" } end
+function actions.tick(...)
+  -- Dispatched without its brackets, it would run as a thunk that does nothing.
+  if type((...)) == "function" then native.raise("invalid_action", "write talus.actions.tick() with its brackets") end
+  return { type = "talus/tick" }
+end
 
 ---Keeps a plain action in the state, and dispatches it that many ticks from now.
 ---@param turns integer At least 1.

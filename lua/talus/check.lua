@@ -51,7 +51,7 @@ end
 ---@param value any
 function check.store(value)
   if not native.isStore(value) then
-    local message = "expected a store, not %s; call its methods with a colon, not a dot"
+    local message = "expected a store first, not %s; a store's methods are called with a colon"
     native.raise("invalid_argument", message:format(native.describe(value)))
   end
 end

@@ -169,6 +169,7 @@ end
 ---@param expected string|table
 ---@return any
 function testing.assertLogs(store, action, expected)
+  check.store(store)
   if type(expected) ~= "string" then check.type(expected, "table", "the expected message") end
   local before = native.messageCount(store)
   local result = store:dispatch(action)
@@ -203,6 +204,7 @@ end
 ---@param action talus.Dispatchable
 ---@return any
 function testing.assertUnchanged(store, action)
+  check.store(store)
   local messages, hash, state = native.messageCount(store), store:hash(), talus.toTable(store:getState())
   local result = store:dispatch(action)
   local change

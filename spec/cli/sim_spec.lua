@@ -205,6 +205,26 @@ return {
     contains(json.out, ('"metrics": {"n": %d}'):format(all.min))
   end,
 
+  ["--trial shows the messages that led up to a failure"] = function()
+    local result = simulate(
+      scenario [[
+      pcall(store.dispatch, store, function(dispatch) dispatch(talus.log.actions.add "forgotten") error "caught" end)
+      store:dispatch(function(dispatch) dispatch(talus.log.actions.add "lead-up") dispatch(error) end)]],
+      "--trial 1"
+    )
+    contains(result.out, "seed 1\n\nturn 0: lead-up\n")
+    lu.assertEquals(result.code, 1)
+  end,
+
+  ["what a trial writes to params does not reach the next"] = function()
+    local source = scenario(
+      "params.hp = params.hp - params.made return { hp = params.hp }",
+      "params.made = 1 return talus.createStore()",
+      "hp = 10"
+    )
+    lu.assertEquals(measure(source, "--trials 20").hp.min, 9)
+  end,
+
   ["--set reads a value as its default's type"] = function()
     local source = scenario("return {}", nil, 'bonus = 0, hard = false, dice = "1d6", list = { 1 }')
     local result = simulate(source, "--trials 1 --format json --set bonus=-1.5 --set hard=true --set dice=20")

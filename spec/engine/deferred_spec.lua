@@ -148,6 +148,7 @@ return {
     refuses(store, actions.later "note", "invalid_action", 'not "note"')
     lu.assertEquals(refuses(store, actions.after(1, note(print)), "invalid_value", "function").path, "action.text")
     lu.assertEquals(refuses(store, actions.emit("e", { 0 / 0 }), "invalid_value", "NaN").path, "data[1]")
+    refuses(store, actions.tick, "invalid_action", "brackets")
     refuses(store, actions.emit(nil), "invalid_action", "an event's name")
   end,
 

@@ -106,6 +106,10 @@ return {
     lu.assertEquals(runs(), 8)
   end,
 
+  ["input selectors are refused, not ignored"] = function()
+    support.raises("invalid_argument", "takes one function", talus.createSelector, print, print)
+  end,
+
   ["nothing is kept for a plain table"] = function()
     local state, plain = talus.createStore():getState(), { n = 1 }
     local selector = talus.createSelector(function(a, b) return (b or a).n end)
