@@ -30,16 +30,7 @@ static inline bool talus_lua_to_storable(lua_State *L, int index, double *number
   return is_at_limit ? lua_tointeger(L, index) == (lua_Integer)*number : talus_is_storable(*number);
 }
 
-// Makes sure that a later lua_checkstack, for a value of any depth, won't raise. Here none does.
-static inline void talus_lua_secure_stack(lua_State *L) {
-  (void)L;
-}
-
 #elif LUA_VERSION_NUM == 501
-
-static inline void talus_lua_secure_stack(lua_State *L) {
-  luaL_checkstack(L, 640, "dispatching");
-}
 
 static inline void *talus_lua_new_userdata(lua_State *L, size_t size, bool has_user_value) {
   (void)has_user_value;

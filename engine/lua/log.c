@@ -61,8 +61,8 @@ bool talus_lua_import_message(lua_State *L, talus_runtime *runtime, talus_budget
   return talus_budget_build(budget, talus_text_weight(message->template));
 }
 
-static talus_lua_store *check_store(lua_State *L) {
-  talus_lua_store *self = talus_lua_check_self(L, &talus_store_class);
+static talus_lua_store *check_log(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_store(L);
   self->runtime->reads.missed++;
   return self;
 }
@@ -81,13 +81,13 @@ static bool hold_message(lua_State *L, talus_lua_store *self, talus_message *cop
 }
 
 static int native_message_count(lua_State *L) {
-  talus_lua_push_number(L, (double)check_store(L)->core.totals.message_count);
+  talus_lua_push_number(L, (double)check_log(L)->core.totals.message_count);
   return 1;
 }
 
 // peekMessage(store, seq): its template and audience, or nothing if it is gone.
 static int native_peek_message(lua_State *L) {
-  talus_lua_store *self = check_store(L);
+  talus_lua_store *self = check_log(L);
   size_t mark = self->runtime->held.count;
   talus_message message;
   if (!hold_message(L, self, &message)) return 0;
@@ -124,7 +124,7 @@ static void set_table(lua_State *L, talus_runtime *runtime, const char *name, ta
 
 // readMessage(store, seq, template): the entry, with its text made from that template.
 static int native_read_message(lua_State *L) {
-  talus_lua_store *self = check_store(L);
+  talus_lua_store *self = check_log(L);
   talus_runtime *runtime = self->runtime;
   talus_lua_check_text(L, 3, "a translated template", NULL);
   size_t mark = runtime->held.count;

@@ -4,6 +4,7 @@
 #include "lua/arguments.h"
 #include "lua/dispatch.h"
 #include "lua/export.h"
+#include "lua/harness.h"
 #include "lua/import.h"
 #include "lua/log.h"
 #include "lua/order.h"
@@ -108,6 +109,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_views(L);
   talus_lua_open_grids(L);
   talus_lua_open_stores(L);
+  talus_lua_open_harness(L);
   talus_lua_open_builtins(L);
   talus_lua_open_selectors(L);
   talus_lua_open_dice(L);

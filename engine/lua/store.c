@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/checkpoint.h"
 #include "core/dice.h"
 #include "core/hash.h"
 #include "lua/arguments.h"
@@ -18,19 +17,18 @@ const talus_class talus_store_class = {
 
 enum { LONGEST_LOG = 100000000 };
 
-static talus_lua_store *check_store(lua_State *L) {
+talus_lua_store *talus_lua_check_store(lua_State *L) {
   return talus_lua_check_self(L, &talus_store_class);
 }
 
-// Pops a value into a slot of the store at `index`.
-static void set_slot(lua_State *L, int index, talus_slot slot) {
+void talus_lua_set_slot_of(lua_State *L, int index, talus_slot slot) {
   lua_getuservalue(L, index);
   lua_insert(L, -2);
   lua_rawseti(L, -2, slot);
   lua_pop(L, 1);
 }
 
-static int push_slot(lua_State *L, int index, talus_slot slot) {
+int talus_lua_push_slot_of(lua_State *L, int index, talus_slot slot) {
   lua_getuservalue(L, index);
   int type = lua_rawgeti(L, -1, slot);
   lua_replace(L, -2);
@@ -43,9 +41,9 @@ static void push_store_function(lua_State *L, int index, lua_CFunction function)
   int base = lua_gettop(L);
   lua_pushvalue(L, index);
   lua_getuservalue(L, index);
-  push_slot(L, index, TALUS_SLOT_DISPATCH);
-  push_slot(L, index, TALUS_SLOT_GET_STATE);
-  push_slot(L, index, TALUS_SLOT_HANDLERS);
+  talus_lua_push_slot_of(L, index, TALUS_SLOT_DISPATCH);
+  talus_lua_push_slot_of(L, index, TALUS_SLOT_GET_STATE);
+  talus_lua_push_slot_of(L, index, TALUS_SLOT_HANDLERS);
   talus_lua_push_function(L, talus_lua_on_error, 0);
   lua_pushliteral(L, "type");
 
@@ -60,19 +58,19 @@ static int get_state(lua_State *L) {
 static void fill_slots(lua_State *L, int index, talus_lua_store *self) {
   talus_lua_push_view(L, self->runtime, &self->core.state->node);
   talus_lua_push_function(L, get_state, 1);
-  set_slot(L, index, TALUS_SLOT_GET_STATE);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_GET_STATE);
   lua_newtable(L);
-  set_slot(L, index, TALUS_SLOT_HANDLERS);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_HANDLERS);
   push_store_function(L, index, talus_lua_dispatch);
   lua_pushvalue(L, -1);
   lua_setupvalue(L, -2, lua_upvalueindex(0) - TALUS_DISPATCH_UPVALUE); // It is its own upvalue.
   lua_pushvalue(L, -1);
   lua_rawsetp(L, TALUS_VIEWS_UPVALUE, self);
-  set_slot(L, index, TALUS_SLOT_DISPATCH);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_DISPATCH);
   push_store_function(L, index, talus_lua_run_step);
-  set_slot(L, index, TALUS_SLOT_RUN_STEP);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_RUN_STEP);
   talus_lua_new_selector_cache(L, self->core.state);
-  set_slot(L, index, TALUS_SLOT_SELECTOR_CACHE);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_SELECTOR_CACHE);
 }
 
 void talus_lua_push_dispatch(lua_State *L, const talus_lua_store *self) {
@@ -91,9 +89,9 @@ static void bind_methods(lua_State *L, int index) {
     lua_rawset(L, shared + 1);
   }
   lua_createtable(L, 0, 2);
-  push_slot(L, index, TALUS_SLOT_DISPATCH);
+  talus_lua_push_slot_of(L, index, TALUS_SLOT_DISPATCH);
   lua_setfield(L, -2, "dispatch");
-  push_slot(L, index, TALUS_SLOT_GET_STATE);
+  talus_lua_push_slot_of(L, index, TALUS_SLOT_GET_STATE);
   lua_setfield(L, -2, "getState");
   lua_createtable(L, 0, 1);
   (void)lua_getfield(L, shared, "__index");
@@ -171,10 +169,10 @@ static int add_handlers(lua_State *L, int list) {
 
 // addRoute(store, type, reducers, thunks): a nil type stands for all that have no route.
 static int native_add_route(lua_State *L) {
-  talus_lua_store *self = check_store(L);
+  talus_lua_store *self = talus_lua_check_store(L);
   talus_heap *heap = self->core.heap;
   lua_settop(L, 4);
-  push_slot(L, 1, TALUS_SLOT_HANDLERS);
+  talus_lua_push_slot_of(L, 1, TALUS_SLOT_HANDLERS);
   talus_route route = {.first_reducer = (int)lua_rawlen(L, -1) + 1};
   route.first_thunk = add_handlers(L, 3);
   route.end = add_handlers(L, 4);
@@ -197,21 +195,21 @@ static int native_add_route(lua_State *L) {
 
 // wire(store, settlers, onRuleError): returns the function that ends a chain of middleware.
 static int native_wire(lua_State *L) {
-  talus_lua_store *self = check_store(L);
+  talus_lua_store *self = talus_lua_check_store(L);
   luaL_checktype(L, 2, LUA_TTABLE);
   lua_settop(L, 3);
   self->has_settlers = lua_rawlen(L, 2) > 0;
-  set_slot(L, 1, TALUS_SLOT_ON_RULE_ERROR);
-  set_slot(L, 1, TALUS_SLOT_SETTLERS);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_ON_RULE_ERROR);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_SETTLERS);
   push_store_function(L, 1, talus_lua_hand_on);
   return 1;
 }
 
 // setMiddleware(store, chain)
 static int native_set_middleware(lua_State *L) {
-  check_store(L)->has_middleware = true;
+  talus_lua_check_store(L)->has_middleware = true;
   lua_settop(L, 2);
-  set_slot(L, 1, TALUS_SLOT_MIDDLEWARE);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_MIDDLEWARE);
   return 0;
 }
 
@@ -223,101 +221,30 @@ static bool has_any(lua_State *L, int listeners, const char *kind) {
   return found;
 }
 
-// Pops the listeners.
-static void set_listeners(lua_State *L, int index, talus_lua_store *self) {
+void talus_lua_set_listeners(lua_State *L, int index, talus_lua_store *self) {
   self->has_action_reactions = has_any(L, lua_gettop(L), "actions");
   self->has_event_reactions = has_any(L, lua_gettop(L), "events");
   self->has_subscribers = has_any(L, lua_gettop(L), "subscribers");
-  set_slot(L, index, TALUS_SLOT_LISTENERS);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_LISTENERS);
 }
 
 // setListeners(store, listeners)
 static int native_set_listeners(lua_State *L) {
-  talus_lua_store *self = check_store(L);
+  talus_lua_store *self = talus_lua_check_store(L);
   lua_settop(L, 2);
-  set_listeners(L, 1, self);
+  talus_lua_set_listeners(L, 1, self);
   self->listeners_changed = true;
   return 0;
 }
 
 static int native_get_listeners(lua_State *L) {
-  check_store(L);
-  push_slot(L, 1, TALUS_SLOT_LISTENERS);
-  return 1;
-}
-
-// trace(store, list): from now on each dispatched action is put in the list, or with nil in none.
-// Returns how many of those in the last list were not rolled back.
-static int native_trace(lua_State *L) {
-  talus_lua_store *self = check_store(L);
-  lua_settop(L, 2);
-  self->is_tracing = lua_istable(L, 2);
-  set_slot(L, 1, TALUS_SLOT_TRACE);
-  lua_pushinteger(L, (lua_Integer)self->traced);
-  self->traced = 0;
-  return 1;
-}
-
-// forceDice(store, faces)
-static int native_force_dice(lua_State *L) {
-  talus_lua_store *self = check_store(L);
-  luaL_checktype(L, 2, LUA_TTABLE);
-  size_t mark = self->runtime->held.count;
-  talus_budget budget = talus_budget_start(self->core.heap, talus_default_limits());
-  talus_value faces = talus_lua_import_held(L, self->runtime, 2, &budget, 1, "faces");
-  bool ok = talus_dice_force(&self->core, faces.table);
-  talus_lua_let_go(self->runtime, mark);
-  if (!ok) talus_lua_raise(L);
-  return 0;
-}
-
-static talus_lua_store *check_at_rest(lua_State *L, int index) {
-  talus_lua_store *self = talus_lua_test(L, index, &talus_store_class);
-  if (!self || self->is_dispatching || self->is_notifying)
-    luaL_error(L, "expected a store at rest");
-  return self;
-}
-
-void talus_lua_take_checkpoint(lua_State *L, int index) {
-  talus_lua_store *self = check_at_rest(L, index);
-  if (self->core.has_checkpoint) luaL_error(L, "the store already has a checkpoint");
-  talus_checkpoint_take(&self->core);
-  push_slot(L, index, TALUS_SLOT_LISTENERS);
-  set_slot(L, index, TALUS_SLOT_CHECKPOINT_LISTENERS);
-  self->listeners_changed = false;
-}
-
-void talus_lua_start_trial(lua_State *L, int index, uint64_t run_seed, uint64_t trial) {
-  talus_lua_store *self = check_at_rest(L, index);
-  if (!self->core.has_checkpoint) luaL_error(L, "the store has no checkpoint");
-  if (!talus_checkpoint_start_trial(&self->core, run_seed, trial)) luaL_error(L, "out of memory");
-  if (self->listeners_changed) {
-    push_slot(L, index, TALUS_SLOT_CHECKPOINT_LISTENERS);
-    set_listeners(L, index, self);
-    self->listeners_changed = false;
-  }
-}
-
-static int native_checkpoint(lua_State *L) {
-  talus_lua_take_checkpoint(L, 1);
-  return 0;
-}
-
-// startTrial(store, seed, trial)
-static int native_start_trial(lua_State *L) {
-  talus_lua_start_trial(L, 1, talus_lua_check_seed(L, 2),
-                        (uint64_t)talus_lua_check_whole(L, 3, "the trial", 1, TALUS_MAX_WHOLE));
-  return 0;
-}
-
-// What limits.memory counts for the state.
-static int native_weight(lua_State *L) {
-  talus_lua_push_number(L, (double)check_store(L)->core.totals.state_weight);
+  talus_lua_check_store(L);
+  talus_lua_push_slot_of(L, 1, TALUS_SLOT_LISTENERS);
   return 1;
 }
 
 static int store_hash(lua_State *L) {
-  talus_lua_store *self = check_store(L);
+  talus_lua_store *self = talus_lua_check_store(L);
   if (self->core.draft.root) {
     talus_lua_fail(L, TALUS_NOT_ALLOWED, "a store can't be hashed while a reducer is writing it");
   }
@@ -330,7 +257,7 @@ static int store_hash(lua_State *L) {
 }
 
 static int store_draws(lua_State *L) {
-  talus_lua_store *self = check_store(L);
+  talus_lua_store *self = talus_lua_check_store(L);
   self->runtime->reads.missed++;
   talus_lua_push_number(L, (double)talus_dice_draws(&self->core));
   return 1;
@@ -356,19 +283,10 @@ void talus_lua_open_stores(lua_State *L) {
       {NULL, NULL},
   };
   static const luaL_Reg functions[] = {
-      {"newStore", native_new_store},
-      {"isStore", native_is_store},
-      {"addRoute", native_add_route},
-      {"wire", native_wire},
-      {"setMiddleware", native_set_middleware},
-      {"getListeners", native_get_listeners},
-      {"setListeners", native_set_listeners},
-      {"trace", native_trace},
-      {"forceDice", native_force_dice},
-      {"checkpoint", native_checkpoint},
-      {"startTrial", native_start_trial},
-      {"weight", native_weight},
-      {NULL, NULL},
+      {"newStore", native_new_store},           {"isStore", native_is_store},
+      {"addRoute", native_add_route},           {"wire", native_wire},
+      {"setMiddleware", native_set_middleware}, {"getListeners", native_get_listeners},
+      {"setListeners", native_set_listeners},   {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &talus_store_class, metamethods);

@@ -64,9 +64,13 @@ static inline int talus_lua_push_slot(lua_State *L, talus_slot slot) {
 // For code that has only the running store's address.
 void talus_lua_push_dispatch(lua_State *L, const talus_lua_store *self);
 
-// For a simulation. The store is at `index`, and at rest. These need no upvalues.
-void talus_lua_take_checkpoint(lua_State *L, int index);
-void talus_lua_start_trial(lua_State *L, int index, uint64_t run_seed, uint64_t trial);
+// The first argument.
+talus_lua_store *talus_lua_check_store(lua_State *L);
+
+// For the store at `index`, from any function. The last two pop their value.
+int talus_lua_push_slot_of(lua_State *L, int index, talus_slot slot);
+void talus_lua_set_slot_of(lua_State *L, int index, talus_slot slot);
+void talus_lua_set_listeners(lua_State *L, int index, talus_lua_store *self);
 
 void talus_lua_open_stores(lua_State *L);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "lua/arguments.h"
-#include "lua/store.h"
+#include "lua/harness.h"
 #include "sim/run.h"
 
 // The arguments of `run`.

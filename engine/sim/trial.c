@@ -7,8 +7,8 @@
 #include "include/talus.h"
 #include "lua/arguments.h"
 #include "lua/embedded.h"
+#include "lua/harness.h"
 #include "lua/import.h"
-#include "lua/store.h"
 
 enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000, USUAL_PARAMS = 8 };
 

@@ -1,0 +1,86 @@
+#include "lua/harness.h"
+
+#include "core/checkpoint.h"
+#include "core/dice.h"
+#include "lua/arguments.h"
+#include "lua/import.h"
+#include "lua/store.h"
+
+// trace(store, list): from now on each dispatched action is put in the list, or with nil in none.
+// Returns how many of those in the last list were not rolled back.
+static int native_trace(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_store(L);
+  lua_settop(L, 2);
+  self->is_tracing = lua_istable(L, 2);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_TRACE);
+  lua_pushinteger(L, (lua_Integer)self->traced);
+  self->traced = 0;
+  return 1;
+}
+
+// forceDice(store, faces)
+static int native_force_dice(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_store(L);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  size_t mark = self->runtime->held.count;
+  talus_budget budget = talus_budget_start(self->core.heap, talus_default_limits());
+  talus_value faces = talus_lua_import_held(L, self->runtime, 2, &budget, 1, "faces");
+  bool ok = talus_dice_force(&self->core, faces.table);
+  talus_lua_let_go(self->runtime, mark);
+  if (!ok) talus_lua_raise(L);
+  return 0;
+}
+
+static talus_lua_store *check_at_rest(lua_State *L, int index) {
+  talus_lua_store *self = talus_lua_test(L, index, &talus_store_class);
+  if (!self || self->is_dispatching || self->is_notifying)
+    luaL_error(L, "expected a store at rest");
+  return self;
+}
+
+void talus_lua_take_checkpoint(lua_State *L, int index) {
+  talus_lua_store *self = check_at_rest(L, index);
+  if (self->core.has_checkpoint) luaL_error(L, "the store already has a checkpoint");
+  talus_checkpoint_take(&self->core);
+  talus_lua_push_slot_of(L, index, TALUS_SLOT_LISTENERS);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_CHECKPOINT_LISTENERS);
+  self->listeners_changed = false;
+}
+
+void talus_lua_start_trial(lua_State *L, int index, uint64_t run_seed, uint64_t trial) {
+  talus_lua_store *self = check_at_rest(L, index);
+  if (!self->core.has_checkpoint) luaL_error(L, "the store has no checkpoint");
+  if (!talus_checkpoint_start_trial(&self->core, run_seed, trial)) luaL_error(L, "out of memory");
+  if (self->listeners_changed) {
+    talus_lua_push_slot_of(L, index, TALUS_SLOT_CHECKPOINT_LISTENERS);
+    talus_lua_set_listeners(L, index, self);
+    self->listeners_changed = false;
+  }
+}
+
+static int native_checkpoint(lua_State *L) {
+  talus_lua_take_checkpoint(L, 1);
+  return 0;
+}
+
+// startTrial(store, seed, trial)
+static int native_start_trial(lua_State *L) {
+  talus_lua_start_trial(L, 1, talus_lua_check_seed(L, 2),
+                        (uint64_t)talus_lua_check_whole(L, 3, "the trial", 1, TALUS_MAX_WHOLE));
+  return 0;
+}
+
+// What limits.memory counts for the state.
+static int native_weight(lua_State *L) {
+  talus_lua_push_number(L, (double)talus_lua_check_store(L)->core.totals.state_weight);
+  return 1;
+}
+
+void talus_lua_open_harness(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"trace", native_trace},           {"forceDice", native_force_dice},
+      {"checkpoint", native_checkpoint}, {"startTrial", native_start_trial},
+      {"weight", native_weight},         {NULL, NULL},
+  };
+  talus_lua_set_functions(L, functions);
+}
