@@ -130,6 +130,22 @@ return {
     )
   end,
 
+  ["a selector can't unfold a draft that doubles sixty times"] = function()
+    local store, s = support.store(nested(60))
+    refuses(
+      store,
+      edit(function()
+        local link = s
+        while link[1] do
+          link[2], link = link[1], link[1]
+        end
+        talus.createSelector(talus.toTable)(s)
+      end),
+      "limit_exceeded",
+      "steps"
+    )
+  end,
+
   ["a passed limit fails the outermost transaction even if it is caught"] = function()
     local store = support.store({}, { limits = { steps = 1000, dispatches = 100 }, onRuleError = function() end })
     for _, action in ipairs { rolls(1001), repeated(100, { type = "x" }), dive(33), set("x", nested(101)) } do
