@@ -65,8 +65,12 @@ test-luajit: deps ## Run the specs on LuaJIT
 SANITIZED := $(BUILD)/sanitized
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
+# The program has Talus built in. Stock Lua can't load a sanitized module, so the one example that
+# runs in stock Lua gets the plain one.
 test-sanitized: deps ## Run the specs under AddressSanitizer and UndefinedBehaviorSanitizer
+	@$(MAKE) $(QUIETLY) all
 	@$(MAKE) $(QUIETLY) BUILD=$(SANITIZED) CFLAGS="-O1 -g $(SANITIZERS)" $(SANITIZED)/talus $(SANITIZED)/host_spec
+	@ln -sfn ../lua54 $(SANITIZED)/lua54
 	$(SANITIZED)/host_spec
 	$(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
 
