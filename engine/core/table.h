@@ -21,9 +21,9 @@ struct talus_table {
   uint32_t count;         // Entries with a value.
   uint32_t sorted;        // This many entries at the front are known to be in order.
   uint32_t cleared_front; // This many of those, at the front, are known to be cleared.
-  uint32_t searched;     // Unsorted entries that iteration has looked through, in place of sorting.
-  uint32_t known_length; // Keys 1 to this are known to have values.
-  uint32_t index_size;   // A power of two; 0 while a plain search is faster.
+  uint32_t searched;      // Unsorted entries that iteration has searched since the last sort.
+  uint32_t known_length;  // Keys 1 to this are known to have values.
+  uint32_t index_size;    // A power of two; 0 while a plain search is faster.
 };
 
 // An empty table that the caller owns, or NULL with `heap->error` set.

@@ -97,14 +97,6 @@ void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, talus_
   queue_reactions(L, self, TALUS_JOB_EVENT_REACTION, name, data);
 }
 
-static void push_event(lua_State *L, talus_runtime *runtime, talus_value name, talus_value data) {
-  lua_createtable(L, 0, 2);
-  talus_lua_push_value(L, runtime, name);
-  lua_setfield(L, -2, "name");
-  talus_lua_push_copy(L, runtime, data);
-  lua_setfield(L, -2, "data");
-}
-
 // It counts as a dispatch, so that endless work is stopped.
 static void count_call(lua_State *L, talus_lua_store *self) {
   if (!talus_budget_dispatch(&self->core.budget, 0)) talus_lua_raise(L);
@@ -149,7 +141,7 @@ static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
     talus_lua_push_api(L);
   }
   if (job.kind == TALUS_JOB_EVENT_REACTION) {
-    push_event(L, self->runtime, job.name, job.payload);
+    talus_lua_push_event(L, self->runtime, job.name, job.payload);
   } else if (job.payload.kind == TALUS_NIL) {
     push_callback(L, number, CALLBACK_ARGUMENT);
   } else {
@@ -191,40 +183,4 @@ void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
     talus_lua_push_copy(L, t->store->runtime, talus_table_get(t->due, talus_whole_key(i)));
     call(L, t->store, 1, is_forgiven);
   }
-}
-
-// Each subscriber gets its own list, so that one can't spoil it for the next.
-static void push_events(lua_State *L, talus_lua_store *self) {
-  lua_createtable(L, (int)self->core.events.count, 0);
-  for (size_t i = 0; i < self->core.events.count; i++) {
-    talus_event event = self->core.events.items[i];
-    push_event(L, self->runtime, event.name, event.data);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
-}
-
-void talus_lua_notify(lua_State *L, talus_transaction *t) {
-  enum { ON_ERROR = TALUS_ACTION_INDEX + 1, LISTENERS, FAILURES, SUBSCRIBERS };
-  talus_lua_store *self = t->store;
-  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
-  talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
-  lua_pushnil(L);
-  (void)lua_getfield(L, LISTENERS, "subscribers");
-  for (int i = 1, failures = 0; lua_rawgeti(L, SUBSCRIBERS, i) == LUA_TTABLE; i++) {
-    (void)lua_getfield(L, -1, "callback");
-    push_events(L, self);
-    lua_pushliteral(L, "commit");
-    if (lua_pcall(L, 2, 0, ON_ERROR) != LUA_OK) {
-      if (!failures) {
-        lua_newtable(L);
-        lua_replace(L, FAILURES);
-      }
-      lua_rawseti(L, FAILURES, ++failures);
-    }
-    lua_settop(L, SUBSCRIBERS);
-  }
-  if (lua_isnil(L, FAILURES)) return;
-  (void)lua_getfield(L, LISTENERS, "report");
-  lua_pushvalue(L, FAILURES);
-  lua_call(L, 1, 0);
 }

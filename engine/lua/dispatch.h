@@ -3,7 +3,8 @@
 //   dispatch.c  makes each one a transaction, and hands it to middleware
 //   route.c     runs a thunk, or a plain action's reducers and thunks
 //   builtins.c  does what the talus/ actions ask
-//   deferred.c  queues and runs reactions and later work, and tells subscribers
+//   deferred.c  queues and runs reactions, later work and scheduled actions
+//   notify.c    tells subscribers of a commit
 //
 // Once a transaction has begun, an error must not jump past its clean-up. So a function here that
 // returns bool never raises: it gives false, with the error on top of the stack. The game's
@@ -79,6 +80,7 @@ talus_step talus_lua_drain;
 talus_step talus_lua_notify;
 
 // Within a step.
+void talus_lua_push_event(lua_State *L, talus_runtime *runtime, talus_value name, talus_value data);
 void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, talus_value name,
                                      talus_value data);
 

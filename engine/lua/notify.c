@@ -1,0 +1,48 @@
+#include "core/queue.h"
+#include "lua/dispatch.h"
+#include "lua/export.h"
+
+void talus_lua_push_event(lua_State *L, talus_runtime *runtime, talus_value name,
+                          talus_value data) {
+  lua_createtable(L, 0, 2);
+  talus_lua_push_value(L, runtime, name);
+  lua_setfield(L, -2, "name");
+  talus_lua_push_copy(L, runtime, data);
+  lua_setfield(L, -2, "data");
+}
+
+// Each subscriber gets its own list, so that one can't spoil it for the next.
+static void push_events(lua_State *L, talus_lua_store *self) {
+  lua_createtable(L, (int)self->core.events.count, 0);
+  for (size_t i = 0; i < self->core.events.count; i++) {
+    talus_event event = self->core.events.items[i];
+    talus_lua_push_event(L, self->runtime, event.name, event.data);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+}
+
+void talus_lua_notify(lua_State *L, talus_transaction *t) {
+  enum { ON_ERROR = TALUS_ACTION_INDEX + 1, LISTENERS, FAILURES, SUBSCRIBERS };
+  talus_lua_store *self = t->store;
+  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
+  talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
+  lua_pushnil(L);
+  (void)lua_getfield(L, LISTENERS, "subscribers");
+  for (int i = 1, failures = 0; lua_rawgeti(L, SUBSCRIBERS, i) == LUA_TTABLE; i++) {
+    (void)lua_getfield(L, -1, "callback");
+    push_events(L, self);
+    lua_pushliteral(L, "commit");
+    if (lua_pcall(L, 2, 0, ON_ERROR) != LUA_OK) {
+      if (!failures) {
+        lua_newtable(L);
+        lua_replace(L, FAILURES);
+      }
+      lua_rawseti(L, FAILURES, ++failures);
+    }
+    lua_settop(L, SUBSCRIBERS);
+  }
+  if (lua_isnil(L, FAILURES)) return;
+  (void)lua_getfield(L, LISTENERS, "report");
+  lua_pushvalue(L, FAILURES);
+  lua_call(L, 1, 0);
+}
