@@ -57,10 +57,9 @@ bool talus_histogram_add(talus_heap *heap, talus_histogram *histogram, talus_buc
 }
 
 bool talus_histogram_merge(talus_heap *heap, talus_histogram *into, const talus_histogram *from) {
-  if (from->is_rounded && !into->is_rounded &&
-      !rebuild(heap, into, into->size ? into->size : FIRST_SIZE, true)) {
-    return false;
-  }
+  // As large as the other from the start, which spares growing by steps.
+  size_t size = from->size > into->size ? from->size : into->size;
+  if (from->size && !rebuild(heap, into, size, into->is_rounded || from->is_rounded)) return false;
   for (size_t i = 0; i < from->size; i++) {
     if (from->slots[i].count && !talus_histogram_add(heap, into, from->slots[i])) return false;
   }

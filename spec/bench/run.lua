@@ -59,7 +59,10 @@ local function threadsOverProcesses()
   return median(function() return simulate(SCENARIOS.duel, 40000, 1, 2) / simulate(SCENARIOS.duel, 80000, 2) end)
 end
 
-local function peak(scenario, trials) return (select(2, simulate(scenario, trials, 2))) end
+--- One run's peak is off by some 5%, with the pages of shared libraries that it happens to touch.
+local function peak(scenario, trials)
+  return median(function() return (select(2, simulate(scenario, trials, 2))) end)
+end
 
 local FIGURES = {
   {
@@ -75,9 +78,7 @@ local FIGURES = {
   { "sim: peak megabytes for each thread", function() return peak(SCENARIOS.duel, 100000) / 2 end, most = 20 },
   {
     "sim: peak memory at 10,000,000 trials over 100,000",
-    function()
-      return peak(SCENARIOS.check, 10000000) / median(function() return peak(SCENARIOS.check, 100000) end)
-    end,
+    function() return peak(SCENARIOS.check, 10000000) / peak(SCENARIOS.check, 100000) end,
     most = 1.1,
   },
 }
