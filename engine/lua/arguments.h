@@ -21,4 +21,10 @@ uint64_t talus_lua_check_seed(lua_State *L, int index);
 // The first argument of a method.
 void *talus_lua_check_self(lua_State *L, const talus_class *class);
 
+// Quicker, for a metamethod, which only the debug library could call with another first argument.
+static inline void *talus_lua_metamethod_self(lua_State *L, const talus_class *class) {
+  const void **object = lua_touserdata(L, 1);
+  return object && *object == class ? (void *)object : talus_lua_check_self(L, class);
+}
+
 #endif

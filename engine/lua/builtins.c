@@ -59,7 +59,7 @@ static void reseed(lua_State *L, talus_transaction *t) {
   check(L, talus_dice_reseed(&t->store->core, talus_lua_check_seed(L, -1)));
 }
 
-static void add_message(lua_State *L, talus_transaction *t) {
+void talus_lua_add_message(lua_State *L, talus_transaction *t) {
   push_field(L, "template");
   push_field(L, "data");
   push_field(L, "options");
@@ -76,7 +76,7 @@ static const struct {
   const char *type;
   talus_step *step;
 } builtins[] = {
-    [TALUS_BUILTIN_LOG - 1] = {"talus/log", add_message},
+    {"talus/log", talus_lua_add_message},
     {"talus/tick", tick},
     {"talus/later", talus_lua_queue_later},
     {"talus/after", after},
@@ -86,16 +86,13 @@ static const struct {
 
 enum { BUILTIN_COUNT = sizeof builtins / sizeof *builtins };
 
-bool talus_lua_run_builtin(lua_State *L, talus_transaction *t, int builtin) {
-  return talus_lua_protect(L, t, builtins[builtin - 1].step);
-}
-
-int talus_lua_find_builtin(const talus_string *type) {
+talus_step *talus_lua_find_builtin(const talus_string *type) {
   for (int i = 0; i < BUILTIN_COUNT; i++) {
     const char *name = builtins[i].type;
-    if (!talus_bytes_compare(name, strlen(name), type->bytes, type->length)) return i + 1;
+    if (!talus_bytes_compare(name, strlen(name), type->bytes, type->length))
+      return builtins[i].step;
   }
-  return 0;
+  return NULL;
 }
 
 void talus_lua_open_builtins(lua_State *L) {

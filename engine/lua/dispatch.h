@@ -25,8 +25,6 @@ typedef enum {
   TALUS_ACTION_INVALID,
 } talus_action_kind;
 
-typedef void talus_step(lua_State *L, talus_transaction *t);
-
 struct talus_transaction {
   talus_frame frame;    // It owns the action's type.
   talus_frame deferred; // For the job or settle thunk that is running.
@@ -65,10 +63,9 @@ static inline void talus_lua_push_api(lua_State *L) {
   lua_pushvalue(L, TALUS_GET_STATE_UPVALUE);
 }
 
-// They are numbered from 1.
-enum { TALUS_BUILTIN_LOG = 1 };
-bool talus_lua_run_builtin(lua_State *L, talus_transaction *t, int builtin);
-int talus_lua_find_builtin(const talus_string *type); // 0 if it is none.
+// NULL if the type is not one of the core's.
+talus_step *talus_lua_find_builtin(const talus_string *type);
+talus_step talus_lua_add_message;
 void talus_lua_open_builtins(lua_State *L);
 
 talus_step talus_lua_queue_later, talus_lua_queue_action_reactions, talus_lua_run_scheduled;

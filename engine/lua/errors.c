@@ -64,7 +64,7 @@ static void append_frames(lua_State *L, const talus_frame *frame) {
   }
 }
 
-void talus_lua_push_error(lua_State *L, const char *code, const char *message) {
+static void push_error(lua_State *L, const char *code, const char *message) {
   luaL_checkstack(L, 8, "reporting an error");
   lua_createtable(L, 0, 4);
   lua_pushstring(L, code);
@@ -90,7 +90,7 @@ static _Noreturn void raise_top(lua_State *L) {
 
 void talus_lua_raise(lua_State *L) {
   talus_error error = talus_lua_runtime(L)->heap.error;
-  talus_lua_push_error(L, talus_code_name(error.code), error.message);
+  push_error(L, talus_code_name(error.code), error.message);
   if (error.path[0]) {
     lua_pushstring(L, error.path);
     lua_setfield(L, -2, "path");
@@ -162,7 +162,7 @@ int talus_lua_on_error(lua_State *L) {
     if (!lua_isstring(L, 1) && !luaL_callmeta(L, 1, "__tostring")) {
       lua_pushfstring(L, "a rule raised a %s value", luaL_typename(L, 1));
     }
-    talus_lua_push_error(L, "rule_error", lua_tostring(L, -1));
+    push_error(L, "rule_error", lua_tostring(L, -1));
     lua_replace(L, 1);
     lua_settop(L, 1);
   }
@@ -241,7 +241,7 @@ static int native_raise(lua_State *L) {
                    "talus.raise takes a code, a message and an optional path, all strings");
   }
   lua_settop(L, 3);
-  talus_lua_push_error(L, lua_tostring(L, 1), lua_tostring(L, 2));
+  push_error(L, lua_tostring(L, 1), lua_tostring(L, 2));
   lua_pushvalue(L, 3);
   lua_setfield(L, -2, "path");
   raise_top(L);

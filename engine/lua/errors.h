@@ -13,9 +13,6 @@ _Noreturn void talus_lua_raise_at(lua_State *L, const char *prefix);
 #define talus_lua_fail(L, ...)                                                                     \
   (talus_error_set(&talus_lua_runtime(L)->heap.error, __VA_ARGS__), talus_lua_raise(L))
 
-// Pushes an error, to be raised.
-void talus_lua_push_error(lua_State *L, const char *code, const char *message);
-
 bool talus_lua_is_error(lua_State *L, int index);
 
 // The message handler of every dispatch. It makes an error of anything but a table.

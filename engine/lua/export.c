@@ -25,7 +25,7 @@ void talus_lua_push_value(lua_State *L, talus_runtime *runtime, talus_value valu
   }
 }
 
-void talus_lua_spend(lua_State *L, talus_runtime *runtime, uint64_t steps) {
+static void spend(lua_State *L, talus_runtime *runtime, uint64_t steps) {
   talus_lua_store *store = runtime->activity.store;
   // A selector's work is free, or what a dispatch may do would depend on what is in the cache.
   if (!store || runtime->activity.is_watching) return;
@@ -33,7 +33,7 @@ void talus_lua_spend(lua_State *L, talus_runtime *runtime, uint64_t steps) {
 }
 
 void talus_lua_spend_on_cells(lua_State *L, talus_runtime *runtime, uint64_t cells) {
-  talus_lua_spend(L, runtime, cells * TALUS_CELL_WEIGHT / TALUS_BYTES_PER_STEP);
+  spend(L, runtime, cells * TALUS_CELL_WEIGHT / TALUS_BYTES_PER_STEP);
 }
 
 static void push_grid_copy(lua_State *L, talus_runtime *runtime, talus_grid *grid) {
@@ -49,7 +49,7 @@ static void push_table_copy(lua_State *L, talus_runtime *runtime, talus_table *t
     talus_lua_fail(L, TALUS_LIMIT_EXCEEDED, "more than %d levels of depth in a value",
                    TALUS_MAX_DEPTH);
   }
-  talus_lua_spend(L, runtime, 1 + table->count);
+  spend(L, runtime, 1 + table->count);
   luaL_checkstack(L, 6, "copying a value");
   uint32_t length = talus_table_length(table);
   lua_createtable(L, (int)length, (int)(table->count - length));

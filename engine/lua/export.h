@@ -10,8 +10,7 @@ void talus_lua_push_value(lua_State *L, talus_runtime *runtime, talus_value valu
 // A deep copy in plain tables and loose grids. Within a dispatch it costs steps.
 void talus_lua_push_copy(lua_State *L, talus_runtime *runtime, talus_value value);
 
-// These push nothing: they charge the running dispatch, if there is one, for work done for Lua.
-void talus_lua_spend(lua_State *L, talus_runtime *runtime, uint64_t steps);
+// Pushes nothing: charges the running dispatch, if there is one, for work on a grid.
 void talus_lua_spend_on_cells(lua_State *L, talus_runtime *runtime, uint64_t cells);
 
 // Frees the buffer. If `is_complete` is false, raises the error that cut it short.

@@ -118,8 +118,8 @@ static bool route_plain(lua_State *L, talus_transaction *t) {
   const talus_route route = number.kind == TALUS_NUMBER ? self->routes.items[(size_t)number.number]
                                                         : self->route_for_others;
   t->due = NULL;
-  return (!route.builtin || talus_lua_run_builtin(L, t, route.builtin)) &&
-         run_reducers(L, t, &route) && queue_reactions(L, t) && run_thunks(L, t, &route) &&
+  return (!route.builtin || talus_lua_protect(L, t, route.builtin)) && run_reducers(L, t, &route) &&
+         queue_reactions(L, t) && run_thunks(L, t, &route) &&
          (!t->due || talus_lua_protect(L, t, talus_lua_run_scheduled));
 }
 

@@ -120,12 +120,6 @@ static inline void *talus_lua_test(lua_State *L, int index, const talus_class *c
   return object && lua_rawlen(L, index) == class->size && *object == class ? object : NULL;
 }
 
-// Quicker, for a metamethod, which only the debug library could call with another first argument.
-static inline void *talus_lua_metamethod_self(lua_State *L, const talus_class *class) {
-  const void **object = lua_touserdata(L, 1);
-  return object && *object == class ? object : NULL;
-}
-
 // For a finalizer: the first argument, now marked as dead; or NULL if it already is.
 void *talus_lua_finalize(lua_State *L, const talus_class *class);
 

@@ -183,7 +183,8 @@ static int native_add_route(lua_State *L) {
   talus_string *type = talus_lua_intern(L, self->runtime, 2);
   if (!type) talus_lua_raise(L);
   route.builtin = talus_lua_find_builtin(type);
-  if (route.builtin == TALUS_BUILTIN_LOG) self->has_log_handlers = route.end > route.first_reducer;
+  if (route.builtin == talus_lua_add_message)
+    self->has_log_handlers = route.end > route.first_reducer;
   bool ok = talus_vector_reserve(heap, &self->routes, 1) &&
             talus_table_put(heap, self->route_numbers, talus_string_key(type),
                             talus_number((double)self->routes.count));

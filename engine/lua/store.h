@@ -6,11 +6,12 @@
 #include "lua/errors.h"
 
 typedef struct talus_transaction talus_transaction;
+typedef void talus_step(lua_State *L, talus_transaction *t); // See dispatch.h.
 
 // What a plain action of one type does. The positions are in the list of handlers, which has each
 // reducer followed by its slice's view (or, for a classic one, name), and then the thunks.
 typedef struct {
-  int builtin;
+  talus_step *builtin; // NULL unless the type is one of the core's.
   int first_reducer, first_thunk, end;
 } talus_route;
 

@@ -92,11 +92,6 @@ static talus_view *check_view(lua_State *L) {
   return talus_lua_check_self(L, &talus_table_view_class);
 }
 
-static inline talus_view *metamethod_self(lua_State *L) {
-  talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
-  return view ? view : check_view(L);
-}
-
 static talus_table *table_of(const talus_view *view) {
   return (talus_table *)view->node;
 }
@@ -109,7 +104,7 @@ static inline int push_field(lua_State *L, const talus_view *view, talus_key key
 }
 
 static int view_index(lua_State *L) {
-  talus_view *view = metamethod_self(L);
+  talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
   talus_runtime *runtime = view->runtime;
   const talus_string *name = talus_lua_known_string(L, runtime, 2);
   if (name) return push_field(L, view, talus_string_key(name));
@@ -138,7 +133,7 @@ static bool write_field(lua_State *L, talus_view *view, talus_key key) {
 }
 
 static int view_newindex(lua_State *L) {
-  talus_view *view = metamethod_self(L);
+  talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
   talus_heap *heap = &view->runtime->heap;
   talus_key key;
   if (talus_lua_import_key(L, view->runtime, 2, &key)) {

@@ -127,7 +127,7 @@ static int runner_run(lua_State *L) {
                            .most_instructions = check_count(L, RUN_INSTRUCTIONS),
                            .progress = show_progress,
                            .context = L};
-  talus_run_start(run, run->tally.heap);
+  talus_run_start(run);
   push_outcome(L, run);
   return 1;
 }

@@ -97,9 +97,7 @@ static void tick(void *context, double seconds) {
 }
 
 static void interrupt(void *context) {
-  talus_run *run = context;
-  run->is_interrupted = true;
-  stop_after(run, 0);
+  stop_after(context, 0);
 }
 
 static void fail(talus_run *run, uint64_t trial, const char *reason) {
@@ -122,8 +120,7 @@ static void gather(talus_run *run) {
   fail(run, trial, run->fault.message);
 }
 
-void talus_run_start(talus_run *run, talus_heap *heap) {
-  run->tally.heap = heap;
+void talus_run_start(talus_run *run) {
   run->failed_trial = TALUS_NO_TRIAL;
   atomic_init(&run->next_trial, 1);
   atomic_init(&run->last_wanted, run->plan.trials);

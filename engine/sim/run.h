@@ -21,12 +21,11 @@ typedef struct {
   void *context;
 } talus_plan;
 
-// All zeros but for the plan is ready to start.
+// All zeros but for the plan and the tally's heap is ready to start.
 typedef struct {
   talus_plan plan;
   talus_worker *workers;
   atomic_uint_least64_t next_trial, last_wanted, done;
-  bool is_interrupted;
 
   // What came of it. The failure is the one in the lowest trial, where 0 is `setup`.
   talus_tally tally;
@@ -35,8 +34,8 @@ typedef struct {
   talus_error fault;
 } talus_run;
 
-// Returns when all trials have run, or one has failed, or on Ctrl-C. The tally is made on `heap`.
-void talus_run_start(talus_run *run, talus_heap *heap);
+// Returns when all trials have run, or one has failed, or on Ctrl-C.
+void talus_run_start(talus_run *run);
 void talus_run_free(talus_run *run);
 
 #endif

@@ -1,4 +1,4 @@
--- A store's reactions and subscribers. engine/lua/deferred.c reads them.
+-- A store's reactions and subscribers. engine/lua/deferred.c and notify.c read them.
 --
 -- They are replaced and never changed in place: a list that is being run stays as it was, and a
 -- simulation takes back all that a trial registered by restoring one value.
