@@ -11,6 +11,7 @@ void talus_error_set(talus_error *error, talus_code code, const char *format, ..
   va_end(arguments);
   error->code = code;
   error->column = 0;
+  error->is_placed = false;
   error->path[0] = '\0';
 }
 
@@ -23,11 +24,19 @@ void talus_error_prepend(talus_error *error, const char *step) {
 
 const char *talus_code_name(talus_code code) {
   static const char *const names[] = {
-      [TALUS_OUT_OF_MEMORY] = "out_of_memory",       [TALUS_LIMIT_EXCEEDED] = "limit_exceeded",
-      [TALUS_INVALID_ARGUMENT] = "invalid_argument", [TALUS_INVALID_ACTION] = "invalid_action",
-      [TALUS_INVALID_VALUE] = "invalid_value",       [TALUS_INVALID_NOTATION] = "invalid_notation",
-      [TALUS_INVALID_FACE] = "invalid_face",         [TALUS_READ_ONLY] = "read_only",
+      [TALUS_OUT_OF_MEMORY] = "out_of_memory",
+      [TALUS_LIMIT_EXCEEDED] = "limit_exceeded",
+      [TALUS_INVALID_ARGUMENT] = "invalid_argument",
+      [TALUS_INVALID_ACTION] = "invalid_action",
+      [TALUS_INVALID_VALUE] = "invalid_value",
+      [TALUS_INVALID_NOTATION] = "invalid_notation",
+      [TALUS_INVALID_FACE] = "invalid_face",
+      [TALUS_READ_ONLY] = "read_only",
       [TALUS_NOT_ALLOWED] = "not_allowed",
+      [TALUS_INVALID_JSON] = "invalid_json",
+      [TALUS_INVALID_CONTENT] = "invalid_content",
+      [TALUS_PROGRAM_ERROR] = "program_error",
+      [TALUS_HOST_ERROR] = "rule_error",
   };
   return names[code];
 }

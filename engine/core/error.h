@@ -22,6 +22,10 @@ typedef enum {
   TALUS_INVALID_FACE,
   TALUS_READ_ONLY,
   TALUS_NOT_ALLOWED,
+  TALUS_INVALID_JSON,
+  TALUS_INVALID_CONTENT,
+  TALUS_PROGRAM_ERROR,
+  TALUS_HOST_ERROR, // A call back to the host failed, and the host has the reason.
 } talus_code;
 
 enum { TALUS_ERROR_TEXT_SIZE = 512 };
@@ -29,8 +33,9 @@ enum { TALUS_ERROR_TEXT_SIZE = 512 };
 // Of fixed size, so that running out of memory can be reported too. Longer text is cut.
 typedef struct {
   talus_code code;
-  size_t column; // From 1, in dice notation; otherwise 0.
-  char message[TALUS_ERROR_TEXT_SIZE];
+  size_t column;  // From 1, in dice notation; otherwise 0.
+  bool is_placed; // The message already says where in a document the fault is.
+  char message[2 * TALUS_ERROR_TEXT_SIZE];
   char path[TALUS_ERROR_TEXT_SIZE];
 } talus_error;
 

@@ -76,3 +76,37 @@ talus_numeral talus_numeral_of(double number) {
   }
   return numeral;
 }
+
+// No double needs more digits to be rounded rightly, given one more that stands for all the rest.
+enum { TELLING_DIGITS = 770, HUGE_EXPONENT = 1000000000 };
+
+static int64_t read_exponent(const char *at, const char *end) {
+  int64_t exponent = 0, sign = 1;
+  for (; at < end; at++) {
+    if (*at == '-') sign = -1;
+    if (talus_is_digit(*at) && exponent < HUGE_EXPONENT) exponent = exponent * 10 + (*at - '0');
+  }
+  return sign * exponent;
+}
+
+double talus_number_read(const char *text, size_t length) {
+  char digits[TELLING_DIGITS + 32] = "0";
+  const char *at = text, *end = text + length;
+  size_t count = 1;
+  int64_t exponent = 0;
+  bool is_past_point = false, has_more = false;
+  for (; at < end && *at != 'e' && *at != 'E'; at++) {
+    is_past_point |= *at == '.';
+    if (!talus_is_digit(*at)) continue;
+    exponent -= is_past_point;
+    if (count > TELLING_DIGITS) {
+      exponent++;
+      has_more |= *at != '0';
+    } else if (count > 1 || *at != '0') {
+      digits[count++] = *at;
+    }
+  }
+  snprintf(digits + count, sizeof digits - count, "%de%" PRId64, has_more,
+           exponent - 1 + read_exponent(at, end));
+  return (text[0] == '-' ? -1 : 1) * strtod(digits, NULL);
+}

@@ -9,16 +9,18 @@ bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
     return false;
   }
   store->jobs.items[store->jobs.count++] =
-      (talus_job){kind, false, store->next_job, talus_retain(name), talus_retain(payload)};
+      (talus_job){kind, false, store->next_job, talus_retain(name), talus_retain(payload), NULL};
   return true;
 }
 
 bool talus_queue_emit(talus_store *store, talus_value name, talus_value data) {
-  if (!talus_budget_build(&store->budget,
-                          EVENT_WEIGHT + talus_text_weight(name) + talus_text_weight(data)) ||
-      !talus_vector_reserve(store->heap, &store->events, 1)) {
-    return false;
-  }
+  return talus_budget_build(&store->budget,
+                            EVENT_WEIGHT + talus_text_weight(name) + talus_text_weight(data)) &&
+         talus_queue_add_event(store, name, data);
+}
+
+bool talus_queue_add_event(talus_store *store, talus_value name, talus_value data) {
+  if (!talus_vector_reserve(store->heap, &store->events, 1)) return false;
   store->events.items[store->events.count++] =
       (talus_event){talus_retain(name), talus_retain(data)};
   return true;

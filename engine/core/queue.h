@@ -11,6 +11,7 @@ typedef enum {
   TALUS_JOB_LATER,
   TALUS_JOB_ACTION_REACTION,
   TALUS_JOB_EVENT_REACTION,
+  TALUS_JOB_TRIGGER,
 } talus_job_kind;
 
 // Jobs are numbered from 1. The host keeps any code that belongs to a job under its number.
@@ -20,6 +21,7 @@ struct talus_job {
   size_t cause;        // The job that queued it, or 0.
   talus_value name;    // The action's type or the event's name; nil for a bare function.
   talus_value payload; // The action, or the event's data.
+  const void *rule;    // A trigger's, for the world.
 };
 
 struct talus_event {
@@ -31,6 +33,9 @@ struct talus_event {
 bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
                      talus_value payload);
 bool talus_queue_emit(talus_store *store, talus_value name, talus_value data);
+
+// For an event that has been paid for, whether or not anyone listens.
+bool talus_queue_add_event(talus_store *store, talus_value name, talus_value data);
 
 // The number of the oldest job not yet taken, or 0.
 static inline size_t talus_queue_take(talus_store *store) {

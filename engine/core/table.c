@@ -170,6 +170,13 @@ bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_
   return ok;
 }
 
+bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talus_value value) {
+  talus_value other = talus_retain(value);
+  bool ok = talus_table_swap(heap, table, key, &other);
+  talus_release(heap, other);
+  return ok;
+}
+
 uint32_t talus_table_length(talus_table *table) {
   while (talus_table_get(table, talus_whole_key(table->known_length + 1)).kind != TALUS_NIL) {
     table->known_length++;

@@ -43,8 +43,36 @@ bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus
 // its home.
 bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_value value);
 
+// For a table that is only ever read. It shares `value`, which is borrowed and keeps its home.
+bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talus_value value);
+
 // How many keys run unbroken from 1. Unlike Lua's border it is the same for equal tables.
 uint32_t talus_table_length(talus_table *table);
+
+static inline bool talus_table_is_list(talus_table *table) {
+  return talus_table_length(table) == table->count && !table->node.is_object;
+}
+
+// Of a list, counting from 0.
+static inline talus_value talus_table_item(const talus_table *list, size_t position) {
+  return talus_table_get(list, talus_whole_key((int64_t)position + 1));
+}
+
+static inline bool talus_table_has_item(const talus_table *list, talus_value value) {
+  for (uint32_t i = 0; i < list->used; i++) {
+    if (talus_same(list->entries[i].value, value)) return true;
+  }
+  return false;
+}
+
+static inline talus_value talus_table_field(const talus_table *table, const talus_string *name) {
+  return talus_table_get(table, talus_string_key(name));
+}
+
+// As talus_table_put, at the end of a list.
+static inline bool talus_table_append(talus_heap *heap, talus_table *list, talus_value value) {
+  return talus_table_put(heap, list, talus_whole_key(list->count + 1), value);
+}
 
 // Puts `entries` in iteration order, cleared ones among them.
 void talus_table_sort(talus_heap *heap, talus_table *table);

@@ -31,6 +31,14 @@ size_t talus_utf8_width(const char *bytes, size_t length) {
   return point < smallest[width] || point > 0x10FFFF || is_surrogate ? 0 : width;
 }
 
+size_t talus_utf8_encode(uint32_t point, char out[4]) {
+  static const unsigned char leads[] = {0, 0, 0xC0, 0xE0, 0xF0};
+  size_t width = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+  for (size_t i = width - 1; i > 0; i--, point >>= 6) out[i] = (char)(0x80 | (point & 0x3F));
+  out[0] = (char)(leads[width] | point);
+  return width;
+}
+
 size_t talus_printable_character(const char *bytes, size_t length, char out[5]) {
   size_t width = talus_utf8_width(bytes, length);
   unsigned char lead = (unsigned char)bytes[0];
@@ -47,10 +55,17 @@ size_t talus_printable_character(const char *bytes, size_t length, char out[5]) 
 talus_excerpt talus_excerpt_of(const char *bytes, size_t length) {
   talus_excerpt excerpt = {{0}};
   size_t read = 0, written = 0;
-  while (read < length && written + 4 + sizeof "..." <= sizeof excerpt.text) {
+  while (read < length && written + 4 + sizeof "\"...\"" <= sizeof excerpt.text) {
     read += talus_printable_character(bytes + read, length - read, excerpt.text + written);
     written += strlen(excerpt.text + written);
   }
   if (read < length) memcpy(excerpt.text + written, "...", sizeof "...");
   return excerpt;
+}
+
+talus_excerpt talus_quote(const talus_string *string) {
+  talus_excerpt quoted;
+  snprintf(quoted.text, sizeof quoted.text, "\"%.*s\"", (int)(sizeof quoted.text - sizeof "\"\""),
+           talus_excerpt_of(string->bytes, string->length).text);
+  return quoted;
 }

@@ -2,7 +2,7 @@
 #ifndef TALUS_TEXT_H
 #define TALUS_TEXT_H
 
-#include "core/heap.h"
+#include "core/intern.h"
 
 // Bytes, with no NUL at the end. All zeros is empty; free it with talus_vector_free.
 typedef TALUS_VECTOR(char) talus_buffer;
@@ -22,6 +22,9 @@ static inline bool talus_is_letter(char c) {
 // The bytes in the UTF-8 character that starts here, or 0 if there is no valid one.
 size_t talus_utf8_width(const char *bytes, size_t length);
 
+// Returns the bytes written. `point` is a character: no surrogate, and at most 0x10FFFF.
+size_t talus_utf8_encode(uint32_t point, char out[4]);
+
 // Writes the first character as a terminal can safely show it: itself, or `\xNN` for its first
 // byte if it is a control code or not UTF-8. Returns the bytes consumed.
 size_t talus_printable_character(const char *bytes, size_t length, char out[5]);
@@ -34,5 +37,8 @@ typedef struct {
 
 // Printable, and short enough to quote in an error.
 talus_excerpt talus_excerpt_of(const char *bytes, size_t length);
+
+// The same, in double quotes.
+talus_excerpt talus_quote(const talus_string *string);
 
 #endif

@@ -28,7 +28,7 @@ typedef struct talus_grid talus_grid;
 typedef uint64_t talus_key;
 #define TALUS_NO_KEY ((talus_key)0)
 
-enum { TALUS_HANDLE_BITS = 25 };
+enum { TALUS_HANDLE_BITS = 24 };
 
 // What tables and grids begin with.
 //
@@ -38,10 +38,11 @@ enum { TALUS_HANDLE_BITS = 25 };
 typedef struct {
   uint32_t references;
   unsigned kind : 3;
-  bool is_state : 1;                   // The root of a store's state.
-  bool is_loose : 1;                   // A grid made outside any store, which anyone may write.
-  bool is_reached : 1;                 // Scratch, for closing a draft.
-  bool in_checkpoint : 1;              // It was in the state when the checkpoint was taken.
+  bool is_state : 1;      // The root of a store's state.
+  bool is_loose : 1;      // A grid made outside any store, which anyone may write.
+  bool is_reached : 1;    // Scratch, for closing a draft.
+  bool in_checkpoint : 1; // It was in the state when the checkpoint was taken.
+  bool is_object : 1;     // It was JSON's `{}`, and so is no list. Never set in the state.
   unsigned handle : TALUS_HANDLE_BITS; // For the host: its number for the node, or 0.
   talus_table *parent;
   talus_key key;
@@ -77,6 +78,19 @@ static inline talus_value talus_string_value(talus_string *string) {
 
 static inline talus_value talus_node_value(talus_node *node) {
   return (talus_value){.kind = node->kind, .node = node};
+}
+
+static inline talus_value talus_table_value(talus_table *table) {
+  return (talus_value){.kind = TALUS_TABLE, .table = table};
+}
+
+static inline talus_value talus_null(void) {
+  return (talus_value){.kind = TALUS_NULL};
+}
+
+// Nil or null.
+static inline bool talus_is_nothing(talus_value value) {
+  return value.kind <= TALUS_NULL;
 }
 
 static inline bool talus_is_node(talus_value value) {

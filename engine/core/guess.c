@@ -1,0 +1,96 @@
+#include "core/guess.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/text.h"
+
+enum { LONGEST_COMPARED = 64, LONGEST_CHOICES = 200 };
+
+talus_hint talus_hint_of(const char *format, ...) {
+  talus_hint hint;
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(hint.text, sizeof hint.text, format, arguments);
+  va_end(arguments);
+  return hint;
+}
+
+static bool same_letter(char a, char b) {
+  return a == b || (talus_is_letter(a) && (a ^ b) == ('a' ^ 'A'));
+}
+
+static size_t least(size_t a, size_t b) {
+  return a < b ? a : b;
+}
+
+// Edits from one word to the other, where swapping two neighbours is one and case is none.
+static size_t distance(const talus_string *a, const talus_string *b) {
+  size_t rows[3][LONGEST_COMPARED + 1];
+  for (size_t j = 0; j <= b->length; j++) rows[0][j] = j;
+  for (size_t i = 1; i <= a->length; i++) {
+    size_t *row = rows[i % 3];
+    const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+    row[0] = i;
+    for (size_t j = 1; j <= b->length; j++) {
+      size_t change = !same_letter(a->bytes[i - 1], b->bytes[j - 1]);
+      row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + change);
+      if (i > 1 && j > 1 && same_letter(a->bytes[i - 1], b->bytes[j - 2]) &&
+          same_letter(a->bytes[i - 2], b->bytes[j - 1])) {
+        row[j] = least(row[j], two_above[j - 2] + 1);
+      }
+    }
+  }
+  return rows[a->length % 3][b->length];
+}
+
+talus_guess talus_guess_start(const talus_string *name) {
+  return (talus_guess){.name = name, .edits = (name->length < 6 ? 1 : name->length / 3) + 1};
+}
+
+static void list_choice(talus_guess *guess, const talus_string *known) {
+  char *text = guess->choices.text;
+  if (guess->tried++ && !text[0]) return;
+  size_t used = strlen(text);
+  talus_excerpt name = talus_excerpt_of(known->bytes, known->length);
+  if (used + strlen(name.text) < LONGEST_CHOICES) {
+    snprintf(text + used, sizeof guess->choices - used, "%s%s", used ? ", " : "", name.text);
+  } else {
+    text[0] = '\0';
+  }
+}
+
+void talus_guess_try(talus_guess *guess, const talus_string *known) {
+  list_choice(guess, known);
+  size_t a = guess->name->length, b = known->length;
+  if (a > LONGEST_COMPARED || b > LONGEST_COMPARED || (a > b ? a - b : b - a) >= guess->edits)
+    return;
+  size_t edits = distance(guess->name, known);
+  if (edits >= guess->edits) return;
+  guess->edits = edits;
+  guess->nearest = known;
+}
+
+void talus_guess_try_keys(talus_guess *guess, talus_heap *heap, talus_table *table) {
+  talus_table_sort(heap, table);
+  for (uint32_t i = 0; i < table->used; i++) {
+    talus_entry entry = table->entries[i];
+    if (entry.value.kind != TALUS_NIL && !talus_key_is_whole(entry.key))
+      talus_guess_try(guess, talus_key_string(entry.key));
+  }
+}
+
+void talus_guess_try_items(talus_guess *guess, const talus_table *list) {
+  for (uint32_t i = 0; i < list->count; i++) {
+    talus_value item = talus_table_item(list, i);
+    if (item.kind == TALUS_STRING) talus_guess_try(guess, item.string);
+  }
+}
+
+talus_hint talus_guess_hint(const talus_guess *guess) {
+  if (guess->nearest) return talus_hint_of("did you mean %s?", talus_quote(guess->nearest).text);
+  if (!guess->tried) return talus_hint_of("there are none");
+  if (!guess->choices.text[0]) return guess->choices;
+  return talus_hint_of("the choices are %s", guess->choices.text);
+}
