@@ -1,0 +1,213 @@
+#include "dsl/checker.h"
+
+// What a message calls the node: `"amount"`, or `an item of "tags"`.
+static talus_hint subject_of(const talus_json *node) {
+  const talus_json *parent = node - node->parent;
+  if (node->key) return talus_hint_of("%s", talus_quote(node->key).text);
+  if (parent->key) return talus_hint_of("an item of %s", talus_quote(parent->key).text);
+  return talus_hint_of("this");
+}
+
+void talus_check_refuse(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  talus_hint hint = talus_type_advice(type, talus_json_scalar(node));
+  bool wants_list = type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_EFFECTS ||
+                    type->kind == TALUS_TYPE_SECTION;
+  if (wants_list && (node->kind == TALUS_JSON_OBJECT || node->kind == TALUS_JSON_STRING))
+    hint = talus_hint_of("a list needs its brackets, even for one item");
+  talus_hint subject = type->noun ? talus_hint_of("%s", type->noun->bytes) : subject_of(node);
+  talus_faults_add(checker->faults, talus_at_value(node), hint.text, "%s must be %s, not %s",
+                   subject.text, talus_type_wanted(type).text, talus_json_quote(node).text);
+}
+
+bool talus_check_knows(const talus_checker *checker, const talus_section *section,
+                       const talus_string *id) {
+  return !checker->knows_every_id || talus_shelf_find(&checker->shelves[section->number], id);
+}
+
+talus_hint talus_check_guess_id(talus_checker *checker, const talus_section *section,
+                                const talus_string *id) {
+  talus_table *known = checker->shelves[section->number].numbers;
+  if (!known->count) return talus_hint_of("define it in %s, which is empty", section->name->bytes);
+  return talus_faults_guess(checker->faults, id, known);
+}
+
+static const talus_string *id_of(const talus_checker *checker, const talus_json *item) {
+  const talus_json *id = talus_json_member(item, checker->dialect->words[TALUS_WORD_ID]);
+  return id && id->kind == TALUS_JSON_STRING ? id->string : NULL;
+}
+
+// The caller owns the set; NULL once the faults are halted. A repeat is reported if `complains`.
+static talus_table *gather_ids(talus_checker *checker, const talus_json *list, bool complains) {
+  talus_heap *heap = checker->faults->budget.heap;
+  talus_table *ids = talus_table_new(heap, 0);
+  if (!ids) {
+    talus_faults_require(checker->faults, false);
+    return NULL;
+  }
+  TALUS_JSON_EACH(item, list) {
+    const talus_string *id = id_of(checker, item);
+    if (!id) continue;
+    if (complains && talus_table_field(ids, id).kind) {
+      talus_faults_add(checker->faults, talus_at_value(item), "", "the id %s is repeated",
+                       talus_quote(id).text);
+    }
+    talus_faults_require(checker->faults,
+                         talus_table_put(heap, ids, talus_string_key(id), talus_null()));
+  }
+  return ids;
+}
+
+static talus_table *inner_ids(talus_checker *checker, const talus_string *list) {
+  talus_heap *heap = checker->faults->budget.heap;
+  if (!checker->inner_ids) checker->inner_ids = talus_table_new(heap, 0);
+  if (!talus_faults_require(checker->faults, checker->inner_ids)) return NULL;
+  talus_value known = talus_table_field(checker->inner_ids, list);
+  if (known.kind) return known.table;
+  talus_table *ids = gather_ids(checker, talus_json_member(checker->entry, list), false);
+  bool ok = ids && talus_table_put(heap, checker->inner_ids, talus_string_key(list),
+                                   talus_table_value(ids));
+  return talus_faults_require(checker->faults, ok) ? ids : NULL;
+}
+
+static void check_id(talus_checker *checker, const talus_type *type, talus_spot spot,
+                     const talus_string *id) {
+  if (type->section && !talus_check_knows(checker, type->section, id)) {
+    talus_faults_add(checker->faults, spot, talus_check_guess_id(checker, type->section, id).text,
+                     "there is no %s %s", type->section->noun->bytes, talus_quote(id).text);
+  }
+  talus_table *known = type->within && checker->entry ? inner_ids(checker, type->within) : NULL;
+  if (known && !talus_table_field(known, id).kind) {
+    talus_faults_add(checker->faults, spot, talus_faults_guess(checker->faults, id, known).text,
+                     "there is no %s among this entry's %s", talus_quote(id).text,
+                     type->within->bytes);
+  }
+}
+
+// The section that the key names, if the record is one that holds sections or their groups.
+static const talus_section *stray_section(const talus_checker *checker, const talus_type *record,
+                                          const talus_string *key) {
+  bool is_outer = record == &checker->dialect->pack ||
+                  (record->field_count && record->fields[0].kind == TALUS_TYPE_SECTION);
+  return is_outer ? talus_dialect_section(checker->dialect, key) : NULL;
+}
+
+static void check_unknown_field(talus_checker *checker, const talus_type *record,
+                                const talus_json *member, const talus_json **found) {
+  const talus_section *stray = stray_section(checker, record, member->key);
+  talus_guess guess = talus_type_guess_field(record, member->key);
+  const talus_type *meant = stray ? NULL : talus_type_field(record, guess.nearest);
+  bool stands_in = meant && !found[meant - record->fields];
+  if (record->is_open && !stands_in) return;
+  if (stands_in) found[meant - record->fields] = member;
+  if (stray) checker->knows_every_id = false;
+  talus_hint hint = stray ? talus_hint_of("it belongs in %s", talus_quote(stray->group).text)
+                          : talus_guess_hint(&guess);
+  talus_faults_add(checker->faults, talus_at_key(member), hint.text, "%s is not a field of %s",
+                   talus_quote(member->key).text, record->noun->bytes);
+}
+
+bool talus_check_fields(talus_checker *checker, const talus_type *record, const talus_json *node,
+                        const talus_json *found[TALUS_MOST_FIELDS]) {
+  if (!talus_json_is(node, TALUS_JSON_OBJECT)) {
+    talus_check_refuse(checker, record, node);
+    return false;
+  }
+  for (uint32_t i = 0; i < record->field_count; i++) found[i] = NULL;
+  uint32_t known = 0;
+  TALUS_JSON_EACH(member, node) {
+    const talus_type *field = talus_type_field(record, member->key);
+    if (field && !found[field - record->fields]) found[field - record->fields] = member;
+    known += field != NULL;
+  }
+  TALUS_JSON_EACH(member, known < node->count ? node : NULL) {
+    if (!talus_faults_step(checker->faults, record->field_count)) return false;
+    if (!talus_type_field(record, member->key)) check_unknown_field(checker, record, member, found);
+  }
+  for (uint32_t i = 0; i < record->field_count; i++) {
+    const talus_type *field = &record->fields[i];
+    bool is_null = found[i] && found[i]->kind == TALUS_JSON_NULL;
+    if (is_null && !field->is_required && field->kind != TALUS_TYPE_ANY) found[i] = NULL;
+    if (found[i] || !field->is_required) continue;
+    talus_faults_add(checker->faults, talus_at_value(node), "", "%s needs %s: %s",
+                     record->noun->bytes, talus_quote(field->name).text,
+                     talus_type_wanted(field).text);
+  }
+  return true;
+}
+
+static void check_record(talus_checker *checker, const talus_type *record, const talus_json *node) {
+  const talus_json *found[TALUS_MOST_FIELDS];
+  if (!talus_check_fields(checker, record, node, found)) return;
+  for (uint32_t i = 0; i < record->field_count; i++) {
+    if (found[i]) talus_check(checker, &record->fields[i], found[i]);
+  }
+}
+
+static void check_list(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  TALUS_JSON_EACH(item, node) talus_check(checker, type->of, item);
+  if (node->count < 2 || !talus_type_field(type->of, checker->dialect->words[TALUS_WORD_ID]))
+    return;
+  talus_table *ids = gather_ids(checker, node, true);
+  if (ids) talus_node_release(checker->faults->budget.heap, &ids->node);
+}
+
+static void check_map(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  TALUS_JSON_EACH(member, node) {
+    if (type->keys) check_id(checker, type->keys, talus_at_key(member), member->key);
+    talus_check(checker, type->of, member);
+  }
+}
+
+static void put_off_section(talus_checker *checker, const talus_type *type,
+                            const talus_json *node) {
+  if (talus_faults_require(checker->faults,
+                           talus_vector_reserve(checker->arena->heap, &checker->unchecked, 1))) {
+    checker->unchecked.items[checker->unchecked.count++] = (talus_unchecked){type->section, node};
+  }
+}
+
+static bool is_coordinate(const talus_json *node) {
+  return talus_type_admits(&talus_storable_number_type, talus_json_scalar(node));
+}
+
+static bool has_right_form(const talus_type *type, const talus_json *node) {
+  switch (type->kind) {
+  case TALUS_TYPE_ANY: return true;
+  case TALUS_TYPE_LIST: return talus_json_is(node, TALUS_JSON_LIST);
+  case TALUS_TYPE_MAP: return talus_json_is(node, TALUS_JSON_OBJECT);
+  case TALUS_TYPE_SECTION:
+    return type->section->type.kind != TALUS_TYPE_RECORD || talus_json_is(node, TALUS_JSON_LIST);
+  case TALUS_TYPE_PLACE:
+    return node->kind == TALUS_JSON_STRING || (node->kind == TALUS_JSON_LIST && node->count == 2 &&
+                                               is_coordinate(node + 1) && is_coordinate(node + 2));
+  default: return talus_type_admits(type, talus_json_scalar(node));
+  }
+}
+
+static void check_program(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  if (type->is_literal && !talus_json_is_container(node)) {
+    talus_check(checker, type->of, node);
+  } else {
+    ((talus_json *)node)->note = talus_compile(checker, type, node);
+  }
+}
+
+void talus_check(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  if (!talus_faults_step(checker->faults, 1)) return;
+  if (type->kind >= TALUS_TYPE_EXPRESSION) {
+    check_program(checker, type, node);
+  } else if (type->kind == TALUS_TYPE_RECORD) {
+    check_record(checker, type, node);
+  } else if (!has_right_form(type, node)) {
+    talus_check_refuse(checker, type, node);
+    if (type->kind == TALUS_TYPE_SECTION) checker->knows_every_id = false;
+  } else if (type->kind == TALUS_TYPE_ID) {
+    check_id(checker, type, talus_at_value(node), node->string);
+  } else if (type->kind == TALUS_TYPE_LIST) {
+    check_list(checker, type, node);
+  } else if (type->kind == TALUS_TYPE_MAP) {
+    check_map(checker, type, node);
+  } else if (type->kind == TALUS_TYPE_SECTION) {
+    put_off_section(checker, type, node);
+  }
+}

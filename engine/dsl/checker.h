@@ -1,0 +1,92 @@
+// What the files that check and compile share:
+//
+//   pack.c             shelves a pack's entries, and then has each checked
+//   check.c            checks data against its type
+//   compile.c          compiles expressions and predicates
+//   compile_effects.c  compiles effects and rules
+//   compile_path.c     parses a path, and checks what is known of it
+//
+// None of it returns a failure: see json/faults.h. A form with a fault stays ABSENT.
+#ifndef TALUS_DSL_CHECKER_H
+#define TALUS_DSL_CHECKER_H
+
+#include "dsl/pack.h"
+
+typedef struct {
+  const talus_section *section;
+  const talus_json *node;
+} talus_unchecked;
+
+typedef struct {
+  const talus_dialect *dialect;
+  talus_faults *faults;
+  talus_arena *arena;   // For programs.
+  talus_shelf *shelves; // NULL outside a pack.
+  bool knows_every_id;  // False if a file could not be read, so that an id may be in there.
+  const talus_json *entry;
+  TALUS_VECTOR(talus_unchecked) unchecked; // Sections, until all have been shelved.
+  // Content repeats a few paths and notations, so each is parsed once.
+  talus_table *path_numbers, *notation_numbers;
+  TALUS_VECTOR(const void *) parsed;
+  talus_table *inner_ids; // Of the entry's lists: sets, by the list's name.
+} talus_checker;
+
+// A name that `let`, `forEach` or `repeat` has bound.
+typedef struct talus_local {
+  const struct talus_local *outer;
+  const talus_string *name;
+  talus_sort sort;
+} talus_local;
+
+typedef struct {
+  talus_checker *checker;
+  talus_program *program;
+  const talus_local *locals;
+} talus_compiler;
+
+// Zeroed; NULL once the faults are halted.
+void *talus_checker_allocate(talus_checker *checker, size_t size);
+
+// What has been parsed from that text before; or NULL.
+const void *talus_checker_recall(const talus_checker *checker, const talus_table *numbers,
+                                 const talus_string *text);
+void talus_checker_remember(talus_checker *checker, talus_table *numbers, const talus_string *text,
+                            const void *parsed);
+
+void talus_check(talus_checker *checker, const talus_type *type, const talus_json *node);
+
+// Says that the node is not of the type.
+void talus_check_refuse(talus_checker *checker, const talus_type *type, const talus_json *node);
+
+// Whether the section has the id, or may have.
+bool talus_check_knows(const talus_checker *checker, const talus_section *section,
+                       const talus_string *id);
+talus_hint talus_check_guess_id(talus_checker *checker, const talus_section *section,
+                                const talus_string *id);
+
+// Sets `found` to the member for each of the record's fields, or NULL, and reports those that are
+// unknown or missing. A misspelt one stands in for the field that was meant. False if the node is
+// no object.
+bool talus_check_fields(talus_checker *checker, const talus_type *record, const talus_json *node,
+                        const talus_json *found[TALUS_MOST_FIELDS]);
+
+const talus_program *talus_compile(talus_checker *checker, const talus_type *type,
+                                   const talus_json *node);
+
+// Gives the form so many ABSENT operands. False if the faults are halted.
+bool talus_compile_operands(talus_compiler *c, talus_form *form, uint32_t count);
+
+void talus_compile_expression(talus_compiler *c, const talus_json *node, talus_form *form);
+void talus_compile_predicate(talus_compiler *c, const talus_json *node, talus_form *form);
+
+// An expression where a list is expected, so a bare list will do too.
+void talus_compile_list(talus_compiler *c, const talus_json *node, talus_form *form);
+
+// An expression that must give a value of that type, which may be NULL for any.
+void talus_compile_typed(talus_compiler *c, const talus_type *type, const talus_json *node,
+                         talus_form *form);
+
+// The node is a string. Sets the form's path and sort; false if it is no path.
+bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *form);
+
+#endif

@@ -1,0 +1,298 @@
+#include <string.h>
+
+#include "dsl/checker.h"
+
+static const talus_type predicate_type = {.kind = TALUS_TYPE_PREDICATE};
+
+static const talus_string *word(const talus_compiler *c, talus_word which) {
+  return c->checker->dialect->words[which];
+}
+
+// Outside a pack, a literal of the wrong kind fails only if it is reached, as any other value does.
+static bool is_strict(const talus_compiler *c) {
+  return c->checker->shelves;
+}
+
+bool talus_compile_operands(talus_compiler *c, talus_form *form, uint32_t count) {
+  form->operands = talus_checker_allocate(c->checker, count * sizeof *form->operands);
+  form->count = form->operands ? count : 0;
+  return form->operands;
+}
+
+static talus_form_code operator_named(const talus_compiler *c, const talus_string *name) {
+  talus_value code = talus_table_field(c->checker->dialect->operator_numbers, name);
+  return code.kind ? (talus_form_code)code.number : TALUS_FORM_ABSENT;
+}
+
+static bool is_predicate(talus_form_code code) {
+  return code >= TALUS_FIRST_PREDICATE;
+}
+
+static talus_guess guess_operator(const talus_compiler *c, const talus_string *name,
+                                  bool wants_predicate) {
+  talus_guess guess = talus_guess_start(name);
+  for (int code = TALUS_FIRST_OPERATOR; code <= TALUS_LAST_OPERATOR; code++) {
+    const char *known = talus_operators[code].name;
+    if (is_predicate((talus_form_code)code) == wants_predicate)
+      talus_guess_try(&guess, talus_string_find(c->checker->arena->heap, known, strlen(known)));
+  }
+  return guess;
+}
+
+// Reports the member, and returns the operator that was meant, if that is clear.
+static talus_form_code mend_operator(talus_compiler *c, const talus_json *member,
+                                     bool wants_predicate) {
+  talus_form_code code = operator_named(c, member->key);
+  talus_guess guess = guess_operator(c, member->key, wants_predicate);
+  talus_hint hint = talus_guess_hint(&guess);
+  if (code && wants_predicate) {
+    hint = talus_hint_of("it gives a value; compare that, or wrap it in { \"test\": ... }");
+  } else if (code) {
+    hint =
+        talus_hint_of("it is a predicate; write { \"cond\": ..., \"then\": ..., \"else\": ... }");
+  } else {
+    code = operator_named(c, guess.nearest);
+  }
+  talus_faults_add(c->checker->faults, talus_at_key(member), hint.text,
+                   "%s is not a valid %s operator", talus_quote(member->key).text,
+                   wants_predicate ? "predicate" : "expression");
+  return code;
+}
+
+// The member that is the operator, or that must have been meant as one.
+static const talus_json *find_operator(const talus_compiler *c, const talus_json *object) {
+  const talus_json *unknown = NULL;
+  TALUS_JSON_EACH(member, object->count > 1 ? object : NULL) {
+    if (operator_named(c, member->key)) return member;
+    bool is_branch =
+        member->key == word(c, TALUS_WORD_THEN) || member->key == word(c, TALUS_WORD_ELSE);
+    if (!unknown && !is_branch) unknown = member;
+  }
+  return unknown ? unknown : object + 1;
+}
+
+static void refuse_operands(talus_compiler *c, const talus_form *form, const char *hint) {
+  const talus_json *node = form->source;
+  const talus_operator *op = &talus_operators[form->code];
+  talus_hint found = node->kind == TALUS_JSON_LIST
+                         ? talus_hint_of("a list of %u", (unsigned)node->count)
+                         : talus_hint_of("%s", talus_json_quote(node).text);
+  talus_faults_add(c->checker->faults, talus_at_value(node), hint, "\"%s\" takes %s, not %s",
+                   op->name, op->operands, found.text);
+}
+
+static void refuse_operand(talus_compiler *c, const talus_form *form, const talus_json *node,
+                           const char *wanted) {
+  talus_faults_add(c->checker->faults, talus_at_value(node),
+                   talus_type_advice(&talus_number_type, talus_json_scalar(node)).text,
+                   "\"%s\" needs %s, not %s", talus_operators[form->code].name, wanted,
+                   talus_json_quote(node).text);
+}
+
+static void compile_operand(talus_compiler *c, talus_form *form, const talus_json *node,
+                            uint32_t position) {
+  talus_form *operand = &form->operands[position];
+  talus_operand_kind takes = talus_operators[form->code].takes;
+  if (takes == TALUS_TAKES_PREDICATES) {
+    talus_compile_predicate(c, node, operand);
+  } else if (form->code == TALUS_FORM_LENGTH || (form->code == TALUS_FORM_IN && position == 1)) {
+    talus_compile_list(c, node, operand);
+  } else {
+    talus_compile_expression(c, node, operand);
+  }
+  if (takes == TALUS_TAKES_NUMBERS && is_strict(c) && operand->code == TALUS_FORM_CONSTANT &&
+      node->kind != TALUS_JSON_NUMBER) {
+    refuse_operand(c, form, node, "a number");
+  }
+}
+
+static void compile_listed_operands(talus_compiler *c, talus_form *form) {
+  const talus_json *list = form->source;
+  const talus_operator *op = &talus_operators[form->code];
+  bool is_list = talus_json_is(list, TALUS_JSON_LIST);
+  if (!is_list || list->count < op->least || list->count > op->most) refuse_operands(c, form, "");
+  if (!is_list || !talus_compile_operands(c, form, list->count)) return;
+  TALUS_JSON_EACH(item, list) compile_operand(c, form, item, item->position);
+}
+
+static void compile_bare_operand(talus_compiler *c, talus_form *form, uint32_t count) {
+  if (!talus_compile_operands(c, form, count)) return;
+  if (form->source->kind == TALUS_JSON_LIST && form->code != TALUS_FORM_LENGTH) {
+    refuse_operands(c, form, form->source->count == 1 ? "leave out the brackets" : "");
+  } else {
+    compile_operand(c, form, form->source, 0);
+  }
+}
+
+static const talus_notation *parse_notation(talus_checker *checker, const talus_json *node) {
+  talus_heap *heap = checker->arena->heap;
+  talus_notation parsed;
+  if (!talus_notation_parse(heap, node->string->bytes, node->string->length, &parsed)) {
+    talus_error error = heap->error;
+    if (talus_faults_require(checker->faults, error.code == TALUS_INVALID_NOTATION))
+      talus_faults_add(checker->faults, talus_at_value(node), "", "%s", error.message);
+    return NULL;
+  }
+  size_t size = parsed.ops.count * sizeof *parsed.ops.items;
+  talus_faults_step(checker->faults, parsed.ops.count);
+  talus_notation *notation = talus_checker_allocate(checker, sizeof *notation + size);
+  if (notation) {
+    notation->ops.items = memcpy(notation + 1, parsed.ops.items, size);
+    notation->ops.count = parsed.ops.count;
+    talus_checker_remember(checker, checker->notation_numbers, node->string, notation);
+  }
+  talus_notation_free(heap, &parsed);
+  return notation;
+}
+
+static void compile_roll(talus_compiler *c, talus_form *form) {
+  const talus_json *node = form->source;
+  if (node->kind == TALUS_JSON_STRING) {
+    form->notation = talus_checker_recall(c->checker, c->checker->notation_numbers, node->string);
+    if (!form->notation) form->notation = parse_notation(c->checker, node);
+  } else if (node->kind == TALUS_JSON_OBJECT) {
+    compile_bare_operand(c, form, 1);
+  } else {
+    refuse_operands(c, form, "");
+  }
+}
+
+static void note_chance(talus_compiler *c, const talus_form *form) {
+  c->program->rolls = true;
+  if (c->program->type->may_roll) return;
+  bool is_gate = c->program->type->kind == TALUS_TYPE_PREDICATE;
+  talus_faults_add(c->checker->faults, talus_at_key(form->source),
+                   "it is read at any time, and looking must not draw dice; roll in an effect",
+                   "a %s can't use \"%s\"", is_gate ? "gate" : "formula",
+                   talus_operators[form->code].name);
+}
+
+// A literal that makes a comparison always fail, or never hold.
+static void check_comparison(talus_compiler *c, const talus_form *form) {
+  bool is_ordering = form->code >= TALUS_FORM_GT;
+  for (uint32_t i = 0; i < 2; i++) {
+    const talus_form *one = &form->operands[i], *other = &form->operands[1 - i];
+    if (one->code != TALUS_FORM_CONSTANT || one->sort == TALUS_SORT_NUMBER) continue;
+    talus_value value = talus_form_constant(one);
+    bool is_beside_number = other->sort == TALUS_SORT_NUMBER;
+    bool is_beside_text = other->code == TALUS_FORM_CONSTANT || other->code == TALUS_FORM_CONCAT;
+    bool is_slip = talus_looks_like_number(value)
+                       ? is_beside_number || (is_ordering && !is_beside_text)
+                       : is_ordering && (is_beside_number || value.kind != TALUS_STRING);
+    if (is_slip) refuse_operand(c, form, one->source, "a number here");
+  }
+}
+
+// Where a member beside the operator goes among the operands; -1 if it has no place there.
+static int branch_position(const talus_compiler *c, const talus_form *form,
+                           const talus_string *key) {
+  if (key == word(c, TALUS_WORD_ELSE) && form->code == TALUS_FORM_REF) return 0;
+  if (form->code != TALUS_FORM_COND) return -1;
+  return key == word(c, TALUS_WORD_THEN) ? 1 : key == word(c, TALUS_WORD_ELSE) ? 2 : -1;
+}
+
+// Returns the position of the branch that was meant, or -1.
+static int refuse_neighbour(talus_compiler *c, const talus_form *form, const talus_json *member) {
+  talus_guess guess = talus_guess_start(member->key);
+  for (talus_word branch = TALUS_WORD_THEN; branch <= TALUS_WORD_ELSE; branch++) {
+    if (branch_position(c, form, word(c, branch)) >= 0) talus_guess_try(&guess, word(c, branch));
+  }
+  talus_hint hint =
+      guess.nearest ? talus_guess_hint(&guess) : talus_hint_of("an object holds one operator");
+  talus_faults_add(c->checker->faults, talus_at_key(member), hint.text,
+                   "%s can't stand beside \"%s\"", talus_quote(member->key).text,
+                   talus_operators[form->code].name);
+  return guess.nearest ? branch_position(c, form, guess.nearest) : -1;
+}
+
+static void compile_branches(talus_compiler *c, const talus_json *object, talus_form *form) {
+  bool is_given[3] = {false};
+  TALUS_JSON_EACH(member, object) {
+    if (member == form->source) continue;
+    int position = branch_position(c, form, member->key);
+    if (position < 0) position = refuse_neighbour(c, form, member);
+    if (position < 0 || (uint32_t)position >= form->count) continue;
+    is_given[position] = true;
+    talus_compile_list(c, member, &form->operands[position]);
+  }
+  for (int i = 1; form->code == TALUS_FORM_COND && i <= 2; i++) {
+    if (is_given[i]) continue;
+    talus_faults_add(c->checker->faults, talus_at_value(object), "",
+                     "\"cond\" needs \"%s\" beside it", i == 1 ? "then" : "else");
+  }
+}
+
+static void compile_reading(talus_compiler *c, const talus_json *object, talus_form *form) {
+  if (form->source->kind != TALUS_JSON_STRING) {
+    refuse_operands(c, form, "");
+  } else if (talus_compile_path(c, form->source, form) && object->count > 1) {
+    form->sort = TALUS_SORT_ANY;
+    talus_compile_operands(c, form, 1);
+  }
+}
+
+static void compile_operator(talus_compiler *c, const talus_json *object, talus_form *form,
+                             bool wants_predicate) {
+  const talus_json *member = find_operator(c, object);
+  talus_form_code code = operator_named(c, member->key);
+  if (!code || is_predicate(code) != wants_predicate)
+    code = mend_operator(c, member, wants_predicate);
+  if (!code) return;
+  const talus_operator *op = &talus_operators[code];
+  bool gives_number =
+      (code >= TALUS_FORM_ADD && code <= TALUS_FORM_ROLL) || code == TALUS_FORM_LENGTH;
+  *form = (talus_form){
+      .code = code, .sort = gives_number ? TALUS_SORT_NUMBER : TALUS_SORT_ANY, .source = member};
+
+  if (op->takes == TALUS_TAKES_PATH) {
+    compile_reading(c, object, form);
+  } else if (code == TALUS_FORM_ROLL) {
+    compile_roll(c, form);
+  } else if (op->most == TALUS_BARE_OPERAND) {
+    compile_bare_operand(c, form, code == TALUS_FORM_COND ? 3 : 1);
+  } else {
+    compile_listed_operands(c, form);
+  }
+  if (code == TALUS_FORM_ROLL || code == TALUS_FORM_CHANCE) note_chance(c, form);
+  if (code >= TALUS_FORM_EQ && code <= TALUS_FORM_LTE && form->count == 2 && is_strict(c))
+    check_comparison(c, form);
+  if (code == TALUS_FORM_CHANCE && member->kind == TALUS_JSON_NUMBER && member->number > 1) {
+    talus_faults_add(c->checker->faults, talus_as_warning(talus_at_value(member)),
+                     "a chance is from 0 to 1, so 25% is 0.25", "this is always true");
+  }
+  compile_branches(c, object, form);
+}
+
+void talus_compile_expression(talus_compiler *c, const talus_json *node, talus_form *form) {
+  if (!talus_faults_step(c->checker->faults, 1)) return;
+  if (!talus_json_is_container(node)) {
+    *form = (talus_form){.code = TALUS_FORM_CONSTANT, .source = node};
+    if (node->kind == TALUS_JSON_NUMBER) form->sort = TALUS_SORT_NUMBER;
+  } else if (node->kind == TALUS_JSON_OBJECT && node->count) {
+    compile_operator(c, node, form, false);
+  } else {
+    talus_faults_add(c->checker->faults, talus_at_value(node),
+                     "to make a list, write { \"list\": [...] }",
+                     "an expression must be a value or an operator, not %s",
+                     node->count ? "a bare list" : "an empty list or object");
+  }
+}
+
+void talus_compile_predicate(talus_compiler *c, const talus_json *node, talus_form *form) {
+  if (node->kind == TALUS_JSON_TRUE || node->kind == TALUS_JSON_FALSE) {
+    talus_compile_expression(c, node, form);
+  } else if (node->kind != TALUS_JSON_OBJECT || !node->count) {
+    talus_check_refuse(c->checker, &predicate_type, node);
+  } else if (talus_faults_step(c->checker->faults, 1)) {
+    compile_operator(c, node, form, true);
+  }
+}
+
+void talus_compile_list(talus_compiler *c, const talus_json *node, talus_form *form) {
+  if (talus_json_is(node, TALUS_JSON_LIST)) {
+    *form = (talus_form){.code = TALUS_FORM_LIST, .source = node};
+    compile_listed_operands(c, form);
+  } else {
+    talus_compile_expression(c, node, form);
+  }
+}

@@ -1,0 +1,230 @@
+#include <string.h>
+
+#include "dsl/checker.h"
+
+enum { LONGEST_POSITION = 15 };
+
+// The steps of a path that are still to be checked.
+typedef struct {
+  talus_compiler *compiler;
+  const talus_json *node;
+  const talus_path_step *step, *end;
+} walk;
+
+static talus_key position_of(const talus_string *text) {
+  if (text->length > LONGEST_POSITION || strspn(text->bytes, "0123456789") != text->length)
+    return TALUS_NO_KEY;
+  int64_t position = 0;
+  for (size_t i = 0; i < text->length; i++) position = position * 10 + (text->bytes[i] - '0');
+  return talus_whole_key(position + 1);
+}
+
+static bool split(talus_checker *checker, talus_path *path) {
+  const char *start = path->text->bytes, *end = start + path->text->length;
+  for (uint32_t i = 0; i < path->count; i++) {
+    const char *dot = memchr(start, '.', (size_t)(end - start));
+    talus_string *text =
+        talus_arena_intern(checker->arena, start, (size_t)((dot ? dot : end) - start));
+    if (!text) return false;
+    path->steps[i] = (talus_path_step){text, position_of(text), talus_name_of(text)};
+    if (i == 1 && dot && talus_path_is_open(path)) {
+      path->dotted_key = talus_arena_intern(checker->arena, start, (size_t)(end - start));
+      if (!path->dotted_key) return false;
+    }
+    start += text->length + 1;
+  }
+  return true;
+}
+
+static const talus_path *parse(talus_checker *checker, const talus_json *node) {
+  talus_string *text = node->string;
+  size_t count = 1;
+  bool has_gap = !text->length || text->bytes[0] == '.';
+  for (size_t i = 0; i < text->length; i++) {
+    count += text->bytes[i] == '.';
+    has_gap |= text->bytes[i] == '.' && (i + 1 == text->length || text->bytes[i + 1] == '.');
+  }
+  bool has_bracket = memchr(text->bytes, '[', text->length);
+  if (has_gap || has_bracket || count > TALUS_MAX_DEPTH) {
+    talus_faults_add(checker->faults, talus_at_value(node),
+                     "a path is names and numbers with a dot between each, such as party.0.level",
+                     "%s is not a path", talus_quote(text).text);
+    return NULL;
+  }
+  talus_faults_step(checker->faults, count);
+  talus_path *path = talus_checker_allocate(checker, sizeof *path + count * sizeof *path->steps);
+  if (!path) return NULL;
+  *path = (talus_path){.text = text, .count = (uint32_t)count};
+  if (!talus_faults_require(checker->faults, split(checker, path))) return NULL;
+  talus_checker_remember(checker, checker->path_numbers, text, path);
+  return path;
+}
+
+static walk onward(walk w) {
+  w.step++;
+  return w;
+}
+
+static void complain(walk w, bool is_warning, talus_hint hint, const char *noun) {
+  talus_spot spot = talus_at_value(w.node);
+  talus_faults_add(
+      w.compiler->checker->faults, is_warning ? talus_as_warning(spot) : spot, hint.text,
+      "%s can't be read%s: there is no %s %s", talus_quote(w.node->string).text,
+      is_warning ? " unless the game provides it" : "", noun, talus_quote(w.step->text).text);
+}
+
+static bool has_id(walk w, const talus_shape *shape) {
+  const talus_checker *checker = w.compiler->checker;
+  return talus_check_knows(checker, shape->section, w.step->text) ||
+         (shape->is_optional && !checker->shelves[shape->section->number].entries.count);
+}
+
+// The first step that the shape has no place for, or the end.
+static walk find_misfit(walk w, const talus_shape *shape) {
+  if (w.step < w.end && shape->section) {
+    if (!has_id(w, shape)) return w;
+    w.step++;
+  }
+  if (w.step < w.end && shape->fields &&
+      !talus_table_has_item(shape->fields, talus_string_value(w.step->text))) {
+    return w;
+  }
+  w.step = w.end;
+  return w;
+}
+
+// An id with a dot in it can still be read from an open root.
+static bool is_dotted_id(walk w, const talus_shape *shape, const talus_path *path) {
+  return path->dotted_key && shape->section &&
+         talus_check_knows(w.compiler->checker, shape->section, path->dotted_key);
+}
+
+static talus_sort check_shape(walk w, const talus_shape *shape) {
+  walk misfit = find_misfit(w, shape);
+  if (misfit.step == w.end) {
+    bool is_at_leaf = w.end - w.step == (shape->section != NULL);
+    return shape->is_number && is_at_leaf ? TALUS_SORT_NUMBER : TALUS_SORT_ANY;
+  }
+  if (misfit.step == w.step && shape->section) {
+    complain(w, false, talus_check_guess_id(w.compiler->checker, shape->section, w.step->text),
+             shape->section->noun->bytes);
+  } else {
+    talus_guess guess = talus_guess_start(misfit.step->text);
+    talus_guess_try_items(&guess, shape->fields);
+    talus_hint hint = talus_guess_hint(&guess);
+    if (!guess.tried) hint = talus_hint_of("it ends at %s", talus_quote(misfit.step[-1].text).text);
+    complain(misfit, false, hint, "field");
+  }
+  return TALUS_SORT_ANY;
+}
+
+// Whether the rest of the path would make sense, had the shape's name been written. If so it was a
+// slip; if not, it may be a slice of the game's, which a pack can't know of.
+static bool would_fit(walk w, const talus_shape *shape) {
+  bool is_leaf = !shape->section && (!shape->fields || !shape->fields->count);
+  return (w.step < w.end || is_leaf) && find_misfit(w, shape).step == w.end;
+}
+
+// For `actor.hp`: the member that `hp` is in.
+static const talus_string *member_holding(walk w) {
+  const talus_checker *checker = w.compiler->checker;
+  const talus_shapes *members = &checker->dialect->members;
+  const talus_shape *first = NULL;
+  const talus_string *name = NULL;
+  for (uint32_t i = 0; i < members->numbers->used; i++) {
+    talus_entry entry = members->numbers->entries[i];
+    const talus_shape *shape = &members->list[(size_t)entry.value.number];
+    if ((!first || shape < first) && shape->section &&
+        talus_shelf_find(&checker->shelves[shape->section->number], w.step->text)) {
+      first = shape;
+      name = talus_key_string(entry.key);
+    }
+  }
+  return name;
+}
+
+static void check_unknown_member(walk w) {
+  const talus_checker *checker = w.compiler->checker;
+  const talus_shapes *members = &checker->dialect->members;
+  const talus_string *holder = w.step + 1 == w.end ? member_holding(w) : NULL;
+  talus_guess guess = talus_guess_start(w.step->text);
+  talus_guess_try_keys(&guess, checker->arena->heap, members->numbers);
+  bool is_slip = guess.nearest && would_fit(onward(w), talus_shapes_find(members, guess.nearest));
+  talus_hint hint =
+      holder ? talus_hint_of("did you mean \"%s.%s\"?", holder->bytes,
+                             talus_excerpt_of(w.step->text->bytes, w.step->text->length).text)
+             : talus_guess_hint(&guess);
+  complain(w, !holder && !is_slip, hint, "entity field");
+}
+
+static talus_sort check_entity(walk w) {
+  if (w.step == w.end) return TALUS_SORT_ENTITY;
+  const talus_shape *shape =
+      talus_shapes_find(&w.compiler->checker->dialect->members, w.step->text);
+  if (shape) return check_shape(onward(w), shape);
+  check_unknown_member(w);
+  return TALUS_SORT_ANY;
+}
+
+static talus_sort check_sort(walk w, talus_sort sort) {
+  if (w.step == w.end) return sort;
+  if (sort == TALUS_SORT_ENTITY) return check_entity(w);
+  if (sort != TALUS_SORT_PARTY) return TALUS_SORT_ANY;
+  if (w.step->position) return check_entity(onward(w));
+  complain(w, false, talus_hint_of("the party is a list, so read party.0, or use \"forEach\""),
+           "field");
+  return TALUS_SORT_ANY;
+}
+
+static bool is_creature(talus_name name) {
+  return name == TALUS_NAME_ACTOR || name == TALUS_NAME_TARGET;
+}
+
+static void check_unknown_root(walk w) {
+  const talus_compiler *c = w.compiler;
+  const talus_dialect *dialect = c->checker->dialect;
+  talus_guess guess = talus_guess_start(w.step->text);
+  for (const talus_local *local = c->locals; local; local = local->outer) {
+    if (local->name) talus_guess_try(&guess, local->name);
+  }
+  if (c->program->type->binds) talus_guess_try_items(&guess, c->program->type->binds);
+  talus_guess_try(&guess, dialect->words[TALUS_WORD_PARTY]);
+  talus_guess_try_keys(&guess, c->checker->arena->heap, dialect->roots.numbers);
+
+  walk rest = onward(w);
+  const talus_shape *shape = talus_shapes_find(&dialect->roots, guess.nearest);
+  bool is_slip = guess.nearest && (!shape || would_fit(rest, shape));
+  if (guess.nearest && rest.step < rest.end && !shape) {
+    talus_name name = talus_name_of(guess.nearest);
+    if (is_creature(name)) is_slip = talus_shapes_find(&dialect->members, rest.step->text);
+    if (name == TALUS_NAME_PARTY) is_slip = rest.step->position;
+  }
+  complain(w, !is_slip, talus_guess_hint(&guess), "root or binding");
+}
+
+static talus_sort check(walk w, const talus_path *path) {
+  const talus_compiler *c = w.compiler;
+  const talus_path_step *root = w.step;
+  for (const talus_local *local = c->locals; local; local = local->outer) {
+    if (local->name == root->text) return check_sort(onward(w), local->sort);
+  }
+  const talus_table *binds = c->program->type->binds;
+  if (binds && talus_table_has_item(binds, talus_string_value(root->text)))
+    return check_sort(onward(w), is_creature(root->name) ? TALUS_SORT_ENTITY : TALUS_SORT_ANY);
+  if (root->name == TALUS_NAME_PARTY) return check_sort(onward(w), TALUS_SORT_PARTY);
+  const talus_shape *shape = talus_shapes_find(&c->checker->dialect->roots, root->text);
+  if (!shape) {
+    check_unknown_root(w);
+    return is_creature(root->name) ? check_entity(onward(w)) : TALUS_SORT_ANY;
+  }
+  return is_dotted_id(w, shape, path) ? TALUS_SORT_ANY : check_shape(onward(w), shape);
+}
+
+bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *form) {
+  const talus_path *path = talus_checker_recall(c->checker, c->checker->path_numbers, node->string);
+  if (!path) path = parse(c->checker, node);
+  form->path = path;
+  if (path && c->checker->shelves)
+    form->sort = check((walk){c, node, path->steps, path->steps + path->count}, path);
+  return path;
+}

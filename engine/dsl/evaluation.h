@@ -1,0 +1,175 @@
+// Evaluating programs: values and intents out, and nothing written but the dice.
+//
+//   values.c    reads, copies and compares the values that programs see
+//   refs.c      follows paths
+//   evaluate.c  evaluates expressions and predicates
+//   effects.c   evaluates effects into intents
+//
+// A call that returns false has set `heap->error`, blaming a node of the program where it can.
+// Values that come out are borrowed: from the state, the program or the scratch.
+#ifndef TALUS_DSL_EVALUATION_H
+#define TALUS_DSL_EVALUATION_H
+
+#include "core/reads.h"
+#include "core/roll.h"
+#include "core/store.h"
+#include "dsl/form.h"
+#include "json/place.h"
+
+typedef struct talus_evaluation talus_evaluation;
+
+// An entity has stats that are worked out when they are read, so a path is followed with a cursor,
+// and only where it ends is a value made.
+typedef enum {
+  TALUS_ROLE_DATA,   // The value itself; nil if there is none.
+  TALUS_ROLE_PARTY,  // A list of ids, each of which reads as an entity.
+  TALUS_ROLE_ENTITY, // An id. From here on, only the surroundings can look inside.
+  TALUS_ROLE_WORLD,
+  TALUS_ROLE_MOD, // These three of the entity with that id.
+  TALUS_ROLE_MAX,
+  TALUS_ROLE_DERIVED,
+} talus_role;
+
+typedef struct {
+  talus_role role;
+  talus_value value;
+} talus_cursor;
+
+typedef struct talus_binding {
+  const struct talus_binding *outer;
+  const talus_string *name;
+  talus_cursor cursor;
+} talus_binding;
+
+// The names that a program can read besides the built-in roots. It borrows them.
+typedef struct {
+  const talus_binding *innermost;
+  talus_table *given; // Looked at last; or NULL.
+} talus_scope;
+
+// The world, and the host.
+typedef struct {
+  // A root that nothing binds. The cursor is nil data unless it is set.
+  bool (*open)(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
+  // One step on from an entity or a later role.
+  bool (*enter)(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step);
+  // A table whose keys are the steps that such a role may have; or NULL.
+  talus_table *(*names)(talus_evaluation *ev, talus_role role);
+  // Adds the intents of a custom effect.
+  bool (*expand)(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
+} talus_surroundings;
+
+typedef enum {
+  TALUS_INTENT_EFFECT,
+  TALUS_INTENT_DISPATCH,  // The first field is the host's number for an action.
+  TALUS_INTENT_CUT_SHORT, // A `repeat` was. The first field is its count.
+  TALUS_INTENT_REFUSED,   // A custom effect was: an unknown id, and the position of its field.
+} talus_intent_kind;
+
+typedef struct {
+  talus_intent_kind kind;
+  const talus_effect *effect;
+  const talus_json *origin;                // NULL if it was made by hand.
+  talus_value fields[TALUS_INTENT_FIELDS]; // They can be stored, and none is part of the state.
+} talus_intent;
+
+// What evaluations make, shared by all on one heap. They take and release it like a stack.
+// All zeros is empty.
+typedef struct {
+  TALUS_VECTOR(talus_value) values;
+  TALUS_VECTOR(talus_intent) intents;
+  talus_dice_list dice;
+  uint64_t weight;
+} talus_scratch;
+
+typedef struct {
+  size_t values, intents;
+  uint64_t weight;
+} talus_scratch_mark;
+
+struct talus_evaluation {
+  talus_heap *heap;
+  talus_budget *budget;
+  talus_scratch *scratch;
+  const talus_surroundings *surroundings;
+  talus_store *dice;   // NULL where there is no rolling,
+  const char *no_dice; // and then this says why.
+  talus_reads *reads;  // Of a running selector; or NULL.
+  talus_scope scope;
+  int formula_depth;
+};
+
+static inline talus_scratch_mark talus_scratch_start(const talus_evaluation *ev) {
+  return (talus_scratch_mark){ev->scratch->values.count, ev->scratch->intents.count,
+                              ev->scratch->weight};
+}
+
+// The steps stay spent, but the memory is the budget's again.
+void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark);
+void talus_scratch_free(talus_heap *heap, talus_scratch *scratch);
+
+// Charges for something that lasts as long as the scratch.
+static inline bool talus_scratch_spend(talus_evaluation *ev, uint64_t weight) {
+  ev->scratch->weight += weight;
+  return talus_budget_build(ev->budget, weight);
+}
+
+// Takes over `value`, also on failure.
+bool talus_scratch_keep(talus_evaluation *ev, talus_value value);
+
+// A new table in the scratch, or NULL. What is put in it is copied.
+talus_table *talus_scratch_table(talus_evaluation *ev);
+bool talus_scratch_put(talus_evaluation *ev, talus_table *table, talus_key key, talus_value value);
+
+bool talus_scratch_add_intent(talus_evaluation *ev, const talus_intent *intent);
+
+// With no node, the hint joins the message.
+void talus_dsl_complain(talus_evaluation *ev, const talus_json *node, const char *hint,
+                        const char *format, ...) TALUS_PRINTF(4, 5);
+#define talus_dsl_fail(...) (talus_dsl_complain(__VA_ARGS__), false)
+
+// For an error of the core's. Always false.
+static inline bool talus_dsl_blame(talus_evaluation *ev, const talus_json *node) {
+  talus_json_blame(&ev->heap->error, node, "");
+  return false;
+}
+
+// Whatever may be state is read through these, so that a selector knows of it.
+
+static inline talus_value talus_dsl_read(talus_evaluation *ev, talus_table *table, talus_key key) {
+  talus_value value = talus_table_get(table, key);
+  if (ev->reads) talus_reads_add(ev->heap, ev->reads, (talus_read){&table->node, key, value});
+  return value;
+}
+
+static inline void talus_dsl_read_keys(talus_evaluation *ev, talus_node *node) {
+  if (ev->reads) talus_reads_add_version(ev->heap, ev->reads, node);
+}
+
+// Moves `entry` on in key order; start with all zeros. False at the end.
+bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talus_entry *entry);
+
+// A deep copy in the scratch.
+bool talus_dsl_copy(talus_evaluation *ev, talus_value value, talus_value *copy);
+bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *is_equal);
+
+// Where the path of a REF or an EXISTS leads: nil data if nowhere.
+bool talus_dsl_follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
+
+// An expression, without making a value of an entity or the party that it reads.
+bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);
+bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value);
+
+// An ABSENT expression gives nil, and an ABSENT predicate holds.
+bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *holds);
+
+// The value of an expression or predicate. Effects and rules add their intents to the scratch, and
+// give whether they ran.
+bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, talus_value *value);
+
+// Checks a table with an `op` as an intent of the dialect's, and adds it.
+bool talus_dsl_add_handmade(talus_evaluation *ev, const talus_dialect *dialect, talus_table *table,
+                            const talus_json *origin);
+
+#endif

@@ -1,0 +1,58 @@
+#include "dsl/form.h"
+
+#include <string.h>
+
+#define BARE 1, TALUS_BARE_OPERAND
+#define MANY TALUS_MANY_OPERANDS
+
+const talus_operator talus_operators[TALUS_LAST_OPERATOR + 1] = {
+    [TALUS_FORM_REF] = {"ref", TALUS_TAKES_PATH, BARE, "a path, such as \"actor.level\""},
+    [TALUS_FORM_ADD] = {"add", TALUS_TAKES_NUMBERS, 0, MANY, "a list of numbers"},
+    [TALUS_FORM_MUL] = {"mul", TALUS_TAKES_NUMBERS, 1, MANY, "a list of one or more numbers"},
+    [TALUS_FORM_MIN] = {"min", TALUS_TAKES_NUMBERS, 1, MANY, "a list of one or more numbers"},
+    [TALUS_FORM_MAX] = {"max", TALUS_TAKES_NUMBERS, 1, MANY, "a list of one or more numbers"},
+    [TALUS_FORM_SUB] = {"sub", TALUS_TAKES_NUMBERS, 2, 2, "[a, b]"},
+    [TALUS_FORM_DIV] = {"div", TALUS_TAKES_NUMBERS, 2, 2, "[a, b]"},
+    [TALUS_FORM_MOD] = {"mod", TALUS_TAKES_NUMBERS, 2, 2, "[a, b]"},
+    [TALUS_FORM_NEG] = {"neg", TALUS_TAKES_NUMBERS, BARE, "one number"},
+    [TALUS_FORM_FLOOR] = {"floor", TALUS_TAKES_NUMBERS, BARE, "one number"},
+    [TALUS_FORM_CEIL] = {"ceil", TALUS_TAKES_NUMBERS, BARE, "one number"},
+    [TALUS_FORM_ROUND] = {"round", TALUS_TAKES_NUMBERS, BARE, "one number"},
+    [TALUS_FORM_ABS] = {"abs", TALUS_TAKES_NUMBERS, BARE, "one number"},
+    [TALUS_FORM_CLAMP] = {"clamp", TALUS_TAKES_NUMBERS, 3, 3, "[value, low, high]"},
+    [TALUS_FORM_ROLL] = {"roll", TALUS_TAKES_VALUES, BARE, "dice notation, such as \"2d6\""},
+    [TALUS_FORM_COND] = {"cond", TALUS_TAKES_PREDICATES, BARE, "one predicate"},
+    [TALUS_FORM_CONCAT] = {"concat", TALUS_TAKES_VALUES, 0, MANY, "a list of values"},
+    [TALUS_FORM_LENGTH] = {"length", TALUS_TAKES_VALUES, BARE, "a string or a list"},
+    [TALUS_FORM_LIST] = {"list", TALUS_TAKES_VALUES, 0, MANY, "a list of values"},
+
+    [TALUS_FORM_ALL] = {"all", TALUS_TAKES_PREDICATES, 0, MANY, "a list of predicates"},
+    [TALUS_FORM_ANY] = {"any", TALUS_TAKES_PREDICATES, 0, MANY, "a list of predicates"},
+    [TALUS_FORM_NOT] = {"not", TALUS_TAKES_PREDICATES, BARE, "one predicate"},
+    [TALUS_FORM_EQ] = {"eq", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
+    [TALUS_FORM_NE] = {"ne", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
+    [TALUS_FORM_GT] = {"gt", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
+    [TALUS_FORM_GTE] = {"gte", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
+    [TALUS_FORM_LT] = {"lt", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
+    [TALUS_FORM_LTE] = {"lte", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
+    [TALUS_FORM_IN] = {"in", TALUS_TAKES_VALUES, 2, 2, "[value, list]"},
+    [TALUS_FORM_CHANCE] = {"chance", TALUS_TAKES_NUMBERS, BARE, "one number, from 0 to 1"},
+    [TALUS_FORM_EXISTS] = {"exists", TALUS_TAKES_PATH, BARE, "a path, such as \"flags.lit\""},
+    [TALUS_FORM_TEST] = {"test", TALUS_TAKES_VALUES, BARE, "one expression"},
+};
+
+const char *const talus_names[TALUS_NAME_COUNT] = {
+    "",           "actor", "target", "party",      "purse", "world", "flags",   "memory",
+    "reputation", "lore",  "quests", "id",         "name",  "level", "alive",   "side",
+    "position",   "attr",  "res",    "conditions", "mod",   "max",   "derived", "inventory",
+};
+
+talus_name talus_name_of(const talus_string *text) {
+  for (int name = TALUS_NAME_ACTOR; name < TALUS_NAME_COUNT; name++) {
+    if (!talus_bytes_compare(text->bytes, text->length, talus_names[name],
+                             strlen(talus_names[name]))) {
+      return (talus_name)name;
+    }
+  }
+  return TALUS_NAME_OTHER;
+}

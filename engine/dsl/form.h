@@ -1,0 +1,164 @@
+// Compiled programs: trees of forms, with their paths and dice already parsed.
+// All of it belongs to a pack (pack.h), and never changes.
+#ifndef TALUS_DSL_FORM_H
+#define TALUS_DSL_FORM_H
+
+#include "core/notation.h"
+#include "dsl/dialect.h"
+#include "json/document.h"
+
+typedef enum {
+  TALUS_FORM_ABSENT, // An optional part that was left out. It gives nil.
+  TALUS_FORM_CONSTANT,
+  TALUS_FORM_OBJECT, // Each operand's key is in `keys`.
+  TALUS_FORM_BLOCK,  // A list of effects.
+  TALUS_FORM_EFFECT, // An operand for each of its fields.
+
+  TALUS_FORM_REF,
+  TALUS_FORM_ADD,
+  TALUS_FORM_MUL,
+  TALUS_FORM_MIN,
+  TALUS_FORM_MAX,
+  TALUS_FORM_SUB,
+  TALUS_FORM_DIV,
+  TALUS_FORM_MOD,
+  TALUS_FORM_NEG,
+  TALUS_FORM_FLOOR,
+  TALUS_FORM_CEIL,
+  TALUS_FORM_ROUND,
+  TALUS_FORM_ABS,
+  TALUS_FORM_CLAMP,
+  TALUS_FORM_ROLL,
+  TALUS_FORM_COND,
+  TALUS_FORM_CONCAT,
+  TALUS_FORM_LENGTH,
+  TALUS_FORM_LIST,
+
+  TALUS_FORM_ALL,
+  TALUS_FORM_ANY,
+  TALUS_FORM_NOT,
+  TALUS_FORM_EQ,
+  TALUS_FORM_NE,
+  TALUS_FORM_GT,
+  TALUS_FORM_GTE,
+  TALUS_FORM_LT,
+  TALUS_FORM_LTE,
+  TALUS_FORM_IN,
+  TALUS_FORM_CHANCE,
+  TALUS_FORM_EXISTS,
+  TALUS_FORM_TEST,
+
+  TALUS_FIRST_OPERATOR = TALUS_FORM_REF,
+  TALUS_FIRST_PREDICATE = TALUS_FORM_ALL,
+  TALUS_LAST_OPERATOR = TALUS_FORM_TEST,
+} talus_form_code;
+
+typedef enum {
+  TALUS_TAKES_VALUES,
+  TALUS_TAKES_NUMBERS,
+  TALUS_TAKES_PREDICATES,
+  TALUS_TAKES_PATH,
+} talus_operand_kind;
+
+// An operator's `most` for one operand with no list around it, and for any number of them.
+enum { TALUS_BARE_OPERAND = 0, TALUS_MANY_OPERANDS = INT32_MAX };
+
+typedef struct {
+  const char *name;
+  talus_operand_kind takes;
+  uint32_t least, most;
+  const char *operands; // As a message shows them.
+} talus_operator;
+
+extern const talus_operator talus_operators[TALUS_LAST_OPERATOR + 1];
+
+// The roots and the members of an entity that the language itself knows.
+typedef enum {
+  TALUS_NAME_OTHER,
+  TALUS_NAME_ACTOR,
+  TALUS_NAME_TARGET,
+  TALUS_NAME_PARTY,
+  TALUS_NAME_PURSE,
+  TALUS_NAME_WORLD,
+  TALUS_NAME_FLAGS, // From here to QUESTS, the open roots.
+  TALUS_NAME_MEMORY,
+  TALUS_NAME_REPUTATION,
+  TALUS_NAME_LORE,
+  TALUS_NAME_QUESTS,
+  TALUS_NAME_ID, // From here on, members.
+  TALUS_NAME_NAME,
+  TALUS_NAME_LEVEL,
+  TALUS_NAME_ALIVE,
+  TALUS_NAME_SIDE,
+  TALUS_NAME_POSITION,
+  TALUS_NAME_ATTR,
+  TALUS_NAME_RES,
+  TALUS_NAME_CONDITIONS,
+  TALUS_NAME_MOD,
+  TALUS_NAME_MAX,
+  TALUS_NAME_DERIVED,
+  TALUS_NAME_INVENTORY,
+  TALUS_NAME_COUNT,
+} talus_name;
+
+extern const char *const talus_names[TALUS_NAME_COUNT];
+
+talus_name talus_name_of(const talus_string *text);
+
+typedef struct {
+  talus_string *text;
+  talus_key position; // The key in a list that it stands for, if it is a number.
+  talus_name name;
+} talus_path_step;
+
+typedef struct {
+  talus_string *text;
+  talus_string *dotted_key; // For an open root and several steps: those steps as one key.
+  uint32_t count;
+  talus_path_step steps[]; // The first is the root.
+} talus_path;
+
+static inline bool talus_path_is_open(const talus_path *path) {
+  return path->steps[0].name >= TALUS_NAME_FLAGS && path->steps[0].name <= TALUS_NAME_QUESTS;
+}
+
+// The operands of the control forms, in the order that their fields are declared.
+enum { TALUS_IF_WHEN, TALUS_IF_THEN, TALUS_IF_ELSE };
+enum { TALUS_REPEAT_TIMES, TALUS_REPEAT_DO };
+enum { TALUS_EACH_IN, TALUS_EACH_AS, TALUS_EACH_DO };
+enum { TALUS_LET_NAME, TALUS_LET_VALUE, TALUS_LET_IN };
+
+// A count past this is surely a slip, and is better cut short than left to fail a turn.
+enum { TALUS_MOST_REPEATS = 10000 };
+
+// What the compiler can tell of a form's value.
+typedef enum { TALUS_SORT_ANY, TALUS_SORT_NUMBER, TALUS_SORT_ENTITY, TALUS_SORT_PARTY } talus_sort;
+
+typedef struct talus_form {
+  talus_form_code code : 8;
+  talus_sort sort : 8;
+  uint32_t count;
+  struct talus_form *operands;
+  const talus_json *source;
+  union {
+    const talus_path *path;         // REF, whose operand is its `else`; EXISTS.
+    const talus_notation *notation; // ROLL, unless it has an operand.
+    const talus_effect *effect;
+    const talus_json **keys;
+  };
+} talus_form;
+
+// A constant's value is that of its source.
+static inline talus_value talus_form_constant(const talus_form *form) {
+  return talus_json_scalar(form->source);
+}
+
+typedef struct {
+  const talus_type *type;
+  talus_form when; // A rule's.
+  talus_form body;
+  talus_string *on; // The event that a rule waits for; or NULL.
+  bool rolls;
+} talus_program;
+
+#endif

@@ -1,0 +1,210 @@
+#include "dsl/checker.h"
+
+talus_pack *talus_pack_new(talus_heap *heap, talus_dialect *dialect) {
+  talus_pack *pack = talus_heap_allocate(heap, sizeof *pack);
+  if (!pack) return NULL;
+  *pack = (talus_pack){.references = 1,
+                       .dialect = dialect,
+                       .arena = {.heap = heap},
+                       .faults = talus_faults_start(heap)};
+  if (dialect) dialect->references++;
+  return pack;
+}
+
+void talus_pack_release(talus_pack *pack) {
+  if (--pack->references) return;
+  talus_heap *heap = pack->arena.heap;
+  for (uint32_t i = 0; pack->shelves && i < pack->dialect->section_count; i++)
+    talus_vector_free(heap, &pack->shelves[i].entries);
+  for (size_t i = 0; i < pack->files.count; i++) talus_document_free(pack->files.items[i].document);
+  talus_vector_free(heap, &pack->files);
+  talus_faults_free(&pack->faults);
+  talus_arena_free(&pack->arena);
+  if (pack->dialect) talus_dialect_release(pack->dialect);
+  talus_heap_free(heap, pack, sizeof *pack);
+}
+
+talus_document *talus_pack_add_file(talus_pack *pack, talus_string *name, size_t layer) {
+  if (!talus_vector_reserve(pack->arena.heap, &pack->files, 1)) return NULL;
+  talus_document *document = talus_document_new(pack->arena.heap, name);
+  if (!document) return NULL;
+  document->rank = pack->files.count;
+  pack->files.items[pack->files.count++] = (talus_pack_file){document, layer};
+  return document;
+}
+
+static bool start_checker(talus_checker *checker, talus_pack *pack) {
+  *checker = (talus_checker){.dialect = pack->dialect,
+                             .faults = &pack->faults,
+                             .arena = &pack->arena,
+                             .path_numbers = talus_arena_table(&pack->arena),
+                             .notation_numbers = talus_arena_table(&pack->arena)};
+  return talus_faults_require(&pack->faults, checker->path_numbers && checker->notation_numbers);
+}
+
+static void forget_entry(talus_checker *checker) {
+  if (checker->inner_ids) talus_node_release(checker->arena->heap, &checker->inner_ids->node);
+  checker->inner_ids = NULL;
+}
+
+static void end_checker(talus_checker *checker) {
+  talus_vector_free(checker->arena->heap, &checker->unchecked);
+  talus_vector_free(checker->arena->heap, &checker->parsed);
+}
+
+static size_t layer_of(const talus_pack *pack, const talus_json *node) {
+  return pack->files.items[talus_json_document(node)->rank].layer;
+}
+
+static void complain_of_repeat(talus_pack *pack, const talus_section *section, const talus_json *id,
+                               const talus_json *first) {
+  talus_document *document = talus_json_document(first);
+  talus_place place = talus_document_place(document, first->offset);
+  talus_excerpt file = talus_excerpt_of(document->name->bytes, document->name->length);
+  talus_hint hint =
+      place.line ? talus_hint_of("the first is in %s, line %u", file.text, (unsigned)place.line)
+                 : talus_hint_of("the first is at %s", talus_json_path_of(first).text);
+  if (section->type.kind == TALUS_TYPE_RECORD) {
+    talus_faults_add(&pack->faults, talus_at_value(id), hint.text, "the %s %s is repeated",
+                     section->noun->bytes, talus_json_quote(id).text);
+  } else {
+    talus_faults_add(&pack->faults, talus_at_key(id), hint.text, "%s is repeated",
+                     section->name->bytes);
+  }
+}
+
+// `named_by` is the entry's id, or a setting itself.
+static void shelve(talus_pack *pack, const talus_section *section, talus_shelved entry,
+                   const talus_json *named_by) {
+  talus_heap *heap = pack->arena.heap;
+  talus_shelf *shelf = &pack->shelves[section->number];
+  talus_value number = talus_table_field(shelf->numbers, entry.id);
+  if (number.kind) {
+    talus_shelved *earlier = &shelf->entries.items[(size_t)number.number];
+    if (layer_of(pack, earlier->node) == layer_of(pack, entry.node)) {
+      complain_of_repeat(pack, section, named_by, earlier->node);
+    } else {
+      *earlier = entry;
+    }
+  } else if (talus_faults_require(
+                 &pack->faults,
+                 talus_vector_reserve(heap, &shelf->entries, 1) &&
+                     talus_table_put(heap, shelf->numbers, talus_string_key(entry.id),
+                                     talus_number((double)shelf->entries.count)))) {
+    shelf->entries.items[shelf->entries.count++] = entry;
+  }
+}
+
+static void shelve_section(talus_pack *pack, talus_unchecked found) {
+  const talus_section *section = found.section;
+  if (section->type.kind != TALUS_TYPE_RECORD) {
+    shelve(pack, section, (talus_shelved){found.node, section->key}, found.node);
+    return;
+  }
+  TALUS_JSON_EACH(entry, found.node) {
+    const talus_json *id = talus_json_member(entry, pack->dialect->words[TALUS_WORD_ID]);
+    if (id && id->kind == TALUS_JSON_STRING)
+      shelve(pack, section, (talus_shelved){entry, id->string}, id);
+  }
+}
+
+static void check_section(talus_checker *checker, talus_unchecked found) {
+  const talus_type *type = &found.section->type;
+  if (type->kind != TALUS_TYPE_RECORD) {
+    talus_check(checker, type, found.node);
+    return;
+  }
+  TALUS_JSON_EACH(entry, found.node) {
+    checker->entry = entry;
+    talus_check(checker, type, entry);
+    forget_entry(checker);
+  }
+}
+
+// What a newer format holds would only be reported as nonsense.
+static bool is_readable(talus_pack *pack, const talus_document *document) {
+  if (!document->is_whole) return false;
+  const talus_json *format =
+      talus_json_member(talus_document_root(document), pack->dialect->words[TALUS_WORD_FORMAT]);
+  if (!format || format->kind != TALUS_JSON_NUMBER || format->number <= TALUS_PACK_FORMAT)
+    return true;
+  talus_faults_add(&pack->faults, talus_at_value(format), "it needs a newer Talus",
+                   "this pack is of format %s, and the newest that is known is %d",
+                   talus_json_quote(format).text, TALUS_PACK_FORMAT);
+  return false;
+}
+
+static bool make_shelves(talus_pack *pack) {
+  uint32_t count = pack->dialect->section_count;
+  pack->shelves = talus_arena_allocate(&pack->arena, count * sizeof *pack->shelves);
+  for (uint32_t i = 0; pack->shelves && i < count; i++) {
+    pack->shelves[i].numbers = talus_arena_table(&pack->arena);
+    if (!pack->shelves[i].numbers) return false;
+  }
+  return pack->shelves;
+}
+
+void talus_pack_check(talus_pack *pack) {
+  talus_checker checker;
+  if (!start_checker(&checker, pack) || !talus_faults_require(&pack->faults, make_shelves(pack)))
+    return;
+  checker.shelves = pack->shelves;
+  checker.knows_every_id = true;
+  for (size_t i = 0; i < pack->files.count; i++) {
+    const talus_document *document = pack->files.items[i].document;
+    if (is_readable(pack, document)) {
+      talus_check(&checker, &pack->dialect->pack, talus_document_root(document));
+    } else {
+      checker.knows_every_id = false;
+    }
+  }
+  for (size_t i = 0; i < checker.unchecked.count; i++)
+    shelve_section(pack, checker.unchecked.items[i]);
+  for (size_t i = 0; i < checker.unchecked.count; i++)
+    check_section(&checker, checker.unchecked.items[i]);
+  end_checker(&checker);
+}
+
+const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind) {
+  static const talus_type types[] = {{.kind = TALUS_TYPE_EXPRESSION, .may_roll = true},
+                                     {.kind = TALUS_TYPE_PREDICATE, .may_roll = true},
+                                     {.kind = TALUS_TYPE_EFFECTS, .may_roll = true},
+                                     {.kind = TALUS_TYPE_RULE, .may_roll = true}};
+  talus_checker checker;
+  if (!start_checker(&checker, pack)) return NULL;
+  const talus_program *program = talus_compile(&checker, &types[kind - TALUS_TYPE_EXPRESSION],
+                                               talus_document_root(pack->files.items[0].document));
+  end_checker(&checker);
+  return program;
+}
+
+void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const talus_json *node,
+                           talus_faults *faults) {
+  talus_checker checker = {
+      .dialect = pack->dialect, .faults = faults, .shelves = pack->shelves, .knows_every_id = true};
+  talus_check(&checker, type, node);
+}
+
+void *talus_checker_allocate(talus_checker *checker, size_t size) {
+  if (checker->faults->is_halted) return NULL;
+  void *block = talus_arena_allocate(checker->arena, size);
+  talus_faults_require(checker->faults, block);
+  return block;
+}
+
+const void *talus_checker_recall(const talus_checker *checker, const talus_table *numbers,
+                                 const talus_string *text) {
+  talus_value number = talus_table_field(numbers, text);
+  return number.kind ? checker->parsed.items[(size_t)number.number] : NULL;
+}
+
+void talus_checker_remember(talus_checker *checker, talus_table *numbers, const talus_string *text,
+                            const void *parsed) {
+  talus_heap *heap = checker->arena->heap;
+  if (talus_faults_require(checker->faults,
+                           talus_vector_reserve(heap, &checker->parsed, 1) &&
+                               talus_table_put(heap, numbers, talus_string_key(text),
+                                               talus_number((double)checker->parsed.count)))) {
+    checker->parsed.items[checker->parsed.count++] = parsed;
+  }
+}

@@ -1,0 +1,64 @@
+// A pack: documents, checked and compiled against a dialect. A program that is compiled by itself
+// lives in a pack with no entries.
+//
+// Make one, add its documents, check or compile it once, and then look at its faults. If there are
+// no errors among them it is ready, and never changes again. Entries are read from the documents:
+// the `note` of a node that was declared as a program is its talus_program.
+#ifndef TALUS_DSL_PACK_H
+#define TALUS_DSL_PACK_H
+
+#include "dsl/form.h"
+#include "json/faults.h"
+
+// The newest that can be read.
+enum { TALUS_PACK_FORMAT = 1 };
+
+typedef struct {
+  const talus_json *node;
+  talus_string *id;
+} talus_shelved;
+
+// The entries of one section, in the order that their ids first appeared.
+typedef struct {
+  talus_table *numbers; // By id. NULL until the pack is checked.
+  TALUS_VECTOR(talus_shelved) entries;
+} talus_shelf;
+
+typedef struct {
+  talus_document *document;
+  size_t layer; // An entry replaces one of an earlier layer. Within a layer, an id can't repeat.
+} talus_pack_file;
+
+typedef struct {
+  size_t references;
+  talus_dialect *dialect; // NULL for a pack that only holds a document.
+  talus_arena arena;
+  talus_faults faults;
+  TALUS_VECTOR(talus_pack_file) files;
+  talus_shelf *shelves; // By section number. NULL until the pack is checked.
+  const void *rulebook; // For the world.
+} talus_pack;
+
+// The caller owns it; NULL with `heap->error` set. `dialect` is borrowed.
+talus_pack *talus_pack_new(talus_heap *heap, talus_dialect *dialect);
+void talus_pack_release(talus_pack *pack);
+
+// An empty document for the caller to fill, or NULL with `heap->error` set. `name` is borrowed.
+talus_document *talus_pack_add_file(talus_pack *pack, talus_string *name, size_t layer);
+
+void talus_pack_check(talus_pack *pack);
+
+// Compiles its one document as a program of that kind. Ids and paths are left for when it runs.
+const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind);
+
+// Checks data that holds no programs against a type, and its ids against a ready pack.
+void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const talus_json *node,
+                           talus_faults *faults);
+
+// NULL if there is none.
+static inline const talus_json *talus_shelf_find(const talus_shelf *shelf, const talus_string *id) {
+  talus_value number = talus_table_field(shelf->numbers, id);
+  return number.kind ? shelf->entries.items[(size_t)number.number].node : NULL;
+}
+
+#endif

@@ -1,0 +1,147 @@
+#include "dsl/evaluation.h"
+
+// A suggestion is not worth searching more keys than this.
+enum { MOST_KEYS_GUESSED = 10000 };
+
+static bool is_missing(const talus_cursor *cursor) {
+  return cursor->role == TALUS_ROLE_DATA && cursor->value.kind == TALUS_NIL;
+}
+
+static bool open_root(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
+  const talus_path_step *root = path->steps;
+  const talus_binding *binding = ev->scope.innermost;
+  while (binding && binding->name != root->text) binding = binding->outer;
+  *cursor = binding ? binding->cursor : (talus_cursor){.role = TALUS_ROLE_DATA};
+  if (!binding && ev->scope.given) cursor->value = talus_table_field(ev->scope.given, root->text);
+  if (is_missing(cursor)) return ev->surroundings->open(ev, path, cursor);
+  bool is_creature = root->name == TALUS_NAME_ACTOR || root->name == TALUS_NAME_TARGET;
+  if (is_creature && cursor->role == TALUS_ROLE_DATA && cursor->value.kind == TALUS_STRING)
+    cursor->role = TALUS_ROLE_ENTITY;
+  return true;
+}
+
+static bool enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
+  if (cursor->role >= TALUS_ROLE_ENTITY) return ev->surroundings->enter(ev, cursor, step);
+  talus_value child = talus_nil();
+  if (cursor->value.kind == TALUS_TABLE) {
+    child = talus_dsl_read(ev, cursor->value.table, talus_string_key(step->text));
+    if (!child.kind && step->position)
+      child = talus_dsl_read(ev, cursor->value.table, step->position);
+  }
+  bool is_member = cursor->role == TALUS_ROLE_PARTY && child.kind;
+  *cursor = (talus_cursor){is_member ? TALUS_ROLE_ENTITY : TALUS_ROLE_DATA, child};
+  return true;
+}
+
+bool talus_dsl_follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
+  if (!open_root(ev, path, cursor)) return false;
+  const talus_cursor root = *cursor;
+  for (uint32_t i = 1; i < path->count; i++) {
+    if (!enter(ev, cursor, &path->steps[i])) return false;
+  }
+  // Or a flag that was set as "gate.open" would silently read as null.
+  if (path->dotted_key && is_missing(cursor)) {
+    *cursor = root;
+    return enter(ev, cursor, &(talus_path_step){.text = path->dotted_key});
+  }
+  return true;
+}
+
+static void guess_root(talus_evaluation *ev, talus_guess *guess) {
+  for (const talus_binding *binding = ev->scope.innermost; binding; binding = binding->outer) {
+    if (!is_missing(&binding->cursor)) talus_guess_try(guess, binding->name);
+  }
+  if (ev->scope.given) talus_guess_try_keys(guess, ev->heap, ev->scope.given);
+  talus_table *roots = ev->surroundings->names(ev, TALUS_ROLE_DATA);
+  if (roots) talus_guess_try_keys(guess, ev->heap, roots);
+}
+
+static bool fail_without_root(talus_evaluation *ev, const talus_form *form) {
+  const talus_string *root = form->path->steps[0].text;
+  talus_guess guess = talus_guess_start(root);
+  guess_root(ev, &guess);
+  const char *advice = ev->surroundings->names(ev, TALUS_ROLE_DATA)
+                           ? "bind it, or give the slice of that name scope = \"root\""
+                           : "bind it; or, to read a store, evaluate in a thunk or pass its state";
+  return talus_dsl_fail(ev, form->source, guess.nearest ? talus_guess_hint(&guess).text : advice,
+                        "%s can't be read: nothing is bound to %s",
+                        talus_quote(form->path->text).text, talus_quote(root).text);
+}
+
+static talus_hint guess_step(talus_evaluation *ev, talus_cursor last, const talus_string *step) {
+  talus_table *names = last.role >= TALUS_ROLE_ENTITY   ? ev->surroundings->names(ev, last.role)
+                       : last.value.kind == TALUS_TABLE ? last.value.table
+                                                        : NULL;
+  talus_guess guess = talus_guess_start(step);
+  if (names && names->count <= MOST_KEYS_GUESSED) {
+    ev->budget->steps += names->count;
+    talus_guess_try_keys(&guess, ev->heap, names);
+  }
+  if (guess.nearest && guess.nearest != step) return talus_guess_hint(&guess);
+  return talus_hint_of("if it may be missing, give the ref an \"else\"");
+}
+
+static bool is_unknown_entity(talus_evaluation *ev, talus_cursor cursor) {
+  const talus_string *name = talus_string_find(ev->heap, "name", 4);
+  return cursor.role == TALUS_ROLE_ENTITY && name &&
+         enter(ev, &cursor, &(talus_path_step){(talus_string *)name, 0, TALUS_NAME_NAME}) &&
+         is_missing(&cursor);
+}
+
+// Follows the path again, to say where it ends.
+static bool fail_missing(talus_evaluation *ev, const talus_form *form) {
+  const talus_path *path = form->path;
+  talus_cursor cursor, last;
+  if (!open_root(ev, path, &cursor)) return false;
+  if (is_missing(&cursor)) return fail_without_root(ev, form);
+  uint32_t i = 0;
+  size_t known = 0; // Bytes of the path, with a dot after them.
+  do {
+    last = cursor;
+    known += path->steps[i++].text->length + 1;
+    if (!enter(ev, &cursor, &path->steps[i])) return false;
+  } while (!is_missing(&cursor) && i + 1 < path->count);
+  if (is_unknown_entity(ev, last)) {
+    return talus_dsl_fail(ev, form->source, "", "%s can't be read: there is no entity %s",
+                          talus_quote(path->text).text, talus_quote(last.value.string).text);
+  }
+  return talus_dsl_fail(ev, form->source, guess_step(ev, last, path->steps[i].text).text,
+                        "%s can't be read: %s has no %s", talus_quote(path->text).text,
+                        talus_excerpt_of(path->text->bytes, known - 1).text,
+                        talus_quote(path->steps[i].text).text);
+}
+
+bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor) {
+  if (form->code != TALUS_FORM_REF) {
+    cursor->role = TALUS_ROLE_DATA;
+    return talus_dsl_evaluate(ev, form, &cursor->value);
+  }
+  if (!talus_budget_step(ev->budget, 1) || !talus_dsl_follow(ev, form->path, cursor))
+    return talus_dsl_blame(ev, form->source);
+  if (cursor->role != TALUS_ROLE_DATA || !talus_is_nothing(cursor->value)) return true;
+  if (form->count) return talus_dsl_locate(ev, form->operands, cursor);
+  if (is_missing(cursor) && !talus_path_is_open(form->path)) return fail_missing(ev, form);
+  cursor->value = talus_null();
+  return true;
+}
+
+bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value) {
+  *value = cursor.value;
+  if (cursor.role == TALUS_ROLE_DATA) return true;
+  bool is_party = cursor.role == TALUS_ROLE_PARTY;
+  talus_table *names = is_party ? cursor.value.table : ev->surroundings->names(ev, cursor.role);
+  if (!names) return true; // With no world, an entity is only its id.
+  talus_table *table = talus_scratch_table(ev);
+  if (!table) return false;
+  *value = talus_table_value(table);
+  for (talus_entry entry = {0}; talus_dsl_next(ev, names, &entry);) {
+    talus_cursor child = is_party ? (talus_cursor){TALUS_ROLE_ENTITY, entry.value} : cursor;
+    talus_string *text = is_party ? NULL : talus_key_string(entry.key);
+    talus_value made;
+    if ((text && !enter(ev, &child, &(talus_path_step){text, 0, talus_name_of(text)})) ||
+        !talus_dsl_value_at(ev, child, &made) || !talus_scratch_put(ev, table, entry.key, made)) {
+      return false;
+    }
+  }
+  return true;
+}

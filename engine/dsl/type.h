@@ -1,0 +1,78 @@
+// Types: what a field of an effect, of a pack's entry or of a world action may hold.
+// lua/talus/dsl/declare.lua has the form in which they are declared.
+#ifndef TALUS_DSL_TYPE_H
+#define TALUS_DSL_TYPE_H
+
+#include "core/guess.h"
+
+// The fields of one record are gathered on the stack.
+enum { TALUS_MOST_FIELDS = 64 };
+
+typedef enum {
+  TALUS_TYPE_ANY,
+  TALUS_TYPE_STRING,
+  TALUS_TYPE_NUMBER,
+  TALUS_TYPE_WHOLE,
+  TALUS_TYPE_BOOLEAN,
+  TALUS_TYPE_ENUM,
+  TALUS_TYPE_ID,
+  TALUS_TYPE_ENTITY,
+  TALUS_TYPE_PLACE,
+  TALUS_TYPE_EVENT, // The name of one that a pack may emit.
+  TALUS_TYPE_LIST,
+  TALUS_TYPE_MAP,
+  TALUS_TYPE_RECORD,
+  TALUS_TYPE_SECTION,
+  TALUS_TYPE_EXPRESSION, // From here on, programs.
+  TALUS_TYPE_PREDICATE,
+  TALUS_TYPE_EFFECTS,
+  TALUS_TYPE_RULE,
+  TALUS_TYPE_COUNT,
+} talus_type_kind;
+
+extern const char *const talus_type_names[TALUS_TYPE_COUNT];
+
+typedef struct talus_section talus_section;
+
+// It belongs to its dialect.
+typedef struct talus_type {
+  talus_type_kind kind;
+  talus_string *name; // Of the field; or NULL.
+  talus_string *noun; // What messages call a record, with its article.
+  bool is_required;
+  bool is_literal; // In an effect, it is data and no expression. As an expression, a literal stays
+                   // data.
+  bool is_open;    // A record that may have other fields, unless they look like slips.
+  bool may_roll;
+  talus_value fallback;
+  double min, max;
+  const talus_table *choices;    // An enum's list.
+  const talus_table *binds;      // The list of names that a program may count on.
+  const talus_section *section;  // That an id is in, or that this is.
+  const talus_string *within;    // Or else, the list of the same entry that an id is in.
+  const struct talus_type *of;   // The items, the values of a map, or what an expression gives.
+  const struct talus_type *keys; // Of a map; or NULL.
+  const struct talus_type *fields;
+  uint32_t field_count;
+} talus_type;
+
+// NULL if there is none.
+const talus_type *talus_type_field(const talus_type *record, const talus_string *name);
+
+talus_guess talus_type_guess_field(const talus_type *record, const talus_string *name);
+
+// Of the value alone: whether an id exists, and what a table holds, are left to the caller.
+bool talus_type_admits(const talus_type *type, talus_value value);
+
+// As in "must be a number from 1 to 30".
+talus_hint talus_type_wanted(const talus_type *type);
+
+// The likely cause of a value that the type doesn't admit; often empty.
+talus_hint talus_type_advice(const talus_type *type, talus_value value);
+
+bool talus_looks_like_number(talus_value value);
+
+// Any number that can be stored, and any finite one.
+extern const talus_type talus_storable_number_type, talus_number_type;
+
+#endif
