@@ -1,0 +1,87 @@
+#include "world/parts.h"
+
+talus_table *talus_world_subject(talus_visit *v, const talus_table *action) {
+  talus_value id = talus_action_field(v, action, TALUS_TERM_ID);
+  talus_table *entity = talus_world_entity(v, id);
+  if (!entity) {
+    talus_error_set(&v->ev.heap->error, TALUS_INVALID_ACTION,
+                    "there is no entity %s; spawn it first", talus_quote(id.string).text);
+    talus_error_prepend(&v->ev.heap->error, "action.id");
+  }
+  return entity;
+}
+
+static bool set_attribute(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+  (void)outcome;
+  talus_table *entity = talus_world_subject(v, action);
+  if (!entity) return false;
+  talus_value id = v->source = talus_action_field(v, action, TALUS_TERM_ID);
+  talus_value name = talus_action_field(v, action, TALUS_TERM_ATTRIBUTE);
+  double score =
+      talus_world_clamp_attribute(v, talus_world_entry(v, TALUS_ATTRIBUTES, name),
+                                  talus_action_field(v, action, TALUS_TERM_VALUE).number);
+  const talus_value fields[] = {id, name, talus_number(score)};
+  return talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_ATTR), name, fields[2]) &&
+         talus_world_report(v,
+                            (talus_report){.kind = TALUS_REPORT_ATTRIBUTE_SET, .fields = fields}) &&
+         talus_world_reclamp(v, id);
+}
+
+static bool remember(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+  (void)outcome;
+  const talus_value fields[] = {talus_action_field(v, action, TALUS_TERM_KEY),
+                                talus_action_field(v, action, TALUS_TERM_VALUE)};
+  return talus_world_put(v, v->world->memory, fields[0], fields[1]) &&
+         talus_world_report(v, (talus_report){.kind = TALUS_REPORT_REMEMBERED, .fields = fields});
+}
+
+static bool advance_day(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+  outcome->result =
+      talus_number(talus_world_get(v, v->world->root, TALUS_TERM_DAY).number +
+                   talus_number_or(talus_action_field(v, action, TALUS_TERM_DAYS), 1));
+  return talus_world_set(v, v->world->root, TALUS_TERM_DAY, outcome->result) &&
+         talus_world_report(
+             v, (talus_report){.kind = TALUS_REPORT_DAY_ADVANCED, .fields = &outcome->result});
+}
+
+const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT] = {
+    [TALUS_WORLD_SPAWN] = {"world/spawn", talus_world_spawn},
+    {"world/despawn", talus_world_despawn},
+    {"world/equip", talus_world_equip},
+    {"world/unequip", talus_world_unequip},
+    {"world/setAttribute", set_attribute},
+    {"world/remember", remember},
+    {"world/advanceDay", advance_day},
+};
+
+// Only the declared fields, and those that may be slips for them. The rest need not be JSON.
+static bool describe(talus_visit *v, const talus_type *record, talus_table *action,
+                     talus_document *document) {
+  talus_table *known = talus_table_new(v->ev.heap, action->count);
+  bool ok = known;
+  for (talus_entry entry = {0}; ok && talus_dsl_next(&v->ev, action, &entry);) {
+    if (talus_key_is_whole(entry.key)) continue;
+    const talus_type *field = talus_type_field(record, talus_key_string(entry.key));
+    bool is_free = talus_is_node(entry.value) && (!field || field->kind == TALUS_TYPE_ANY);
+    ok = talus_table_share(v->ev.heap, known, entry.key, is_free ? talus_null() : entry.value);
+  }
+  ok = ok && talus_document_describe(document, talus_table_value(known));
+  if (known) talus_node_release(v->ev.heap, &known->node);
+  if (!ok) talus_error_prepend(&v->ev.heap->error, "action");
+  return ok;
+}
+
+bool talus_world_check_action(talus_visit *v, const talus_string *type, talus_table *action) {
+  const talus_pack *pack = v->world->pack;
+  const talus_type *record = talus_type_field(&pack->dialect->actions, type);
+  talus_document *document = talus_document_new(v->ev.heap, NULL);
+  if (!document) return false;
+  talus_faults faults = talus_faults_start(v->ev.heap);
+  bool ok = describe(v, record, action, document);
+  if (ok) talus_pack_check_data(pack, record, talus_document_root(document), &faults);
+  if (faults.error_count) talus_fault_raise(faults.list.items, TALUS_INVALID_ACTION);
+  ok = ok && !faults.error_count && !faults.is_halted;
+  talus_faults_free(&faults);
+  talus_document_free(document);
+  return ok;
+}

@@ -1,0 +1,167 @@
+// `conditions[id]` is the turns left, or true, as programs read it. `applied[id]` has the magnitude
+// and the source, if there is anything to say.
+#include <math.h>
+
+#include "world/parts.h"
+
+enum { TARGET, CONDITION, DURATION, MAGNITUDE };
+
+static talus_table *details_of(talus_visit *v, talus_table *entity, talus_value condition) {
+  return talus_table_in(
+      talus_world_at(v, talus_world_part(v, entity, TALUS_TERM_APPLIED), condition));
+}
+
+double talus_world_magnitude(talus_visit *v, talus_table *entity, talus_value condition) {
+  return talus_number_or(talus_world_get(v, details_of(v, entity, condition), TALUS_TERM_MAGNITUDE),
+                         1);
+}
+
+static talus_value turns_left(talus_visit *v, talus_table *entity, talus_value condition) {
+  return talus_world_at(v, talus_world_part(v, entity, TALUS_TERM_CONDITIONS), condition);
+}
+
+static bool forget_details(talus_visit *v, talus_table *entity, talus_value condition) {
+  talus_table *applied = talus_world_part(v, entity, TALUS_TERM_APPLIED);
+  return !applied ||
+         (talus_world_put(v, applied, condition, talus_nil()) &&
+          (applied->count || talus_world_set(v, entity, TALUS_TERM_APPLIED, talus_nil())));
+}
+
+static bool set_details(talus_visit *v, talus_table *entity, talus_value condition,
+                        double magnitude) {
+  if (magnitude == 1 && !v->source.kind) return forget_details(v, entity, condition);
+  talus_table *applied = talus_world_make(v, entity, talus_term_value(v, TALUS_TERM_APPLIED), 0);
+  talus_table *details = applied ? talus_world_make(v, applied, condition, 2) : NULL;
+  return details && talus_world_set(v, details, TALUS_TERM_MAGNITUDE, talus_number(magnitude)) &&
+         talus_world_set(v, details, TALUS_TERM_SOURCE, v->source);
+}
+
+static bool is_immune(talus_visit *v, talus_table *entity, talus_value condition) {
+  for (int i = 0; i < TALUS_ORIGIN_COUNT; i++) {
+    const talus_json *origin = talus_world_origin(v, entity, i);
+    TALUS_JSON_EACH(item, talus_entry_field(v, origin, TALUS_TERM_CONDITION_IMMUNITIES)) {
+      v->ev.budget->steps++;
+      if (item->string == condition.string) return true;
+    }
+  }
+  return false;
+}
+
+static bool fire(talus_visit *v, const talus_json *entry, talus_term hook, talus_value id,
+                 double magnitude) {
+  const talus_binding bound = talus_bind(v, NULL, TALUS_TERM_MAGNITUDE, talus_number(magnitude));
+  return talus_world_fire(v, entry, hook, id, &bound);
+}
+
+static bool reclamp_for(talus_visit *v, const talus_json *entry, talus_value id) {
+  return !talus_entry_field(v, entry, TALUS_TERM_MODIFIERS) || talus_world_reclamp(v, id);
+}
+
+// Leaves it nil for a condition that lasts until it is removed.
+static bool settle_duration(talus_visit *v, const talus_json *entry, talus_value *fields) {
+  const talus_json *usual =
+      fields[DURATION].kind ? NULL : talus_entry_field(v, entry, TALUS_TERM_DEFAULT_DURATION);
+  if (usual) {
+    const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, fields[TARGET]);
+    const talus_binding magnitude = talus_bind(v, &actor, TALUS_TERM_MAGNITUDE,
+                                               talus_number(talus_number_or(fields[MAGNITUDE], 1)));
+    fields[DURATION] = talus_number(0);
+    if (!talus_world_calculate(v, usual, &magnitude, &fields[DURATION].number)) return false;
+  }
+  if (fields[DURATION].kind) fields[DURATION].number = floor(fields[DURATION].number);
+  return true;
+}
+
+bool talus_apply_condition(talus_visit *v, talus_value *fields) {
+  const talus_value id = fields[TARGET], condition = fields[CONDITION];
+  talus_table *entity = talus_world_entity(v, id);
+  const talus_json *entry = talus_world_entry(v, TALUS_CONDITIONS, condition);
+  talus_report report = {TALUS_REPORT_CONDITION_RESISTED, fields, entity, entry, false};
+  if (!talus_world_is_alive(v, entity)) return true;
+  if (is_immune(v, entity, condition)) return talus_world_report(v, report);
+
+  talus_value old = turns_left(v, entity, condition);
+  const talus_string *stacking =
+      old.kind ? talus_entry_value(v, entry, TALUS_TERM_STACKING).string : NULL;
+  if (stacking == talus_term_text(v, TALUS_TERM_IGNORE)) return true;
+  if (!settle_duration(v, entry, fields)) return false;
+  if (talus_number_or(fields[DURATION], 1) < 1) return true;
+
+  talus_value turns = fields[DURATION].kind ? fields[DURATION] : talus_boolean(true);
+  double magnitude = talus_number_or(fields[MAGNITUDE], 1);
+  if (stacking == talus_term_text(v, TALUS_TERM_STACK))
+    magnitude += talus_world_magnitude(v, entity, condition);
+  if (stacking == talus_term_text(v, TALUS_TERM_EXTEND) && turns.kind == TALUS_NUMBER)
+    turns = old.kind == TALUS_NUMBER ? talus_number(old.number + turns.number) : old;
+  report.kind = TALUS_REPORT_CONDITION_APPLIED;
+  return talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_CONDITIONS), condition, turns) &&
+         set_details(v, entity, condition, magnitude) && talus_world_report(v, report) &&
+         reclamp_for(v, entry, id) && fire(v, entry, TALUS_TERM_ON_APPLY, id, magnitude);
+}
+
+bool talus_apply_remove_condition(talus_visit *v, talus_value *fields) {
+  talus_table *entity = talus_world_entity(v, fields[TARGET]);
+  const talus_json *entry = talus_world_entry(v, TALUS_CONDITIONS, fields[CONDITION]);
+  if (!turns_left(v, entity, fields[CONDITION]).kind) return true;
+  return talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_CONDITIONS), fields[CONDITION],
+                         talus_nil()) &&
+         forget_details(v, entity, fields[CONDITION]) &&
+         talus_world_report(
+             v, (talus_report){TALUS_REPORT_CONDITION_REMOVED, fields, entity, entry, false}) &&
+         reclamp_for(v, entry, fields[TARGET]);
+}
+
+typedef bool phase(talus_visit *v, talus_value id, talus_table *entity, talus_value condition);
+
+static bool run_on_tick(talus_visit *v, talus_value id, talus_table *entity,
+                        talus_value condition) {
+  return fire(v, talus_world_entry(v, TALUS_CONDITIONS, condition), TALUS_TERM_ON_TICK, id,
+              talus_world_magnitude(v, entity, condition));
+}
+
+static bool count_down(talus_visit *v, talus_value id, talus_table *entity, talus_value condition) {
+  (void)id;
+  talus_value turns = turns_left(v, entity, condition);
+  return turns.kind != TALUS_NUMBER ||
+         talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_CONDITIONS), condition,
+                         talus_number(turns.number - 1));
+}
+
+// It is removed first, so that its `onExpire` can apply it again.
+static bool expire(talus_visit *v, talus_value id, talus_table *entity, talus_value condition) {
+  if (talus_number_or(turns_left(v, entity, condition), 1) > 0) return true;
+  double magnitude = talus_world_magnitude(v, entity, condition);
+  talus_value fields[] = {id, condition};
+  return talus_apply_remove_condition(v, fields) &&
+         (!talus_world_is_alive(v, talus_world_entity(v, id)) ||
+          fire(v, talus_world_entry(v, TALUS_CONDITIONS, condition), TALUS_TERM_ON_EXPIRE, id,
+               magnitude));
+}
+
+// Each of those that it had when the tick began, and still has, with whoever applied it as the
+// source.
+static bool run_phase(talus_visit *v, talus_value id, size_t first, size_t end, phase *run) {
+  for (size_t i = first; i < end; i++) {
+    talus_value condition = v->ev.scratch->values.items[i];
+    talus_table *entity = talus_world_entity(v, id);
+    if (!talus_world_is_alive(v, entity) && run != expire) return true;
+    if (!turns_left(v, entity, condition).kind) continue;
+    v->source = talus_world_get(v, details_of(v, entity, condition), TALUS_TERM_SOURCE);
+    if (!talus_budget_step(v->ev.budget, 1) || !run(v, id, entity, condition)) return false;
+  }
+  return true;
+}
+
+bool talus_world_tick_conditions(talus_visit *v, talus_value id) {
+  talus_table *conditions = talus_world_part(v, talus_world_entity(v, id), TALUS_TERM_CONDITIONS);
+  if (!conditions->count) return true;
+  const talus_scratch_mark mark = talus_scratch_start(&v->ev);
+  bool ok = true;
+  for (talus_entry entry = {0}; ok && talus_dsl_next(&v->ev, conditions, &entry);)
+    ok = talus_scratch_keep(&v->ev, talus_retain(talus_key_value(entry.key)));
+  size_t end = v->ev.scratch->values.count;
+  ok = ok && run_phase(v, id, mark.values, end, run_on_tick) &&
+       run_phase(v, id, mark.values, end, count_down) && run_phase(v, id, mark.values, end, expire);
+  talus_scratch_end(&v->ev, mark);
+  return ok;
+}

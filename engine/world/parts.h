@@ -1,0 +1,184 @@
+// What the parts of the world share. An id is a string value, and all is borrowed.
+#ifndef TALUS_WORLD_PARTS_H
+#define TALUS_WORLD_PARTS_H
+
+#include "world/world.h"
+
+static inline talus_string *talus_term_text(const talus_visit *v, talus_term term) {
+  return v->world->book->terms[term];
+}
+
+static inline talus_value talus_term_value(const talus_visit *v, talus_term term) {
+  return talus_string_value(talus_term_text(v, term));
+}
+
+static inline const talus_host *talus_host_of(const talus_visit *v) {
+  return (const talus_host *)v->ev.surroundings;
+}
+
+// Reading the state. A table may be NULL and a key nil, and then there is nothing.
+
+static inline talus_value talus_world_at(talus_visit *v, talus_table *table, talus_value key) {
+  if (!table || key.kind != TALUS_STRING) return talus_nil();
+  return talus_dsl_read(&v->ev, table, talus_string_key(key.string));
+}
+
+static inline talus_value talus_world_get(talus_visit *v, talus_table *table, talus_term term) {
+  return talus_world_at(v, table, talus_term_value(v, term));
+}
+
+static inline talus_table *talus_table_in(talus_value value) {
+  return value.kind == TALUS_TABLE ? value.table : NULL;
+}
+
+static inline talus_table *talus_world_part(talus_visit *v, talus_table *table, talus_term term) {
+  return talus_table_in(talus_world_get(v, table, term));
+}
+
+static inline double talus_number_or(talus_value value, double otherwise) {
+  return value.kind == TALUS_NUMBER ? value.number : otherwise;
+}
+
+static inline talus_table *talus_world_entity(talus_visit *v, talus_value id) {
+  return talus_table_in(talus_world_at(v, v->world->entities, id));
+}
+
+static inline bool talus_world_is_alive(talus_visit *v, talus_table *entity) {
+  return talus_world_get(v, entity, TALUS_TERM_ALIVE).kind == TALUS_TRUE;
+}
+
+// Reading the pack. These give NULL for what is not there.
+
+static inline const talus_json *talus_world_entry(const talus_visit *v, talus_world_section section,
+                                                  talus_value id) {
+  if (id.kind != TALUS_STRING) return NULL;
+  return talus_shelf_find(&v->world->pack->shelves[section], id.string);
+}
+
+static inline const talus_json *talus_entry_field(const talus_visit *v, const talus_json *entry,
+                                                  talus_term term) {
+  return talus_json_field(entry, talus_term_text(v, term));
+}
+
+static inline talus_value talus_entry_value(const talus_visit *v, const talus_json *entry,
+                                            talus_term term) {
+  return talus_json_scalar(talus_entry_field(v, entry, term));
+}
+
+static inline talus_value talus_entry_name(const talus_visit *v, const talus_json *entry) {
+  talus_value name = talus_entry_value(v, entry, TALUS_TERM_NAME);
+  return name.kind ? name : talus_entry_value(v, entry, TALUS_TERM_ID);
+}
+
+static inline const talus_json *talus_world_ancestry(talus_visit *v, talus_table *entity) {
+  return talus_world_entry(v, TALUS_ANCESTRIES, talus_world_get(v, entity, TALUS_TERM_ANCESTRY));
+}
+
+// An entity has resistances from two entries: its ancestry's and its monster's.
+enum { TALUS_ORIGIN_COUNT = 2 };
+
+static inline const talus_json *talus_world_origin(talus_visit *v, talus_table *entity, int which) {
+  if (!which) return talus_world_ancestry(v, entity);
+  return talus_world_entry(v, TALUS_MONSTERS, talus_world_get(v, entity, TALUS_TERM_FROM));
+}
+
+static inline talus_binding talus_bind(const talus_visit *v, const talus_binding *outer,
+                                       talus_term name, talus_value value) {
+  return (talus_binding){outer, talus_term_text(v, name), {TALUS_ROLE_DATA, value}};
+}
+
+// world.c
+
+// `table` is in the world. A node is copied, and a number must be fit to store.
+bool talus_world_put(talus_visit *v, talus_table *table, talus_value key, talus_value value);
+
+static inline bool talus_world_set(talus_visit *v, talus_table *table, talus_term term,
+                                   talus_value value) {
+  return talus_world_put(v, table, talus_term_value(v, term), value);
+}
+
+// The table at that key, which is made with that much room if there is none. NULL on failure.
+talus_table *talus_world_make(talus_visit *v, talus_table *table, talus_value key, size_t room);
+
+// stats.c
+
+// The number that a field holds or works out, with only those bindings. With no node, `*number`
+// stays as it is.
+bool talus_world_calculate(talus_visit *v, const talus_json *node, const talus_binding *bindings,
+                           double *number);
+
+// `role` is MOD, MAX or DERIVED. Nil if the pack has no such stat.
+bool talus_world_stat(talus_visit *v, talus_role role, talus_value id, talus_value name,
+                      talus_value *stat);
+
+typedef struct {
+  double min, max; // The second is never below the first.
+} talus_bounds;
+
+bool talus_world_bounds(talus_visit *v, talus_value id, const talus_json *resource,
+                        talus_bounds *bounds);
+double talus_world_clamp_attribute(const talus_visit *v, const talus_json *attribute, double value);
+
+// reports.c
+
+// `fields` has a value for each of the report's own, of which the first may be the id of `who`.
+// `what` is an entry, or NULL.
+typedef struct {
+  talus_report_kind kind;
+  const talus_value *fields;
+  talus_table *who;
+  const talus_json *what;
+  bool is_quiet; // Nothing changed, so it has no line in the log.
+} talus_report;
+
+bool talus_world_report(talus_visit *v, talus_report report);
+bool talus_world_emit(talus_visit *v, talus_value name, talus_value data);
+
+// rules.c
+
+// Runs the effects in that field of the entry, if it has any. The entity is `actor`.
+bool talus_world_fire(talus_visit *v, const talus_json *entry, talus_term field, talus_value id,
+                      const talus_binding *bindings);
+
+// An intent's applier gets a copy of its fields, in which every id is known.
+typedef bool talus_applier(talus_visit *v, talus_value *fields);
+
+// resources.c
+
+talus_applier talus_apply_damage, talus_apply_heal, talus_apply_adjust_resource;
+
+// After a change that may have moved the entity's bounds.
+bool talus_world_reclamp(talus_visit *v, talus_value id);
+bool talus_world_fill_resources(talus_visit *v, talus_value id);
+
+// conditions.c
+
+talus_applier talus_apply_condition, talus_apply_remove_condition;
+
+double talus_world_magnitude(talus_visit *v, talus_table *entity, talus_value condition);
+bool talus_world_tick_conditions(talus_visit *v, talus_value id);
+
+// items.c
+
+talus_applier talus_apply_grant_item, talus_apply_remove_item;
+
+bool talus_world_equip(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+bool talus_world_unequip(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+
+// spawn.c
+
+bool talus_world_spawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+
+// actions.c
+
+static inline talus_value talus_action_field(const talus_visit *v, const talus_table *action,
+                                             talus_term term) {
+  talus_value value = talus_table_field(action, talus_term_text(v, term));
+  return talus_is_nothing(value) ? talus_nil() : value;
+}
+
+// The entity that the action's `id` names, or NULL with the error set.
+talus_table *talus_world_subject(talus_visit *v, const talus_table *action);
+
+#endif

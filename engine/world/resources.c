@@ -1,0 +1,176 @@
+#include <math.h>
+
+#include "world/parts.h"
+
+// The fields of `damage`, of which `heal` has the first two; and of `adjustResource`.
+enum { TARGET, AMOUNT, DAMAGE_TYPE, TAGS };
+enum { ADJUSTED_RESOURCE = 1, ADJUSTED_AMOUNT };
+
+// One resource of one entity.
+typedef struct {
+  talus_value id, name;
+  const talus_json *resource;
+  talus_table *entity, *levels;
+  double level;
+} pool;
+
+static pool pool_of(talus_visit *v, talus_value id, const talus_json *resource) {
+  pool p = {id,       talus_entry_value(v, resource, TALUS_TERM_ID),
+            resource, talus_world_entity(v, id),
+            NULL,     0};
+  p.levels = talus_world_part(v, p.entity, TALUS_TERM_RES);
+  p.level = talus_number_or(talus_world_at(v, p.levels, p.name), 0);
+  return p;
+}
+
+static bool set_level(talus_visit *v, const pool *p, double level) {
+  return talus_world_put(v, p->levels, p->name, talus_number(level));
+}
+
+static bool is_vital(const talus_visit *v, const pool *p) {
+  return p->resource == v->world->book->vital;
+}
+
+static bool is_beyond_help(talus_visit *v, const pool *p) {
+  return is_vital(v, p) && !talus_world_is_alive(v, p->entity);
+}
+
+// `blow` has the fields of a `damage`.
+static bool deplete(talus_visit *v, const pool *p, const talus_value *blow) {
+  if (is_vital(v, p) &&
+      !(talus_world_set(v, p->entity, TALUS_TERM_ALIVE, talus_boolean(false)) &&
+        talus_world_report(v, (talus_report){TALUS_REPORT_DIED, blow, p->entity, NULL, false}))) {
+    return false;
+  }
+  return talus_world_fire(v, p->resource, TALUS_TERM_ON_DEPLETED, p->id, NULL);
+}
+
+static bool deplete_to(talus_visit *v, const pool *p, double min) {
+  const talus_value blow[TALUS_INTENT_FIELDS] = {p->id, talus_number(fmax(p->level - min, 0))};
+  return deplete(v, p, blow);
+}
+
+static bool open_vital(talus_visit *v, talus_value id, pool *p) {
+  if (!v->world->book->vital) {
+    return talus_dsl_fail(&v->ev, NULL,
+                          "name one in the pack, as \"rules\": { \"vitalResource\": \"hp\" }",
+                          "nothing can be damaged or healed without a vital resource");
+  }
+  *p = pool_of(v, id, v->world->book->vital);
+  return true;
+}
+
+static bool applies(talus_visit *v, const talus_json *interaction, const talus_value *fields) {
+  talus_value type = talus_entry_value(v, interaction, TALUS_TERM_DAMAGE_TYPE);
+  if (type.kind && !talus_same(type, fields[DAMAGE_TYPE])) return false;
+  TALUS_JSON_EACH(tag,
+                  fields[TAGS].kind ? talus_entry_field(v, interaction, TALUS_TERM_UNLESS) : NULL) {
+    if (!talus_budget_step(v->ev.budget, fields[TAGS].table->count) ||
+        talus_table_has_item(fields[TAGS].table, talus_json_scalar(tag))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool resist(talus_visit *v, talus_table *entity, talus_value *fields) {
+  double amount = fields[AMOUNT].number;
+  for (int i = 0; i < TALUS_ORIGIN_COUNT; i++) {
+    const talus_json *origin = talus_world_origin(v, entity, i);
+    TALUS_JSON_EACH(interaction, talus_entry_field(v, origin, TALUS_TERM_DAMAGE_INTERACTIONS)) {
+      if (applies(v, interaction, fields))
+        amount *= talus_entry_value(v, interaction, TALUS_TERM_MULTIPLIER).number;
+      if (!talus_budget_step(v->ev.budget, 1)) return false;
+    }
+  }
+  fields[AMOUNT].number = amount > 0 ? floor(amount) : 0;
+  return true;
+}
+
+bool talus_apply_damage(talus_visit *v, talus_value *fields) {
+  pool p;
+  if (!open_vital(v, fields[TARGET], &p)) return false;
+  if (is_beyond_help(v, &p)) return true;
+  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, p.id);
+  double min = 0;
+  if (!resist(v, p.entity, fields) ||
+      !talus_world_calculate(v, talus_entry_field(v, p.resource, TALUS_TERM_MIN), &actor, &min)) {
+    return false;
+  }
+  bool is_fatal = p.level - fields[AMOUNT].number <= min;
+  if (is_fatal) fields[AMOUNT].number = p.level > min ? p.level - min : 0;
+  const talus_json *type = talus_world_entry(v, TALUS_DAMAGE_TYPES, fields[DAMAGE_TYPE]);
+  talus_report_kind kind = type ? TALUS_REPORT_DAMAGED_BY_TYPE : TALUS_REPORT_DAMAGED;
+  return set_level(v, &p, is_fatal ? min : p.level - fields[AMOUNT].number) &&
+         talus_world_report(v, (talus_report){kind, fields, p.entity, type, false}) &&
+         (!is_fatal || deplete(v, &p, fields));
+}
+
+bool talus_apply_heal(talus_visit *v, talus_value *fields) {
+  pool p;
+  talus_bounds bounds;
+  if (!open_vital(v, fields[TARGET], &p)) return false;
+  if (is_beyond_help(v, &p)) return true;
+  if (!talus_world_bounds(v, p.id, p.resource, &bounds)) return false;
+  double level = p.level + fields[AMOUNT].number;
+  if (level > bounds.max) level = bounds.max;
+  if (level < p.level) level = p.level;
+  fields[AMOUNT].number = level - p.level;
+  return set_level(v, &p, level) &&
+         talus_world_report(v, (talus_report){TALUS_REPORT_HEALED, fields, p.entity, p.resource,
+                                              level == p.level});
+}
+
+static double clamp(double level, talus_bounds bounds) {
+  return fmin(fmax(level, bounds.min), bounds.max);
+}
+
+// `fields` has those of an `adjustResource`.
+static bool adjust(talus_visit *v, const pool *p, talus_bounds bounds, talus_value *fields) {
+  double level = clamp(p->level + fields[ADJUSTED_AMOUNT].number, bounds);
+  fields[ADJUSTED_AMOUNT] = talus_number(level - p->level);
+  talus_report_kind kind =
+      level < p->level ? TALUS_REPORT_RESOURCE_LOST : TALUS_REPORT_RESOURCE_GAINED;
+  bool is_depleted = level == bounds.min && (level < p->level || is_vital(v, p));
+  return set_level(v, p, level) &&
+         talus_world_report(
+             v, (talus_report){kind, fields, p->entity, p->resource, level == p->level}) &&
+         (!is_depleted || deplete_to(v, p, level));
+}
+
+bool talus_apply_adjust_resource(talus_visit *v, talus_value *fields) {
+  pool p =
+      pool_of(v, fields[TARGET], talus_world_entry(v, TALUS_RESOURCES, fields[ADJUSTED_RESOURCE]));
+  talus_bounds bounds;
+  return is_beyond_help(v, &p) ||
+         (talus_world_bounds(v, p.id, p.resource, &bounds) && adjust(v, &p, bounds, fields));
+}
+
+bool talus_world_reclamp(talus_visit *v, talus_value id) {
+  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    pool p = pool_of(v, id, shelf->entries.items[i].node);
+    talus_bounds bounds;
+    if (!p.entity || is_beyond_help(v, &p)) continue;
+    if (!talus_budget_step(v->ev.budget, 1) || !talus_world_bounds(v, id, p.resource, &bounds))
+      return false;
+    talus_value fields[] = {id, p.name, talus_number(0)};
+    if (clamp(p.level, bounds) != p.level && !adjust(v, &p, bounds, fields)) return false;
+  }
+  return true;
+}
+
+bool talus_world_fill_resources(talus_visit *v, talus_value id) {
+  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    pool p = pool_of(v, id, shelf->entries.items[i].node);
+    talus_bounds bounds;
+    if (!talus_world_bounds(v, id, p.resource, &bounds) || !set_level(v, &p, bounds.max))
+      return false;
+    if (is_vital(v, &p) && bounds.max == bounds.min &&
+        !talus_world_set(v, p.entity, TALUS_TERM_ALIVE, talus_boolean(false))) {
+      return false;
+    }
+  }
+  return true;
+}

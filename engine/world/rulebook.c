@@ -1,0 +1,75 @@
+#include "world/rulebook.h"
+
+#include <string.h>
+
+#define TEXT(name, text) text,
+
+static talus_value part(const talus_heap *heap, talus_value table, const char *name) {
+  if (table.kind != TALUS_TABLE) return talus_nil();
+  return talus_table_get_named(heap, table.table, name, strlen(name));
+}
+
+static void read_reports(const talus_pack *pack, talus_rulebook *book) {
+  static const char *const names[] = {TALUS_REPORTS(TEXT)};
+  const talus_heap *heap = pack->arena.heap;
+  talus_value reports = part(heap, talus_table_value(pack->dialect->declaration), "reports");
+  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
+    talus_value report = part(heap, reports, names[i]);
+    book->reports[i] = (talus_report_form){
+        part(heap, report, "event"), part(heap, report, "template"), part(heap, report, "names")};
+  }
+}
+
+static bool note_rules(talus_pack *pack, talus_rulebook *book, talus_world_section section,
+                       talus_term field) {
+  const talus_shelf *shelf = &pack->shelves[section];
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    TALUS_JSON_EACH(node, talus_json_field(shelf->entries.items[i].node, book->terms[field])) {
+      const talus_program *rule = node->note;
+      book->has_tick_rules |= !rule->on;
+      if (rule->on && !talus_table_put(pack->arena.heap, book->awaited, talus_string_key(rule->on),
+                                       talus_boolean(true))) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+static bool fill(talus_pack *pack, talus_rulebook *book) {
+  read_reports(pack, book);
+  const talus_shelf *setting = &pack->shelves[TALUS_VITAL_RESOURCE];
+  if (setting->entries.count) {
+    book->vital =
+        talus_shelf_find(&pack->shelves[TALUS_RESOURCES], setting->entries.items[0].node->string);
+  }
+  book->awaited = talus_arena_table(&pack->arena);
+  return book->awaited && note_rules(pack, book, TALUS_ANCESTRIES, TALUS_TERM_TRAITS) &&
+         note_rules(pack, book, TALUS_ITEMS, TALUS_TERM_PROCS);
+}
+
+static void check_attribute_bounds(talus_pack *pack, const talus_rulebook *book) {
+  const talus_shelf *shelf = &pack->shelves[TALUS_ATTRIBUTES];
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    const talus_json *entry = shelf->entries.items[i].node;
+    const talus_json *min = talus_json_field(entry, book->terms[TALUS_TERM_MIN]);
+    const talus_json *max = talus_json_field(entry, book->terms[TALUS_TERM_MAX]);
+    if (min && max && min->kind == TALUS_JSON_NUMBER && max->kind == TALUS_JSON_NUMBER &&
+        min->number > max->number) {
+      talus_faults_add(&pack->faults, talus_at_value(min), "",
+                       "\"min\" is above \"max\", which is %s", talus_json_quote(max).text);
+    }
+  }
+}
+
+void talus_rulebook_make(talus_pack *pack) {
+  static const char *const terms[] = {TALUS_TERMS(TEXT)};
+  if (pack->faults.is_halted) return;
+  talus_rulebook *book = talus_arena_allocate(&pack->arena, sizeof *book);
+  bool ok = book && talus_arena_intern_all(&pack->arena, terms, TALUS_TERM_COUNT, book->terms);
+  if (!talus_faults_require(&pack->faults, ok) || !ok) return;
+  check_attribute_bounds(pack, book);
+  talus_find_cycles(pack, book);
+  if (!pack->faults.error_count && talus_faults_require(&pack->faults, fill(pack, book)))
+    pack->rulebook = book;
+}

@@ -1,0 +1,158 @@
+#include <string.h>
+
+#include "core/number.h"
+#include "world/parts.h"
+
+// What an entity is being made from. The last two may be NULL.
+typedef struct {
+  const talus_table *action;
+  const talus_json *monster, *ancestry;
+} recipe;
+
+static talus_value either(talus_value first, talus_value second) {
+  return first.kind ? first : second;
+}
+
+// As the action gives it, or else the monster.
+static talus_value chosen(const talus_visit *v, const recipe *r, talus_term term) {
+  return either(talus_action_field(v, r->action, term), talus_entry_value(v, r->monster, term));
+}
+
+// As `brine_crab_3`. The count is in the state, so an id is never made twice.
+static bool make_id(talus_visit *v, const recipe *r, talus_value *id) {
+  const talus_string *stem = either(talus_action_field(v, r->action, TALUS_TERM_FROM),
+                                    talus_term_value(v, TALUS_TERM_ENTITY))
+                                 .string;
+  double count = talus_world_get(v, v->world->root, TALUS_TERM_SPAWNED).number;
+  do {
+    talus_heap *heap = v->ev.heap;
+    talus_buffer text = {0};
+    bool ok = talus_scratch_spend(&v->ev, stem->length) &&
+              talus_buffer_add(heap, &text, stem->bytes, stem->length) &&
+              talus_buffer_add_text(heap, &text, "_") &&
+              talus_buffer_add_text(heap, &text, talus_numeral_of(++count).text);
+    *id = talus_string_value(ok ? talus_string_intern(heap, text.items, text.count) : NULL);
+    talus_vector_free(heap, &text);
+    if (!id->string || !talus_scratch_keep(&v->ev, *id)) return false;
+  } while (talus_world_entity(v, *id));
+  return talus_world_set(v, v->world->root, TALUS_TERM_SPAWNED, talus_number(count));
+}
+
+static double listed(const talus_visit *v, const talus_json *entry, talus_term map,
+                     const talus_string *key, double otherwise) {
+  return talus_number_or(talus_json_scalar(talus_json_field(talus_entry_field(v, entry, map), key)),
+                         otherwise);
+}
+
+static bool add_attributes(talus_visit *v, const recipe *r, talus_table *entity) {
+  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_ATTRIBUTES];
+  talus_table *given = talus_table_in(talus_action_field(v, r->action, TALUS_TERM_ATTR));
+  talus_table *scores =
+      talus_world_make(v, entity, talus_term_value(v, TALUS_TERM_ATTR), shelf->entries.count);
+  for (size_t i = 0; scores && i < shelf->entries.count; i++) {
+    const talus_shelved attribute = shelf->entries.items[i];
+    talus_value name = talus_string_value(attribute.id);
+    double score = talus_number_or(talus_entry_value(v, attribute.node, TALUS_TERM_DEFAULT), 0);
+    score = listed(v, r->monster, TALUS_TERM_ATTRIBUTES, attribute.id, score);
+    score = talus_number_or(talus_world_at(v, given, name), score) +
+            listed(v, r->ancestry, TALUS_TERM_ATTRIBUTE_BONUSES, attribute.id, 0);
+    // Each look-up above searches a list as long as this one.
+    if (!talus_budget_step(v->ev.budget, shelf->entries.count / TALUS_BYTES_PER_STEP) ||
+        !talus_world_put(v, scores, name,
+                         talus_number(talus_world_clamp_attribute(v, attribute.node, score))))
+      return false;
+  }
+  return scores;
+}
+
+static bool add_entity(talus_visit *v, const recipe *r, talus_value id) {
+  bool is_in_party = talus_action_field(v, r->action, TALUS_TERM_PARTY).kind == TALUS_TRUE;
+  talus_value party = talus_term_value(v, TALUS_TERM_PARTY);
+  talus_value side =
+      either(chosen(v, r, TALUS_TERM_SIDE),
+             r->monster && !is_in_party ? talus_term_value(v, TALUS_TERM_MONSTERS) : party);
+  talus_term stance = talus_same(side, party) ? TALUS_TERM_ALLY : TALUS_TERM_HOSTILE;
+  const struct {
+    talus_term term;
+    talus_value value;
+  } members[] = {
+      {TALUS_TERM_ALIVE, talus_boolean(true)},
+      {TALUS_TERM_NAME,
+       either(chosen(v, r, TALUS_TERM_NAME), either(chosen(v, r, TALUS_TERM_FROM), id))},
+      {TALUS_TERM_LEVEL, either(chosen(v, r, TALUS_TERM_LEVEL), talus_number(1))},
+      {TALUS_TERM_SIDE, side},
+      {TALUS_TERM_DISPOSITION,
+       either(chosen(v, r, TALUS_TERM_DISPOSITION), talus_term_value(v, stance))},
+      {TALUS_TERM_FROM, chosen(v, r, TALUS_TERM_FROM)},
+      {TALUS_TERM_ANCESTRY, chosen(v, r, TALUS_TERM_ANCESTRY)},
+      {TALUS_TERM_POSITION, chosen(v, r, TALUS_TERM_POSITION)},
+  };
+  enum { MEMBER_COUNT = sizeof members / sizeof *members };
+  size_t room = 3; // For `res`, `attr` and `conditions`.
+  for (int i = 0; i < MEMBER_COUNT; i++) room += members[i].value.kind != TALUS_NIL;
+
+  talus_table *entity = talus_world_make(v, v->world->entities, id, room);
+  size_t resources = v->world->pack->shelves[TALUS_RESOURCES].entries.count;
+  bool ok = entity && talus_world_make(v, entity, talus_term_value(v, TALUS_TERM_RES), resources) &&
+            add_attributes(v, r, entity) &&
+            talus_world_make(v, entity, talus_term_value(v, TALUS_TERM_CONDITIONS), 0);
+  for (int i = 0; ok && i < MEMBER_COUNT; i++)
+    ok = talus_world_set(v, entity, members[i].term, members[i].value);
+  talus_table *list = v->world->party;
+  return ok && (!is_in_party || talus_world_put(v, list, talus_number(list->count + 1), id));
+}
+
+static bool add_belongings(talus_visit *v, const recipe *r, talus_value id) {
+  talus_table *given = talus_table_in(talus_action_field(v, r->action, TALUS_TERM_INVENTORY));
+  talus_table *bag = talus_world_make(v, v->world->inventory, id, given ? given->count : 0);
+  for (talus_entry entry = {0}; bag && given && talus_dsl_next(&v->ev, given, &entry);) {
+    if (entry.value.number > 0 && !talus_world_put(v, bag, talus_key_value(entry.key), entry.value))
+      return false;
+  }
+  return bag && talus_world_make(v, v->world->equipment, id, 0);
+}
+
+bool talus_world_spawn(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+  recipe r = {action,
+              talus_world_entry(v, TALUS_MONSTERS, talus_action_field(v, action, TALUS_TERM_FROM)),
+              NULL};
+  r.ancestry = talus_world_entry(v, TALUS_ANCESTRIES, chosen(v, &r, TALUS_TERM_ANCESTRY));
+  talus_value id = talus_action_field(v, action, TALUS_TERM_ID);
+  if (talus_world_entity(v, id)) {
+    return talus_fail(&v->ev.heap->error, TALUS_INVALID_ACTION,
+                      "there is already an entity %s; despawn it first, or leave out the id",
+                      talus_quote(id.string).text);
+  }
+  if (!id.kind && !make_id(v, &r, &id)) return false;
+  outcome->result = id;
+  return add_entity(v, &r, id) && add_belongings(v, &r, id);
+}
+
+bool talus_world_finish_spawn(talus_visit *v, talus_value id) {
+  v->source = id;
+  return talus_world_fill_resources(v, id) &&
+         talus_world_report(v, (talus_report){.kind = TALUS_REPORT_SPAWNED, .fields = &id});
+}
+
+static bool leave_party(talus_visit *v, talus_value id) {
+  talus_table *party = v->world->party;
+  bool is_past = false;
+  for (uint32_t i = 0, count = party->count; i < count; i++) {
+    is_past |= talus_same(talus_table_item(party, i), id);
+    if (is_past && !talus_world_put(v, party, talus_number(i + 1), talus_table_item(party, i + 1)))
+      return false;
+  }
+  return talus_budget_step(v->ev.budget, party->count);
+}
+
+bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+  talus_value id = talus_action_field(v, action, TALUS_TERM_ID);
+  if (!talus_world_entity(v, id)) {
+    *outcome = (talus_outcome){talus_boolean(false), "absent", "there is no such entity"};
+    return true;
+  }
+  return talus_world_put(v, v->world->entities, id, talus_nil()) &&
+         talus_world_put(v, v->world->inventory, id, talus_nil()) &&
+         talus_world_put(v, v->world->equipment, id, talus_nil()) && leave_party(v, id) &&
+         talus_world_report(v, (talus_report){.kind = TALUS_REPORT_DESPAWNED, .fields = &id});
+}

@@ -1,0 +1,121 @@
+#include "world/parts.h"
+
+bool talus_world_calculate(talus_visit *v, const talus_json *node, const talus_binding *bindings,
+                           double *number) {
+  if (!node) return true;
+  if (node->kind == TALUS_JSON_NUMBER) {
+    *number = node->number;
+    return true;
+  }
+  talus_evaluation *ev = &v->ev;
+  // A load finds cycles, but not those that go through a whole entity.
+  if (ev->formula_depth == TALUS_MAX_DEPTH) {
+    return talus_dsl_fail(ev, node,
+                          "look for a formula that reads a whole entity, or all its stats",
+                          "more than %d formulas are waiting for each other", TALUS_MAX_DEPTH);
+  }
+  const talus_scope outer = ev->scope;
+  ev->scope = (talus_scope){.innermost = bindings};
+  ev->formula_depth++;
+  talus_value value;
+  bool ok = talus_program_evaluate(ev, node->note, &value);
+  ev->formula_depth--;
+  ev->scope = outer;
+  if (ok) *number = value.number;
+  return ok;
+}
+
+double talus_world_clamp_attribute(const talus_visit *v, const talus_json *attribute,
+                                   double value) {
+  double min = talus_number_or(talus_entry_value(v, attribute, TALUS_TERM_MIN), value);
+  if (value < min) return min;
+  double max = talus_number_or(talus_entry_value(v, attribute, TALUS_TERM_MAX), value);
+  return value > max ? max : value;
+}
+
+bool talus_world_bounds(talus_visit *v, talus_value id, const talus_json *resource,
+                        talus_bounds *bounds) {
+  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
+  *bounds = (talus_bounds){0, 0};
+  if (!talus_world_calculate(v, talus_entry_field(v, resource, TALUS_TERM_MIN), &actor,
+                             &bounds->min) ||
+      !talus_world_calculate(v, talus_entry_field(v, resource, TALUS_TERM_MAX), &actor,
+                             &bounds->max)) {
+    return false;
+  }
+  if (bounds->max < bounds->min) bounds->max = bounds->min;
+  return true;
+}
+
+static bool modifier(talus_visit *v, talus_value id, talus_value name, const talus_json *attribute,
+                     double *number) {
+  talus_table *scores = talus_world_part(v, talus_world_entity(v, id), TALUS_TERM_ATTR);
+  *number = talus_number_or(talus_world_at(v, scores, name), 0);
+  const talus_binding value = talus_bind(v, NULL, TALUS_TERM_VALUE, talus_number(*number));
+  return talus_world_calculate(v, talus_entry_field(v, attribute, TALUS_TERM_MODIFIER), &value,
+                               number);
+}
+
+static bool add_modifier(talus_visit *v, const talus_json *entry, talus_value stat,
+                         const talus_binding *bindings, double *sum) {
+  const talus_json *modifiers = talus_entry_field(v, entry, TALUS_TERM_MODIFIERS);
+  double amount = 0;
+  bool ok = talus_budget_step(v->ev.budget, 1 + (modifiers ? modifiers->count : 0)) &&
+            talus_world_calculate(v, talus_json_field(modifiers, stat.string), bindings, &amount);
+  *sum += amount;
+  return ok;
+}
+
+static bool derived(talus_visit *v, talus_value id, talus_value name, const talus_json *stat,
+                    double *sum) {
+  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
+  if (!talus_world_calculate(v, talus_entry_field(v, stat, TALUS_TERM_FORMULA), &actor, sum))
+    return false;
+  talus_table *entity = talus_world_entity(v, id);
+  talus_table *conditions = talus_world_part(v, entity, TALUS_TERM_CONDITIONS);
+  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, conditions, &entry);) {
+    talus_value condition = talus_key_value(entry.key);
+    const talus_binding magnitude = talus_bind(
+        v, &actor, TALUS_TERM_MAGNITUDE, talus_number(talus_world_magnitude(v, entity, condition)));
+    if (!add_modifier(v, talus_world_entry(v, TALUS_CONDITIONS, condition), name, &magnitude, sum))
+      return false;
+  }
+  talus_table *slots = talus_world_at(v, v->world->equipment, id).table;
+  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, slots, &entry);) {
+    if (!add_modifier(v, talus_world_entry(v, TALUS_ITEMS, entry.value), name, &actor, sum))
+      return false;
+  }
+  return true;
+}
+
+bool talus_world_stat(talus_visit *v, talus_role role, talus_value id, talus_value name,
+                      talus_value *stat) {
+  talus_world_section section = role == TALUS_ROLE_MOD   ? TALUS_ATTRIBUTES
+                                : role == TALUS_ROLE_MAX ? TALUS_RESOURCES
+                                                         : TALUS_DERIVED_STATS;
+  const talus_json *entry = talus_world_entry(v, section, name);
+  *stat = talus_nil();
+  if (!entry) return true;
+  talus_bounds found = {0, 0};
+  bool ok = role == TALUS_ROLE_MOD   ? modifier(v, id, name, entry, &found.max)
+            : role == TALUS_ROLE_MAX ? talus_world_bounds(v, id, entry, &found)
+                                     : derived(v, id, name, entry, &found.max);
+  *stat = talus_number(found.max);
+  return ok;
+}
+
+bool talus_world_stats(talus_visit *v, talus_value id, talus_value *stats) {
+  static const talus_term terms[] = {TALUS_TERM_MOD, TALUS_TERM_MAX, TALUS_TERM_DERIVED};
+  *stats = talus_nil();
+  if (!talus_world_entity(v, id)) return true;
+  talus_table *table = talus_scratch_table(&v->ev);
+  for (int i = 0; table && i < 3; i++) {
+    talus_value group;
+    if (!talus_dsl_value_at(&v->ev, (talus_cursor){(talus_role)(TALUS_ROLE_MOD + i), id}, &group) ||
+        !talus_scratch_put(&v->ev, table, talus_string_key(talus_term_text(v, terms[i])), group)) {
+      return false;
+    }
+  }
+  *stats = talus_table_value(table);
+  return table;
+}

@@ -1,0 +1,83 @@
+#include "core/draft.h"
+#include "core/number.h"
+#include "world/parts.h"
+
+_Static_assert(TALUS_REPORT_COUNT <= 32, "each report has a bit");
+
+static talus_table *part(const talus_world *world, const talus_table *table, talus_term term) {
+  return talus_table_field(table, world->book->terms[term]).table;
+}
+
+void talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
+                      talus_table *names) {
+  *world = (talus_world){.pack = pack,
+                         .book = pack->rulebook,
+                         .state = talus_retain(talus_table_value(store->state)).table,
+                         .clock = store->clock,
+                         .names = talus_retain(talus_table_value(names)).table,
+                         .root_names = talus_table_item(names, 0).table,
+                         .member_names = talus_table_item(names, 1).table,
+                         .world_names = talus_table_item(names, 2).table,
+                         .limits = store->budget.limits};
+  pack->references++;
+  world->root = part(world, world->state, TALUS_TERM_WORLD);
+  world->entities = part(world, world->root, TALUS_TERM_ENTITIES);
+  world->inventory = part(world, world->root, TALUS_TERM_INVENTORY);
+  world->equipment = part(world, world->root, TALUS_TERM_EQUIPMENT);
+  world->party = part(world, world->root, TALUS_TERM_PARTY);
+  world->flags = part(world, world->root, TALUS_TERM_FLAGS);
+  world->memory = part(world, world->root, TALUS_TERM_MEMORY);
+  world->reputation = part(world, world->root, TALUS_TERM_REPUTATION);
+  world->lore = part(world, world->root, TALUS_TERM_LORE);
+  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
+    talus_value event = world->book->reports[i].event;
+    if (event.kind && talus_table_field(world->book->awaited, event.string).kind)
+      world->triggered |= UINT32_C(1) << i;
+  }
+}
+
+void talus_world_free(talus_world *world) {
+  if (!world->pack) return;
+  talus_heap *heap = world->pack->arena.heap;
+  talus_node_release(heap, &world->state->node);
+  talus_node_release(heap, &world->names->node);
+  talus_pack_release(world->pack);
+}
+
+// A draft is open for one write only, so that a hook can run, and be rolled back, after any.
+static bool write(talus_visit *v, talus_table *table, talus_key key, talus_value value) {
+  talus_draft_open(v->store, &v->world->root->node);
+  if (talus_draft_set(v->store, table, key, value)) return talus_draft_close(v->store);
+  talus_draft_abandon(v->store);
+  return false;
+}
+
+static bool write_copy(talus_visit *v, talus_table *table, talus_key key, talus_value value) {
+  int levels = TALUS_MAX_DEPTH - talus_tree_depth(&table->node);
+  if (!talus_tree_copy(v->ev.budget, value, levels, &value)) return false;
+  bool ok = write(v, table, key, value);
+  talus_release(v->ev.heap, value);
+  return ok;
+}
+
+bool talus_world_put(talus_visit *v, talus_table *table, talus_value key, talus_value value) {
+  if (value.kind == TALUS_NUMBER && !talus_is_storable(value.number)) {
+    return talus_fail(&v->ev.heap->error, TALUS_INVALID_VALUE,
+                      "%s would be %s, and a number past 2^53 can't be stored",
+                      talus_json_quote_value(key).text, talus_numeral_of(value.number).text);
+  }
+  talus_key slot = key.kind == TALUS_STRING ? talus_string_key(key.string)
+                                            : talus_whole_key((int64_t)key.number);
+  return (talus_is_node(value) ? write_copy : write)(v, table, slot, value);
+}
+
+talus_table *talus_world_make(talus_visit *v, talus_table *table, talus_value key, size_t room) {
+  talus_table *made = talus_table_in(talus_world_at(v, table, key));
+  if (made) return made;
+  made = talus_budget_build(v->ev.budget, TALUS_NODE_WEIGHT) ? talus_table_new(v->ev.heap, room)
+                                                             : NULL;
+  if (!made) return NULL;
+  bool ok = write(v, table, talus_string_key(key.string), talus_table_value(made));
+  talus_node_release(v->ev.heap, &made->node);
+  return ok ? made : NULL;
+}

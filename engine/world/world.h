@@ -1,0 +1,114 @@
+// The world: `state.world`, and the pack that gives it meaning. Its parts:
+//
+//   reading.c     what programs see of it
+//   stats.c       works out modifiers, maximums and derived stats
+//   intents.c     checks each intent, and applies the simple ones
+//   resources.c   damage, healing, and death
+//   conditions.c  applies, removes and ticks conditions
+//   items.c       inventories and equipment
+//   reports.c     events and log lines
+//   rules.c       traits, procs, hooks, and the tick
+//   spawn.c       makes and removes entities
+//   actions.c     checks the world/ actions, and performs the simple ones
+//
+// This header is for the host; parts.h is for them. A call that returns false has set
+// `heap->error`; roll back.
+#ifndef TALUS_WORLD_H
+#define TALUS_WORLD_H
+
+#include "core/queue.h"
+#include "dsl/evaluation.h"
+#include "world/rulebook.h"
+
+// It owns the state and the pack, and so can be read after its store has gone.
+typedef struct {
+  talus_pack *pack;
+  const talus_rulebook *book;
+  talus_table *state, *clock, *root;
+  talus_table *entities, *inventory, *equipment, *party, *flags, *memory, *reputation, *lore;
+  talus_table *names; // Holds the three below. In the first two, a slice's name gives true.
+  talus_table *root_names, *member_names, *world_names;
+  talus_limits limits;
+  uint32_t triggered, heard; // A bit for each report: that the pack waits for, or the host.
+} talus_world;
+
+// The state has its `world` already. `names` is a list of three tables, whose keys are the roots,
+// the members of an entity, and those of `world`. Both it and the pack are borrowed.
+void talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
+                      talus_table *names);
+void talus_world_free(talus_world *world);
+
+typedef struct talus_visit talus_visit;
+
+// A program of the pack's that the world runs by itself.
+typedef struct {
+  const char *format; // For an error's chain, as "onTick of %s".
+  talus_string *name;
+  const talus_program *program;
+  const talus_binding *bindings;
+  talus_value source;
+} talus_hook;
+
+// These may run the game's code, so an entity must be looked up again after them.
+typedef struct {
+  talus_surroundings surroundings;
+  // Calls talus_world_run_hook, and decides what a failure means.
+  bool (*fire)(talus_visit *v, const talus_hook *hook);
+  bool (*dispatch)(talus_visit *v, size_t action);
+  // An event has been added, and its triggers queued.
+  bool (*announce)(talus_visit *v, talus_value name, talus_value data);
+} talus_host;
+
+// One piece of work in the world, or with none.
+struct talus_visit {
+  talus_evaluation ev; // Its surroundings are those of a talus_host.
+  const talus_world *world;
+  talus_store *store; // NULL if it only looks.
+  talus_value source; // The id of whoever is causing what happens; or nil.
+};
+
+// For a host's surroundings.
+bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
+bool talus_world_enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step);
+talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
+
+// If an argument of a custom effect is an unknown id, adds the intent that says so.
+bool talus_world_vet(talus_visit *v, const talus_form *form, talus_table *arguments,
+                     bool *is_refused);
+
+// A table of `mod`, `max` and `derived`, in the scratch; nil if there is no such entity.
+bool talus_world_stats(talus_visit *v, talus_value id, talus_value *stats);
+
+// Applies the intents in the scratch, from `first` on.
+bool talus_world_apply(talus_visit *v, size_t first);
+
+// Evaluates effects or a rule, and applies them.
+bool talus_world_run(talus_visit *v, const talus_program *program, bool *has_run);
+bool talus_world_run_hook(talus_visit *v, const talus_hook *hook);
+
+bool talus_world_tick(talus_visit *v);
+
+// Queues each trait and proc that the event fires; and runs one of those jobs.
+bool talus_world_queue_triggers(talus_visit *v, talus_value name, talus_value data);
+bool talus_world_run_trigger(talus_visit *v, talus_job job);
+
+typedef struct {
+  talus_value result;       // In the scratch.
+  const char *denial, *why; // A code and a sentence, if the player may not.
+} talus_outcome;
+
+typedef struct {
+  const char *type;
+  bool (*perform)(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+} talus_world_action;
+
+enum { TALUS_WORLD_SPAWN, TALUS_WORLD_ACTION_COUNT = 7 };
+extern const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT];
+
+// Before it is performed.
+bool talus_world_check_action(talus_visit *v, const talus_string *type, talus_table *action);
+
+// Formulas may read slices, so a new entity gets its resources only once they have seen it.
+bool talus_world_finish_spawn(talus_visit *v, talus_value id);
+
+#endif
