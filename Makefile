@@ -9,25 +9,26 @@ PKG_CONFIG ?= pkg-config
 # Debian's names. tools/deps.sh installs those that are missing.
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
-BENCH_PACKAGES := time
+BENCH_PACKAGES := time lua-cjson
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
 # Looked up when a recipe runs, which may be after `make deps` has installed them.
 LUA_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.4 libuv)
 LUA_LIBS = $(shell $(PKG_CONFIG) --libs lua5.4) -lm
 UV_LIBS = $(shell $(PKG_CONFIG) --libs libuv)
-LUAJIT_CFLAGS = $(shell $(PKG_CONFIG) --cflags luajit)
+LUAJIT_CFLAGS = $(shell $(PKG_CONFIG) --cflags luajit libuv)
 
 # Fused multiply-add would round differently from one machine to the next.
 LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine -ffp-contract=off
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
-MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard engine/core/*.c engine/json/*.c engine/lua/*.c))
-LIBRARY_C := $(MODULE_C) engine/lua/preload.c
-PROGRAM_C := $(wildcard engine/os/*.c engine/sim/*.c engine/cli/*.c)
+MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json dsl world lua)))
+OS_C := engine/os/module.c
+LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
+PROGRAM_C := engine/os/crew.c $(wildcard engine/sim/*.c engine/cli/*.c)
 
-LIBRARY_LUA := $(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*/*.lua)
+LIBRARY_LUA := $(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/*.lua)
 SIM_LUA := $(wildcard engine/sim/*.lua)
 CLI_LUA := $(wildcard engine/cli/*.lua)
 
@@ -35,7 +36,7 @@ CLI_LUA := $(wildcard engine/cli/*.lua)
 installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(patsubst engine/%,talus/%,$(1))))
 # One build's objects can't serve the other VM.
 objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
-folder = $(addprefix $(BUILD)/$(1)/,talus/native.so $(call installed,$(LIBRARY_LUA)))
+folder = $(addprefix $(BUILD)/$(1)/,talus/native.so talus/os.so $(call installed,$(LIBRARY_LUA)))
 
 # For the targets that build only after `deps`.
 QUIETLY = --no-print-directory --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
@@ -111,7 +112,7 @@ $(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c)
 
 $(BUILD)/host_spec: $(call objects,lua54,spec/engine/host_spec.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
 
 $(BUILD)/libtalus.a: $(call objects,lua54,$(LIBRARY_C) embedded_library.c)
 	@echo "AR $@"
@@ -139,7 +140,12 @@ $(BUILD)/objects/$(1)/%.o: %.c Makefile
 $(BUILD)/$(1)/talus/native.so: $(call objects,$(1),$(MODULE_C))
 	@mkdir -p $$(@D)
 	@echo "LD $$@"
-	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -o $$@ $$^
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -o $$@ $$^ -lm
+
+$(BUILD)/$(1)/talus/os.so: $(call objects,$(1),$(OS_C))
+	@mkdir -p $$(@D)
+	@echo "LD $$@"
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -o $$@ $$^ $$(UV_LIBS)
 
 $(BUILD)/$(1)/talus/rules/%.lua: rules/%.lua
 	@mkdir -p $$(@D)

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "lua/embedded.h"
-#include "os/module.h"
+
 #include "sim/module.h"
 #include "sim/trial.h"
 
@@ -15,7 +15,7 @@ static int start(lua_State *L) {
   lua_pushcfunction(L, talus_trial_open_state);
   lua_call(L, 0, 0);
   talus_lua_preload_embedded(L, talus_embedded_cli);
-  talus_lua_preload_function(L, "talus.os", luaopen_talus_os);
+
   talus_lua_preload_function(L, "talus.sim.runner", luaopen_talus_sim_runner);
 
   lua_getglobal(L, "require");

@@ -8,6 +8,7 @@
 #include "lua/dispatch.h"
 #include "lua/import.h"
 #include "lua/log.h"
+#include "lua/world.h"
 
 static int push_field(lua_State *L, const char *name) {
   return lua_getfield(L, TALUS_ACTION_INDEX, name);
@@ -21,6 +22,7 @@ static void tick(lua_State *L, talus_transaction *t) {
   talus_value due;
   check(L, talus_clock_tick(&t->store->core, &due));
   if (due.kind == TALUS_TABLE) t->due = due.table;
+  talus_lua_tick_world(L, t);
 }
 
 static void after(lua_State *L, talus_transaction *t) {
@@ -51,6 +53,7 @@ static void emit(lua_State *L, talus_transaction *t) {
   talus_value data =
       talus_lua_import_held(L, self->runtime, -1, &self->core.budget, TALUS_MAX_DEPTH, "data");
   check(L, talus_queue_emit(&self->core, name, data));
+  talus_lua_queue_triggers(L, t, name, data);
   if (self->has_event_reactions) talus_lua_queue_event_reactions(L, self, name, data);
 }
 
@@ -82,15 +85,25 @@ static const struct {
     {"talus/after", after},
     {"talus/emit", emit},
     {"talus/reseed", reseed},
+    {"talus/attempt", talus_lua_attempt},
+    {"talus/run", talus_lua_run_program},
+    {"talus/apply", talus_lua_apply_intents},
 };
 
-enum { BUILTIN_COUNT = sizeof builtins / sizeof *builtins };
+enum {
+  OWN_COUNT = sizeof builtins / sizeof *builtins,
+  BUILTIN_COUNT = OWN_COUNT + TALUS_WORLD_ACTION_COUNT,
+};
+
+static const char *type_of(int builtin) {
+  return builtin < OWN_COUNT ? builtins[builtin].type
+                             : talus_world_actions[builtin - OWN_COUNT].type;
+}
 
 talus_step *talus_lua_find_builtin(const talus_string *type) {
   for (int i = 0; i < BUILTIN_COUNT; i++) {
-    const char *name = builtins[i].type;
-    if (!talus_bytes_compare(name, strlen(name), type->bytes, type->length))
-      return builtins[i].step;
+    if (!talus_bytes_compare(type_of(i), strlen(type_of(i)), type->bytes, type->length))
+      return i < OWN_COUNT ? builtins[i].step : talus_lua_perform;
   }
   return NULL;
 }
@@ -98,7 +111,7 @@ talus_step *talus_lua_find_builtin(const talus_string *type) {
 void talus_lua_open_builtins(lua_State *L) {
   lua_newtable(L);
   for (int i = 0; i < BUILTIN_COUNT; i++) {
-    lua_pushstring(L, builtins[i].type);
+    lua_pushstring(L, type_of(i));
     lua_rawseti(L, -2, i + 1);
   }
   lua_setfield(L, -2, "builtinTypes");

@@ -2,6 +2,7 @@
 #include "lua/dispatch.h"
 #include "lua/export.h"
 #include "lua/import.h"
+#include "lua/world.h"
 
 // A job's Lua side is two entries of the callbacks: its function, and any argument that could not
 // be copied into the core.
@@ -104,34 +105,57 @@ static void count_call(lua_State *L, talus_lua_store *self) {
 
 // Calls the function under the arguments. If that fails, it is rolled back alone and reported to
 // onRuleError. So it will be with what it queues.
-static void call_forgiving(lua_State *L, talus_lua_store *self, int arguments) {
+static bool call_forgiving(lua_State *L, talus_lua_store *self, int arguments) {
   int handler = lua_gettop(L) - arguments;
   lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
   lua_insert(L, handler);
   size_t traced = self->traced;
   talus_savepoint savepoint = talus_store_savepoint(&self->core);
-  if (lua_pcall(L, arguments, 0, handler) == LUA_OK) {
+  bool ok = lua_pcall(L, arguments, 0, handler) == LUA_OK;
+  if (ok) {
     talus_queue_forgive(&self->core, savepoint.jobs);
-  } else {
-    if (self->core.budget.passed) talus_lua_raise_again(L, self->runtime);
-    talus_lua_roll_back(self, &savepoint, traced);
-    talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR);
-    lua_insert(L, -2);
-    lua_call(L, 1, 0);
+  } else if (!talus_lua_forgive(L, self, &savepoint, traced)) {
+    talus_lua_raise_again(L, self->runtime);
   }
   lua_pop(L, 1);
+  return ok;
 }
 
-static void call(lua_State *L, talus_lua_store *self, int arguments, bool is_forgiven) {
-  if (is_forgiven) {
-    call_forgiving(L, self, arguments);
-  } else {
-    lua_call(L, arguments, 0);
-  }
+bool talus_lua_forgive(lua_State *L, talus_lua_store *self, const talus_savepoint *savepoint,
+                       size_t traced) {
+  if (self->core.budget.passed) return false;
+  talus_lua_roll_back(self, savepoint, traced);
+  int handler = lua_gettop(L);
+  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
+  lua_insert(L, handler);
+  talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR);
+  lua_insert(L, -2);
+  bool ok = lua_pcall(L, 1, 0, handler) == LUA_OK;
+  lua_remove(L, handler);
+  return ok;
 }
 
-static void run_job(lua_State *L, talus_lua_store *self, size_t number) {
+// Returns whether it did not fail.
+static bool call(lua_State *L, talus_lua_store *self, int arguments, bool is_forgiven) {
+  if (is_forgiven) return call_forgiving(L, self, arguments);
+  lua_call(L, arguments, 0);
+  return true;
+}
+
+void talus_lua_attempt(lua_State *L, talus_transaction *t) {
+  lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
+  (void)lua_getfield(L, TALUS_ACTION_INDEX, "action");
+  lua_pushboolean(L, call(L, t->store, 1, t->store->forgives));
+  t->result_count = 1;
+}
+
+static void run_job(lua_State *L, talus_transaction *t, size_t number) {
+  talus_lua_store *self = t->store;
   talus_job job = talus_queue_job(&self->core, number);
+  if (job.kind == TALUS_JOB_TRIGGER) {
+    talus_lua_run_trigger(L, t, job);
+    return;
+  }
   int function = lua_gettop(L) + 1;
   if (job.kind == TALUS_JOB_LATER) {
     lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
@@ -169,7 +193,7 @@ void talus_lua_drain(lua_State *L, talus_transaction *t) {
   talus_lua_store *self = t->store;
   uint64_t writes = t->savepoint.totals.state_writes;
   for (;;) {
-    while ((t->deferred.job = talus_queue_take(&self->core))) run_job(L, self, t->deferred.job);
+    while ((t->deferred.job = talus_queue_take(&self->core))) run_job(L, t, t->deferred.job);
     if (!self->has_settlers || writes == self->core.totals.state_writes) return;
     writes = self->core.totals.state_writes;
     run_settlers(L, self, &t->deferred);
@@ -177,10 +201,10 @@ void talus_lua_drain(lua_State *L, talus_transaction *t) {
 }
 
 void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
-  bool is_forgiven = talus_lua_push_slot(L, TALUS_SLOT_ON_RULE_ERROR) != LUA_TNIL;
+
   for (uint32_t i = 1; i <= t->due->count; i++) {
     lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
     talus_lua_push_copy(L, t->store->runtime, talus_table_get(t->due, talus_whole_key(i)));
-    call(L, t->store, 1, is_forgiven);
+    call(L, t->store, 1, t->store->forgives);
   }
 }

@@ -27,7 +27,7 @@ typedef struct {
 static const talus_class source_class = {.name = "a source", .size = sizeof(source)};
 static const talus_class cup_class = {.name = "a cup", .size = sizeof(cup), .has_user_value = true};
 
-static const char *why_not_roll(talus_mode mode) {
+const char *talus_lua_why_not_roll(talus_mode mode) {
   switch (mode) {
   case TALUS_IN_REDUCER:
     return "a reducer can't roll; roll in a thunk, and put the result in the action";
@@ -47,7 +47,7 @@ static talus_source open_source(lua_State *L, source *from, talus_budget *spare)
     return (talus_source){.generator = &from->generator, .budget = spare};
   }
   if (runtime->activity.mode != TALUS_IN_THUNK) {
-    talus_lua_fail(L, TALUS_NOT_ALLOWED, "%s", why_not_roll(runtime->activity.mode));
+    talus_lua_fail(L, TALUS_NOT_ALLOWED, "%s", talus_lua_why_not_roll(runtime->activity.mode));
   }
   talus_source opened;
   if (!talus_dice_source(&runtime->activity.store->core, from->stream, &opened)) talus_lua_raise(L);
@@ -131,7 +131,8 @@ static int native_weighted(lua_State *L) {
   }
   talus_budget spare;
   talus_source from = open_source(L, self, &spare);
-  if (!talus_draw_weighted(&from, weights, count, &index)) talus_lua_raise(L);
+  if (!talus_budget_step(from.budget, count) || !talus_draw_weighted(&from, weights, count, &index))
+    talus_lua_raise(L);
   lua_pushinteger(L, (lua_Integer)index + 1);
   return 1;
 }

@@ -55,8 +55,9 @@ void talus_lua_refuse_action(lua_State *L, int index) {
 int talus_lua_run_step(lua_State *L) {
   talus_transaction *t = lua_touserdata(L, 2);
   lua_settop(L, TALUS_ACTION_INDEX);
+  t->result_count = 0;
   t->step(L, t);
-  return 0;
+  return t->result_count;
 }
 
 bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step) {
@@ -66,7 +67,7 @@ bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step) {
   talus_lua_push_slot(L, TALUS_SLOT_RUN_STEP);
   lua_pushvalue(L, TALUS_ACTION_INDEX);
   lua_pushlightuserdata(L, t);
-  return lua_pcall(L, 2, 0, t->handler) == LUA_OK;
+  return lua_pcall(L, 2, LUA_MULTRET, t->handler) == LUA_OK;
 }
 
 static void raise_reported(lua_State *L, talus_transaction *t) {

@@ -3,6 +3,7 @@
 //   dispatch.c  makes each one a transaction, and hands it to middleware
 //   route.c     runs a thunk, or a plain action's reducers and thunks
 //   builtins.c  does what the talus/ actions ask
+//   world_steps.c does the same for those of the world and of programs
 //   deferred.c  queues and runs reactions, later work and scheduled actions
 //   notify.c    tells subscribers of a commit
 //
@@ -25,6 +26,13 @@ typedef enum {
   TALUS_ACTION_INVALID,
 } talus_action_kind;
 
+// What the step of a built-in action asks of the rest of its route.
+typedef enum {
+  TALUS_SEQUEL_NONE,
+  TALUS_SEQUEL_DENIED,  // Nothing more happens.
+  TALUS_SEQUEL_SPAWNED, // Its last result replaces the action.
+} talus_sequel;
+
 struct talus_transaction {
   talus_frame frame;    // It owns the action's type.
   talus_frame deferred; // For the job or settle thunk that is running.
@@ -33,6 +41,10 @@ struct talus_transaction {
   int handler; // Where the message handler is. The results go above it.
   talus_savepoint savepoint;
   talus_step *step;
+  const void *errand; // For a step, from whoever runs it.
+  int result_count;   // A step sets it last of all, to keep so many values from its top.
+  talus_sequel sequel;
+  talus_value spawned;
   talus_table *due; // The actions that a tick has found scheduled.
   int reducer;      // Where the classic reducer to be run is among the handlers.
 };
@@ -46,6 +58,10 @@ bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step);
 
 // `traced` is what the store had at the savepoint.
 void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint, size_t traced);
+
+// Within a step: rolls back, and hands the error on top to onRuleError. A limit is never forgiven.
+bool talus_lua_forgive(lua_State *L, talus_lua_store *self, const talus_savepoint *savepoint,
+                       size_t traced);
 
 // Makes a Lua error of the one that the core has just reported. Always false.
 bool talus_lua_report(lua_State *L, talus_transaction *t);
@@ -69,6 +85,7 @@ talus_step talus_lua_add_message;
 void talus_lua_open_builtins(lua_State *L);
 
 talus_step talus_lua_queue_later, talus_lua_queue_action_reactions, talus_lua_run_scheduled;
+talus_step talus_lua_attempt;
 
 // Runs the queue and the settle thunks until nothing is left to do.
 talus_step talus_lua_drain;

@@ -33,6 +33,7 @@ static void append_jobs(lua_State *L, const talus_store *store, size_t number, i
       [TALUS_JOB_LATER] = "later %s",
       [TALUS_JOB_ACTION_REACTION] = "reaction to %s",
       [TALUS_JOB_EVENT_REACTION] = "reaction to event %s",
+      [TALUS_JOB_TRIGGER] = "trigger on %s",
   };
   talus_job job = talus_queue_job(store, number);
   if (job.cause && room > 1) {
@@ -210,6 +211,7 @@ static int error_tostring(lua_State *L) {
   bool has_chain = lua_getfield(L, 1, "chain") == LUA_TTABLE;
   int chain = lua_gettop(L);
   if (!message) message = "";
+  if (path && strstr(message, lua_pushfstring(L, "(at %s)", path))) path = NULL;
 
   lua_pushfstring(L, where && !starts_with_place(message) ? "%s: " : "", where);
   lua_pushstring(L, message);
@@ -275,5 +277,7 @@ void talus_lua_open_errors(lua_State *L) {
   lua_newtable(L);
   talus_lua_set_functions(L, metamethods);
   talus_lua_set_shared(L, TALUS_SHARED_ERROR_METATABLE);
+  talus_lua_push_function(L, talus_lua_on_error, 0);
+  talus_lua_set_shared(L, TALUS_SHARED_ON_ERROR);
   talus_lua_set_functions(L, functions);
 }

@@ -42,6 +42,32 @@ static void push_grid_copy(lua_State *L, talus_runtime *runtime, talus_grid *gri
   talus_lua_push_loose_grid(L, runtime, copy);
 }
 
+// Lua can't tell `{}` from `[]`, so the empty table on top is remembered as an object.
+static void mark_as_object(lua_State *L) {
+  talus_lua_push_shared(L, TALUS_SHARED_EMPTY_OBJECTS);
+  lua_pushvalue(L, -2);
+  lua_pushboolean(L, true);
+  lua_rawset(L, -3);
+  lua_pop(L, 1);
+}
+
+void talus_lua_push_json(lua_State *L, talus_runtime *runtime, const talus_json *node) {
+  if (!talus_json_is_container(node)) {
+    talus_lua_push_value(L, runtime, talus_json_scalar(node));
+    return;
+  }
+  luaL_checkstack(L, 6, "copying a value");
+  bool is_list = node->kind == TALUS_JSON_LIST;
+  lua_createtable(L, is_list ? (int)node->count : 0, is_list ? 0 : (int)node->count);
+  if (!is_list && !node->count) mark_as_object(L);
+  TALUS_JSON_EACH(child, node) {
+    talus_lua_push_value(
+        L, runtime, is_list ? talus_number(child->position + 1) : talus_string_value(child->key));
+    talus_lua_push_json(L, runtime, child);
+    lua_rawset(L, -3);
+  }
+}
+
 static void push_copy(lua_State *L, talus_runtime *runtime, talus_value value, int depth);
 
 static void push_table_copy(lua_State *L, talus_runtime *runtime, talus_table *table, int depth) {
@@ -53,6 +79,7 @@ static void push_table_copy(lua_State *L, talus_runtime *runtime, talus_table *t
   luaL_checkstack(L, 6, "copying a value");
   uint32_t length = talus_table_length(table);
   lua_createtable(L, (int)length, (int)(table->count - length));
+  if (table->node.is_object && !table->count) mark_as_object(L);
   for (uint32_t i = 0; i < table->used; i++) {
     talus_entry entry = table->entries[i];
     if (entry.value.kind == TALUS_NIL) continue;

@@ -33,7 +33,8 @@ static bool refuse(importer *im, const char *what, const char *advice) {
 
 static bool import_number(importer *im, int index, talus_value *value) {
   double number;
-  if (talus_lua_to_storable(im->L, index, &number)) {
+  if (talus_lua_to_storable(im->L, index, &number) ||
+      (im->how.is_json && isfinite(number) && !lua_isinteger(im->L, index))) {
     *value = talus_number(number);
     return true;
   }
@@ -72,6 +73,7 @@ static bool import_userdata(importer *im, int index, talus_value *value) {
     *value = talus_retain(talus_node_value(node));
     return true;
   }
+  if (im->runtime->activity.is_watching) im->runtime->reads.missed++;
   return talus_tree_copy(im->how.budget, talus_node_value(node), im->how.levels, value);
 }
 
@@ -137,6 +139,14 @@ static bool check_table(importer *im, int index, const void *address) {
   return talus_budget_build(im->how.budget, TALUS_NODE_WEIGHT);
 }
 
+static bool is_empty_object(lua_State *L, int index) {
+  talus_lua_push_shared(L, TALUS_SHARED_EMPTY_OBJECTS);
+  lua_pushvalue(L, index);
+  bool is_marked = lua_rawget(L, -2) != LUA_TNIL;
+  lua_pop(L, 2);
+  return is_marked;
+}
+
 static bool import_table(importer *im, int index, talus_value *value) {
   talus_heap *heap = &im->runtime->heap;
   ancestor self = {im->ancestors, lua_topointer(im->L, index)};
@@ -158,6 +168,7 @@ static bool import_table(importer *im, int index, talus_value *value) {
   } else {
     ok = import_fields(&inner, index, table);
   }
+  if (ok && im->how.is_json && !table->count) table->node.is_object = is_empty_object(im->L, index);
   if (!ok) talus_release(heap, *value);
   return ok;
 }
@@ -231,15 +242,25 @@ bool talus_lua_import(lua_State *L, talus_runtime *runtime, int index, const tal
 void talus_lua_open_import(lua_State *L) {
   talus_lua_push_function(L, import_protected, 0);
   talus_lua_set_shared(L, TALUS_SHARED_IMPORTER);
+  talus_lua_new_weak_table(L, "k");
+  talus_lua_set_shared(L, TALUS_SHARED_EMPTY_OBJECTS);
+}
+
+static talus_value import_held(lua_State *L, talus_runtime *runtime, int index,
+                               const talus_import *how, const char *name) {
+  talus_value value;
+  if (!talus_lua_import(L, runtime, index, how, &value)) talus_lua_raise_at(L, name);
+  talus_lua_hold(L, runtime, value);
+  return value;
 }
 
 talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,
                                   talus_budget *budget, int levels, const char *name) {
-  talus_value value;
-  if (!talus_lua_import(L, runtime, index, &(talus_import){.budget = budget, .levels = levels},
-                        &value)) {
-    talus_lua_raise_at(L, name);
-  }
-  talus_lua_hold(L, runtime, value);
-  return value;
+  return import_held(L, runtime, index, &(talus_import){.budget = budget, .levels = levels}, name);
+}
+
+talus_value talus_lua_import_json(lua_State *L, talus_runtime *runtime, int index,
+                                  talus_budget *budget, const char *name) {
+  const talus_import how = {.budget = budget, .levels = TALUS_MAX_DEPTH, .is_json = true};
+  return import_held(L, runtime, index, &how, name);
 }

@@ -15,6 +15,8 @@ typedef struct {
   // If not NULL, a store whose open draft the value is bound for. The draft's own nodes are then
   // shared and not copied.
   const talus_store *drafting;
+  // It is not bound for the state, so a number need only be finite, and a decoded `{}` is no list.
+  bool is_json;
 } talus_import;
 
 // The caller owns the result.
@@ -25,6 +27,10 @@ bool talus_lua_import_key(lua_State *L, talus_runtime *runtime, int index, talus
 // Imports and holds (runtime.h), or raises with a path that starts with `name`.
 talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,
                                   talus_budget *budget, int levels, const char *name);
+
+// The same for JSON or a program's bindings, with the default depth.
+talus_value talus_lua_import_json(lua_State *L, talus_runtime *runtime, int index,
+                                  talus_budget *budget, const char *name);
 
 void talus_lua_open_import(lua_State *L);
 

@@ -73,7 +73,9 @@ static bool hold_message(lua_State *L, talus_lua_store *self, talus_message *cop
   const talus_message *message = talus_log_get(&self->core, (uint64_t)seq);
   if (!message) return false;
   *copy = *message;
-  const talus_value values[] = {copy->template, copy->data, copy->badges, copy->audience};
+  if (!talus_message_data(self->core.heap, message, &copy->data)) talus_lua_raise(L);
+  talus_lua_hold(L, self->runtime, copy->data);
+  const talus_value values[] = {copy->template, copy->badges, copy->audience};
   for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
     talus_lua_hold(L, self->runtime, talus_retain(values[i]));
   }

@@ -8,11 +8,13 @@
 #include "lua/import.h"
 #include "lua/log.h"
 #include "lua/order.h"
+#include "lua/pack.h"
 #include "lua/selector.h"
 #include "lua/strings.h"
 #include "lua/thunk.h"
 #include "lua/view.h"
-#include "json/write.h"
+#include "lua/visit.h"
+#include "lua/world.h"
 
 static const talus_class null_class = {.name = "a null", .size = sizeof(void *)};
 
@@ -53,16 +55,6 @@ static int native_printable(lua_State *L) {
   return 1;
 }
 
-static int native_quote_json(lua_State *L) {
-  talus_runtime *runtime = talus_lua_runtime(L);
-  size_t length;
-  const char *text = talus_lua_check_text(L, 1, "the text", &length);
-  talus_buffer out = {0};
-  talus_lua_push_buffer(L, runtime, &out,
-                        talus_json_write_string(&runtime->heap, &out, text, length));
-  return 1;
-}
-
 static int native_describe(lua_State *L) {
   lua_pushstring(L, talus_lua_describe(L, 1).text);
   return 1;
@@ -78,6 +70,7 @@ static int native_heap_bytes(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   talus_lua_forget_strings(runtime);
   talus_vector_free(&runtime->heap, &runtime->dice);
+  if (!runtime->scratch.weight) talus_scratch_free(&runtime->heap, &runtime->scratch);
   if (!runtime->held.count) talus_vector_free(&runtime->heap, &runtime->held);
   if (!runtime->reads.list.count) talus_reads_free(&runtime->heap, &runtime->reads);
   size_t buckets = runtime->heap.buckets ? runtime->heap.bucket_count : 0;
@@ -94,7 +87,7 @@ static int open_module(lua_State *L) {
       {"isError", native_is_error},
       {"heapBytes", native_heap_bytes},
       {"printable", native_printable},
-      {"quoteJson", native_quote_json},
+
       {NULL, NULL},
   };
   talus_runtime *runtime = talus_lua_runtime(L);
@@ -116,6 +109,11 @@ static int open_module(lua_State *L) {
   talus_lua_open_log(L);
   talus_lua_open_writers(L);
   talus_lua_open_lists(L);
+  talus_lua_open_json(L);
+  talus_lua_open_packs(L);
+  talus_lua_open_programs(L);
+  talus_lua_open_visits(L);
+  talus_lua_open_worlds(L);
   return 1;
 }
 

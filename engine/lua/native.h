@@ -11,4 +11,6 @@ TALUS_API int luaopen_talus_native(lua_State *L);
 void talus_lua_open_dice(lua_State *L);
 void talus_lua_open_lists(lua_State *L);
 
+const char *talus_lua_why_not_roll(talus_mode mode);
+
 #endif

@@ -1,5 +1,6 @@
 #include "lua/embedded.h"
 #include "lua/native.h"
+#include "os/module.h"
 
 // Pops the loader.
 static void set_loader(lua_State *L, const char *name) {
@@ -37,5 +38,6 @@ void talus_lua_preload_function(lua_State *L, const char *name, lua_CFunction op
 void talus_preload(lua_State *L) {
   luaL_checkstack(L, 4, "preloading Talus");
   talus_lua_preload_function(L, "talus.native", luaopen_talus_native);
+  talus_lua_preload_function(L, "talus.os", luaopen_talus_os);
   talus_lua_preload_embedded(L, talus_embedded_library);
 }

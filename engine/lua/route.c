@@ -5,6 +5,7 @@
 #include "lua/import.h"
 #include "lua/thunk.h"
 #include "lua/view.h"
+#include "lua/world.h"
 
 static int push_handler(lua_State *L, int position) {
   return lua_rawgeti(L, TALUS_HANDLERS_UPVALUE, position);
@@ -92,17 +93,18 @@ static bool run_reducers(lua_State *L, talus_transaction *t, const talus_route *
   return true;
 }
 
-// The results are those of the last thunk that returns any.
+// The results are those of the built-in step, or else of the last thunk that returns any.
 static bool run_thunks(lua_State *L, talus_transaction *t, const talus_route *route) {
+  const int base = lua_gettop(L);
   for (int i = route->first_thunk; i < route->end; i++) {
-    if (!lua_checkstack(L, 4)) lua_settop(L, t->handler);
+    if (!lua_checkstack(L, 4)) lua_settop(L, base);
     int earlier = lua_gettop(L);
     push_handler(L, i);
     talus_lua_push_api(L);
     lua_pushvalue(L, TALUS_ACTION_INDEX);
-    if (lua_pcall(L, 3, LUA_MULTRET, t->handler) != LUA_OK) return false;
+    if (lua_pcall(L, 3, base > t->handler ? 0 : LUA_MULTRET, t->handler) != LUA_OK) return false;
     if (lua_gettop(L) == earlier) continue;
-    for (; earlier > t->handler; earlier--) lua_remove(L, earlier);
+    for (; earlier > base; earlier--) lua_remove(L, earlier);
   }
   return true;
 }
@@ -118,7 +120,12 @@ static bool route_plain(lua_State *L, talus_transaction *t) {
   const talus_route route = number.kind == TALUS_NUMBER ? self->routes.items[(size_t)number.number]
                                                         : self->route_for_others;
   t->due = NULL;
-  return (!route.builtin || talus_lua_protect(L, t, route.builtin)) && run_reducers(L, t, &route) &&
+  t->sequel = TALUS_SEQUEL_NONE;
+  if (route.builtin && !talus_lua_protect(L, t, route.builtin)) return false;
+  if (t->sequel == TALUS_SEQUEL_DENIED) return true;
+  if (t->sequel == TALUS_SEQUEL_SPAWNED) lua_replace(L, TALUS_ACTION_INDEX);
+  return run_reducers(L, t, &route) &&
+         (t->sequel != TALUS_SEQUEL_SPAWNED || talus_lua_protect(L, t, talus_lua_finish_spawn)) &&
          queue_reactions(L, t) && run_thunks(L, t, &route) &&
          (!t->due || talus_lua_protect(L, t, talus_lua_run_scheduled));
 }

@@ -29,6 +29,7 @@ static int finalize_runtime(lua_State *L) {
   talus_reads_free(&runtime->heap, &runtime->reads);
   talus_vector_free(&runtime->heap, &runtime->held);
   talus_vector_free(&runtime->heap, &runtime->dice);
+  talus_scratch_free(&runtime->heap, &runtime->scratch);
   talus_vector_free(&runtime->heap, &runtime->free_handles);
   talus_heap_close(&runtime->heap);
   return 0;
@@ -48,7 +49,7 @@ void talus_lua_new_runtime(lua_State *L) {
   lua_setmetatable(L, -2);
   lua_pushvalue(L, -1);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &runtime_key);
-  talus_lua_new_weak_table(L);
+  talus_lua_new_weak_table(L, "v");
 }
 
 talus_runtime *talus_lua_find_runtime(lua_State *L) {
@@ -73,10 +74,10 @@ void talus_lua_set_functions(lua_State *L, const luaL_Reg *functions) {
   }
 }
 
-void talus_lua_new_weak_table(lua_State *L) {
+void talus_lua_new_weak_table(lua_State *L, const char *mode) {
   lua_newtable(L);
   lua_newtable(L);
-  lua_pushliteral(L, "v");
+  lua_pushstring(L, mode);
   lua_setfield(L, -2, "__mode");
   lua_setmetatable(L, -2);
 }
@@ -92,13 +93,21 @@ void talus_lua_define_class(lua_State *L, const talus_class *class, const luaL_R
   lua_rawsetp(L, LUA_REGISTRYINDEX, class);
 }
 
-void *talus_lua_new(lua_State *L, const talus_class *class) {
-  const void **object = talus_lua_new_userdata(L, class->size, class->has_user_value);
+static void *new_instance(lua_State *L, const talus_class *class, bool has_user_value) {
+  const void **object = talus_lua_new_userdata(L, class->size, has_user_value);
   memset((void *)object, 0, class->size);
   *object = class;
   lua_rawgetp(L, LUA_REGISTRYINDEX, class);
   lua_setmetatable(L, -2);
   return (void *)object;
+}
+
+void *talus_lua_new(lua_State *L, const talus_class *class) {
+  return new_instance(L, class, class->has_user_value);
+}
+
+void *talus_lua_new_with_user_value(lua_State *L, const talus_class *class) {
+  return new_instance(L, class, true);
 }
 
 void *talus_lua_finalize(lua_State *L, const talus_class *class) {

@@ -5,8 +5,7 @@
 #ifndef TALUS_RUNTIME_H
 #define TALUS_RUNTIME_H
 
-#include "core/reads.h"
-#include "core/roll.h"
+#include "dsl/evaluation.h"
 #include "lua/compat.h"
 
 typedef struct talus_lua_store talus_lua_store;
@@ -34,7 +33,9 @@ typedef struct {
   const talus_frame *frame;
   talus_mode mode;
   int nesting;
-  bool is_watching; // A selector wants to know what is read.
+  bool is_watching;    // A selector wants to know what is read.
+  talus_node *subject; // The state that a selector or observer was given; or NULL.
+  talus_budget *query; // For all its programs together. It has no heap until one runs.
 } talus_activity;
 
 enum { TALUS_KNOWN_STRING_BITS = 10 };
@@ -53,6 +54,7 @@ typedef struct {
   TALUS_VECTOR(uint32_t) free_handles; // Of views.
   uint32_t handle_count;
   talus_dice_list dice; // Scratch.
+  talus_scratch scratch;
   const void *null, *thunk_metatable;
   size_t bytes_reported; // To the collector.
   uint64_t selector_count;
@@ -62,7 +64,8 @@ typedef struct {
 
 // Every C function of the binding has these upvalues. Its own follow.
 #define TALUS_RUNTIME_UPVALUE lua_upvalueindex(1)
-#define TALUS_VIEWS_UPVALUE lua_upvalueindex(2) // Weak: views by handle, and each store's dispatch.
+// Weak: views by handle; and by address, each store's dispatch and each dialect's custom effects.
+#define TALUS_VIEWS_UPVALUE lua_upvalueindex(2)
 #define TALUS_OWN_UPVALUE(n) lua_upvalueindex(2 + (n))
 
 static inline talus_runtime *talus_lua_runtime(lua_State *L) {
@@ -81,6 +84,9 @@ typedef enum {
   TALUS_SHARED_LAST_ERROR,
   TALUS_SHARED_LAST_TRACEBACK,
   TALUS_SHARED_SELECTOR_CACHES,
+  TALUS_SHARED_EMPTY_OBJECTS,
+  TALUS_SHARED_ON_ERROR,
+  TALUS_SHARED_INTENT_GATHERER,
   TALUS_SHARED_COUNT,
 } talus_shared;
 
@@ -99,7 +105,8 @@ void talus_lua_push_function(lua_State *L, lua_CFunction function, int own);
 // Sets each in the table on top.
 void talus_lua_set_functions(lua_State *L, const luaL_Reg *functions);
 
-void talus_lua_new_weak_table(lua_State *L);
+// `mode` is "k" or "v".
+void talus_lua_new_weak_table(lua_State *L, const char *mode);
 
 // A kind of userdata. Each instance begins with a pointer to its class, which its finalizer clears.
 typedef struct {
@@ -113,6 +120,7 @@ void talus_lua_define_class(lua_State *L, const talus_class *class, const luaL_R
 
 // Pushes an instance that is zero but for its class.
 void *talus_lua_new(lua_State *L, const talus_class *class);
+void *talus_lua_new_with_user_value(lua_State *L, const talus_class *class);
 
 // NULL if it is anything else, or has been finalized.
 static inline void *talus_lua_test(lua_State *L, int index, const talus_class *class) {

@@ -55,12 +55,18 @@ static bool call_observing(lua_State *L, talus_runtime *runtime, int count, bool
   runtime->activity.mode = TALUS_IN_OBSERVER;
   runtime->activity.is_watching |= is_watching;
   int handler = lua_gettop(L) - count;
+  talus_budget query = {.heap = NULL};
+  if (!outer.query) runtime->activity.query = &query;
+  talus_node *subject = count ? talus_lua_to_node(L, handler + 1) : NULL;
+  subject = subject && talus_tree_root(subject)->is_state ? talus_tree_root(subject) : NULL;
+  if (subject) runtime->activity.subject = talus_retain(talus_node_value(subject)).node;
   lua_pushvalue(L, ON_ERROR);
   lua_insert(L, handler);
   // Outside a dispatch, an error is left as the game raised it.
   int status = lua_pcall(L, count, LUA_MULTRET, outer.frame ? handler : 0);
   lua_remove(L, handler);
   runtime->activity = outer;
+  if (subject) talus_node_release(&runtime->heap, subject);
   return status == LUA_OK;
 }
 
@@ -238,7 +244,7 @@ static int native_create_selector(lua_State *L) {
         L, TALUS_INVALID_ARGUMENT,
         "createSelector takes one function, of the state; it finds the inputs by itself");
   }
-  talus_lua_push_function(L, talus_lua_on_error, 0);
+  talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   lua_pushvalue(L, 1);
   lua_pushnumber(L, (double)++talus_lua_runtime(L)->selector_count);
   talus_lua_push_function(L, selector_call, 3);
@@ -255,10 +261,10 @@ void talus_lua_open_selectors(lua_State *L) {
   static const luaL_Reg functions[] = {{"createSelector", native_create_selector}, {NULL, NULL}};
   talus_lua_define_class(L, &memo_class, metamethods);
   lua_pop(L, 1);
-  talus_lua_new_weak_table(L);
+  talus_lua_new_weak_table(L, "v");
   talus_lua_set_shared(L, TALUS_SHARED_SELECTOR_CACHES);
   talus_lua_set_functions(L, functions);
-  talus_lua_push_function(L, talus_lua_on_error, 0);
+  talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   talus_lua_push_function(L, native_observe, 1);
   lua_setfield(L, -2, "observe");
 }

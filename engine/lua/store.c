@@ -11,6 +11,7 @@
 #include "lua/selector.h"
 #include "lua/strings.h"
 #include "lua/view.h"
+#include "lua/world.h"
 
 const talus_class talus_store_class = {
     .name = "a store", .size = sizeof(talus_lua_store), .has_user_value = true};
@@ -44,7 +45,7 @@ static void push_store_function(lua_State *L, int index, lua_CFunction function)
   talus_lua_push_slot_of(L, index, TALUS_SLOT_DISPATCH);
   talus_lua_push_slot_of(L, index, TALUS_SLOT_GET_STATE);
   talus_lua_push_slot_of(L, index, TALUS_SLOT_HANDLERS);
-  talus_lua_push_function(L, talus_lua_on_error, 0);
+  talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   lua_pushliteral(L, "type");
 
   talus_lua_push_function(L, function, lua_gettop(L) - base);
@@ -120,12 +121,14 @@ static talus_store_options check_options(lua_State *L) {
   return options;
 }
 
-// newStore(state, seed, logLimit, dispatches, steps, memory)
+// newStore(state, seed, logLimit, dispatches, steps, memory, pack, names)
 static int native_new_store(lua_State *L) {
-  lua_settop(L, 6);
+  enum { PACK = 7, NAMES, WORLD };
+  lua_settop(L, NAMES);
   luaL_checktype(L, 1, LUA_TTABLE);
   talus_store_options options = check_options(L);
   talus_runtime *runtime = talus_lua_runtime(L);
+  talus_lua_new_world(L); // First, so that it is finalized after the store.
   talus_lua_store *self = talus_lua_new(L, &talus_store_class);
   self->runtime = runtime;
   lua_createtable(L, TALUS_SLOT_COUNT, 0);
@@ -144,6 +147,7 @@ static int native_new_store(lua_State *L) {
   self->route_numbers = talus_table_new(&runtime->heap, 0);
   if (!self->route_numbers) talus_lua_raise(L);
   fill_slots(L, lua_gettop(L), self);
+  talus_lua_found_world(L, self, WORLD, PACK, NAMES);
   bind_methods(L, lua_gettop(L));
   talus_lua_report_growth(L, runtime);
   return 1;
@@ -200,6 +204,7 @@ static int native_wire(lua_State *L) {
   luaL_checktype(L, 2, LUA_TTABLE);
   lua_settop(L, 3);
   self->has_settlers = lua_rawlen(L, 2) > 0;
+  self->forgives = !lua_isnil(L, 3);
   talus_lua_set_slot_of(L, 1, TALUS_SLOT_ON_RULE_ERROR);
   talus_lua_set_slot_of(L, 1, TALUS_SLOT_SETTLERS);
   push_store_function(L, 1, talus_lua_hand_on);
@@ -222,10 +227,27 @@ static bool has_any(lua_State *L, int listeners, const char *kind) {
   return found;
 }
 
+// The listeners are on top.
+static uint32_t heard_reports(lua_State *L, const talus_lua_store *self) {
+  if (!self->has_event_reactions && !self->has_subscribers) return 0;
+  uint32_t heard = 0;
+  (void)lua_getfield(L, -1, "events");
+  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
+    talus_value event = self->world->book->reports[i].event;
+    if (!event.kind) continue;
+    bool has_reaction = lua_getfield(L, -1, event.string->bytes) != LUA_TNIL;
+    if (has_reaction || self->has_subscribers) heard |= UINT32_C(1) << i;
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+  return heard;
+}
+
 void talus_lua_set_listeners(lua_State *L, int index, talus_lua_store *self) {
   self->has_action_reactions = has_any(L, lua_gettop(L), "actions");
   self->has_event_reactions = has_any(L, lua_gettop(L), "events");
   self->has_subscribers = has_any(L, lua_gettop(L), "subscribers");
+  self->world->heard = heard_reports(L, self);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_LISTENERS);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/store.h"
 #include "lua/errors.h"
+#include "world/world.h"
 
 typedef struct talus_transaction talus_transaction;
 typedef void talus_step(lua_State *L, talus_transaction *t); // See dispatch.h.
@@ -19,13 +20,14 @@ struct talus_lua_store {
   const talus_class *class;
   talus_runtime *runtime;
   talus_store core;
+  talus_world *world; // The view of the state keeps it alive.
   TALUS_VECTOR(talus_route) routes;
   talus_table *route_numbers; // By action type.
   talus_route route_for_others;
   bool is_dispatching, is_notifying;
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
-  bool has_log_handlers, has_callbacks, listeners_changed, is_tracing;
+  bool has_log_handlers, has_callbacks, listeners_changed, is_tracing, forgives;
   size_t traced;
 };
 

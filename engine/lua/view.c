@@ -20,8 +20,10 @@ static uint32_t take_handle(lua_State *L, talus_runtime *runtime) {
 
 void talus_lua_push_new_view(lua_State *L, talus_runtime *runtime, talus_node *node) {
   size_t mark = talus_lua_hold(L, runtime, talus_retain(talus_node_value(node)));
-  talus_view *view = talus_lua_new(L, node->kind == TALUS_TABLE ? &talus_table_view_class
-                                                                : &talus_grid_view_class);
+  const talus_class *class =
+      node->kind == TALUS_TABLE ? &talus_table_view_class : &talus_grid_view_class;
+  // The view of a whole state keeps its world alive.
+  talus_view *view = (node->is_state ? talus_lua_new_with_user_value : talus_lua_new)(L, class);
   view->runtime = runtime;
   view->node = talus_retain(talus_node_value(node)).node;
   talus_lua_let_go(runtime, mark);
@@ -124,7 +126,9 @@ static int view_index(lua_State *L) {
 static bool write_field(lua_State *L, talus_view *view, talus_key key) {
   talus_store *store = talus_lua_writer_of(view->runtime, view->node);
   if (!store) return false;
-  talus_import how = {&store->budget, TALUS_MAX_DEPTH - talus_tree_depth(view->node), store};
+  talus_import how = {.budget = &store->budget,
+                      .levels = TALUS_MAX_DEPTH - talus_tree_depth(view->node),
+                      .drafting = store};
   talus_value value;
   if (!talus_lua_import(L, view->runtime, 3, &how, &value)) return false;
   bool ok = talus_draft_set(store, table_of(view), key, value);

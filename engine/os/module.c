@@ -1,5 +1,6 @@
 #include "os/module.h"
 
+#include <string.h>
 #include <uv.h>
 
 #include "lua/compat.h"
@@ -31,11 +32,59 @@ static int os_random_seed(lua_State *L) {
   return 1;
 }
 
+// Writes the names that fit, each ended by a NUL. Nothing may raise while libuv holds them.
+static int scan(const char *path, char *names, size_t room, size_t *size) {
+  uv_fs_t request;
+  uv_dirent_t entry;
+  int status = uv_fs_scandir(NULL, &request, path, 0, NULL);
+  *size = 0;
+  while (status >= 0 && uv_fs_scandir_next(&request, &entry) != UV_EOF) {
+    size_t length = strlen(entry.name) + 1;
+    if (*size + length <= room) memcpy(names + *size, entry.name, length);
+    *size += length;
+  }
+  uv_fs_req_cleanup(&request);
+  return status;
+}
+
+// list(path): the names in a folder, in no set order; or nil and the reason.
+static int os_list(lua_State *L) {
+  const char *path = luaL_checkstring(L, 1);
+  char *names = NULL;
+  size_t size = 0;
+  for (size_t room = 0;; room = size) {
+    names = talus_lua_new_userdata(L, room, false);
+    int status = scan(path, names, room, &size);
+    if (status < 0) {
+      lua_pushnil(L);
+      lua_pushstring(L, uv_strerror(status));
+      return 2;
+    }
+    if (size <= room) break;
+    lua_pop(L, 1);
+  }
+  lua_newtable(L);
+  for (size_t at = 0, count = 0; at < size; at += strlen(names + at) + 1) {
+    lua_pushstring(L, names + at);
+    lua_rawseti(L, -2, (lua_Integer)++count);
+  }
+  return 1;
+}
+
+// isSpecial(path): whether it is a folder, or a pipe or a device, which could block a reader for
+// ever.
+static int os_is_special(lua_State *L) {
+  uv_fs_t request;
+  int status = uv_fs_stat(NULL, &request, luaL_checkstring(L, 1), NULL);
+  lua_pushboolean(L, status >= 0 && !S_ISREG(request.statbuf.st_mode));
+  uv_fs_req_cleanup(&request);
+  return 1;
+}
+
 int luaopen_talus_os(lua_State *L) {
-  static const luaL_Reg functions[] = {{"cores", os_cores},
-                                       {"isTerminal", os_is_terminal},
-                                       {"randomSeed", os_random_seed},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"cores", os_cores}, {"isTerminal", os_is_terminal}, {"randomSeed", os_random_seed},
+      {"list", os_list},   {"isSpecial", os_is_special},   {NULL, NULL}};
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);
   return 1;

@@ -20,7 +20,7 @@
 ---@field copy fun(value: any): any
 ---@field next fun(view: any, key?: any): any, any
 ---@field isStore fun(value: any): boolean
----@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any): talus.Store
+---@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any, content: talus.Pack, names: table): talus.Store
 ---@field addRoute fun(store: talus.Store, actionType?: string, reducers: any[], thunks: function[])
 ---@field wire fun(store: talus.Store, settlers: table, onRuleError?: function): talus.Dispatch
 ---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
@@ -41,6 +41,14 @@
 ---@field chance fun(source: talus.Source, probability: number): boolean
 ---@field weighted fun(source: talus.Source, weights: number[]): integer
 ---@field cup fun(source: talus.Source, notation: string): talus.Cup
+---@field decodeJson fun(text: string): any, talus.Fault[]?
+---@field encodeJson fun(value: any, indent: any): string
+---@field newDialect fun(declaration: table, customEffects: table<string, function>): userdata
+---@field loadPack fun(dialect: userdata, files: table[]): talus.Pack?, talus.Fault[]
+---@field compile fun(dialect: userdata, kind: string, node: any): talus.Program?, talus.Fault[]
+---@field isPack fun(value: any): boolean
+---@field contentOf fun(state: any): talus.Pack
+---@field stats fun(state: any, id: string): talus.Stats?
 local native = {}
 
 ---A thunk with a type, by which errors, middleware, reactions and specs know it. When it is

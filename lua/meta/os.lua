@@ -5,6 +5,8 @@
 ---@field cores fun(): integer
 ---@field isTerminal fun(descriptor: integer): boolean
 ---@field randomSeed fun(): integer
+---@field list fun(path: string): string[]?, string?
+---@field isSpecial fun(path: string): boolean
 local system = {}
 
 return system

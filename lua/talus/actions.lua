@@ -23,6 +23,12 @@ end
 ---@return talus.Action
 function actions.after(turns, action) return { type = "talus/after", turns = turns, action = action } end
 
+---Dispatches `action` now. If it fails and the store has `onRuleError`, it is rolled back alone and
+---reported there. Returns whether it succeeded.
+---@param action talus.Dispatchable
+---@return talus.Action
+function actions.attempt(action) return { type = "talus/attempt", action = action } end
+
 ---An event, for reactions and subscribers.
 ---@param name string
 ---@param data? any

@@ -13,6 +13,15 @@ function check.refuse(value, what, wanted, path)
   native.raise("invalid_argument", message, path)
 end
 
+---For an error that needs more fields before it is raised.
+---@param code string
+---@param message string
+---@param path? string
+---@return talus.Error
+function check.newError(code, message, path)
+  return select(2, pcall(native.raise, code, message, path)) --[[@as talus.Error]]
+end
+
 ---@param value any
 ---@param kind type
 ---@param what string

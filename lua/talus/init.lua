@@ -3,9 +3,11 @@
 local native = require "talus.native"
 native.markLibrary()
 
+local dialect = require "talus.dsl.dialect"
 local log = require "talus.log"
 local random = require "talus.random"
 local tables = require "talus.tables"
+local world = require "talus.world"
 
 ---@class talus
 local talus = {
@@ -18,6 +20,11 @@ local talus = {
   createSelector = native.createSelector,
   observe = native.observe,
   log = { actions = { add = log.add }, writer = log.writer, render = native.render },
+
+  dsl = dialect.standard,
+  content = dialect.standard.content,
+  world = { actions = world.actions, selectors = world.selectors, templates = world.templates },
+  json = require "talus.json",
 
   dice = random.dice,
   random = random.main,

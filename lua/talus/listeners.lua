@@ -25,7 +25,7 @@ local function report(failures)
   for i, failure in ipairs(failures) do
     lines[i + 1] = tostring(failure)
   end
-  local wrapper = select(2, pcall(native.raise, "subscriber_error", table.concat(lines, "\n  "))) --[[@as talus.Error]]
+  local wrapper = check.newError("subscriber_error", table.concat(lines, "\n  "))
   wrapper.errors = failures
   error(wrapper)
 end

@@ -1,17 +1,19 @@
 local check = require "talus.check"
 local native = require "talus.native"
+local paths = require "talus.dsl.paths"
 local tables = require "talus.tables"
 
 ---@class talus.Slice
 ---@field name string It owns `state[name]`.
----@field initial? any Its first state; by default an empty table.
+---@field initial? any Its first state, or a function of the store's pack; by default an empty table.
+---@field scope? "root"|"entity" Lets programs read it: by its name, or as `actor.<name>`.
 ---@field on? table<string, fun(state: any, action: talus.Action)> By action type; they write in place.
 ---@field reducer? fun(state: any, action: talus.Action): any A classic reducer, in place of `on`.
 ---@field thunks? table<string, talus.Reaction> By action type; they run after the reducers.
 ---@field onEvent? table<string, talus.Reaction> By event name; they run from the queue.
 ---@field settle? talus.ThunkFunction Runs whenever the queue has emptied after a change.
 
-local FIELDS = { "name", "initial", "on", "reducer", "thunks", "onEvent", "settle" }
+local FIELDS = { "name", "initial", "scope", "on", "reducer", "thunks", "onEvent", "settle" }
 local HINTS = {
   actions = "if this is a module of rules, use its `slice`",
   initialState = 'did you mean "initial"?',
@@ -30,6 +32,18 @@ local function checkHandlers(handlers, path)
   end
 end
 
+---@param slice talus.Slice
+local function checkScope(slice)
+  local name, scope = slice.name, slice.scope
+  if scope ~= "root" and scope ~= "entity" then
+    check.refuse(scope, "a slice's scope", '"root" or "entity"', name .. ".scope")
+  end
+  if paths.isTaken(scope, name) or name:find(".", 1, true) then
+    local message = 'programs could not read a slice named "%s"; choose a word that the language does not use'
+    native.raise("invalid_argument", message:format(name), name .. ".scope")
+  end
+end
+
 ---Checks the definition of a slice, and returns it.
 ---@param slice talus.Slice
 ---@return talus.Slice
@@ -45,6 +59,7 @@ return function(slice)
   end
   check.optional(slice.reducer, "function", "a classic reducer", name .. ".reducer")
   check.optional(slice.settle, "function", "a settle thunk", name .. ".settle")
+  if slice.scope ~= nil then checkScope(slice) end
   if slice.on and slice.reducer then
     native.raise("invalid_argument", "a slice has `on` or a classic `reducer`, not both", name)
   end
@@ -53,6 +68,7 @@ return function(slice)
     slice.on
     and initial ~= nil
     and type(initial) ~= "table"
+    and type(initial) ~= "function"
     and not native.isView(initial)
     and not native.isGrid(initial)
   then

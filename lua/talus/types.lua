@@ -26,7 +26,9 @@
 ---@field path? string Where in the state or the argument.
 ---@field where? string The file and line of the game's code.
 ---@field chain? string[] The dispatches that were running, outermost first.
----@field column? integer In dice notation.
+---@field line? integer In JSON.
+---@field column? integer In JSON, or in dice notation.
+---@field faults? talus.Fault[] All that is wrong with a pack, a program or JSON.
 ---@field errors? any[] What subscribers raised.
 
 ---@class talus.Store
@@ -126,3 +128,38 @@ function Grid:fill(value, x, y, width, height) end
 ---@param height? integer
 ---@return talus.Scalar[]
 function Grid:read(x, y, width, height) end
+
+---@class talus.Program
+---@field kind "expression"|"predicate"|"effects"|"rule"
+---@field rolls boolean Whether it has a `roll` or a `chance`.
+---@field on? string The event that a rule waits for.
+local Program = {}
+
+---The value of an expression or predicate, or the intents of effects or a rule. Nothing is applied.
+---@param bindings? table A string bound to `actor` or `target` is an entity's id.
+---@param state? table By default, that of the running selector or dispatch.
+---@return any
+function Program:evaluate(bindings, state) end
+
+---@class talus.Pack
+local Pack = {}
+
+---A copy of an entry, with its defaults filled in and its programs compiled; nil if there is none.
+---@param section string As `abilities` or `content.abilities`.
+---@param id? string Not needed for a single setting.
+---@return any
+function Pack:find(section, id) end
+
+---The same, but an unknown id raises, with the nearest that is known.
+---@param section string
+---@param id? string
+---@return any
+function Pack:get(section, id) end
+
+---In the order that they were written.
+---@param section string
+---@return string[]
+function Pack:ids(section) end
+
+---@return talus.Fault[]
+function Pack:warnings() end

@@ -31,7 +31,7 @@ end
 
 return {
   ["one seed gives one hash, on every VM"] = function()
-    lu.assertEquals(play(7):hash(), "0b87213fb0a14f2517e95f3034c3612c")
+    lu.assertEquals(play(7):hash(), "592fb94f919975f2e6b6aff8305f2a41")
     lu.assertNotEquals(play(8):hash(), play(7):hash())
   end,
 

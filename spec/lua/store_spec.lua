@@ -7,7 +7,9 @@ local function refused(text, options) return support.raises("invalid_argument", 
 return {
   ["a store needs no options, and a slice only a name"] = function()
     local store = talus.createStore { slices = { talus.slice { name = "empty" } } }
-    lu.assertEquals(talus.toTable(store:getState()), { empty = {}, clock = { turn = 0, scheduled = {} } })
+    local state = talus.toTable(store:getState())
+    lu.assertEquals(talus.keys(state), { "clock", "empty", "world" })
+    lu.assertEquals({ state.empty, state.clock, state.world.entities }, { {}, { turn = 0, scheduled = {} }, {} })
     lu.assertEquals(talus.createStore():hash(), talus.createStore({ seed = 1 }):hash())
   end,
 

@@ -1,0 +1,110 @@
+#include "lua/world.h"
+
+#include "lua/arguments.h"
+#include "lua/export.h"
+#include "lua/import.h"
+#include "lua/pack.h"
+#include "lua/view.h"
+#include "lua/visit.h"
+
+typedef struct {
+  const talus_class *class;
+  talus_world world;
+} lua_world;
+
+static const talus_class world_class = {.name = "a world", .size = sizeof(lua_world)};
+
+// The user value of a state's view is a list of these.
+enum { WORLD = 1, PACK };
+
+void talus_lua_new_world(lua_State *L) {
+  talus_lua_new(L, &world_class);
+}
+
+static int world_finalize(lua_State *L) {
+  lua_world *self = talus_lua_finalize(L, &world_class);
+  if (self) talus_world_free(&self->world);
+  return 0;
+}
+
+void talus_lua_found_world(lua_State *L, talus_lua_store *store, int index, int pack, int names) {
+  talus_runtime *runtime = store->runtime;
+  const talus_lua_pack *content = talus_lua_test(L, pack, &talus_pack_class);
+  if (!content) talus_lua_refuse(L, pack, TALUS_INVALID_ARGUMENT, "content", "a pack");
+  size_t mark = runtime->held.count;
+  talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
+  talus_value lists = talus_lua_import_held(L, runtime, names, &budget, 2, "names");
+  store->world = &((lua_world *)lua_touserdata(L, index))->world;
+  talus_world_init(store->world, &store->core, content->pack, lists.table);
+  talus_lua_let_go(runtime, mark);
+
+  talus_lua_push_view(L, runtime, &store->core.state->node);
+  lua_createtable(L, PACK, 0);
+  lua_pushvalue(L, index);
+  lua_rawseti(L, -2, WORLD);
+  lua_pushvalue(L, pack);
+  lua_rawseti(L, -2, PACK);
+  lua_setuservalue(L, -2);
+  lua_pop(L, 1);
+}
+
+// Pushes the view of the whole state, or nil. `root` may be NULL.
+static const talus_world *push_world_at(lua_State *L, const talus_node *root) {
+  if (!root || !root->is_state || !root->handle) {
+    lua_pushnil(L);
+    return NULL;
+  }
+  if (lua_rawgeti(L, TALUS_VIEWS_UPVALUE, root->handle) == LUA_TNIL) return NULL;
+  int view = lua_gettop(L);
+  lua_getuservalue(L, view);
+  if (lua_istable(L, -1)) (void)lua_rawgeti(L, -1, WORLD);
+  const lua_world *self = talus_lua_test(L, -1, &world_class);
+  lua_settop(L, view);
+  return self ? &self->world : NULL;
+}
+
+const talus_world *talus_lua_push_world_of(lua_State *L, int index) {
+  talus_node *node = talus_lua_to_node(L, index);
+  const talus_world *world = push_world_at(L, node ? talus_tree_root(node) : NULL);
+  if (world) return world;
+  talus_lua_refuse(L, index, TALUS_INVALID_ARGUMENT, "the state", "what store:getState() returns");
+}
+
+const talus_world *talus_lua_push_present_world(lua_State *L) {
+  const talus_activity *activity = &talus_lua_runtime(L)->activity;
+  if (activity->subject) return push_world_at(L, activity->subject);
+  lua_pushnil(L);
+  return activity->store ? activity->store->world : NULL;
+}
+
+static int native_content_of(lua_State *L) {
+  talus_lua_push_world_of(L, 1);
+  lua_getuservalue(L, -1);
+  (void)lua_rawgeti(L, -1, PACK);
+  return 1;
+}
+
+// stats(state, id)
+static int native_stats(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  talus_lua_check_text(L, 2, "an entity's id", NULL);
+  talus_lua_visit lv;
+  talus_lua_start_looking(L, talus_lua_push_world_of(L, 1), &lv);
+  size_t mark = runtime->held.count;
+  talus_value id = talus_lua_import_held(L, runtime, 2, lv.visit.ev.budget, 0, "id"), stats;
+  bool ok = talus_world_stats(&lv.visit, id, &stats);
+  talus_lua_let_go(runtime, mark);
+  talus_lua_end_visit(&lv, ok, stats);
+  talus_lua_push_copy(L, runtime, stats);
+  talus_lua_let_go(runtime, mark);
+  return 1;
+}
+
+void talus_lua_open_worlds(lua_State *L) {
+  static const luaL_Reg metamethods[] = {{"__gc", world_finalize}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"contentOf", native_content_of}, {"stats", native_stats}, {NULL, NULL}};
+  talus_lua_set_functions(L, functions);
+  talus_lua_define_class(L, &world_class, metamethods);
+  lua_pop(L, 1);
+}

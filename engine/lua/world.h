@@ -1,0 +1,30 @@
+// A store's world as Lua holds it, and the steps that act on it.
+#ifndef TALUS_LUA_WORLD_H
+#define TALUS_LUA_WORLD_H
+
+#include "lua/dispatch.h"
+
+// Pushes a blank one. Once the store has its state, the world at `index` is founded on it, with the
+// pack and the names (world/world.h) that are at those places.
+void talus_lua_new_world(lua_State *L);
+void talus_lua_found_world(lua_State *L, talus_lua_store *store, int index, int pack, int names);
+
+// Each pushes a value that keeps the world alive. The first raises unless it is given a view of a
+// state, or of a part of one. The second finds the world of the running selector or dispatch, if
+// any.
+const talus_world *talus_lua_push_world_of(lua_State *L, int index);
+const talus_world *talus_lua_push_present_world(lua_State *L);
+
+// The steps of talus/run, talus/apply and the world/ actions.
+talus_step talus_lua_run_program, talus_lua_apply_intents, talus_lua_perform,
+    talus_lua_finish_spawn;
+
+// Within a step.
+talus_step talus_lua_tick_world;
+void talus_lua_queue_triggers(lua_State *L, talus_transaction *t, talus_value name,
+                              talus_value data);
+void talus_lua_run_trigger(lua_State *L, talus_transaction *t, talus_job job);
+
+void talus_lua_open_worlds(lua_State *L);
+
+#endif

@@ -1,0 +1,70 @@
+-- Small functions that make the tables of the effect language, several of whose keys are Lua's
+-- keywords. A function whose name is one has an underscore after it. A nil operand is null.
+local native = require "talus.native"
+
+local LISTED = {
+  "add",
+  "mul",
+  "min",
+  "max",
+  "sub",
+  "div",
+  "mod",
+  "clamp",
+  "concat",
+  "list",
+  "all",
+  "any",
+  "eq",
+  "ne",
+  "gt",
+  "gte",
+  "lt",
+  "lte",
+  "in",
+}
+local BARE = { "neg", "floor", "ceil", "round", "abs", "roll", "length", "not", "chance", "exists", "test" }
+local KEYWORDS = { "in", "not", "if", "repeat" }
+
+---@param value any
+---@return any
+local function orNull(value)
+  if value == nil then return native.null end
+  return value
+end
+
+---@param effects { name: string }[]
+---@return table<string, function>
+return function(effects)
+  local build = {}
+  for _, effect in ipairs(effects) do
+    build[effect.name] = function(fields) return { [effect.name] = fields or {} } end
+  end
+  for _, name in ipairs(BARE) do
+    build[name] = function(operand) return { [name] = orNull(operand) } end
+  end
+  for _, name in ipairs(LISTED) do
+    build[name] = function(...)
+      local operands = { ... }
+      for i = 1, select("#", ...) do
+        operands[i] = orNull(operands[i])
+      end
+      return { [name] = operands }
+    end
+  end
+
+  function build.ref(path, otherwise) return { ref = orNull(path), ["else"] = otherwise } end
+  function build.cond(when, a, b) return { cond = orNull(when), ["then"] = orNull(a), ["else"] = orNull(b) } end
+  function build.rule(when, body, on) return { on = on, when = when, ["then"] = body } end
+  function build.forEach(list, name, body) return { forEach = { ["in"] = list, as = name, ["do"] = body } } end
+  function build.let(name, value, body) return { let = { name = name, value = orNull(value), ["in"] = body } } end
+  build["if"] = function(when, body, otherwise)
+    return { ["if"] = { when = when, ["then"] = body, ["else"] = otherwise } }
+  end
+  build["repeat"] = function(times, body) return { ["repeat"] = { times = times, ["do"] = body } } end
+
+  for _, name in ipairs(KEYWORDS) do
+    build[name .. "_"] = build[name]
+  end
+  return build
+end

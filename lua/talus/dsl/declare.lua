@@ -1,0 +1,222 @@
+-- Joins the built-in declarations and a game's own into the one table that the core reads
+-- (engine/dsl/dialect.c). The core trusts it, so all checking is done here.
+local check = require "talus.check"
+local fields = require "talus.dsl.fields"
+local native = require "talus.native"
+local paths = require "talus.dsl.paths"
+local reports = require "talus.dsl.reports"
+
+---@class talus.EffectDeclaration
+---@field name? string Needed unless it is declared under its name.
+---@field fields? talus.FieldDeclaration[] In the order that they are evaluated.
+---@field sentence? string What it does, with a `{{field}}` for each value.
+---@field intents? fun(args: table, state: table?): table[]? What a game's own effect comes to.
+
+---@class talus.SectionDeclaration
+---@field name? string As `content.spells`. Needed unless it is declared under its name.
+---@field noun? string What messages call an entry.
+---@field fields? talus.FieldDeclaration[] For a section that exists, they are added to its own.
+---@field setting? talus.FieldDeclaration In place of entries, the type of its one value.
+
+---@class talus.Extension
+---@field effects? table<string, talus.EffectDeclaration>|talus.EffectDeclaration[]
+---@field sections? table<string, talus.SectionDeclaration>|talus.SectionDeclaration[]
+---@field paths? { root: string[]?, entity: string[]? } The names of slices with those scopes.
+
+local BUILT_IN = { effects = require "talus.dsl.effects", sections = require "talus.dsl.sections" }
+local ANY_TYPE = fields.typesBut()
+local CONTROL_TYPES = fields.typesBut("record", "expression", "rule")
+local EFFECT_TYPES = fields.typesBut("record", "expression", "effects", "rule")
+local PACK_FIELDS = {
+  { name = "format", type = "whole", min = 1 },
+  { name = "id", type = "string" },
+  { name = "$schema", type = "string" },
+}
+local RULE = {
+  type = "record",
+  noun = "rule",
+  fields = {
+    { name = "on", type = "string" },
+    { name = "when", type = "predicate" },
+    { name = "then", type = "effects", required = true },
+    { name = "id", type = "string" },
+    { name = "name", type = "string" },
+    { name = "description", type = "string" },
+    { name = "extra", type = "any" },
+  },
+}
+
+---Calls `visit` with each declaration of a kind and its name, those of a map in key order.
+---@param extensions talus.Extension[]
+---@param kind "effects"|"sections"
+---@param known string[]
+---@param visit fun(name: string, declared: table, path: string, isBuiltIn: boolean)
+local function each(extensions, kind, known, visit)
+  for _, extension in ipairs(extensions) do
+    local all = extension[kind] or {}
+    check.type(all, "table", kind)
+    for _, key in ipairs(native.keys(all)) do
+      local path = type(key) == "string" and kind .. "." .. key or ("%s[%s]"):format(kind, native.describe(key))
+      check.fields(all[key], known, "a declaration", path)
+      local name = type(key) == "string" and key or all[key].name
+      if not fields.isName(name) then check.refuse(name, "its name", "a word", path) end
+      visit(name, all[key], path, extension == BUILT_IN)
+    end
+  end
+end
+
+local SECTION_OPTIONS = { "name", "noun", "fields", "setting" }
+
+---All are named first, since any may refer to any other.
+---@param extensions talus.Extension[]
+---@return table<string, string>
+local function nameSections(extensions)
+  local names = {}
+  each(extensions, "sections", SECTION_OPTIONS, function(name, _, path)
+    if names[name] then return end
+    local group, key = name:match "^([^.]+)%.([^.]+)$"
+    if not group then
+      group, key, name = "content", name, "content." .. name
+    end
+    if key:find(".", 1, true) then fields.refuse('a section is named as "content.spells"', path) end
+    if names[key] then fields.refuse(("the name is too like %s"):format(names[key]), path) end
+    for _, field in ipairs(PACK_FIELDS) do
+      if group == field.name then fields.refuse(('"%s" is a field of a pack already'):format(group), path) end
+    end
+    names[name], names[key] = name, name
+  end)
+  return names
+end
+
+---@param extensions talus.Extension[]
+---@param context talus.FieldContext
+---@return table[]
+local function spellOutSections(extensions, context)
+  local list, declaredFields = {}, {}
+  each(extensions, "sections", SECTION_OPTIONS, function(shortOrFull, declared, path)
+    local name = context.sections[shortOrFull]
+    local group, key = name:match "^(.*)%.(.*)$"
+    local earlier = declaredFields[name]
+    check.optional(declared.noun, "string", "noun", path)
+    if earlier and (earlier.setting or declared.setting) or declared.setting and declared.fields then
+      fields.refuse("a setting is one value, declared once, with no fields", path)
+    end
+    if not earlier then
+      list[#list + 1] = { name = name, group = group, key = key, noun = declared.noun or key .. " entry" }
+      earlier = { section = list[#list], setting = declared.setting }
+      declaredFields[name] = earlier
+    end
+    for i = 1, native.listLength(declared.fields or {}, path .. ".fields") do
+      earlier[#earlier + 1] = declared.fields[i]
+    end
+    local section, own = earlier.section, {}
+    for i, field in ipairs(earlier) do
+      own[i] = field
+    end
+    local entry = { type = "record", noun = section.noun, fields = own, entry = true }
+    section.type = fields.spellOut(declared.setting or entry, context, path)
+    if declared.setting and section.type.type == "record" then fields.refuse("a setting can't be a record", path) end
+  end)
+  return list
+end
+
+---@param extensions talus.Extension[]
+---@param sections table<string, string>
+---@return table[] effects
+---@return table<string, function> customEffects
+local function spellOutEffects(extensions, sections)
+  local list, custom, seen = {}, {}, { dispatch = true }
+  each(extensions, "effects", { "name", "fields", "sentence", "intents" }, function(name, declared, path, isBuiltIn)
+    if seen[name] then fields.refuse(("there is already an effect %s"):format(native.describe(name)), path) end
+    if not isBuiltIn then check.type(declared.intents, "function", "an effect's intents", path) end
+    check.optional(declared.sentence, "string", "sentence", path)
+    local context = { sections = sections, types = isBuiltIn and CONTROL_TYPES or EFFECT_TYPES, depth = 0 }
+    seen[name], custom[name] = true, declared.intents
+    list[#list + 1] = {
+      type = "record",
+      name = name,
+      noun = ("the effect %s"):format(native.describe(name)),
+      sentence = declared.sentence,
+      custom = not isBuiltIn,
+      fields = fields.spellOutAll(declared.fields or {}, context, path),
+    }
+  end)
+  return list, custom
+end
+
+---@param sections table[]
+---@param context talus.FieldContext
+---@return table
+local function packType(sections, context)
+  local top, groups = fields.spellOutAll(PACK_FIELDS, context, "pack"), {}
+  for _, section in ipairs(sections) do
+    local name = section.group
+    if not groups[name] then
+      groups[name] = { name = name, type = "record", noun = native.describe(name), fields = {} }
+      top[#top + 1] = groups[name]
+    end
+    table.insert(groups[name].fields, { name = section.key, type = "section", section = section.name })
+    fields.checkCount(groups[name].fields, "sections in a group", name)
+  end
+  fields.checkCount(top, "fields in a pack", "sections")
+  return { type = "record", noun = "a pack", fields = top }
+end
+
+---@param context talus.FieldContext
+---@return table
+local function actionTypes(context)
+  local actions, list = require "talus.dsl.actions", {}
+  for i, name in ipairs(native.keys(actions)) do
+    local own = fields.spellOutAll(actions[name], context, name, { { name = "type", type = "string" } })
+    list[i] = { name = name, type = "record", noun = name, open = true, fields = own }
+  end
+  return { type = "record", fields = list }
+end
+
+---@param extensions talus.Extension[]
+---@param scope "root"|"entity"
+---@return talus.Shape[]
+local function shapes(extensions, scope)
+  local list = {}
+  for i, shape in ipairs(paths.shapes[scope]) do
+    list[i] = shape
+  end
+  for _, extension in ipairs(extensions) do
+    check.fields(extension.paths or {}, { "root", "entity" }, "paths")
+    for _, name in ipairs(fields.words((extension.paths or {})[scope] or {}, "the names", "paths." .. scope)) do
+      if paths.isTaken(scope, name) then fields.refuse(('"%s" is built in'):format(name), "paths." .. scope) end
+      list[#list + 1] = { name = name }
+    end
+  end
+  return list
+end
+
+---@param own talus.Extension[] The game's, in order.
+---@return table declaration
+---@return table<string, function> customEffects
+return function(own)
+  local extensions = { BUILT_IN }
+  for i, extension in ipairs(own) do
+    check.fields(extension, { "effects", "sections", "paths" }, "an extension")
+    extensions[i + 1] = extension
+  end
+  local context = { sections = nameSections(extensions), types = ANY_TYPE, depth = 0 }
+  local sections = spellOutSections(extensions, context)
+  local effects, customEffects = spellOutEffects(extensions, context.sections)
+  local events = {}
+  for _, report in pairs(reports) do
+    if report.event then events[report.event] = true end
+  end
+  return {
+    sections = sections,
+    effects = effects,
+    pack = packType(sections, context),
+    rule = fields.spellOut(RULE, context, "rule"),
+    actions = actionTypes(context),
+    roots = shapes(extensions, "root"),
+    members = shapes(extensions, "entity"),
+    events = events,
+    reports = reports,
+  },
+    customEffects
+end

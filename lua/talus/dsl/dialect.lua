@@ -1,0 +1,79 @@
+-- A dialect: the compilers and loaders for one set of effects and sections.
+local declare = require "talus.dsl.declare"
+local faults = require "talus.faults"
+local makeBuild = require "talus.dsl.build"
+local makeContent = require "talus.content"
+local native = require "talus.native"
+local tables = require "talus.tables"
+
+---@class talus.Dialect
+---@field expression fun(node: any): talus.Program
+---@field predicate fun(node: any): talus.Program
+---@field effects fun(node: table[]): talus.Program
+---@field rule fun(node: table): talus.Program
+---@field build table<string, function> Makes the same tables, without Lua's keywords in the way.
+---@field content talus.Content
+---@field extend fun(extension: talus.Extension): talus.Dialect This one, with a game's own additions.
+---@field actions talus.DslActions
+
+---@class talus.DslActions
+local actions = {}
+
+---Evaluates effects or a rule, then applies the intents. Returns whether the rule's `when` held.
+---@param program talus.Program
+---@param bindings? table
+---@param source? string|false Who is the cause: by default the `actor`, and with false nobody.
+---@return talus.Action
+function actions.run(program, bindings, source)
+  if source == nil then return { type = "talus/run", program = program, bindings = bindings } end
+  return { type = "talus/run", program = program, bindings = bindings, source = source }
+end
+
+---Applies intents, such as `{ op = "heal", target = "ada", amount = 3 }`, in order.
+---@param intents table[]
+---@param source? string Who is the cause.
+---@return talus.Action
+function actions.apply(intents, source) return { type = "talus/apply", intents = intents, source = source } end
+
+---@param extensions talus.Extension[]
+---@return talus.Dialect
+local function new(extensions)
+  local declaration, customEffects = declare(extensions)
+  local handle = native.newDialect(declaration, customEffects)
+  local function compiler(kind)
+    return function(node)
+      local program, found = native.compile(handle, kind, node)
+      return program or faults.raise("invalid_content", found)
+    end
+  end
+  return {
+    expression = compiler "expression",
+    predicate = compiler "predicate",
+    effects = compiler "effects",
+    rule = compiler "rule",
+    build = makeBuild(declaration.effects),
+    content = makeContent(handle),
+    actions = actions,
+    extend = function(extension)
+      local all = {}
+      for i, earlier in ipairs(extensions) do
+        all[i] = earlier
+      end
+      all[#all + 1] = tables.toTable(extension or false)
+      return new(all)
+    end,
+  }
+end
+
+local dialect = { standard = new {} }
+
+local empty
+
+---For a store with no content.
+---@return talus.Pack
+function dialect.emptyPack()
+  empty = empty or dialect.standard.content.parse {}
+  return empty
+end
+
+return dialect

@@ -1,0 +1,128 @@
+-- The world's actions and selectors. The core performs them (engine/world).
+local check = require "talus.check"
+local native = require "talus.native"
+local paths = require "talus.dsl.paths"
+local reports = require "talus.dsl.reports"
+
+---@class talus.Spawn
+---@field id? string Made up if it is left out.
+---@field from? string A monster of the pack's, which gives defaults for the rest.
+---@field name? string
+---@field ancestry? string
+---@field side? string `monsters` with `from`, and otherwise `party`.
+---@field party? boolean Whether it joins `state.world.party`.
+---@field disposition? "ally"|"neutral"|"hostile"
+---@field level? integer
+---@field attr? table<string, number> Before the ancestry's bonuses.
+---@field inventory? table<string, integer>
+---@field position? string|[number, number]
+---@field skills? table<string, integer> For the `skills` slice.
+---@field abilities? string[] For the `abilities` slice.
+---@field extra? any For the game's own slices.
+
+---@alias talus.Stats table<"mod"|"max"|"derived", table<string, number>>
+
+local actions = {}
+
+local world = {
+  actions = actions,
+  selectors = {
+    ---Nil if there is no such entity.
+    ---@type fun(state: table, id: string): talus.Stats?
+    stats = native.createSelector(native.stats),
+  },
+  ---The template of each line that the world logs.
+  ---@type table<string, string>
+  templates = {},
+  FIRST_STATE = {
+    entities = {},
+    inventory = {},
+    equipment = {},
+    party = {},
+    flags = {},
+    memory = {},
+    reputation = {},
+    lore = {},
+    purse = 0,
+    day = 1,
+    spawned = 0,
+  },
+}
+
+for name, report in pairs(reports) do
+  world.templates[name] = report.template
+end
+
+---Makes an entity, and returns its id.
+---@param fields? talus.Spawn
+---@return talus.Action
+function actions.spawn(fields)
+  local action = {}
+  if fields ~= nil then check.table(fields, "what is spawned") end
+  for name, value in pairs(native.copy(fields or {})) do
+    action[name] = value
+  end
+  if action.type ~= nil and action.type ~= "world/spawn" then
+    native.raise("invalid_argument", '"type" is the action\'s own field; to name a monster, use "from"')
+  end
+  action.type = "world/spawn"
+  return action
+end
+
+---@param id string
+---@return talus.Action
+function actions.despawn(id) return { type = "world/despawn", id = id } end
+
+---Puts a carried item in its slot, in place of what was there.
+---@param id string
+---@param item string
+---@return talus.Action
+function actions.equip(id, item) return { type = "world/equip", id = id, item = item } end
+
+---@param id string
+---@param slot string Or the item that is in it.
+---@return talus.Action
+function actions.unequip(id, slot) return { type = "world/unequip", id = id, slot = slot } end
+
+---@param id string
+---@param attribute string
+---@param value number It is kept within the attribute's bounds.
+---@return talus.Action
+function actions.setAttribute(id, attribute, value)
+  return { type = "world/setAttribute", id = id, attribute = attribute, value = value }
+end
+
+---Sets `memory[key]`: to true if no value is given, and nil forgets.
+---@param key string
+---@param ... any
+---@return talus.Action
+function actions.remember(key, ...)
+  return { type = "world/remember", key = key, value = select("#", ...) == 0 or (...) }
+end
+
+---Returns the new day.
+---@param days? integer By default 1.
+---@return talus.Action
+function actions.advanceDay(days)
+  -- Dispatched without its brackets, it would run as a thunk that does nothing.
+  if type(days) == "function" then native.raise("invalid_action", "write advanceDay() with its brackets") end
+  return { type = "world/advanceDay", days = days }
+end
+
+---What a store's programs can read: the roots, an entity's members, and those of `world`.
+---@param slices talus.Slice[]
+---@return table<string, boolean>[] names A slice's name gives true.
+function world.names(slices)
+  local names = { root = { party = false }, entity = {} }
+  for scope, shapes in pairs(paths.shapes) do
+    for _, shape in ipairs(shapes) do
+      names[scope][shape.name] = false
+    end
+  end
+  for _, slice in ipairs(slices) do
+    if slice.scope then names[slice.scope][slice.name] = true end
+  end
+  return { names.root, names.entity, { day = false, turn = false } }
+end
+
+return world
