@@ -1,4 +1,5 @@
 -- Ranks, kept apart from the character: `state.skills[id][skill]`.
+local common = require "talus.rules.common"
 local talus = require "talus"
 local types = require "talus.rules.skills.types"
 
@@ -10,7 +11,7 @@ local function expect(holds, field, wanted)
 end
 
 ---@param skills table
----@param action talus.Action
+---@param action table
 local function setRank(skills, action)
   local id, skill, rank = action.id, action.skill, action.rank
   expect(type(id) == "string" or type(id) == "number", "id", "a string or a whole number")
@@ -21,4 +22,20 @@ local function setRank(skills, action)
   if #talus.keys(skills[id]) == 0 then skills[id] = nil end
 end
 
-return talus.slice { name = "skills", initial = {}, on = { [types.SET_RANK] = setRank } }
+---The action's ranks go over its monster's.
+---@param skills table
+---@param action talus.Action
+local function spawn(skills, action)
+  local monster = type(action.from) == "string" and common.entry(skills, "monsters", action.from)
+  for _, ranks in ipairs { monster and monster.skills or {}, common.given(action.skills) or {} } do
+    for skill, rank in talus.pairs(ranks) do
+      setRank(skills, { id = action.id, skill = skill, rank = rank })
+    end
+  end
+end
+
+return talus.slice {
+  name = "skills",
+  scope = "entity",
+  on = { [types.SET_RANK] = setRank, ["world/spawn"] = spawn, ["world/despawn"] = common.forgetEntity },
+}

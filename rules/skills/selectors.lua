@@ -1,3 +1,4 @@
+local common = require "talus.rules.common"
 local talus = require "talus"
 local types = require "talus.rules.skills.types"
 
@@ -20,10 +21,7 @@ end
 ---@param skill string
 ---@return integer?
 function selectors.rank(state, id, skill)
-  if not state.skills then
-    talus.raise("missing_slice", "ranks need Skills.slice among the store's slices", "state.skills")
-  end
-  local ranks = state.skills[id]
+  local ranks = common.slice(state, "skills")[id]
   return ranks and ranks[skill]
 end
 

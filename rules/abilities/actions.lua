@@ -1,0 +1,45 @@
+local talus = require "talus"
+local types = require "talus.rules.abilities.types"
+
+local actions = {}
+
+---Pays for an ability, and runs it on each living target. Returns true and the check's result; or
+---false, a reason and a sentence, with nothing spent.
+---@param actor string
+---@param ability string
+---@param target? string
+---@param options? { check: talus.Dispatchable } The effects run only if its result has `success`.
+---@return talus.Action
+function actions.use(actor, ability, target, options)
+  for name in talus.pairs(options or {}) do
+    if name ~= "check" then talus.raise("invalid_argument", 'the only option of use is "check"', "options") end
+  end
+  return { type = types.USE, actor = actor, ability = ability, target = target, check = options and options.check }
+end
+
+---Runs a carried item's `onUse`, and uses up one that is `consumable`.
+---@param actor string
+---@param item string
+---@param target? string By default the actor.
+---@return talus.Action
+function actions.useItem(actor, item, target)
+  return { type = types.USE_ITEM, actor = actor, item = item, target = target }
+end
+
+---Plays a monster's first usable behaviour. Returns true and the ability; or false and why not.
+---@param id string
+---@param target? string By default its first living enemy.
+---@return talus.Action
+function actions.act(id, target) return { type = types.ACT, actor = id, target = target } end
+
+---@param actor string
+---@param ability string
+---@return talus.Action
+function actions.learn(actor, ability) return { type = types.LEARN, actor = actor, ability = ability } end
+
+---@param actor string
+---@param ability string
+---@return talus.Action
+function actions.forget(actor, ability) return { type = types.FORGET, actor = actor, ability = ability } end
+
+return actions

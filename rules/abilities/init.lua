@@ -1,0 +1,7 @@
+-- Abilities and usable items: who knows what, what it costs, whom it reaches, and what a monster picks.
+return {
+  actions = require "talus.rules.abilities.actions",
+  selectors = require "talus.rules.abilities.selectors",
+  slice = require "talus.rules.abilities.reducer",
+  types = require "talus.rules.abilities.types",
+}

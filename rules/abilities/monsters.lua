@@ -1,0 +1,82 @@
+-- What a monster knows, and which of it it picks.
+local common = require "talus.rules.common"
+local talus = require "talus"
+local targets = require "talus.rules.abilities.targets"
+
+---@class Abilities.Repertoire
+---@field known table<string, boolean> Its `abilities`, and those that its behaviours use.
+---@field behaviours table[] Highest priority first, and then as written.
+
+local NONE = { known = {}, behaviours = {} }
+local byMonster = setmetatable({}, { __mode = "k" })
+
+local monsters = {}
+
+---@param monster table
+---@return Abilities.Repertoire
+local function gather(monster)
+  local known, behaviours = {}, {}
+  for _, ability in ipairs(monster.abilities or {}) do
+    known[ability] = true
+  end
+  for i, behaviour in ipairs(monster.behaviour) do
+    behaviours[i], known[behaviour.use] = behaviour, true
+  end
+  talus.sort(behaviours, function(a, b) return a.priority > b.priority end)
+  return { known = known, behaviours = behaviours }
+end
+
+---@param state table
+---@param id string
+---@return Abilities.Repertoire
+function monsters.repertoire(state, id)
+  local entity = state.world.entities[id]
+  local from = entity and entity.from
+  if not from then return NONE end
+  local monster = common.entry(state, "monsters", from)
+  byMonster[monster] = byMonster[monster] or gather(monster)
+  return byMonster[monster]
+end
+
+---@param state table
+---@param behaviour table
+---@param bindings table
+---@param canUse function
+---@return boolean
+local function suits(state, behaviour, bindings, canUse)
+  return canUse(state, bindings.actor, behaviour.use, bindings.target)
+    and common.passes(behaviour.when, bindings, state)
+end
+
+---With no enemy left, a behaviour that reads its target does not suit.
+---@param ... any As for `suits`.
+---@return boolean
+local function suitsAlone(...)
+  local ok, result = pcall(suits, ...)
+  if not ok and not (talus.isError(result) and tostring(result):find('nothing is bound to "target"', 1, true)) then
+    error(result, 0)
+  end
+  return ok and result
+end
+
+---@param state table
+---@param id string
+---@param target? string
+---@param canUse function
+---@param mayRoll boolean
+---@return string? ability
+---@return string? target
+function monsters.choose(state, id, target, canUse, mayRoll)
+  if not common.living(state, id) then return nil end
+  local bindings = { actor = id, target = target or targets.living(state, id, "allEnemies", 1)[1] }
+  local test = bindings.target and suits or suitsAlone
+  for _, behaviour in ipairs(monsters.repertoire(state, id).behaviours) do
+    local needsDice = behaviour.when and behaviour.when.rolls
+    if (mayRoll or not needsDice) and test(state, behaviour, bindings, canUse) then
+      return behaviour.use, bindings.target
+    end
+  end
+  return nil
+end
+
+return monsters

@@ -1,0 +1,40 @@
+-- `state.abilities[id]` is an Abilities.Record, once there is anything to keep.
+local common = require "talus.rules.common"
+local talus = require "talus"
+local thunks = require "talus.rules.abilities.thunks"
+local types = require "talus.rules.abilities.types"
+
+---@param abilities table
+---@param id string
+---@return Abilities.Record
+local function recordOf(abilities, id)
+  if type(id) ~= "string" then talus.raise("invalid_action", "the actor must be an entity's id", "action.actor") end
+  abilities[id] = abilities[id] or { known = {}, readyAt = {} }
+  return abilities[id]
+end
+
+---@param isKnown boolean
+---@return fun(abilities: table, action: talus.Action)
+local function setKnown(isKnown)
+  return function(abilities, action)
+    recordOf(abilities, action.actor).known[common.entry(abilities, "abilities", action.ability).id] = isKnown
+  end
+end
+
+return talus.slice {
+  name = "abilities",
+  on = {
+    [types.LEARN] = setKnown(true),
+    [types.FORGET] = setKnown(false),
+    [types.COOL_DOWN] = function(abilities, action)
+      recordOf(abilities, action.actor).readyAt[action.ability] = action.readyAt
+    end,
+    ["world/spawn"] = function(abilities, action)
+      for _, ability in talus.ipairs(common.given(action.abilities) or {}) do
+        recordOf(abilities, action.id).known[ability] = true
+      end
+    end,
+    ["world/despawn"] = common.forgetEntity,
+  },
+  thunks = thunks,
+}

@@ -1,0 +1,133 @@
+local common = require "talus.rules.common"
+local monsters = require "talus.rules.abilities.monsters"
+local talus = require "talus"
+local targets = require "talus.rules.abilities.targets"
+
+local selectors = {}
+
+---@param state table
+---@param actor string
+---@param ability string
+---@return boolean
+function selectors.knows(state, actor, ability)
+  local record = common.slice(state, "abilities")[actor]
+  local known = record and record.known[ability]
+  if known == nil then known = monsters.repertoire(state, actor).known[ability] end
+  return known == true
+end
+
+---@param state table
+---@param actor string
+---@return string[] abilities In id order.
+function selectors.known(state, actor)
+  local record, all, list = common.slice(state, "abilities")[actor], {}, {}
+  for _, known in ipairs { monsters.repertoire(state, actor).known, record and record.known } do
+    for ability, isKnown in talus.pairs(known) do
+      all[ability] = isKnown or nil
+    end
+  end
+  for ability in talus.pairs(all) do
+    list[#list + 1] = ability
+  end
+  return list
+end
+
+---@param state table
+---@param actor string
+---@param ability string
+---@return integer ticks Until it can be used again.
+function selectors.cooldown(state, actor, ability)
+  local record = common.slice(state, "abilities")[actor]
+  local readyAt = record and record.readyAt[ability]
+  return readyAt and math.max(0, readyAt - state.clock.turn) or 0
+end
+
+---@param state table
+---@param actor string
+---@param ability string
+---@return table<string, number> amounts By resource.
+function selectors.costs(state, actor, ability)
+  local amounts = {}
+  for resource, cost in talus.pairs(common.entry(state, "abilities", ability).costs or {}) do
+    amounts[resource] = common.amount(cost, { actor = actor }, state)
+  end
+  return amounts
+end
+
+---@param state table
+---@param actor string
+---@param ability string
+---@return table? resource The first that the actor has too little of.
+local function shortfall(state, actor, ability)
+  for id, amount in talus.pairs(selectors.costs(state, actor, ability)) do
+    local resource = common.entry(state, "resources", id)
+    local min = common.amount(resource.min or 0, { actor = actor }, state)
+    if state.world.entities[actor].res[id] - amount < min then return resource end
+  end
+end
+
+---@param state table
+---@param actor string
+---@param entry table
+---@param target? string
+---@return boolean
+local function passesGate(state, actor, entry, target)
+  if not entry.when then return true end
+  if entry.targeting == "self" or not target then target = targets.of(state, actor, entry.targeting)[1] end
+  return entry.when:evaluate({ actor = actor, target = target }, state)
+end
+
+---True; or false, a reason and a sentence. The reason is `absent`, `dead`, `unknown`, `no_target`,
+---`gate`, `cooldown` or `cost`.
+---@param state table
+---@param actor string
+---@param ability string
+---@param target? string
+---@return boolean, string?, string?
+function selectors.canUse(state, actor, ability, target)
+  local entry = common.entry(state, "abilities", ability)
+  local name = common.nameOf(entry)
+  local user, reason, sentence = common.living(state, actor)
+  if not user then return false, reason, sentence end
+  if not selectors.knows(state, actor, ability) then
+    return false, "unknown", ("%s does not know %s"):format(user.name, name)
+  end
+  if entry.targeting == "single" and not common.living(state, target) then
+    return false, "no_target", name .. " needs a living target"
+  end
+  if not passesGate(state, actor, entry, target) then return false, "gate", name .. " can't be used now" end
+  if selectors.cooldown(state, actor, ability) > 0 then return false, "cooldown", name .. " is not ready yet" end
+  local resource = entry.costs and shortfall(state, actor, ability)
+  if resource then return false, "cost", ("%s needs more %s"):format(name, common.nameOf(resource)) end
+  return true
+end
+
+---As `canUse`. The reason is `absent`, `dead`, `not_carried`, `unusable` or `no_target`.
+---@param state table
+---@param actor string
+---@param item string
+---@param target? string
+---@return boolean, string?, string?
+function selectors.canUseItem(state, actor, item, target)
+  local entry = common.entry(state, "items", item)
+  local name = common.nameOf(entry)
+  local user, reason, sentence = common.living(state, actor)
+  if not user then return false, reason, sentence end
+  if not state.world.inventory[actor][item] then
+    return false, "not_carried", ("%s has no %s"):format(user.name, name)
+  end
+  if not entry.onUse then return false, "unusable", name .. " can't be used" end
+  if not common.living(state, target or actor) then return false, "no_target", name .. " needs a living target" end
+  return true
+end
+
+---The ability that `act` would use, and its target; nil if there is none. A behaviour whose `when`
+---rolls is passed over, since looking draws no dice.
+---@param state table
+---@param id string
+---@param target? string
+---@return string? ability
+---@return string? target
+function selectors.choose(state, id, target) return monsters.choose(state, id, target, selectors.canUse, false) end
+
+return selectors

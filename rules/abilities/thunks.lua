@@ -1,0 +1,75 @@
+local actions = require "talus.rules.abilities.actions"
+local common = require "talus.rules.common"
+local monsters = require "talus.rules.abilities.monsters"
+local selectors = require "talus.rules.abilities.selectors"
+local talus = require "talus"
+local targets = require "talus.rules.abilities.targets"
+local types = require "talus.rules.abilities.types"
+
+local apply, emit = talus.dsl.actions.apply, talus.actions.emit
+local logUse = talus.log.writer "{{who}} uses {{what}}"
+
+---@param dispatch talus.Dispatch
+---@param state table
+---@param actor string
+---@param entry table
+local function pay(dispatch, state, actor, entry)
+  local ticks = common.amount(entry.cooldown, { actor = actor }, state)
+  if ticks > 0 then
+    dispatch { type = types.COOL_DOWN, actor = actor, ability = entry.id, readyAt = state.clock.turn + ticks }
+  end
+  if not entry.costs then return end
+  local intents = {}
+  for resource, amount in talus.pairs(selectors.costs(state, actor, entry.id)) do
+    intents[#intents + 1] = { op = "adjustResource", target = actor, resource = resource, amount = -amount }
+  end
+  dispatch(apply(intents, actor))
+end
+
+---@type talus.Reaction
+local function use(dispatch, getState, action)
+  local state, actor = getState(), action.actor
+  local may, reason, sentence = selectors.canUse(state, actor, action.ability, action.target)
+  if not may then return false, reason, sentence end
+  local entry = common.entry(state, "abilities", action.ability)
+  local reached = targets.of(state, actor, entry.targeting, action.target)
+  logUse(state.world.entities[actor].name, common.nameOf(entry))
+  dispatch(emit(types.USED, { source = actor, ability = entry.id, target = action.target }))
+  pay(dispatch, state, actor, entry)
+
+  local result = action.check and dispatch(action.check)
+  if action.check and not ((type(result) == "table" or talus.isView(result)) and result.success) then
+    return true, result
+  end
+  if entry.targeting == "none" then common.run(dispatch, entry.onUse, { actor = actor, target = action.target }) end
+  for _, target in ipairs(reached) do
+    if common.living(state, target) then common.run(dispatch, entry.onUse, { actor = actor, target = target }) end
+  end
+  return true, result
+end
+
+---@type talus.Reaction
+local function useItem(dispatch, getState, action)
+  local state, actor, target = getState(), action.actor, action.target or action.actor
+  local may, reason, sentence = selectors.canUseItem(state, actor, action.item, target)
+  if not may then return false, reason, sentence end
+  local entry = common.entry(state, "items", action.item)
+  logUse(state.world.entities[actor].name, common.nameOf(entry))
+  dispatch(emit(types.ITEM_USED, { source = actor, item = entry.id, target = target }))
+  common.run(dispatch, entry.onUse, { actor = actor, target = target })
+  if entry.consumable then dispatch(apply({ { op = "removeItem", target = actor, item = entry.id } }, actor)) end
+  return true
+end
+
+---@type talus.Reaction
+local function act(dispatch, getState, action)
+  local state = getState()
+  local monster, reason, sentence = common.living(state, action.actor)
+  if not monster then return false, reason, sentence end
+  local ability, target = monsters.choose(state, action.actor, action.target, selectors.canUse, true)
+  if not ability then return false, "no_behaviour", monster.name .. " has nothing to do" end
+  dispatch(actions.use(action.actor, ability, target))
+  return true, ability
+end
+
+return { [types.USE] = use, [types.USE_ITEM] = useItem, [types.ACT] = act }

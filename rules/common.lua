@@ -1,0 +1,89 @@
+-- What the bundled rules share. It is not public, and uses nothing that isn't.
+local talus = require "talus"
+
+local common = {}
+
+-- A pack copies an entry each time that it is asked, and these modules never change theirs.
+local entries = setmetatable({}, { __mode = "k" })
+
+---An entry of the store's pack. An unknown id is the programmer's mistake, and raises.
+---@param state table Any view of it.
+---@param section string
+---@param id string
+---@return table
+function common.entry(state, section, id)
+  local pack = talus.content.of(state)
+  local sections = entries[pack] or {}
+  local known = sections[section] or {}
+  if not known[id] then
+    local entry = pack:get(section, id)
+    entries[pack], sections[section], known[id] = sections, known, entry
+  end
+  return known[id]
+end
+
+---@param state table
+---@param name string
+---@return table
+function common.slice(state, name)
+  local slice = state[name]
+  if not slice then
+    local module = name:gsub("^.", function(letter) return string.char(letter:byte() - 32) end)
+    talus.raise("missing_slice", ("this needs %s.slice among the store's slices"):format(module), "state." .. name)
+  end
+  return slice
+end
+
+---@param value any
+---@return any value Nil for null.
+function common.given(value)
+  if value ~= talus.null then return value end
+end
+
+---The value of a field that is a number or an expression.
+---@param field number|talus.Program
+---@param bindings table
+---@param state table
+---@return number
+function common.amount(field, bindings, state)
+  if type(field) == "number" then return field end
+  return field:evaluate(bindings, state)
+end
+
+---@param gate? talus.Program
+---@param bindings table
+---@param state table
+---@return boolean
+function common.passes(gate, bindings, state) return not gate or gate:evaluate(bindings, state) end
+
+---@param dispatch talus.Dispatch
+---@param effects? talus.Program
+---@param bindings table
+---@param source? string|false
+function common.run(dispatch, effects, bindings, source)
+  if effects then dispatch(talus.dsl.actions.run(effects, bindings, source)) end
+end
+
+---The entity if it is alive, or else a refusal.
+---@param state table
+---@param id? string
+---@return table|false entity
+---@return string? reason
+---@return string? sentence
+function common.living(state, id)
+  local entity = state.world.entities[id]
+  if not entity then return false, "absent", "there is no such entity" end
+  if not entity.alive then return false, "dead", entity.name .. " is dead" end
+  return entity
+end
+
+---@param entry table
+---@return string
+function common.nameOf(entry) return entry.name or entry.id end
+
+---The reducer of `world/despawn`, for a slice that is kept by entity.
+---@param slice table
+---@param action talus.Action
+function common.forgetEntity(slice, action) slice[action.id] = nil end
+
+return common

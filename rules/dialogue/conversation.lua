@@ -1,0 +1,25 @@
+-- Where the conversation stands in its pack.
+local common = require "talus.rules.common"
+
+local conversation = {}
+
+---@param list table[]
+---@param id string
+---@return table?
+function conversation.find(list, id)
+  for _, item in ipairs(list) do
+    if item.id == id then return item end
+  end
+end
+
+---Nil between conversations.
+---@param state table
+---@return table? node
+---@return table bindings
+function conversation.node(state)
+  local now = common.slice(state, "dialogue")
+  local node = now.id and conversation.find(common.entry(state, "dialogues", now.id).nodes, now.node)
+  return node, { actor = now.actor, target = now.speaker }
+end
+
+return conversation

@@ -1,0 +1,7 @@
+-- Dialogue: one conversation at a time, with options behind gates.
+return {
+  actions = require "talus.rules.dialogue.actions",
+  selectors = require "talus.rules.dialogue.selectors",
+  slice = require "talus.rules.dialogue.reducer",
+  types = require "talus.rules.dialogue.types",
+}

@@ -1,0 +1,45 @@
+-- The slice keeps nothing: what drops goes in the world's inventories.
+local common = require "talus.rules.common"
+local selectors = require "talus.rules.loot.selectors"
+local talus = require "talus"
+local types = require "talus.rules.loot.types"
+
+---Gates and weights are read for each roll, so an entry can depend on what has dropped.
+---@param state table
+---@param entries table[]
+---@param bindings table
+---@return table? entry
+local function draw(state, entries, bindings)
+  local choices = {}
+  for _, entry in ipairs(entries) do
+    local weight = common.passes(entry.when, bindings, state) and common.amount(entry.weight, bindings, state) or 0
+    if weight > 0 then choices[#choices + 1] = { weight = weight, entry = entry } end
+  end
+  return choices[1] and talus.random.weighted(choices).entry
+end
+
+---@type talus.Reaction
+local function roll(dispatch, getState, action)
+  local state, receiver = getState(), action.receiver
+  local may, reason, sentence = selectors.canRoll(state, action.table, receiver)
+  if not may then return false, reason, sentence end
+  local lootTable, bindings = common.entry(state, "lootTables", action.table), { actor = receiver, target = receiver }
+  -- Only those that cost steps, so that the step limit bounds the loop.
+  local entries, drops = {}, {}
+  for _, entry in ipairs(lootTable.entries) do
+    if entry.weight ~= 0 then entries[#entries + 1] = entry end
+  end
+  for _ = 1, math.min(common.amount(lootTable.rolls, bindings, state), types.MOST_ROLLS) do
+    local entry = draw(state, entries, bindings)
+    local quantity = entry and entry.item and math.floor(common.amount(entry.quantity, bindings, state)) or 0
+    if entry and quantity > 0 then
+      drops[#drops + 1] = { item = entry.item, quantity = quantity }
+      dispatch(
+        talus.dsl.actions.apply { { op = "grantItem", target = receiver, item = entry.item, quantity = quantity } }
+      )
+    end
+  end
+  return true, drops
+end
+
+return talus.slice { name = "loot", thunks = { [types.ROLL] = roll } }

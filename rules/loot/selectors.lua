@@ -1,0 +1,26 @@
+local common = require "talus.rules.common"
+
+local selectors = {}
+
+---The loot table of an entity's monster, if it has one.
+---@param state table
+---@param id string
+---@return string?
+function selectors.tableOf(state, id)
+  local entity = state.world.entities[id]
+  return entity and entity.from and common.entry(state, "monsters", entity.from).loot
+end
+
+---True; or false, `absent` and a sentence. The dead may receive: that is how a corpse gets its loot.
+---@param state table
+---@param lootTable string
+---@param receiver string
+---@return boolean, string?, string?
+function selectors.canRoll(state, lootTable, receiver)
+  common.entry(state, "lootTables", lootTable)
+  local _, reason, sentence = common.living(state, receiver)
+  if reason == "absent" then return false, reason, sentence end
+  return true
+end
+
+return selectors

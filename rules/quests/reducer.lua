@@ -1,0 +1,73 @@
+-- `state.quests[id]` is a Quests.Progress, for every quest of the pack.
+local common = require "talus.rules.common"
+local selectors = require "talus.rules.quests.selectors"
+local talus = require "talus"
+local types = require "talus.rules.quests.types"
+
+local NEWS = {
+  active = { event = types.STARTED, log = talus.log.writer "New quest: {{what}}" },
+  complete = { event = types.COMPLETED, log = talus.log.writer "Quest complete: {{what}}" },
+  failed = { event = types.FAILED, log = talus.log.writer "Quest failed: {{what}}" },
+}
+
+-- It is asked after every change, and the answer seldom differs.
+local activeQuests = talus.createSelector(selectors.active)
+
+---@param dispatch talus.Dispatch
+---@param quest table
+---@param status Quests.Status
+local function setStatus(dispatch, quest, status)
+  dispatch { type = types.SET_STATUS, quest = quest.id, status = status }
+  NEWS[status].log(common.nameOf(quest))
+  dispatch(talus.actions.emit(NEWS[status].event, { quest = quest.id }))
+end
+
+---@type talus.Reaction
+local function start(dispatch, getState, action)
+  local may, reason, sentence = selectors.canStart(getState(), action.quest)
+  if not may then return false, reason, sentence end
+  setStatus(dispatch, common.entry(getState(), "quests", action.quest), "active")
+  return true
+end
+
+---@param dispatch talus.Dispatch
+---@param getState talus.GetState
+---@param id string
+local function review(dispatch, getState, id)
+  local state = getState()
+  local quest, progress = common.entry(state, "quests", id), state.quests[id]
+  local bindings = { actor = state.world.party[1] }
+  if quest.failWhen and quest.failWhen:evaluate(bindings) then return setStatus(dispatch, quest, "failed") end
+  local isDone = true
+  for _, objective in ipairs(quest.objectives) do
+    if not progress.objectives[objective.id] and objective.when:evaluate(bindings) then
+      dispatch { type = types.MEET, quest = id, objective = objective.id }
+    end
+    isDone = isDone and progress.objectives[objective.id]
+  end
+  if not isDone then return end
+  setStatus(dispatch, quest, "complete")
+  common.run(dispatch, quest.onComplete, bindings)
+end
+
+return talus.slice {
+  name = "quests",
+  scope = "root",
+  initial = function(content)
+    local quests = {}
+    for _, id in ipairs(content:ids "quests") do
+      quests[id] = { status = "unstarted", objectives = {} }
+    end
+    return quests
+  end,
+  on = {
+    [types.SET_STATUS] = function(quests, action) quests[action.quest].status = action.status end,
+    [types.MEET] = function(quests, action) quests[action.quest].objectives[action.objective] = true end,
+  },
+  thunks = { [types.START] = start },
+  settle = function(dispatch, getState)
+    for _, id in ipairs(activeQuests(getState())) do
+      dispatch(talus.actions.attempt(talus.thunk("quests/review", review, id)))
+    end
+  end,
+}

@@ -1,0 +1,7 @@
+-- Traps: effects that something steps on, some only once.
+return {
+  actions = require "talus.rules.traps.actions",
+  selectors = require "talus.rules.traps.selectors",
+  slice = require "talus.rules.traps.reducer",
+  types = require "talus.rules.traps.types",
+}
