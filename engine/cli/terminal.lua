@@ -1,13 +1,25 @@
--- Standard error: complaints, notes and progress.
+-- Complaints and progress on standard error, and colour on standard output.
 local native = require "talus.native"
 local system = require "talus.os"
 local text = require "talus.report.text"
 
-local STANDARD_ERROR = 2
+local STANDARD_OUTPUT, STANDARD_ERROR = 1, 2
 local BAR_WIDTH = 24
 local SECONDS_BETWEEN_LINES = 10
 
 local terminal = {}
+
+---@param descriptor integer
+---@return boolean
+local function takesCodes(descriptor) return system.isTerminal(descriptor) and os.getenv "TERM" ~= "dumb" end
+
+---@param style string The numbers of an SGR code.
+---@param words string
+---@return string
+function terminal.paint(style, words)
+  if not takesCodes(STANDARD_OUTPUT) or (os.getenv "NO_COLOR" or "") ~= "" then return words end
+  return ("\27[%sm%s\27[0m"):format(style, words)
+end
 
 ---Lines and tabs are kept, but no other control code of a scenario's gets through.
 ---@param message string
@@ -25,7 +37,7 @@ end
 ---@param total integer
 ---@return talus.Progress
 function terminal.progress(total)
-  local hasBar = system.isTerminal(STANDARD_ERROR) and os.getenv "TERM" ~= "dumb"
+  local hasBar = takesCodes(STANDARD_ERROR)
   local progress, nextLine = { seconds = 0 }, SECONDS_BETWEEN_LINES
 
   function progress.show(done, seconds)
