@@ -60,11 +60,15 @@ static inline bool talus_budget_step(talus_budget *budget, uint64_t steps) {
   return budget->steps <= budget->limits.steps || talus_budget_pass(budget, TALUS_LIMIT_STEPS);
 }
 
+static inline uint64_t talus_steps_to_build(uint64_t weight) {
+  return 1 + weight / TALUS_BYTES_PER_STEP;
+}
+
 // One element of that weight is made.
 static inline bool talus_budget_build(talus_budget *budget, uint64_t weight) {
   budget->built += weight;
   if (budget->built > budget->most_built) return talus_budget_pass(budget, TALUS_LIMIT_MEMORY);
-  return talus_budget_step(budget, 1 + weight / TALUS_BYTES_PER_STEP);
+  return talus_budget_step(budget, talus_steps_to_build(weight));
 }
 
 static inline bool talus_budget_dispatch(talus_budget *budget, int nesting) {

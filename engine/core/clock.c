@@ -33,10 +33,6 @@ bool talus_clock_init(talus_store *store) {
          put_named(store->heap, store->clock, "turn", talus_number(0), &store->turn_key);
 }
 
-int64_t talus_clock_turn(const talus_store *store) {
-  return (int64_t)talus_table_get(store->clock, store->turn_key).number;
-}
-
 static bool append(talus_store *store, talus_key turn, talus_value action) {
   talus_value list = talus_table_get(store->scheduled, turn);
   if (list.kind == TALUS_NIL) {

@@ -11,7 +11,10 @@
 enum { TALUS_SCHEDULED_LEVELS = TALUS_MAX_DEPTH - 3 };
 
 bool talus_clock_init(talus_store *store);
-int64_t talus_clock_turn(const talus_store *store);
+
+static inline int64_t talus_clock_turn(const talus_store *store) {
+  return (int64_t)talus_table_get(store->clock, store->turn_key).number;
+}
 
 // `action` is a new tree, borrowed, and `turns` is at least 1.
 bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action);

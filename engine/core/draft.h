@@ -24,6 +24,11 @@ bool talus_draft_owns(const talus_store *store, const talus_node *node);
 bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value);
 bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 
+// The commonest write, which needs no draft: it moves no node, and changes no weight and no keys.
+// The entry is the table's, and holds a number.
+bool talus_draft_set_number(talus_store *store, talus_table *table, talus_entry *entry,
+                            double number);
+
 // Makes the slot equal to a new tree with as few writes as possible, so that views and selectors
 // survive. The tree is fit only to be released afterwards. On failure, roll back.
 bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, talus_value value);

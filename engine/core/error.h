@@ -8,8 +8,13 @@
 
 #if defined(__GNUC__)
 #define TALUS_PRINTF(string, first) __attribute__((format(printf, string, first)))
+// For what makes a message or is seldom done, so that it doesn't swell the frame of a recursion.
+#define TALUS_COLD __attribute__((cold, noinline))
+#define TALUS_APART __attribute__((noinline))
 #else
 #define TALUS_PRINTF(string, first)
+#define TALUS_COLD
+#define TALUS_APART
 #endif
 
 typedef enum {

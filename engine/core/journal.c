@@ -5,7 +5,7 @@
 enum { CHANGE_WEIGHT = 48 };
 
 // The place for the next change, which counts once the caller has raised `journal.count`.
-static talus_change *reserve(talus_store *store, uint64_t extra_weight) {
+static inline talus_change *reserve(talus_store *store, uint64_t extra_weight) {
   if (!talus_budget_build(&store->budget, CHANGE_WEIGHT + extra_weight) ||
       !talus_vector_reserve(store->heap, &store->journal, 1)) {
     return NULL;
@@ -30,6 +30,20 @@ bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key k
   return true;
 }
 
+bool talus_journal_set_number(talus_store *store, talus_table *table, talus_entry *entry,
+                              double number) {
+  talus_change *change = reserve(store, talus_text_weight(talus_key_value(entry->key)));
+  if (!change) return false;
+  change->kind = TALUS_CHANGE_FIELD;
+  change->position = 0;
+  change->container = talus_retain(talus_table_value(table));
+  change->key = talus_key_retain(entry->key);
+  change->value = entry->value;
+  entry->value.number = number;
+  store->journal.count++;
+  return true;
+}
+
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell,
                             talus_value value) {
   talus_change *change = reserve(store, talus_text_weight(value));
@@ -43,8 +57,9 @@ bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell,
   return true;
 }
 
-bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message) {
-  talus_change *change = reserve(store, 0);
+bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message,
+                               uint64_t weight) {
+  talus_change *change = reserve(store, weight);
   if (!change) return false;
   change->kind = TALUS_CHANGE_MESSAGE;
   change->position = slot;

@@ -35,10 +35,13 @@ struct talus_change {
 // `value` is borrowed.
 bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
                              talus_value value);
+bool talus_journal_set_number(talus_store *store, talus_table *table, talus_entry *entry,
+                              double number);
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 
 // Takes over `message` on success.
-bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message);
+bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message,
+                               uint64_t weight);
 
 // To be called before the stream's generator is changed.
 bool talus_journal_save_stream(talus_store *store, uint32_t stream);

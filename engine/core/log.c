@@ -5,61 +5,90 @@
 
 enum { MESSAGE_WEIGHT = 96 };
 
+static size_t wording_size(uint32_t name_count) {
+  return sizeof(talus_wording) + name_count * sizeof(talus_string *);
+}
+
+talus_wording *talus_wording_new(talus_heap *heap, talus_value template, talus_value badges,
+                                 talus_value audience, const talus_table *names) {
+  uint32_t count = names ? names->count : 0;
+  talus_wording *wording = talus_heap_allocate(heap, wording_size(count));
+  if (!wording) return NULL;
+  *wording = (talus_wording){.references = 1,
+                             .weight = MESSAGE_WEIGHT + talus_text_weight(template) +
+                                       talus_tree_weight(badges) + talus_text_weight(audience),
+                             .template = talus_retain(template),
+                             .badges = talus_retain(badges),
+                             .audience = talus_retain(audience),
+                             .name_count = count};
+  for (uint32_t i = 0; i < count; i++)
+    wording->names[i] = talus_retain(talus_table_item(names, i)).string;
+  return wording;
+}
+
+void talus_wording_release(talus_heap *heap, talus_wording *wording) {
+  if (--wording->references) return;
+  talus_release(heap, wording->template);
+  talus_release(heap, wording->badges);
+  talus_release(heap, wording->audience);
+  for (uint32_t i = 0; i < wording->name_count; i++) talus_string_release(heap, wording->names[i]);
+  talus_heap_free(heap, wording, wording_size(wording->name_count));
+}
+
+talus_table *talus_wording_fill(talus_heap *heap, const talus_wording *wording,
+                                const talus_value *values, uint32_t count) {
+  talus_table *table = talus_table_new(heap, count);
+  for (uint32_t i = 0; table && i < count; i++) {
+    if (talus_table_share(heap, table, talus_string_key(wording->names[i]), values[i])) continue;
+    talus_node_release(heap, &table->node);
+    return NULL;
+  }
+  return table;
+}
+
+static uint32_t value_count(const talus_wording *wording) {
+  return wording->name_count ? wording->name_count : 1;
+}
+
+static size_t message_size(uint32_t count) {
+  return sizeof(talus_message) + count * sizeof(talus_value);
+}
+
 static uint32_t slot_of(const talus_store *store, uint64_t seq) {
   return (uint32_t)((seq - 1) % store->log_limit);
 }
 
-static size_t size_of(const talus_message *message) {
-  return sizeof *message + message->value_count * sizeof *message->values;
-}
-
-static talus_key name_of(const talus_message *message, uint32_t position) {
-  return talus_string_key(talus_table_item(message->data.table, position).string);
-}
-
-// The same in either form.
-static uint64_t data_weight(const talus_message *message) {
-  if (!message->value_count) return talus_tree_weight(message->data);
-  uint64_t weight = TALUS_NODE_WEIGHT;
-  for (uint32_t i = 0; i < message->value_count; i++) {
-    talus_value value = message->values[i];
-    if (value.kind) weight += talus_entry_weight(name_of(message, i), value);
-    if (talus_is_node(value)) weight += talus_tree_weight(value);
-  }
-  return weight;
-}
-
-static talus_message *new_message(talus_store *store, const talus_message *content) {
-  talus_message *message = talus_heap_allocate(store->heap, size_of(content));
+static talus_message *new_message(talus_store *store, talus_wording *wording,
+                                  const talus_value *values) {
+  const uint32_t count = value_count(wording);
+  talus_message *message = talus_heap_allocate(store->heap, message_size(count));
   if (!message) return NULL;
-  *message = (talus_message){
-      .seq = store->totals.message_count + 1,
-      .turn = talus_clock_turn(store),
-      .weight = MESSAGE_WEIGHT + talus_text_weight(content->template) + data_weight(content) +
-                talus_tree_weight(content->badges) + talus_text_weight(content->audience),
-      .template = talus_retain(content->template),
-      .data = talus_retain(content->data),
-      .badges = talus_retain(content->badges),
-      .audience = talus_retain(content->audience),
-      .value_count = content->value_count,
-      .values = (talus_value *)(message + 1),
-  };
-  for (uint32_t i = 0; i < content->value_count; i++)
-    message->values[i] = talus_retain(content->values[i]);
+  uint64_t weight = wording->weight + count * sizeof *values;
+  for (uint32_t i = 0; i < count; i++) {
+    message->values[i] = values[i];
+    if (values[i].kind == TALUS_STRING) {
+      values[i].string->references++;
+      weight += values[i].string->length;
+    } else if (talus_is_node(values[i])) {
+      weight += talus_tree_weight(talus_retain(values[i]));
+    }
+  }
+  wording->references++;
+  *message =
+      (talus_message){store->totals.message_count + 1, talus_clock_turn(store), weight, wording};
   return message;
 }
 
-bool talus_log_add(talus_store *store, const talus_message *content) {
+bool talus_log_add(talus_store *store, talus_wording *wording, const talus_value *values) {
   if (!store->log_limit) return true;
-  if (!talus_budget_build(&store->budget, MESSAGE_WEIGHT)) return false;
   uint32_t slot = slot_of(store, store->totals.message_count + 1);
   if (slot == store->log.count) {
     if (!talus_vector_reserve(store->heap, &store->log, 1)) return false;
     store->log.items[store->log.count++].message = NULL;
   }
   const talus_message *dropped = store->log.items[slot].message;
-  talus_message *message = new_message(store, content);
-  if (!message || !talus_journal_set_message(store, slot, message)) {
+  talus_message *message = new_message(store, wording, values);
+  if (!message || !talus_journal_set_message(store, slot, message, MESSAGE_WEIGHT)) {
     talus_message_free(store->heap, message);
     return false;
   }
@@ -74,22 +103,6 @@ const talus_message *talus_log_get(const talus_store *store, uint64_t seq) {
   return store->log.items[slot_of(store, seq)].message;
 }
 
-bool talus_message_data(talus_heap *heap, const talus_message *message, talus_value *data) {
-  if (!message->value_count) {
-    *data = talus_retain(message->data);
-    return true;
-  }
-  talus_table *table = talus_table_new(heap, message->value_count);
-  if (!table) return false;
-  for (uint32_t i = 0; i < message->value_count; i++) {
-    if (talus_table_share(heap, table, name_of(message, i), message->values[i])) continue;
-    talus_node_release(heap, &table->node);
-    return false;
-  }
-  *data = talus_table_value(table);
-  return true;
-}
-
 void talus_log_free(talus_store *store) {
   for (size_t i = 0; i < store->log.count; i++) {
     talus_message_free(store->heap, store->log.items[i].message);
@@ -97,16 +110,12 @@ void talus_log_free(talus_store *store) {
   talus_vector_free(store->heap, &store->log);
 }
 
-void talus_message_release_values(talus_heap *heap, const talus_message *message) {
-  talus_release(heap, message->template);
-  talus_release(heap, message->data);
-  talus_release(heap, message->badges);
-  talus_release(heap, message->audience);
-  for (uint32_t i = 0; i < message->value_count; i++) talus_release(heap, message->values[i]);
-}
-
 void talus_message_free(talus_heap *heap, talus_message *message) {
   if (!message) return;
-  talus_message_release_values(heap, message);
-  talus_heap_free(heap, message, size_of(message));
+  const uint32_t count = value_count(message->wording);
+  for (const talus_value *value = message->values; value < message->values + count; value++) {
+    if (value->kind >= TALUS_STRING) talus_release(heap, *value);
+  }
+  talus_wording_release(heap, message->wording);
+  talus_heap_free(heap, message, message_size(count));
 }

@@ -5,33 +5,46 @@
 #include "core/store.h"
 #include "core/text.h"
 
-// It owns its values, and never changes once it is in the log.
+// What messages that are written often have in common. It is counted, and owns its values.
+typedef struct {
+  size_t references;
+  uint64_t weight;
+  talus_value template; // A string.
+  talus_value badges;   // A list of strings, or nil.
+  talus_value audience; // A string, or nil for everyone.
+  uint32_t name_count;
+  talus_string *names[];
+} talus_wording;
+
+// It owns its values, and never changes once it is in the log. Few messages are ever read, so it
+// has a value for each name of its wording, and no table of them. With no names, it has one: its
+// data.
 struct talus_message {
   uint64_t seq;
   int64_t turn;
   uint64_t weight;
-  talus_value template; // A string.
-  talus_value data;     // A table, or nil. With `values`, the list of their names.
-  talus_value badges;   // A list of strings, or nil.
-  talus_value audience; // A string, or nil for everyone.
-  // Few messages are ever read, so one that is written often puts off making its table.
-  uint32_t value_count;
-  talus_value *values;
+  talus_wording *wording;
+  talus_value values[];
 };
 
-// Adds a message with the values of `content`, which are borrowed and paid for, and drops the
-// oldest past the limit. On failure, sets `heap->error` and changes nothing.
-bool talus_log_add(talus_store *store, const talus_message *content);
+// Calls that fail have set `heap->error`, and changed nothing.
+
+// The values are borrowed, and `names` is a list of strings or NULL. The caller owns the result.
+talus_wording *talus_wording_new(talus_heap *heap, talus_value template, talus_value badges,
+                                 talus_value audience, const talus_table *names);
+void talus_wording_release(talus_heap *heap, talus_wording *wording);
+
+// The values are borrowed and paid for. Drops the oldest message past the limit.
+bool talus_log_add(talus_store *store, talus_wording *wording, const talus_value *values);
 
 // NULL if it has been dropped, or is yet to come. Valid until the store next changes.
 const talus_message *talus_log_get(const talus_store *store, uint64_t seq);
 
-// Its data as a table or nil, which the caller owns. On failure, sets `heap->error`.
-bool talus_message_data(talus_heap *heap, const talus_message *message, talus_value *data);
+// A table of the first `count` names with their values, which the caller owns; or NULL.
+talus_table *talus_wording_fill(talus_heap *heap, const talus_wording *wording,
+                                const talus_value *values, uint32_t count);
 
 void talus_log_free(talus_store *store);
-
-void talus_message_release_values(talus_heap *heap, const talus_message *message);
 
 // Accepts NULL.
 void talus_message_free(talus_heap *heap, talus_message *message);

@@ -3,54 +3,64 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 4, LARGEST_UNINDEXED = 12, LARGEST_CAPACITY = 1 << 26 };
+enum { FIRST_CAPACITY = 4, LARGEST_CAPACITY = 1 << 26 };
 
-// Each index slot holds an entry's position plus one, or 0.
-static uint32_t *index_of(const talus_table *table) {
-  return (uint32_t *)(table->entries + table->capacity);
+typedef struct {
+  uint32_t size;          // A power of two.
+  uint32_t cleared_front; // This many sorted entries, at the front, are known to be cleared.
+  uint32_t searched;      // Unsorted entries that iteration has searched since the last sort.
+  uint32_t slots[];       // Each holds an entry's position plus one, or 0.
+} table_index;
+
+// NULL for a small table.
+static table_index *index_of(const talus_table *table) {
+  if (table->capacity <= TALUS_LARGEST_UNINDEXED) return NULL;
+  return (table_index *)(table->entries + table->capacity);
 }
 
-static size_t block_size(size_t capacity, size_t index_size) {
-  return capacity * sizeof(talus_entry) + index_size * sizeof(uint32_t);
+static uint32_t index_size_for(size_t capacity) {
+  uint32_t size = capacity > TALUS_LARGEST_UNINDEXED;
+  while (size && size < capacity * 2) size *= 2;
+  return size;
+}
+
+static size_t block_size(size_t capacity) {
+  size_t slots = index_size_for(capacity);
+  return capacity * sizeof(talus_entry) +
+         (slots ? sizeof(table_index) + slots * sizeof(uint32_t) : 0);
 }
 
 // Salted with the table's address, so that keys can't be chosen to collide.
-static uint32_t first_slot(const talus_table *table, talus_key key) {
+static uint32_t first_slot(const talus_table *table, const table_index *index, talus_key key) {
   uint64_t hash = (key ^ (uintptr_t)table) * UINT64_C(0x9E3779B97F4A7C15);
   hash = (hash ^ hash >> 32) * UINT64_C(0xD6E8FEB86659FD93);
-  return (uint32_t)(hash >> 32) & (table->index_size - 1);
+  return (uint32_t)(hash >> 32) & (index->size - 1);
 }
 
-static void add_to_index(talus_table *table, uint32_t position) {
-  uint32_t *index = index_of(table);
-  uint32_t slot = first_slot(table, table->entries[position].key);
-  while (index[slot]) slot = (slot + 1) & (table->index_size - 1);
-  index[slot] = position + 1;
+static void add_to_index(const talus_table *table, table_index *index, uint32_t position) {
+  uint32_t slot = first_slot(table, index, table->entries[position].key);
+  while (index->slots[slot]) slot = (slot + 1) & (index->size - 1);
+  index->slots[slot] = position + 1;
 }
 
 static void rebuild_index(talus_table *table) {
-  if (!table->index_size) return;
-  memset(index_of(table), 0, table->index_size * sizeof(uint32_t));
-  for (uint32_t i = 0; i < table->used; i++) add_to_index(table, i);
+  table_index *index = index_of(table);
+  if (!index) return;
+  *index = (table_index){.size = index_size_for(table->capacity)};
+  memset(index->slots, 0, index->size * sizeof *index->slots);
+  for (uint32_t i = 0; i < table->used; i++) add_to_index(table, index, i);
 }
 
-static talus_entry *find_in_index(const talus_table *table, talus_key key) {
+talus_entry *talus_table_find_in_index(const talus_table *table, talus_key key) {
   // In a list, key n is entry n - 1.
   uint64_t guess = key / 2 - 1;
   if (guess < table->used && table->entries[guess].key == key) return &table->entries[guess];
 
-  const uint32_t *index = index_of(table);
-  for (uint32_t slot = first_slot(table, key); index[slot];
-       slot = (slot + 1) & (table->index_size - 1)) {
-    if (table->entries[index[slot] - 1].key == key) return &table->entries[index[slot] - 1];
-  }
-  return NULL;
-}
-
-static inline talus_entry *find(const talus_table *table, talus_key key) {
-  if (table->index_size) return find_in_index(table, key);
-  for (uint32_t i = 0; i < table->used; i++) {
-    if (table->entries[i].key == key) return &table->entries[i];
+  const table_index *index = (table_index *)(table->entries + table->capacity);
+  for (uint32_t slot = first_slot(table, index, key); index->slots[slot];
+       slot = (slot + 1) & (index->size - 1)) {
+    talus_entry *entry = &table->entries[index->slots[slot] - 1];
+    if (entry->key == key) return entry;
   }
   return NULL;
 }
@@ -58,15 +68,11 @@ static inline talus_entry *find(const talus_table *table, talus_key key) {
 // Leaves the index to be rebuilt.
 static bool grow(talus_heap *heap, talus_table *table, size_t capacity) {
   if (capacity > LARGEST_CAPACITY) return false;
-  uint32_t index_size = capacity > LARGEST_UNINDEXED;
-  while (index_size && index_size < capacity * 2) index_size *= 2;
   talus_entry *entries =
-      talus_heap_try(heap, table->entries, block_size(table->capacity, table->index_size),
-                     block_size(capacity, index_size));
+      talus_heap_try(heap, table->entries, block_size(table->capacity), block_size(capacity));
   if (!entries) return false;
   table->entries = entries;
   table->capacity = (uint32_t)capacity;
-  table->index_size = index_size;
   return true;
 }
 
@@ -84,14 +90,20 @@ static void drop_cleared(talus_heap *heap, talus_table *table) {
   }
   table->used = kept;
   table->sorted = sorted;
-  table->cleared_front = 0;
+}
+
+// A record that gains a few fields stays small enough to search. A large table fills its index.
+static size_t next_capacity(size_t capacity) {
+  if (capacity < FIRST_CAPACITY) return FIRST_CAPACITY;
+  if (capacity >= TALUS_LARGEST_UNINDEXED) return index_size_for(capacity + capacity / 2) / 2;
+  return capacity * 2 < TALUS_LARGEST_UNINDEXED ? capacity * 2 : TALUS_LARGEST_UNINDEXED;
 }
 
 static bool make_room(talus_heap *heap, talus_table *table) {
   drop_cleared(heap, table);
   // Growing before it is quite full keeps a churning table from compacting on every write.
   if (table->used >= table->capacity - table->capacity / 4) {
-    grow(heap, table, table->capacity < FIRST_CAPACITY ? FIRST_CAPACITY : table->capacity * 2);
+    grow(heap, table, next_capacity(table->capacity));
   }
   rebuild_index(table);
   return table->used < table->capacity || talus_heap_exhausted(heap);
@@ -116,13 +128,8 @@ void talus_table_destroy(talus_heap *heap, talus_table *table) {
     talus_release(heap, entry.value);
     talus_key_release(heap, entry.key);
   }
-  talus_heap_free(heap, table->entries, block_size(table->capacity, table->index_size));
+  talus_heap_free(heap, table->entries, block_size(table->capacity));
   talus_heap_free(heap, table, sizeof *table);
-}
-
-talus_value talus_table_get(const talus_table *table, talus_key key) {
-  const talus_entry *entry = find(table, key);
-  return entry ? entry->value : talus_nil();
 }
 
 talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
@@ -134,17 +141,18 @@ talus_value talus_table_get_named(const talus_heap *heap, const talus_table *tab
 static void count_cleared_key(talus_table *table, talus_key key) {
   table->count--;
   int64_t whole = talus_key_is_whole(key) ? talus_key_whole(key) : 0;
-  if (whole >= 1 && whole <= table->known_length) table->known_length = (uint32_t)whole - 1;
+  if (whole >= 1 && whole <= table->node.known_length)
+    table->node.known_length = (uint32_t)whole - 1;
 }
 
 bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus_value *value) {
-  talus_entry *entry = find(table, key);
+  talus_entry *entry = talus_table_find(table, key);
   if (!entry) {
     if (value->kind == TALUS_NIL) return true;
     if (table->used == table->capacity && !make_room(heap, table)) return false;
     entry = &table->entries[table->used++];
     *entry = (talus_entry){talus_key_retain(key), talus_nil()};
-    if (table->index_size) add_to_index(table, table->used - 1);
+    if (index_of(table)) add_to_index(table, index_of(table), table->used - 1);
   }
   talus_value old = entry->value;
   if ((old.kind == TALUS_NIL) != (value->kind == TALUS_NIL)) {
@@ -152,7 +160,8 @@ bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus
     if (old.kind == TALUS_NIL) {
       table->count++;
       uint32_t position = (uint32_t)(entry - table->entries);
-      if (position < table->cleared_front) table->cleared_front = position;
+      table_index *index = index_of(table);
+      if (index && position < index->cleared_front) index->cleared_front = position;
     } else {
       count_cleared_key(table, key);
     }
@@ -178,10 +187,10 @@ bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talu
 }
 
 uint32_t talus_table_length(talus_table *table) {
-  while (talus_table_get(table, talus_whole_key(table->known_length + 1)).kind != TALUS_NIL) {
-    table->known_length++;
+  while (talus_table_get(table, talus_whole_key(table->node.known_length + 1)).kind != TALUS_NIL) {
+    table->node.known_length++;
   }
-  return table->known_length;
+  return table->node.known_length;
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -217,17 +226,17 @@ static void extend_sorted(talus_table *table) {
 void talus_table_sort(talus_heap *heap, talus_table *table) {
   extend_sorted(table);
   if (table->sorted == table->used) return;
-  if (table->used <= LARGEST_UNINDEXED || !merge_unsorted(heap, table)) {
+  if (table->used <= TALUS_LARGEST_UNINDEXED || !merge_unsorted(heap, table)) {
     qsort(table->entries, table->used, sizeof(talus_entry), compare_entries);
   }
   table->sorted = table->used;
-  table->cleared_front = table->searched = 0;
+
   rebuild_index(table);
 }
 
 // Among the sorted entries.
 static uint32_t position_after(const talus_table *table, talus_key key) {
-  const talus_entry *entry = find(table, key);
+  const talus_entry *entry = talus_table_find(table, key);
   if (entry && entry < table->entries + table->sorted)
     return (uint32_t)(entry - table->entries) + 1;
   uint32_t low = 0, high = table->sorted;
@@ -243,9 +252,10 @@ static uint32_t position_after(const talus_table *table, talus_key key) {
 }
 
 static const talus_entry *next_sorted(talus_table *table, talus_key key) {
-  uint32_t i = key ? position_after(table, key) : table->cleared_front;
+  table_index *index = index_of(table);
+  uint32_t i = key ? position_after(table, key) : index ? index->cleared_front : 0;
   while (i < table->sorted && table->entries[i].value.kind == TALUS_NIL) i++;
-  if (!key) table->cleared_front = i;
+  if (!key && index) index->cleared_front = i;
   return i < table->sorted ? &table->entries[i] : NULL;
 }
 
@@ -257,8 +267,9 @@ const talus_entry *talus_table_next(talus_heap *heap, talus_table *table, talus_
   // Sorting touches every entry, which a loop that adds keys as it goes can't afford at each step.
   // So a few unsorted entries are searched, until that has cost as much as sorting would.
   extend_sorted(table);
-  table->searched += table->used - table->sorted;
-  if (table->searched >= table->used) talus_table_sort(heap, table);
+  table_index *index = index_of(table);
+  if (index) index->searched += table->used - table->sorted;
+  if (!index || index->searched >= table->used) talus_table_sort(heap, table);
 
   const talus_entry *next = next_sorted(table, key);
   for (uint32_t i = table->sorted; i < table->used; i++) {

@@ -13,25 +13,42 @@ typedef struct {
   talus_value value;
 } talus_entry;
 
+// Most tables are small or empty, so what only a large one needs is kept with its index.
 struct talus_table {
   talus_node node;
   talus_entry *entries; // The index, if there is one, follows them in the same block.
+  uint32_t used;        // Entries, cleared ones included.
+  uint32_t count;       // Entries with a value.
+  uint32_t sorted;      // This many entries at the front are known to be in order.
   uint32_t capacity;
-  uint32_t used;          // Entries, cleared ones included.
-  uint32_t count;         // Entries with a value.
-  uint32_t sorted;        // This many entries at the front are known to be in order.
-  uint32_t cleared_front; // This many of those, at the front, are known to be cleared.
-  uint32_t searched;      // Unsorted entries that iteration has searched since the last sort.
-  uint32_t known_length;  // Keys 1 to this are known to have values.
-  uint32_t index_size;    // A power of two; 0 while a plain search is faster.
 };
+
+// Up to here, a plain search is faster than an index.
+enum { TALUS_LARGEST_UNINDEXED = 12 };
 
 // An empty table that the caller owns, or NULL with `heap->error` set.
 talus_table *talus_table_new(talus_heap *heap, size_t capacity);
 void talus_table_destroy(talus_heap *heap, talus_table *table);
 
+// For talus_table_find.
+talus_entry *talus_table_find_in_index(const talus_table *table, talus_key key);
+
+// NULL if absent; but the entry may be a cleared one.
+static inline talus_entry *talus_table_find(const talus_table *table, talus_key key) {
+  if (table->capacity > TALUS_LARGEST_UNINDEXED) return talus_table_find_in_index(table, key);
+  talus_entry *entry = table->entries;
+  for (uint32_t left = table->used; left; left--, entry++) {
+    if (entry->key == key) return entry;
+  }
+  return NULL;
+}
+
 // Nil if absent.
-talus_value talus_table_get(const talus_table *table, talus_key key);
+static inline talus_value talus_table_get(const talus_table *table, talus_key key) {
+  const talus_entry *entry = talus_table_find(table, key);
+  return entry ? entry->value : talus_nil();
+}
+
 talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
                                   const char *name, size_t length);
 

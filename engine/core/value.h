@@ -46,7 +46,9 @@ typedef struct {
   unsigned handle : TALUS_HANDLE_BITS; // For the host: its number for the node, or 0.
   talus_table *parent;
   talus_key key;
-  uint64_t version; // Rises when a table gains or loses a key, and with any write to a grid.
+  // Rises when a table gains or loses a key, and with any write to a grid.
+  uint64_t version : 37;
+  uint64_t known_length : 27; // For a table: keys 1 to this are known to have values.
 } talus_node;
 
 typedef struct {
@@ -118,8 +120,11 @@ static inline bool talus_same(talus_value a, talus_value b) {
 void talus_node_destroy(talus_heap *heap, talus_node *node);
 
 static inline talus_value talus_retain(talus_value value) {
-  if (value.kind == TALUS_STRING) value.string->references++;
-  if (talus_is_node(value)) value.node->references++;
+  if (value.kind == TALUS_STRING) {
+    value.string->references++;
+  } else if (talus_is_node(value)) {
+    value.node->references++;
+  }
   return value;
 }
 
@@ -128,8 +133,11 @@ static inline void talus_node_release(talus_heap *heap, talus_node *node) {
 }
 
 static inline void talus_release(talus_heap *heap, talus_value value) {
-  if (value.kind == TALUS_STRING) talus_string_release(heap, value.string);
-  if (talus_is_node(value)) talus_node_release(heap, value.node);
+  if (value.kind == TALUS_STRING) {
+    talus_string_release(heap, value.string);
+  } else if (talus_is_node(value)) {
+    talus_node_release(heap, value.node);
+  }
 }
 
 static inline talus_key talus_whole_key(int64_t whole) {

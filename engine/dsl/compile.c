@@ -173,7 +173,7 @@ static void check_comparison(talus_compiler *c, const talus_form *form) {
   for (uint32_t i = 0; i < 2; i++) {
     const talus_form *one = &form->operands[i], *other = &form->operands[1 - i];
     if (one->code != TALUS_FORM_CONSTANT || one->sort == TALUS_SORT_NUMBER) continue;
-    talus_value value = talus_form_constant(one);
+    talus_value value = one->constant;
     bool is_beside_number = other->sort == TALUS_SORT_NUMBER;
     bool is_beside_text = other->code == TALUS_FORM_CONSTANT || other->code == TALUS_FORM_CONCAT;
     bool is_slip = talus_looks_like_number(value)
@@ -266,7 +266,8 @@ static void compile_operator(talus_compiler *c, const talus_json *object, talus_
 void talus_compile_expression(talus_compiler *c, const talus_json *node, talus_form *form) {
   if (!talus_faults_step(c->checker->faults, 1)) return;
   if (!talus_json_is_container(node)) {
-    *form = (talus_form){.code = TALUS_FORM_CONSTANT, .source = node};
+    *form = (talus_form){
+        .code = TALUS_FORM_CONSTANT, .source = node, .constant = talus_json_scalar(node)};
     if (node->kind == TALUS_JSON_NUMBER) form->sort = TALUS_SORT_NUMBER;
   } else if (node->kind == TALUS_JSON_OBJECT && node->count) {
     compile_operator(c, node, form, false);

@@ -224,6 +224,9 @@ bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *f
   const talus_path *path = talus_checker_recall(c->checker, c->checker->path_numbers, node->string);
   if (!path) path = parse(c->checker, node);
   form->path = path;
+  const talus_table *binds = c->program->type->binds;
+  c->program->reads_world |= !path || !binds || is_creature(path->steps[0].name) ||
+                             !talus_table_has_item(binds, talus_string_value(path->steps[0].text));
   if (path && c->checker->shelves)
     form->sort = check((walk){c, node, path->steps, path->steps + path->count}, path);
   return path;

@@ -60,6 +60,7 @@ typedef enum {
   TALUS_WORD_ID,
   TALUS_WORD_OP,
   TALUS_WORD_FORMAT,
+  TALUS_WORD_NAME,
   TALUS_WORD_COUNT,
 } talus_word;
 

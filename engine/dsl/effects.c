@@ -3,8 +3,8 @@
 static bool run_block(talus_evaluation *ev, const talus_form *block);
 
 // `field` is the one that the value is, or is within.
-static bool refuse(talus_evaluation *ev, const talus_json *node, const talus_type *field,
-                   const talus_type *type, talus_value value) {
+TALUS_COLD static bool refuse(talus_evaluation *ev, const talus_json *node, const talus_type *field,
+                              const talus_type *type, talus_value value) {
   talus_excerpt name = field->name ? talus_quote(field->name) : (talus_excerpt){"this"};
   return talus_dsl_fail(ev, node, talus_type_advice(type, value).text, "%s%s must be %s, not %s",
                         type == field ? "" : "what is in ", name.text, talus_type_wanted(type).text,
@@ -37,18 +37,21 @@ static bool settle_field(talus_evaluation *ev, const talus_json *node, const tal
   return is_left_out || check_value(ev, node, field, field, *value);
 }
 
-static bool evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
-                           talus_value *value) {
-  const talus_form *operand = &form->operands[position];
-  const talus_type *field = &form->effect->record.fields[position];
-  if (field->kind != TALUS_TYPE_PREDICATE) {
-    return talus_dsl_evaluate(ev, operand, value) &&
-           settle_field(ev, operand->source, field, value);
-  }
+static bool evaluate_predicate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   bool holds = false;
-  bool ok = talus_dsl_holds(ev, operand, &holds);
+  bool ok = talus_dsl_holds(ev, form, &holds);
   *value = talus_boolean(holds);
   return ok;
+}
+
+static inline bool evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
+                                  talus_value *value) {
+  const talus_form *operand = &form->operands[position];
+  const talus_type *field = &form->effect->record.fields[position];
+  if (field->kind == TALUS_TYPE_PREDICATE) return evaluate_predicate(ev, operand, value);
+  if (!talus_dsl_evaluate(ev, operand, value)) return false;
+  bool is_settled = value->kind ? talus_type_plainly_admits(field, *value) : !field->fallback.kind;
+  return is_settled || settle_field(ev, operand->source, field, value);
 }
 
 static bool add_built_in(talus_evaluation *ev, const talus_form *form) {
@@ -59,7 +62,7 @@ static bool add_built_in(talus_evaluation *ev, const talus_form *form) {
   return talus_scratch_add_intent(ev, &intent);
 }
 
-static bool add_custom(talus_evaluation *ev, const talus_form *form) {
+TALUS_APART static bool add_custom(talus_evaluation *ev, const talus_form *form) {
   talus_table *arguments = talus_scratch_table(ev);
   for (uint32_t i = 0; arguments && i < form->count; i++) {
     talus_key name = talus_string_key(form->effect->record.fields[i].name);
@@ -85,7 +88,7 @@ static talus_binding bind_index(const talus_evaluation *ev, const talus_form *fo
                          {TALUS_ROLE_DATA, talus_number(0)}};
 }
 
-static bool run_repeat(talus_evaluation *ev, const talus_form *form) {
+TALUS_APART static bool run_repeat(talus_evaluation *ev, const talus_form *form) {
   talus_value times;
   if (!evaluate_field(ev, form, TALUS_REPEAT_TIMES, &times)) return false;
   bool is_cut_short = times.number > TALUS_MOST_REPEATS;
@@ -99,7 +102,7 @@ static bool run_repeat(talus_evaluation *ev, const talus_form *form) {
              ev, &(talus_intent){TALUS_INTENT_CUT_SHORT, form->effect, form->source, {times}});
 }
 
-static bool run_for_each(talus_evaluation *ev, const talus_form *form) {
+TALUS_APART static bool run_for_each(talus_evaluation *ev, const talus_form *form) {
   const talus_form *operand = &form->operands[TALUS_EACH_IN];
   const talus_type *field = &form->effect->record.fields[TALUS_EACH_IN];
   talus_cursor list;
@@ -121,7 +124,7 @@ static bool run_for_each(talus_evaluation *ev, const talus_form *form) {
   return true;
 }
 
-static bool run_let(talus_evaluation *ev, const talus_form *form) {
+TALUS_APART static bool run_let(talus_evaluation *ev, const talus_form *form) {
   talus_binding binding = {.outer = ev->scope.innermost,
                            .name = form->operands[TALUS_LET_NAME].source->string};
   return talus_dsl_locate(ev, &form->operands[TALUS_LET_VALUE], &binding.cursor) &&
@@ -157,7 +160,8 @@ bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program,
   const talus_type *type = program->type;
   if (type->kind == TALUS_TYPE_EXPRESSION) {
     return talus_dsl_evaluate(ev, &program->body, value) &&
-           (!type->of || talus_type_admits(type->of, *value) ||
+           (!type->of || talus_type_plainly_admits(type->of, *value) ||
+            talus_type_admits(type->of, *value) ||
             refuse(ev, program->body.source, type->of, type->of, *value));
   }
   bool is_predicate = type->kind == TALUS_TYPE_PREDICATE, holds;

@@ -5,15 +5,8 @@
 #include "core/number.h"
 #include "dsl/evaluation.h"
 
-// Messages are made apart from the recursion, whose frames would otherwise be large.
-#if defined(__GNUC__)
-#define COLD __attribute__((cold, noinline))
-#else
-#define COLD
-#endif
-
-COLD static bool refuse(talus_evaluation *ev, const talus_form *form, const talus_form *operand,
-                        const char *wanted, talus_value value) {
+TALUS_COLD static bool refuse(talus_evaluation *ev, const talus_form *form,
+                              const talus_form *operand, const char *wanted, talus_value value) {
   return talus_dsl_fail(ev, operand->source, talus_type_advice(&talus_number_type, value).text,
                         "\"%s\" needs %s, not %s", talus_operators[form->code].name, wanted,
                         talus_json_quote_value(value).text);
@@ -32,11 +25,12 @@ static inline bool number_operand(talus_evaluation *ev, const talus_form *form, 
   return value.kind == TALUS_NUMBER || refuse(ev, form, operand, "a number", value);
 }
 
+TALUS_COLD static bool refuse_result(talus_evaluation *ev, const talus_form *form, double b) {
+  return talus_dsl_fail(ev, form->source, "", "\"%s\" %s", talus_operators[form->code].name,
+                        b == 0 ? "can't divide by zero" : "gives too large a number");
+}
+
 static bool combine(talus_evaluation *ev, const talus_form *form, double *a, double b) {
-  if (b == 0 && (form->code == TALUS_FORM_DIV || form->code == TALUS_FORM_MOD)) {
-    return talus_dsl_fail(ev, form->source, "", "\"%s\" can't divide by zero",
-                          talus_operators[form->code].name);
-  }
   switch (form->code) {
   case TALUS_FORM_ADD: *a += b; break;
   case TALUS_FORM_MUL: *a *= b; break;
@@ -46,8 +40,7 @@ static bool combine(talus_evaluation *ev, const talus_form *form, double *a, dou
   case TALUS_FORM_DIV: *a /= b; break;
   default: *a = fmod(*a, b); break;
   }
-  return isfinite(*a) || talus_dsl_fail(ev, form->source, "", "\"%s\" gives too large a number",
-                                        talus_operators[form->code].name);
+  return isfinite(*a) || refuse_result(ev, form, b);
 }
 
 static double transform(talus_form_code code, double a) {
@@ -71,14 +64,14 @@ static bool calculate(talus_evaluation *ev, const talus_form *form, talus_value 
   return true;
 }
 
-COLD static bool refuse_bounds(talus_evaluation *ev, const talus_form *form, double low,
-                               double high) {
+TALUS_COLD static bool refuse_bounds(talus_evaluation *ev, const talus_form *form, double low,
+                                     double high) {
   return talus_dsl_fail(ev, form->source, "it takes [value, low, high]",
                         "\"clamp\" has a low of %s, above its high of %s",
                         talus_numeral_of(low).text, talus_numeral_of(high).text);
 }
 
-static bool clamp(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_APART static bool clamp(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   double a, low, high;
   if (!number_operand(ev, form, 0, &a) || !number_operand(ev, form, 1, &low) ||
       !number_operand(ev, form, 2, &high)) {
@@ -105,7 +98,7 @@ static bool roll_parsed(talus_evaluation *ev, const talus_notation *notation, ta
   return true;
 }
 
-static bool roll(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_APART static bool roll(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   if (!form->count) return roll_parsed(ev, form->notation, value);
   talus_value text;
   talus_notation notation;
@@ -129,7 +122,7 @@ static bool chance(talus_evaluation *ev, const talus_form *form, bool *holds) {
   return open_dice(ev, &source) && talus_draw_chance(&source, probability, holds);
 }
 
-COLD static bool add_scalar(talus_evaluation *ev, talus_buffer *text, talus_value value) {
+TALUS_COLD static bool add_scalar(talus_evaluation *ev, talus_buffer *text, talus_value value) {
   // Finding a fraction's shortest form is slow work.
   enum { STEPS_FOR_A_FRACTION = 32 };
   bool is_fraction = value.kind == TALUS_NUMBER && !talus_is_whole(value.number);
@@ -148,7 +141,7 @@ static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t posi
          talus_buffer_add(ev->heap, text, part.string->bytes, part.string->length);
 }
 
-static bool concat(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_APART static bool concat(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   talus_buffer text = {0};
   bool ok = true;
   for (uint32_t i = 0; ok && i < form->count; i++) ok = add_part(ev, form, i, &text);
@@ -172,7 +165,7 @@ static bool locate_operand(talus_evaluation *ev, const talus_form *form, talus_v
   return talus_dsl_value_at(ev, cursor, value);
 }
 
-static bool length(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_APART static bool length(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   talus_value of;
   if (!locate_operand(ev, form, &of)) return false;
   if (is_list(ev, of)) {
@@ -189,7 +182,7 @@ static bool length(talus_evaluation *ev, const talus_form *form, talus_value *va
   return true;
 }
 
-static bool gather(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_APART static bool gather(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   talus_table *table = talus_scratch_table(ev);
   if (!table) return false;
   bool is_object = form->code == TALUS_FORM_OBJECT;
@@ -219,8 +212,8 @@ static bool is_in(talus_evaluation *ev, const talus_form *form, talus_value a, t
   return true;
 }
 
-COLD static bool refuse_pair(talus_evaluation *ev, const talus_form *form, talus_value a,
-                             talus_value b) {
+TALUS_COLD static bool refuse_pair(talus_evaluation *ev, const talus_form *form, talus_value a,
+                                   talus_value b) {
   talus_value odd = a.kind == TALUS_NUMBER ? b : a;
   return talus_dsl_fail(ev, form->source, talus_type_advice(&talus_number_type, odd).text,
                         "\"%s\" needs two numbers or two strings, not %s and %s",
@@ -303,16 +296,17 @@ bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *ho
          talus_dsl_blame(ev, predicate->source);
 }
 
-static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_APART static bool choose(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   bool holds;
+  return talus_dsl_holds(ev, form->operands, &holds) &&
+         talus_dsl_evaluate(ev, &form->operands[holds ? 1 : 2], value);
+}
+
+static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   switch (form->code) {
-  case TALUS_FORM_ABSENT: *value = talus_nil(); return true;
-  case TALUS_FORM_CONSTANT: *value = talus_form_constant(form); return true;
   case TALUS_FORM_CLAMP: return clamp(ev, form, value);
   case TALUS_FORM_ROLL: return roll(ev, form, value);
-  case TALUS_FORM_COND:
-    return talus_dsl_holds(ev, form->operands, &holds) &&
-           talus_dsl_evaluate(ev, &form->operands[holds ? 1 : 2], value);
+  case TALUS_FORM_COND: return choose(ev, form, value);
   case TALUS_FORM_CONCAT: return concat(ev, form, value);
   case TALUS_FORM_LENGTH: return length(ev, form, value);
   case TALUS_FORM_LIST:
@@ -321,10 +315,7 @@ static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *v
   }
 }
 
-bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
-  talus_cursor cursor;
-  bool ok = form->code == TALUS_FORM_REF
-                ? talus_dsl_locate(ev, form, &cursor) && talus_dsl_value_at(ev, cursor, value)
-                : talus_budget_step(ev->budget, 1) && operate(ev, form, value);
-  return ok || talus_dsl_blame(ev, form->source);
+bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  return (talus_budget_step(ev->budget, 1) && operate(ev, form, value)) ||
+         talus_dsl_blame(ev, form->source);
 }

@@ -121,7 +121,15 @@ bool talus_scratch_keep(talus_evaluation *ev, talus_value value);
 talus_table *talus_scratch_table(talus_evaluation *ev);
 bool talus_scratch_put(talus_evaluation *ev, talus_table *table, talus_key key, talus_value value);
 
-bool talus_scratch_add_intent(talus_evaluation *ev, const talus_intent *intent);
+static inline bool talus_scratch_add_intent(talus_evaluation *ev, const talus_intent *intent) {
+  enum { INTENT_WEIGHT = 96 };
+  if (!talus_scratch_spend(ev, INTENT_WEIGHT) ||
+      !talus_vector_reserve(ev->heap, &ev->scratch->intents, 1)) {
+    return false;
+  }
+  ev->scratch->intents.items[ev->scratch->intents.count++] = *intent;
+  return true;
+}
 
 // With no node, the hint joins the message.
 void talus_dsl_complain(talus_evaluation *ev, const talus_json *node, const char *hint,
@@ -134,12 +142,14 @@ static inline bool talus_dsl_blame(talus_evaluation *ev, const talus_json *node)
   return false;
 }
 
+// For talus_dsl_read.
+TALUS_COLD void talus_dsl_note(talus_evaluation *ev, talus_table *table, talus_key key);
+
 // Whatever may be state is read through these, so that a selector knows of it.
 
 static inline talus_value talus_dsl_read(talus_evaluation *ev, talus_table *table, talus_key key) {
-  talus_value value = talus_table_get(table, key);
-  if (ev->reads) talus_reads_add(ev->heap, ev->reads, (talus_read){&table->node, key, value});
-  return value;
+  if (ev->reads) talus_dsl_note(ev, table, key);
+  return talus_table_get(table, key);
 }
 
 static inline void talus_dsl_read_keys(talus_evaluation *ev, talus_node *node) {
@@ -160,8 +170,20 @@ bool talus_dsl_follow(talus_evaluation *ev, const talus_path *path, talus_cursor
 bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);
 bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value);
 
+// For talus_dsl_evaluate.
+bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value);
+
 // An ABSENT expression gives nil, and an ABSENT predicate holds.
-bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form, talus_value *value);
+static inline bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form,
+                                      talus_value *value) {
+  if (form->code == TALUS_FORM_REF) return talus_dsl_evaluate_ref(ev, form, value);
+  if (form->code > TALUS_FORM_CONSTANT) return talus_dsl_operate(ev, form, value);
+  ev->budget->steps++; // The next that is checked finds the limit.
+  *value = form->constant;
+  return true;
+}
+
 bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *holds);
 
 // The value of an expression or predicate. Effects and rules add their intents to the scratch, and

@@ -138,20 +138,20 @@ typedef struct talus_form {
   talus_form_code code : 8;
   talus_sort sort : 8;
   uint32_t count;
-  struct talus_form *operands;
   const talus_json *source;
   union {
-    const talus_path *path;         // REF, whose operand is its `else`; EXISTS.
-    const talus_notation *notation; // ROLL, unless it has an operand.
-    const talus_effect *effect;
-    const talus_json **keys;
+    talus_value constant; // That of its source. Nil for ABSENT.
+    struct {
+      struct talus_form *operands;
+      union {
+        const talus_path *path;         // REF, whose operand is its `else`; EXISTS.
+        const talus_notation *notation; // ROLL, unless it has an operand.
+        const talus_effect *effect;
+        const talus_json **keys;
+      };
+    };
   };
 } talus_form;
-
-// A constant's value is that of its source.
-static inline talus_value talus_form_constant(const talus_form *form) {
-  return talus_json_scalar(form->source);
-}
 
 typedef struct {
   const talus_type *type;
@@ -159,6 +159,7 @@ typedef struct {
   talus_form body;
   talus_string *on; // The event that a rule waits for; or NULL.
   bool rolls;
+  bool reads_world; // If not, its value follows from plain bindings alone.
 } talus_program;
 
 #endif

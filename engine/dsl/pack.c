@@ -98,13 +98,15 @@ static void shelve(talus_pack *pack, const talus_section *section, talus_shelved
 static void shelve_section(talus_pack *pack, talus_unchecked found) {
   const talus_section *section = found.section;
   if (section->type.kind != TALUS_TYPE_RECORD) {
-    shelve(pack, section, (talus_shelved){found.node, section->key}, found.node);
+    shelve(pack, section, (talus_shelved){found.node, section->key, section->key}, found.node);
     return;
   }
   TALUS_JSON_EACH(entry, found.node) {
     const talus_json *id = talus_json_member(entry, pack->dialect->words[TALUS_WORD_ID]);
-    if (id && id->kind == TALUS_JSON_STRING)
-      shelve(pack, section, (talus_shelved){entry, id->string}, id);
+    if (!id || id->kind != TALUS_JSON_STRING) continue;
+    const talus_json *name = talus_json_member(entry, pack->dialect->words[TALUS_WORD_NAME]);
+    if (!name || name->kind != TALUS_JSON_STRING) name = id;
+    shelve(pack, section, (talus_shelved){entry, id->string, name->string}, id);
   }
 }
 

@@ -15,7 +15,7 @@ enum { TALUS_PACK_FORMAT = 1 };
 
 typedef struct {
   const talus_json *node;
-  talus_string *id;
+  talus_string *id, *name; // The second is its `name`, or else its id.
 } talus_shelved;
 
 // The entries of one section, in the order that their ids first appeared.
@@ -55,10 +55,16 @@ const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind);
 void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const talus_json *node,
                            talus_faults *faults);
 
-// NULL if there is none.
+// Each gives NULL if there is none.
+static inline const talus_shelved *talus_shelf_entry(const talus_shelf *shelf,
+                                                     const talus_string *id) {
+  const talus_entry *number = talus_table_find(shelf->numbers, talus_string_key(id));
+  return number ? &shelf->entries.items[(int64_t)number->value.number] : NULL;
+}
+
 static inline const talus_json *talus_shelf_find(const talus_shelf *shelf, const talus_string *id) {
-  talus_value number = talus_table_field(shelf->numbers, id);
-  return number.kind ? shelf->entries.items[(size_t)number.number].node : NULL;
+  const talus_shelved *entry = talus_shelf_entry(shelf, id);
+  return entry ? entry->node : NULL;
 }
 
 #endif

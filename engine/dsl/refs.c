@@ -7,7 +7,7 @@ static bool is_missing(const talus_cursor *cursor) {
   return cursor->role == TALUS_ROLE_DATA && cursor->value.kind == TALUS_NIL;
 }
 
-static bool open_root(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
+static inline bool open_root(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
   const talus_path_step *root = path->steps;
   const talus_binding *binding = ev->scope.innermost;
   while (binding && binding->name != root->text) binding = binding->outer;
@@ -20,8 +20,7 @@ static bool open_root(talus_evaluation *ev, const talus_path *path, talus_cursor
   return true;
 }
 
-static bool enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
-  if (cursor->role >= TALUS_ROLE_ENTITY) return ev->surroundings->enter(ev, cursor, step);
+static void enter_data(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
   talus_value child = talus_nil();
   if (cursor->value.kind == TALUS_TABLE) {
     child = talus_dsl_read(ev, cursor->value.table, talus_string_key(step->text));
@@ -30,21 +29,36 @@ static bool enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_s
   }
   bool is_member = cursor->role == TALUS_ROLE_PARTY && child.kind;
   *cursor = (talus_cursor){is_member ? TALUS_ROLE_ENTITY : TALUS_ROLE_DATA, child};
+}
+
+static inline bool enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
+  // Even nobody has an id, so that an intent for them is refused and the rest go on.
+  if (cursor->role == TALUS_ROLE_ENTITY && step->name == TALUS_NAME_ID) {
+    cursor->role = TALUS_ROLE_DATA;
+    return true;
+  }
+  if (cursor->role >= TALUS_ROLE_ENTITY) return ev->surroundings->enter(ev, cursor, step);
+  enter_data(ev, cursor, step);
   return true;
 }
 
-bool talus_dsl_follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
+// Or a flag that was set as "gate.open" would silently read as null.
+TALUS_APART static bool follow_as_one_key(talus_evaluation *ev, const talus_path *path,
+                                          talus_cursor *cursor) {
+  return open_root(ev, path, cursor) &&
+         enter(ev, cursor, &(talus_path_step){.text = path->dotted_key});
+}
+
+static inline bool follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
   if (!open_root(ev, path, cursor)) return false;
-  const talus_cursor root = *cursor;
   for (uint32_t i = 1; i < path->count; i++) {
     if (!enter(ev, cursor, &path->steps[i])) return false;
   }
-  // Or a flag that was set as "gate.open" would silently read as null.
-  if (path->dotted_key && is_missing(cursor)) {
-    *cursor = root;
-    return enter(ev, cursor, &(talus_path_step){.text = path->dotted_key});
-  }
-  return true;
+  return !path->dotted_key || !is_missing(cursor) || follow_as_one_key(ev, path, cursor);
+}
+
+bool talus_dsl_follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
+  return follow(ev, path, cursor);
 }
 
 static void guess_root(talus_evaluation *ev, talus_guess *guess) {
@@ -89,7 +103,7 @@ static bool is_unknown_entity(talus_evaluation *ev, talus_cursor cursor) {
 }
 
 // Follows the path again, to say where it ends.
-static bool fail_missing(talus_evaluation *ev, const talus_form *form) {
+TALUS_COLD static bool fail_missing(talus_evaluation *ev, const talus_form *form) {
   const talus_path *path = form->path;
   talus_cursor cursor, last;
   if (!open_root(ev, path, &cursor)) return false;
@@ -111,6 +125,14 @@ static bool fail_missing(talus_evaluation *ev, const talus_form *form) {
                         talus_quote(path->steps[i].text).text);
 }
 
+// For a ref whose path has led to nothing.
+static bool fall_back(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor) {
+  if (form->count) return talus_dsl_locate(ev, form->operands, cursor);
+  if (is_missing(cursor) && !talus_path_is_open(form->path)) return fail_missing(ev, form);
+  cursor->value = talus_null();
+  return true;
+}
+
 bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor) {
   if (form->code != TALUS_FORM_REF) {
     cursor->role = TALUS_ROLE_DATA;
@@ -118,11 +140,24 @@ bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor
   }
   if (!talus_budget_step(ev->budget, 1) || !talus_dsl_follow(ev, form->path, cursor))
     return talus_dsl_blame(ev, form->source);
-  if (cursor->role != TALUS_ROLE_DATA || !talus_is_nothing(cursor->value)) return true;
-  if (form->count) return talus_dsl_locate(ev, form->operands, cursor);
-  if (is_missing(cursor) && !talus_path_is_open(form->path)) return fail_missing(ev, form);
-  cursor->value = talus_null();
-  return true;
+  return cursor->role != TALUS_ROLE_DATA || !talus_is_nothing(cursor->value) ||
+         fall_back(ev, form, cursor);
+}
+
+// For a ref whose path has led to anything but plain data.
+TALUS_APART static bool finish_ref(talus_evaluation *ev, const talus_form *form,
+                                   talus_cursor cursor, talus_value *value) {
+  return (cursor.role != TALUS_ROLE_DATA || fall_back(ev, form, &cursor)) &&
+         talus_dsl_value_at(ev, cursor, value);
+}
+
+bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  talus_cursor cursor;
+  if (!talus_budget_step(ev->budget, 1) || !follow(ev, form->path, &cursor))
+    return talus_dsl_blame(ev, form->source);
+  *value = cursor.value;
+  return (cursor.role == TALUS_ROLE_DATA && !talus_is_nothing(cursor.value)) ||
+         finish_ref(ev, form, cursor, value) || talus_dsl_blame(ev, form->source);
 }
 
 bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value) {

@@ -64,6 +64,14 @@ talus_guess talus_type_guess_field(const talus_type *record, const talus_string 
 // Of the value alone: whether an id exists, and what a table holds, are left to the caller.
 bool talus_type_admits(const talus_type *type, talus_value value);
 
+// A quick yes for the commonest cases, in which the value is fit to store too.
+static inline bool talus_type_plainly_admits(const talus_type *type, talus_value value) {
+  if (value.kind == TALUS_STRING)
+    return type->kind == TALUS_TYPE_ENTITY || type->kind == TALUS_TYPE_ID;
+  return value.kind == TALUS_NUMBER && type->kind == TALUS_TYPE_NUMBER &&
+         value.number >= type->min && value.number <= type->max;
+}
+
 // As in "must be a number from 1 to 30".
 talus_hint talus_type_wanted(const talus_type *type);
 

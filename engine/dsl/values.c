@@ -35,16 +35,6 @@ talus_table *talus_scratch_table(talus_evaluation *ev) {
   return table && talus_scratch_keep(ev, talus_table_value(table)) ? table : NULL;
 }
 
-bool talus_scratch_add_intent(talus_evaluation *ev, const talus_intent *intent) {
-  enum { INTENT_WEIGHT = 96 };
-  if (!talus_scratch_spend(ev, INTENT_WEIGHT) ||
-      !talus_vector_reserve(ev->heap, &ev->scratch->intents, 1)) {
-    return false;
-  }
-  ev->scratch->intents.items[ev->scratch->intents.count++] = *intent;
-  return true;
-}
-
 void talus_dsl_complain(talus_evaluation *ev, const talus_json *node, const char *hint,
                         const char *format, ...) {
   char message[TALUS_ERROR_TEXT_SIZE];
@@ -58,12 +48,17 @@ void talus_dsl_complain(talus_evaluation *ev, const talus_json *node, const char
   talus_json_blame(&ev->heap->error, node, hint);
 }
 
+void talus_dsl_note(talus_evaluation *ev, talus_table *table, talus_key key) {
+  talus_reads_add(ev->heap, ev->reads,
+                  (talus_read){&table->node, key, talus_table_get(table, key)});
+}
+
 bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talus_entry *entry) {
   if (!entry->key) talus_dsl_read_keys(ev, &table->node);
   const talus_entry *next = table->count ? talus_table_next(ev->heap, table, entry->key) : NULL;
   if (!next) return false;
   *entry = *next;
-  if (ev->reads) talus_dsl_read(ev, table, entry->key);
+  if (ev->reads) talus_dsl_note(ev, table, entry->key);
   return true;
 }
 

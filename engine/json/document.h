@@ -98,7 +98,9 @@ static inline talus_value talus_json_scalar(const talus_json *node) {
 
 // NULL if the node is NULL, or has no such member.
 static inline const talus_json *talus_json_member(const talus_json *node, const talus_string *key) {
-  TALUS_JSON_EACH(member, node) {
+  if (!node) return NULL;
+  const talus_json *member = node + 1;
+  for (uint32_t left = node->count; left; left--, member += member->size) {
     if (member->key == key) return member;
   }
   return NULL;

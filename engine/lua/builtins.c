@@ -67,11 +67,11 @@ void talus_lua_add_message(lua_State *L, talus_transaction *t) {
   push_field(L, "data");
   push_field(L, "options");
   talus_store *store = &t->store->core;
-  talus_message message;
-  bool ok =
-      talus_lua_import_message(L, t->store->runtime, &store->budget, lua_gettop(L) - 2, &message) &&
-      talus_log_add(store, &message);
-  talus_message_release_values(store->heap, &message);
+  talus_value data;
+  talus_wording *wording =
+      talus_lua_import_wording(L, t->store->runtime, &store->budget, lua_gettop(L) - 2, &data);
+  bool ok = talus_log_add(store, wording, &data);
+  talus_wording_release(store->heap, wording);
   check(L, ok);
 }
 
@@ -86,7 +86,7 @@ static const struct {
     {"talus/emit", emit},
     {"talus/reseed", reseed},
     {"talus/attempt", talus_lua_attempt},
-    {"talus/run", talus_lua_run_program},
+    {TALUS_RUN_TYPE, NULL},
     {"talus/apply", talus_lua_apply_intents},
 };
 

@@ -6,16 +6,6 @@
 #include "lua/export.h"
 #include "lua/import.h"
 
-static bool import_part(lua_State *L, talus_runtime *runtime, talus_budget *budget, int index,
-                        const char *name, talus_value *value) {
-  if (talus_lua_import(L, runtime, index,
-                       &(talus_import){.budget = budget, .levels = TALUS_MAX_DEPTH}, value))
-    return true;
-  *value = talus_nil();
-  talus_error_prepend(&runtime->heap.error, name);
-  return false;
-}
-
 bool talus_lua_is_list_of_strings(talus_value value) {
   if (value.kind != TALUS_TABLE || talus_table_length(value.table) != value.table->count)
     return false;
@@ -27,38 +17,44 @@ bool talus_lua_is_list_of_strings(talus_value value) {
 
 static talus_value option(const talus_heap *heap, talus_value options, const char *name) {
   if (options.kind != TALUS_TABLE) return talus_nil();
-  return talus_retain(talus_table_get_named(heap, options.table, name, strlen(name)));
+  return talus_table_get_named(heap, options.table, name, strlen(name));
 }
 
+typedef struct {
+  talus_value template, data, options, badges, audience;
+} parts;
+
 // NULL if there is none.
-static const char *fault_of(const talus_message *message, talus_value options) {
-  if (message->template.kind != TALUS_STRING) return "template must be a string";
-  if (message->data.kind && message->data.kind != TALUS_TABLE)
+static const char *fault_of(const parts *p) {
+  if (p->template.kind != TALUS_STRING) return "template must be a string";
+  if (p->data.kind && p->data.kind != TALUS_TABLE)
     return "data must be a table of the template's values";
-  if (options.kind && options.kind != TALUS_TABLE) return "options must be a table";
-  if (message->audience.kind && message->audience.kind != TALUS_STRING)
-    return "audience must be a string";
-  if (message->badges.kind && !talus_lua_is_list_of_strings(message->badges))
+  if (p->options.kind && p->options.kind != TALUS_TABLE) return "options must be a table";
+  if (p->audience.kind && p->audience.kind != TALUS_STRING) return "audience must be a string";
+  if (p->badges.kind && !talus_lua_is_list_of_strings(p->badges))
     return "badges must be a list of strings, such as { \"crit\" }";
   return NULL;
 }
 
-bool talus_lua_import_message(lua_State *L, talus_runtime *runtime, talus_budget *budget, int first,
-                              talus_message *message) {
+talus_wording *talus_lua_import_wording(lua_State *L, talus_runtime *runtime, talus_budget *budget,
+                                        int first, talus_value *data) {
   talus_heap *heap = &runtime->heap;
-  talus_value options;
-  *message = (talus_message){.seq = 0};
-  if (!import_part(L, runtime, budget, first, "template", &message->template) ||
-      !import_part(L, runtime, budget, first + 1, "data", &message->data) ||
-      !import_part(L, runtime, budget, first + 2, "options", &options)) {
-    return false;
-  }
-  message->badges = option(heap, options, "badges");
-  message->audience = option(heap, options, "audience");
-  const char *fault = fault_of(message, options);
-  talus_release(heap, options);
-  if (fault) return talus_fail(&heap->error, TALUS_INVALID_ACTION, "a message's %s", fault);
-  return talus_budget_build(budget, talus_text_weight(message->template));
+  parts p = {.template =
+                 talus_lua_import_held(L, runtime, first, budget, TALUS_MAX_DEPTH, "template")};
+  p.data = talus_lua_import_held(L, runtime, first + 1, budget, TALUS_MAX_DEPTH, "data");
+  p.options = talus_lua_import_held(L, runtime, first + 2, budget, TALUS_MAX_DEPTH, "options");
+  p.badges = option(heap, p.options, "badges");
+  p.audience = option(heap, p.options, "audience");
+  const char *fault = fault_of(&p);
+  if (fault) talus_lua_fail(L, TALUS_INVALID_ACTION, "a message's %s", fault);
+  if (data) *data = p.data;
+  luaL_argcheck(L, data || talus_lua_is_list_of_strings(p.data), first + 1, "expected names");
+  talus_wording *wording =
+      talus_budget_build(budget, talus_text_weight(p.template))
+          ? talus_wording_new(heap, p.template, p.badges, p.audience, data ? NULL : p.data.table)
+          : NULL;
+  if (!wording) talus_lua_raise(L);
+  return wording;
 }
 
 static talus_lua_store *check_log(lua_State *L) {
@@ -67,18 +63,29 @@ static talus_lua_store *check_log(lua_State *L) {
   return self;
 }
 
-// Copies and holds the message whose `seq` is the second argument.
-static bool hold_message(lua_State *L, talus_lua_store *self, talus_message *copy) {
+typedef struct {
+  uint64_t seq;
+  int64_t turn;
+  talus_value template, data, badges, audience;
+} held_message;
+
+// The message whose `seq` is the second argument.
+static bool hold_message(lua_State *L, talus_lua_store *self, held_message *held) {
   int64_t seq = talus_lua_check_whole(L, 2, "seq", 0, TALUS_MAX_WHOLE);
   const talus_message *message = talus_log_get(&self->core, (uint64_t)seq);
   if (!message) return false;
-  *copy = *message;
-  if (!talus_message_data(self->core.heap, message, &copy->data)) talus_lua_raise(L);
-  talus_lua_hold(L, self->runtime, copy->data);
-  const talus_value values[] = {copy->template, copy->badges, copy->audience};
+  const talus_wording *wording = message->wording;
+  *held = (held_message){message->seq,       message->turn,   wording->template,
+                         message->values[0], wording->badges, wording->audience};
+  const talus_value values[] = {held->template, held->data, held->badges, held->audience};
   for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
     talus_lua_hold(L, self->runtime, talus_retain(values[i]));
   }
+  if (!wording->name_count) return true;
+  held->data = talus_table_value(
+      talus_wording_fill(self->core.heap, wording, message->values, wording->name_count));
+  if (!held->data.table) talus_lua_raise(L);
+  talus_lua_hold(L, self->runtime, held->data);
   return true;
 }
 
@@ -91,7 +98,7 @@ static int native_message_count(lua_State *L) {
 static int native_peek_message(lua_State *L) {
   talus_lua_store *self = check_log(L);
   size_t mark = self->runtime->held.count;
-  talus_message message;
+  held_message message;
   if (!hold_message(L, self, &message)) return 0;
   talus_lua_push_value(L, self->runtime, message.template);
   talus_lua_push_value(L, self->runtime, message.audience);
@@ -130,7 +137,7 @@ static int native_read_message(lua_State *L) {
   talus_runtime *runtime = self->runtime;
   talus_lua_check_text(L, 3, "a translated template", NULL);
   size_t mark = runtime->held.count;
-  talus_message message;
+  held_message message;
   if (!hold_message(L, self, &message)) return 0;
   talus_budget budget = talus_budget_start(&runtime->heap, self->core.budget.limits);
   lua_createtable(L, 0, 8);

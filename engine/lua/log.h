@@ -8,10 +8,11 @@
 // Their places on the stack can be read whether or not the caller passed so many.
 enum { TALUS_MOST_WRITER_VALUES = 16 };
 
-// Imports and checks the template, data and options that are on the stack from `first` up. On
-// failure, sets the heap's error. Either way the caller owns the message's values.
-bool talus_lua_import_message(lua_State *L, talus_runtime *runtime, talus_budget *budget, int first,
-                              talus_message *message);
+// Imports, checks and holds the template, data and options that are on the stack from `first` up.
+// If `data` is NULL, there is a list of names in its place. The caller owns the result. It may
+// raise.
+talus_wording *talus_lua_import_wording(lua_State *L, talus_runtime *runtime, talus_budget *budget,
+                                        int first, talus_value *data);
 
 bool talus_lua_is_list_of_strings(talus_value value);
 

@@ -83,13 +83,14 @@ static int program_evaluate(lua_State *L) {
   talus_evaluation *ev = &lv.visit.ev;
   const size_t held = runtime->held.count;
   const uint64_t built = ev->budget->built;
-  ev->scope.given = talus_lua_import_bindings(L, runtime, BINDINGS, ev->budget);
+  talus_lua_bindings room;
+  bool ok = lua_isnil(L, BINDINGS) || talus_lua_import_bindings(&lv, BINDINGS, &room);
   const uint64_t weight = ev->budget->built - built;
 
   bool gives_intents = self->program->type->kind >= TALUS_TYPE_EFFECTS;
   talus_value value = talus_nil();
-  bool ok = talus_program_evaluate(ev, self->program, &value) &&
-            (!gives_intents || describe_intents(ev, lv.mark.intents, &value));
+  ok = ok && talus_program_evaluate(ev, self->program, &value) &&
+       (!gives_intents || describe_intents(ev, lv.mark.intents, &value));
   ev->budget->built -= weight;
   if (ok) ok = talus_scratch_keep(ev, talus_retain(value));
   talus_lua_let_go(runtime, held);

@@ -95,7 +95,7 @@ static bool run_reducers(lua_State *L, talus_transaction *t, const talus_route *
 
 // The results are those of the built-in step, or else of the last thunk that returns any.
 static bool run_thunks(lua_State *L, talus_transaction *t, const talus_route *route) {
-  const int base = lua_gettop(L);
+  const int base = route->first_thunk < route->end ? lua_gettop(L) : 0;
   for (int i = route->first_thunk; i < route->end; i++) {
     if (!lua_checkstack(L, 4)) lua_settop(L, base);
     int earlier = lua_gettop(L);
@@ -122,6 +122,7 @@ static bool route_plain(lua_State *L, talus_transaction *t) {
   t->due = NULL;
   t->sequel = TALUS_SEQUEL_NONE;
   if (route.builtin && !talus_lua_protect(L, t, route.builtin)) return false;
+  if (route.runs_program && !talus_lua_run_program(L, t)) return false;
   if (t->sequel == TALUS_SEQUEL_DENIED) return true;
   if (t->sequel == TALUS_SEQUEL_SPAWNED) lua_replace(L, TALUS_ACTION_INDEX);
   return run_reducers(L, t, &route) &&

@@ -117,12 +117,8 @@ void *talus_lua_finalize(lua_State *L, const talus_class *class) {
 }
 
 size_t talus_lua_hold(lua_State *L, talus_runtime *runtime, talus_value value) {
-  if (!talus_vector_reserve(&runtime->heap, &runtime->held, 1)) {
-    talus_release(&runtime->heap, value);
-    talus_lua_raise(L);
-  }
-  runtime->held.items[runtime->held.count] = value;
-  return runtime->held.count++;
+  if (!talus_lua_try_to_hold(runtime, value)) talus_lua_raise(L);
+  return runtime->held.count - 1;
 }
 
 void talus_lua_report_growth(lua_State *L, talus_runtime *runtime) {

@@ -135,6 +135,16 @@ void *talus_lua_finalize(lua_State *L, const talus_class *class);
 // the mark to let go to.
 size_t talus_lua_hold(lua_State *L, talus_runtime *runtime, talus_value value);
 
+// The same, but it sets the heap's error and doesn't raise.
+static inline bool talus_lua_try_to_hold(talus_runtime *runtime, talus_value value) {
+  if (!talus_vector_reserve(&runtime->heap, &runtime->held, 1)) {
+    talus_release(&runtime->heap, value);
+    return false;
+  }
+  runtime->held.items[runtime->held.count++] = value;
+  return true;
+}
+
 static inline void talus_lua_let_go(talus_runtime *runtime, size_t mark) {
   while (runtime->held.count > mark) {
     talus_release(&runtime->heap, runtime->held.items[--runtime->held.count]);

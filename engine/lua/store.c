@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "core/dice.h"
 #include "core/hash.h"
@@ -47,6 +48,9 @@ static void push_store_function(lua_State *L, int index, lua_CFunction function)
   talus_lua_push_slot_of(L, index, TALUS_SLOT_HANDLERS);
   talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   lua_pushliteral(L, "type");
+  lua_pushliteral(L, "program");
+  lua_pushliteral(L, "bindings");
+  lua_pushliteral(L, "source");
 
   talus_lua_push_function(L, function, lua_gettop(L) - base);
 }
@@ -187,6 +191,8 @@ static int native_add_route(lua_State *L) {
   talus_string *type = talus_lua_intern(L, self->runtime, 2);
   if (!type) talus_lua_raise(L);
   route.builtin = talus_lua_find_builtin(type);
+  route.runs_program =
+      !talus_bytes_compare(type->bytes, type->length, TALUS_RUN_TYPE, strlen(TALUS_RUN_TYPE));
   if (route.builtin == talus_lua_add_message)
     self->has_log_handlers = route.end > route.first_reducer;
   bool ok = talus_vector_reserve(heap, &self->routes, 1) &&
@@ -233,7 +239,7 @@ static uint32_t heard_reports(lua_State *L, const talus_lua_store *self) {
   uint32_t heard = 0;
   (void)lua_getfield(L, -1, "events");
   for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
-    talus_value event = self->world->book->reports[i].event;
+    talus_value event = self->world->reports[i].event;
     if (!event.kind) continue;
     bool has_reaction = lua_getfield(L, -1, event.string->bytes) != LUA_TNIL;
     if (has_reaction || self->has_subscribers) heard |= UINT32_C(1) << i;

@@ -9,10 +9,13 @@
 typedef struct talus_transaction talus_transaction;
 typedef void talus_step(lua_State *L, talus_transaction *t); // See dispatch.h.
 
+#define TALUS_RUN_TYPE "talus/run"
+
 // What a plain action of one type does. The positions are in the list of handlers, which has each
 // reducer followed by its slice's view (or, for a classic one, name), and then the thunks.
 typedef struct {
   talus_step *builtin; // NULL unless the type is one of the core's.
+  bool runs_program;
   int first_reducer, first_thunk, end;
 } talus_route;
 
@@ -59,6 +62,9 @@ typedef enum {
 #define TALUS_HANDLERS_UPVALUE TALUS_OWN_UPVALUE(5)
 #define TALUS_ON_ERROR_UPVALUE TALUS_OWN_UPVALUE(6)
 #define TALUS_TYPE_KEY_UPVALUE TALUS_OWN_UPVALUE(7)
+#define TALUS_PROGRAM_KEY_UPVALUE TALUS_OWN_UPVALUE(8)
+#define TALUS_BINDINGS_KEY_UPVALUE TALUS_OWN_UPVALUE(9)
+#define TALUS_SOURCE_KEY_UPVALUE TALUS_OWN_UPVALUE(10)
 
 static inline int talus_lua_push_slot(lua_State *L, talus_slot slot) {
   return lua_rawgeti(L, TALUS_SLOTS_UPVALUE, slot);

@@ -1,7 +1,5 @@
 #include "lua/visit.h"
 
-#include "lua/arguments.h"
-#include "lua/import.h"
 #include "lua/native.h"
 
 // A step within the step that is running.
@@ -81,8 +79,11 @@ static const talus_host host = {
     announce,
 };
 
-static void start(lua_State *L, talus_runtime *runtime, talus_lua_visit *lv) {
-  lv->visit = (talus_visit){.ev = {.heap = &runtime->heap,
+static inline void start(lua_State *L, talus_runtime *runtime, const talus_world *world,
+                         talus_lua_visit *lv) {
+  lv->visit = (talus_visit){.world = world,
+                            .terms = world ? world->book->terms : NULL,
+                            .ev = {.heap = &runtime->heap,
                                    .scratch = &runtime->scratch,
                                    .surroundings = &host.surroundings}};
   lv->L = L;
@@ -93,9 +94,9 @@ static void start(lua_State *L, talus_runtime *runtime, talus_lua_visit *lv) {
 }
 
 void talus_lua_start_visit(lua_State *L, talus_transaction *t, talus_lua_visit *lv) {
-  start(L, t->store->runtime, lv);
+  start(L, t->store->runtime, t->store->world, lv);
   lv->transaction = t;
-  lv->visit.world = t->store->world;
+
   lv->visit.store = lv->visit.ev.dice = &t->store->core;
   lv->visit.ev.budget = &t->store->core.budget;
 }
@@ -114,9 +115,9 @@ static talus_budget *budget_for_looking(talus_lua_visit *lv) {
 
 void talus_lua_start_looking(lua_State *L, const talus_world *world, talus_lua_visit *lv) {
   talus_runtime *runtime = talus_lua_runtime(L);
-  start(L, runtime, lv);
+  start(L, runtime, world, lv);
   lv->transaction = NULL;
-  lv->visit.world = world;
+
   talus_evaluation *ev = &lv->visit.ev;
   ev->budget = budget_for_looking(lv);
   ev->no_dice = talus_lua_why_not_roll(runtime->activity.mode);
@@ -131,17 +132,4 @@ void talus_lua_end_visit(talus_lua_visit *lv, bool ok, talus_value result) {
     talus_lua_raise_again(lv->L, lv->runtime);
   if (!ok) talus_lua_raise(lv->L);
   if (result.kind) talus_lua_hold(lv->L, lv->runtime, result);
-}
-
-talus_table *talus_lua_import_bindings(lua_State *L, talus_runtime *runtime, int index,
-                                       talus_budget *budget) {
-  if (lua_isnoneornil(L, index)) return NULL;
-  talus_value bindings = lua_istable(L, index) || lua_isuserdata(L, index)
-                             ? talus_lua_import_json(L, runtime, index, budget, "bindings")
-                             : talus_nil();
-  if (bindings.kind != TALUS_TABLE) {
-    talus_lua_refuse(L, index, TALUS_INVALID_ARGUMENT, "the bindings",
-                     "a table such as { actor = \"ada\" }");
-  }
-  return bindings.table;
 }

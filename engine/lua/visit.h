@@ -31,9 +31,15 @@ void talus_lua_end_visit(talus_lua_visit *lv, bool ok, talus_value result);
 // Adds the intents of the list at `index`, which were made by hand.
 bool talus_lua_gather_intents(talus_lua_visit *lv, int index);
 
-// A program's bindings, held; NULL for none.
-talus_table *talus_lua_import_bindings(lua_State *L, talus_runtime *runtime, int index,
-                                       talus_budget *budget);
+// Room on the C stack for a program's bindings, which are usually a few ids.
+typedef struct {
+  talus_table table;
+  talus_entry entries[4];
+} talus_lua_bindings;
+
+// Gives the evaluation those at `index`, which is not nil. They are held (runtime.h), and may be in
+// `room`.
+bool talus_lua_import_bindings(talus_lua_visit *lv, int index, talus_lua_bindings *room);
 
 // For the host's table of functions (custom.c).
 bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments);

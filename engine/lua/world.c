@@ -35,8 +35,9 @@ void talus_lua_found_world(lua_State *L, talus_lua_store *store, int index, int 
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
   talus_value lists = talus_lua_import_held(L, runtime, names, &budget, 2, "names");
   store->world = &((lua_world *)lua_touserdata(L, index))->world;
-  talus_world_init(store->world, &store->core, content->pack, lists.table);
+  bool ok = talus_world_init(store->world, &store->core, content->pack, lists.table);
   talus_lua_let_go(runtime, mark);
+  if (!ok) talus_lua_raise(L);
 
   talus_lua_push_view(L, runtime, &store->core.state->node);
   lua_createtable(L, PACK, 0);

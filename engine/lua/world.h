@@ -15,9 +15,11 @@ void talus_lua_found_world(lua_State *L, talus_lua_store *store, int index, int 
 const talus_world *talus_lua_push_world_of(lua_State *L, int index);
 const talus_world *talus_lua_push_present_world(lua_State *L);
 
-// The steps of talus/run, talus/apply and the world/ actions.
-talus_step talus_lua_run_program, talus_lua_apply_intents, talus_lua_perform,
-    talus_lua_finish_spawn;
+// What talus/run does. It is too frequent to be a step: see dispatch.h.
+bool talus_lua_run_program(lua_State *L, talus_transaction *t);
+
+// The steps of talus/apply and the world/ actions.
+talus_step talus_lua_apply_intents, talus_lua_perform, talus_lua_finish_spawn;
 
 // Within a step.
 talus_step talus_lua_tick_world;

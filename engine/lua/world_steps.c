@@ -5,61 +5,74 @@
 #include "lua/export.h"
 #include "lua/import.h"
 #include "lua/pack.h"
+#include "lua/strings.h"
 #include "lua/visit.h"
 #include "lua/world.h"
 
-// An action's `source` is an id, false for nobody, or nil for `usual`.
-static talus_value import_source(lua_State *L, talus_lua_store *store, talus_value usual) {
-  int type = lua_getfield(L, TALUS_ACTION_INDEX, "source");
-  if (type == LUA_TNIL && usual.kind == TALUS_STRING) return usual;
-  if (!lua_toboolean(L, -1)) return talus_nil();
-  if (type != LUA_TSTRING)
-    talus_lua_refuse(L, -1, TALUS_INVALID_ACTION, "the source", "an entity's id, or false");
-  return talus_lua_import_held(L, store->runtime, -1, &store->core.budget, 0, "source");
+static bool refuse(lua_State *L, talus_lua_store *store, const char *what, const char *wanted) {
+  return talus_fail(&store->core.heap->error, TALUS_INVALID_ACTION, "%s must be %s, not %s", what,
+                    wanted, talus_lua_describe(L, -1).text);
+}
+
+// Pushes the action's own field of that name.
+static int push_field(lua_State *L, int name) {
+  lua_pushvalue(L, name);
+  return lua_rawget(L, TALUS_ACTION_INDEX);
+}
+
+// An action's `source` is an id or false; if it has none, `*source` stays as it is.
+static bool import_source(lua_State *L, talus_lua_store *store, talus_value *source) {
+  int type = push_field(L, TALUS_SOURCE_KEY_UPVALUE);
+  if (type == LUA_TNIL && source->kind == TALUS_STRING) return true;
+  *source = talus_nil();
+  if (!lua_toboolean(L, -1)) return true;
+  if (type != LUA_TSTRING) return refuse(L, store, "the source", "an entity's id, or false");
+  *source = talus_string_value(talus_lua_intern(L, store->runtime, -1));
+  return source->string && talus_lua_try_to_hold(store->runtime, *source);
 }
 
 // It stays on the stack.
-static const talus_program *check_program(lua_State *L) {
-  (void)lua_getfield(L, TALUS_ACTION_INDEX, "program");
+static const talus_program *find_program(lua_State *L, talus_lua_store *store) {
+  push_field(L, TALUS_PROGRAM_KEY_UPVALUE);
   const talus_lua_program *found = talus_lua_test(L, -1, &talus_program_class);
-  if (!found) {
-    talus_lua_refuse(L, -1, TALUS_INVALID_ACTION, "what is run",
-                     "a program, from talus.dsl.effects or talus.dsl.rule");
+  if (found && found->program->type->kind >= TALUS_TYPE_EFFECTS) return found->program;
+  if (found) {
+    talus_error_set(&store->core.heap->error, TALUS_INVALID_ACTION,
+                    "an expression or a predicate has nothing to apply; call its evaluate method");
+  } else {
+    refuse(L, store, "what is run", "a program, from talus.dsl.effects or talus.dsl.rule");
   }
-  if (found->program->type->kind < TALUS_TYPE_EFFECTS) {
-    talus_lua_fail(L, TALUS_INVALID_ACTION,
-                   "an expression or a predicate has nothing to apply; call its evaluate method");
-  }
-  return found->program;
+  return NULL;
 }
 
-void talus_lua_run_program(lua_State *L, talus_transaction *t) {
+bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
   talus_lua_store *store = t->store;
-  const talus_program *program = check_program(L);
-  (void)lua_getfield(L, TALUS_ACTION_INDEX, "bindings");
-  talus_table *given = talus_lua_import_bindings(L, store->runtime, -1, &store->core.budget);
-  const talus_string *actor = store->world->book->terms[TALUS_TERM_ACTOR];
-  talus_value source =
-      import_source(L, store, given ? talus_table_field(given, actor) : talus_nil());
-
+  const talus_program *program = find_program(L, store);
+  if (!program) return talus_lua_report(L, t);
   talus_lua_visit lv;
   talus_lua_start_visit(L, t, &lv);
-  lv.visit.ev.scope.given = given;
-  lv.visit.source = source;
+  talus_visit *v = &lv.visit;
+  talus_lua_bindings room;
   bool has_run;
-  talus_lua_end_visit(&lv, talus_world_run(&lv.visit, program, &has_run), talus_nil());
-  lua_pushboolean(L, has_run);
-  t->result_count = 1;
+  bool ok = push_field(L, TALUS_BINDINGS_KEY_UPVALUE) == LUA_TNIL ||
+            talus_lua_import_bindings(&lv, lv.actions + 1, &room);
+  if (ok && v->ev.scope.given)
+    v->source = talus_table_field(v->ev.scope.given, v->terms[TALUS_TERM_ACTOR]);
+  if (ok && import_source(L, store, &v->source) && talus_world_run(v, program, &has_run)) {
+    lua_settop(L, t->handler);
+    lua_pushboolean(L, has_run);
+    return true;
+  }
+  return store->core.heap->error.code != TALUS_HOST_ERROR && talus_lua_report(L, t);
 }
 
 void talus_lua_apply_intents(lua_State *L, talus_transaction *t) {
-  talus_value source = import_source(L, t->store, talus_nil());
   (void)lua_getfield(L, TALUS_ACTION_INDEX, "intents");
   int intents = lua_gettop(L);
   talus_lua_visit lv;
   talus_lua_start_visit(L, t, &lv);
-  lv.visit.source = source;
-  bool ok = talus_lua_gather_intents(&lv, intents) && talus_world_apply(&lv.visit, lv.mark.intents);
+  bool ok = import_source(L, t->store, &lv.visit.source) &&
+            talus_lua_gather_intents(&lv, intents) && talus_world_apply(&lv.visit, lv.mark.intents);
   talus_lua_end_visit(&lv, ok, talus_nil());
 }
 

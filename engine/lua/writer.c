@@ -4,11 +4,10 @@
 #include "lua/import.h"
 #include "lua/log.h"
 
-// The message with, as its data, the list of its values' names.
 typedef struct {
   const talus_class *class;
   talus_runtime *runtime;
-  talus_message prepared;
+  talus_wording *wording;
 } writer;
 
 static const talus_class writer_class = {.name = "a writer", .size = sizeof(writer)};
@@ -18,20 +17,20 @@ static const talus_class writer_class = {.name = "a writer", .size = sizeof(writ
 
 static int writer_finalize(lua_State *L) {
   writer *self = talus_lua_finalize(L, &writer_class);
-  if (self) talus_message_release_values(&self->runtime->heap, &self->prepared);
+  if (self && self->wording) talus_wording_release(&self->runtime->heap, self->wording);
   return 0;
 }
 
-static bool import_values(lua_State *L, talus_lua_store *store, const talus_table *names,
-                          talus_table *data) {
+// The caller owns those that it counts, also on failure.
+static bool import_values(lua_State *L, talus_lua_store *store, const talus_wording *wording,
+                          talus_value *values, uint32_t *count) {
   talus_budget *budget = &store->core.budget;
   talus_import how = {.budget = budget, .levels = TALUS_MAX_DEPTH - 1};
-  for (uint32_t i = 0; i < names->count; i++) {
-    talus_key name = talus_string_key(talus_table_get(names, talus_whole_key(i + 1)).string);
-    talus_value value;
-    if (!talus_lua_import(L, store->runtime, (int)i + 1, &how, &value) ||
-        !talus_table_put(budget->heap, data, name, value) ||
-        !talus_budget_build(budget, talus_entry_weight(name, value))) {
+  for (uint32_t i = 0; i < wording->name_count; i++) {
+    talus_key name = talus_string_key(wording->names[i]);
+    bool ok = talus_lua_import(L, store->runtime, (int)i + 1, &how, &values[i]);
+    *count += ok;
+    if (!ok || !talus_budget_build(budget, talus_entry_weight(name, values[i]))) {
       talus_error_prepend_key(&budget->heap->error, name);
       talus_error_prepend(&budget->heap->error, "data");
       return false;
@@ -44,16 +43,15 @@ static bool import_values(lua_State *L, talus_lua_store *store, const talus_tabl
 static bool write_directly(lua_State *L, const writer *self, talus_lua_store *store) {
   talus_budget *budget = &store->core.budget;
   if (!talus_budget_dispatch(budget, self->runtime->activity.nesting + 1) ||
-      !talus_budget_build(budget, TALUS_NODE_WEIGHT + talus_text_weight(self->prepared.template))) {
+      !talus_budget_build(budget, TALUS_NODE_WEIGHT + talus_text_weight(self->wording->template))) {
     return false;
   }
-  const talus_table *names = self->prepared.data.table;
-  talus_table *data = talus_table_new(budget->heap, names->count);
-  if (!data) return false;
-  talus_message message = self->prepared;
-  message.data = talus_node_value(&data->node);
-  bool ok = import_values(L, store, names, data) && talus_log_add(&store->core, &message);
-  talus_node_release(budget->heap, &data->node);
+  talus_value values[TALUS_MOST_WRITER_VALUES];
+  values[0] = talus_nil();
+  uint32_t count = 0;
+  bool ok = import_values(L, store, self->wording, values, &count) &&
+            talus_log_add(&store->core, self->wording, values);
+  for (uint32_t i = 0; i < count; i++) talus_release(budget->heap, values[i]);
   return ok;
 }
 
@@ -87,11 +85,10 @@ static int native_log_writer(lua_State *L) {
   writer *self = talus_lua_new(L, &writer_class);
   self->runtime = talus_lua_runtime(L);
   talus_budget budget = talus_budget_start(&self->runtime->heap, talus_default_limits());
-  if (!talus_lua_import_message(L, self->runtime, &budget, 1, &self->prepared)) talus_lua_raise(L);
-  luaL_argcheck(L,
-                talus_lua_is_list_of_strings(self->prepared.data) &&
-                    self->prepared.data.table->count <= TALUS_MOST_WRITER_VALUES,
-                2, "expected a few names");
+  size_t mark = self->runtime->held.count;
+  self->wording = talus_lua_import_wording(L, self->runtime, &budget, 1, NULL);
+  talus_lua_let_go(self->runtime, mark);
+  luaL_argcheck(L, self->wording->name_count <= TALUS_MOST_WRITER_VALUES, 2, "too many names");
   lua_pushvalue(L, 4);
   talus_lua_push_function(L, write_message, 2);
   return 1;

@@ -20,19 +20,17 @@ static bool set_attribute(talus_visit *v, const talus_table *action, talus_outco
   double score =
       talus_world_clamp_attribute(v, talus_world_entry(v, TALUS_ATTRIBUTES, name),
                                   talus_action_field(v, action, TALUS_TERM_VALUE).number);
-  const talus_value fields[] = {id, name, talus_number(score)};
+  talus_value fields[] = {id, name, talus_number(score)};
   return talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_ATTR), name, fields[2]) &&
-         talus_world_report(v,
-                            (talus_report){.kind = TALUS_REPORT_ATTRIBUTE_SET, .fields = fields}) &&
-         talus_world_reclamp(v, id);
+         talus_world_tell(v, TALUS_REPORT_ATTRIBUTE_SET, fields) && talus_world_reclamp(v, id);
 }
 
 static bool remember(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
   (void)outcome;
-  const talus_value fields[] = {talus_action_field(v, action, TALUS_TERM_KEY),
-                                talus_action_field(v, action, TALUS_TERM_VALUE)};
+  talus_value fields[] = {talus_action_field(v, action, TALUS_TERM_KEY),
+                          talus_action_field(v, action, TALUS_TERM_VALUE)};
   return talus_world_put(v, v->world->memory, fields[0], fields[1]) &&
-         talus_world_report(v, (talus_report){.kind = TALUS_REPORT_REMEMBERED, .fields = fields});
+         talus_world_tell(v, TALUS_REPORT_REMEMBERED, fields);
 }
 
 static bool advance_day(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
@@ -40,8 +38,7 @@ static bool advance_day(talus_visit *v, const talus_table *action, talus_outcome
       talus_number(talus_world_get(v, v->world->root, TALUS_TERM_DAY).number +
                    talus_number_or(talus_action_field(v, action, TALUS_TERM_DAYS), 1));
   return talus_world_set(v, v->world->root, TALUS_TERM_DAY, outcome->result) &&
-         talus_world_report(
-             v, (talus_report){.kind = TALUS_REPORT_DAY_ADVANCED, .fields = &outcome->result});
+         talus_world_tell(v, TALUS_REPORT_DAY_ADVANCED, &outcome->result);
 }
 
 const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT] = {

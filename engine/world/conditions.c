@@ -6,7 +6,7 @@
 
 enum { TARGET, CONDITION, DURATION, MAGNITUDE };
 
-static talus_table *details_of(talus_visit *v, talus_table *entity, talus_value condition) {
+static inline talus_table *details_of(talus_visit *v, talus_table *entity, talus_value condition) {
   return talus_table_in(
       talus_world_at(v, talus_world_part(v, entity, TALUS_TERM_APPLIED), condition));
 }
@@ -30,8 +30,11 @@ static bool forget_details(talus_visit *v, talus_table *entity, talus_value cond
 static bool set_details(talus_visit *v, talus_table *entity, talus_value condition,
                         double magnitude) {
   if (magnitude == 1 && !v->source.kind) return forget_details(v, entity, condition);
-  talus_table *applied = talus_world_make(v, entity, talus_term_value(v, TALUS_TERM_APPLIED), 0);
-  talus_table *details = applied ? talus_world_make(v, applied, condition, 2) : NULL;
+  talus_table *details = details_of(v, entity, condition);
+  if (!details) {
+    talus_table *applied = talus_world_make(v, entity, talus_term_value(v, TALUS_TERM_APPLIED), 0);
+    details = applied ? talus_world_make(v, applied, condition, 2) : NULL;
+  }
   return details && talus_world_set(v, details, TALUS_TERM_MAGNITUDE, talus_number(magnitude)) &&
          talus_world_set(v, details, TALUS_TERM_SOURCE, v->source);
 }
@@ -49,11 +52,12 @@ static bool is_immune(talus_visit *v, talus_table *entity, talus_value condition
 
 static bool fire(talus_visit *v, const talus_json *entry, talus_term hook, talus_value id,
                  double magnitude) {
+  if (!talus_entry_field(v, entry, hook)) return true;
   const talus_binding bound = talus_bind(v, NULL, TALUS_TERM_MAGNITUDE, talus_number(magnitude));
   return talus_world_fire(v, entry, hook, id, &bound);
 }
 
-static bool reclamp_for(talus_visit *v, const talus_json *entry, talus_value id) {
+static inline bool reclamp_for(talus_visit *v, const talus_json *entry, talus_value id) {
   return !talus_entry_field(v, entry, TALUS_TERM_MODIFIERS) || talus_world_reclamp(v, id);
 }
 
@@ -72,15 +76,17 @@ static bool settle_duration(talus_visit *v, const talus_json *entry, talus_value
   return true;
 }
 
-bool talus_apply_condition(talus_visit *v, talus_value *fields) {
+bool talus_apply_condition(talus_visit *v, talus_deed *deed) {
+  talus_value *fields = deed->fields;
   const talus_value id = fields[TARGET], condition = fields[CONDITION];
-  talus_table *entity = talus_world_entity(v, id);
-  const talus_json *entry = talus_world_entry(v, TALUS_CONDITIONS, condition);
-  talus_report report = {TALUS_REPORT_CONDITION_RESISTED, fields, entity, entry, false};
+  talus_table *entity = deed->entity;
+  const talus_json *entry = deed->entry->node;
   if (!talus_world_is_alive(v, entity)) return true;
-  if (is_immune(v, entity, condition)) return talus_world_report(v, report);
+  if (is_immune(v, entity, condition))
+    return talus_world_report(v, TALUS_REPORT_CONDITION_RESISTED, deed);
 
-  talus_value old = turns_left(v, entity, condition);
+  talus_table *conditions = talus_world_part(v, entity, TALUS_TERM_CONDITIONS);
+  talus_value old = talus_world_at(v, conditions, condition);
   const talus_string *stacking =
       old.kind ? talus_entry_value(v, entry, TALUS_TERM_STACKING).string : NULL;
   if (stacking == talus_term_text(v, TALUS_TERM_IGNORE)) return true;
@@ -93,22 +99,20 @@ bool talus_apply_condition(talus_visit *v, talus_value *fields) {
     magnitude += talus_world_magnitude(v, entity, condition);
   if (stacking == talus_term_text(v, TALUS_TERM_EXTEND) && turns.kind == TALUS_NUMBER)
     turns = old.kind == TALUS_NUMBER ? talus_number(old.number + turns.number) : old;
-  report.kind = TALUS_REPORT_CONDITION_APPLIED;
-  return talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_CONDITIONS), condition, turns) &&
-         set_details(v, entity, condition, magnitude) && talus_world_report(v, report) &&
-         reclamp_for(v, entry, id) && fire(v, entry, TALUS_TERM_ON_APPLY, id, magnitude);
+  return talus_world_put(v, conditions, condition, turns) &&
+         set_details(v, entity, condition, magnitude) &&
+         talus_world_report(v, TALUS_REPORT_CONDITION_APPLIED, deed) && reclamp_for(v, entry, id) &&
+         fire(v, entry, TALUS_TERM_ON_APPLY, id, magnitude);
 }
 
-bool talus_apply_remove_condition(talus_visit *v, talus_value *fields) {
-  talus_table *entity = talus_world_entity(v, fields[TARGET]);
-  const talus_json *entry = talus_world_entry(v, TALUS_CONDITIONS, fields[CONDITION]);
-  if (!turns_left(v, entity, fields[CONDITION]).kind) return true;
-  return talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_CONDITIONS), fields[CONDITION],
-                         talus_nil()) &&
-         forget_details(v, entity, fields[CONDITION]) &&
-         talus_world_report(
-             v, (talus_report){TALUS_REPORT_CONDITION_REMOVED, fields, entity, entry, false}) &&
-         reclamp_for(v, entry, fields[TARGET]);
+bool talus_apply_remove_condition(talus_visit *v, talus_deed *deed) {
+  const talus_value condition = deed->fields[CONDITION];
+  talus_table *conditions = talus_world_part(v, deed->entity, TALUS_TERM_CONDITIONS);
+  return !talus_world_at(v, conditions, condition).kind ||
+         (talus_world_put(v, conditions, condition, talus_nil()) &&
+          forget_details(v, deed->entity, condition) &&
+          talus_world_report(v, TALUS_REPORT_CONDITION_REMOVED, deed) &&
+          reclamp_for(v, deed->entry->node, deed->fields[TARGET]));
 }
 
 typedef bool phase(talus_visit *v, talus_value id, talus_table *entity, talus_value condition);
@@ -132,10 +136,12 @@ static bool expire(talus_visit *v, talus_value id, talus_table *entity, talus_va
   if (talus_number_or(turns_left(v, entity, condition), 1) > 0) return true;
   double magnitude = talus_world_magnitude(v, entity, condition);
   talus_value fields[] = {id, condition};
-  return talus_apply_remove_condition(v, fields) &&
+  talus_deed deed = {
+      fields, entity,
+      talus_shelf_entry(&v->world->pack->shelves[TALUS_CONDITIONS], condition.string), false};
+  return talus_apply_remove_condition(v, &deed) &&
          (!talus_world_is_alive(v, talus_world_entity(v, id)) ||
-          fire(v, talus_world_entry(v, TALUS_CONDITIONS, condition), TALUS_TERM_ON_EXPIRE, id,
-               magnitude));
+          fire(v, deed.entry->node, TALUS_TERM_ON_EXPIRE, id, magnitude));
 }
 
 // Each of those that it had when the tick began, and still has, with whoever applied it as the

@@ -4,8 +4,8 @@
 #include "world/parts.h"
 
 // The entry that the id in that field of that effect names.
-static const talus_json *entry_named(const talus_visit *v, const talus_type *field,
-                                     talus_value id) {
+static inline const talus_shelved *entry_named(const talus_visit *v, const talus_type *field,
+                                               talus_value id) {
   const talus_pack *pack = v->world->pack;
   const talus_section *section = field->section;
   // The program may be of another dialect than the pack.
@@ -13,81 +13,69 @@ static const talus_json *entry_named(const talus_visit *v, const talus_type *fie
       pack->dialect->sections[section->number].name != section->name) {
     section = talus_dialect_section(pack->dialect, section->name);
   }
-  return section ? talus_shelf_find(&pack->shelves[section->number], id.string) : NULL;
+  return section ? talus_shelf_entry(&pack->shelves[section->number], id.string) : NULL;
 }
 
-static bool report(talus_visit *v, talus_report_kind kind, const talus_value *fields) {
-  return talus_world_report(v, (talus_report){.kind = kind, .fields = fields});
+static bool set_flag(talus_visit *v, talus_deed *deed) {
+  const talus_value flag = deed->fields[0], value = deed->fields[1];
+  return talus_world_put(v, v->world->flags, flag, talus_is_nothing(value) ? talus_nil() : value) &&
+         talus_world_report(v, TALUS_REPORT_FLAG_SET, deed);
 }
 
-static bool set_flag(talus_visit *v, talus_value *fields) {
-  return talus_world_put(v, v->world->flags, fields[0],
-                         talus_is_nothing(fields[1]) ? talus_nil() : fields[1]) &&
-         report(v, TALUS_REPORT_FLAG_SET, fields);
+static bool learn_lore(talus_visit *v, talus_deed *deed) {
+  return talus_world_at(v, v->world->lore, deed->fields[0]).kind ||
+         (talus_world_put(v, v->world->lore, deed->fields[0], talus_boolean(true)) &&
+          talus_world_report(v, TALUS_REPORT_LORE_LEARNED, deed));
 }
 
-static bool learn_lore(talus_visit *v, talus_value *fields) {
-  return talus_world_at(v, v->world->lore, fields[0]).kind ||
-         (talus_world_put(v, v->world->lore, fields[0], talus_boolean(true)) &&
-          talus_world_report(v,
-                             (talus_report){TALUS_REPORT_LORE_LEARNED, fields, NULL,
-                                            talus_world_entry(v, TALUS_LORE, fields[0]), false}));
+static bool adjust_reputation(talus_visit *v, talus_deed *deed) {
+  const talus_value faction = deed->fields[0];
+  double amount = deed->fields[1].number;
+  double standing = talus_number_or(talus_world_at(v, v->world->reputation, faction), 0) + amount;
+  deed->is_quiet = amount == 0;
+  return talus_world_put(v, v->world->reputation, faction, talus_number(standing)) &&
+         talus_world_report(
+             v, amount < 0 ? TALUS_REPORT_REPUTATION_LOST : TALUS_REPORT_REPUTATION_GAINED, deed);
 }
 
-static bool adjust_reputation(talus_visit *v, talus_value *fields) {
-  double amount = fields[1].number;
-  double standing = talus_number_or(talus_world_at(v, v->world->reputation, fields[0]), 0) + amount;
-  talus_report_kind kind =
-      amount < 0 ? TALUS_REPORT_REPUTATION_LOST : TALUS_REPORT_REPUTATION_GAINED;
-  return talus_world_put(v, v->world->reputation, fields[0], talus_number(standing)) &&
-         talus_world_report(v, (talus_report){kind, fields, NULL,
-                                              talus_world_entry(v, TALUS_FACTIONS, fields[0]),
-                                              amount == 0});
-}
-
-static bool adjust_currency(talus_visit *v, talus_value *fields) {
+static bool adjust_currency(talus_visit *v, talus_deed *deed) {
   double purse = talus_world_get(v, v->world->root, TALUS_TERM_PURSE).number;
-  fields[0] = talus_number(fmax(fields[0].number, -purse));
-  double amount = fields[0].number;
-  talus_report_kind kind = amount < 0 ? TALUS_REPORT_CURRENCY_LOST : TALUS_REPORT_CURRENCY_GAINED;
+  double amount = fmax(deed->fields[0].number, -purse);
+  deed->fields[0] = talus_number(amount);
+  deed->is_quiet = amount == 0;
   return talus_world_set(v, v->world->root, TALUS_TERM_PURSE, talus_number(purse + amount)) &&
          talus_world_report(
-             v, (talus_report){.kind = kind, .fields = fields, .is_quiet = amount == 0});
+             v, amount < 0 ? TALUS_REPORT_CURRENCY_LOST : TALUS_REPORT_CURRENCY_GAINED, deed);
 }
 
-static bool set_member(talus_visit *v, talus_term member, talus_report_kind kind,
-                       const talus_value *fields) {
-  talus_table *entity = talus_world_entity(v, fields[0]);
-  return talus_world_set(v, entity, member, fields[1]) &&
-         talus_world_report(v, (talus_report){.kind = kind, .fields = fields, .who = entity});
+static bool set_disposition(talus_visit *v, talus_deed *deed) {
+  return talus_world_set(v, deed->entity, TALUS_TERM_DISPOSITION, deed->fields[1]) &&
+         talus_world_report(v, TALUS_REPORT_DISPOSITION_CHANGED, deed);
 }
 
-static bool set_disposition(talus_visit *v, talus_value *fields) {
-  return set_member(v, TALUS_TERM_DISPOSITION, TALUS_REPORT_DISPOSITION_CHANGED, fields);
+static bool move(talus_visit *v, talus_deed *deed) {
+  return talus_world_set(v, deed->entity, TALUS_TERM_POSITION, deed->fields[1]) &&
+         talus_world_report(v, TALUS_REPORT_MOVED, deed);
 }
 
-static bool move(talus_visit *v, talus_value *fields) {
-  return set_member(v, TALUS_TERM_POSITION, TALUS_REPORT_MOVED, fields);
-}
-
-static bool emit(talus_visit *v, talus_value *fields) {
+static bool emit(talus_visit *v, talus_deed *deed) {
+  talus_key source = talus_string_key(talus_term_text(v, TALUS_TERM_SOURCE));
   talus_value data;
-  return report(v, TALUS_REPORT_EMITTED, fields) && talus_dsl_copy(&v->ev, fields[1], &data) &&
-         (talus_world_get(v, data.table, TALUS_TERM_SOURCE).kind ||
-          talus_scratch_put(&v->ev, data.table,
-                            talus_string_key(talus_term_text(v, TALUS_TERM_SOURCE)), v->source)) &&
-         talus_world_emit(v, fields[0], data);
+  return talus_world_report(v, TALUS_REPORT_EMITTED, deed) &&
+         talus_dsl_copy(&v->ev, deed->fields[1], &data) &&
+         (talus_table_get(data.table, source).kind ||
+          talus_scratch_put(&v->ev, data.table, source, v->source)) &&
+         talus_world_emit(v, deed->fields[0], data);
 }
 
 // In the report, the position takes the place of the source, which every report has anyway.
-static bool noise(talus_visit *v, talus_value *fields) {
+static bool noise(talus_visit *v, talus_deed *deed) {
   const talus_value cause = v->source;
-  if (fields[2].kind) v->source = fields[2];
-  talus_value position = talus_world_get(v, talus_world_entity(v, v->source), TALUS_TERM_POSITION);
-  bool ok =
-      talus_dsl_copy(&v->ev, position, &fields[2]) &&
-      talus_world_report(v, (talus_report){TALUS_REPORT_NOISE, fields, NULL,
-                                           talus_world_entry(v, TALUS_SENSES, fields[0]), false});
+  if (deed->fields[2].kind) v->source = deed->fields[2];
+  deed->entity = talus_world_entity(v, v->source);
+  bool ok = talus_dsl_copy(&v->ev, talus_world_get(v, deed->entity, TALUS_TERM_POSITION),
+                           &deed->fields[2]) &&
+            talus_world_report(v, TALUS_REPORT_NOISE, deed);
   v->source = cause;
   return ok;
 }
@@ -111,24 +99,25 @@ static talus_applier *const appliers[] = {
     noise,
 };
 
-static bool refuse(talus_visit *v, const talus_effect *effect, talus_value id, talus_hint reason) {
-  talus_string *text = talus_string_intern(v->ev.heap, reason.text, strlen(reason.text));
-  const talus_value fields[] = {talus_string_value(effect->record.name), talus_string_value(text),
-                                id};
-  return text && talus_scratch_keep(&v->ev, fields[1]) && report(v, TALUS_REPORT_REFUSED, fields);
+static bool refuse(talus_visit *v, const talus_effect *effect, talus_value id, const char *reason) {
+  talus_string *text = talus_string_intern(v->ev.heap, reason, strlen(reason));
+  talus_value fields[] = {talus_string_value(effect->record.name), talus_string_value(text), id};
+  return text && talus_scratch_keep(&v->ev, fields[1]) &&
+         talus_world_tell(v, TALUS_REPORT_REFUSED, fields);
 }
 
-static bool refuse_id(talus_visit *v, const talus_effect *effect, const talus_type *field,
-                      talus_value id) {
-  return refuse(
-      v, effect, id,
-      talus_hint_of("unknown %s", field->section ? field->section->noun->bytes : "entity"));
+TALUS_COLD static bool refuse_id(talus_visit *v, const talus_effect *effect,
+                                 const talus_type *field, talus_value id) {
+  const char *noun = field->section ? field->section->noun->bytes : "entity";
+  return refuse(v, effect, id, talus_hint_of("unknown %s", noun).text);
 }
 
-static bool is_unknown(talus_visit *v, const talus_type *field, talus_value value) {
-  if (value.kind != TALUS_STRING) return false;
-  if (field->kind == TALUS_TYPE_ENTITY) return !talus_world_entity(v, value);
-  return field->kind == TALUS_TYPE_ID && !entry_named(v, field, value);
+// Gives the deed what the value names, if it is an id. False if that is unknown.
+static inline bool resolve(talus_visit *v, const talus_type *field, talus_value value,
+                           talus_deed *deed) {
+  if (value.kind != TALUS_STRING) return true;
+  if (field->kind == TALUS_TYPE_ENTITY) return (deed->entity = talus_world_entity(v, value));
+  return field->kind != TALUS_TYPE_ID || (deed->entry = entry_named(v, field, value));
 }
 
 bool talus_world_vet(talus_visit *v, const talus_form *form, talus_table *arguments,
@@ -137,7 +126,7 @@ bool talus_world_vet(talus_visit *v, const talus_form *form, talus_table *argume
   *is_refused = false;
   for (uint32_t i = 0; v->world && i < record->field_count; i++) {
     talus_value value = talus_table_field(arguments, record->fields[i].name);
-    *is_refused = is_unknown(v, &record->fields[i], value);
+    *is_refused = !resolve(v, &record->fields[i], value, &(talus_deed){0});
     if (!*is_refused) continue;
     return talus_scratch_add_intent(
         &v->ev, &(talus_intent){
@@ -148,11 +137,12 @@ bool talus_world_vet(talus_visit *v, const talus_form *form, talus_table *argume
 
 static bool apply_effect(talus_visit *v, talus_intent *intent) {
   const talus_type *record = &intent->effect->record;
+  talus_deed deed = {.fields = intent->fields};
   for (uint32_t i = 0; i < record->field_count; i++) {
-    if (is_unknown(v, &record->fields[i], intent->fields[i]))
+    if (!resolve(v, &record->fields[i], intent->fields[i], &deed))
       return refuse_id(v, intent->effect, &record->fields[i], intent->fields[i]);
   }
-  return appliers[intent->effect->number - TALUS_EFFECT_BUILT_IN](v, intent->fields);
+  return appliers[intent->effect->number - TALUS_EFFECT_BUILT_IN](v, &deed);
 }
 
 static bool apply(talus_visit *v, talus_intent *intent) {
@@ -161,7 +151,7 @@ static bool apply(talus_visit *v, talus_intent *intent) {
   case TALUS_INTENT_DISPATCH:
     return talus_host_of(v)->dispatch(v, (size_t)intent->fields[0].number);
   case TALUS_INTENT_CUT_SHORT:
-    return refuse(v, intent->effect, talus_nil(), talus_hint_of("stopped after 10,000 times"));
+    return refuse(v, intent->effect, intent->fields[0], "too many times");
   default:
     return refuse_id(v, intent->effect,
                      &intent->effect->record.fields[(size_t)intent->fields[1].number],

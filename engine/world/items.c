@@ -17,8 +17,8 @@ static double carried(talus_visit *v, talus_value id, talus_value item) {
 }
 
 static bool report_slot(talus_visit *v, talus_report_kind kind, talus_value id, talus_value slot) {
-  const talus_value fields[] = {id, talus_world_at(v, slots_of(v, id), slot), slot};
-  return talus_world_report(v, (talus_report){.kind = kind, .fields = fields});
+  talus_value fields[] = {id, talus_world_at(v, slots_of(v, id), slot), slot};
+  return talus_world_tell(v, kind, fields);
 }
 
 static bool empty_slot(talus_visit *v, talus_value id, talus_value slot) {
@@ -33,27 +33,27 @@ static talus_value slot_holding(talus_visit *v, talus_value id, talus_value item
   return talus_same(talus_world_at(v, slots_of(v, id), slot), item) ? slot : talus_nil();
 }
 
-static bool change_count(talus_visit *v, talus_report_kind kind, talus_value *fields,
+static bool change_count(talus_visit *v, talus_report_kind kind, const talus_deed *deed,
                          double count) {
-  return talus_world_put(v, bag_of(v, fields[TARGET]), fields[ITEM],
+  return talus_world_put(v, bag_of(v, deed->fields[TARGET]), deed->fields[ITEM],
                          count > 0 ? talus_number(count) : talus_nil()) &&
-         talus_world_report(v,
-                            (talus_report){kind, fields, talus_world_entity(v, fields[TARGET]),
-                                           talus_world_entry(v, TALUS_ITEMS, fields[ITEM]), false});
+         talus_world_report(v, kind, deed);
 }
 
-bool talus_apply_grant_item(talus_visit *v, talus_value *fields) {
+bool talus_apply_grant_item(talus_visit *v, talus_deed *deed) {
+  talus_value *fields = deed->fields;
   double quantity = fields[QUANTITY].number = floor(fields[QUANTITY].number);
-  return quantity < 1 || change_count(v, TALUS_REPORT_ITEM_GAINED, fields,
+  return quantity < 1 || change_count(v, TALUS_REPORT_ITEM_GAINED, deed,
                                       carried(v, fields[TARGET], fields[ITEM]) + quantity);
 }
 
-bool talus_apply_remove_item(talus_visit *v, talus_value *fields) {
+bool talus_apply_remove_item(talus_visit *v, talus_deed *deed) {
+  talus_value *fields = deed->fields;
   const talus_value id = fields[TARGET];
   double count = carried(v, id, fields[ITEM]);
   double quantity = fields[QUANTITY].number = fmin(floor(fields[QUANTITY].number), count);
   if (quantity < 1) return true;
-  if (!change_count(v, TALUS_REPORT_ITEM_LOST, fields, count - quantity)) return false;
+  if (!change_count(v, TALUS_REPORT_ITEM_LOST, deed, count - quantity)) return false;
   talus_value slot = quantity == count ? slot_holding(v, id, fields[ITEM]) : talus_nil();
   return !slot.kind || (empty_slot(v, id, slot) && talus_world_reclamp(v, id));
 }

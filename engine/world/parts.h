@@ -5,7 +5,7 @@
 #include "world/world.h"
 
 static inline talus_string *talus_term_text(const talus_visit *v, talus_term term) {
-  return v->world->book->terms[term];
+  return v->terms[term];
 }
 
 static inline talus_value talus_term_value(const talus_visit *v, talus_term term) {
@@ -24,7 +24,8 @@ static inline talus_value talus_world_at(talus_visit *v, talus_table *table, tal
 }
 
 static inline talus_value talus_world_get(talus_visit *v, talus_table *table, talus_term term) {
-  return talus_world_at(v, table, talus_term_value(v, term));
+  return table ? talus_dsl_read(&v->ev, table, talus_string_key(talus_term_text(v, term)))
+               : talus_nil();
 }
 
 static inline talus_table *talus_table_in(talus_value value) {
@@ -65,19 +66,13 @@ static inline talus_value talus_entry_value(const talus_visit *v, const talus_js
   return talus_json_scalar(talus_entry_field(v, entry, term));
 }
 
-static inline talus_value talus_entry_name(const talus_visit *v, const talus_json *entry) {
-  talus_value name = talus_entry_value(v, entry, TALUS_TERM_NAME);
-  return name.kind ? name : talus_entry_value(v, entry, TALUS_TERM_ID);
-}
-
 static inline const talus_json *talus_world_ancestry(talus_visit *v, talus_table *entity) {
   return talus_world_entry(v, TALUS_ANCESTRIES, talus_world_get(v, entity, TALUS_TERM_ANCESTRY));
 }
 
-// An entity has resistances from two entries: its ancestry's and its monster's.
-enum { TALUS_ORIGIN_COUNT = 2 };
-
+// The entry, if it can have resistances.
 static inline const talus_json *talus_world_origin(talus_visit *v, talus_table *entity, int which) {
+  if (!v->world->book->resists[which]) return NULL;
   if (!which) return talus_world_ancestry(v, entity);
   return talus_world_entry(v, TALUS_MONSTERS, talus_world_get(v, entity, TALUS_TERM_FROM));
 }
@@ -94,7 +89,8 @@ bool talus_world_put(talus_visit *v, talus_table *table, talus_value key, talus_
 
 static inline bool talus_world_set(talus_visit *v, talus_table *table, talus_term term,
                                    talus_value value) {
-  return talus_world_put(v, table, talus_term_value(v, term), value);
+  return talus_same(talus_world_get(v, table, term), value) ||
+         talus_world_put(v, table, talus_term_value(v, term), value);
 }
 
 // The table at that key, which is made with that much room if there is none. NULL on failure.
@@ -102,10 +98,18 @@ talus_table *talus_world_make(talus_visit *v, talus_table *table, talus_value ke
 
 // stats.c
 
+// For talus_world_calculate.
+bool talus_world_work_out(talus_visit *v, const talus_json *node, const talus_binding *bindings,
+                          double *number);
+
 // The number that a field holds or works out, with only those bindings. With no node, `*number`
 // stays as it is.
-bool talus_world_calculate(talus_visit *v, const talus_json *node, const talus_binding *bindings,
-                           double *number);
+static inline bool talus_world_calculate(talus_visit *v, const talus_json *node,
+                                         const talus_binding *bindings, double *number) {
+  if (node && node->kind == TALUS_JSON_NUMBER) *number = node->number;
+  return !node || node->kind == TALUS_JSON_NUMBER ||
+         talus_world_work_out(v, node, bindings, number);
+}
 
 // `role` is MOD, MAX or DERIVED. Nil if the pack has no such stat.
 bool talus_world_stat(talus_visit *v, talus_role role, talus_value id, talus_value name,
@@ -121,17 +125,21 @@ double talus_world_clamp_attribute(const talus_visit *v, const talus_json *attri
 
 // reports.c
 
-// `fields` has a value for each of the report's own, of which the first may be the id of `who`.
-// `what` is an entry, or NULL.
+// What is being done: an intent, whose ids are all known, or the like.
 typedef struct {
-  talus_report_kind kind;
-  const talus_value *fields;
-  talus_table *who;
-  const talus_json *what;
-  bool is_quiet; // Nothing changed, so it has no line in the log.
-} talus_report;
+  talus_value *fields;
+  talus_table *entity;        // Its target; or NULL.
+  const talus_shelved *entry; // That it concerns; or NULL.
+  bool is_quiet;              // Nothing changed, so it has no line in the log.
+} talus_deed;
 
-bool talus_world_report(talus_visit *v, talus_report report);
+// The deed has a field for each of the report's own.
+bool talus_world_report(talus_visit *v, talus_report_kind kind, const talus_deed *deed);
+
+static inline bool talus_world_tell(talus_visit *v, talus_report_kind kind, talus_value *fields) {
+  return talus_world_report(v, kind, &(talus_deed){.fields = fields});
+}
+
 bool talus_world_emit(talus_visit *v, talus_value name, talus_value data);
 
 // rules.c
@@ -140,8 +148,8 @@ bool talus_world_emit(talus_visit *v, talus_value name, talus_value data);
 bool talus_world_fire(talus_visit *v, const talus_json *entry, talus_term field, talus_value id,
                       const talus_binding *bindings);
 
-// An intent's applier gets a copy of its fields, in which every id is known.
-typedef bool talus_applier(talus_visit *v, talus_value *fields);
+// It changes the deed to what was really done.
+typedef bool talus_applier(talus_visit *v, talus_deed *deed);
 
 // resources.c
 

@@ -30,8 +30,7 @@ bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor
 }
 
 static talus_cursor member(talus_visit *v, talus_value id, const talus_path_step *step) {
-  // Even of nobody, so that an intent for an unknown id is refused and the rest go on.
-  if (step->name == TALUS_NAME_ID) return data(id);
+
   talus_table *entity = v->world ? talus_world_entity(v, id) : NULL;
   if (!entity) return data(talus_nil());
   switch (step->name) {

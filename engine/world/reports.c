@@ -1,6 +1,6 @@
 #include <math.h>
+#include <string.h>
 
-#include "core/log.h"
 #include "world/parts.h"
 
 // After a report's own fields. An event has only the first.
@@ -8,6 +8,32 @@ enum { SOURCE, WHO, WHAT, ADDED_FIELDS };
 
 // The same whether or not anyone listens, so that a listener can't change what the rules may do.
 enum { REPORT_WEIGHT = 256 };
+
+#define TEXT(name, text) text,
+
+static talus_value part(const talus_heap *heap, talus_value table, const char *name) {
+  return talus_table_get_named(heap, table.table, name, strlen(name));
+}
+
+bool talus_reports_read(talus_heap *heap, talus_table *declaration,
+                        talus_report_form forms[TALUS_REPORT_COUNT]) {
+  static const char *const names[] = {TALUS_REPORTS(TEXT)};
+  talus_value reports = part(heap, talus_table_value(declaration), "reports");
+  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
+    talus_value report = part(heap, reports, names[i]);
+    forms[i].event = part(heap, report, "event");
+    forms[i].wording =
+        talus_wording_new(heap, part(heap, report, "template"), talus_nil(),
+                          part(heap, report, "audience"), part(heap, report, "names").table);
+    if (!forms[i].wording) return false;
+  }
+  return true;
+}
+
+void talus_reports_free(talus_heap *heap, talus_report_form forms[TALUS_REPORT_COUNT]) {
+  for (int i = 0; i < TALUS_REPORT_COUNT && forms[i].wording; i++)
+    talus_wording_release(heap, forms[i].wording);
+}
 
 static bool announce(talus_visit *v, talus_value name, talus_value data) {
   return talus_queue_add_event(v->store, name, data) && talus_world_queue_triggers(v, name, data) &&
@@ -19,12 +45,13 @@ bool talus_world_emit(talus_visit *v, talus_value name, talus_value data) {
          announce(v, name, data);
 }
 
-static bool add_event(talus_visit *v, talus_value name, talus_message fields) {
-  talus_value data;
-  fields.value_count -= ADDED_FIELDS - WHO;
-  if (!talus_message_data(v->ev.heap, &fields, &data)) return false;
-  bool ok = announce(v, name, data);
-  talus_release(v->ev.heap, data);
+TALUS_APART static bool add_event(talus_visit *v, const talus_report_form *form,
+                                  const talus_value *values) {
+  uint32_t count = form->wording->name_count - ADDED_FIELDS + WHO;
+  talus_table *data = talus_wording_fill(v->ev.heap, form->wording, values, count);
+  if (!data) return false;
+  bool ok = announce(v, form->event, talus_table_value(data));
+  talus_node_release(v->ev.heap, &data->node);
   return ok;
 }
 
@@ -33,30 +60,20 @@ static bool is_loss(talus_report_kind kind) {
          kind == TALUS_REPORT_CURRENCY_LOST;
 }
 
-bool talus_world_report(talus_visit *v, talus_report report) {
-  const talus_report_form *form = &v->world->book->reports[report.kind];
+bool talus_world_report(talus_visit *v, talus_report_kind kind, const talus_deed *deed) {
+  const talus_report_form *form = &v->world->reports[kind];
+  const uint32_t own = form->wording->name_count - ADDED_FIELDS;
   talus_value values[TALUS_INTENT_FIELDS + ADDED_FIELDS];
-  talus_message message = {.template = form->template,
-                           .data = form->names,
-                           .value_count = form->names.table->count,
-                           .values = values};
-  uint32_t own = message.value_count - ADDED_FIELDS;
-  uint64_t weight = REPORT_WEIGHT;
-  for (uint32_t i = 0; i < own; i++) {
-    values[i] = report.fields[i];
-    weight +=
-        talus_is_node(values[i]) ? talus_tree_weight(values[i]) : talus_text_weight(values[i]);
-  }
+  for (uint32_t i = 0; i < own; i++) values[i] = deed->fields[i];
   values[own + SOURCE] = v->source;
-  if (!talus_budget_build(v->ev.budget, weight)) return false;
-  bool is_wanted = (v->world->heard | v->world->triggered) >> report.kind & 1;
-  if (is_wanted && !add_event(v, form->event, message)) return false;
-  if (report.is_quiet || !form->template.kind) return true;
+  if (!talus_budget_build(v->ev.budget, REPORT_WEIGHT)) return false;
+  bool is_wanted = (v->world->heard | v->world->triggered) >> kind & 1;
+  if (is_wanted && !add_event(v, form, values)) return false;
+  if (deed->is_quiet || !form->wording->template.kind) return true;
 
-  values[own + WHO] = talus_world_get(v, report.who, TALUS_TERM_NAME);
-  values[own + WHAT] = talus_entry_name(v, report.what);
+  values[own + WHO] = talus_world_get(v, deed->entity, TALUS_TERM_NAME);
+  values[own + WHAT] = deed->entry ? talus_string_value(deed->entry->name) : talus_nil();
   // Its sentence says "loses", and the amount is its last field.
-  if (is_loss(report.kind)) values[own - 1].number = fabs(values[own - 1].number);
-  if (report.kind == TALUS_REPORT_REFUSED) message.audience = talus_term_value(v, TALUS_TERM_DEBUG);
-  return talus_log_add(v->store, &message);
+  if (is_loss(kind)) values[own - 1].number = fabs(values[own - 1].number);
+  return talus_log_add(v->store, form->wording, values);
 }

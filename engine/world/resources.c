@@ -4,23 +4,22 @@
 
 // The fields of `damage`, of which `heal` has the first two; and of `adjustResource`.
 enum { TARGET, AMOUNT, DAMAGE_TYPE, TAGS };
-enum { ADJUSTED_RESOURCE = 1, ADJUSTED_AMOUNT };
+enum { ADJUSTED_AMOUNT = 2 };
 
 // One resource of one entity.
 typedef struct {
   talus_value id, name;
-  const talus_json *resource;
+  const talus_shelved *resource;
   talus_table *entity, *levels;
   double level;
 } pool;
 
-static pool pool_of(talus_visit *v, talus_value id, const talus_json *resource) {
-  pool p = {id,       talus_entry_value(v, resource, TALUS_TERM_ID),
-            resource, talus_world_entity(v, id),
-            NULL,     0};
-  p.levels = talus_world_part(v, p.entity, TALUS_TERM_RES);
-  p.level = talus_number_or(talus_world_at(v, p.levels, p.name), 0);
-  return p;
+static inline pool pool_of(talus_visit *v, talus_value id, talus_table *entity,
+                           const talus_shelved *resource) {
+  talus_value name = talus_string_value(resource->id);
+  talus_table *levels = talus_world_part(v, entity, TALUS_TERM_RES);
+  return (pool){id,     name,   resource,
+                entity, levels, talus_number_or(talus_world_at(v, levels, name), 0)};
 }
 
 static bool set_level(talus_visit *v, const pool *p, double level) {
@@ -31,33 +30,29 @@ static bool is_vital(const talus_visit *v, const pool *p) {
   return p->resource == v->world->book->vital;
 }
 
-static bool is_beyond_help(talus_visit *v, const pool *p) {
+static inline bool is_beyond_help(talus_visit *v, const pool *p) {
   return is_vital(v, p) && !talus_world_is_alive(v, p->entity);
 }
 
 // `blow` has the fields of a `damage`.
-static bool deplete(talus_visit *v, const pool *p, const talus_value *blow) {
-  if (is_vital(v, p) &&
-      !(talus_world_set(v, p->entity, TALUS_TERM_ALIVE, talus_boolean(false)) &&
-        talus_world_report(v, (talus_report){TALUS_REPORT_DIED, blow, p->entity, NULL, false}))) {
+static bool deplete(talus_visit *v, const pool *p, talus_value *blow) {
+  if (is_vital(v, p) && !(talus_world_set(v, p->entity, TALUS_TERM_ALIVE, talus_boolean(false)) &&
+                          talus_world_report(v, TALUS_REPORT_DIED,
+                                             &(talus_deed){.fields = blow, .entity = p->entity}))) {
     return false;
   }
-  return talus_world_fire(v, p->resource, TALUS_TERM_ON_DEPLETED, p->id, NULL);
+  return talus_world_fire(v, p->resource->node, TALUS_TERM_ON_DEPLETED, p->id, NULL);
 }
 
 static bool deplete_to(talus_visit *v, const pool *p, double min) {
-  const talus_value blow[TALUS_INTENT_FIELDS] = {p->id, talus_number(fmax(p->level - min, 0))};
+  talus_value blow[TALUS_INTENT_FIELDS] = {p->id, talus_number(fmax(p->level - min, 0))};
   return deplete(v, p, blow);
 }
 
-static bool open_vital(talus_visit *v, talus_value id, pool *p) {
-  if (!v->world->book->vital) {
-    return talus_dsl_fail(&v->ev, NULL,
-                          "name one in the pack, as \"rules\": { \"vitalResource\": \"hp\" }",
-                          "nothing can be damaged or healed without a vital resource");
-  }
-  *p = pool_of(v, id, v->world->book->vital);
-  return true;
+static bool lack_vital(talus_visit *v) {
+  return talus_dsl_fail(&v->ev, NULL,
+                        "name one in the pack, as \"rules\": { \"vitalResource\": \"hp\" }",
+                        "nothing can be damaged or healed without a vital resource");
 }
 
 static bool applies(talus_visit *v, const talus_json *interaction, const talus_value *fields) {
@@ -87,38 +82,39 @@ static bool resist(talus_visit *v, talus_table *entity, talus_value *fields) {
   return true;
 }
 
-bool talus_apply_damage(talus_visit *v, talus_value *fields) {
-  pool p;
-  if (!open_vital(v, fields[TARGET], &p)) return false;
+bool talus_apply_damage(talus_visit *v, talus_deed *deed) {
+  talus_value *fields = deed->fields;
+  if (!v->world->book->vital) return lack_vital(v);
+  const pool p = pool_of(v, fields[TARGET], deed->entity, v->world->book->vital);
   if (is_beyond_help(v, &p)) return true;
   const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, p.id);
   double min = 0;
   if (!resist(v, p.entity, fields) ||
-      !talus_world_calculate(v, talus_entry_field(v, p.resource, TALUS_TERM_MIN), &actor, &min)) {
+      !talus_world_calculate(v, talus_entry_field(v, p.resource->node, TALUS_TERM_MIN), &actor,
+                             &min)) {
     return false;
   }
   bool is_fatal = p.level - fields[AMOUNT].number <= min;
   if (is_fatal) fields[AMOUNT].number = p.level > min ? p.level - min : 0;
-  const talus_json *type = talus_world_entry(v, TALUS_DAMAGE_TYPES, fields[DAMAGE_TYPE]);
-  talus_report_kind kind = type ? TALUS_REPORT_DAMAGED_BY_TYPE : TALUS_REPORT_DAMAGED;
   return set_level(v, &p, is_fatal ? min : p.level - fields[AMOUNT].number) &&
-         talus_world_report(v, (talus_report){kind, fields, p.entity, type, false}) &&
+         talus_world_report(v, deed->entry ? TALUS_REPORT_DAMAGED_BY_TYPE : TALUS_REPORT_DAMAGED,
+                            deed) &&
          (!is_fatal || deplete(v, &p, fields));
 }
 
-bool talus_apply_heal(talus_visit *v, talus_value *fields) {
-  pool p;
+bool talus_apply_heal(talus_visit *v, talus_deed *deed) {
+  deed->entry = v->world->book->vital;
+  if (!deed->entry) return lack_vital(v);
+  const pool p = pool_of(v, deed->fields[TARGET], deed->entity, deed->entry);
   talus_bounds bounds;
-  if (!open_vital(v, fields[TARGET], &p)) return false;
   if (is_beyond_help(v, &p)) return true;
-  if (!talus_world_bounds(v, p.id, p.resource, &bounds)) return false;
-  double level = p.level + fields[AMOUNT].number;
+  if (!talus_world_bounds(v, p.id, p.resource->node, &bounds)) return false;
+  double level = p.level + deed->fields[AMOUNT].number;
   if (level > bounds.max) level = bounds.max;
   if (level < p.level) level = p.level;
-  fields[AMOUNT].number = level - p.level;
-  return set_level(v, &p, level) &&
-         talus_world_report(v, (talus_report){TALUS_REPORT_HEALED, fields, p.entity, p.resource,
-                                              level == p.level});
+  deed->fields[AMOUNT].number = level - p.level;
+  deed->is_quiet = level == p.level;
+  return set_level(v, &p, level) && talus_world_report(v, TALUS_REPORT_HEALED, deed);
 }
 
 static double clamp(double level, talus_bounds bounds) {
@@ -133,26 +129,26 @@ static bool adjust(talus_visit *v, const pool *p, talus_bounds bounds, talus_val
       level < p->level ? TALUS_REPORT_RESOURCE_LOST : TALUS_REPORT_RESOURCE_GAINED;
   bool is_depleted = level == bounds.min && (level < p->level || is_vital(v, p));
   return set_level(v, p, level) &&
-         talus_world_report(
-             v, (talus_report){kind, fields, p->entity, p->resource, level == p->level}) &&
+         talus_world_report(v, kind,
+                            &(talus_deed){fields, p->entity, p->resource, level == p->level}) &&
          (!is_depleted || deplete_to(v, p, level));
 }
 
-bool talus_apply_adjust_resource(talus_visit *v, talus_value *fields) {
-  pool p =
-      pool_of(v, fields[TARGET], talus_world_entry(v, TALUS_RESOURCES, fields[ADJUSTED_RESOURCE]));
+bool talus_apply_adjust_resource(talus_visit *v, talus_deed *deed) {
+  const pool p = pool_of(v, deed->fields[TARGET], deed->entity, deed->entry);
   talus_bounds bounds;
-  return is_beyond_help(v, &p) ||
-         (talus_world_bounds(v, p.id, p.resource, &bounds) && adjust(v, &p, bounds, fields));
+  return is_beyond_help(v, &p) || (talus_world_bounds(v, p.id, p.resource->node, &bounds) &&
+                                   adjust(v, &p, bounds, deed->fields));
 }
 
 bool talus_world_reclamp(talus_visit *v, talus_value id) {
   const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
   for (size_t i = 0; i < shelf->entries.count; i++) {
-    pool p = pool_of(v, id, shelf->entries.items[i].node);
+    const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
     talus_bounds bounds;
     if (!p.entity || is_beyond_help(v, &p)) continue;
-    if (!talus_budget_step(v->ev.budget, 1) || !talus_world_bounds(v, id, p.resource, &bounds))
+    if (!talus_budget_step(v->ev.budget, 1) ||
+        !talus_world_bounds(v, id, p.resource->node, &bounds))
       return false;
     talus_value fields[] = {id, p.name, talus_number(0)};
     if (clamp(p.level, bounds) != p.level && !adjust(v, &p, bounds, fields)) return false;
@@ -163,9 +159,9 @@ bool talus_world_reclamp(talus_visit *v, talus_value id) {
 bool talus_world_fill_resources(talus_visit *v, talus_value id) {
   const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
   for (size_t i = 0; i < shelf->entries.count; i++) {
-    pool p = pool_of(v, id, shelf->entries.items[i].node);
+    const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
     talus_bounds bounds;
-    if (!talus_world_bounds(v, id, p.resource, &bounds) || !set_level(v, &p, bounds.max))
+    if (!talus_world_bounds(v, id, p.resource->node, &bounds) || !set_level(v, &p, bounds.max))
       return false;
     if (is_vital(v, &p) && bounds.max == bounds.min &&
         !talus_world_set(v, p.entity, TALUS_TERM_ALIVE, talus_boolean(false))) {

@@ -1,24 +1,6 @@
 #include "world/rulebook.h"
 
-#include <string.h>
-
 #define TEXT(name, text) text,
-
-static talus_value part(const talus_heap *heap, talus_value table, const char *name) {
-  if (table.kind != TALUS_TABLE) return talus_nil();
-  return talus_table_get_named(heap, table.table, name, strlen(name));
-}
-
-static void read_reports(const talus_pack *pack, talus_rulebook *book) {
-  static const char *const names[] = {TALUS_REPORTS(TEXT)};
-  const talus_heap *heap = pack->arena.heap;
-  talus_value reports = part(heap, talus_table_value(pack->dialect->declaration), "reports");
-  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
-    talus_value report = part(heap, reports, names[i]);
-    book->reports[i] = (talus_report_form){
-        part(heap, report, "event"), part(heap, report, "template"), part(heap, report, "names")};
-  }
-}
 
 static bool note_rules(talus_pack *pack, talus_rulebook *book, talus_world_section section,
                        talus_term field) {
@@ -36,15 +18,29 @@ static bool note_rules(talus_pack *pack, talus_rulebook *book, talus_world_secti
   return true;
 }
 
+static bool any_resists(const talus_shelf *shelf, const talus_rulebook *book) {
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    const talus_json *entry = shelf->entries.items[i].node;
+    if (talus_json_field(entry, book->terms[TALUS_TERM_DAMAGE_INTERACTIONS]) ||
+        talus_json_field(entry, book->terms[TALUS_TERM_CONDITION_IMMUNITIES]))
+      return true;
+  }
+  return false;
+}
+
 static bool fill(talus_pack *pack, talus_rulebook *book) {
-  read_reports(pack, book);
+  book->resists[0] = any_resists(&pack->shelves[TALUS_ANCESTRIES], book);
+  book->resists[1] = any_resists(&pack->shelves[TALUS_MONSTERS], book);
   const talus_shelf *setting = &pack->shelves[TALUS_VITAL_RESOURCE];
   if (setting->entries.count) {
     book->vital =
-        talus_shelf_find(&pack->shelves[TALUS_RESOURCES], setting->entries.items[0].node->string);
+        talus_shelf_entry(&pack->shelves[TALUS_RESOURCES], setting->entries.items[0].node->string);
   }
   book->awaited = talus_arena_table(&pack->arena);
-  return book->awaited && note_rules(pack, book, TALUS_ANCESTRIES, TALUS_TERM_TRAITS) &&
+  book->modifiers =
+      talus_arena_allocate(&pack->arena, TALUS_KNOWN_MODIFIERS * sizeof *book->modifiers);
+  return book->awaited && book->modifiers &&
+         note_rules(pack, book, TALUS_ANCESTRIES, TALUS_TERM_TRAITS) &&
          note_rules(pack, book, TALUS_ITEMS, TALUS_TERM_PROCS);
 }
 

@@ -130,8 +130,7 @@ bool talus_world_spawn(talus_visit *v, const talus_table *action, talus_outcome 
 
 bool talus_world_finish_spawn(talus_visit *v, talus_value id) {
   v->source = id;
-  return talus_world_fill_resources(v, id) &&
-         talus_world_report(v, (talus_report){.kind = TALUS_REPORT_SPAWNED, .fields = &id});
+  return talus_world_fill_resources(v, id) && talus_world_tell(v, TALUS_REPORT_SPAWNED, &id);
 }
 
 static bool leave_party(talus_visit *v, talus_value id) {
@@ -154,5 +153,5 @@ bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcom
   return talus_world_put(v, v->world->entities, id, talus_nil()) &&
          talus_world_put(v, v->world->inventory, id, talus_nil()) &&
          talus_world_put(v, v->world->equipment, id, talus_nil()) && leave_party(v, id) &&
-         talus_world_report(v, (talus_report){.kind = TALUS_REPORT_DESPAWNED, .fields = &id});
+         talus_world_tell(v, TALUS_REPORT_DESPAWNED, &id);
 }

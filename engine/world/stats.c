@@ -1,12 +1,7 @@
 #include "world/parts.h"
 
-bool talus_world_calculate(talus_visit *v, const talus_json *node, const talus_binding *bindings,
-                           double *number) {
-  if (!node) return true;
-  if (node->kind == TALUS_JSON_NUMBER) {
-    *number = node->number;
-    return true;
-  }
+bool talus_world_work_out(talus_visit *v, const talus_json *node, const talus_binding *bindings,
+                          double *number) {
   talus_evaluation *ev = &v->ev;
   // A load finds cycles, but not those that go through a whole entity.
   if (ev->formula_depth == TALUS_MAX_DEPTH) {
@@ -47,13 +42,30 @@ bool talus_world_bounds(talus_visit *v, talus_value id, const talus_json *resour
   return true;
 }
 
+// A modifier is read often, and usually follows from the score alone. One that is remembered still
+// costs its steps, so that nothing can tell.
 static bool modifier(talus_visit *v, talus_value id, talus_value name, const talus_json *attribute,
                      double *number) {
   talus_table *scores = talus_world_part(v, talus_world_entity(v, id), TALUS_TERM_ATTR);
-  *number = talus_number_or(talus_world_at(v, scores, name), 0);
-  const talus_binding value = talus_bind(v, NULL, TALUS_TERM_VALUE, talus_number(*number));
-  return talus_world_calculate(v, talus_entry_field(v, attribute, TALUS_TERM_MODIFIER), &value,
-                               number);
+  const double score = *number = talus_number_or(talus_world_at(v, scores, name), 0);
+  const talus_json *formula = talus_entry_field(v, attribute, TALUS_TERM_MODIFIER);
+  if (!formula) return true;
+  talus_budget *budget = v->ev.budget;
+  talus_known_modifier *known =
+      &v->world->book
+           ->modifiers[(name.string->hash + (uint64_t)(int64_t)score) % TALUS_KNOWN_MODIFIERS];
+  if (known->formula == formula && known->score == score && v->ev.formula_depth < TALUS_MAX_DEPTH &&
+      budget->steps + known->steps <= budget->limits.steps) {
+    budget->steps += known->steps;
+    *number = known->modifier;
+    return true;
+  }
+  const talus_binding value = talus_bind(v, NULL, TALUS_TERM_VALUE, talus_number(score));
+  const uint64_t steps = budget->steps;
+  if (!talus_world_calculate(v, formula, &value, number)) return false;
+  if (!((const talus_program *)formula->note)->reads_world)
+    *known = (talus_known_modifier){formula, score, *number, budget->steps - steps};
+  return true;
 }
 
 static bool add_modifier(talus_visit *v, const talus_json *entry, talus_value stat,
@@ -66,8 +78,8 @@ static bool add_modifier(talus_visit *v, const talus_json *entry, talus_value st
   return ok;
 }
 
-static bool derived(talus_visit *v, talus_value id, talus_value name, const talus_json *stat,
-                    double *sum) {
+TALUS_APART static bool derived(talus_visit *v, talus_value id, talus_value name,
+                                const talus_json *stat, double *sum) {
   const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
   if (!talus_world_calculate(v, talus_entry_field(v, stat, TALUS_TERM_FORMULA), &actor, sum))
     return false;

@@ -8,7 +8,7 @@ static talus_table *part(const talus_world *world, const talus_table *table, tal
   return talus_table_field(table, world->book->terms[term]).table;
 }
 
-void talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
+bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
                       talus_table *names) {
   *world = (talus_world){.pack = pack,
                          .book = pack->rulebook,
@@ -29,11 +29,13 @@ void talus_world_init(talus_world *world, const talus_store *store, talus_pack *
   world->memory = part(world, world->root, TALUS_TERM_MEMORY);
   world->reputation = part(world, world->root, TALUS_TERM_REPUTATION);
   world->lore = part(world, world->root, TALUS_TERM_LORE);
+  if (!talus_reports_read(store->heap, pack->dialect->declaration, world->reports)) return false;
   for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
-    talus_value event = world->book->reports[i].event;
+    talus_value event = world->reports[i].event;
     if (event.kind && talus_table_field(world->book->awaited, event.string).kind)
       world->triggered |= UINT32_C(1) << i;
   }
+  return true;
 }
 
 void talus_world_free(talus_world *world) {
@@ -41,18 +43,21 @@ void talus_world_free(talus_world *world) {
   talus_heap *heap = world->pack->arena.heap;
   talus_node_release(heap, &world->state->node);
   talus_node_release(heap, &world->names->node);
+  talus_reports_free(heap, world->reports);
   talus_pack_release(world->pack);
 }
 
 // A draft is open for one write only, so that a hook can run, and be rolled back, after any.
-static bool write(talus_visit *v, talus_table *table, talus_key key, talus_value value) {
+TALUS_APART static bool write(talus_visit *v, talus_table *table, talus_key key,
+                              talus_value value) {
   talus_draft_open(v->store, &v->world->root->node);
   if (talus_draft_set(v->store, table, key, value)) return talus_draft_close(v->store);
   talus_draft_abandon(v->store);
   return false;
 }
 
-static bool write_copy(talus_visit *v, talus_table *table, talus_key key, talus_value value) {
+TALUS_APART static bool write_copy(talus_visit *v, talus_table *table, talus_key key,
+                                   talus_value value) {
   int levels = TALUS_MAX_DEPTH - talus_tree_depth(&table->node);
   if (!talus_tree_copy(v->ev.budget, value, levels, &value)) return false;
   bool ok = write(v, table, key, value);
@@ -60,15 +65,22 @@ static bool write_copy(talus_visit *v, talus_table *table, talus_key key, talus_
   return ok;
 }
 
+TALUS_COLD static bool refuse_number(talus_visit *v, talus_value key, double number) {
+  return talus_fail(&v->ev.heap->error, TALUS_INVALID_VALUE,
+                    "%s would be %s, and a number past 2^53 can't be stored",
+                    talus_json_quote_value(key).text, talus_numeral_of(number).text);
+}
+
 bool talus_world_put(talus_visit *v, talus_table *table, talus_value key, talus_value value) {
-  if (value.kind == TALUS_NUMBER && !talus_is_storable(value.number)) {
-    return talus_fail(&v->ev.heap->error, TALUS_INVALID_VALUE,
-                      "%s would be %s, and a number past 2^53 can't be stored",
-                      talus_json_quote_value(key).text, talus_numeral_of(value.number).text);
-  }
   talus_key slot = key.kind == TALUS_STRING ? talus_string_key(key.string)
                                             : talus_whole_key((int64_t)key.number);
-  return (talus_is_node(value) ? write_copy : write)(v, table, slot, value);
+  if (value.kind != TALUS_NUMBER)
+    return (talus_is_node(value) ? write_copy : write)(v, table, slot, value);
+  if (!talus_is_storable(value.number)) return refuse_number(v, key, value.number);
+  talus_entry *entry = talus_table_find(table, slot);
+  return entry && entry->value.kind == TALUS_NUMBER
+             ? talus_draft_set_number(v->store, table, entry, value.number)
+             : write(v, table, slot, value);
 }
 
 talus_table *talus_world_make(talus_visit *v, talus_table *table, talus_value key, size_t room) {

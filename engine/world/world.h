@@ -18,6 +18,7 @@
 
 #include "core/queue.h"
 #include "dsl/evaluation.h"
+#include "world/reports.h"
 #include "world/rulebook.h"
 
 // It owns the state and the pack, and so can be read after its store has gone.
@@ -29,12 +30,14 @@ typedef struct {
   talus_table *names; // Holds the three below. In the first two, a slice's name gives true.
   talus_table *root_names, *member_names, *world_names;
   talus_limits limits;
+  talus_report_form reports[TALUS_REPORT_COUNT];
   uint32_t triggered, heard; // A bit for each report: that the pack waits for, or the host.
 } talus_world;
 
 // The state has its `world` already. `names` is a list of three tables, whose keys are the roots,
-// the members of an entity, and those of `world`. Both it and the pack are borrowed.
-void talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
+// the members of an entity, and those of `world`. Both it and the pack are borrowed. Free the world
+// even if this fails.
+bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
                       talus_table *names);
 void talus_world_free(talus_world *world);
 
@@ -63,8 +66,9 @@ typedef struct {
 struct talus_visit {
   talus_evaluation ev; // Its surroundings are those of a talus_host.
   const talus_world *world;
-  talus_store *store; // NULL if it only looks.
-  talus_value source; // The id of whoever is causing what happens; or nil.
+  talus_string *const *terms; // Those of its rulebook.
+  talus_store *store;         // NULL if it only looks.
+  talus_value source;         // The id of whoever is causing what happens; or nil.
 };
 
 // For a host's surroundings.

@@ -6,19 +6,21 @@
 ---@class talus.Report
 ---@field event? string
 ---@field template? string
+---@field audience? string
 ---@field names string[] In the order that the core gives their values.
 
 ---@param event string|false
 ---@param fields string[]
 ---@param template? string
+---@param audience? string
 ---@return talus.Report
-local function report(event, fields, template)
+local function report(event, fields, template, audience)
   local names = {}
   for i, name in ipairs(fields) do
     names[i] = name
   end
   names[#fields + 1], names[#fields + 2], names[#fields + 3] = "source", "who", "what"
-  return { event = event and "world/" .. event or nil, template = template, names = names }
+  return { event = event and "world/" .. event or nil, template = template, audience = audience, names = names }
 end
 
 local fieldsOf = {}
@@ -56,7 +58,7 @@ return {
   moved = report("moved", fieldsOf.move, "{{who}} moves to {{to}}"),
   emitted = report(false, fieldsOf.emit, "Something happens: {{event}}"),
   noise = report("noise", { "sense", "loudness", "position" }, "Something stirs ({{what}} {{loudness}})"),
-  refused = report("refused", { "op", "reason", "id" }, "Refused {{op}}: {{reason}} ({{id}})"),
+  refused = report("refused", { "op", "reason", "id" }, "Refused {{op}}: {{reason}} ({{id}})", "debug"),
 
   spawned = report("spawned", { "target" }),
   despawned = report("despawned", { "target" }),
