@@ -49,9 +49,9 @@ all: $(BUILD)/talus $(BUILD)/libtalus.a $(call folder,lua54) ## Build build/talu
 
 luajit: $(call folder,luajit) ## Build build/luajit/, for LuaJIT and LÖVE
 
-sim: deps ## Build, then simulate the bundled duel on all cores
+sim: deps ## Build, then simulate a party against monsters, on all cores
 	@$(MAKE) $(QUIETLY) all
-	$(BUILD)/talus sim content/duel.lua
+	$(BUILD)/talus sim content/skirmish.lua --trials 10000
 
 test: deps ## Build, then run the specs
 	@$(MAKE) $(QUIETLY) all $(BUILD)/host_spec

@@ -1,7 +1,8 @@
 -- Runs the manual's examples.
 --
--- A `lua` block is run, and prints what its `-->` comments say. One that starts with a file's name
--- is saved instead, for the page's `console` blocks: each `$` command prints the lines after it.
+-- A `lua` block is run, and prints what its `-->` comments say. One that has a file's name, in its
+-- first line or after its language, is saved instead, for the page's `console` blocks: each `$`
+-- command prints the lines after it.
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
 
@@ -52,8 +53,8 @@ for page in shell.run("ls README.md docs/*.md").out:gmatch "[^\n]+" do
   tests[page .. " is true"] = function()
     local text, files = shell.read(page), {}
     checkLinks(page, text)
-    for language, block in text:gmatch "```(%a+)\n(.-)```" do
-      local name = block:match "^%-%- (%S+%.lua)\n"
+    for language, title, block in text:gmatch "```(%a+) ?(%S*)\n(.-)```" do
+      local name = title ~= "" and title or block:match "^%-%- (%S+%.lua)\n"
       if name then
         files[name] = block
       elseif language == "lua" then

@@ -172,8 +172,9 @@ bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *
   for (talus_entry entry = {0}; talus_dsl_next(ev, names, &entry);) {
     talus_cursor child = is_party ? (talus_cursor){TALUS_ROLE_ENTITY, entry.value} : cursor;
     talus_string *text = is_party ? NULL : talus_key_string(entry.key);
+    talus_name name = cursor.role == TALUS_ROLE_ENTITY ? talus_name_of(text) : TALUS_NAME_OTHER;
     talus_value made;
-    if ((text && !enter(ev, &child, &(talus_path_step){text, 0, talus_name_of(text)})) ||
+    if ((text && !enter(ev, &child, &(talus_path_step){text, 0, name})) ||
         !talus_dsl_value_at(ev, child, &made) || !talus_scratch_put(ev, table, entry.key, made)) {
       return false;
     }

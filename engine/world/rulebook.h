@@ -9,7 +9,8 @@
   X(ACTOR, "actor")                                                                                \
   X(ALIVE, "alive")                                                                                \
   X(ALLY, "ally")                                                                                  \
-  X(ANCESTRY, "ancestry") X(APPLIED, "applied") X(ATTR, "attr") X(ATTRIBUTE, "attribute") X(       \
+  X(ANCESTRY, "ancestry")                                                                          \
+  X(APPLIED, "applied") X(ATTR, "attr") X(ATTRIBUTE, "attribute") X(                               \
       ATTRIBUTE_BONUSES, "attributeBonuses") X(ATTRIBUTES, "attributes")                           \
       X(CONDITION_IMMUNITIES, "conditionImmunities") X(CONDITIONS, "conditions") X(                \
           DAMAGE_INTERACTIONS, "damageInteractions") X(DAMAGE_TYPE, "damageType") X(DAY, "day")    \
@@ -19,9 +20,9 @@
                   X(FLAGS, "flags") X(FORMULA, "formula") X(FROM, "from") X(HOSTILE, "hostile")    \
                       X(ID, "id") X(IGNORE, "ignore") X(INVENTORY, "inventory") X(ITEM, "item")    \
                           X(KEY, "key") X(LEVEL, "level") X(LORE, "lore")                          \
-                              X(MAGNITUDE, "magnitude") X(MAX, "max") X(MEMORY, "memory") X(       \
-                                  MIN, "min") X(MOD, "mod") X(MODIFIER, "modifier")                \
-                                  X(MODIFIERS, "modifiers") X(MONSTERS, "monsters")                \
+                              X(MAGNITUDE, "magnitude") X(MAX, "max") X(MEMORY, "memory")          \
+                                  X(MIN, "min") X(MOD, "mod") X(MODIFIER, "modifier") X(           \
+                                      MODIFIERS, "modifiers") X(MONSTERS, "monsters")              \
                                       X(MULTIPLIER,                                                \
                                         "multiplier") X(NAME, "name") X(ON_APPLY, "onApply")       \
                                           X(ON_DEPLETED, "onDepleted") X(ON_EXPIRE, "onExpire") X( \
@@ -29,12 +30,13 @@
                                                                                      "position")   \
                                               X(PROCS, "procs") X(                                 \
                                                   PURSE, "purse") X(REPUTATION, "reputation")      \
-                                                  X(RES, "res") X(SIDE, "side") X(SLOT, "slot") X( \
-                                                      SOURCE, "source") X(SPAWNED, "spawned")      \
-                                                      X(STACK, "stack") X(STACKING, "stacking")    \
-                                                          X(TARGET, "target")                      \
-                                                              X(TRAITS, "traits")                  \
-                                                                  X(TURN, "turn")                  \
+                                                  X(RES, "res") X(SIDE, "side") X(SLOT, "slot")    \
+                                                      X(SOURCE, "source")                          \
+                                                          X(SPAWNED, "spawned") X(STACK, "stack")  \
+                                                              X(STACKING,                          \
+                                                                "stacking") X(TARGET, "target")    \
+                                                                  X(TRAITS,                        \
+                                                                    "traits") X(TURN, "turn")      \
                                                                       X(UNLESS, "unless")          \
                                                                           X(VALUE, "value")        \
                                                                               X(WORLD, "world")

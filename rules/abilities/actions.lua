@@ -3,6 +3,15 @@ local types = require "talus.rules.abilities.types"
 
 local actions = {}
 
+---@param options any
+local function checkOptions(options)
+  local isGood = type(options) == "table"
+  for name in pairs(isGood and options or {}) do
+    isGood = isGood and name == "check"
+  end
+  if not isGood then talus.raise("invalid_argument", "the options of use must be as { check = action }", "options") end
+end
+
 ---Pays for an ability, and runs it on each living target. Returns true and the check's result; or
 ---false, a reason and a sentence, with nothing spent.
 ---@param actor string
@@ -11,9 +20,7 @@ local actions = {}
 ---@param options? { check: talus.Dispatchable } The effects run only if its result has `success`.
 ---@return talus.Action
 function actions.use(actor, ability, target, options)
-  for name in talus.pairs(options or {}) do
-    if name ~= "check" then talus.raise("invalid_argument", 'the only option of use is "check"', "options") end
-  end
+  if options ~= nil then checkOptions(options) end
   return { type = types.USE, actor = actor, ability = ability, target = target, check = options and options.check }
 end
 

@@ -96,7 +96,9 @@ function selectors.canUse(state, actor, ability, target)
     return false, "no_target", name .. " needs a living target"
   end
   if not passesGate(state, actor, entry, target) then return false, "gate", name .. " can't be used now" end
-  if selectors.cooldown(state, actor, ability) > 0 then return false, "cooldown", name .. " is not ready yet" end
+  if entry.cooldown ~= 0 and selectors.cooldown(state, actor, ability) > 0 then
+    return false, "cooldown", name .. " is not ready yet"
+  end
   local resource = entry.costs and shortfall(state, actor, ability)
   if resource then return false, "cost", ("%s needs more %s"):format(name, common.nameOf(resource)) end
   return true

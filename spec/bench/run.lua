@@ -64,15 +64,22 @@ local function peak(scenario, trials)
   return median(function() return (select(2, simulate(scenario, trials, 2))) end)
 end
 
+local PACK = "spec/fixtures/pack-format-1.json"
+
+local function compare(vm, workload)
+  return function() return inLua(vm, ("compare.lua %s %s"):format(PACK, workload)) end
+end
+
 local FIGURES = {
-  {
-    "check, Lua 5.4: times as fast as the baseline",
-    function() return inLua("lua54", "compare.lua - check") end,
-    least = 3,
-  },
-  { "check, LuaJIT: times as fast as the baseline", function() return inLua("luajit", "compare.lua - check") end },
-  { "read, Lua 5.4: cost of views over plain tables", function() return inLua("lua54", "compare.lua - read") end },
-  { "read, LuaJIT: cost of views over plain tables", function() return inLua("luajit", "compare.lua - read") end },
+  { "check, Lua 5.4: times as fast as the baseline", compare("lua54", "check"), least = 3 },
+  { "check, LuaJIT: times as fast as the baseline", compare("luajit", "check") },
+  { "ability, Lua 5.4: times as fast as the baseline", compare("lua54", "ability"), least = 6 },
+  { "ability, LuaJIT: times as fast as the baseline", compare("luajit", "ability") },
+  { "scale: cost among 100,000 entities over 10", compare("lua54", "scale"), most = 1.5 },
+  { "entity: resident bytes", function() return inLua("lua54", "entity.lua " .. PACK) end, most = 1000 },
+  { "load: cost over lua-cjson's bare decode", compare("lua54", "load") },
+  { "read, Lua 5.4: cost of views over plain tables", compare("lua54", "read") },
+  { "read, LuaJIT: cost of views over plain tables", compare("luajit", "read") },
   { "write: cost among 40,000 keys over 400", function() return inLua("lua54", "write.lua") end, most = 1.5 },
   { "sim: throughput of two threads over two processes", threadsOverProcesses, least = 0.9 },
   { "sim: peak megabytes for each thread", function() return peak(SCENARIOS.duel, 100000) / 2 end, most = 20 },
