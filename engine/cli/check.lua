@@ -11,7 +11,10 @@ local STYLES = { error = "1;31", warning = "1;33", hint = "36" }
 ---@return talus.Dialect
 local function loadDialect(path)
   if not path then return talus.dsl end
-  local source = command.expect(script.read(path))
+  local source, refusal = script.read(path)
+  if not source then
+    return command.fail(refusal --[[@as string]])
+  end
   local ok, result = pcall(function() return script.compile(path, source)() end)
   command.expect(ok, tostring(result))
   if type(result) ~= "table" or type(result.content) ~= "table" or type(result.content.load) ~= "function" then

@@ -46,7 +46,7 @@ static size_t distance(const talus_string *a, const talus_string *b) {
 }
 
 talus_guess talus_guess_start(const talus_string *name) {
-  return (talus_guess){.name = name, .edits = (name->length < 6 ? 1 : name->length / 3) + 1};
+  return (talus_guess){.name = name, .edits = SIZE_MAX};
 }
 
 static void list_choice(talus_guess *guess, const talus_string *known) {
@@ -64,10 +64,10 @@ static void list_choice(talus_guess *guess, const talus_string *known) {
 void talus_guess_try(talus_guess *guess, const talus_string *known) {
   list_choice(guess, known);
   size_t a = guess->name->length, b = known->length;
-  if (a > LONGEST_COMPARED || b > LONGEST_COMPARED || (a > b ? a - b : b - a) >= guess->edits)
-    return;
+  size_t longer = a > b ? a : b, most = longer < 6 ? 1 : longer / 3;
+  if (longer > LONGEST_COMPARED || longer - least(a, b) > most) return;
   size_t edits = distance(guess->name, known);
-  if (edits >= guess->edits) return;
+  if (edits > most || edits >= guess->edits) return;
   guess->edits = edits;
   guess->nearest = known;
 }

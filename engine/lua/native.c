@@ -55,6 +55,25 @@ static int native_printable(lua_State *L) {
   return 1;
 }
 
+// nearest(name, known): the one of a list of strings that was most likely meant; or nil.
+static int native_nearest(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  luaL_checktype(L, 1, LUA_TSTRING);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  size_t mark = runtime->held.count;
+  talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
+  talus_guess guess =
+      talus_guess_start(talus_lua_import_held(L, runtime, 1, &budget, 0, "name").string);
+  talus_guess_try_items(&guess, talus_lua_import_held(L, runtime, 2, &budget, 1, "known").table);
+  if (guess.nearest) {
+    lua_pushlstring(L, guess.nearest->bytes, guess.nearest->length);
+  } else {
+    lua_pushnil(L);
+  }
+  talus_lua_let_go(runtime, mark);
+  return 1;
+}
+
 static int native_describe(lua_State *L) {
   lua_pushstring(L, talus_lua_describe(L, 1).text);
   return 1;
@@ -84,6 +103,7 @@ static int open_module(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"formatNumber", native_format_number},
       {"describe", native_describe},
+      {"nearest", native_nearest},
       {"isError", native_is_error},
       {"heapBytes", native_heap_bytes},
       {"printable", native_printable},

@@ -4,25 +4,19 @@
 
 #include "core/log.h"
 
-#define TALUS_REPORTS(X)                                                                           \
-  X(DAMAGED, "damaged")                                                                            \
-  X(DAMAGED_BY_TYPE, "damagedByType")                                                              \
-  X(DIED, "died") X(HEALED, "healed") X(RESOURCE_GAINED, "resourceGained")                         \
-      X(RESOURCE_LOST, "resourceLost") X(CONDITION_APPLIED, "conditionApplied")                    \
-          X(CONDITION_RESISTED, "conditionResisted") X(CONDITION_REMOVED, "conditionRemoved")      \
-              X(FLAG_SET, "flagSet") X(LORE_LEARNED, "loreLearned") X(ITEM_GAINED, "itemGained")   \
-                  X(ITEM_LOST, "itemLost") X(REPUTATION_GAINED, "reputationGained")                \
-                      X(REPUTATION_LOST, "reputationLost")                                         \
-                          X(DISPOSITION_CHANGED, "dispositionChanged")                             \
-                              X(CURRENCY_GAINED, "currencyGained")                                 \
-                                  X(CURRENCY_LOST, "currencyLost") X(MOVED, "moved")               \
-                                      X(EMITTED, "emitted") X(NOISE, "noise")                      \
-                                          X(REFUSED, "refused") X(SPAWNED, "spawned")              \
-                                              X(DESPAWNED, "despawned") X(EQUIPPED, "equipped")    \
-                                                  X(UNEQUIPPED, "unequipped")                      \
-                                                      X(ATTRIBUTE_SET, "attributeSet")             \
-                                                          X(REMEMBERED, "remembered")              \
-                                                              X(DAY_ADVANCED, "dayAdvanced")
+// clang-format off
+#define TALUS_REPORTS(X) \
+  X(DAMAGED, "damaged") X(DAMAGED_BY_TYPE, "damagedByType") X(DIED, "died") X(HEALED, "healed") \
+  X(RESOURCE_GAINED, "resourceGained") X(RESOURCE_LOST, "resourceLost") \
+  X(CONDITION_APPLIED, "conditionApplied") X(CONDITION_RESISTED, "conditionResisted") \
+  X(CONDITION_REMOVED, "conditionRemoved") X(FLAG_SET, "flagSet") X(LORE_LEARNED, "loreLearned") \
+  X(ITEM_GAINED, "itemGained") X(ITEM_LOST, "itemLost") X(REPUTATION_GAINED, "reputationGained") \
+  X(REPUTATION_LOST, "reputationLost") X(DISPOSITION_CHANGED, "dispositionChanged") \
+  X(CURRENCY_GAINED, "currencyGained") X(CURRENCY_LOST, "currencyLost") X(MOVED, "moved") \
+  X(EMITTED, "emitted") X(NOISE, "noise") X(REFUSED, "refused") X(SPAWNED, "spawned") \
+  X(DESPAWNED, "despawned") X(EQUIPPED, "equipped") X(UNEQUIPPED, "unequipped") \
+  X(ATTRIBUTE_SET, "attributeSet") X(REMEMBERED, "remembered") X(DAY_ADVANCED, "dayAdvanced")
+// clang-format on
 
 #define TALUS_REPORT_CONSTANT(name, text) TALUS_REPORT_##name,
 typedef enum { TALUS_REPORTS(TALUS_REPORT_CONSTANT) TALUS_REPORT_COUNT } talus_report_kind;

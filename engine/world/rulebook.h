@@ -5,41 +5,27 @@
 #include "dsl/pack.h"
 
 // The keys of `state.world`, and the fields of entries and actions, that the world reads.
-#define TALUS_TERMS(X)                                                                             \
-  X(ACTOR, "actor")                                                                                \
-  X(ALIVE, "alive")                                                                                \
-  X(ALLY, "ally")                                                                                  \
-  X(ANCESTRY, "ancestry")                                                                          \
-  X(APPLIED, "applied") X(ATTR, "attr") X(ATTRIBUTE, "attribute") X(                               \
-      ATTRIBUTE_BONUSES, "attributeBonuses") X(ATTRIBUTES, "attributes")                           \
-      X(CONDITION_IMMUNITIES, "conditionImmunities") X(CONDITIONS, "conditions") X(                \
-          DAMAGE_INTERACTIONS, "damageInteractions") X(DAMAGE_TYPE, "damageType") X(DAY, "day")    \
-          X(DAYS, "days") X(DEFAULT, "default") X(DEFAULT_DURATION, "defaultDuration") X(          \
-              DERIVED, "derived") X(DISPOSITION, "disposition") X(ENTITIES, "entities")            \
-              X(ENTITY, "entity") X(EQUIPMENT, "equipment") X(EVENT, "event") X(EXTEND, "extend")  \
-                  X(FLAGS, "flags") X(FORMULA, "formula") X(FROM, "from") X(HOSTILE, "hostile")    \
-                      X(ID, "id") X(IGNORE, "ignore") X(INVENTORY, "inventory") X(ITEM, "item")    \
-                          X(KEY, "key") X(LEVEL, "level") X(LORE, "lore")                          \
-                              X(MAGNITUDE, "magnitude") X(MAX, "max") X(MEMORY, "memory")          \
-                                  X(MIN, "min") X(MOD, "mod") X(MODIFIER, "modifier") X(           \
-                                      MODIFIERS, "modifiers") X(MONSTERS, "monsters")              \
-                                      X(MULTIPLIER,                                                \
-                                        "multiplier") X(NAME, "name") X(ON_APPLY, "onApply")       \
-                                          X(ON_DEPLETED, "onDepleted") X(ON_EXPIRE, "onExpire") X( \
-                                              ON_TICK, "onTick") X(PARTY, "party") X(POSITION,     \
-                                                                                     "position")   \
-                                              X(PROCS, "procs") X(                                 \
-                                                  PURSE, "purse") X(REPUTATION, "reputation")      \
-                                                  X(RES, "res") X(SIDE, "side") X(SLOT, "slot")    \
-                                                      X(SOURCE, "source")                          \
-                                                          X(SPAWNED, "spawned") X(STACK, "stack")  \
-                                                              X(STACKING,                          \
-                                                                "stacking") X(TARGET, "target")    \
-                                                                  X(TRAITS,                        \
-                                                                    "traits") X(TURN, "turn")      \
-                                                                      X(UNLESS, "unless")          \
-                                                                          X(VALUE, "value")        \
-                                                                              X(WORLD, "world")
+// clang-format off
+#define TALUS_TERMS(X) \
+  X(ACTOR, "actor") X(ALIVE, "alive") X(ALLY, "ally") X(ANCESTRY, "ancestry") \
+  X(APPLIED, "applied") X(ATTR, "attr") X(ATTRIBUTE, "attribute") \
+  X(ATTRIBUTE_BONUSES, "attributeBonuses") X(ATTRIBUTES, "attributes") \
+  X(CONDITION_IMMUNITIES, "conditionImmunities") X(CONDITIONS, "conditions") \
+  X(DAMAGE_INTERACTIONS, "damageInteractions") X(DAMAGE_TYPE, "damageType") X(DAY, "day") \
+  X(DAYS, "days") X(DEFAULT, "default") X(DEFAULT_DURATION, "defaultDuration") \
+  X(DERIVED, "derived") X(DISPOSITION, "disposition") X(ENTITIES, "entities") X(ENTITY, "entity") \
+  X(EQUIPMENT, "equipment") X(EVENT, "event") X(EXTEND, "extend") X(FLAGS, "flags") \
+  X(FORMULA, "formula") X(FROM, "from") X(HOSTILE, "hostile") X(ID, "id") X(IGNORE, "ignore") \
+  X(INVENTORY, "inventory") X(ITEM, "item") X(KEY, "key") X(LEVEL, "level") X(LORE, "lore") \
+  X(MAGNITUDE, "magnitude") X(MAX, "max") X(MEMORY, "memory") X(MIN, "min") X(MOD, "mod") \
+  X(MODIFIER, "modifier") X(MODIFIERS, "modifiers") X(MONSTERS, "monsters") \
+  X(MULTIPLIER, "multiplier") X(NAME, "name") X(ON_APPLY, "onApply") X(ON_DEPLETED, "onDepleted") \
+  X(ON_EXPIRE, "onExpire") X(ON_TICK, "onTick") X(PARTY, "party") X(POSITION, "position") \
+  X(PROCS, "procs") X(PURSE, "purse") X(REPUTATION, "reputation") X(RES, "res") X(SIDE, "side") \
+  X(SLOT, "slot") X(SOURCE, "source") X(SPAWNED, "spawned") X(STACK, "stack") \
+  X(STACKING, "stacking") X(TARGET, "target") X(TRAITS, "traits") X(TURN, "turn") \
+  X(UNLESS, "unless") X(VALUE, "value") X(WORLD, "world")
+// clang-format on
 
 #define TALUS_TERM_CONSTANT(name, text) TALUS_TERM_##name,
 typedef enum { TALUS_TERMS(TALUS_TERM_CONSTANT) TALUS_TERM_COUNT } talus_term;

@@ -12,6 +12,7 @@
 ---@field watchErrors fun(watcher: fun(err: any))
 ---@field heapBytes fun(): integer
 ---@field describe fun(value: any): string
+---@field nearest fun(name: string, known: string[]): string?
 ---@field printable fun(text: string): string
 ---@field quoteJson fun(text: string): string
 ---@field comesBefore fun(a: any, b: any): boolean

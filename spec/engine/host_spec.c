@@ -29,8 +29,8 @@ static void *allocate(void *host, void *block, size_t old_size, size_t new_size)
   return resized;
 }
 
-// Returns a function that plays a turn, and one that says whether it was played.
-static const char game[] =
+// Each returns a function that plays a turn, and one that says whether it was played.
+static const char plain_game[] =
     "local talus, Skills = require 'talus', require 'talus.rules.skills'\n"
     "local function hit(s)\n"
     "  for i = 1, 20 do s['key' .. i] = { i, ('long'):rep(i * 9) } end\n"
@@ -57,12 +57,40 @@ static const char game[] =
     "  return messages > 0\n"
     "end\n";
 
+static const char content_game[] =
+    "local talus = require 'talus'\n"
+    "local B, World, ME = talus.dsl.build, talus.world.actions, { ref = 'actor.id' }\n"
+    "local dialect = talus.dsl.extend { effects = { own = { intents = function()\n"
+    "  return { { op = 'dispatch', action = talus.actions.tick() } } end } } }\n"
+    "local text = talus.json.encode {\n"
+    "  rules = { vitalResource = 'hp', resources = { { id = 'hp', max = B.add(9) } },\n"
+    "    conditions = { { id = 'c', onTick = { B.damage { target = ME, amount = 1 } } } } },\n"
+    "  content = { ancestries = { { id = 'a', traits = { B.rule(true, { B.setFlag {\n"
+    "    flag = B.concat('f', 1), value = B.ref 'event' } }, 'world/damaged') } } } } }\n"
+    "local store = talus.createStore { content = dialect.content.parse { p = text } }\n"
+    "store:onEvent('world/flagSet', function() end)\n"
+    "local function turn(dispatch, getState)\n"
+    "  assert(dialect.content.parse({ p = text }):get('conditions', 'c').onTick)\n"
+    "  local id = dispatch(World.spawn { ancestry = 'a', position = { 1, 2 } })\n"
+    "  dispatch(talus.dsl.actions.run(dialect.effects { B.applyCondition {\n"
+    "    target = ME, condition = 'c', duration = B.roll '1d2' }, { own = {} } }, { actor = id "
+    "}))\n"
+    "  assert(talus.world.selectors.stats(getState(), id).max.hp == 9)\n"
+    "end\n"
+    "local before = store:hash()\n"
+    "return function() store:dispatch(turn) end, function()\n"
+    "  local isPlayed = store:hash() ~= before\n"
+    "  if not isPlayed then store:dispatch(turn) end\n"
+    "  assert(store:getState().world.flags.f1.target == 'entity_1', 'half a turn was played')\n"
+    "  return isPlayed\n"
+    "end\n";
+
 static bool complain(const char *what, long allocation) {
   fprintf(stderr, "failing from allocation %ld: %s\n", allocation, what);
   return false;
 }
 
-static bool play(lua_State *L, allocator *a, long allocation) {
+static bool play(lua_State *L, const char *game, allocator *a, long allocation) {
   luaL_openlibs(L);
   talus_preload(L);
   if (lua_gettop(L) != 0) return complain("talus_preload changed the stack", allocation);
@@ -77,11 +105,11 @@ static bool play(lua_State *L, allocator *a, long allocation) {
 }
 
 // Fails from the first allocation of a turn on, then from the second, until the turn needs no more.
-static bool running_out_of_memory_is_all_or_nothing_and_leaks_nothing(void) {
+static bool running_out_of_memory_is_all_or_nothing_and_leaks_nothing(const char *game) {
   for (long allocation = 1;; allocation++) {
     allocator a = {.until_failure = -1};
     lua_State *L = lua_newstate(allocate, &a);
-    bool ok = play(L, &a, allocation);
+    bool ok = play(L, game, &a, allocation);
     lua_close(L);
     if (!ok) return false;
     if (a.bytes) return complain("memory was leaked", allocation);
@@ -90,7 +118,8 @@ static bool running_out_of_memory_is_all_or_nothing_and_leaks_nothing(void) {
 }
 
 int main(void) {
-  bool ok = running_out_of_memory_is_all_or_nothing_and_leaks_nothing();
-  printf("%d passed, %d failed\n", ok, !ok);
-  return !ok;
+  int passed = running_out_of_memory_is_all_or_nothing_and_leaks_nothing(plain_game) +
+               running_out_of_memory_is_all_or_nothing_and_leaks_nothing(content_game);
+  printf("%d passed, %d failed\n", passed, 2 - passed);
+  return passed < 2;
 }

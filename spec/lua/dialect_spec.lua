@@ -1,0 +1,146 @@
+local lu = require "luaunit"
+local native = require "talus.native"
+local support = require "spec.support"
+local talus = require "talus"
+local world = require "spec.support.world"
+
+local B, extend, run = talus.dsl.build, talus.dsl.extend, talus.dsl.actions.run
+
+local function withEffect(intents, fields) return extend { effects = { own = { fields = fields, intents = intents } } } end
+
+local SPELLS = {
+  sections = {
+    ["magic.spells"] = {
+      noun = "spell",
+      fields = {
+        { name = "school", type = "enum", values = { "ice", "ash" }, default = "ice" },
+        { name = "focus", type = "id", section = "items" },
+        { name = "onCast", type = "effects", binds = { "actor", "power" } },
+      },
+    },
+    ["magic.source"] = { setting = "string" },
+    monsters = { fields = { { name = "spells", type = "list", of = { type = "id", section = "spells" } } } },
+  },
+}
+
+return {
+  ["build makes the same tables"] = function()
+    lu.assertEquals(B.if_(B.not_(B.in_(nil, B.list(1))), {}, { B.learnLore { entry = "e" } }), {
+      ["if"] = {
+        when = { ["not"] = { ["in"] = { talus.null, { list = { 1 } } } } },
+        ["then"] = {},
+        ["else"] = { { learnLore = { entry = "e" } } },
+      },
+    })
+    lu.assertEquals(B.ref("a", false), { ref = "a", ["else"] = false })
+  end,
+
+  ["a game's effect gets its checked arguments and the state, and gives intents"] = function()
+    local action = talus.log.actions.add "sipped"
+    local dialect = withEffect(
+      function(args, state)
+        return {
+          world.hurt(args.target, state.world.entities[args.target].res.hp * args.share),
+          { op = "dispatch", action = action },
+        }
+      end,
+      {
+        { name = "target", type = "entity", required = true },
+        { name = "share", type = "number", max = 1, default = 0.5 },
+      }
+    )
+    local store, state = world.new()
+    local program = dialect.effects { dialect.build.own { target = world.TARGET } }
+    lu.assertEquals(
+      program:evaluate({ target = "crab" }, state),
+      { world.hurt("crab", 5), { op = "dispatch", action = action } }
+    )
+    store:dispatch(run(program, { target = "crab" }))
+    lu.assertEquals(support.texts(store), { "Brine Crab takes 5 damage", "sipped" })
+    lu.assertEquals(world.events(store, run(program, { target = "ghost" }))[1][2].reason, "unknown entity")
+    support.raises("invalid_content", "1 or less", dialect.effects, { { own = { target = "x", share = 2 } } })
+  end,
+
+  ["nothing is registered globally, and a pack can't dispatch"] = function()
+    withEffect(function() end)
+    support.raises("invalid_content", "not a valid effect", talus.dsl.effects, { { own = {} } })
+    support.raises("invalid_content", "not a valid effect", talus.dsl.effects, { { dispatch = { action = {} } } })
+  end,
+
+  ["its intents can only look, and their faults point at the effect"] = function()
+    local store = world.new()
+    for _, case in ipairs {
+      { function() talus.random.int(1, 2) end, "not_allowed", "can't roll" },
+      { function() store:dispatch(talus.actions.tick()) end, "not_allowed", "can't dispatch" },
+      { function() error "oops" end, "rule_error", "effect own" },
+      { function() return { { op = "own" } } end, "program_error", "(at 0.own)" },
+      { function() return 3 end, "program_error", "must be a list" },
+    } do
+      support.refuses(store, run(withEffect(case[1]).effects { { own = {} } }), case[2], case[3])
+    end
+  end,
+
+  ["an effect that evaluates itself meets the nesting limit"] = function()
+    local program
+    program = withEffect(function() return program:evaluate() end).effects { { own = {} } }
+    support.raises("limit_exceeded", "nested", program.evaluate, program)
+  end,
+
+  ["a game's sections are checked and compiled as the built-in ones are"] = function()
+    local dialect = extend(SPELLS).extend { paths = { root = { "weather" } } }
+    local spell =
+      { id = "frost", onCast = { B.adjustCurrency { amount = B.add(B.ref "power", B.ref("weather.cold", 1)) } } }
+    local pack = world.pack({
+      magic = { spells = { spell }, source = "moon" },
+      content = { monsters = { { id = "m", spells = { "frost" } } } },
+    }, dialect)
+    lu.assertEquals({ pack:get("spells", "frost").school, pack:find "source", pack:warnings() }, { "ice", "moon", {} })
+    lu.assertEquals(pack:get("spells", "frost").onCast:evaluate({ power = 2 })[1].amount, 3)
+    lu.assertEquals(world.faults({ magic = { spells = { { id = "s", focus = "rak" } } } }, dialect), {
+      'magic.spells.0.focus: there is no item "rak"; did you mean "rake"?',
+    })
+  end,
+
+  ["a bad declaration says where"] = function()
+    local function section(...) return { sections = { spells = { fields = { ... } } } } end
+    local loop, many = { name = "f", type = "list" }, {}
+    loop.of = loop
+    for i = 1, 61 do
+      many[i] = { name = "f" .. i, type = "any" }
+    end
+    for text, extension in pairs {
+      ['did you mean "number"?'] = section { name = "f", type = "nubmer" },
+      ['did you mean "items"?'] = section { name = "f", type = "id", section = "itmes" },
+      ["needs a name"] = section { type = "number" },
+      ["is repeated"] = section { name = "id", type = "number" },
+      ["16 deep"] = section(loop),
+      ["only 64"] = { sections = { spells = { fields = many } } },
+      ["already an effect"] = { effects = { heal = { intents = print } } },
+      ["can't have the type"] = {
+        effects = { own = { intents = print, fields = { { name = "f", type = "effects" } } } },
+      },
+      ["too like"] = { sections = { ["magic.items"] = {} } },
+      ["built in"] = { paths = { root = { "purse" } } },
+    } do
+      support.raises("invalid_declaration", text, extend, extension)
+    end
+    support.raises("invalid_argument", "intents must be a function", extend, { effects = { own = {} } })
+  end,
+
+  ["a store whose effects refer to it is still collected"] = function()
+    local function play()
+      local store
+      local dialect = withEffect(function() return store and nil end)
+      store = world.new(nil, { content = world.pack(nil, dialect) })
+      store:dispatch(run(dialect.effects { { own = {} } }))
+    end
+    local function bytesAfter(times)
+      for _ = 1, times do
+        play()
+      end
+      support.collect()
+      return native.heapBytes()
+    end
+    lu.assertEquals(bytesAfter(1), bytesAfter(5))
+  end,
+}
