@@ -1,6 +1,8 @@
 -- What the bundled rules share. It is not public, and uses nothing that isn't.
 local talus = require "talus"
 
+local STEPS_FOR_AN_ITEM = 16
+
 local common = {}
 
 -- A pack copies an entry each time that it is asked, and these modules never change theirs.
@@ -50,11 +52,35 @@ function common.amount(field, bindings, state)
   return field:evaluate(bindings, state)
 end
 
+---Whether it can run: the target may be gone, or the party empty.
+---@param program? talus.Program
+---@param bindings table
+---@return boolean
+function common.isBound(program, bindings)
+  if not program then return true end
+  return (bindings.actor or not program.needsActor) and (bindings.target or not program.needsTarget) and true
+end
+
+---A gate that reads someone who isn't there does not hold.
 ---@param gate? talus.Program
 ---@param bindings table
 ---@param state table
 ---@return boolean
-function common.passes(gate, bindings, state) return not gate or gate:evaluate(bindings, state) end
+function common.passes(gate, bindings, state)
+  return not gate or common.isBound(gate, bindings) and gate:evaluate(bindings, state)
+end
+
+---A loop over what a pack lists must cost steps, or a pack could make it as slow as it likes.
+---@param count integer
+function common.spendOn(count) talus.spend(count * STEPS_FOR_AN_ITEM) end
+
+---Makes a selector one query, whose programs share one step limit.
+---@generic F: function
+---@param selector F
+---@return F
+function common.query(selector)
+  return function(...) return talus.observe(selector, ...) end
+end
 
 ---@param dispatch talus.Dispatch
 ---@param effects? talus.Program

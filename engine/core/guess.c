@@ -65,7 +65,10 @@ void talus_guess_try(talus_guess *guess, const talus_string *known) {
   list_choice(guess, known);
   size_t a = guess->name->length, b = known->length;
   size_t longer = a > b ? a : b, most = longer < 6 ? 1 : longer / 3;
-  if (longer > LONGEST_COMPARED || longer - least(a, b) > most) return;
+  if (++guess->work > TALUS_MOST_GUESS_WORK || longer > LONGEST_COMPARED ||
+      longer - least(a, b) > most)
+    return;
+  guess->work += a * b;
   size_t edits = distance(guess->name, known);
   if (edits > most || edits >= guess->edits) return;
   guess->edits = edits;

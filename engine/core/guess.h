@@ -11,12 +11,15 @@ typedef struct {
 
 talus_hint talus_hint_of(const char *format, ...) TALUS_PRINTF(1, 2);
 
+enum { TALUS_MOST_GUESS_WORK = 4000000 };
+
 // It borrows all the names.
 typedef struct {
   const talus_string *name;
   const talus_string *nearest; // NULL until one is close. The earliest of equals wins.
   size_t edits;                // That a nearer one must beat.
   size_t tried;
+  size_t work;        // Letters compared. Past TALUS_MOST_GUESS_WORK no more names are.
   talus_hint choices; // All that were tried, while they fit.
 } talus_guess;
 

@@ -187,7 +187,8 @@ bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talu
 }
 
 uint32_t talus_table_length(talus_table *table) {
-  while (talus_table_get(table, talus_whole_key(table->node.known_length + 1)).kind != TALUS_NIL) {
+  while (talus_table_get(table, talus_whole_key((int64_t)table->node.known_length + 1)).kind !=
+         TALUS_NIL) {
     table->node.known_length++;
   }
   return table->node.known_length;

@@ -9,7 +9,8 @@ static talus_hint subject_of(const talus_json *node) {
 }
 
 void talus_check_refuse(talus_checker *checker, const talus_type *type, const talus_json *node) {
-  talus_hint hint = talus_type_advice(type, talus_json_scalar(node));
+  talus_hint hint = talus_type_advice(
+      type, node->kind == TALUS_JSON_NULL ? talus_nil() : talus_json_scalar(node));
   bool wants_list = type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_EFFECTS ||
                     type->kind == TALUS_TYPE_SECTION;
   if (wants_list && (node->kind == TALUS_JSON_OBJECT || node->kind == TALUS_JSON_STRING))
@@ -21,7 +22,9 @@ void talus_check_refuse(talus_checker *checker, const talus_type *type, const ta
 
 bool talus_check_knows(const talus_checker *checker, const talus_section *section,
                        const talus_string *id) {
-  return !checker->knows_every_id || talus_shelf_find(&checker->shelves[section->number], id);
+  if (!checker->knows_every_id) return true;
+  const talus_shelf *shelf = &checker->shelves[section->number];
+  return shelf->is_unreadable || talus_shelf_find(shelf, id);
 }
 
 talus_hint talus_check_guess_id(talus_checker *checker, const talus_section *section,
@@ -44,7 +47,7 @@ static talus_table *gather_ids(talus_checker *checker, const talus_json *list, b
     talus_faults_require(checker->faults, false);
     return NULL;
   }
-  TALUS_JSON_EACH(item, list) {
+  TALUS_JSON_EACH (item, list) {
     const talus_string *id = id_of(checker, item);
     if (!id) continue;
     if (complains && talus_table_field(ids, id).kind) {
@@ -69,8 +72,8 @@ static talus_table *inner_ids(talus_checker *checker, const talus_string *list) 
   return talus_faults_require(checker->faults, ok) ? ids : NULL;
 }
 
-static void check_id(talus_checker *checker, const talus_type *type, talus_spot spot,
-                     const talus_string *id) {
+void talus_check_id(talus_checker *checker, const talus_type *type, talus_spot spot,
+                    const talus_string *id) {
   if (type->section && !talus_check_knows(checker, type->section, id)) {
     talus_faults_add(checker->faults, spot, talus_check_guess_id(checker, type->section, id).text,
                      "there is no %s %s", type->section->noun->bytes, talus_quote(id).text);
@@ -99,7 +102,8 @@ static void check_unknown_field(talus_checker *checker, const talus_type *record
   bool stands_in = meant && !found[meant - record->fields];
   if (record->is_open && !stands_in) return;
   if (stands_in) found[meant - record->fields] = member;
-  if (stray) checker->knows_every_id = false;
+  if (stray)
+    talus_check(checker, &(talus_type){.kind = TALUS_TYPE_SECTION, .section = stray}, member);
   talus_hint hint = stray ? talus_hint_of("it belongs in %s", talus_quote(stray->group).text)
                           : talus_guess_hint(&guess);
   talus_faults_add(checker->faults, talus_at_key(member), hint.text, "%s is not a field of %s",
@@ -110,16 +114,17 @@ bool talus_check_fields(talus_checker *checker, const talus_type *record, const 
                         const talus_json *found[TALUS_MOST_FIELDS]) {
   if (!talus_json_is(node, TALUS_JSON_OBJECT)) {
     talus_check_refuse(checker, record, node);
+    if (checker->shelves && !checker->entry && checker->arena) checker->knows_every_id = false;
     return false;
   }
   for (uint32_t i = 0; i < record->field_count; i++) found[i] = NULL;
   uint32_t known = 0;
-  TALUS_JSON_EACH(member, node) {
+  TALUS_JSON_EACH (member, node) {
     const talus_type *field = talus_type_field(record, member->key);
     if (field && !found[field - record->fields]) found[field - record->fields] = member;
     known += field != NULL;
   }
-  TALUS_JSON_EACH(member, known < node->count ? node : NULL) {
+  TALUS_JSON_EACH (member, known < node->count ? node : NULL) {
     if (!talus_faults_step(checker->faults, record->field_count)) return false;
     if (!talus_type_field(record, member->key)) check_unknown_field(checker, record, member, found);
   }
@@ -144,7 +149,7 @@ static void check_record(talus_checker *checker, const talus_type *record, const
 }
 
 static void check_list(talus_checker *checker, const talus_type *type, const talus_json *node) {
-  TALUS_JSON_EACH(item, node) talus_check(checker, type->of, item);
+  TALUS_JSON_EACH (item, node) talus_check(checker, type->of, item);
   if (node->count < 2 || !talus_type_field(type->of, checker->dialect->words[TALUS_WORD_ID]))
     return;
   talus_table *ids = gather_ids(checker, node, true);
@@ -152,8 +157,8 @@ static void check_list(talus_checker *checker, const talus_type *type, const tal
 }
 
 static void check_map(talus_checker *checker, const talus_type *type, const talus_json *node) {
-  TALUS_JSON_EACH(member, node) {
-    if (type->keys) check_id(checker, type->keys, talus_at_key(member), member->key);
+  TALUS_JSON_EACH (member, node) {
+    if (type->keys) talus_check_id(checker, type->keys, talus_at_key(member), member->key);
     talus_check(checker, type->of, member);
   }
 }
@@ -200,9 +205,10 @@ void talus_check(talus_checker *checker, const talus_type *type, const talus_jso
     check_record(checker, type, node);
   } else if (!has_right_form(type, node)) {
     talus_check_refuse(checker, type, node);
-    if (type->kind == TALUS_TYPE_SECTION) checker->knows_every_id = false;
+    if (type->kind == TALUS_TYPE_SECTION)
+      checker->shelves[type->section->number].is_unreadable = true;
   } else if (type->kind == TALUS_TYPE_ID) {
-    check_id(checker, type, talus_at_value(node), node->string);
+    talus_check_id(checker, type, talus_at_value(node), node->string);
   } else if (type->kind == TALUS_TYPE_LIST) {
     check_list(checker, type, node);
   } else if (type->kind == TALUS_TYPE_MAP) {

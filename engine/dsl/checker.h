@@ -5,6 +5,7 @@
 //   compile.c          compiles expressions and predicates
 //   compile_effects.c  compiles effects and rules
 //   compile_path.c     parses a path, and checks what is known of it
+//   lint.c             looks for literals that can't work
 //
 // None of it returns a failure: see json/faults.h. A form with a fault stays ABSENT.
 #ifndef TALUS_DSL_CHECKER_H
@@ -58,6 +59,9 @@ void talus_check(talus_checker *checker, const talus_type *type, const talus_jso
 // Says that the node is not of the type.
 void talus_check_refuse(talus_checker *checker, const talus_type *type, const talus_json *node);
 
+void talus_check_id(talus_checker *checker, const talus_type *type, talus_spot spot,
+                    const talus_string *id);
+
 // Whether the section has the id, or may have.
 bool talus_check_knows(const talus_checker *checker, const talus_section *section,
                        const talus_string *id);
@@ -85,6 +89,10 @@ void talus_compile_list(talus_compiler *c, const talus_json *node, talus_form *f
 // An expression that must give a value of that type, which may be NULL for any.
 void talus_compile_typed(talus_compiler *c, const talus_type *type, const talus_json *node,
                          talus_form *form);
+
+// For forms that have been compiled: an operator, and an expression that must give that type.
+void talus_lint_operator(talus_compiler *c, const talus_form *form);
+void talus_lint_result(talus_compiler *c, const talus_type *type, const talus_form *form);
 
 // The node is a string. Sets the form's path and sort; false if it is no path.
 bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *form);

@@ -8,11 +8,6 @@ static const talus_string *word(const talus_compiler *c, talus_word which) {
   return c->checker->dialect->words[which];
 }
 
-// Outside a pack, a literal of the wrong kind fails only if it is reached, as any other value does.
-static bool is_strict(const talus_compiler *c) {
-  return c->checker->shelves;
-}
-
 bool talus_compile_operands(talus_compiler *c, talus_form *form, uint32_t count) {
   form->operands = talus_checker_allocate(c->checker, count * sizeof *form->operands);
   form->count = form->operands ? count : 0;
@@ -28,9 +23,31 @@ static bool is_predicate(talus_form_code code) {
   return code >= TALUS_FIRST_PREDICATE;
 }
 
+// What other languages call them. The nearest spelling would often be another operator.
+static const char *usual_name_for(const talus_string *name) {
+  static const char *const pairs[][2] = {
+      {"and", "all"}, {"&&", "all"},   {"or", "any"},  {"||", "any"},    {"!", "not"},
+      {"sum", "add"}, {"plus", "add"}, {"+", "add"},   {"-", "sub"},     {"*", "mul"},
+      {"/", "div"},   {"%", "mod"},    {"==", "eq"},   {"!=", "ne"},     {"neq", "ne"},
+      {">", "gt"},    {">=", "gte"},   {"ge", "gte"},  {"<", "lt"},      {"<=", "lte"},
+      {"le", "lte"},  {"if", "cond"},  {"var", "ref"}, {"dice", "roll"}, {"default", "else"},
+  };
+  for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+    if (!strcmp(name->bytes, pairs[i][0])) return pairs[i][1];
+  }
+  return NULL;
+}
+
+// Starts from the usual name, if there is one.
+static talus_guess start_guess(const talus_compiler *c, const talus_string *name) {
+  const char *usual = usual_name_for(name);
+  return talus_guess_start(usual ? talus_string_find(c->checker->arena->heap, usual, strlen(usual))
+                                 : name);
+}
+
 static talus_guess guess_operator(const talus_compiler *c, const talus_string *name,
                                   bool wants_predicate) {
-  talus_guess guess = talus_guess_start(name);
+  talus_guess guess = start_guess(c, name);
   for (int code = TALUS_FIRST_OPERATOR; code <= TALUS_LAST_OPERATOR; code++) {
     const char *known = talus_operators[code].name;
     if (is_predicate((talus_form_code)code) == wants_predicate)
@@ -62,7 +79,7 @@ static talus_form_code mend_operator(talus_compiler *c, const talus_json *member
 // The member that is the operator, or that must have been meant as one.
 static const talus_json *find_operator(const talus_compiler *c, const talus_json *object) {
   const talus_json *unknown = NULL;
-  TALUS_JSON_EACH(member, object->count > 1 ? object : NULL) {
+  TALUS_JSON_EACH (member, object->count > 1 ? object : NULL) {
     if (operator_named(c, member->key)) return member;
     bool is_branch =
         member->key == word(c, TALUS_WORD_THEN) || member->key == word(c, TALUS_WORD_ELSE);
@@ -81,14 +98,6 @@ static void refuse_operands(talus_compiler *c, const talus_form *form, const cha
                    op->name, op->operands, found.text);
 }
 
-static void refuse_operand(talus_compiler *c, const talus_form *form, const talus_json *node,
-                           const char *wanted) {
-  talus_faults_add(c->checker->faults, talus_at_value(node),
-                   talus_type_advice(&talus_number_type, talus_json_scalar(node)).text,
-                   "\"%s\" needs %s, not %s", talus_operators[form->code].name, wanted,
-                   talus_json_quote(node).text);
-}
-
 static void compile_operand(talus_compiler *c, talus_form *form, const talus_json *node,
                             uint32_t position) {
   talus_form *operand = &form->operands[position];
@@ -100,27 +109,27 @@ static void compile_operand(talus_compiler *c, talus_form *form, const talus_jso
   } else {
     talus_compile_expression(c, node, operand);
   }
-  if (takes == TALUS_TAKES_NUMBERS && is_strict(c) && operand->code == TALUS_FORM_CONSTANT &&
-      node->kind != TALUS_JSON_NUMBER) {
-    refuse_operand(c, form, node, "a number");
-  }
 }
 
+// What has the wrong brackets is still compiled, for the faults within it.
 static void compile_listed_operands(talus_compiler *c, talus_form *form) {
   const talus_json *list = form->source;
   const talus_operator *op = &talus_operators[form->code];
   bool is_list = talus_json_is(list, TALUS_JSON_LIST);
   if (!is_list || list->count < op->least || list->count > op->most) refuse_operands(c, form, "");
-  if (!is_list || !talus_compile_operands(c, form, list->count)) return;
-  TALUS_JSON_EACH(item, list) compile_operand(c, form, item, item->position);
+  if (!talus_compile_operands(c, form, is_list ? list->count : 1)) return;
+  if (!is_list && list->kind == TALUS_JSON_OBJECT) compile_operand(c, form, list, 0);
+  TALUS_JSON_EACH (item, is_list ? list : NULL) compile_operand(c, form, item, item->position);
 }
 
 static void compile_bare_operand(talus_compiler *c, talus_form *form, uint32_t count) {
+  const talus_json *node = form->source;
   if (!talus_compile_operands(c, form, count)) return;
-  if (form->source->kind == TALUS_JSON_LIST && form->code != TALUS_FORM_LENGTH) {
-    refuse_operands(c, form, form->source->count == 1 ? "leave out the brackets" : "");
+  if (node->kind == TALUS_JSON_LIST && form->code != TALUS_FORM_LENGTH) {
+    refuse_operands(c, form, node->count == 1 ? "leave out the brackets" : "");
+    TALUS_JSON_EACH (item, node) compile_operand(c, form, item, 0);
   } else {
-    compile_operand(c, form, form->source, 0);
+    compile_operand(c, form, node, 0);
   }
 }
 
@@ -167,22 +176,6 @@ static void note_chance(talus_compiler *c, const talus_form *form) {
                    talus_operators[form->code].name);
 }
 
-// A literal that makes a comparison always fail, or never hold.
-static void check_comparison(talus_compiler *c, const talus_form *form) {
-  bool is_ordering = form->code >= TALUS_FORM_GT;
-  for (uint32_t i = 0; i < 2; i++) {
-    const talus_form *one = &form->operands[i], *other = &form->operands[1 - i];
-    if (one->code != TALUS_FORM_CONSTANT || one->sort == TALUS_SORT_NUMBER) continue;
-    talus_value value = one->constant;
-    bool is_beside_number = other->sort == TALUS_SORT_NUMBER;
-    bool is_beside_text = other->code == TALUS_FORM_CONSTANT || other->code == TALUS_FORM_CONCAT;
-    bool is_slip = talus_looks_like_number(value)
-                       ? is_beside_number || (is_ordering && !is_beside_text)
-                       : is_ordering && (is_beside_number || value.kind != TALUS_STRING);
-    if (is_slip) refuse_operand(c, form, one->source, "a number here");
-  }
-}
-
 // Where a member beside the operator goes among the operands; -1 if it has no place there.
 static int branch_position(const talus_compiler *c, const talus_form *form,
                            const talus_string *key) {
@@ -193,7 +186,7 @@ static int branch_position(const talus_compiler *c, const talus_form *form,
 
 // Returns the position of the branch that was meant, or -1.
 static int refuse_neighbour(talus_compiler *c, const talus_form *form, const talus_json *member) {
-  talus_guess guess = talus_guess_start(member->key);
+  talus_guess guess = start_guess(c, member->key);
   for (talus_word branch = TALUS_WORD_THEN; branch <= TALUS_WORD_ELSE; branch++) {
     if (branch_position(c, form, word(c, branch)) >= 0) talus_guess_try(&guess, word(c, branch));
   }
@@ -207,7 +200,7 @@ static int refuse_neighbour(talus_compiler *c, const talus_form *form, const tal
 
 static void compile_branches(talus_compiler *c, const talus_json *object, talus_form *form) {
   bool is_given[3] = {false};
-  TALUS_JSON_EACH(member, object) {
+  TALUS_JSON_EACH (member, object) {
     if (member == form->source) continue;
     int position = branch_position(c, form, member->key);
     if (position < 0) position = refuse_neighbour(c, form, member);
@@ -225,9 +218,14 @@ static void compile_branches(talus_compiler *c, const talus_json *object, talus_
 static void compile_reading(talus_compiler *c, const talus_json *object, talus_form *form) {
   if (form->source->kind != TALUS_JSON_STRING) {
     refuse_operands(c, form, "");
-  } else if (talus_compile_path(c, form->source, form) && object->count > 1) {
+    return;
+  }
+  if (!talus_compile_path(c, form->source, form)) return;
+  if (object->count > 1) {
     form->sort = TALUS_SORT_ANY;
     talus_compile_operands(c, form, 1);
+  } else if (form->code == TALUS_FORM_REF) {
+    c->program->needs |= UINT32_C(1) << form->path->steps[0].name;
   }
 }
 
@@ -254,13 +252,8 @@ static void compile_operator(talus_compiler *c, const talus_json *object, talus_
     compile_listed_operands(c, form);
   }
   if (code == TALUS_FORM_ROLL || code == TALUS_FORM_CHANCE) note_chance(c, form);
-  if (code >= TALUS_FORM_EQ && code <= TALUS_FORM_LTE && form->count == 2 && is_strict(c))
-    check_comparison(c, form);
-  if (code == TALUS_FORM_CHANCE && member->kind == TALUS_JSON_NUMBER && member->number > 1) {
-    talus_faults_add(c->checker->faults, talus_as_warning(talus_at_value(member)),
-                     "a chance is from 0 to 1, so 25% is 0.25", "this is always true");
-  }
   compile_branches(c, object, form);
+  talus_lint_operator(c, form);
 }
 
 void talus_compile_expression(talus_compiler *c, const talus_json *node, talus_form *form) {

@@ -23,29 +23,21 @@ static void compile_object(talus_compiler *c, const talus_type *type, const talu
   *form = (talus_form){.code = TALUS_FORM_OBJECT, .source = node, .keys = members};
   if (!members || !talus_compile_operands(c, form, node->count)) return;
   size_t count = 0;
-  TALUS_JSON_EACH(member, node) members[count++] = member;
+  TALUS_JSON_EACH (member, node) members[count++] = member;
   qsort((void *)members, count, size, compare_members);
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++) {
+    if (type->keys && !type->is_literal)
+      talus_check_id(c->checker, type->keys, talus_at_key(members[i]), members[i]->key);
     talus_compile_typed(c, type->of, members[i], &form->operands[i]);
+  }
 }
 
 static void compile_items(talus_compiler *c, const talus_type *type, const talus_json *node,
                           talus_form *form) {
   *form = (talus_form){.code = TALUS_FORM_LIST, .source = node};
   if (!talus_compile_operands(c, form, node->count)) return;
-  TALUS_JSON_EACH(item, node)
-  talus_compile_typed(c, type->of, item, &form->operands[item->position]);
-}
-
-// `"target": "target"` names an entity that nobody has, and would only be refused in play.
-static void warn_of_bare_root(talus_compiler *c, const talus_json *node) {
-  static const char *const slips[] = {"actor", "actor.id", "target", "target.id"};
-  for (size_t i = 0; i < sizeof slips / sizeof *slips; i++) {
-    if (strcmp(node->string->bytes, slips[i]) != 0) continue;
-    talus_faults_add(c->checker->faults, talus_as_warning(talus_at_value(node)),
-                     talus_hint_of("did you mean { \"ref\": \"%s\" }?", slips[i | 1]).text,
-                     "this is the entity whose id is \"%s\"", slips[i]);
-  }
+  TALUS_JSON_EACH (item, node)
+    talus_compile_typed(c, type->of, item, &form->operands[item->position]);
 }
 
 void talus_compile_typed(talus_compiler *c, const talus_type *type, const talus_json *node,
@@ -57,7 +49,6 @@ void talus_compile_typed(talus_compiler *c, const talus_type *type, const talus_
     size_t errors = c->checker->faults->error_count;
     talus_check(c->checker, type, node);
     if (c->checker->faults->error_count > errors || c->checker->faults->is_halted) return;
-    if (kind == TALUS_TYPE_ENTITY) warn_of_bare_root(c, node);
   }
   if (kind == TALUS_TYPE_MAP) {
     compile_object(c, type, node, form);
@@ -68,6 +59,7 @@ void talus_compile_typed(talus_compiler *c, const talus_type *type, const talus_
   } else {
     talus_compile_expression(c, node, form);
   }
+  if (type) talus_lint_result(c, type, form);
 }
 
 static void compile_field(talus_compiler *c, const talus_type *type, const talus_json *node,
@@ -162,29 +154,32 @@ static void compile_effect(talus_compiler *c, const talus_json *node, talus_form
     return;
   }
   const talus_json *named = node + 1;
-  TALUS_JSON_EACH(member, node->count > 1 ? node : NULL) {
+  TALUS_JSON_EACH (member, node->count > 1 ? node : NULL) {
     if (!talus_dialect_effect(c->checker->dialect, member->key)) continue;
     named = member;
     break;
   }
   compile_named_effect(c, named, form);
-  TALUS_JSON_EACH(member, node) {
+  TALUS_JSON_EACH (member, node) {
     if (member == named) continue;
     talus_faults_add(c->checker->faults, talus_at_key(member),
                      "an object holds one effect, with all its fields inside it",
                      "%s can't stand beside %s", talus_quote(member->key).text,
                      talus_quote(named->key).text);
+    if (talus_dialect_effect(c->checker->dialect, member->key))
+      compile_named_effect(c, member, &(talus_form){0});
   }
 }
 
 static void compile_block(talus_compiler *c, const talus_json *node, talus_form *form) {
   if (!talus_json_is(node, TALUS_JSON_LIST)) {
     talus_check_refuse(c->checker, &effects_type, node);
+    if (node->kind == TALUS_JSON_OBJECT) compile_effect(c, node, &(talus_form){0});
     return;
   }
   *form = (talus_form){.code = TALUS_FORM_BLOCK, .source = node};
   if (!talus_compile_operands(c, form, node->count)) return;
-  TALUS_JSON_EACH(item, node) compile_effect(c, item, &form->operands[item->position]);
+  TALUS_JSON_EACH (item, node) compile_effect(c, item, &form->operands[item->position]);
 }
 
 static void check_event_name(talus_checker *checker, const talus_json *node) {

@@ -183,13 +183,25 @@ static bool is_creature(talus_name name) {
 static void check_unknown_root(walk w) {
   const talus_compiler *c = w.compiler;
   const talus_dialect *dialect = c->checker->dialect;
+  if (is_creature(w.step->name)) {
+    bool has_actor = talus_table_has_item(c->program->type->binds,
+                                          talus_string_value(dialect->words[TALUS_WORD_ACTOR]));
+    complain(w, true,
+             talus_hint_of("%s", has_actor ? "here the bearer or owner is \"actor\""
+                                           : "no entity is bound here"),
+             "binding");
+    return;
+  }
   talus_guess guess = talus_guess_start(w.step->text);
+  if (!talus_faults_may_guess(c->checker->faults)) guess.work = TALUS_MOST_GUESS_WORK;
   for (const talus_local *local = c->locals; local; local = local->outer) {
     if (local->name) talus_guess_try(&guess, local->name);
   }
   if (c->program->type->binds) talus_guess_try_items(&guess, c->program->type->binds);
   talus_guess_try(&guess, dialect->words[TALUS_WORD_PARTY]);
   talus_guess_try_keys(&guess, c->checker->arena->heap, dialect->roots.numbers);
+
+  c->checker->faults->guess_work += guess.work;
 
   walk rest = onward(w);
   const talus_shape *shape = talus_shapes_find(&dialect->roots, guess.nearest);

@@ -32,7 +32,8 @@ static bool settle_field(talus_evaluation *ev, const talus_json *node, const tal
   if (is_left_out) *value = field->fallback;
   if (talus_is_node(*value)) {
     if (!talus_dsl_copy(ev, *value, value)) return false;
-    value->node->is_object |= field->kind == TALUS_TYPE_MAP;
+    if (field->kind == TALUS_TYPE_MAP && value->kind == TALUS_TABLE && !value->table->count)
+      value->node->is_object = true;
   }
   return is_left_out || check_value(ev, node, field, field, *value);
 }
@@ -48,7 +49,8 @@ static inline bool evaluate_field(talus_evaluation *ev, const talus_form *form, 
                                   talus_value *value) {
   const talus_form *operand = &form->operands[position];
   const talus_type *field = &form->effect->record.fields[position];
-  if (field->kind == TALUS_TYPE_PREDICATE) return evaluate_predicate(ev, operand, value);
+  if (field->kind == TALUS_TYPE_PREDICATE && operand->code)
+    return evaluate_predicate(ev, operand, value);
   if (!talus_dsl_evaluate(ev, operand, value)) return false;
   bool is_settled = value->kind ? talus_type_plainly_admits(field, *value) : !field->fallback.kind;
   return is_settled || settle_field(ev, operand->source, field, value);

@@ -257,13 +257,6 @@ static bool test(talus_evaluation *ev, const talus_form *form, bool *holds) {
   return true;
 }
 
-static bool exists(talus_evaluation *ev, const talus_form *form, bool *holds) {
-  talus_cursor cursor;
-  if (!talus_dsl_follow(ev, form->path, &cursor)) return false;
-  *holds = cursor.role != TALUS_ROLE_DATA || !talus_is_nothing(cursor.value);
-  return true;
-}
-
 // `all` stops at the first that is false, and `any` at the first that is true.
 static bool find_decisive(talus_evaluation *ev, const talus_form *form, bool *holds) {
   const bool otherwise = form->code == TALUS_FORM_ALL;
@@ -285,7 +278,7 @@ static bool decide(talus_evaluation *ev, const talus_form *form, bool *holds) {
     *holds = !*holds;
     return true;
   case TALUS_FORM_CHANCE: return chance(ev, form, holds);
-  case TALUS_FORM_EXISTS: return exists(ev, form, holds);
+  case TALUS_FORM_EXISTS: return talus_dsl_exists(ev, form->path, holds);
   case TALUS_FORM_TEST: return test(ev, form, holds);
   default: return compare(ev, form, holds);
   }

@@ -63,7 +63,7 @@ typedef enum {
   TALUS_INTENT_EFFECT,
   TALUS_INTENT_DISPATCH,  // The first field is the host's number for an action.
   TALUS_INTENT_CUT_SHORT, // A `repeat` was. The first field is its count.
-  TALUS_INTENT_REFUSED,   // A custom effect was: an unknown id, and the position of its field.
+  TALUS_INTENT_REFUSED,   // A custom effect was: an unknown id, and its section's noun or nil.
 } talus_intent_kind;
 
 typedef struct {
@@ -163,8 +163,7 @@ bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talus_entry *entry
 bool talus_dsl_copy(talus_evaluation *ev, talus_value value, talus_value *copy);
 bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *is_equal);
 
-// Where the path of a REF or an EXISTS leads: nil data if nowhere.
-bool talus_dsl_follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
+bool talus_dsl_exists(talus_evaluation *ev, const talus_path *path, bool *exists);
 
 // An expression, without making a value of an entity or the party that it reads.
 bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);

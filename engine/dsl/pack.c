@@ -45,6 +45,7 @@ static bool start_checker(talus_checker *checker, talus_pack *pack) {
 static void forget_entry(talus_checker *checker) {
   if (checker->inner_ids) talus_node_release(checker->arena->heap, &checker->inner_ids->node);
   checker->inner_ids = NULL;
+  checker->entry = NULL;
 }
 
 static void end_checker(talus_checker *checker) {
@@ -101,8 +102,9 @@ static void shelve_section(talus_pack *pack, talus_unchecked found) {
     shelve(pack, section, (talus_shelved){found.node, section->key, section->key}, found.node);
     return;
   }
-  TALUS_JSON_EACH(entry, found.node) {
+  TALUS_JSON_EACH (entry, found.node) {
     const talus_json *id = talus_json_member(entry, pack->dialect->words[TALUS_WORD_ID]);
+
     if (!id || id->kind != TALUS_JSON_STRING) continue;
     const talus_json *name = talus_json_member(entry, pack->dialect->words[TALUS_WORD_NAME]);
     if (!name || name->kind != TALUS_JSON_STRING) name = id;
@@ -116,7 +118,7 @@ static void check_section(talus_checker *checker, talus_unchecked found) {
     talus_check(checker, type, found.node);
     return;
   }
-  TALUS_JSON_EACH(entry, found.node) {
+  TALUS_JSON_EACH (entry, found.node) {
     checker->entry = entry;
     talus_check(checker, type, entry);
     forget_entry(checker);

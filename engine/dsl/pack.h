@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
   talus_table *numbers; // By id. NULL until the pack is checked.
   TALUS_VECTOR(talus_shelved) entries;
+  bool is_unreadable; // Some file has it in the wrong form, so it may have any id.
 } talus_shelf;
 
 typedef struct {

@@ -57,8 +57,19 @@ static inline bool follow(talus_evaluation *ev, const talus_path *path, talus_cu
   return !path->dotted_key || !is_missing(cursor) || follow_as_one_key(ev, path, cursor);
 }
 
-bool talus_dsl_follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
-  return follow(ev, path, cursor);
+static bool is_unknown_entity(talus_evaluation *ev, talus_cursor cursor) {
+  const talus_string *name = talus_string_find(ev->heap, "name", 4);
+  return cursor.role == TALUS_ROLE_ENTITY && name &&
+         enter(ev, &cursor, &(talus_path_step){(talus_string *)name, 0, TALUS_NAME_NAME}) &&
+         is_missing(&cursor);
+}
+
+bool talus_dsl_exists(talus_evaluation *ev, const talus_path *path, bool *exists) {
+  talus_cursor cursor;
+  if (!follow(ev, path, &cursor)) return false;
+  *exists = cursor.role == TALUS_ROLE_DATA ? !talus_is_nothing(cursor.value)
+                                           : !is_unknown_entity(ev, cursor);
+  return true;
 }
 
 static void guess_root(talus_evaluation *ev, talus_guess *guess) {
@@ -74,7 +85,11 @@ static bool fail_without_root(talus_evaluation *ev, const talus_form *form) {
   const talus_string *root = form->path->steps[0].text;
   talus_guess guess = talus_guess_start(root);
   guess_root(ev, &guess);
-  const char *advice = ev->surroundings->names(ev, TALUS_ROLE_DATA)
+  talus_name name = form->path->steps[0].name;
+  bool is_creature = name == TALUS_NAME_ACTOR || name == TALUS_NAME_TARGET;
+  const char *advice = is_creature
+                           ? "bind it to an entity's id; in a pack, only some programs have one"
+                       : ev->surroundings->names(ev, TALUS_ROLE_DATA)
                            ? "bind it, or give the slice of that name scope = \"root\""
                            : "bind it; or, to read a store, evaluate in a thunk or pass its state";
   return talus_dsl_fail(ev, form->source, guess.nearest ? talus_guess_hint(&guess).text : advice,
@@ -88,18 +103,11 @@ static talus_hint guess_step(talus_evaluation *ev, talus_cursor last, const talu
                                                         : NULL;
   talus_guess guess = talus_guess_start(step);
   if (names && names->count <= MOST_KEYS_GUESSED) {
-    ev->budget->steps += names->count;
     talus_guess_try_keys(&guess, ev->heap, names);
+    ev->budget->steps += names->count + guess.work / TALUS_BYTES_PER_STEP;
   }
   if (guess.nearest && guess.nearest != step) return talus_guess_hint(&guess);
   return talus_hint_of("if it may be missing, give the ref an \"else\"");
-}
-
-static bool is_unknown_entity(talus_evaluation *ev, talus_cursor cursor) {
-  const talus_string *name = talus_string_find(ev->heap, "name", 4);
-  return cursor.role == TALUS_ROLE_ENTITY && name &&
-         enter(ev, &cursor, &(talus_path_step){(talus_string *)name, 0, TALUS_NAME_NAME}) &&
-         is_missing(&cursor);
 }
 
 // Follows the path again, to say where it ends.
@@ -138,7 +146,7 @@ bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor
     cursor->role = TALUS_ROLE_DATA;
     return talus_dsl_evaluate(ev, form, &cursor->value);
   }
-  if (!talus_budget_step(ev->budget, 1) || !talus_dsl_follow(ev, form->path, cursor))
+  if (!talus_budget_step(ev->budget, 1) || !follow(ev, form->path, cursor))
     return talus_dsl_blame(ev, form->source);
   return cursor->role != TALUS_ROLE_DATA || !talus_is_nothing(cursor->value) ||
          fall_back(ev, form, cursor);

@@ -37,6 +37,7 @@ typedef struct talus_section talus_section;
 // It belongs to its dialect.
 typedef struct talus_type {
   talus_type_kind kind;
+  uint32_t field_count;
   talus_string *name; // Of the field; or NULL.
   talus_string *noun; // What messages call a record, with its article.
   bool is_required;
@@ -53,7 +54,7 @@ typedef struct talus_type {
   const struct talus_type *of;   // The items, the values of a map, or what an expression gives.
   const struct talus_type *keys; // Of a map; or NULL.
   const struct talus_type *fields;
-  uint32_t field_count;
+
 } talus_type;
 
 // NULL if there is none.

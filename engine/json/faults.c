@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_GUESSES = 500000 };
-
 talus_faults talus_faults_start(talus_heap *heap) {
   return (talus_faults){.budget = talus_budget_start(heap, talus_default_limits())};
 }
@@ -63,10 +61,10 @@ void talus_faults_add(talus_faults *faults, talus_spot spot, const char *hint, c
 }
 
 talus_hint talus_faults_guess(talus_faults *faults, const talus_string *name, talus_table *known) {
-  if (faults->guesses > MOST_GUESSES) return (talus_hint){""};
-  faults->guesses += known->count;
+  if (!talus_faults_may_guess(faults)) return (talus_hint){""};
   talus_guess guess = talus_guess_start(name);
   talus_guess_try_keys(&guess, faults->budget.heap, known);
+  faults->guess_work += guess.work;
   return talus_guess_hint(&guess);
 }
 

@@ -22,8 +22,8 @@ typedef struct {
   talus_budget budget;
   TALUS_VECTOR(talus_fault) list;
   size_t error_count;
-  size_t guesses; // Names compared for hints, which stop before they get slow.
-  bool is_halted; // `heap->error` says why, unless the list is full.
+  size_t guess_work; // Of all hints.
+  bool is_halted;    // `heap->error` says why, unless the list is full.
 } talus_faults;
 
 typedef struct {
@@ -66,6 +66,11 @@ static inline bool talus_faults_step(talus_faults *faults, uint64_t steps) {
 // Whether it was halted by something other than its own length.
 static inline bool talus_faults_broke_down(const talus_faults *faults) {
   return faults->is_halted && faults->list.count <= TALUS_MOST_FAULTS;
+}
+
+// Hints stop before they get slow.
+static inline bool talus_faults_may_guess(const talus_faults *faults) {
+  return faults->guess_work < (size_t)10 * TALUS_MOST_GUESS_WORK;
 }
 
 // The hint for a name that is not a key of `known`.

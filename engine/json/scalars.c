@@ -105,7 +105,7 @@ static bool read_character(talus_reader *r, bool *has_complained) {
 // Whether a string could end before this.
 static bool follows_string(const char *at) {
   at += strspn(at, " \t");
-  return !*at || strchr(",:]}\r\n", *at);
+  return !*at || strchr(",:]}\r\n", *at) || (at[0] == '/' && (at[1] == '/' || at[1] == '*'));
 }
 
 // The bytes of the quote that is here, if it closes the string that `opening` began; or 0.

@@ -14,7 +14,8 @@ static bool has_metatable(lua_State *L, int index) {
 // False unless they are a few strings that the runtime knows already.
 static bool import_ids(lua_State *L, talus_runtime *runtime, int index, talus_lua_bindings *room) {
   enum { ROOM = sizeof room->entries / sizeof *room->entries };
-  if (!talus_vector_reserve(&runtime->heap, &runtime->held, 2 * ROOM) || has_metatable(L, index))
+  if (!talus_vector_reserve(&runtime->heap, &runtime->held, (size_t)ROOM * 2) ||
+      has_metatable(L, index))
     return false;
   uint32_t count = 0;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1), count++) {

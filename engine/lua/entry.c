@@ -32,7 +32,7 @@ static void push_typed(lua_State *L, talus_runtime *runtime, const talus_type *t
     push_record(L, runtime, type, node);
   } else if (type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_MAP) {
     lua_newtable(L);
-    TALUS_JSON_EACH(child, node) {
+    TALUS_JSON_EACH (child, node) {
       talus_lua_push_value(L, runtime,
                            child->key ? talus_string_value(child->key)
                                       : talus_number(child->position + 1));

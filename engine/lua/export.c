@@ -60,7 +60,7 @@ void talus_lua_push_json(lua_State *L, talus_runtime *runtime, const talus_json 
   bool is_list = node->kind == TALUS_JSON_LIST;
   lua_createtable(L, is_list ? (int)node->count : 0, is_list ? 0 : (int)node->count);
   if (!is_list && !node->count) mark_as_object(L);
-  TALUS_JSON_EACH(child, node) {
+  TALUS_JSON_EACH (child, node) {
     talus_lua_push_value(
         L, runtime, is_list ? talus_number(child->position + 1) : talus_string_value(child->key));
     talus_lua_push_json(L, runtime, child);

@@ -111,6 +111,10 @@ static int program_index(lua_State *L) {
     lua_pushstring(L, talus_type_names[program->type->kind]);
   } else if (!strcmp(name, "rolls")) {
     lua_pushboolean(L, program->rolls);
+  } else if (!strcmp(name, "needsActor")) {
+    lua_pushboolean(L, (program->needs >> TALUS_NAME_ACTOR & 1) != 0);
+  } else if (!strcmp(name, "needsTarget")) {
+    lua_pushboolean(L, (program->needs >> TALUS_NAME_TARGET & 1) != 0);
   } else if (!strcmp(name, "on") && program->on) {
     lua_pushlstring(L, program->on->bytes, program->on->length);
   } else {

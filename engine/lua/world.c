@@ -101,10 +101,23 @@ static int native_stats(lua_State *L) {
   return 1;
 }
 
+// spend(steps)
+static int native_spend(lua_State *L) {
+  int64_t steps = talus_lua_check_whole(L, 1, "the steps", 0, TALUS_MAX_WHOLE);
+  talus_lua_visit lv;
+  talus_lua_start_looking(L, talus_lua_push_present_world(L), &lv);
+  if (!talus_budget_check(lv.visit.ev.budget) ||
+      !talus_budget_step(lv.visit.ev.budget, (uint64_t)steps))
+    talus_lua_raise(L);
+  return 0;
+}
+
 void talus_lua_open_worlds(lua_State *L) {
   static const luaL_Reg metamethods[] = {{"__gc", world_finalize}, {NULL, NULL}};
-  static const luaL_Reg functions[] = {
-      {"contentOf", native_content_of}, {"stats", native_stats}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"contentOf", native_content_of},
+                                       {"stats", native_stats},
+                                       {"spend", native_spend},
+                                       {NULL, NULL}};
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &world_class, metamethods);
   lua_pop(L, 1);

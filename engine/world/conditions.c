@@ -42,12 +42,17 @@ static bool set_details(talus_visit *v, talus_table *entity, talus_value conditi
 static bool is_immune(talus_visit *v, talus_table *entity, talus_value condition) {
   for (int i = 0; i < TALUS_ORIGIN_COUNT; i++) {
     const talus_json *origin = talus_world_origin(v, entity, i);
-    TALUS_JSON_EACH(item, talus_entry_field(v, origin, TALUS_TERM_CONDITION_IMMUNITIES)) {
+    TALUS_JSON_EACH (item, talus_entry_field(v, origin, TALUS_TERM_CONDITION_IMMUNITIES)) {
       v->ev.budget->steps++;
       if (item->string == condition.string) return true;
     }
   }
   return false;
+}
+
+// NULL for a condition that the pack no longer has.
+static const talus_json *node_of(const talus_deed *deed) {
+  return deed->entry ? deed->entry->node : NULL;
 }
 
 static bool fire(talus_visit *v, const talus_json *entry, talus_term hook, talus_value id,
@@ -58,7 +63,10 @@ static bool fire(talus_visit *v, const talus_json *entry, talus_term hook, talus
 }
 
 static inline bool reclamp_for(talus_visit *v, const talus_json *entry, talus_value id) {
-  return !talus_entry_field(v, entry, TALUS_TERM_MODIFIERS) || talus_world_reclamp(v, id);
+  return !talus_entry_field(v, entry, TALUS_TERM_MODIFIERS) ||
+         talus_host_of(v)->fire(
+             v, &(talus_hook){"modifiers of %s", talus_entry_value(v, entry, TALUS_TERM_ID).string,
+                              NULL, &(talus_binding){.cursor.value = id}, v->source});
 }
 
 // Leaves it nil for a condition that lasts until it is removed.
@@ -112,7 +120,7 @@ bool talus_apply_remove_condition(talus_visit *v, talus_deed *deed) {
          (talus_world_put(v, conditions, condition, talus_nil()) &&
           forget_details(v, deed->entity, condition) &&
           talus_world_report(v, TALUS_REPORT_CONDITION_REMOVED, deed) &&
-          reclamp_for(v, deed->entry->node, deed->fields[TARGET]));
+          reclamp_for(v, node_of(deed), deed->fields[TARGET]));
 }
 
 typedef bool phase(talus_visit *v, talus_value id, talus_table *entity, talus_value condition);
@@ -141,7 +149,7 @@ static bool expire(talus_visit *v, talus_value id, talus_table *entity, talus_va
       talus_shelf_entry(&v->world->pack->shelves[TALUS_CONDITIONS], condition.string), false};
   return talus_apply_remove_condition(v, &deed) &&
          (!talus_world_is_alive(v, talus_world_entity(v, id)) ||
-          fire(v, deed.entry->node, TALUS_TERM_ON_EXPIRE, id, magnitude));
+          fire(v, node_of(&deed), TALUS_TERM_ON_EXPIRE, id, magnitude));
 }
 
 // Each of those that it had when the tick began, and still has, with whoever applied it as the

@@ -75,8 +75,8 @@ static void add_modifiers(graph *g, talus_world_section section) {
   const talus_shelf *shelf = &g->pack->shelves[section];
   for (size_t i = 0; i < shelf->entries.count; i++) {
     const talus_json *entry = shelf->entries.items[i].node;
-    TALUS_JSON_EACH(amount, talus_json_field(entry, g->book->terms[TALUS_TERM_MODIFIERS]))
-    add_formula(g, stat_named(g, DERIVED, amount->key), amount);
+    TALUS_JSON_EACH (amount, talus_json_field(entry, g->book->terms[TALUS_TERM_MODIFIERS]))
+      add_formula(g, stat_named(g, DERIVED, amount->key), amount);
   }
 }
 
@@ -93,8 +93,6 @@ static bool build(graph *g) {
     const talus_json *entry =
         talus_shelf_find(&g->pack->shelves[kinds[kind].section], stat_at(g, number)->id);
     add_formula(g, number, talus_json_field(entry, g->book->terms[kinds[kind].field]));
-    if (kind == MAX)
-      add_formula(g, number, talus_json_field(entry, g->book->terms[TALUS_TERM_MIN]));
   }
   add_modifiers(g, TALUS_CONDITIONS);
   add_modifiers(g, TALUS_ITEMS);

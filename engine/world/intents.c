@@ -18,6 +18,7 @@ static inline const talus_shelved *entry_named(const talus_visit *v, const talus
 
 static bool set_flag(talus_visit *v, talus_deed *deed) {
   const talus_value flag = deed->fields[0], value = deed->fields[1];
+  deed->is_quiet = talus_is_nothing(value);
   return talus_world_put(v, v->world->flags, flag, talus_is_nothing(value) ? talus_nil() : value) &&
          talus_world_report(v, TALUS_REPORT_FLAG_SET, deed);
 }
@@ -72,7 +73,10 @@ static bool emit(talus_visit *v, talus_deed *deed) {
 static bool noise(talus_visit *v, talus_deed *deed) {
   const talus_value cause = v->source;
   if (deed->fields[2].kind) v->source = deed->fields[2];
-  deed->entity = talus_world_entity(v, v->source);
+  // What nobody causes, such as a trap, is heard where its actor is.
+  talus_value maker =
+      v->source.kind ? v->source : talus_world_get(v, v->ev.scope.given, TALUS_TERM_ACTOR);
+  deed->entity = talus_world_entity(v, maker);
   bool ok = talus_dsl_copy(&v->ev, talus_world_get(v, deed->entity, TALUS_TERM_POSITION),
                            &deed->fields[2]) &&
             talus_world_report(v, TALUS_REPORT_NOISE, deed);
@@ -106,10 +110,10 @@ static bool refuse(talus_visit *v, const talus_effect *effect, talus_value id, c
          talus_world_tell(v, TALUS_REPORT_REFUSED, fields);
 }
 
+// `noun` is NULL for an entity.
 TALUS_COLD static bool refuse_id(talus_visit *v, const talus_effect *effect,
-                                 const talus_type *field, talus_value id) {
-  const char *noun = field->section ? field->section->noun->bytes : "entity";
-  return refuse(v, effect, id, talus_hint_of("unknown %s", noun).text);
+                                 const talus_string *noun, talus_value id) {
+  return refuse(v, effect, id, talus_hint_of("unknown %s", noun ? noun->bytes : "entity").text);
 }
 
 // Gives the deed what the value names, if it is an id. False if that is unknown.
@@ -120,17 +124,34 @@ static inline bool resolve(talus_visit *v, const talus_type *field, talus_value 
   return field->kind != TALUS_TYPE_ID || (deed->entry = entry_named(v, field, value));
 }
 
+// The first id within the value that is unknown, and its type; or NULL.
+static const talus_type *find_unknown(talus_visit *v, const talus_type *type, talus_value *value) {
+  if (!type) return NULL;
+  if (value->kind != TALUS_TABLE) return resolve(v, type, *value, &(talus_deed){0}) ? NULL : type;
+  talus_table *table = value->table;
+  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, table, &entry);) {
+    *value = talus_key_value(entry.key);
+    const talus_type *unknown = find_unknown(v, type->keys, value);
+    if (unknown) return unknown;
+    *value = entry.value;
+    unknown = find_unknown(v, type->of, value);
+    if (unknown) return unknown;
+  }
+  return NULL;
+}
+
 bool talus_world_vet(talus_visit *v, const talus_form *form, talus_table *arguments,
                      bool *is_refused) {
   const talus_type *record = &form->effect->record;
   *is_refused = false;
   for (uint32_t i = 0; v->world && i < record->field_count; i++) {
-    talus_value value = talus_table_field(arguments, record->fields[i].name);
-    *is_refused = !resolve(v, &record->fields[i], value, &(talus_deed){0});
-    if (!*is_refused) continue;
+    talus_value id = talus_table_field(arguments, record->fields[i].name);
+    const talus_type *type = find_unknown(v, &record->fields[i], &id);
+    if (!type) continue;
+    *is_refused = true;
+    talus_value noun = type->section ? talus_string_value(type->section->noun) : talus_nil();
     return talus_scratch_add_intent(
-        &v->ev, &(talus_intent){
-                    TALUS_INTENT_REFUSED, form->effect, form->source, {value, talus_number(i)}});
+        &v->ev, &(talus_intent){TALUS_INTENT_REFUSED, form->effect, form->source, {id, noun}});
   }
   return true;
 }
@@ -139,8 +160,10 @@ static bool apply_effect(talus_visit *v, talus_intent *intent) {
   const talus_type *record = &intent->effect->record;
   talus_deed deed = {.fields = intent->fields};
   for (uint32_t i = 0; i < record->field_count; i++) {
-    if (!resolve(v, &record->fields[i], intent->fields[i], &deed))
-      return refuse_id(v, intent->effect, &record->fields[i], intent->fields[i]);
+    const talus_type *field = &record->fields[i];
+    if (!resolve(v, field, intent->fields[i], &deed))
+      return refuse_id(v, intent->effect, field->section ? field->section->noun : NULL,
+                       intent->fields[i]);
   }
   return appliers[intent->effect->number - TALUS_EFFECT_BUILT_IN](v, &deed);
 }
@@ -152,10 +175,7 @@ static bool apply(talus_visit *v, talus_intent *intent) {
     return talus_host_of(v)->dispatch(v, (size_t)intent->fields[0].number);
   case TALUS_INTENT_CUT_SHORT:
     return refuse(v, intent->effect, intent->fields[0], "too many times");
-  default:
-    return refuse_id(v, intent->effect,
-                     &intent->effect->record.fields[(size_t)intent->fields[1].number],
-                     intent->fields[0]);
+  default: return refuse_id(v, intent->effect, intent->fields[1].string, intent->fields[0]);
   }
 }
 

@@ -26,6 +26,11 @@ static bool set_level(talus_visit *v, const pool *p, double level) {
   return talus_world_put(v, p->levels, p->name, talus_number(level));
 }
 
+// An amount that was not cut stays as it is: working it out again could add a rounding error.
+static void note_change(talus_value *amount, const pool *p, double level) {
+  if (level != p->level + amount->number) *amount = talus_number(level - p->level);
+}
+
 static bool is_vital(const talus_visit *v, const pool *p) {
   return p->resource == v->world->book->vital;
 }
@@ -58,8 +63,8 @@ static bool lack_vital(talus_visit *v) {
 static bool applies(talus_visit *v, const talus_json *interaction, const talus_value *fields) {
   talus_value type = talus_entry_value(v, interaction, TALUS_TERM_DAMAGE_TYPE);
   if (type.kind && !talus_same(type, fields[DAMAGE_TYPE])) return false;
-  TALUS_JSON_EACH(tag,
-                  fields[TAGS].kind ? talus_entry_field(v, interaction, TALUS_TERM_UNLESS) : NULL) {
+  TALUS_JSON_EACH (tag, fields[TAGS].kind ? talus_entry_field(v, interaction, TALUS_TERM_UNLESS)
+                                          : NULL) {
     if (!talus_budget_step(v->ev.budget, fields[TAGS].table->count) ||
         talus_table_has_item(fields[TAGS].table, talus_json_scalar(tag))) {
       return false;
@@ -72,12 +77,14 @@ static bool resist(talus_visit *v, talus_table *entity, talus_value *fields) {
   double amount = fields[AMOUNT].number;
   for (int i = 0; i < TALUS_ORIGIN_COUNT; i++) {
     const talus_json *origin = talus_world_origin(v, entity, i);
-    TALUS_JSON_EACH(interaction, talus_entry_field(v, origin, TALUS_TERM_DAMAGE_INTERACTIONS)) {
+    TALUS_JSON_EACH (interaction, talus_entry_field(v, origin, TALUS_TERM_DAMAGE_INTERACTIONS)) {
       if (applies(v, interaction, fields))
         amount *= talus_entry_value(v, interaction, TALUS_TERM_MULTIPLIER).number;
       if (!talus_budget_step(v->ev.budget, 1)) return false;
     }
   }
+  // 90 times 0.7 falls a hair short of 63.
+  if (amount != fields[AMOUNT].number && ceil(amount) - amount < 1e-9) amount = ceil(amount);
   fields[AMOUNT].number = amount > 0 ? floor(amount) : 0;
   return true;
 }
@@ -112,7 +119,7 @@ bool talus_apply_heal(talus_visit *v, talus_deed *deed) {
   double level = p.level + deed->fields[AMOUNT].number;
   if (level > bounds.max) level = bounds.max;
   if (level < p.level) level = p.level;
-  deed->fields[AMOUNT].number = level - p.level;
+  note_change(&deed->fields[AMOUNT], &p, level);
   deed->is_quiet = level == p.level;
   return set_level(v, &p, level) && talus_world_report(v, TALUS_REPORT_HEALED, deed);
 }
@@ -124,7 +131,7 @@ static double clamp(double level, talus_bounds bounds) {
 // `fields` has those of an `adjustResource`.
 static bool adjust(talus_visit *v, const pool *p, talus_bounds bounds, talus_value *fields) {
   double level = clamp(p->level + fields[ADJUSTED_AMOUNT].number, bounds);
-  fields[ADJUSTED_AMOUNT] = talus_number(level - p->level);
+  note_change(&fields[ADJUSTED_AMOUNT], p, level);
   talus_report_kind kind =
       level < p->level ? TALUS_REPORT_RESOURCE_LOST : TALUS_REPORT_RESOURCE_GAINED;
   bool is_depleted = level == bounds.min && (level < p->level || is_vital(v, p));
@@ -156,17 +163,34 @@ bool talus_world_reclamp(talus_visit *v, talus_value id) {
   return true;
 }
 
-bool talus_world_fill_resources(talus_visit *v, talus_value id) {
+// Says whether any level has changed.
+static bool fill_once(talus_visit *v, talus_value id, bool *has_changed) {
   const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
+  *has_changed = false;
   for (size_t i = 0; i < shelf->entries.count; i++) {
     const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
     talus_bounds bounds;
-    if (!talus_world_bounds(v, id, p.resource->node, &bounds) || !set_level(v, &p, bounds.max))
-      return false;
-    if (is_vital(v, &p) && bounds.max == bounds.min &&
-        !talus_world_set(v, p.entity, TALUS_TERM_ALIVE, talus_boolean(false))) {
+    if (!talus_world_bounds(v, id, p.resource->node, &bounds) || !set_level(v, &p, bounds.max) ||
+        (is_vital(v, &p) &&
+         !talus_world_set(v, p.entity, TALUS_TERM_ALIVE, talus_boolean(bounds.max > bounds.min)))) {
       return false;
     }
+    *has_changed |= bounds.max != p.level;
+  }
+  return true;
+}
+
+// One maximum may read another resource, so all start at 0 and are filled until they settle.
+bool talus_world_fill_resources(talus_visit *v, talus_value id) {
+  enum { MOST_PASSES = 8 };
+  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
+    if (!set_level(v, &p, 0)) return false;
+  }
+  bool has_changed = true;
+  for (int pass = 0; has_changed && pass < MOST_PASSES; pass++) {
+    if (!fill_once(v, id, &has_changed)) return false;
   }
   return true;
 }

@@ -6,7 +6,7 @@ static bool note_rules(talus_pack *pack, talus_rulebook *book, talus_world_secti
                        talus_term field) {
   const talus_shelf *shelf = &pack->shelves[section];
   for (size_t i = 0; i < shelf->entries.count; i++) {
-    TALUS_JSON_EACH(node, talus_json_field(shelf->entries.items[i].node, book->terms[field])) {
+    TALUS_JSON_EACH (node, talus_json_field(shelf->entries.items[i].node, book->terms[field])) {
       const talus_program *rule = node->note;
       book->has_tick_rules |= !rule->on;
       if (rule->on && !talus_table_put(pack->arena.heap, book->awaited, talus_string_key(rule->on),
@@ -44,8 +44,9 @@ static bool fill(talus_pack *pack, talus_rulebook *book) {
          note_rules(pack, book, TALUS_ITEMS, TALUS_TERM_PROCS);
 }
 
-static void check_attribute_bounds(talus_pack *pack, const talus_rulebook *book) {
-  const talus_shelf *shelf = &pack->shelves[TALUS_ATTRIBUTES];
+static void check_bounds(talus_pack *pack, const talus_rulebook *book,
+                         talus_world_section section) {
+  const talus_shelf *shelf = &pack->shelves[section];
   for (size_t i = 0; i < shelf->entries.count; i++) {
     const talus_json *entry = shelf->entries.items[i].node;
     const talus_json *min = talus_json_field(entry, book->terms[TALUS_TERM_MIN]);
@@ -64,7 +65,8 @@ void talus_rulebook_make(talus_pack *pack) {
   talus_rulebook *book = talus_arena_allocate(&pack->arena, sizeof *book);
   bool ok = book && talus_arena_intern_all(&pack->arena, terms, TALUS_TERM_COUNT, book->terms);
   if (!talus_faults_require(&pack->faults, ok) || !ok) return;
-  check_attribute_bounds(pack, book);
+  check_bounds(pack, book, TALUS_ATTRIBUTES);
+  check_bounds(pack, book, TALUS_RESOURCES);
   talus_find_cycles(pack, book);
   if (!pack->faults.error_count && talus_faults_require(&pack->faults, fill(pack, book)))
     pack->rulebook = book;

@@ -6,7 +6,8 @@ bool talus_world_run_hook(talus_visit *v, const talus_hook *hook) {
   v->ev.scope = (talus_scope){.innermost = hook->bindings};
   v->source = hook->source;
   bool has_run;
-  bool ok = talus_world_run(v, hook->program, &has_run);
+  bool ok = hook->program ? talus_world_run(v, hook->program, &has_run)
+                          : talus_world_reclamp(v, hook->bindings->cursor.value);
   v->ev.scope = scope;
   v->source = source;
   return ok;
@@ -54,7 +55,7 @@ static bool queue_trigger(talus_visit *v, const talus_json *node, const occasion
 }
 
 static bool offer(talus_visit *v, const talus_json *rules, const occasion *o) {
-  TALUS_JSON_EACH(node, rules) {
+  TALUS_JSON_EACH (node, rules) {
     if (!talus_budget_step(v->ev.budget, 1)) return false;
     if (((const talus_program *)node->note)->on != o->name.string) continue;
     if (!o->name.kind && !talus_world_is_alive(v, talus_world_entity(v, o->owner))) break;

@@ -108,11 +108,14 @@ bool talus_world_stat(talus_visit *v, talus_role role, talus_value id, talus_val
   const talus_json *entry = talus_world_entry(v, section, name);
   *stat = talus_nil();
   if (!entry) return true;
-  talus_bounds found = {0, 0};
-  bool ok = role == TALUS_ROLE_MOD   ? modifier(v, id, name, entry, &found.max)
-            : role == TALUS_ROLE_MAX ? talus_world_bounds(v, id, entry, &found)
-                                     : derived(v, id, name, entry, &found.max);
-  *stat = talus_number(found.max);
+  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
+  double number = 0;
+  bool ok =
+      role == TALUS_ROLE_MOD ? modifier(v, id, name, entry, &number)
+      : role == TALUS_ROLE_MAX
+          ? talus_world_calculate(v, talus_entry_field(v, entry, TALUS_TERM_MAX), &actor, &number)
+          : derived(v, id, name, entry, &number);
+  *stat = talus_number(number);
   return ok;
 }
 

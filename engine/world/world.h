@@ -47,8 +47,8 @@ typedef struct talus_visit talus_visit;
 typedef struct {
   const char *format; // For an error's chain, as "onTick of %s".
   talus_string *name;
-  const talus_program *program;
-  const talus_binding *bindings;
+  const talus_program *program;  // NULL to bring the actor's resources within their bounds.
+  const talus_binding *bindings; // The first is the actor.
   talus_value source;
 } talus_hook;
 

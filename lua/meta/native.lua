@@ -97,6 +97,10 @@ function native.isError(value) end
 ---@param path? string
 function native.raise(code, message, path) end
 
+---Counts work done in Lua against the step limit of the running dispatch or selector.
+---@param steps integer
+function native.spend(steps) end
+
 ---The same text on every Lua and in every locale.
 ---@param number number
 ---@return string

@@ -19,6 +19,7 @@ local talus = {
   actions = require "talus.actions",
   createSelector = native.createSelector,
   observe = native.observe,
+  spend = native.spend,
   log = { actions = { add = log.add }, writer = log.writer, render = native.render },
 
   dsl = dialect.standard,

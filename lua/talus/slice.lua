@@ -38,7 +38,9 @@ local function checkScope(slice)
   if scope ~= "root" and scope ~= "entity" then
     check.refuse(scope, "a slice's scope", '"root" or "entity"', name .. ".scope")
   end
-  if paths.isTaken(scope, name) or name:find(".", 1, true) then
+  if
+    paths.isTaken(scope --[[@as "root"|"entity"]], name) or name:find(".", 1, true)
+  then
     local message = 'programs could not read a slice named "%s"; choose a word that the language does not use'
     native.raise("invalid_argument", message:format(name), name .. ".scope")
   end

@@ -132,6 +132,8 @@ function Grid:read(x, y, width, height) end
 ---@class talus.Program
 ---@field kind "expression"|"predicate"|"effects"|"rule"
 ---@field rolls boolean Whether it has a `roll` or a `chance`.
+---@field needsActor boolean Whether it has a `ref` of `actor` with no `else`.
+---@field needsTarget boolean The same, of `target`.
 ---@field on? string The event that a rule waits for.
 local Program = {}
 

@@ -22,6 +22,17 @@ local reports = require "talus.dsl.reports"
 
 ---@alias talus.Stats table<"mod"|"max"|"derived", table<string, number>>
 
+-- Any other field is passed on, for the game's slices.
+local SLIPS = {
+  { 1, 'write { id = "..." }' },
+  { "type", 'a monster is named by "from"' },
+  { "monster", 'a monster is named by "from"' },
+  { "attributes", 'did you mean "attr"?' },
+  { "items", 'did you mean "inventory"?' },
+  { "equipment", 'put it in "inventory", and then dispatch equip' },
+  { "res", "resources start full; change them with an adjustResource" },
+}
+
 local actions = {}
 
 local world = {
@@ -62,8 +73,10 @@ function actions.spawn(fields)
   for name, value in pairs(native.copy(fields or {})) do
     action[name] = value
   end
-  if action.type ~= nil and action.type ~= "world/spawn" then
-    native.raise("invalid_argument", '"type" is the action\'s own field; to name a monster, use "from"')
+  for _, slip in ipairs(SLIPS) do
+    if action[slip[1]] ~= nil then
+      native.raise("invalid_argument", ("%s is not a field of a spawn; %s"):format(native.describe(slip[1]), slip[2]))
+    end
   end
   action.type = "world/spawn"
   return action

@@ -20,6 +20,9 @@ end
 ---@param options? { check: talus.Dispatchable } The effects run only if its result has `success`.
 ---@return talus.Action
 function actions.use(actor, ability, target, options)
+  if target ~= nil and type(target) ~= "string" then
+    talus.raise("invalid_argument", "the target must be an entity's id, or nil; the options come after it", "target")
+  end
   if options ~= nil then checkOptions(options) end
   return { type = types.USE, actor = actor, ability = ability, target = target, check = options and options.check }
 end

@@ -39,27 +39,6 @@ function monsters.repertoire(state, id)
 end
 
 ---@param state table
----@param behaviour table
----@param bindings table
----@param canUse function
----@return boolean
-local function suits(state, behaviour, bindings, canUse)
-  return canUse(state, bindings.actor, behaviour.use, bindings.target)
-    and common.passes(behaviour.when, bindings, state)
-end
-
----With no enemy left, a behaviour that reads its target does not suit.
----@param ... any As for `suits`.
----@return boolean
-local function suitsAlone(...)
-  local ok, result = pcall(suits, ...)
-  if not ok and not (talus.isError(result) and tostring(result):find('nothing is bound to "target"', 1, true)) then
-    error(result, 0)
-  end
-  return ok and result
-end
-
----@param state table
 ---@param id string
 ---@param target? string
 ---@param canUse function
@@ -69,10 +48,14 @@ end
 function monsters.choose(state, id, target, canUse, mayRoll)
   if not common.living(state, id) then return nil end
   local bindings = { actor = id, target = target or targets.living(state, id, "allEnemies", 1)[1] }
-  local test = bindings.target and suits or suitsAlone
   for _, behaviour in ipairs(monsters.repertoire(state, id).behaviours) do
-    local needsDice = behaviour.when and behaviour.when.rolls
-    if (mayRoll or not needsDice) and test(state, behaviour, bindings, canUse) then
+    common.spendOn(4)
+    local when = behaviour.when
+    if
+      (mayRoll or not (when and when.rolls))
+      and canUse(state, id, behaviour.use, bindings.target)
+      and common.passes(when, bindings, state)
+    then
       return behaviour.use, bindings.target
     end
   end

@@ -49,6 +49,7 @@ end
 function selectors.costs(state, actor, ability)
   local amounts = {}
   for resource, cost in talus.pairs(common.entry(state, "abilities", ability).costs or {}) do
+    common.spendOn(2)
     amounts[resource] = common.amount(cost, { actor = actor }, state)
   end
   return amounts
@@ -66,15 +67,22 @@ local function shortfall(state, actor, ability)
   end
 end
 
+---A gate that reads its target must hold for one of those that the ability reaches.
 ---@param state table
 ---@param actor string
 ---@param entry table
----@param target? string
+---@param chosen? string
 ---@return boolean
-local function passesGate(state, actor, entry, target)
-  if not entry.when then return true end
-  if entry.targeting == "self" or not target then target = targets.of(state, actor, entry.targeting)[1] end
-  return entry.when:evaluate({ actor = actor, target = target }, state)
+local function passesGate(state, actor, entry, chosen)
+  local gate = entry.when
+  if not gate then return true end
+  if entry.targeting == "none" or not gate.needsTarget then
+    return common.passes(gate, { actor = actor, target = entry.targeting == "self" and actor or chosen }, state)
+  end
+  for _, target in ipairs(targets.of(state, actor, entry.targeting, chosen)) do
+    if gate:evaluate({ actor = actor, target = target }, state) then return true end
+  end
+  return false
 end
 
 ---True; or false, a reason and a sentence. The reason is `absent`, `dead`, `unknown`, `no_target`,
@@ -131,5 +139,9 @@ end
 ---@return string? ability
 ---@return string? target
 function selectors.choose(state, id, target) return monsters.choose(state, id, target, selectors.canUse, false) end
+
+for _, name in ipairs { "costs", "canUse", "choose" } do
+  selectors[name] = common.query(selectors[name])
+end
 
 return selectors

@@ -1,4 +1,5 @@
 -- Whom an ability reaches.
+local common = require "talus.rules.common"
 local talus = require "talus"
 
 local targets = {}
@@ -11,13 +12,15 @@ local targets = {}
 ---@return string[]
 function targets.living(state, actor, targeting, most)
   local entities, found = state.world.entities, {}
-  local side = entities[actor].side
+  local side, seen = entities[actor].side, 0
   for id, entity in talus.pairs(entities) do
+    seen = seen + 1
     if entity.alive and (targeting == "all" or (entity.side == side) == (targeting == "allAllies")) then
       found[#found + 1] = id
       if #found == most then break end
     end
   end
+  common.spendOn(seen)
   return found
 end
 

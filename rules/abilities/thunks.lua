@@ -72,4 +72,17 @@ local function act(dispatch, getState, action)
   return true, ability
 end
 
-return { [types.USE] = use, [types.USE_ITEM] = useItem, [types.ACT] = act }
+---A reducer can't see the world, so this takes back what it kept for nobody.
+---@type talus.Reaction
+local function checkLearner(_, getState, action)
+  if getState().world.entities[action.actor] then return end
+  talus.raise("invalid_action", "there is no such entity; spawn it first", "action.actor")
+end
+
+return {
+  [types.LEARN] = checkLearner,
+  [types.FORGET] = checkLearner,
+  [types.USE] = use,
+  [types.USE_ITEM] = useItem,
+  [types.ACT] = act,
+}

@@ -58,4 +58,6 @@ function selectors.canChoose(state, id)
   return true
 end
 
+selectors.options = common.query(selectors.options)
+
 return selectors

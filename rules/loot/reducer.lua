@@ -11,6 +11,7 @@ local types = require "talus.rules.loot.types"
 ---@return table? entry
 local function draw(state, entries, bindings)
   local choices = {}
+  common.spendOn(#entries)
   for _, entry in ipairs(entries) do
     local weight = common.passes(entry.when, bindings, state) and common.amount(entry.weight, bindings, state) or 0
     if weight > 0 then choices[#choices + 1] = { weight = weight, entry = entry } end
@@ -24,13 +25,9 @@ local function roll(dispatch, getState, action)
   local may, reason, sentence = selectors.canRoll(state, action.table, receiver)
   if not may then return false, reason, sentence end
   local lootTable, bindings = common.entry(state, "lootTables", action.table), { actor = receiver, target = receiver }
-  -- Only those that cost steps, so that the step limit bounds the loop.
-  local entries, drops = {}, {}
-  for _, entry in ipairs(lootTable.entries) do
-    if entry.weight ~= 0 then entries[#entries + 1] = entry end
-  end
+  local drops = {}
   for _ = 1, math.min(common.amount(lootTable.rolls, bindings, state), types.MOST_ROLLS) do
-    local entry = draw(state, entries, bindings)
+    local entry = draw(state, lootTable.entries, bindings)
     local quantity = entry and entry.item and math.floor(common.amount(entry.quantity, bindings, state)) or 0
     if entry and quantity > 0 then
       drops[#drops + 1] = { item = entry.item, quantity = quantity }

@@ -37,15 +37,19 @@ local function review(dispatch, getState, id)
   local state = getState()
   local quest, progress = common.entry(state, "quests", id), state.quests[id]
   local bindings = { actor = state.world.party[1] }
-  if quest.failWhen and quest.failWhen:evaluate(bindings) then return setStatus(dispatch, quest, "failed") end
+  common.spendOn(#quest.objectives)
+  if quest.failWhen and common.passes(quest.failWhen, bindings, state) then
+    setStatus(dispatch, quest, "failed")
+    return
+  end
   local isDone = true
   for _, objective in ipairs(quest.objectives) do
-    if not progress.objectives[objective.id] and objective.when:evaluate(bindings) then
+    if not progress.objectives[objective.id] and common.passes(objective.when, bindings, state) then
       dispatch { type = types.MEET, quest = id, objective = objective.id }
     end
     isDone = isDone and progress.objectives[objective.id]
   end
-  if not isDone then return end
+  if not (isDone and common.isBound(quest.onComplete, bindings)) then return end
   setStatus(dispatch, quest, "complete")
   common.run(dispatch, quest.onComplete, bindings)
 end

@@ -45,6 +45,10 @@ return {
     lu.assertEquals(decode [["\u00e9\ud83d\ude00\/\b\u0000"]], "é😀/\b\0")
   end,
 
+  ["curly quotes within a string are only text"] = function()
+    lu.assertEquals(decode '["a “b”, c" // note\n, "d”]" /* more */]', { "a “b”, c", "d”]" })
+  end,
+
   ["it reads the same however it was saved"] = function()
     local text = '{\n  // note\n  "a": [1, 2,], /* more\n */ "b": "c",\n}\n'
     for _, saved in ipairs {

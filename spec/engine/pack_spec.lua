@@ -83,6 +83,14 @@ return {
       { ability { onUse = { B.heal { target = world.TARGET, amount = B.add(1, "2") } } }, "remove the quotes" },
       { ability { onUse = { B.removeCondition { target = "x", condition = "burnin" } } }, 'did you mean "burning"?' },
       { ability { when = B.chance(0.5) }, "a gate can't use" },
+      { ability { when = { ["and"] = {} } }, 'did you mean "all"?' },
+      { ability { cooldown = { ref = "purse", default = 1 } }, 'did you mean "else"?' },
+      { ability { cooldown = B.ref("purse", "1") }, "remove the quotes" },
+      { ability { onUse = { B.heal { target = B.ref "target", amount = 1 } } }, 'did you mean "target.id"?' },
+      {
+        ability { onUse = { B.learnLore { entry = B.cond(true, "the_old_sluice", "the_old_slice") } } },
+        "no lore entry",
+      },
       { gate "actor.attr.mihgt", 'did you mean "might"?' },
       { gate "acter.level", 'did you mean "actor"?' },
       { gate "actor.hp", 'did you mean "res.hp"?' },
@@ -103,8 +111,28 @@ return {
     end
   end,
 
+  ["a fault of form hides none within it, or elsewhere"] = function()
+    local onUse = B.heal { target = world.TARGET, amount = B.floor { B.ref "actor.mod.mihgt" } }
+    lu.assertEquals(#world.faults(ability { onUse = onUse }), 3)
+    local misplaced = {
+      conditions = { { id = "c", stackng = "stack" } },
+      monsters = { { id = "m", loot = "nope", conditionImmunities = { "c" } } },
+    }
+    lu.assertEquals(#world.faults { content = misplaced }, 3)
+  end,
+
+  ["a minimum may read its maximum, and a maximum a later resource"] = function()
+    local hp = { id = "hp", max = B.add(5, B.ref "actor.res.focus"), min = B.neg(B.ref "actor.max.hp") }
+    local store, state = world.new { rules = { resources = { hp } } }
+    store:dispatch(world.apply(world.hurt("crab", 99)))
+    lu.assertEquals({ state.world.entities.ada.res.hp, state.world.entities.crab.res.hp }, { 8, -8 })
+  end,
+
   ["what may be meant is only a warning"] = function()
     hasFault(gate "weather.wind", "warning ")
+    hasFault(ability { cooldown = B.div(1, 0) }, "warning ")
+    hasFault(ability { when = B.test "flags.open" }, "warning ")
+    hasFault({ rules = { conditions = { { id = "c", onTick = { world.mark(world.TARGET) } } } } }, 'owner is "actor"')
     hasFault(ability { onUse = { B.repeat_(10001, {}) } }, "warning ")
     lu.assertEquals(world.faults(ability { onUse = { B.repeat_(10000, {}) } }), {})
   end,

@@ -155,6 +155,17 @@ return {
     lu.assertEquals(#failures, 3)
   end,
 
+  ["with onRuleError a maximum that fails can't keep a condition from expiring"] = function()
+    local focus, failures = { id = "focus", max = B.div(3, B.ref("flags.divisor", 1)) }, 0
+    local store, state = world.new(
+      { rules = { resources = { focus } } },
+      { onRuleError = function() failures = failures + 1 end }
+    )
+    store:dispatch(apply(afflict("ada", "afraid", 1), { op = "setFlag", flag = "divisor", value = 0 }))
+    world.tick(store)
+    lu.assertEquals({ failures, state.world.entities.ada.conditions.afraid }, { 1 })
+  end,
+
   ["a hook may despawn its own bearer"] = function()
     local function vanish(args) return { { op = "dispatch", action = World.despawn(args.id) } } end
     local dialect =

@@ -66,6 +66,7 @@ return {
     } do
       support.refuses(store, action, "invalid_action", text)
     end
+    support.raises("invalid_argument", 'did you mean "attr"?', World.spawn, { attributes = {} })
     support.refuses(store, function(_, getState) getState().world.purse = 9 end, "read_only", "state.world.purse")
   end,
 
@@ -170,6 +171,15 @@ return {
     )
     lu.assertEquals(taken { op = "damage", target = "imp", amount = 9, damageType = "fire", tags = { "x", "holy" } }, 2)
     lu.assertEquals(events(store, apply(afflict("imp", "burning")))[1][1], "conditionResisted")
+  end,
+
+  ["decimal multipliers and amounts lose nothing to rounding"] = function()
+    local giant =
+      { id = "giant", level = 99, attributes = { might = 30 }, damageInteractions = { { multiplier = 0.7 } } }
+    local store = world.new { content = { monsters = { giant } } }
+    store:dispatch(World.spawn { id = "g", from = "giant" })
+    local heard = events(store, apply(hurt("g", 90), { op = "heal", target = "g", amount = 0.1 }))
+    lu.assertEquals({ heard[1][2].amount, heard[2][2].amount }, { 63, 0.1 })
   end,
 
   ["a creature dies once, runs onDepleted, and then ignores harm and help"] = function()

@@ -61,6 +61,23 @@ return {
     support.raises("invalid_content", "1 or less", dialect.effects, { { own = { target = "x", share = 2 } } })
   end,
 
+  ["a predicate that is left out takes its default, and ids within are checked"] = function()
+    local seen
+    local dialect = withEffect(function(args) seen = args end, {
+      { name = "crit", type = "predicate", default = false },
+      { name = "bag", type = "map", keys = { type = "id", section = "items" }, of = "number" },
+    })
+    local store = world.new()
+    store:dispatch(run(dialect.effects { { own = {} } }))
+    lu.assertEquals(seen, { crit = false })
+    local misspelt = { { own = { bag = { slat = 1 } } } }
+    lu.assertEquals(world.events(store, run(dialect.effects(misspelt)))[1][2].id, "slat")
+    support.contains(
+      world.faults({ content = { traps = { { id = "t", onTrigger = misspelt } } } }, dialect)[1],
+      '"salt"'
+    )
+  end,
+
   ["nothing is registered globally, and a pack can't dispatch"] = function()
     withEffect(function() end)
     support.raises("invalid_content", "not a valid effect", talus.dsl.effects, { { own = {} } })
@@ -111,6 +128,8 @@ return {
     for text, extension in pairs {
       ['did you mean "number"?'] = section { name = "f", type = "nubmer" },
       ['did you mean "items"?'] = section { name = "f", type = "id", section = "itmes" },
+      ["does not fit"] = section { name = "f", type = "number", default = "lots" },
+      ["no value could fit"] = section { name = "f", type = "enum", values = {} },
       ["needs a name"] = section { type = "number" },
       ["is repeated"] = section { name = "id", type = "number" },
       ["16 deep"] = section(loop),

@@ -99,6 +99,30 @@ return {
     end
   end,
 
+  ["an area's gate must hold for someone that it reaches"] = function()
+    local isHurt = B.lt(B.ref "target.res.hp", B.ref "target.max.hp")
+    local store, state = new { abilities = { { id = "pinch", targeting = "allEnemies", when = isHurt } } }
+    store:dispatch(World.spawn { id = "eel", side = "monsters" })
+    store:dispatch(world.apply(world.hurt("ada", 1)))
+    denied(store, "gate", "ada", "pinch", "ada")
+    store:dispatch(world.apply(world.hurt("eel", 1)))
+    lu.assertTrue(selectors.canUse(state, "ada", "pinch", "crab"))
+    store:dispatch(world.apply(world.hurt("eel", 99), world.hurt("crab", 99)))
+    denied(store, "gate", "ada", "pinch")
+  end,
+
+  ["a long list of behaviours meets the step limit, in a selector too"] = function()
+    local behaviour = {}
+    for i = 1, 1000 do
+      behaviour[i] = { use = "bellow" }
+    end
+    local options = { slices = { Abilities.slice }, limits = { steps = 5000 } }
+    local store, state =
+      world.new({ content = { monsters = { { id = "brine_crab", behaviour = behaviour } } } }, options)
+    support.refuses(store, actions.act "crab", "limit_exceeded", "steps")
+    support.raises("limit_exceeded", "steps", selectors.choose, state, "crab")
+  end,
+
   ["what is known can be learned and forgotten, and goes with its entity"] = function()
     local store, state = new()
     store:dispatch(actions.learn("crab", "scald"))

@@ -43,6 +43,15 @@ return {
     lu.assertEquals({ state.quests.p.status, state.quests.q.status }, { "complete", "failed" })
   end,
 
+  ["what reads the party's first waits while there is none"] = function()
+    local store, state = new { { id = "q", objectives = { { id = "o", when = B.gt(B.ref "actor.level", 1) } } } }
+    store:dispatch(start "q")
+    store:dispatch(talus.world.actions.despawn "ada")
+    lu.assertEquals(state.quests.q.status, "active")
+    store:dispatch(talus.world.actions.spawn { party = true, level = 2 })
+    lu.assertEquals(state.quests.q.status, "complete")
+  end,
+
   ["one quest can complete another"] = function()
     local store, state = new {
       { id = "a", objectives = { { id = "o", when = B.eq(B.ref "quests.b.status", "complete") } } },

@@ -12,7 +12,7 @@ return {
     { name = "side", type = "string" },
     { name = "party", type = "boolean" },
     { name = "disposition", type = "enum", values = { "ally", "neutral", "hostile" } },
-    { name = "level", type = "number" },
+    { name = "level", type = "number", min = 0 },
     { name = "attr", type = "map", keys = { type = "id", section = "attributes" }, of = "number" },
     { name = "inventory", type = "map", keys = { type = "id", section = "items" }, of = { type = "whole", min = 0 } },
     { name = "position", type = "place" },

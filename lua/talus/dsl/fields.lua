@@ -62,6 +62,17 @@ local OPTION_TYPES = {
   entry = "boolean",
   rolls = "boolean",
 }
+local LUA_TYPES = {
+  string = "string",
+  id = "string",
+  entity = "string",
+  event = "string",
+  place = "string",
+  boolean = "boolean",
+  list = "table",
+  map = "table",
+  record = "table",
+}
 local ENTRY_FIELDS = {
   { name = "id", type = "string", required = true },
   { name = "name", type = "string" },
@@ -178,6 +189,24 @@ local function spellOutParts(field, context, path)
   end
 end
 
+---@param field table
+---@param value any
+---@param isValue boolean It is an effect's, where a predicate gives true or false.
+---@return boolean
+local function admits(field, value, isValue)
+  local kind = field.type
+  if kind == "expression" then return field.literal and admits(field.of, value, true) end
+  if kind == "predicate" then return isValue and type(value) == "boolean" end
+  if kind == "number" or kind == "whole" then
+    local isNumber = type(value) == "number" and (kind == "number" or value % 1 == 0)
+    return isNumber and value >= (field.min or value) and value <= (field.max or value)
+  end
+  for _, choice in ipairs(field.values or {}) do
+    if choice == value then return true end
+  end
+  return kind == "any" or type(value) == LUA_TYPES[kind] or kind == "place" and type(value) == "table"
+end
+
 ---@param declared any A declaration, or just the name of a type.
 ---@param context talus.FieldContext
 ---@param path string
@@ -197,6 +226,15 @@ function fields.spellOut(declared, context, path)
     if field.literal and kind ~= "expression" then fields.refuse("only data or an expression can be literal", path) end
   end
   spellOutParts(field, context, path)
+  if kind == "enum" and not field.values[1] or (field.min or -math.huge) > (field.max or math.huge) then
+    fields.refuse("no value could fit this field", path)
+  end
+  if field.default ~= nil and not admits(field, field.default, not context.types.record) then
+    fields.refuse(
+      ("the default, %s, does not fit; a program can have none"):format(native.describe(field.default)),
+      path
+    )
+  end
   return field
 end
 
@@ -211,7 +249,7 @@ function fields.spellOutAll(list, context, path, first)
   local all, seen = {}, {}
   for _, part in ipairs { first or {}, list } do
     for i, declared in ipairs(part) do
-      local name = type(declared) == "table" and declared.name
+      local name = type(declared) == "table" and declared.name or ""
       if not fields.isName(name) then
         fields.refuse(
           'a field needs a name, as in { name = "amount", type = "number" }',

@@ -1,0 +1,102 @@
+// Literals that are legal, but can't do what was meant. Outside a pack they are left for when they
+// are reached, as any other value is.
+#include <string.h>
+
+#include "dsl/checker.h"
+
+static void warn(talus_compiler *c, const talus_form *form, const char *hint, const char *message) {
+  talus_faults_add(c->checker->faults, talus_as_warning(talus_at_value(form->source)), hint, "%s",
+                   message);
+}
+
+static bool is_number(const talus_form *form) {
+  return form->code == TALUS_FORM_CONSTANT && form->sort == TALUS_SORT_NUMBER;
+}
+
+// The operands that are the form's own value: the branches of a `cond`, or the `else` of a `ref`.
+static uint32_t first_branch(const talus_form *form) {
+  return form->code == TALUS_FORM_REF ? 0 : form->code == TALUS_FORM_COND ? 1 : form->count;
+}
+
+static void need_number(talus_compiler *c, const talus_form *form, const talus_form *operand,
+                        const char *wanted, bool is_warning) {
+  talus_spot spot = talus_at_value(operand->source);
+  talus_faults_add(c->checker->faults, is_warning ? talus_as_warning(spot) : spot,
+                   talus_type_advice(&talus_number_type, operand->constant).text,
+                   "\"%s\" needs %s, not %s", talus_operators[form->code].name, wanted,
+                   talus_json_quote(operand->source).text);
+}
+
+static void lint_number(talus_compiler *c, const talus_form *form, const talus_form *operand) {
+  if (operand->code == TALUS_FORM_CONSTANT && !is_number(operand))
+    need_number(c, form, operand, "a number", false);
+  for (uint32_t i = first_branch(operand); i < operand->count; i++)
+    lint_number(c, form, &operand->operands[i]);
+}
+
+static void lint_comparison(talus_compiler *c, const talus_form *form) {
+  bool is_ordering = form->code >= TALUS_FORM_GT;
+  for (uint32_t i = 0; i < 2; i++) {
+    const talus_form *one = &form->operands[i], *other = &form->operands[1 - i];
+    if (one->code != TALUS_FORM_CONSTANT || is_number(one)) continue;
+    bool is_beside_number = other->sort == TALUS_SORT_NUMBER;
+    bool is_beside_text = other->code == TALUS_FORM_CONSTANT || other->code == TALUS_FORM_CONCAT;
+    bool is_quoted = talus_looks_like_number(one->constant);
+    bool is_wrong = is_quoted
+                        ? is_beside_number
+                        : is_ordering && (is_beside_number || one->constant.kind != TALUS_STRING);
+    if (is_wrong || (is_quoted && is_ordering && !is_beside_text))
+      need_number(c, form, one, "a number here", !is_wrong);
+  }
+}
+
+void talus_lint_operator(talus_compiler *c, const talus_form *form) {
+  const talus_operator *op = &talus_operators[form->code];
+  const talus_form *operands = form->operands;
+  if (!c->checker->shelves || form->count < op->least) return;
+  for (uint32_t i = 0; op->takes == TALUS_TAKES_NUMBERS && i < form->count; i++)
+    lint_number(c, form, &operands[i]);
+  if (form->code >= TALUS_FORM_EQ && form->code <= TALUS_FORM_LTE) lint_comparison(c, form);
+  if ((form->code == TALUS_FORM_DIV || form->code == TALUS_FORM_MOD) && is_number(&operands[1]) &&
+      operands[1].constant.number == 0) {
+    warn(c, &operands[1], "", "dividing by zero always fails");
+  }
+  if (form->code == TALUS_FORM_CLAMP && is_number(&operands[1]) && is_number(&operands[2]) &&
+      operands[1].constant.number > operands[2].constant.number) {
+    warn(c, form, "it takes [value, low, high]", "a low above the high always fails");
+  }
+  if (form->code == TALUS_FORM_CHANCE && is_number(operands) && operands->constant.number > 1)
+    warn(c, form, "a chance is from 0 to 1, so 25% is 0.25", "this is always true");
+  if (form->code == TALUS_FORM_TEST && operands->code == TALUS_FORM_CONSTANT &&
+      operands->constant.kind == TALUS_STRING && strchr(operands->constant.string->bytes, '.')) {
+    warn(c, form, talus_type_advice(&talus_number_type, operands->constant).text,
+         "this is always true");
+  }
+}
+
+// `"target": "target"` names an entity that nobody has, and would only be refused in play.
+static void lint_entity(talus_compiler *c, const talus_form *form) {
+  static const char *const slips[] = {"actor", "actor.id", "target", "target.id"};
+  if (form->sort == TALUS_SORT_ENTITY) {
+    talus_faults_add(c->checker->faults, talus_at_value(form->source),
+                     talus_hint_of("did you mean \"%s.id\"?", form->path->text->bytes).text,
+                     "this is a whole entity, where its id is needed");
+  }
+  bool is_text = form->code == TALUS_FORM_CONSTANT && form->constant.kind == TALUS_STRING;
+  for (size_t i = 0; is_text && i < sizeof slips / sizeof *slips; i++) {
+    if (strcmp(form->constant.string->bytes, slips[i]) != 0) continue;
+    warn(c, form, talus_hint_of("did you mean { \"ref\": \"%s\" }?", slips[i | 1]).text,
+         talus_hint_of("this is the entity whose id is \"%s\"", slips[i]).text);
+  }
+}
+
+void talus_lint_result(talus_compiler *c, const talus_type *type, const talus_form *form) {
+  if (!c->checker->shelves) return;
+  if (type->kind == TALUS_TYPE_ENTITY) lint_entity(c, form);
+  for (uint32_t i = first_branch(form); i < form->count; i++) {
+    const talus_form *branch = &form->operands[i];
+    if (branch->code == TALUS_FORM_CONSTANT && branch->constant.kind != TALUS_NULL)
+      talus_check(c->checker, type, branch->source);
+    talus_lint_result(c, type, branch);
+  }
+}
