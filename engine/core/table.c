@@ -141,7 +141,7 @@ talus_value talus_table_get_named(const talus_heap *heap, const talus_table *tab
 static void count_cleared_key(talus_table *table, talus_key key) {
   table->count--;
   int64_t whole = talus_key_is_whole(key) ? talus_key_whole(key) : 0;
-  if (whole >= 1 && whole <= table->node.known_length)
+  if (whole >= 1 && whole <= (int64_t)table->node.known_length)
     table->node.known_length = (uint32_t)whole - 1;
 }
 
