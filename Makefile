@@ -23,8 +23,8 @@ LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine -ffp-contract=off
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
-MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json dsl world lua)))
-OS_C := engine/os/module.c
+MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds dsl world lua)))
+OS_C := engine/os/module.c engine/os/files.c
 LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
 PROGRAM_C := engine/os/crew.c $(wildcard engine/sim/*.c engine/cli/*.c)
 

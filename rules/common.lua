@@ -8,20 +8,29 @@ local common = {}
 -- A pack copies an entry each time that it is asked, and these modules never change theirs.
 local entries = setmetatable({}, { __mode = "k" })
 
----An entry of the store's pack. An unknown id is the programmer's mistake, and raises.
+---An entry of the store's pack. A save may hold the id of one that it no longer has.
 ---@param state table Any view of it.
 ---@param section string
 ---@param id string
----@return table
-function common.entry(state, section, id)
+---@return table?
+function common.find(state, section, id)
   local pack = talus.content.of(state)
   local sections = entries[pack] or {}
   local known = sections[section] or {}
   if not known[id] then
-    local entry = pack:get(section, id)
+    local entry = pack:find(section, id)
     entries[pack], sections[section], known[id] = sections, known, entry
   end
   return known[id]
+end
+
+---The same for an id from the programmer, whose mistake it is if that is unknown.
+---@param state table
+---@param section string
+---@param id string
+---@return table
+function common.entry(state, section, id)
+  return common.find(state, section, id) or talus.content.of(state):get(section, id)
 end
 
 ---@param state table

@@ -1,7 +1,7 @@
 local command = require "talus.cli.command"
 local faults = require "talus.faults"
 local native = require "talus.native"
-local script = require "talus.sim.script"
+
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 
@@ -11,12 +11,7 @@ local STYLES = { error = "1;31", warning = "1;33", hint = "36" }
 ---@return talus.Dialect
 local function loadDialect(path)
   if not path then return talus.dsl end
-  local source, refusal = script.read(path)
-  if not source then
-    return command.fail(refusal --[[@as string]])
-  end
-  local ok, result = pcall(function() return script.compile(path, source)() end)
-  command.expect(ok, tostring(result))
+  local result = command.load(path)
   if type(result) ~= "table" or type(result.content) ~= "table" or type(result.content.load) ~= "function" then
     command.fail(path .. " must return a dialect, as in: return talus.dsl.extend { ... }")
   end

@@ -1,6 +1,7 @@
 -- A command is one table, which drives both its parsing and its help.
 local native = require "talus.native"
 local scenario = require "talus.sim.scenario"
+local script = require "talus.sim.script"
 local suggest = require "talus.suggest"
 
 ---@alias talus.FlagParser fun(text: string): any, string? The value; or nil, and what was wanted.
@@ -152,6 +153,19 @@ end
 function command.expect(ok, ...)
   if not ok then command.fail((...)) end
   return ...
+end
+
+---What a user's Lua file returns.
+---@param path string
+---@return any
+function command.load(path)
+  local source, refusal = script.read(path)
+  if not source then
+    return command.fail(refusal --[[@as string]])
+  end
+  local ok, result = pcall(function() return script.compile(path, source)() end)
+  if not ok then command.fail(tostring(result)) end
+  return result
 end
 
 return command

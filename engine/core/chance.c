@@ -29,15 +29,14 @@ static uint64_t next_word(talus_generator *generator) {
 }
 
 // Words from the last, incomplete run of `bound` would favour low results, so they are skipped.
-static uint64_t next_below(talus_generator *generator, uint64_t bound) {
+uint64_t talus_generator_below(talus_generator *generator, uint64_t bound) {
   for (;;) {
     uint64_t word = next_word(generator), result = word % bound;
     if (word - result <= UINT64_MAX - (bound - 1)) return result;
   }
 }
 
-// From 0 up to, but not including, 1.
-static double next_fraction(talus_generator *generator) {
+double talus_generator_fraction(talus_generator *generator) {
   return (double)(next_word(generator) >> 11) * 0x1p-53;
 }
 
@@ -80,16 +79,24 @@ static bool take_forced_face(const talus_source *source, talus_value forced, int
 }
 
 bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int64_t *face) {
+  if (source->oracle) return source->oracle->face(source->oracle, low, high, face);
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
   if (forced.kind != TALUS_NIL) return take_forced_face(source, forced, low, high, face);
-  *face = low + (int64_t)next_below(source->generator, (uint64_t)(high - low) + 1);
+  *face = low + (int64_t)talus_generator_below(source->generator, (uint64_t)(high - low) + 1);
   return true;
 }
 
 bool talus_draw_chance(const talus_source *source, double probability, bool *happened) {
   *happened = probability >= 1;
   if (probability <= 0 || probability >= 1) return true;
+  if (source->oracle) {
+    size_t index = 0;
+    bool ok =
+        talus_draw_weighted(source, (const double[]){1 - probability, probability}, 2, &index);
+    *happened = index;
+    return ok;
+  }
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
   if (forced.kind == TALUS_NUMBER) {
@@ -97,7 +104,7 @@ bool talus_draw_chance(const talus_source *source, double probability, bool *hap
                       "the next forced face is %s, but a chance takes true or false",
                       talus_numeral_of(forced.number).text);
   }
-  *happened = forced.kind == TALUS_NIL ? next_fraction(source->generator) < probability
+  *happened = forced.kind == TALUS_NIL ? talus_generator_fraction(source->generator) < probability
                                        : forced.kind == TALUS_TRUE;
   return true;
 }
@@ -115,13 +122,18 @@ static size_t index_at(double fraction, const double *weights, size_t count) {
 
 bool talus_draw_weighted(const talus_source *source, const double *weights, size_t count,
                          size_t *index) {
+  int64_t face = 0;
+  if (source->oracle) {
+    bool ok = source->oracle->weighted(source->oracle, weights, count, &face);
+    *index = (size_t)face;
+    return ok;
+  }
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
   if (forced.kind == TALUS_NIL) {
-    *index = index_at(next_fraction(source->generator), weights, count);
+    *index = index_at(talus_generator_fraction(source->generator), weights, count);
     return true;
   }
-  int64_t face;
   if (!take_forced_face(source, forced, 1, (int64_t)count, &face)) return false;
   *index = (size_t)face - 1;
   return weights[*index] > 0 ||

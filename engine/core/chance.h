@@ -5,6 +5,7 @@
 #define TALUS_CHANCE_H
 
 #include "core/budget.h"
+#include "core/notation.h"
 #include "core/value.h"
 
 // xoshiro256**, and the number of draws made from it.
@@ -16,15 +17,31 @@ typedef struct {
 // Seeded through SplitMix64.
 talus_generator talus_generator_seeded(uint64_t seed);
 
+// From 0 up to, but not including, the bound or 1. These are not counted as draws.
+uint64_t talus_generator_below(talus_generator *generator, uint64_t bound);
+double talus_generator_fraction(talus_generator *generator);
+
 // The seed that a string stands for.
 uint64_t talus_seed_of_text(const char *bytes, size_t length);
 
 // A seed for each `part` (a stream, a trial), unrelated to the others and to `seed`.
 uint64_t talus_seed_derive(uint64_t seed, uint64_t part);
 
+// What decides draws in place of a generator. Each fails as a draw does.
+typedef struct talus_oracle {
+  bool (*face)(struct talus_oracle *oracle, int64_t low, int64_t high, int64_t *face);
+  bool (*weighted)(struct talus_oracle *oracle, const double *weights, size_t count,
+                   int64_t *index);
+  // A whole roll at once, if it can.
+  bool (*total)(struct talus_oracle *oracle, const talus_notation *notation, int64_t *total,
+                bool *is_known);
+  int previews; // That are running.
+} talus_oracle;
+
 // Where draws come from and who pays. All borrowed, for the length of one roll.
 typedef struct {
   talus_generator *generator;
+  talus_oracle *oracle; // If not NULL, in place of the generator.
   talus_budget *budget;
   // Results that a test has fixed (numbers, or booleans for a chance) come first: those from
   // `*next_forced` up to `forced_end`. `next_forced` is NULL if there can be none.

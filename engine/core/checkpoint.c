@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/dice.h"
+#include "core/history.h"
 #include "core/journal.h"
 
 // What a trial may build before the journal, which holds what that replaced, is first thinned.
@@ -19,11 +20,13 @@ static void mark_tree(talus_value value) {
 void talus_checkpoint_take(talus_store *store) {
   mark_tree(talus_node_value(&store->state->node));
   mark_tree(talus_node_value(&store->stream_numbers->node));
-  store->has_checkpoint = true;
+  talus_history_clear(store);
+  store->has_checkpoint = store->is_in_trial = true;
   store->checkpoint = talus_store_savepoint(store);
 }
 
 bool talus_checkpoint_start_trial(talus_store *store, uint64_t run_seed, uint64_t trial) {
+  talus_history_clear(store);
   talus_store_rollback(store, &store->checkpoint);
   store->built_since_thinning = store->changes_after_thinning = 0;
   store->trial_seed = talus_seed_derive(run_seed, trial);

@@ -25,7 +25,19 @@ static talus_table *add_table(talus_heap *heap, talus_table *parent, const char 
                                                                                       : NULL;
 }
 
+// A fork's state has one already.
+static bool find_clock(talus_store *store) {
+  const talus_heap *heap = store->heap;
+  store->clock = talus_table_get_named(heap, store->state, "clock", strlen("clock")).table;
+  if (!store->clock) return false;
+  store->scheduled =
+      talus_table_get_named(heap, store->clock, "scheduled", strlen("scheduled")).table;
+  store->turn_key = talus_string_key(talus_string_find(heap, "turn", strlen("turn")));
+  return true;
+}
+
 bool talus_clock_init(talus_store *store) {
+  if (find_clock(store)) return true;
   store->clock = add_table(store->heap, store->state, "clock");
   if (!store->clock) return false;
   store->scheduled = add_table(store->heap, store->clock, "scheduled");

@@ -46,6 +46,10 @@ static bool find_or_add_stream(talus_store *store, const talus_string *name, uin
 }
 
 bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source) {
+  if (store->oracle) {
+    *source = (talus_source){.budget = &store->budget, .oracle = store->oracle};
+    return true;
+  }
   uint32_t number = 0;
   if (stream && !find_or_add_stream(store, stream, &number)) return false;
   *source = (talus_source){.generator = &store->streams.items[number].generator,
@@ -58,7 +62,12 @@ bool talus_dice_source(talus_store *store, const talus_string *stream, talus_sou
 
 bool talus_dice_reseed(talus_store *store, uint64_t seed) {
   // Rules that reseed would otherwise play the same game in every trial.
-  store->totals.seed = store->has_checkpoint ? talus_seed_derive(store->trial_seed, seed) : seed;
+  return talus_dice_restart(store,
+                            store->is_in_trial ? talus_seed_derive(store->trial_seed, seed) : seed);
+}
+
+bool talus_dice_restart(talus_store *store, uint64_t seed) {
+  store->totals.seed = seed;
   for (uint32_t i = 0; i < store->streams.count; i++) {
     if (!talus_journal_save_stream(store, i)) return false;
     store->streams.items[i].generator = restarted(store, i);

@@ -14,6 +14,9 @@ bool talus_dice_source(talus_store *store, const talus_string *stream, talus_sou
 // Restarts every stream. On failure, roll back.
 bool talus_dice_reseed(talus_store *store, uint64_t seed);
 
+// The same, with that very seed, even in a trial.
+bool talus_dice_restart(talus_store *store, uint64_t seed);
+
 // From all streams, since seeding.
 uint64_t talus_dice_draws(const talus_store *store);
 

@@ -111,7 +111,7 @@ static bool merge_grid(talus_store *store, talus_grid *grid, const talus_grid *w
   return true;
 }
 
-static bool merge_table(talus_store *store, talus_table *table, const talus_table *wanted) {
+bool talus_draft_merge_table(talus_store *store, talus_table *table, const talus_table *wanted) {
   for (uint32_t i = 0; i < table->used; i++) {
     talus_key key = table->entries[i].key;
     bool is_gone = talus_table_get(wanted, key).kind == TALUS_NIL;
@@ -127,7 +127,7 @@ static bool merge_table(talus_store *store, talus_table *table, const talus_tabl
 bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, talus_value value) {
   talus_value old = talus_table_get(table, key);
   if (old.kind == TALUS_TABLE && value.kind == TALUS_TABLE) {
-    return merge_table(store, old.table, value.table);
+    return talus_draft_merge_table(store, old.table, value.table);
   }
   if (old.kind == TALUS_GRID && value.kind == TALUS_GRID && old.grid->width == value.grid->width &&
       old.grid->height == value.grid->height) {

@@ -33,6 +33,8 @@ bool talus_draft_set_number(talus_store *store, talus_table *table, talus_entry 
 // survive. The tree is fit only to be released afterwards. On failure, roll back.
 bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, talus_value value);
 
+bool talus_draft_merge_table(talus_store *store, talus_table *table, const talus_table *wanted);
+
 // A node in several places stays in its original one if that is still in the state, or else in the
 // first that is; the others get copies. On failure, roll back.
 bool talus_draft_close(talus_store *store);

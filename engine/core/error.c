@@ -36,6 +36,8 @@ const char *talus_code_name(talus_code code) {
       [TALUS_INVALID_JSON] = "invalid_json",
       [TALUS_INVALID_CONTENT] = "invalid_content",
       [TALUS_PROGRAM_ERROR] = "program_error",
+      [TALUS_INVALID_SAVE] = "invalid_save",
+      [TALUS_UNREPEATABLE] = "unrepeatable_rule",
       [TALUS_HOST_ERROR] = "rule_error",
   };
   return names[code];

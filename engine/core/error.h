@@ -30,6 +30,8 @@ typedef enum {
   TALUS_INVALID_JSON,
   TALUS_INVALID_CONTENT,
   TALUS_PROGRAM_ERROR,
+  TALUS_INVALID_SAVE,
+  TALUS_UNREPEATABLE,
   TALUS_HOST_ERROR, // A call back to the host failed, and the host has the reason.
 } talus_code;
 

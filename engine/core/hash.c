@@ -89,3 +89,36 @@ talus_hash talus_hash_store(const talus_store *store) {
   }
   return hash_pair(hash_table(store->state), dice);
 }
+
+uint64_t talus_checksum_without(const talus_table *table, talus_key key) {
+  uint64_t sum = 0;
+  for (const talus_entry *entry = table->entries, *end = table->used ? entry + table->used : entry;
+       entry != end; entry++) {
+    if (entry->value.kind && entry->key != key)
+      sum += talus_seed_derive(talus_checksum(talus_key_value(entry->key)),
+                               talus_checksum(entry->value));
+  }
+  return talus_seed_derive(TAG_TABLE, sum);
+}
+
+static uint64_t checksum_of_grid(const talus_grid *grid) {
+  uint64_t checksum = talus_seed_derive(TAG_GRID, grid->width);
+  for (uint32_t i = 0; i < talus_grid_size(grid); i++)
+    checksum = talus_seed_derive(checksum, talus_checksum(grid->cells[i]));
+  return checksum;
+}
+
+uint64_t talus_checksum(talus_value value) {
+  uint64_t bits = 0;
+  switch (value.kind) {
+  case TALUS_FALSE: return talus_seed_derive(TAG_FALSE, 0);
+  case TALUS_TRUE: return talus_seed_derive(TAG_TRUE, 0);
+  case TALUS_NUMBER:
+    memcpy(&bits, &value.number, sizeof bits);
+    return talus_seed_derive(TAG_NUMBER, bits);
+  case TALUS_STRING: return XXH3_64bits(value.string->bytes, value.string->length);
+  case TALUS_TABLE: return talus_checksum_without(value.table, TALUS_NO_KEY);
+  case TALUS_GRID: return checksum_of_grid(value.grid);
+  default: return talus_seed_derive(TAG_NULL, 0);
+  }
+}

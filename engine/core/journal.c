@@ -118,31 +118,60 @@ static void restore_homes(const talus_change *change) {
   if (talus_is_node(present)) talus_set_home(present.node, table, change->key);
 }
 
-void talus_journal_undo(talus_store *store, size_t count) {
-  talus_change *changes = store->journal.items;
-  size_t end = store->journal.count;
+// Since it was undone, another may have had its place.
+static void name_stream_again(talus_store *store, const talus_change *change) {
+  const talus_string *name = talus_key_string(change->key);
+  size_t stream = (size_t)talus_table_get(store->stream_numbers, change->key).number;
+  store->streams.items[stream].name_hash = talus_seed_of_text(name->bytes, name->length);
+}
+
+void talus_changes_exchange(talus_store *store, talus_change *changes, size_t count,
+                            bool is_forward) {
   bool moved_nodes = false;
-  for (size_t i = end; i > count; i--) moved_nodes |= exchange(store, &changes[i - 1]);
+  for (size_t i = 0; i < count; i++) {
+    talus_change *change = &changes[is_forward ? i : count - 1 - i];
+    moved_nodes |= exchange(store, change);
+    if (is_forward && change->kind == TALUS_CHANGE_FIELD &&
+        change->container.table == store->stream_numbers)
+      name_stream_again(store, change);
+  }
   // The oldest changes have the last word: a thinned journal (checkpoint.h) has forgotten that a
   // node was put in a table that is now being discarded.
-  for (size_t i = end; moved_nodes && i > count; i--) {
+  for (size_t i = count; moved_nodes && i > 0; i--) {
     if (changes[i - 1].kind == TALUS_CHANGE_FIELD) restore_homes(&changes[i - 1]);
   }
-  for (size_t i = count; i < end; i++) talus_change_release(store->heap, &changes[i]);
-  store->journal.count = count;
   store->heap->writes++;
 }
 
-void talus_journal_forget(talus_store *store) {
-  for (size_t i = 0; i < store->journal.count; i++) {
+void talus_journal_undo(talus_store *store, size_t count) {
+  if (store->journal.count > count)
+    talus_changes_exchange(store, store->journal.items + count, store->journal.count - count,
+                           false);
+  talus_journal_forget(store, count);
+  store->heap->writes++;
+}
+
+void talus_journal_forget(talus_store *store, size_t count) {
+  for (size_t i = count; i < store->journal.count; i++) {
     talus_change_release(store->heap, &store->journal.items[i]);
   }
-  store->journal.count = 0;
+  store->journal.count = count;
+}
+
+talus_change talus_change_retain(const talus_change *change) {
+  if (change->kind == TALUS_CHANGE_MESSAGE) {
+    talus_message_retain(change->message);
+  } else if (change->kind != TALUS_CHANGE_STREAM) {
+    talus_retain(change->value);
+    talus_key_retain(change->key);
+    talus_retain(change->container);
+  }
+  return *change;
 }
 
 void talus_change_release(talus_heap *heap, const talus_change *change) {
   if (change->kind == TALUS_CHANGE_MESSAGE) {
-    talus_message_free(heap, change->message);
+    talus_message_release(heap, change->message);
   } else if (change->kind != TALUS_CHANGE_STREAM) {
     talus_release(heap, change->value);
     talus_key_release(heap, change->key);

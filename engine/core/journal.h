@@ -49,9 +49,14 @@ bool talus_journal_save_stream(talus_store *store, uint32_t stream);
 // Takes back all but the first `count` changes, homes included. Can't fail.
 void talus_journal_undo(talus_store *store, size_t count);
 
-// Makes every change permanent.
-void talus_journal_forget(talus_store *store);
+// Makes all but the first `count` changes permanent.
+void talus_journal_forget(talus_store *store, size_t count);
 
+// Undoes some changes, or redoes those that this has undone, homes included. Can't fail.
+void talus_changes_exchange(talus_store *store, talus_change *changes, size_t count,
+                            bool is_forward);
+
+talus_change talus_change_retain(const talus_change *change);
 void talus_change_release(talus_heap *heap, const talus_change *change);
 
 #endif

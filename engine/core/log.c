@@ -1,6 +1,5 @@
 #include "core/log.h"
 
-#include "core/clock.h"
 #include "core/journal.h"
 
 enum { MESSAGE_WEIGHT = 96 };
@@ -55,11 +54,11 @@ static size_t message_size(uint32_t count) {
 }
 
 static uint32_t slot_of(const talus_store *store, uint64_t seq) {
-  return (uint32_t)((seq - 1) % store->log_limit);
+  return (uint32_t)((seq - 1 - store->totals.log_start) % store->log_limit);
 }
 
 static talus_message *new_message(talus_store *store, talus_wording *wording,
-                                  const talus_value *values) {
+                                  const talus_value *values, int64_t turn) {
   const uint32_t count = value_count(wording);
   talus_message *message = talus_heap_allocate(store->heap, message_size(count));
   if (!message) return NULL;
@@ -74,12 +73,12 @@ static talus_message *new_message(talus_store *store, talus_wording *wording,
     }
   }
   wording->references++;
-  *message =
-      (talus_message){store->totals.message_count + 1, talus_clock_turn(store), weight, wording};
+  *message = (talus_message){1, store->totals.message_count + 1, turn, weight, wording};
   return message;
 }
 
-bool talus_log_add(talus_store *store, talus_wording *wording, const talus_value *values) {
+bool talus_log_add_at(talus_store *store, talus_wording *wording, const talus_value *values,
+                      int64_t turn) {
   if (!store->log_limit) return true;
   uint32_t slot = slot_of(store, store->totals.message_count + 1);
   if (slot == store->log.count) {
@@ -87,9 +86,9 @@ bool talus_log_add(talus_store *store, talus_wording *wording, const talus_value
     store->log.items[store->log.count++].message = NULL;
   }
   const talus_message *dropped = store->log.items[slot].message;
-  talus_message *message = new_message(store, wording, values);
+  talus_message *message = new_message(store, wording, values, turn);
   if (!message || !talus_journal_set_message(store, slot, message, MESSAGE_WEIGHT)) {
-    talus_message_free(store->heap, message);
+    talus_message_release(store->heap, message);
     return false;
   }
   store->totals.message_count++;
@@ -97,21 +96,31 @@ bool talus_log_add(talus_store *store, talus_wording *wording, const talus_value
   return true;
 }
 
+bool talus_log_restart(talus_store *store, uint64_t count) {
+  for (uint32_t slot = 0; slot < store->log.count; slot++) {
+    if (store->log.items[slot].message && !talus_journal_set_message(store, slot, NULL, 0))
+      return false;
+  }
+  store->totals.message_count = store->totals.log_start = count;
+  store->totals.log_weight = 0;
+  return true;
+}
+
 const talus_message *talus_log_get(const talus_store *store, uint64_t seq) {
   uint64_t count = store->totals.message_count;
-  if (seq < 1 || seq > count || count - seq >= store->log_limit) return NULL;
+  if (seq > count || count - seq >= talus_log_kept(store)) return NULL;
   return store->log.items[slot_of(store, seq)].message;
 }
 
 void talus_log_free(talus_store *store) {
   for (size_t i = 0; i < store->log.count; i++) {
-    talus_message_free(store->heap, store->log.items[i].message);
+    talus_message_release(store->heap, store->log.items[i].message);
   }
   talus_vector_free(store->heap, &store->log);
 }
 
-void talus_message_free(talus_heap *heap, talus_message *message) {
-  if (!message) return;
+void talus_message_release(talus_heap *heap, talus_message *message) {
+  if (!message || --message->references) return;
   const uint32_t count = value_count(message->wording);
   for (const talus_value *value = message->values; value < message->values + count; value++) {
     if (value->kind >= TALUS_STRING) talus_release(heap, *value);

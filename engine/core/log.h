@@ -2,7 +2,7 @@
 #ifndef TALUS_LOG_H
 #define TALUS_LOG_H
 
-#include "core/store.h"
+#include "core/clock.h"
 #include "core/text.h"
 
 // What messages that are written often have in common. It is counted, and owns its values.
@@ -16,10 +16,11 @@ typedef struct {
   talus_string *names[];
 } talus_wording;
 
-// It owns its values, and never changes once it is in the log. Few messages are ever read, so it
-// has a value for each name of its wording, and no table of them. With no names, it has one: its
-// data.
+// It is counted, owns its values, and never changes once it is in the log. Few messages are ever
+// read, so it has a value for each name of its wording, and no table of them. With no names, it has
+// one: its data.
 struct talus_message {
+  size_t references;
   uint64_t seq;
   int64_t turn;
   uint64_t weight;
@@ -35,7 +36,21 @@ talus_wording *talus_wording_new(talus_heap *heap, talus_value template, talus_v
 void talus_wording_release(talus_heap *heap, talus_wording *wording);
 
 // The values are borrowed and paid for. Drops the oldest message past the limit.
-bool talus_log_add(talus_store *store, talus_wording *wording, const talus_value *values);
+bool talus_log_add_at(talus_store *store, talus_wording *wording, const talus_value *values,
+                      int64_t turn);
+
+static inline bool talus_log_add(talus_store *store, talus_wording *wording,
+                                 const talus_value *values) {
+  return talus_log_add_at(store, wording, values, talus_clock_turn(store));
+}
+
+// Empties it, as if so many messages had come and gone. On failure, roll back.
+bool talus_log_restart(talus_store *store, uint64_t count);
+
+static inline uint64_t talus_log_kept(const talus_store *store) {
+  uint64_t added = store->totals.message_count - store->totals.log_start;
+  return added < store->log_limit ? added : store->log_limit;
+}
 
 // NULL if it has been dropped, or is yet to come. Valid until the store next changes.
 const talus_message *talus_log_get(const talus_store *store, uint64_t seq);
@@ -46,8 +61,13 @@ talus_table *talus_wording_fill(talus_heap *heap, const talus_wording *wording,
 
 void talus_log_free(talus_store *store);
 
-// Accepts NULL.
-void talus_message_free(talus_heap *heap, talus_message *message);
+// Both accept NULL.
+static inline talus_message *talus_message_retain(talus_message *message) {
+  if (message) message->references++;
+  return message;
+}
+
+void talus_message_release(talus_heap *heap, talus_message *message);
 
 // Appends `template` with each `{{path}}` replaced from `data`. A path that leads to nothing stays
 // as it is written, so that the slip shows. On failure, sets `heap->error`.

@@ -8,6 +8,8 @@ enum {
   TALUS_MAX_DICE = 10000,
   TALUS_MAX_SIDES = 1000000,
   TALUS_MAX_BRACKETS = 100,
+  // Each level of brackets can leave a sum and a product waiting.
+  TALUS_NOTATION_STACK = 2 * (TALUS_MAX_BRACKETS + 1) + 1,
   TALUS_OPEN_END = 96, // An open-ended percentile goes on from this face up.
 };
 

@@ -64,11 +64,40 @@ static void write_decimal(char *out, size_t size, decimal number) {
   }
 }
 
+// With a point before the last so many.
+static void write_digits(char *out, uint64_t digits, int decimals) {
+  char backwards[24];
+  int count = 0;
+  for (; digits || count <= decimals; digits /= 10) backwards[count++] = (char)('0' + digits % 10);
+  while (count) {
+    if (count == decimals) *out++ = '.';
+    *out++ = backwards[--count];
+  }
+  *out = '\0';
+}
+
+// Most fractions in a game have a few decimals. Dividing two exact numbers rounds just as reading
+// does.
+static bool write_short_fraction(char *out, double number) {
+  enum { MOST_DECIMALS = 6 };
+  double scale = 1;
+  for (int decimals = 1; decimals <= MOST_DECIMALS && number < 1e9; decimals++) {
+    scale *= 10;
+    uint64_t digits = (uint64_t)llround(number * scale);
+    if ((double)digits / scale != number) continue;
+    write_digits(out, digits, decimals);
+    return true;
+  }
+  return false;
+}
+
 talus_numeral talus_numeral_of(double number) {
   talus_numeral numeral = {"-"};
   size_t sign = number < 0;
   if (talus_is_whole(number)) {
-    snprintf(numeral.text, sizeof numeral.text, "%" PRId64, (int64_t)number);
+    write_digits(numeral.text + sign, (uint64_t)fabs(number), 0);
+  } else if (write_short_fraction(numeral.text + sign, fabs(number))) {
+    return numeral;
   } else if (isfinite(number)) {
     write_decimal(numeral.text + sign, sizeof numeral.text - sign, shortest(fabs(number)));
   } else {

@@ -5,9 +5,6 @@
 
 #include "core/number.h"
 
-// Each level of brackets can leave a sum and a product waiting.
-enum { STACK_SIZE = 2 * (TALUS_MAX_BRACKETS + 1) + 1 };
-
 typedef struct {
   const talus_source *source;
   talus_heap *heap;
@@ -181,9 +178,14 @@ static bool roll_term(roller *r, const talus_op **op, bool keep_dice, int64_t *t
 
 bool talus_roll(const talus_notation *notation, const talus_source *source, talus_dice_list *dice,
                 bool keep_dice, int64_t *total) {
+  if (source->oracle && !keep_dice) {
+    bool is_known;
+    if (!source->oracle->total(source->oracle, notation, total, &is_known)) return false;
+    if (is_known) return true;
+  }
   roller r = {.source = source, .heap = source->budget->heap, .dice = dice};
   const talus_op *ops = notation->ops.items;
-  int64_t below[STACK_SIZE]; // `*total` is the top of the stack.
+  int64_t below[TALUS_NOTATION_STACK]; // `*total` is the top of the stack.
   size_t height = 0;
   *total = 0;
   dice->count = 0;

@@ -3,6 +3,7 @@
 #include "core/checkpoint.h"
 #include "core/clock.h"
 #include "core/dice.h"
+#include "core/history.h"
 #include "core/journal.h"
 #include "core/log.h"
 #include "core/queue.h"
@@ -25,7 +26,9 @@ bool talus_store_init(talus_store *store, talus_heap *heap, talus_table *state,
 }
 
 void talus_store_free(talus_store *store) {
-  talus_journal_forget(store);
+  talus_history_clear(store);
+  talus_vector_free(store->heap, &store->history.edits);
+  talus_journal_forget(store, 0);
   talus_queue_truncate(store, 0, 0);
   talus_log_free(store);
   talus_dice_free(store);
@@ -63,11 +66,16 @@ bool talus_store_check(talus_store *store, const talus_savepoint *start) {
          talus_budget_pass(budget, TALUS_LIMIT_MEMORY);
 }
 
-void talus_store_commit(talus_store *store) {
+void talus_store_commit(talus_store *store, const talus_savepoint *start) {
+  if (store->history.limit) talus_history_add(store, start);
+  talus_store_keep(store);
+}
+
+void talus_store_keep(talus_store *store) {
   if (store->has_checkpoint) {
     talus_checkpoint_compact(store);
   } else {
-    talus_journal_forget(store);
+    talus_journal_forget(store, 0);
   }
   store->span++;
 }

@@ -1,7 +1,8 @@
 // The store: state, dice, log and queue, and the transactions that change them together.
 //
 // It knows nothing of actions or reducers; the binding drives it. Its parts are worked on through
-// journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h and checkpoint.h.
+// journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h, history.h, snapshot.h and
+// checkpoint.h.
 #ifndef TALUS_STORE_H
 #define TALUS_STORE_H
 
@@ -10,6 +11,7 @@
 
 typedef struct talus_change talus_change;
 typedef struct talus_message talus_message;
+typedef struct talus_edit talus_edit;
 typedef struct talus_job talus_job;
 typedef struct talus_event talus_event;
 
@@ -28,6 +30,7 @@ typedef struct {
   uint64_t state_weight, log_weight;
   uint64_t state_writes;
   uint64_t message_count; // Ever added; the last one's `seq`.
+  uint64_t log_start;     // The count when the log was last emptied.
   uint64_t seed;
   size_t next_forced, forced_end;
 } talus_totals;
@@ -45,6 +48,13 @@ typedef struct {
   bool changed_parents; // Some node was put in a table other than its home.
 } talus_draft;
 
+// From `first` up to `next` they can be undone, and from there on redone.
+typedef struct {
+  TALUS_VECTOR(talus_edit) edits;
+  size_t first, next, limit;
+  uint64_t weight;
+} talus_history;
+
 typedef struct {
   talus_heap *heap;
   talus_table *state;
@@ -61,6 +71,7 @@ typedef struct {
   TALUS_VECTOR(talus_stream) streams; // The main one is first.
   talus_table *stream_numbers;        // Of the others, by name.
   TALUS_VECTOR(talus_value) forced;
+  talus_oracle *oracle; // Stands in for all the dice while odds are worked out; or NULL.
 
   TALUS_VECTOR(talus_log_slot) log; // A ring.
   size_t log_limit;
@@ -69,7 +80,9 @@ typedef struct {
   size_t next_job;
   TALUS_VECTOR(talus_event) events;
 
-  bool has_checkpoint;
+  talus_history history;
+
+  bool has_checkpoint, is_in_trial;
   talus_savepoint checkpoint;
   uint64_t built_since_thinning;
   size_t changes_after_thinning;
@@ -108,7 +121,11 @@ void talus_store_rollback(talus_store *store, const talus_savepoint *savepoint);
 bool talus_store_check(talus_store *store, const talus_savepoint *start);
 
 // Can't fail. The events stay readable until the end.
-void talus_store_commit(talus_store *store);
+void talus_store_commit(talus_store *store, const talus_savepoint *start);
+
+// The same, but it is no step of the history.
+void talus_store_keep(talus_store *store);
+
 void talus_store_end(talus_store *store);
 
 #endif

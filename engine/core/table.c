@@ -194,6 +194,15 @@ uint32_t talus_table_length(talus_table *table) {
   return table->node.known_length;
 }
 
+bool talus_is_list_of_strings(talus_value value) {
+  if (value.kind != TALUS_TABLE || talus_table_length(value.table) != value.table->count)
+    return false;
+  for (uint32_t i = 1; i <= value.table->count; i++) {
+    if (talus_table_get(value.table, talus_whole_key(i)).kind != TALUS_STRING) return false;
+  }
+  return true;
+}
+
 static int compare_entries(const void *a, const void *b) {
   return talus_key_compare(((const talus_entry *)a)->key, ((const talus_entry *)b)->key);
 }

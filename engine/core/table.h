@@ -91,6 +91,8 @@ static inline bool talus_table_append(talus_heap *heap, talus_table *list, talus
   return talus_table_put(heap, list, talus_whole_key(list->count + 1), value);
 }
 
+bool talus_is_list_of_strings(talus_value value);
+
 // Puts `entries` in iteration order, cleared ones among them.
 void talus_table_sort(talus_heap *heap, talus_table *table);
 

@@ -69,3 +69,9 @@ talus_excerpt talus_quote(const talus_string *string) {
            talus_excerpt_of(string->bytes, string->length).text);
   return quoted;
 }
+
+bool talus_is_utf8(const char *bytes, size_t length) {
+  size_t at = 0, width = 1;
+  while (at < length && width) at += width = talus_utf8_width(bytes + at, length - at);
+  return width;
+}

@@ -22,6 +22,8 @@ static inline bool talus_is_letter(char c) {
 // The bytes in the UTF-8 character that starts here, or 0 if there is no valid one.
 size_t talus_utf8_width(const char *bytes, size_t length);
 
+bool talus_is_utf8(const char *bytes, size_t length);
+
 // Returns the bytes written. `point` is a character: no surrogate, and at most 0x10FFFF.
 size_t talus_utf8_encode(uint32_t point, char out[4]);
 

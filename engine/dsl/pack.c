@@ -1,3 +1,4 @@
+#include "core/hash.h"
 #include "dsl/checker.h"
 
 talus_pack *talus_pack_new(talus_heap *heap, talus_dialect *dialect) {
@@ -167,6 +168,26 @@ void talus_pack_check(talus_pack *pack) {
   for (size_t i = 0; i < checker.unchecked.count; i++)
     check_section(&checker, checker.unchecked.items[i]);
   end_checker(&checker);
+}
+
+static uint64_t fingerprint_of(const talus_json *node) {
+  uint64_t sum = talus_checksum(talus_json_scalar(node));
+  TALUS_JSON_EACH (child, node) {
+    uint64_t key = child->key ? talus_checksum(talus_string_value(child->key)) : child->position;
+    sum += talus_seed_derive(key, fingerprint_of(child));
+  }
+  return sum;
+}
+
+uint64_t talus_pack_fingerprint(talus_pack *pack) {
+  for (uint32_t i = 0, count = pack->fingerprint ? 0 : pack->dialect->section_count; i < count;
+       i++) {
+    uint64_t section = talus_checksum(talus_string_value(pack->dialect->sections[i].name));
+    for (size_t j = 0; j < pack->shelves[i].entries.count; j++)
+      pack->fingerprint +=
+          talus_seed_derive(section, fingerprint_of(pack->shelves[i].entries.items[j].node));
+  }
+  return pack->fingerprint;
 }
 
 const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind) {

@@ -37,6 +37,7 @@ typedef struct {
   talus_faults faults;
   TALUS_VECTOR(talus_pack_file) files;
   talus_shelf *shelves; // By section number. NULL until the pack is checked.
+  uint64_t fingerprint; // 0 until it is asked for.
   const void *rulebook; // For the world.
 } talus_pack;
 
@@ -48,6 +49,9 @@ void talus_pack_release(talus_pack *pack);
 talus_document *talus_pack_add_file(talus_pack *pack, talus_string *name, size_t layer);
 
 void talus_pack_check(talus_pack *pack);
+
+// Of a ready pack's entries, however they were laid out in files.
+uint64_t talus_pack_fingerprint(talus_pack *pack);
 
 // Compiles its one document as a program of that kind. Ids and paths are left for when it runs.
 const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind);

@@ -53,7 +53,8 @@ struct talus_document {
   talus_buffer text;  // UTF-8, with a NUL after its end. No items if it was made from a value.
   TALUS_VECTOR(talus_json) nodes;
   TALUS_VECTOR(talus_place) landmarks; // Filled as places are asked for.
-  bool is_whole;                       // False if reading had to stop.
+  bool is_save;  // It has room for the largest and deepest state, with what goes around that.
+  bool is_whole; // False if reading had to stop.
 };
 
 // NULL with `heap->error` set. `name` is borrowed.

@@ -3,7 +3,7 @@
 
 #include "json/reader.h"
 
-enum { MOST_KEYS_SEARCHED = 16 };
+enum { MOST_KEYS_SEARCHED = 16, LEVELS_AROUND_A_STATE = 12 };
 
 // A list or an object that is being read.
 typedef struct {
@@ -178,7 +178,7 @@ static bool read_children(talus_reader *r, container *c) {
 }
 
 static bool read_container(talus_reader *r) {
-  if (r->depth == TALUS_MAX_DEPTH) {
+  if (r->depth == TALUS_MAX_DEPTH + (r->document->is_save ? LEVELS_AROUND_A_STATE : 0)) {
     talus_reader_fault(r, r->at, "", "lists and objects can't be more than %d deep",
                        TALUS_MAX_DEPTH);
     return false;
@@ -217,9 +217,10 @@ static bool read_root(talus_reader *r) {
 void talus_json_read(talus_document *document, const char *bytes, size_t length,
                      talus_faults *faults) {
   talus_reader r = {.document = document, .faults = faults};
-  if (length > TALUS_LONGEST_JSON) {
+  if (length > (document->is_save ? INT32_MAX : TALUS_LONGEST_JSON)) {
     talus_faults_add(faults, talus_at_value(document->nodes.items), "",
-                     "a JSON text can't be longer than 256 MiB");
+                     "a JSON text can't be longer than %s",
+                     document->is_save ? "2 GiB" : "256 MiB");
     return;
   }
   if (!talus_faults_require(faults, talus_json_decode_text(document, bytes, length))) return;

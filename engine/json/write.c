@@ -23,23 +23,25 @@ static size_t escape(const char *bytes, size_t length, char *out, size_t size) {
   return width ? width : 1;
 }
 
-static bool needs_no_escape(char c) {
-  return c >= ' ' && c <= '~' && c != '"' && c != '\\';
-}
-
-bool talus_json_write_string(talus_heap *heap, talus_buffer *out, const char *bytes,
-                             size_t length) {
-  if (!talus_buffer_add_text(heap, out, "\"")) return false;
+bool talus_json_write_escaped(talus_heap *heap, talus_buffer *out, const char *bytes,
+                              size_t length) {
   for (size_t at = 0; at < length;) {
     size_t start = at;
-    while (at < length && needs_no_escape(bytes[at])) at++;
+    while (at < length && talus_json_needs_no_escape(bytes[at])) at++;
     if (!talus_buffer_add(heap, out, bytes + start, at - start)) return false;
     if (at == length) break;
     char escaped[sizeof "\\u0000"];
     at += escape(bytes + at, length - at, escaped, sizeof escaped);
     if (!talus_buffer_add_text(heap, out, escaped)) return false;
   }
-  return talus_buffer_add_text(heap, out, "\"");
+  return true;
+}
+
+bool talus_json_write_string(talus_heap *heap, talus_buffer *out, const char *bytes,
+                             size_t length) {
+  return talus_buffer_add_text(heap, out, "\"") &&
+         talus_json_write_escaped(heap, out, bytes, length) &&
+         talus_buffer_add_text(heap, out, "\"");
 }
 
 typedef struct {
@@ -53,13 +55,10 @@ static bool write_text(const writer *w, const char *text) {
 }
 
 static bool write_string(const writer *w, const talus_string *string) {
-  for (size_t at = 0, width; at < string->length; at += width) {
-    width = talus_utf8_width(string->bytes + at, string->length - at);
-    if (!width) {
-      return talus_fail(&w->budget->heap->error, TALUS_INVALID_VALUE,
-                        "JSON has no form for a string that is not UTF-8: %s",
-                        talus_quote(string).text);
-    }
+  if (!talus_is_utf8(string->bytes, string->length)) {
+    return talus_fail(&w->budget->heap->error, TALUS_INVALID_VALUE,
+                      "JSON has no form for a string that is not UTF-8: %s",
+                      talus_quote(string).text);
   }
   return talus_json_write_string(w->budget->heap, w->out, string->bytes, string->length);
 }

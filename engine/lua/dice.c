@@ -2,10 +2,12 @@
 #include <math.h>
 
 #include "core/dice.h"
+#include "core/number.h"
 #include "lua/arguments.h"
 #include "lua/export.h"
 #include "lua/native.h"
 #include "lua/store.h"
+#include "odds/totals.h"
 
 // A stream of whichever store is running, or a generator of its own.
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
   source *source;
   talus_string *text;
   talus_notation notation;
+  talus_totals_odds odds; // Only in a spare cup, which frees them if Lua raises.
 } cup;
 
 static const talus_class source_class = {.name = "a source", .size = sizeof(source)};
@@ -161,6 +164,7 @@ static int cup_finalize(lua_State *L) {
   talus_heap *heap = &talus_lua_runtime(L)->heap;
   if (self->text) talus_string_release(heap, self->text);
   talus_notation_free(heap, &self->notation);
+  talus_vector_free(heap, &self->odds.shares);
   return 0;
 }
 
@@ -216,6 +220,51 @@ static int cup_roll(lua_State *L) {
   return 1;
 }
 
+static void set_number(lua_State *L, const char *name, double number) {
+  talus_lua_push_number(L, number);
+  lua_setfield(L, -2, name);
+}
+
+// Making a value's two entries in Lua is about as much work as this many steps.
+enum { STEPS_FOR_A_VALUE = 4 };
+
+static int cup_odds(lua_State *L) {
+  const cup *self = talus_lua_check_self(L, &cup_class);
+  talus_totals_odds *odds = &((cup *)talus_lua_new(L, &cup_class))->odds;
+  talus_heap *heap = &self->source->runtime->heap;
+  talus_budget budget = talus_budget_start(heap, talus_default_limits());
+  if (!(talus_notation_odds(&budget, &self->notation, odds) &&
+        talus_budget_step(&budget, odds->shares.count * STEPS_FOR_A_VALUE))) {
+    talus_vector_free(heap, &odds->shares);
+    if (!budget.passed) talus_lua_raise(L);
+    talus_lua_fail(L, TALUS_LIMIT_EXCEEDED,
+                   "the odds of %s would take more than %s steps to work out; use fewer or smaller "
+                   "dice, or simulate them",
+                   talus_quote(self->text).text,
+                   talus_numeral_of((double)budget.limits.steps).text);
+  }
+  const talus_share *shares = odds->shares.items;
+  const size_t count = odds->shares.count;
+  double mean = 0;
+  lua_createtable(L, 0, 4);
+  lua_createtable(L, (int)count, 0);
+  lua_createtable(L, 0, (int)count);
+  for (size_t i = 0; i < count; i++) {
+    talus_lua_push_number(L, (double)shares[i].value);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -4, (lua_Integer)i + 1);
+    talus_lua_push_number(L, shares[i].p);
+    lua_rawset(L, -3);
+    mean += (double)shares[i].value * shares[i].p;
+  }
+  lua_setfield(L, -3, "p");
+  lua_setfield(L, -2, "values");
+  set_number(L, "mean", mean);
+  set_number(L, "residual", odds->residual);
+  talus_vector_free(heap, &odds->shares);
+  return 1;
+}
+
 static int cup_tostring(lua_State *L) {
   const cup *self = talus_lua_check_self(L, &cup_class);
   lua_pushlstring(L, self->text->bytes, self->text->length);
@@ -226,7 +275,7 @@ void talus_lua_open_dice(lua_State *L) {
   static const luaL_Reg source_metamethods[] = {{"__gc", source_finalize}, {NULL, NULL}};
   static const luaL_Reg cup_metamethods[] = {
       {"__call", cup_call}, {"__tostring", cup_tostring}, {"__gc", cup_finalize}, {NULL, NULL}};
-  static const luaL_Reg cup_methods[] = {{"roll", cup_roll}, {NULL, NULL}};
+  static const luaL_Reg cup_methods[] = {{"roll", cup_roll}, {"odds", cup_odds}, {NULL, NULL}};
   static const luaL_Reg functions[] = {
       {"stream", native_stream},
       {"generator", native_generator},

@@ -5,6 +5,7 @@
 #include "lua/export.h"
 #include "lua/strings.h"
 #include "lua/thunk.h"
+#include "lua/travel.h"
 #include "lua/view.h"
 
 static bool is_empty(lua_State *L, int index) {
@@ -129,12 +130,16 @@ static bool run_to_the_end(lua_State *L, talus_transaction *t) {
   return talus_store_check(store, &t->savepoint) || talus_lua_report(L, t);
 }
 
-static bool notify(lua_State *L, talus_transaction *t) {
-  t->store->runtime->activity = (talus_activity){.mode = TALUS_AT_REST};
-  t->store->is_notifying = true;
-  bool ok = talus_lua_protect(L, t, talus_lua_notify);
-  t->store->is_notifying = false;
-  return ok;
+void talus_lua_drop_callbacks(lua_State *L, talus_lua_store *self) {
+  if (!self->has_callbacks || !lua_checkstack(L, 1)) return;
+  lua_pushnil(L);
+  lua_rawseti(L, TALUS_SLOTS_UPVALUE, TALUS_SLOT_CALLBACKS);
+  self->has_callbacks = false;
+}
+
+static bool run_recorded(lua_State *L, talus_transaction *t) {
+  return talus_lua_protect(L, t, talus_lua_start_recorded) && run_to_the_end(L, t) &&
+         talus_lua_protect(L, t, talus_lua_finish_recorded);
 }
 
 static bool run_outermost(lua_State *L, talus_transaction *t) {
@@ -142,19 +147,16 @@ static bool run_outermost(lua_State *L, talus_transaction *t) {
   size_t traced = self->traced;
   t->savepoint = talus_store_begin(&self->core);
   self->is_dispatching = true;
-  bool ok = run_to_the_end(L, t);
+  bool ok = self->is_recording ? run_recorded(L, t) : run_to_the_end(L, t);
   self->is_dispatching = false;
   if (ok) {
-    talus_store_commit(&self->core);
+    talus_store_commit(&self->core, &t->savepoint);
   } else {
     talus_lua_roll_back(self, &t->savepoint, traced);
   }
-  if (self->has_callbacks && lua_checkstack(L, 1)) {
-    lua_pushnil(L);
-    lua_rawseti(L, TALUS_SLOTS_UPVALUE, TALUS_SLOT_CALLBACKS);
-    self->has_callbacks = false;
-  }
-  if (ok && self->has_subscribers) ok = notify(L, t);
+  talus_lua_drop_callbacks(L, self);
+  if (ok && self->has_subscribers && !self->is_quiet)
+    ok = talus_lua_tell_subscribers(L, t, "commit");
   talus_store_end(&self->core);
   return ok;
 }

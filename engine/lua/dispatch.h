@@ -90,8 +90,11 @@ talus_step talus_lua_attempt;
 // Runs the queue and the settle thunks until nothing is left to do.
 talus_step talus_lua_drain;
 
-// Calls each subscriber, and then raises what any of them raised.
-talus_step talus_lua_notify;
+// Calls each subscriber, and fails with what any of them raised. It leaves the activity at rest.
+bool talus_lua_tell_subscribers(lua_State *L, talus_transaction *t, const char *cause);
+
+// Once the outermost dispatch is over.
+void talus_lua_drop_callbacks(lua_State *L, talus_lua_store *self);
 
 // Within a step.
 void talus_lua_push_event(lua_State *L, talus_runtime *runtime, talus_value name, talus_value data);

@@ -22,6 +22,9 @@ static int native_trace(lua_State *L) {
 static int native_force_dice(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
   luaL_checktype(L, 2, LUA_TTABLE);
+  if (self->is_recording)
+    talus_lua_fail(L, TALUS_NOT_ALLOWED,
+                   "dice can't be forced while recording, since a replay would not have them");
   size_t mark = self->runtime->held.count;
   talus_budget budget = talus_budget_start(self->core.heap, talus_default_limits());
   talus_value faces = talus_lua_import_held(L, self->runtime, 2, &budget, 1, "faces");
@@ -51,6 +54,7 @@ void talus_lua_start_trial(lua_State *L, int index, uint64_t run_seed, uint64_t 
   talus_lua_store *self = check_at_rest(L, index);
   if (!self->core.has_checkpoint) luaL_error(L, "the store has no checkpoint");
   if (!talus_checkpoint_start_trial(&self->core, run_seed, trial)) luaL_error(L, "out of memory");
+  self->is_recording = false;
   if (self->listeners_changed) {
     talus_lua_push_slot_of(L, index, TALUS_SLOT_CHECKPOINT_LISTENERS);
     talus_lua_set_listeners(L, index, self);

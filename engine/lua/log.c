@@ -6,15 +6,6 @@
 #include "lua/export.h"
 #include "lua/import.h"
 
-bool talus_lua_is_list_of_strings(talus_value value) {
-  if (value.kind != TALUS_TABLE || talus_table_length(value.table) != value.table->count)
-    return false;
-  for (uint32_t i = 1; i <= value.table->count; i++) {
-    if (talus_table_get(value.table, talus_whole_key(i)).kind != TALUS_STRING) return false;
-  }
-  return true;
-}
-
 static talus_value option(const talus_heap *heap, talus_value options, const char *name) {
   if (options.kind != TALUS_TABLE) return talus_nil();
   return talus_table_get_named(heap, options.table, name, strlen(name));
@@ -31,7 +22,7 @@ static const char *fault_of(const parts *p) {
     return "data must be a table of the template's values";
   if (p->options.kind && p->options.kind != TALUS_TABLE) return "options must be a table";
   if (p->audience.kind && p->audience.kind != TALUS_STRING) return "audience must be a string";
-  if (p->badges.kind && !talus_lua_is_list_of_strings(p->badges))
+  if (p->badges.kind && !talus_is_list_of_strings(p->badges))
     return "badges must be a list of strings, such as { \"crit\" }";
   return NULL;
 }
@@ -48,7 +39,7 @@ talus_wording *talus_lua_import_wording(lua_State *L, talus_runtime *runtime, ta
   const char *fault = fault_of(&p);
   if (fault) talus_lua_fail(L, TALUS_INVALID_ACTION, "a message's %s", fault);
   if (data) *data = p.data;
-  luaL_argcheck(L, data || talus_lua_is_list_of_strings(p.data), first + 1, "expected names");
+  luaL_argcheck(L, data || talus_is_list_of_strings(p.data), first + 1, "expected names");
   talus_wording *wording =
       talus_budget_build(budget, talus_text_weight(p.template))
           ? talus_wording_new(heap, p.template, p.badges, p.audience, data ? NULL : p.data.table)

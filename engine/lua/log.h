@@ -14,8 +14,6 @@ enum { TALUS_MOST_WRITER_VALUES = 16 };
 talus_wording *talus_lua_import_wording(lua_State *L, talus_runtime *runtime, talus_budget *budget,
                                         int first, talus_value *data);
 
-bool talus_lua_is_list_of_strings(talus_value value);
-
 void talus_lua_open_log(lua_State *L);
 void talus_lua_open_writers(lua_State *L);
 

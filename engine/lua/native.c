@@ -12,6 +12,7 @@
 #include "lua/selector.h"
 #include "lua/strings.h"
 #include "lua/thunk.h"
+#include "lua/travel.h"
 #include "lua/view.h"
 #include "lua/visit.h"
 #include "lua/world.h"
@@ -134,6 +135,9 @@ static int open_module(lua_State *L) {
   talus_lua_open_programs(L);
   talus_lua_open_visits(L);
   talus_lua_open_worlds(L);
+  talus_lua_open_travel(L);
+  talus_lua_open_saves(L);
+  talus_lua_open_rehearsals(L);
   return 1;
 }
 

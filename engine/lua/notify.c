@@ -21,7 +21,7 @@ static void push_events(lua_State *L, talus_lua_store *self) {
   }
 }
 
-void talus_lua_notify(lua_State *L, talus_transaction *t) {
+static void notify(lua_State *L, talus_transaction *t) {
   enum { ON_ERROR = TALUS_ACTION_INDEX + 1, LISTENERS, FAILURES, SUBSCRIBERS };
   talus_lua_store *self = t->store;
   lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
@@ -31,7 +31,7 @@ void talus_lua_notify(lua_State *L, talus_transaction *t) {
   for (int i = 1, failures = 0; lua_rawgeti(L, SUBSCRIBERS, i) == LUA_TTABLE; i++) {
     (void)lua_getfield(L, -1, "callback");
     push_events(L, self);
-    lua_pushliteral(L, "commit");
+    lua_pushstring(L, t->errand);
     if (lua_pcall(L, 2, 0, ON_ERROR) != LUA_OK) {
       if (!failures) {
         lua_newtable(L);
@@ -45,4 +45,13 @@ void talus_lua_notify(lua_State *L, talus_transaction *t) {
   (void)lua_getfield(L, LISTENERS, "report");
   lua_pushvalue(L, FAILURES);
   lua_call(L, 1, 0);
+}
+
+bool talus_lua_tell_subscribers(lua_State *L, talus_transaction *t, const char *cause) {
+  t->store->runtime->activity = (talus_activity){.mode = TALUS_AT_REST};
+  t->store->is_notifying = true;
+  t->errand = cause;
+  bool ok = talus_lua_protect(L, t, notify);
+  t->store->is_notifying = false;
+  return ok;
 }

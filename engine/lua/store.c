@@ -37,8 +37,7 @@ int talus_lua_push_slot_of(lua_State *L, int index, talus_slot slot) {
   return type;
 }
 
-// The upvalues are those that store.h lists.
-static void push_store_function(lua_State *L, int index, lua_CFunction function) {
+void talus_lua_push_store_function(lua_State *L, int index, lua_CFunction function) {
   luaL_checkstack(L, LUA_MINSTACK, "making a store");
   int base = lua_gettop(L);
   lua_pushvalue(L, index);
@@ -66,13 +65,13 @@ static void fill_slots(lua_State *L, int index, talus_lua_store *self) {
   talus_lua_set_slot_of(L, index, TALUS_SLOT_GET_STATE);
   lua_newtable(L);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_HANDLERS);
-  push_store_function(L, index, talus_lua_dispatch);
+  talus_lua_push_store_function(L, index, talus_lua_dispatch);
   lua_pushvalue(L, -1);
   lua_setupvalue(L, -2, lua_upvalueindex(0) - TALUS_DISPATCH_UPVALUE); // It is its own upvalue.
   lua_pushvalue(L, -1);
   lua_rawsetp(L, TALUS_VIEWS_UPVALUE, self);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_DISPATCH);
-  push_store_function(L, index, talus_lua_run_step);
+  talus_lua_push_store_function(L, index, talus_lua_run_step);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_RUN_STEP);
   talus_lua_new_selector_cache(L, self->core.state);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_SELECTOR_CACHE);
@@ -213,7 +212,7 @@ static int native_wire(lua_State *L) {
   self->forgives = !lua_isnil(L, 3);
   talus_lua_set_slot_of(L, 1, TALUS_SLOT_ON_RULE_ERROR);
   talus_lua_set_slot_of(L, 1, TALUS_SLOT_SETTLERS);
-  push_store_function(L, 1, talus_lua_hand_on);
+  talus_lua_push_store_function(L, 1, talus_lua_hand_on);
   return 1;
 }
 

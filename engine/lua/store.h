@@ -31,6 +31,7 @@ struct talus_lua_store {
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
   bool has_log_handlers, has_callbacks, listeners_changed, is_tracing, forgives;
+  bool is_recording, is_quiet;
   size_t traced;
 };
 
@@ -50,6 +51,8 @@ typedef enum {
   TALUS_SLOT_CHECKPOINT_LISTENERS,
   TALUS_SLOT_CALLBACKS, // By the number of their job.
   TALUS_SLOT_TRACE,
+  TALUS_SLOT_RECORDER,
+  TALUS_SLOT_MAKEUP, // See lua/talus/store.lua.
   TALUS_SLOT_SELECTOR_CACHE,
   TALUS_SLOT_COUNT = TALUS_SLOT_SELECTOR_CACHE,
 } talus_slot;
@@ -72,6 +75,9 @@ static inline int talus_lua_push_slot(lua_State *L, talus_slot slot) {
 
 // For code that has only the running store's address.
 void talus_lua_push_dispatch(lua_State *L, const talus_lua_store *self);
+
+// Pushes a closure with those upvalues, for the store at `index`.
+void talus_lua_push_store_function(lua_State *L, int index, lua_CFunction function);
 
 // The first argument.
 talus_lua_store *talus_lua_check_store(lua_State *L);

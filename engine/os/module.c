@@ -4,6 +4,7 @@
 #include <uv.h>
 
 #include "lua/compat.h"
+#include "os/files.h"
 
 // Those that this process may use.
 static int os_cores(lua_State *L) {
@@ -81,10 +82,21 @@ static int os_is_special(lua_State *L) {
   return 1;
 }
 
+// replace(path, text): whether it was written, and if not the reason.
+static int os_replace(lua_State *L) {
+  size_t length;
+  const char *text = luaL_checklstring(L, 2, &length);
+  int status = talus_file_replace(luaL_checkstring(L, 1), text, length);
+  lua_pushboolean(L, !status);
+  lua_pushstring(L, status ? uv_strerror(status) : NULL);
+  return 2;
+}
+
 int luaopen_talus_os(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"cores", os_cores}, {"isTerminal", os_is_terminal}, {"randomSeed", os_random_seed},
-      {"list", os_list},   {"isSpecial", os_is_special},   {NULL, NULL}};
+      {"list", os_list},   {"replace", os_replace},        {"isSpecial", os_is_special},
+      {NULL, NULL}};
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);
   return 1;

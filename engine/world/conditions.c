@@ -50,11 +50,6 @@ static bool is_immune(talus_visit *v, talus_table *entity, talus_value condition
   return false;
 }
 
-// NULL for a condition that the pack no longer has.
-static const talus_json *node_of(const talus_deed *deed) {
-  return deed->entry ? deed->entry->node : NULL;
-}
-
 static bool fire(talus_visit *v, const talus_json *entry, talus_term hook, talus_value id,
                  double magnitude) {
   if (!talus_entry_field(v, entry, hook)) return true;
@@ -120,7 +115,7 @@ bool talus_apply_remove_condition(talus_visit *v, talus_deed *deed) {
          (talus_world_put(v, conditions, condition, talus_nil()) &&
           forget_details(v, deed->entity, condition) &&
           talus_world_report(v, TALUS_REPORT_CONDITION_REMOVED, deed) &&
-          reclamp_for(v, node_of(deed), deed->fields[TARGET]));
+          reclamp_for(v, deed->entry->node, deed->fields[TARGET]));
 }
 
 typedef bool phase(talus_visit *v, talus_value id, talus_table *entity, talus_value condition);
@@ -147,9 +142,10 @@ static bool expire(talus_visit *v, talus_value id, talus_table *entity, talus_va
   talus_deed deed = {
       fields, entity,
       talus_shelf_entry(&v->world->pack->shelves[TALUS_CONDITIONS], condition.string), false};
+  if (!deed.entry) return true;
   return talus_apply_remove_condition(v, &deed) &&
          (!talus_world_is_alive(v, talus_world_entity(v, id)) ||
-          fire(v, node_of(&deed), TALUS_TERM_ON_EXPIRE, id, magnitude));
+          fire(v, deed.entry->node, TALUS_TERM_ON_EXPIRE, id, magnitude));
 }
 
 // Each of those that it had when the tick began, and still has, with whoever applied it as the
@@ -159,7 +155,10 @@ static bool run_phase(talus_visit *v, talus_value id, size_t first, size_t end, 
     talus_value condition = v->ev.scratch->values.items[i];
     talus_table *entity = talus_world_entity(v, id);
     if (!talus_world_is_alive(v, entity) && run != expire) return true;
-    if (!turns_left(v, entity, condition).kind) continue;
+    // One from a save, which the pack no longer has, is left as it is.
+    if (!turns_left(v, entity, condition).kind ||
+        !talus_world_entry(v, TALUS_CONDITIONS, condition))
+      continue;
     v->source = talus_world_get(v, details_of(v, entity, condition), TALUS_TERM_SOURCE);
     if (!talus_budget_step(v->ev.budget, 1) || !run(v, id, entity, condition)) return false;
   }

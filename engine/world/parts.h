@@ -175,6 +175,9 @@ bool talus_world_unequip(talus_visit *v, const talus_table *action, talus_outcom
 
 // spawn.c
 
+// What it would have been spawned with, had no score been given.
+double talus_world_usual_score(talus_visit *v, talus_table *entity, const talus_shelved *attribute);
+
 bool talus_world_spawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
 bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
 

@@ -42,6 +42,8 @@ typedef enum {
   TALUS_ANCESTRIES,
   TALUS_ITEMS,
   TALUS_MONSTERS,
+  TALUS_FACTIONS,
+  TALUS_LORE,
 } talus_world_section;
 
 // An entity has resistances from two entries: its ancestry and its monster.

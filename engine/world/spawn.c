@@ -44,23 +44,35 @@ static double listed(const talus_visit *v, const talus_json *entry, talus_term m
                          otherwise);
 }
 
+static double score_of(talus_visit *v, const recipe *r, const talus_shelved *attribute,
+                       talus_value given) {
+  double score = talus_number_or(talus_entry_value(v, attribute->node, TALUS_TERM_DEFAULT), 0);
+  score =
+      talus_number_or(given, listed(v, r->monster, TALUS_TERM_ATTRIBUTES, attribute->id, score)) +
+      listed(v, r->ancestry, TALUS_TERM_ATTRIBUTE_BONUSES, attribute->id, 0);
+  // Each of those searches a list as long as that of the attributes.
+  v->ev.budget->steps +=
+      v->world->pack->shelves[TALUS_ATTRIBUTES].entries.count / TALUS_BYTES_PER_STEP;
+  return talus_world_clamp_attribute(v, attribute->node, score);
+}
+
+double talus_world_usual_score(talus_visit *v, talus_table *entity,
+                               const talus_shelved *attribute) {
+  const recipe r = {
+      NULL, talus_world_entry(v, TALUS_MONSTERS, talus_world_get(v, entity, TALUS_TERM_FROM)),
+      talus_world_ancestry(v, entity)};
+  return score_of(v, &r, attribute, talus_nil());
+}
+
 static bool add_attributes(talus_visit *v, const recipe *r, talus_table *entity) {
   const talus_shelf *shelf = &v->world->pack->shelves[TALUS_ATTRIBUTES];
   talus_table *given = talus_table_in(talus_action_field(v, r->action, TALUS_TERM_ATTR));
   talus_table *scores =
       talus_world_make(v, entity, talus_term_value(v, TALUS_TERM_ATTR), shelf->entries.count);
   for (size_t i = 0; scores && i < shelf->entries.count; i++) {
-    const talus_shelved attribute = shelf->entries.items[i];
-    talus_value name = talus_string_value(attribute.id);
-    double score = talus_number_or(talus_entry_value(v, attribute.node, TALUS_TERM_DEFAULT), 0);
-    score = listed(v, r->monster, TALUS_TERM_ATTRIBUTES, attribute.id, score);
-    score = talus_number_or(talus_world_at(v, given, name), score) +
-            listed(v, r->ancestry, TALUS_TERM_ATTRIBUTE_BONUSES, attribute.id, 0);
-    // Each look-up above searches a list as long as this one.
-    if (!talus_budget_step(v->ev.budget, shelf->entries.count / TALUS_BYTES_PER_STEP) ||
-        !talus_world_put(v, scores, name,
-                         talus_number(talus_world_clamp_attribute(v, attribute.node, score))))
-      return false;
+    talus_value name = talus_string_value(shelf->entries.items[i].id);
+    double score = score_of(v, r, &shelf->entries.items[i], talus_world_at(v, given, name));
+    if (!talus_world_put(v, scores, name, talus_number(score))) return false;
   }
   return scores;
 }

@@ -8,6 +8,7 @@
 //   items.c       inventories and equipment
 //   reports.c     events and log lines
 //   rules.c       traits, procs, hooks, and the tick
+//   restore.c     checks and completes a world from a save
 //   spawn.c       makes and removes entities
 //   actions.c     checks the world/ actions, and performs the simple ones
 //
@@ -108,6 +109,13 @@ typedef struct {
 
 enum { TALUS_WORLD_SPAWN, TALUS_WORLD_ACTION_COUNT = 7 };
 extern const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT];
+
+// Checks the form of a saved state's world, and makes each id in it that the pack lacks a key of
+// `unknown`.
+bool talus_world_inspect(talus_visit *v, talus_table *state, talus_table *unknown);
+
+// Gives every entity the attributes and resources that the pack has gained.
+bool talus_world_complete(talus_visit *v);
 
 // Before it is performed.
 bool talus_world_check_action(talus_visit *v, const talus_string *type, talus_table *action);

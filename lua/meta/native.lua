@@ -50,6 +50,23 @@
 ---@field isPack fun(value: any): boolean
 ---@field contentOf fun(state: any): talus.Pack
 ---@field stats fun(state: any, id: string): talus.Stats?
+---@field announce fun(store: talus.Store, cause: string)
+---@field travel fun(store: talus.Store, direction: "undo"|"redo"): boolean
+---@field history fun(store: talus.Store, limit?: any): integer, integer
+---@field checkAtRest fun(store: any, method: string, onlyLooks?: boolean)
+---@field copyDiceAndLog fun(fork: talus.Store, original: talus.Store)
+---@field setQuiet fun(store: talus.Store, isQuiet: boolean)
+---@field makeupOf fun(store: talus.Store, makeup?: talus.Makeup): talus.Makeup
+---@field save fun(store: talus.Store, header: table): string
+---@field encodeTagged fun(value: any, name: string): string
+---@field decodeTagged fun(text: string): any, any, string?
+---@field checksum fun(save: table): string
+---@field restore fun(store: talus.Store, save: table, slices: table, hasOtherPack: boolean): table<string, true>
+---@field fingerprint fun(pack: talus.Pack): string
+---@field setRecorder fun(store: talus.Store, recorder?: function)
+---@field isRecording fun(store: talus.Store): boolean
+---@field rehearse fun(store: talus.Store, script: table, tolerance?: number, maxRuns?: number): ...
+---@field runningStore fun(): talus.Store?
 local native = {}
 
 ---A thunk with a type, by which errors, middleware, reactions and specs know it. When it is

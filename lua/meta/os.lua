@@ -7,6 +7,7 @@
 ---@field randomSeed fun(): integer
 ---@field list fun(path: string): string[]?, string?
 ---@field isSpecial fun(path: string): boolean
+---@field replace fun(path: string, text: string): boolean, string?
 local system = {}
 
 return system

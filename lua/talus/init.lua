@@ -5,6 +5,7 @@ native.markLibrary()
 
 local dialect = require "talus.dsl.dialect"
 local log = require "talus.log"
+local odds = require "talus.odds"
 local random = require "talus.random"
 local tables = require "talus.tables"
 local world = require "talus.world"
@@ -14,12 +15,14 @@ local talus = {
   version = "0.1.0",
 
   createStore = require "talus.store",
-  slice = require "talus.slice",
+  slice = require("talus.slice").check,
   thunk = native.thunk,
   actions = require "talus.actions",
   createSelector = native.createSelector,
   observe = native.observe,
   spend = native.spend,
+  preview = odds.previewInThunk,
+  odds = odds.surveyInThunk,
   log = { actions = { add = log.add }, writer = log.writer, render = native.render },
 
   dsl = dialect.standard,

@@ -96,6 +96,12 @@ function listeners.start(store, slices)
   )
 end
 
+---@param fork talus.Store
+---@param original talus.Store
+function listeners.copyReactions(fork, original)
+  native.setListeners(fork, with(native.getListeners(original), "subscribers", {}))
+end
+
 ---@param store talus.Store
 ---@param actionType string
 ---@param reaction talus.Reaction

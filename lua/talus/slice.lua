@@ -11,15 +11,21 @@ local tables = require "talus.tables"
 ---@field reducer? fun(state: any, action: talus.Action): any A classic reducer, in place of `on`.
 ---@field thunks? table<string, talus.Reaction> By action type; they run after the reducers.
 ---@field onEvent? table<string, talus.Reaction> By event name; they run from the queue.
+---@field version? integer Of the form of its state; 1.
+---@field migrate? fun(oldState: any, oldVersion: integer): any Brings an older save's state up to that.
+---@field contentIds? fun(state: any): table<string, string[]> The pack's ids that its state holds, by section.
 ---@field settle? talus.ThunkFunction Runs whenever the queue has emptied after a change.
 
-local FIELDS = { "name", "initial", "scope", "on", "reducer", "thunks", "onEvent", "settle" }
+local FIELDS =
+  { "name", "initial", "scope", "on", "reducer", "thunks", "onEvent", "settle", "version", "migrate", "contentIds" }
 local HINTS = {
   actions = "if this is a module of rules, use its `slice`",
   initialState = 'did you mean "initial"?',
   reducers = 'case reducers go in "on", by action type',
 }
 local RESERVED = { world = true, clock = true }
+
+local slices = {}
 
 ---@param handlers any
 ---@param path string
@@ -49,7 +55,7 @@ end
 ---Checks the definition of a slice, and returns it.
 ---@param slice talus.Slice
 ---@return talus.Slice
-return function(slice)
+function slices.check(slice)
   check.fields(slice, FIELDS, "a slice", nil, HINTS)
   local name = slice.name
   if type(name) ~= "string" or name == "" then check.refuse(name, "a slice's name", "a word") end
@@ -61,6 +67,9 @@ return function(slice)
   end
   check.optional(slice.reducer, "function", "a classic reducer", name .. ".reducer")
   check.optional(slice.settle, "function", "a settle thunk", name .. ".settle")
+  check.optional(slice.migrate, "function", "a migration", name .. ".migrate")
+  check.optional(slice.contentIds, "function", "contentIds", name .. ".contentIds")
+  if slice.version ~= nil then check.whole(slice.version, 1, 2 ^ 53, name .. ".version") end
   if slice.scope ~= nil then checkScope(slice) end
   if slice.on and slice.reducer then
     native.raise("invalid_argument", "a slice has `on` or a classic `reducer`, not both", name)
@@ -78,3 +87,22 @@ return function(slice)
   end
   return slice
 end
+
+---@param slice talus.Slice
+---@param content talus.Pack
+---@return any
+function slices.firstState(slice, content)
+  local state = slice.initial
+  if type(state) == "function" then
+    state = native.observe(state, content)
+    if slice.on and state ~= nil and not native.isGrid(state) then
+      check.table(state, ("what %s.initial returns"):format(slice.name))
+    end
+  end
+  -- A reducer ported from Redux gives its own default.
+  if state == nil and slice.reducer then state = native.observe(slice.reducer, nil, { type = "talus/init" }) end
+  if state == nil then return {} end
+  return state
+end
+
+return slices

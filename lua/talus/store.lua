@@ -1,10 +1,15 @@
 local addRoutes = require "talus.routes"
 local check = require "talus.check"
-local checkSlice = require "talus.slice"
+
 local dialect = require "talus.dsl.dialect"
+local history = require "talus.history"
 local listeners = require "talus.listeners"
 local log = require "talus.log"
 local native = require "talus.native"
+local odds = require "talus.odds"
+local recording = require "talus.recording"
+local saves = require "talus.saves"
+local slices = require "talus.slice"
 local world = require "talus.world"
 
 ---@class talus.Limits
@@ -23,53 +28,35 @@ local world = require "talus.world"
 ---@field slices? talus.Slice[]
 ---@field content? talus.Pack From `talus.content.load`; by default an empty one.
 ---@field middleware? talus.Middleware[]
+---@field history? integer How many transactions `undo` can take back; 0.
 ---@field logLimit? integer Messages kept; 1000.
 ---@field limits? talus.Limits
 ---@field onRuleError? fun(err: any) Told of a pack's rule or a scheduled action that failed and was rolled back alone.
 
-local OPTIONS = { "seed", "slices", "content", "middleware", "logLimit", "limits", "onRuleError" }
+local OPTIONS = { "seed", "slices", "content", "middleware", "history", "logLimit", "limits", "onRuleError" }
 local LIMITS = { "dispatches", "steps", "memory" }
 
-local methods = native.storeMethods
-methods.messages = log.messages
-methods.onAction = listeners.onAction
-methods.onEvent = listeners.onEvent
-methods.subscribe = listeners.subscribe
+---What a store is made of, and what the library keeps with it.
+---@class talus.Makeup
+---@field slices talus.Slice[]
+---@field middleware talus.Middleware[]
+---@field content talus.Pack
+---@field history integer
+---@field limits talus.Limits
+---@field logLimit? integer
+---@field onRuleError? function
+---@field keptVersions table<string, integer> From the last save, for slices that the game no longer has.
+---@field recorder? { add: fun(step: string) }
 
----@param slice talus.Slice
----@param content talus.Pack
----@return any
-local function firstState(slice, content)
-  local state = slice.initial
-  if type(state) == "function" then
-    state = native.observe(state, content)
-    if slice.on and state ~= nil then check.table(state, ("what %s.initial returns"):format(slice.name)) end
+---@generic T: table
+---@param source T
+---@return T
+local function shallowCopy(source)
+  local copy = {}
+  for key, value in pairs(source) do
+    copy[key] = value
   end
-  -- A reducer ported from Redux gives its own default.
-  if state == nil and slice.reducer then state = native.observe(slice.reducer, nil, { type = "talus/init" }) end
-  if state == nil then return {} end
-  return state
-end
-
----@param slices talus.Slice[]
----@param content talus.Pack
----@return table state
----@return table settlers Each slice's name, then its settle thunk.
-local function gather(slices, content)
-  check.list(slices, "slices")
-  local state, settlers = { world = world.FIRST_STATE }, {}
-  for _, slice in ipairs(slices) do
-    local name = checkSlice(slice).name
-    if state[name] ~= nil then
-      native.raise("invalid_argument", ('two slices are named "%s"; rename one'):format(name))
-    end
-    state[name] = firstState(slice, content)
-    if slice.settle then
-      table.insert(settlers, name)
-      table.insert(settlers, slice.settle)
-    end
-  end
-  return state, settlers
+  return copy
 end
 
 ---@param middleware talus.Middleware[]
@@ -94,36 +81,91 @@ local function chain(middleware, api, last)
   return last
 end
 
----@param options? talus.StoreOptions
+---@param makeup talus.Makeup
+---@param state table
+---@param seed? integer|string
 ---@return talus.Store
-return function(options)
-  options = options or {}
-  check.fields(options, OPTIONS, "a store's options")
-  local slices, middleware, limits = options.slices or {}, options.middleware or {}, options.limits or {}
-  check.fields(limits, LIMITS, "limits")
-  check.list(middleware, "middleware")
-  check.optional(options.onRuleError, "function", "onRuleError")
+local function assemble(makeup, state, seed)
+  local limits, names, settlers = makeup.limits, world.names(makeup.slices), {}
+  local store =
+    native.newStore(state, seed, makeup.logLimit, limits.dispatches, limits.steps, limits.memory, makeup.content, names)
+  native.makeupOf(store, makeup)
+  native.history(store, makeup.history)
+  listeners.start(store, makeup.slices)
+  addRoutes(store, makeup.slices)
+  for _, slice in ipairs(makeup.slices) do
+    if slice.settle then
+      table.insert(settlers, slice.name)
+      table.insert(settlers, slice.settle)
+    end
+  end
+  local handOn = native.wire(store, settlers, makeup.onRuleError)
+  if makeup.middleware[1] then
+    native.setMiddleware(
+      store,
+      chain(makeup.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
+    )
+  end
+  return store
+end
 
+---@param original talus.Store
+---@return talus.Store
+local function fork(original)
+  native.checkAtRest(original, "fork", true)
+  local makeup, state = shallowCopy(native.makeupOf(original)), {}
+  makeup.recorder = nil
+  for name, value in native.next, original:getState() do
+    state[name] = value
+  end
+  local store = assemble(makeup, state)
+  native.copyDiceAndLog(store, original)
+  listeners.copyReactions(store, original)
+  return store
+end
+
+local methods = native.storeMethods
+methods.messages = log.messages
+methods.onAction, methods.onEvent, methods.subscribe = listeners.onAction, listeners.onEvent, listeners.subscribe
+methods.undo, methods.redo, methods.history = history.undo, history.redo, history.steps
+methods.fork, methods.preview, methods.odds = fork, odds.preview, odds.survey
+methods.save, methods.restore = saves.save, saves.restore
+methods.saveFile, methods.restoreFile = saves.saveFile, saves.restoreFile
+methods.record, methods.replay = recording.record, recording.replay
+
+---@param options talus.StoreOptions
+---@return talus.Makeup
+local function checkOptions(options)
+  check.fields(options, OPTIONS, "a store's options")
+  check.fields(options.limits or {}, LIMITS, "limits")
+  check.list(options.middleware or {}, "middleware")
+  check.list(options.slices or {}, "slices")
+  check.optional(options.onRuleError, "function", "onRuleError")
   local content = options.content
   if content == nil then content = dialect.emptyPack() end
   if not native.isPack(content) then check.refuse(content, "content", "a pack, from talus.content.load or parse") end
+  return {
+    slices = shallowCopy(options.slices or {}),
+    middleware = shallowCopy(options.middleware or {}),
+    limits = shallowCopy(options.limits or {}),
+    content = content,
+    history = options.history == nil and 0 or options.history,
+    logLimit = options.logLimit,
+    onRuleError = options.onRuleError,
+    keptVersions = {},
+  }
+end
 
-  local state, settlers = gather(slices, content)
-  local store = native.newStore(
-    state,
-    options.seed,
-    options.logLimit,
-    limits.dispatches,
-    limits.steps,
-    limits.memory,
-    content,
-    world.names(slices)
-  )
-  listeners.start(store, slices)
-  addRoutes(store, slices)
-  local handOn = native.wire(store, settlers, options.onRuleError)
-  if middleware[1] then
-    native.setMiddleware(store, chain(middleware, { dispatch = store.dispatch, getState = store.getState }, handOn))
+---@param options? talus.StoreOptions
+---@return talus.Store
+return function(options)
+  local makeup, state = checkOptions(options or {}), { world = world.FIRST_STATE }
+  for _, slice in ipairs(makeup.slices) do
+    local name = slices.check(slice).name
+    if state[name] ~= nil then
+      native.raise("invalid_argument", ('two slices are named "%s"; rename one'):format(name))
+    end
+    state[name] = slices.firstState(slice, makeup.content)
   end
-  return store
+  return assemble(makeup, state, options and options.seed)
 end

@@ -217,6 +217,42 @@ function testing.assertUnchanged(store, action)
   return result
 end
 
+---Each value of the measure has the probability that `expected` gives it, and no other has any. A
+---number stands for the probability of true. It does not dispatch for real.
+---@param store talus.Store
+---@param action talus.Dispatchable
+---@param measure talus.Measure
+---@param expected table<boolean|number|string, number>|number
+---@param options? talus.OddsOptions|{ within: number? } How near is near enough; 1e-8.
+---@return talus.Odds
+function testing.assertOdds(store, action, measure, expected, options)
+  check.store(store)
+  if type(expected) == "number" then expected = { [true] = expected, [false] = 1 - expected } end
+  check.type(expected, "table", "the expected odds")
+  options = talus.toTable(options or {})
+  local within = options.within or 1e-8
+  options.within = nil
+  local odds, values, lines = store:odds(action, measure, options), talus.toTable(expected), {}
+  for value, p in pairs(odds.p) do
+    values[value] = p
+  end
+  for value in talus.pairs(values) do
+    local wanted, found = expected[value] or 0, odds.p[value] or 0
+    if math.abs(wanted - found) > within and #lines < MOST_SHOWN then
+      lines[#lines + 1] = ("%s has %s, not %s"):format(
+        show(value),
+        talus.formatNumber(found),
+        talus.formatNumber(wanted)
+      )
+    end
+  end
+  if lines[1] and odds.residual > within then
+    lines[#lines + 1] = talus.formatNumber(odds.residual) .. " was left unexplored"
+  end
+  if lines[1] then fail("the odds are not as expected:\n  " .. table.concat(lines, "\n  ")) end
+  return odds
+end
+
 ---The next dice of the main stream show these faces, in place of any forced before. A
 ---`talus.random.chance` takes true or false.
 ---@param store talus.Store

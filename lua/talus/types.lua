@@ -29,6 +29,7 @@
 ---@field line? integer In JSON.
 ---@field column? integer In JSON, or in dice notation.
 ---@field faults? talus.Fault[] All that is wrong with a pack, a program or JSON.
+---@field step? integer Where a replay differs.
 ---@field errors? any[] What subscribers raised.
 
 ---@class talus.Store
@@ -73,6 +74,61 @@ function Store:hash() end
 ---@return integer
 function Store:draws() end
 
+---Takes back one transaction: its state, dice and log. False if there is none.
+---@return boolean
+function Store:undo() end
+
+---@return boolean
+function Store:redo() end
+
+---How many transactions can be undone, and redone.
+---@return integer undos
+---@return integer redos
+function Store:history() end
+
+---An independent copy with the same rules, reactions and middleware, and no subscribers or history.
+---@return talus.Store
+function Store:fork() end
+
+---Runs the action on the real dice, returns a plain copy of what `look` gives, and rolls back.
+---@param action talus.Dispatchable
+---@param look? fun(state: table, ...): ... By default it gives the action's results.
+---@return any ...
+function Store:preview(action, look) end
+
+---Runs the action once for every way that the dice can fall, and adds up the probabilities.
+---@param action talus.Dispatchable
+---@param measure? talus.Measure By default the action's result.
+---@param options? talus.OddsOptions
+---@return talus.Odds
+function Store:odds(action, measure, options) end
+
+---The state, dice and log, as JSON.
+---@return string
+function Store:save() end
+
+---A damaged or newer save raises, and the store stays as it was.
+---@param text string
+---@return string[] unknown The ids in it that the pack no longer defines.
+function Store:restore(text) end
+
+---All or nothing: the old file stays whole until the new one is.
+---@param path string
+function Store:saveFile(path) end
+
+---@param path string
+---@return string[] unknown
+function Store:restoreFile(path) end
+
+---Starts a recording, in place of any other.
+---@return talus.Recorder
+function Store:record() end
+
+---Plays a recording, with subscribers quiet. A mismatch raises, and puts the store back.
+---@param text string
+---@return integer steps
+function Store:replay(text) end
+
 ---@class talus.Die
 ---@field sides integer
 ---@field value integer
@@ -91,6 +147,10 @@ local Cup = {}
 
 ---@return talus.Roll
 function Cup:roll() end
+
+---Computed, not sampled. It works anywhere.
+---@return talus.Odds
+function Cup:odds() end
 
 ---A dense grid of scalars, counted from 1.
 ---@class talus.Grid

@@ -32,8 +32,8 @@ end
 function monsters.repertoire(state, id)
   local entity = state.world.entities[id]
   local from = entity and entity.from
-  if not from then return NONE end
-  local monster = common.entry(state, "monsters", from)
+  local monster = from and common.find(state, "monsters", from)
+  if not monster then return NONE end
   byMonster[monster] = byMonster[monster] or gather(monster)
   return byMonster[monster]
 end

@@ -37,4 +37,13 @@ return talus.slice {
     ["world/despawn"] = common.forgetEntity,
   },
   thunks = thunks,
+  contentIds = function(abilities)
+    local ids = {}
+    for _, record in talus.pairs(abilities) do
+      for ability in talus.pairs(record.known) do
+        ids[#ids + 1] = ability
+      end
+    end
+    return { abilities = ids }
+  end,
 }

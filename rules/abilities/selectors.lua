@@ -27,7 +27,7 @@ function selectors.known(state, actor)
     end
   end
   for ability in talus.pairs(all) do
-    list[#list + 1] = ability
+    if common.find(state, "abilities", ability) then list[#list + 1] = ability end
   end
   return list
 end

@@ -18,7 +18,8 @@ end
 ---@return table bindings
 function conversation.node(state)
   local now = common.slice(state, "dialogue")
-  local node = now.id and conversation.find(common.entry(state, "dialogues", now.id).nodes, now.node)
+  local dialogue = now.id and common.find(state, "dialogues", now.id)
+  local node = dialogue and conversation.find(dialogue.nodes, now.node)
   return node, { actor = now.actor, target = now.speaker }
 end
 

@@ -49,5 +49,6 @@ return talus.slice {
       if action.id == now.actor or action.id == now.speaker then move(now, {}) end
     end,
   },
+  contentIds = function(now) return { dialogues = { now.id } } end,
   thunks = { [types.BEGIN] = begin, [types.CHOOSE] = choose },
 }

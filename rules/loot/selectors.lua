@@ -8,7 +8,8 @@ local selectors = {}
 ---@return string?
 function selectors.tableOf(state, id)
   local entity = state.world.entities[id]
-  return entity and entity.from and common.entry(state, "monsters", entity.from).loot
+  local monster = entity and entity.from and common.find(state, "monsters", entity.from)
+  return monster and monster.loot
 end
 
 ---True; or false, `absent` and a sentence. The dead may receive: that is how a corpse gets its loot.

@@ -65,10 +65,14 @@ return talus.slice {
     return quests
   end,
   on = {
-    [types.SET_STATUS] = function(quests, action) quests[action.quest].status = action.status end,
+    [types.SET_STATUS] = function(quests, action)
+      quests[action.quest] = quests[action.quest] or { objectives = {} } -- It may be newer than a save.
+      quests[action.quest].status = action.status
+    end,
     [types.MEET] = function(quests, action) quests[action.quest].objectives[action.objective] = true end,
   },
   thunks = { [types.START] = start },
+  contentIds = function(quests) return { quests = talus.keys(quests) } end,
   settle = function(dispatch, getState)
     for _, id in ipairs(activeQuests(getState())) do
       dispatch(talus.actions.attempt(talus.thunk("quests/review", review, id)))

@@ -16,7 +16,7 @@ end
 function selectors.active(state)
   local ids = {}
   for id, progress in talus.pairs(common.slice(state, "quests")) do
-    if progress.status == "active" then ids[#ids + 1] = id end
+    if progress.status == "active" and common.find(state, "quests", id) then ids[#ids + 1] = id end
   end
   return ids
 end

@@ -1,4 +1,4 @@
--- The built-in sections of a pack. The core knows the first ten by their order: see
+-- The built-in sections of a pack. The core knows the first twelve by their order: see
 -- engine/world/rulebook.h.
 
 local ACTOR, BEARER = { "actor" }, { "actor", "magnitude" }

@@ -1,0 +1,131 @@
+#include "core/history.h"
+
+#include <string.h>
+
+#include "core/dice.h"
+#include "core/journal.h"
+
+enum { EDIT_WEIGHT = 96 };
+
+static uint64_t held_weight(const talus_totals *totals) {
+  return totals->state_weight + totals->log_weight;
+}
+
+bool talus_edit_make(talus_store *store, const talus_savepoint *start, talus_edit *edit) {
+  *edit = (talus_edit){.count = store->journal.count - start->changes, .totals = start->totals};
+  if (edit->count)
+    edit->changes = talus_heap_allocate(store->heap, edit->count * sizeof *edit->changes);
+  if (edit->count && !edit->changes) return false;
+  for (size_t i = 0; i < edit->count; i++)
+    edit->changes[i] = talus_change_retain(&store->journal.items[start->changes + i]);
+  // What it built, and what it removed.
+  uint64_t before = held_weight(&start->totals), after = held_weight(&store->totals);
+  edit->weight =
+      EDIT_WEIGHT + store->budget.built - start->built + (before > after ? before - after : 0);
+  return true;
+}
+
+void talus_edit_free(talus_heap *heap, talus_edit *edit) {
+  for (size_t i = 0; i < edit->count; i++) talus_change_release(heap, &edit->changes[i]);
+  talus_heap_free(heap, edit->changes, edit->count * sizeof *edit->changes);
+}
+
+void talus_edit_flip(talus_store *store, talus_edit *edit) {
+  talus_changes_exchange(store, edit->changes, edit->count, edit->is_undone);
+  talus_totals other = edit->totals;
+  // Faces that were forced in between are still to come.
+  if (other.forced_end != store->totals.forced_end) {
+    other.next_forced = store->totals.next_forced;
+    other.forced_end = store->totals.forced_end;
+  }
+  edit->totals = store->totals;
+  store->totals = other;
+  edit->is_undone = !edit->is_undone;
+  store->streams.count = 1 + store->stream_numbers->count;
+  store->span++;
+}
+
+static void drop_newest(talus_history *history, talus_heap *heap) {
+  talus_edit *edit = &history->edits.items[--history->edits.count];
+  history->weight -= edit->weight;
+  talus_edit_free(heap, edit);
+}
+
+static void drop_oldest(talus_history *history, talus_heap *heap) {
+  talus_edit *edits = history->edits.items;
+  history->weight -= edits[history->first].weight;
+  talus_edit_free(heap, &edits[history->first++]);
+  if (history->first * 2 < history->edits.count) return;
+  history->edits.count -= history->first;
+  history->next -= history->first;
+  memmove(edits, edits + history->first, history->edits.count * sizeof *edits);
+  history->first = 0;
+}
+
+static void trim(talus_store *store) {
+  talus_history *history = &store->history;
+  while (history->first < history->edits.count &&
+         (history->edits.count - history->first > history->limit ||
+          history->weight + held_weight(&store->totals) > store->budget.limits.memory)) {
+    (history->first < history->next ? drop_oldest : drop_newest)(history, store->heap);
+  }
+}
+
+static bool has_changed(const talus_store *store, const talus_savepoint *start) {
+  const talus_totals *before = &start->totals, *after = &store->totals;
+  bool has = before->state_writes != after->state_writes ||
+             before->message_count != after->message_count || before->seed != after->seed;
+  for (size_t i = start->changes; !has && i < store->journal.count; i++) {
+    const talus_change *change = &store->journal.items[i];
+    has = change->kind == TALUS_CHANGE_STREAM &&
+          memcmp(&change->generator, &store->streams.items[change->position].generator,
+                 sizeof change->generator) != 0;
+  }
+  return has;
+}
+
+void talus_history_add(talus_store *store, const talus_savepoint *start) {
+  talus_history *history = &store->history;
+  if (!has_changed(store, start)) {
+    // It may still have named a stream, which the steps on either side know nothing of.
+    talus_journal_undo(store, start->changes);
+    store->streams.count = 1 + store->stream_numbers->count;
+    return;
+  }
+  while (history->edits.count > history->next) drop_newest(history, store->heap);
+  if (!talus_vector_reserve(store->heap, &history->edits, 1) ||
+      !talus_edit_make(store, start, &history->edits.items[history->next])) {
+    talus_history_clear(store);
+    return;
+  }
+  history->weight += history->edits.items[history->next].weight;
+  history->edits.count = ++history->next;
+  trim(store);
+}
+
+bool talus_history_travel(talus_store *store, bool is_forward, bool *has_moved) {
+  talus_history *history = &store->history;
+  *has_moved = history->next != (is_forward ? history->edits.count : history->first);
+  if (!*has_moved) return true;
+  talus_edit *edit = &history->edits.items[history->next - !is_forward];
+  // The way back to a checkpoint must know of this too.
+  size_t journaled = store->has_checkpoint ? edit->count : 0;
+  if (!talus_vector_reserve(store->heap, &store->journal, journaled)) return false;
+  talus_edit_flip(store, edit);
+  for (size_t i = 0; i < journaled; i++)
+    store->journal.items[store->journal.count++] =
+        talus_change_retain(&edit->changes[is_forward ? i : journaled - 1 - i]);
+  history->next = is_forward ? history->next + 1 : history->next - 1;
+  return true;
+}
+
+void talus_history_set_limit(talus_store *store, size_t limit) {
+  store->history.limit = limit;
+  trim(store);
+}
+
+void talus_history_clear(talus_store *store) {
+  talus_history *history = &store->history;
+  while (history->edits.count > history->first) drop_newest(history, store->heap);
+  history->edits.count = history->first = history->next = 0;
+}

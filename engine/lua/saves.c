@@ -1,0 +1,257 @@
+// What lua/talus/saves.lua and recording.lua are built on.
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/draft.h"
+#include "core/hash.h"
+#include "core/history.h"
+#include "core/snapshot.h"
+#include "lua/arguments.h"
+#include "lua/export.h"
+#include "lua/import.h"
+#include "lua/pack.h"
+#include "lua/travel.h"
+#include "lua/view.h"
+#include "lua/visit.h"
+#include "json/read.h"
+#include "json/tagged.h"
+
+// As far as the entities of the world, and the messages of the log.
+enum { LEVELS_WITH_LINES = 4 };
+
+static talus_budget unlimited(talus_heap *heap) {
+  return talus_budget_start(heap, (talus_limits){0, UINT64_MAX / 2, UINT64_MAX / 2});
+}
+
+static void push_word(lua_State *L, uint64_t word) {
+  char text[17];
+  snprintf(text, sizeof text, "%016" PRIx64, word);
+  lua_pushstring(L, text);
+}
+
+static int push_text(lua_State *L, talus_runtime *runtime, talus_value value, int levels,
+                     size_t mark) {
+  talus_buffer out = {0};
+  bool ok = talus_json_write_tagged(&runtime->heap, &out, value, levels);
+  talus_lua_let_go(runtime, mark);
+  talus_lua_push_buffer(L, runtime, &out, ok);
+  return 1;
+}
+
+// Of all but the checksum itself, whose key this holds.
+static uint64_t checksum_of(lua_State *L, talus_runtime *runtime, talus_table *save,
+                            talus_key *key) {
+  talus_string *name = talus_string_intern(&runtime->heap, "checksum", strlen("checksum"));
+  if (!name) talus_lua_raise(L);
+  talus_lua_hold(L, runtime, talus_string_value(name));
+  *key = talus_string_key(name);
+  return talus_checksum_without(save, *key);
+}
+
+// save(store, header): the text.
+static int native_save(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_at_rest(L, "save", true);
+  talus_runtime *runtime = self->runtime;
+  luaL_checktype(L, 2, LUA_TTABLE);
+  const size_t mark = runtime->held.count;
+  talus_budget budget = unlimited(&runtime->heap);
+  talus_value save = talus_lua_import_held(L, runtime, 2, &budget, TALUS_MAX_DEPTH, "header");
+  if (!talus_snapshot_take(&self->core, save.table)) talus_lua_raise(L);
+  talus_key key;
+  char text[17];
+  snprintf(text, sizeof text, "%016" PRIx64, checksum_of(L, runtime, save.table, &key));
+  talus_string *checksum = talus_string_intern(&runtime->heap, text, strlen(text));
+  if (!checksum || !talus_table_put(&runtime->heap, save.table, key, talus_string_value(checksum)))
+    talus_lua_raise(L);
+  return push_text(L, runtime, save, LEVELS_WITH_LINES, mark);
+}
+
+// encodeTagged(value, name): on one line.
+static int native_encode_tagged(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  const size_t mark = runtime->held.count;
+  talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
+  return push_text(
+      L, runtime,
+      talus_lua_import_held(L, runtime, 1, &budget, TALUS_MAX_DEPTH, luaL_checkstring(L, 2)), 0,
+      mark);
+}
+
+// Of a newer format nothing else can be understood.
+static void push_format(lua_State *L, talus_runtime *runtime, const talus_json *root) {
+  const talus_string *key = talus_string_find(&runtime->heap, "format", strlen("format"));
+  const talus_json *format = key ? talus_json_member(root, key) : NULL;
+  talus_lua_push_value(L, runtime, talus_json_scalar(format));
+}
+
+// decodeTagged(text): its `format`, and a view of it; or in place of that, nil and what is wrong.
+static int native_decode_tagged(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  size_t length;
+  const char *text = luaL_checklstring(L, 1, &length);
+  talus_lua_pack *holder = talus_lua_new_pack(L, NULL);
+  talus_pack *pack = holder->pack;
+  talus_document *document = talus_pack_add_file(pack, NULL, 0);
+  if (!document) talus_lua_raise(L);
+  document->is_save = true;
+  pack->faults.budget = unlimited(&runtime->heap);
+  talus_json_read(document, text, length, &pack->faults);
+  if (talus_faults_broke_down(&pack->faults)) talus_lua_raise(L);
+  push_format(L, runtime, pack->faults.error_count ? NULL : talus_document_root(document));
+
+  talus_value value;
+  if (pack->faults.error_count) talus_fault_raise(pack->faults.list.items, TALUS_INVALID_SAVE);
+  bool ok = !pack->faults.error_count &&
+            talus_json_read_tagged(&runtime->heap, talus_document_root(document), &value);
+  holder->pack = NULL;
+  talus_pack_release(pack);
+  if (!ok && runtime->heap.error.code != TALUS_INVALID_SAVE) talus_lua_raise(L);
+  const size_t mark = talus_lua_hold(L, runtime, ok ? value : talus_nil());
+  talus_lua_push_value(L, runtime, ok ? value : talus_nil());
+  talus_lua_let_go(runtime, mark);
+  if (!ok) lua_pushstring(L, runtime->heap.error.message);
+  return ok ? 2 : 3;
+}
+
+// One that decodeTagged gave, or a part of one.
+static talus_table *check_decoded(lua_State *L, int index) {
+  const talus_view *view = talus_lua_test(L, index, &talus_table_view_class);
+  luaL_argcheck(L, view && !talus_tree_root(view->node)->is_state, index,
+                "expected a decoded save");
+  return (talus_table *)view->node;
+}
+
+// checksum(save)
+static int native_checksum(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  const size_t mark = runtime->held.count;
+  talus_key key;
+  uint64_t checksum = checksum_of(L, runtime, check_decoded(L, 1), &key);
+  talus_lua_let_go(runtime, mark);
+  push_word(L, checksum);
+  return 1;
+}
+
+static bool replace_slices(talus_heap *heap, talus_table *state, const talus_table *slices) {
+  for (uint32_t i = 0; i < slices->used; i++) {
+    if (!talus_table_put(heap, state, slices->entries[i].key,
+                         talus_retain(slices->entries[i].value)))
+      return false;
+  }
+  return true;
+}
+
+// As a transaction of its own. It is bounded by memory alone, since it is not the work of a rule.
+static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
+                    bool has_other_pack) {
+  const talus_savepoint start = talus_store_begin(store);
+  const talus_budget usual = store->budget;
+  store->budget = unlimited(store->heap);
+  lv->visit.store = store;
+  lv->visit.ev.budget = &store->budget;
+  bool ok = talus_snapshot_restore(store, save);
+  store->budget = usual;
+  store->budget.limits.steps += usual.limits.steps / 1000 * lv->visit.world->entities->count;
+  ok = ok && (!has_other_pack || talus_world_complete(&lv->visit)) &&
+       (store->totals.state_weight <= usual.limits.memory ||
+        talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY));
+  store->budget.limits = usual.limits;
+  if (ok) {
+    talus_store_keep(store);
+    talus_history_clear(store);
+  } else {
+    talus_draft_abandon(store);
+    talus_store_rollback(store, &start);
+  }
+  talus_store_end(store);
+  return ok;
+}
+
+// restore(store, save, slices, hasOtherPack): the slices replace those of the save, which is spent.
+// Returns the world's ids that the pack lacks, as keys.
+static int native_restore(lua_State *L) {
+  enum { SAVE = 2, SLICES, HAS_OTHER_PACK };
+  lua_settop(L, HAS_OTHER_PACK);
+  luaL_checktype(L, SLICES, LUA_TTABLE);
+  talus_runtime *runtime = talus_lua_runtime(L);
+  talus_heap *heap = &runtime->heap;
+  const size_t mark = runtime->held.count;
+  talus_budget budget = unlimited(heap);
+  talus_value slices =
+      talus_lua_import_held(L, runtime, SLICES, &budget, TALUS_MAX_DEPTH + 1, "state");
+  talus_lua_store *self = talus_lua_check_at_rest(L, "restore", false);
+  talus_table *save = check_decoded(L, SAVE);
+  talus_value state = talus_table_get_named(heap, save, "state", strlen("state"));
+  luaL_argcheck(L, state.kind == TALUS_TABLE, SAVE, "expected a state");
+
+  talus_lua_visit lv;
+  talus_lua_start_looking(L, self->world, &lv);
+  lv.visit.ev.budget = &budget;
+  talus_table *unknown = talus_scratch_table(&lv.visit.ev);
+  bool ok = unknown && replace_slices(heap, state.table, slices.table) &&
+            talus_world_inspect(&lv.visit, state.table, unknown) &&
+            restore(&lv, &self->core, save, lua_toboolean(L, HAS_OTHER_PACK));
+  lv.visit.ev.budget = &budget;
+  talus_lua_let_go(runtime, mark);
+  talus_lua_end_visit(&lv, ok, talus_table_value(unknown));
+  talus_lua_push_copy(L, runtime, talus_table_value(unknown));
+  talus_lua_let_go(runtime, mark);
+  talus_lua_report_growth(L, runtime);
+  return 1;
+}
+
+static int native_fingerprint(lua_State *L) {
+  const talus_lua_pack *self = talus_lua_check_self(L, &talus_pack_class);
+  push_word(L, talus_pack_fingerprint(self->pack));
+  return 1;
+}
+
+// setRecorder(store, recorder): it is called with each outermost action, and with none if that is
+// about to commit. Starting one clears the history.
+static int native_set_recorder(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_at_rest(L, "record", false);
+  lua_settop(L, 2);
+  const talus_totals *totals = &self->core.totals;
+  if (!lua_isnil(L, 2) && totals->next_forced < totals->forced_end) {
+    talus_lua_fail(L, TALUS_NOT_ALLOWED,
+                   "forced dice are not recorded; use them up, or force none, before recording");
+  }
+  self->is_recording = !lua_isnil(L, 2);
+  if (self->is_recording) talus_history_clear(&self->core);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_RECORDER);
+  return 0;
+}
+
+static int native_is_recording(lua_State *L) {
+  lua_pushboolean(L, talus_lua_check_store(L)->is_recording);
+  return 1;
+}
+
+void talus_lua_start_recorded(lua_State *L, talus_transaction *t) {
+  if (t->kind == TALUS_ACTION_INVALID) return;
+  talus_lua_push_slot(L, TALUS_SLOT_RECORDER);
+  lua_pushvalue(L, TALUS_ACTION_INDEX);
+  lua_call(L, 1, 0);
+}
+
+void talus_lua_finish_recorded(lua_State *L, talus_transaction *t) {
+  (void)t;
+  talus_lua_push_slot(L, TALUS_SLOT_RECORDER);
+  lua_call(L, 0, 0);
+}
+
+void talus_lua_open_saves(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"save", native_save},
+      {"encodeTagged", native_encode_tagged},
+      {"decodeTagged", native_decode_tagged},
+      {"checksum", native_checksum},
+      {"restore", native_restore},
+      {"fingerprint", native_fingerprint},
+      {"setRecorder", native_set_recorder},
+      {"isRecording", native_is_recording},
+      {NULL, NULL},
+  };
+  talus_lua_set_functions(L, functions);
+}

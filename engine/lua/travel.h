@@ -1,0 +1,25 @@
+// Moving a store through time:
+//
+//   travel.c     undo, redo and forks
+//   saves.c      saves, and the hooks of a recording
+//   rehearsal.c  previews and odds, which are run and then rolled back
+#ifndef TALUS_LUA_TRAVEL_H
+#define TALUS_LUA_TRAVEL_H
+
+#include "lua/dispatch.h"
+
+// The first argument, which must not be in a dispatch. What only looks may be called by a
+// subscriber. `name` is the method's.
+talus_lua_store *talus_lua_check_at_rest(lua_State *L, const char *name, bool only_looks);
+
+// Tells the subscribers of the store that is the first argument. May raise.
+void talus_lua_announce_travel(lua_State *L, const char *cause);
+
+// The steps that a recording adds to an outermost dispatch, before it and just before it commits.
+talus_step talus_lua_start_recorded, talus_lua_finish_recorded;
+
+void talus_lua_open_travel(lua_State *L);
+void talus_lua_open_saves(lua_State *L);
+void talus_lua_open_rehearsals(lua_State *L);
+
+#endif

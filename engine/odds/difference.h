@@ -1,0 +1,25 @@
+// Telling equal states apart from unequal ones, at a cost that follows what has changed.
+//
+// A state's mark is the sum of a hash for each of its values, with its path. So the marks of two
+// states differ by what the topmost changed slots hold in each.
+#ifndef TALUS_ODDS_DIFFERENCE_H
+#define TALUS_ODDS_DIFFERENCE_H
+
+#include "core/history.h"
+
+typedef struct {
+  uint64_t path;
+  const talus_change *change;
+} talus_slot_change;
+
+// All zeros is empty; free it with talus_vector_free.
+typedef TALUS_VECTOR(talus_slot_change) talus_difference;
+
+// Finds the slots of an edit that is done. On failure, sets `heap->error`.
+bool talus_difference_find(talus_store *store, const talus_edit *edit,
+                           talus_difference *difference);
+
+// What those slots add to the mark now, whether the edit is done or undone.
+uint64_t talus_difference_mark(const talus_difference *difference);
+
+#endif

@@ -1,0 +1,83 @@
+#include "os/files.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+#include <uv.h>
+
+enum { LONGEST_PATH = 4096, LONGEST_WRITE = 1 << 30, PERMISSIONS = 0777 };
+
+static int finish(uv_fs_t *request) {
+  int result = (int)request->result;
+  uv_fs_req_cleanup(request);
+  return result;
+}
+
+// A call of libuv's that waits for its result.
+#define NOW(call, ...) (uv_fs_##call(NULL, &request, __VA_ARGS__, NULL), finish(&request))
+
+static int fill(uv_file file, const char *bytes, size_t length) {
+  uv_fs_t request;
+  while (length) {
+    uv_buf_t part =
+        uv_buf_init((char *)bytes, length < LONGEST_WRITE ? (unsigned)length : LONGEST_WRITE);
+    int written = NOW(write, file, &part, 1, -1);
+    if (written <= 0) return written ? written : UV_EIO;
+    bytes += written;
+    length -= (size_t)written;
+  }
+  return NOW(fsync, file);
+}
+
+// So that the new name outlasts a power cut too. Not every system can, and the file is whole
+// anyway.
+static void sync_folder(char *path) {
+  uv_fs_t request;
+  char *slash = strrchr(path, '/');
+  if (slash) slash[1] = '\0';
+  uv_file folder = NOW(open, slash ? path : ".", UV_FS_O_RDONLY, 0);
+  if (folder < 0) return;
+  (void)NOW(fsync, folder);
+  (void)NOW(close, folder);
+}
+
+// Follows a link, so that it stays one. `*mode` is left alone if there is no file yet.
+static int find_target(const char *path, char target[LONGEST_PATH], int *mode) {
+  uv_fs_t request;
+  bool exists = !uv_fs_realpath(NULL, &request, path, NULL);
+  bool fits = snprintf(target, LONGEST_PATH, "%s", exists ? (const char *)request.ptr : path) <
+              LONGEST_PATH;
+  uv_fs_req_cleanup(&request);
+  if (!fits) return UV_ENAMETOOLONG;
+  if (!exists) return 0;
+  int status = uv_fs_stat(NULL, &request, target, NULL);
+  const uint64_t found = request.statbuf.st_mode;
+  uv_fs_req_cleanup(&request);
+  *mode = (int)(found & PERMISSIONS);
+  return status || S_ISREG(found) ? status : S_ISDIR(found) ? UV_EISDIR : UV_EFTYPE;
+}
+
+int talus_file_replace(const char *path, const char *bytes, size_t length) {
+  uv_fs_t request;
+  char target[LONGEST_PATH], temporary[LONGEST_PATH + 32];
+  int mode = -1;
+  uint32_t unique;
+  int status = find_target(path, target, &mode);
+  if (!status) status = uv_random(NULL, NULL, &unique, sizeof unique, 0, NULL);
+  if (status) return status;
+  snprintf(temporary, sizeof temporary, "%s.%08" PRIx32 ".tmp", target, unique);
+  uv_file file =
+      NOW(open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode < 0 ? 0666 : mode);
+  if (file < 0) return file;
+  if (mode >= 0) (void)NOW(fchmod, file, mode);
+  status = fill(file, bytes, length);
+  int closed = NOW(close, file);
+  if (!status) status = closed ? closed : NOW(rename, temporary, target);
+  if (status) {
+    (void)NOW(unlink, temporary);
+  } else {
+    sync_folder(target);
+  }
+  return status;
+}

@@ -1,0 +1,11 @@
+// Writing a file all or nothing.
+#ifndef TALUS_OS_FILES_H
+#define TALUS_OS_FILES_H
+
+#include <stddef.h>
+
+// Writes a temporary file beside it, syncs that, and renames it. Whatever happens, the path holds
+// all of its old bytes or all of the new. Returns 0, or an error of libuv's.
+int talus_file_replace(const char *path, const char *bytes, size_t length);
+
+#endif

@@ -1,0 +1,139 @@
+// A world that comes from a save: its form can't be trusted, and its pack may have been another.
+#include "core/snapshot.h"
+#include "world/parts.h"
+
+typedef struct {
+  talus_visit *v;
+  talus_table *unknown;
+  bool has_failed; // For want of memory.
+} inspection;
+
+static void note_id(inspection *in, talus_world_section section, talus_value id) {
+  if (id.kind != TALUS_STRING || talus_world_entry(in->v, section, id)) return;
+  in->has_failed |= !talus_table_put(in->v->ev.heap, in->unknown, talus_string_key(id.string),
+                                     talus_boolean(true));
+}
+
+enum { ANY_KEYS = -1 };
+
+// A table with names as keys, whose values are of one of two kinds. The names are ids of the
+// section.
+static bool is_map(inspection *in, talus_value map, int section, talus_kind kind,
+                   talus_kind other) {
+  for (uint32_t i = 0; map.kind == TALUS_TABLE && i < map.table->used; i++) {
+    const talus_entry entry = map.table->entries[i];
+    if (talus_key_is_whole(entry.key) || (entry.value.kind != kind && entry.value.kind != other))
+      return false;
+    if (section != ANY_KEYS) note_id(in, (talus_world_section)section, talus_key_value(entry.key));
+  }
+  return map.kind == TALUS_TABLE;
+}
+
+static bool is_numbers(inspection *in, talus_value map, int section) {
+  return is_map(in, map, section, TALUS_NUMBER, TALUS_NUMBER);
+}
+
+static bool is_tables(inspection *in, talus_value map) {
+  return is_map(in, map, ANY_KEYS, TALUS_TABLE, TALUS_TABLE);
+}
+
+static bool is_applied(inspection *in, talus_value applied) {
+  if (!applied.kind) return true;
+  bool is = is_tables(in, applied);
+  for (uint32_t i = 0; is && i < applied.table->used; i++) {
+    talus_kind source =
+        talus_world_get(in->v, applied.table->entries[i].value.table, TALUS_TERM_SOURCE).kind;
+    is = source == TALUS_NIL || source == TALUS_STRING;
+  }
+  return is;
+}
+
+static bool is_entity(inspection *in, talus_table *entity, talus_value bag, talus_value slots) {
+  talus_visit *v = in->v;
+  note_id(in, TALUS_MONSTERS, talus_world_get(v, entity, TALUS_TERM_FROM));
+  note_id(in, TALUS_ANCESTRIES, talus_world_get(v, entity, TALUS_TERM_ANCESTRY));
+  return talus_world_get(v, entity, TALUS_TERM_NAME).kind == TALUS_STRING &&
+         is_numbers(in, talus_world_get(v, entity, TALUS_TERM_ATTR), TALUS_ATTRIBUTES) &&
+         is_numbers(in, talus_world_get(v, entity, TALUS_TERM_RES), TALUS_RESOURCES) &&
+         is_map(in, talus_world_get(v, entity, TALUS_TERM_CONDITIONS), TALUS_CONDITIONS,
+                TALUS_NUMBER, TALUS_TRUE) &&
+         is_applied(in, talus_world_get(v, entity, TALUS_TERM_APPLIED)) &&
+         is_numbers(in, bag, TALUS_ITEMS) &&
+         is_map(in, slots, ANY_KEYS, TALUS_STRING, TALUS_STRING);
+}
+
+static bool are_entities(inspection *in, talus_table *root) {
+  talus_visit *v = in->v;
+  talus_table *entities = talus_world_part(v, root, TALUS_TERM_ENTITIES);
+  talus_table *bags = talus_world_part(v, root, TALUS_TERM_INVENTORY),
+              *slots = talus_world_part(v, root, TALUS_TERM_EQUIPMENT);
+  bool are = entities && bags && slots && bags->count == entities->count &&
+             slots->count == entities->count;
+  for (uint32_t i = 0; are && i < entities->used; i++) {
+    const talus_entry entry = entities->entries[i];
+    const talus_value id = talus_key_value(entry.key);
+    are =
+        entry.value.kind == TALUS_TABLE &&
+        is_entity(in, entry.value.table, talus_world_at(v, bags, id), talus_world_at(v, slots, id));
+  }
+  return are;
+}
+
+static bool is_count(talus_value value) {
+  return value.kind == TALUS_NUMBER && talus_is_whole(value.number) && value.number >= 0 &&
+         value.number < (double)TALUS_MAX_WHOLE / 2;
+}
+
+bool talus_world_inspect(talus_visit *v, talus_table *state, talus_table *unknown) {
+  inspection in = {v, unknown, false};
+  talus_table *root = talus_world_part(v, state, TALUS_TERM_WORLD);
+  bool is_sound =
+      are_entities(&in, root) &&
+      talus_is_list_of_strings(talus_world_get(v, root, TALUS_TERM_PARTY)) &&
+      talus_world_part(v, root, TALUS_TERM_FLAGS) && talus_world_part(v, root, TALUS_TERM_MEMORY) &&
+      is_numbers(&in, talus_world_get(v, root, TALUS_TERM_REPUTATION), TALUS_FACTIONS) &&
+      is_map(&in, talus_world_get(v, root, TALUS_TERM_LORE), TALUS_LORE, TALUS_TRUE, TALUS_TRUE) &&
+      talus_world_get(v, root, TALUS_TERM_PURSE).kind == TALUS_NUMBER &&
+      talus_world_get(v, root, TALUS_TERM_DAY).kind == TALUS_NUMBER &&
+      is_count(talus_world_get(v, root, TALUS_TERM_SPAWNED));
+  return !in.has_failed && (is_sound || talus_snapshot_refuse(v->ev.heap, "the world"));
+}
+
+static bool add_attributes(talus_visit *v, talus_table *entity) {
+  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_ATTRIBUTES];
+  talus_table *scores = talus_world_part(v, entity, TALUS_TERM_ATTR);
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    const talus_shelved *attribute = &shelf->entries.items[i];
+    talus_value name = talus_string_value(attribute->id);
+    if (!talus_world_at(v, scores, name).kind &&
+        !talus_world_put(v, scores, name,
+                         talus_number(talus_world_usual_score(v, entity, attribute))))
+      return false;
+  }
+  return true;
+}
+
+// One whose maximum can't be worked out starts empty, since a changed pack must not refuse a save.
+static bool add_resources(talus_visit *v, talus_value id, talus_table *entity) {
+  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
+  talus_table *levels = talus_world_part(v, entity, TALUS_TERM_RES);
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    talus_value name = talus_string_value(shelf->entries.items[i].id);
+    if (talus_world_at(v, levels, name).kind) continue;
+    talus_bounds bounds;
+    bool is_known = talus_world_bounds(v, id, shelf->entries.items[i].node, &bounds);
+    if ((!is_known && v->ev.heap->error.code != TALUS_PROGRAM_ERROR) ||
+        !talus_world_put(v, levels, name, talus_number(is_known ? bounds.max : 0)))
+      return false;
+  }
+  return true;
+}
+
+bool talus_world_complete(talus_visit *v) {
+  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, v->world->entities, &entry);) {
+    if (!add_attributes(v, entry.value.table) ||
+        !add_resources(v, talus_key_value(entry.key), entry.value.table))
+      return false;
+  }
+  return true;
+}

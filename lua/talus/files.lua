@@ -1,0 +1,56 @@
+-- Whole files. Reading needs only Lua; the rest loads talus/os.so when it is first needed.
+local check = require "talus.check"
+local native = require "talus.native"
+
+local CHUNK = 2 ^ 20
+
+local files = {}
+
+---@param path any
+---@param what string
+function files.checkPath(path, what)
+  if type(path) ~= "string" or path == "" or path:find("\0", 1, true) then check.refuse(path, what, "a path") end
+end
+
+---@param path string
+---@param reason? string
+---@return any never
+function files.unreadable(path, reason)
+  native.raise("unreadable_file", ("can't read %s: %s"):format(native.printable(path), reason))
+end
+
+---@param path string
+---@param longest number It stops a little past this, for the caller to refuse.
+---@return string? text Nil for a folder.
+function files.read(path, longest)
+  local file, refusal = io.open(path, "rb")
+  if not file then return files.unreadable(path, tostring(refusal):sub(#path + 3)) end
+  local chunks = {}
+  local chunk, failure = file:read(CHUNK)
+  while chunk and #chunks * CHUNK <= longest do
+    chunks[#chunks + 1] = chunk
+    chunk, failure = file:read(CHUNK)
+  end
+  file:close()
+  if failure and chunks[1] then files.unreadable(path, failure) end
+  return not failure and table.concat(chunks) or nil
+end
+
+---@param instead string What a host without it can do.
+---@return talus.os
+function files.system(instead)
+  local isLoaded, system = pcall(require, "talus.os")
+  if not isLoaded then native.raise("not_allowed", "this needs talus/os.so, and libuv; without them, " .. instead) end
+  return system
+end
+
+---All or nothing.
+---@param path string
+---@param text string
+function files.replace(path, text)
+  local isWritten, reason = files.system("write store:save() yourself").replace(path, text)
+  if isWritten then return end
+  native.raise("unwritable_file", ("can't write %s: %s; it is as it was"):format(native.printable(path), reason))
+end
+
+return files

@@ -1,0 +1,109 @@
+-- Looking ahead: an action is run and rolled back, on the real dice or on every way that they can fall.
+local check = require "talus.check"
+local native = require "talus.native"
+local tables = require "talus.tables"
+
+---@alias talus.Measure fun(state: table, ...): boolean|number|string It also gets the action's results.
+
+---@class talus.OddsOptions
+---@field tolerance? number It stops once less than this is unexplored; 1e-9.
+---@field maxRuns? integer A million.
+---@field repeatUntil? fun(state: table, ...): any The action is repeated until this holds.
+
+---@class talus.Odds
+---@field p table<boolean|number|string, number> By value. It is never rescaled.
+---@field values (boolean|number|string)[] In order.
+---@field mean? number If all the values are numbers.
+---@field residual number The probability of all that was not explored.
+---@field runs? integer How often the action was run.
+
+local OPTIONS = { "tolerance", "maxRuns", "repeatUntil" }
+
+local odds = {}
+
+---@param _ table
+---@param ... any
+---@return any ...
+local function itsResults(_, ...) return ... end
+
+---@param store talus.Store
+---@param look? function
+---@return function?
+local function observer(store, look)
+  local state = store:getState()
+  return look and function(...) return native.observe(look, state, ...) end
+end
+
+---@param ... any
+---@return any ...
+local function copies(...)
+  if select("#", ...) > 0 then return tables.toTable((...)), copies(select(2, ...)) end
+end
+
+---@param store talus.Store
+---@param action talus.Dispatchable
+---@param look? function
+---@return any ...
+local function preview(store, action, look)
+  check.optional(look, "function", "what a preview looks with")
+  local observe = observer(store, look or itsResults) --[[@as function]]
+  return native.rehearse(store, { action, function(...) return copies(observe(...)) end })
+end
+
+---@param options talus.OddsOptions
+local function checkOptions(options)
+  check.fields(options, OPTIONS, "the options of odds")
+  local tolerance = options.tolerance
+  if tolerance ~= nil and not (type(tolerance) == "number" and tolerance >= 0 and tolerance < 1) then
+    check.refuse(tolerance, "tolerance", "a number from 0 up to 1")
+  end
+  if options.maxRuns ~= nil then check.whole(options.maxRuns, 1, 2 ^ 53, "maxRuns") end
+  check.optional(options.repeatUntil, "function", "repeatUntil")
+end
+
+---@param store talus.Store
+---@param action talus.Dispatchable
+---@param measure? talus.Measure
+---@param options? talus.OddsOptions
+---@return talus.Odds
+local function survey(store, action, measure, options)
+  check.optional(measure, "function", "the measure")
+  options = options or {}
+  checkOptions(options)
+  local script = { action, observer(store, measure or itsResults), observer(store, options.repeatUntil) }
+  local p, residual, runs = native.rehearse(store, script, options.tolerance or 1e-9, options.maxRuns or 1e6)
+  local result = { p = p, values = native.keys(p), residual = residual, runs = runs }
+  result.mean = result.values[1] and 0.0
+  for _, value in ipairs(result.values) do
+    result.mean = type(value) == "number" and result.mean and result.mean + value * p[value] or nil
+  end
+  return result
+end
+
+---@generic F: function
+---@param name string
+---@param run F
+---@return F method
+---@return function inThunks
+local function bothForms(name, run)
+  local function method(store, ...)
+    native.checkAtRest(store, name, true)
+    return run(store, ...)
+  end
+  local function inThunks(...)
+    local store = native.runningStore()
+    if not store then
+      native.raise(
+        "not_allowed",
+        ("talus.%s can be called only in a thunk; elsewhere, use store:%s"):format(name, name)
+      )
+    end
+    return run(store, ...)
+  end
+  return method, inThunks
+end
+
+odds.preview, odds.previewInThunk = bothForms("preview", preview)
+odds.survey, odds.surveyInThunk = bothForms("odds", survey)
+
+return odds

@@ -1,0 +1,192 @@
+-- Saves: docs/saves.md has the format. The core writes and restores the state, dice and log; this
+-- decides what becomes of each slice.
+local check = require "talus.check"
+local files = require "talus.files"
+local native = require "talus.native"
+local slices = require "talus.slice"
+local tables = require "talus.tables"
+
+local FORMAT = 1
+local LONGEST = 2 ^ 31
+
+local saves = {}
+
+---@param kind "save"|"recording"
+---@param reason string
+---@return any never
+function saves.refuse(kind, reason) native.raise("invalid_" .. kind, ("this %s can't be used: %s"):format(kind, reason)) end
+
+---@param kind "save"|"recording"
+---@param format any
+local function checkNotNewer(kind, format)
+  if type(format) ~= "number" or format <= FORMAT then return end
+  saves.refuse(kind, ("it is of format %s, and needs a newer Talus"):format(native.formatNumber(format)))
+end
+
+---@param kind "save"|"recording"
+---@param decoded any
+local function checkHeader(kind, decoded)
+  local found = native.isView(decoded) and decoded.talus
+  if found ~= kind then
+    saves.refuse(kind, (found == "save" or found == "recording") and "it is a " .. found or "it is not one of Talus's")
+  end
+  checkNotNewer(kind, decoded.format)
+  if decoded.format ~= FORMAT then saves.refuse(kind, "it has no format number") end
+end
+
+---@param kind "save"|"recording"
+---@param text any
+---@return table view
+function saves.decode(kind, text)
+  check.type(text, "string", "the text of a " .. kind)
+  local format, decoded, fault = native.decodeTagged(text)
+  checkNotNewer(kind, format)
+  if fault then saves.refuse(kind, "it is damaged or cut off: " .. fault) end
+  checkHeader(kind, decoded)
+  return decoded
+end
+
+---@param save any
+function saves.verify(save)
+  checkHeader("save", save)
+  if save.checksum ~= native.checksum(save) then
+    saves.refuse("save", "it has been changed or damaged: its checksum is wrong")
+  end
+  if not native.isView(save.state) or not native.isView(save.versions) then saves.refuse("save", "it has no state") end
+end
+
+---@param store talus.Store
+---@return string
+function saves.save(store)
+  native.checkAtRest(store, "save", true)
+  local makeup, versions = native.makeupOf(store), {}
+  for name, version in pairs(makeup.keptVersions) do
+    versions[name] = store:getState()[name] ~= nil and version or nil
+  end
+  for _, slice in ipairs(makeup.slices) do
+    versions[slice.name] = slice.version or 1
+  end
+  return native.save(
+    store,
+    { talus = "save", format = FORMAT, pack = native.fingerprint(makeup.content), versions = versions }
+  )
+end
+
+---@param slice talus.Slice
+---@param saved any
+---@param version any
+---@return any? migrated Nil if it needs no change.
+local function migrate(slice, saved, version)
+  local present = slice.version or 1
+  if version == present then return nil end
+  if type(version) ~= "number" or version > present or not slice.migrate then
+    local message = 'its slice "%s" is of version %s, and the game has version %d %s'
+    local lack = type(version) == "number" and version > present and "only" or "with no migrate"
+    saves.refuse("save", message:format(slice.name, native.describe(version), present, lack))
+  end
+  local migrated = native.observe(slice.migrate, native.copy(saved), version)
+  if migrated == nil then
+    check.refuse(migrated, "what migrate returns", "the slice's new state", slice.name .. ".migrate")
+  end
+  return migrated
+end
+
+---@param value any
+---@return string
+local function shapeOf(value)
+  if native.isGrid(value) then return ("a grid of %d by %d"):format(value.width, value.height) end
+  return (type(value) == "table" or native.isView(value)) and "a table" or "a single value"
+end
+
+---What takes the place of the save's own state, by slice.
+---@param store talus.Store
+---@param save table
+---@return table<string, any>
+local function replacements(store, save)
+  local makeup, replaced = native.makeupOf(store), {}
+  for _, slice in ipairs(makeup.slices) do
+    local name = slice.name
+    local state = save.state[name]
+    if state == nil then
+      replaced[name] = slices.firstState(slice, makeup.content)
+    else
+      replaced[name] = migrate(slice, state, save.versions[name])
+    end
+    if replaced[name] ~= nil then state = replaced[name] end
+    -- Case reducers are bound to their slice's own table or grid.
+    local wanted = slice.on and shapeOf(store:getState()[name])
+    if wanted and shapeOf(state) ~= wanted then
+      saves.refuse(
+        "save",
+        ('its slice "%s" is %s, where the game has %s; give the slice a version and a migrate'):format(
+          name,
+          shapeOf(state),
+          wanted
+        )
+      )
+    end
+  end
+  return replaced
+end
+
+---@param store talus.Store
+---@param unknown table<string, true> The world's.
+---@return string[]
+local function unknownIds(store, unknown)
+  local makeup = native.makeupOf(store)
+  for _, slice in ipairs(makeup.slices) do
+    local used = slice.contentIds and native.observe(slice.contentIds, store:getState()[slice.name])
+    for section, ids in tables.pairs(used or {}) do
+      for _, id in ipairs(ids) do
+        unknown[id] = unknown[id] or not makeup.content:find(section, id) or nil
+      end
+    end
+  end
+  return native.keys(unknown)
+end
+
+---It spends the view. Nobody is told.
+---@param store talus.Store
+---@param save table One that has been verified.
+---@return table<string, true> unknown The world's ids that the pack lacks.
+function saves.adopt(store, save)
+  local makeup = native.makeupOf(store)
+  local versions = native.copy(save.versions)
+  local unknown =
+    native.restore(store, save, replacements(store, save), save.pack ~= native.fingerprint(makeup.content))
+  makeup.keptVersions = versions
+  return unknown
+end
+
+---@param store talus.Store
+---@param text string
+---@return string[] unknown The ids in it that the pack no longer defines.
+function saves.restore(store, text)
+  native.checkAtRest(store, "restore")
+  local save = saves.decode("save", text)
+  saves.verify(save)
+  local unknown = saves.adopt(store, save)
+  local recorder = native.isRecording(store) and native.makeupOf(store).recorder
+  if recorder then recorder.add('"restore": ' .. saves.save(store)) end
+  native.announce(store, "restore")
+  return unknownIds(store, unknown)
+end
+
+---@param store talus.Store
+---@param path string
+function saves.saveFile(store, path)
+  check.store(store)
+  files.checkPath(path, "where to save")
+  files.replace(path, saves.save(store))
+end
+
+---@param store talus.Store
+---@param path string
+---@return string[] unknown
+function saves.restoreFile(store, path)
+  native.checkAtRest(store, "restoreFile")
+  files.checkPath(path, "what to restore")
+  return saves.restore(store, files.read(path, LONGEST) or files.unreadable(path, "it is a folder"))
+end
+
+return saves
