@@ -1,5 +1,7 @@
 #include "odds/survey.h"
 
+#include <math.h>
+
 #include "core/journal.h"
 
 struct talus_stop {
@@ -219,9 +221,10 @@ bool talus_survey_init(talus_survey *s, talus_store *store, talus_survey_options
                       .threshold = 1,
                       .stop_numbers = talus_table_new(store->heap, 0)};
   // All the paths that are left out as too unlikely stay well within the tolerance.
-  double least = options.tolerance / (double)options.most_runs / (options.repeats ? 16000 : 16);
-  return talus_explorer_init(&s->explorer, store, least > 1e-300 ? least : 1e-300) &&
-         s->stop_numbers && talus_table_put(store->heap, s->stop_numbers, 1, talus_number(1)) &&
+  double least =
+      options.tolerance / fmax((double)options.most_runs, 1e6) / (options.repeats ? 16000 : 16);
+  return talus_explorer_init(&s->explorer, store, fmax(least, 1e-300)) && s->stop_numbers &&
+         talus_table_put(store->heap, s->stop_numbers, 1, talus_number(1)) &&
          add_stop(s, (talus_stop){.depth = 0}) && send(s, 1, 1);
 }
 

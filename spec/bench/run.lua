@@ -70,6 +70,10 @@ local function compare(vm, workload)
   return function() return inLua(vm, ("compare.lua %s %s"):format(PACK, workload)) end
 end
 
+local function travel(workload)
+  return function() return inLua("lua54", ("travel.lua %s %s"):format(PACK, workload)) end
+end
+
 local FIGURES = {
   { "check, Lua 5.4: times as fast as the baseline", compare("lua54", "check"), least = 3 },
   { "check, LuaJIT: times as fast as the baseline", compare("luajit", "check") },
@@ -81,6 +85,12 @@ local FIGURES = {
   { "read, Lua 5.4: cost of views over plain tables", compare("lua54", "read") },
   { "read, LuaJIT: cost of views over plain tables", compare("luajit", "read") },
   { "write: cost among 40,000 keys over 400", function() return inLua("lua54", "write.lua") end, most = 1.5 },
+  { "undo: cost among 100,000 entities over 10", travel "undo", most = 1.5 },
+  { "save: cost over lua-cjson's encode", travel "save", most = 3 },
+  { "restore: cost over lua-cjson's decode", travel "restore", most = 3 },
+  { "duel: cost of solving over a million trials", travel "duel", most = 1 },
+  { "odds of 100d6: cost over 10,000 rolls", travel "sum", most = 1 },
+  { "odds of 50d10kh25: cost over 10,000 rolls", travel "keep", most = 1 },
   { "sim: throughput of two threads over two processes", threadsOverProcesses, least = 0.9 },
   { "sim: peak megabytes for each thread", function() return peak(SCENARIOS.duel, 100000) / 2 end, most = 20 },
   {
