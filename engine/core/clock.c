@@ -60,6 +60,7 @@ static bool append(talus_store *store, talus_key turn, talus_value action) {
 }
 
 bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action) {
+  talus_clock_note_look(store->heap, store->clock);
   int64_t turn = talus_clock_turn(store) + turns;
   if (turn > TALUS_MAX_WHOLE) {
     return talus_fail(&store->heap->error, TALUS_INVALID_ACTION, "that turn is past 2^53");
@@ -69,6 +70,7 @@ bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action)
 }
 
 bool talus_clock_tick(talus_store *store, talus_value *due) {
+  if (store->scheduled->count) talus_clock_note_look(store->heap, store->clock);
   int64_t turn = talus_clock_turn(store) + 1;
   *due = talus_table_get(store->scheduled, talus_whole_key(turn));
   talus_draft_open(store, &store->clock->node);

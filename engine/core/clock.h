@@ -16,6 +16,11 @@ static inline int64_t talus_clock_turn(const talus_store *store) {
   return (int64_t)talus_table_get(store->clock, store->turn_key).number;
 }
 
+// For whatever lets a rule learn what a table holds, in case that is the watched clock (heap.h).
+static inline void talus_clock_note_look(talus_heap *heap, const void *table) {
+  if (table == heap->watched_clock) heap->clock_looks++;
+}
+
 // `action` is a new tree, borrowed, and `turns` is at least 1.
 bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action);
 

@@ -27,6 +27,10 @@ typedef struct {
   void *host;
   size_t bytes;    // Allocated and not yet freed.
   uint64_t writes; // Rises with every change to anything, by rollback too.
+  // While odds are worked out, a clock's table, and a count that rises if its turn may have
+  // mattered.
+  const void *watched_clock;
+  uint64_t clock_looks;
   talus_string **buckets;
   size_t bucket_count, string_count;
   size_t most_spares;

@@ -1,5 +1,7 @@
 #include "core/tree.h"
 
+#include "core/clock.h"
+
 static uint64_t grid_weight(const talus_grid *grid) {
   uint64_t weight = TALUS_NODE_WEIGHT;
   for (uint32_t i = 0; i < talus_grid_size(grid); i++) {
@@ -68,6 +70,7 @@ bool talus_tree_copy(talus_budget *budget, talus_value value, int levels, talus_
   if (levels <= 0) return talus_budget_pass(budget, TALUS_LIMIT_DEPTH);
   if (value.kind == TALUS_GRID) return copy_grid(budget, value.grid, copy);
 
+  talus_clock_note_look(budget->heap, value.table);
   if (!talus_budget_build(budget, TALUS_NODE_WEIGHT)) return false;
   talus_table *twin = talus_table_new(budget->heap, value.table->count);
   if (!twin) return false;

@@ -122,8 +122,14 @@ static void survey_all(lua_State *L, talus_transaction *t) {
   talus_survey *survey = &r->survey;
   lua_newtable(L);
   for (bool has_run = true; has_run; lua_settop(L, ENDINGS)) {
-    bool ok = talus_survey_start_run(survey, &has_run);
+    bool has_restarted;
+    bool ok =
+        talus_survey_reconsider(survey, &has_restarted) && talus_survey_start_run(survey, &has_run);
     start_run(r);
+    if (ok && has_restarted) {
+      lua_newtable(L);
+      lua_replace(L, ENDINGS);
+    }
     if (!ok || (has_run && !talus_survey_end_run(survey, &t->savepoint, survey_one(L, r))))
       talus_lua_raise(L);
     take_back_run(r);

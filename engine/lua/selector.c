@@ -161,10 +161,12 @@ static memo *push_memo(lua_State *L, talus_runtime *runtime, int cache, int key)
 }
 
 static bool is_good(memo *m) {
-  if (m->result_count < 0) return false;
+  if (m->result_count < 0 || (m->reads.missed && m->heap->watched_clock)) return false;
   if (m->good_at != m->heap->writes && (m->reads.missed || !talus_reads_hold(&m->reads)))
     return false;
   m->good_at = m->heap->writes;
+  for (size_t i = 0; m->heap->watched_clock && i < m->reads.list.count; i++)
+    talus_clock_note_look(m->heap, m->reads.list.items[i].node);
   return true;
 }
 

@@ -277,6 +277,7 @@ static int store_hash(lua_State *L) {
     talus_lua_fail(L, TALUS_NOT_ALLOWED, "a store can't be hashed while a reducer is writing it");
   }
   self->runtime->reads.missed++;
+  talus_clock_note_look(self->core.heap, self->core.clock);
   talus_hash hash = talus_hash_store(&self->core);
   char text[33];
   snprintf(text, sizeof text, "%016" PRIx64 "%016" PRIx64, hash.high, hash.low);

@@ -3,7 +3,7 @@
 #ifndef TALUS_VIEW_H
 #define TALUS_VIEW_H
 
-#include "core/store.h"
+#include "core/clock.h"
 #include "lua/runtime.h"
 
 typedef struct {
@@ -39,6 +39,7 @@ int talus_lua_finalize_view(lua_State *L);
 
 static inline void talus_lua_note_field(talus_runtime *runtime, talus_table *table, talus_key key,
                                         talus_value seen) {
+  talus_clock_note_look(&runtime->heap, table);
   if (!runtime->activity.is_watching) return;
   talus_reads_add(&runtime->heap, &runtime->reads, (talus_read){&table->node, key, seen});
 }

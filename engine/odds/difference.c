@@ -47,14 +47,16 @@ static int compare_paths(const void *first, const void *second) {
   return (a->path > b->path) - (a->path < b->path);
 }
 
-bool talus_difference_find(talus_store *store, const talus_edit *edit,
+bool talus_difference_find(talus_store *store, const talus_edit *edit, const talus_table *ignored,
                            talus_difference *difference) {
   difference->count = 0;
   if (!talus_vector_reserve(store->heap, difference, edit->count)) return false;
   flag_nodes_in_changed_slots(edit, true);
   for (const talus_change *change = edit->changes; change < edit->changes + edit->count; change++) {
     uint64_t path;
-    if (change->kind > TALUS_CHANGE_CELL || !find_path(change->container.node, &path)) continue;
+    if (change->kind > TALUS_CHANGE_CELL || change->container.table == ignored ||
+        !find_path(change->container.node, &path))
+      continue;
     talus_key key =
         change->kind == TALUS_CHANGE_CELL ? talus_whole_key(change->position) : change->key;
     difference->items[difference->count++] = (talus_slot_change){step_down(path, key), change};

@@ -15,8 +15,9 @@ typedef struct {
 // All zeros is empty; free it with talus_vector_free.
 typedef TALUS_VECTOR(talus_slot_change) talus_difference;
 
-// Finds the slots of an edit that is done. On failure, sets `heap->error`.
-bool talus_difference_find(talus_store *store, const talus_edit *edit,
+// Finds the slots of an edit that is done, but for those of `ignored`, which may be NULL. On
+// failure, sets `heap->error`.
+bool talus_difference_find(talus_store *store, const talus_edit *edit, const talus_table *ignored,
                            talus_difference *difference);
 
 // What those slots add to the mark now, whether the edit is done or undone.

@@ -184,7 +184,8 @@ static size_t find_state(talus_survey *s, const talus_savepoint *start) {
                      .mark = stop_at(s, s->here)->mark};
   if (!talus_edit_make(store, start, &stop.edit)) return 0;
   size_t number = 0;
-  if (talus_difference_find(store, &stop.edit, &s->difference)) {
+  if (talus_difference_find(store, &stop.edit, s->options.counts_turn ? NULL : store->clock,
+                            &s->difference)) {
     stop.mark += talus_difference_mark(&s->difference);
     talus_journal_forget(store, start->changes);
     talus_edit_flip(store, &stop.edit);
@@ -220,6 +221,14 @@ bool talus_survey_init(talus_survey *s, talus_store *store, talus_survey_options
                       .here = 1,
                       .threshold = 1,
                       .stop_numbers = talus_table_new(store->heap, 0)};
+  talus_heap *heap = store->heap;
+  s->outer_clock = heap->watched_clock;
+  if (options.repeats && !options.counts_turn) {
+    // Only one can be watched, so a survey of another store must assume the worst.
+    heap->clock_looks += s->outer_clock && s->outer_clock != store->clock;
+    heap->watched_clock = store->clock;
+  }
+  s->clock_looks = heap->clock_looks;
   // All the paths that are left out as too unlikely stay well within the tolerance.
   double least =
       options.tolerance / fmax((double)options.most_runs, 1e6) / (options.repeats ? 16000 : 16);
@@ -230,6 +239,7 @@ bool talus_survey_init(talus_survey *s, talus_store *store, talus_survey_options
 
 void talus_survey_free(talus_survey *s) {
   talus_heap *heap = store_of(s)->heap;
+  heap->watched_clock = s->outer_clock;
   while (s->here != 1) go_up(s);
   for (size_t i = 0; i < s->stops.count; i++) talus_edit_free(heap, &s->stops.items[i].edit);
   if (s->stop_numbers) talus_node_release(heap, &s->stop_numbers->node);
@@ -239,6 +249,17 @@ void talus_survey_free(talus_survey *s) {
   talus_vector_free(heap, &s->lap);
   talus_vector_free(heap, &s->next_lap);
   talus_explorer_free(&s->explorer);
+}
+
+bool talus_survey_reconsider(talus_survey *s, bool *has_restarted) {
+  talus_store *store = store_of(s);
+  talus_survey_options options = s->options;
+  *has_restarted =
+      options.repeats && !options.counts_turn && store->heap->clock_looks != s->clock_looks;
+  if (!*has_restarted) return true;
+  options.counts_turn = true;
+  talus_survey_free(s);
+  return talus_survey_init(s, store, options);
 }
 
 double talus_survey_odds_of(const talus_survey *s, size_t ending) {

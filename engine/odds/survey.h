@@ -5,6 +5,9 @@
 // is still under way. A state is kept as the edit that first led to it, so the store gets from one
 // to another by undoing and redoing.
 //
+// A round that ticks would never meet an earlier state again. So the turn is left out of what makes
+// states equal, until it turns out that the rule looks at it.
+//
 // The host does each run: ask for it, dispatch, and say how it ended. Calls that return false have
 // set `heap->error`.
 #ifndef TALUS_ODDS_SURVEY_H
@@ -20,7 +23,7 @@ typedef struct talus_way talus_way;
 typedef struct {
   double tolerance;
   uint64_t most_runs;
-  bool repeats;
+  bool repeats, counts_turn;
 } talus_survey_options;
 
 typedef struct {
@@ -36,6 +39,8 @@ typedef struct {
   double threshold;                   // No state with less waiting is explored in this lap.
   double lost;
   uint64_t runs, work, weight;
+  const void *outer_clock; // What was watched before.
+  uint64_t clock_looks;    // At the start.
 } talus_survey;
 
 // Free it even if this fails. Freeing brings the store back to the start, if no run is open.
@@ -50,6 +55,9 @@ size_t talus_survey_add_ending(talus_survey *s);
 
 // `ending` is 0 if there are more rounds to come. Either way, roll back to `start` afterwards.
 bool talus_survey_end_run(talus_survey *s, const talus_savepoint *start, size_t ending);
+
+// Between runs. If the turn has come to matter, it starts again, with no endings.
+bool talus_survey_reconsider(talus_survey *s, bool *has_restarted);
 
 // Once there are no more runs.
 double talus_survey_odds_of(const talus_survey *s, size_t ending);

@@ -48,9 +48,9 @@ static talus_cursor member(talus_visit *v, talus_value id, const talus_path_step
 static talus_value time_named(talus_visit *v, const talus_string *name) {
   if (name == talus_term_text(v, TALUS_TERM_DAY))
     return talus_world_get(v, v->world->root, TALUS_TERM_DAY);
-  if (name == talus_term_text(v, TALUS_TERM_TURN))
-    return talus_world_get(v, v->world->clock, TALUS_TERM_TURN);
-  return talus_nil();
+  if (name != talus_term_text(v, TALUS_TERM_TURN)) return talus_nil();
+  talus_clock_note_look(v->ev.heap, v->world->clock);
+  return talus_world_get(v, v->world->clock, TALUS_TERM_TURN);
 }
 
 bool talus_world_enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {

@@ -85,6 +85,30 @@ static const char content_game[] =
     "  return isPlayed\n"
     "end\n";
 
+static const char travel_game[] =
+    "local talus = require 'talus'\n"
+    "local cup = talus.dice '2d2!kh1'\n"
+    "local store = talus.createStore { history = 2, slices = { { name = 's',\n"
+    "  initial = { n = 0, map = talus.grid(1, 1) },\n"
+    "  on = { add = function(s, a) s.n, s.last = s.n + a.n, { '\\255' } end },\n"
+    "  thunks = { roll = function(dispatch) dispatch { type = 'add', n = cup() % 2 + 1 } end } } } "
+    "}\n"
+    "store:dispatch(talus.log.actions.add 'm')\n"
+    "local before = store:save()\n"
+    "local function look()\n"
+    "  local function isOver(state) return state.s.n >= 2 end\n"
+    "  store:odds({ type = 'roll' }, isOver, { repeatUntil = isOver, maxRuns = 6 })\n"
+    "  store:preview({ type = 'roll' }, function(state) return state.s end)\n"
+    "  local fork = store:fork()\n"
+    "  local recorder = fork:record()\n"
+    "  fork:dispatch { type = 'roll' }\n"
+    "  fork:undo()\n"
+    "  fork:replay(recorder:stop() or recorder:text())\n"
+    "  assert(store:save() == before)\n"
+    "end\n"
+    "local hasLooked = false\n"
+    "return function() look() hasLooked = true end, function() look() return hasLooked end\n";
+
 static bool complain(const char *what, long allocation) {
   fprintf(stderr, "failing from allocation %ld: %s\n", allocation, what);
   return false;
@@ -118,8 +142,10 @@ static bool running_out_of_memory_is_all_or_nothing_and_leaks_nothing(const char
 }
 
 int main(void) {
-  int passed = running_out_of_memory_is_all_or_nothing_and_leaks_nothing(plain_game) +
-               running_out_of_memory_is_all_or_nothing_and_leaks_nothing(content_game);
-  printf("%d passed, %d failed\n", passed, 2 - passed);
-  return passed < 2;
+  const char *const games[] = {plain_game, content_game, travel_game};
+  int passed = 0, count = sizeof games / sizeof *games;
+  for (int i = 0; i < count; i++)
+    passed += running_out_of_memory_is_all_or_nothing_and_leaks_nothing(games[i]);
+  printf("%d passed, %d failed\n", passed, count - passed);
+  return passed < count;
 }

@@ -163,6 +163,40 @@ return {
     lu.assertTrue(found.residual < 1e-9)
   end,
 
+  ["ticking costs no more runs, unless something looks at the turn"] = function()
+    local turnOf = talus.createSelector(function(state) return state.clock.turn end)
+    local function tosses(isLate, before)
+      local store = talus.createStore {
+        slices = { { name = "s", initial = { late = false }, on = { late = function(s) s.late = true end } } },
+      }
+      local function toss(dispatch, getState)
+        local late = isLate and isLate(getState())
+        dispatch(talus.actions.tick())
+        if late then dispatch { type = "late" } end
+        return random.chance(0.5)
+      end
+      store:dispatch(before)
+      turnOf(store:getState())
+      return store:odds(
+        toss,
+        function(state) return state.s.late end,
+        { repeatUntil = function(_, isHeads) return isHeads end }
+      )
+    end
+    lu.assertEquals(tosses(), { p = { [false] = 1 }, values = { false }, residual = 0, runs = 2 })
+    -- The third round is played one time in four.
+    for _, isLate in ipairs {
+      function(state) return state.clock.turn == 2 end,
+      function(state) return turnOf(state) == 2 end,
+      function(state) return talus.toTable(state).clock.turn == 2 end,
+      function(state) return talus.json.decode(talus.json.encode(state.clock)).turn == 2 end,
+      function() return talus.dsl.expression(B.ref "world.turn"):evaluate() == 2 end,
+    } do
+      lu.assertAlmostEquals(tosses(isLate).p[true], 0.25, 1e-8)
+    end
+    lu.assertAlmostEquals(tosses(nil, talus.actions.after(3, { type = "late" })).p[true], 0.25, 1e-8)
+  end,
+
   ["a walk that comes back is solved, however its state is written"] = function()
     local writers = {
       function(s, at) s.spot.at = at end,
