@@ -174,9 +174,10 @@ static int rehearse(lua_State *L) {
   talus_runtime *runtime = self->runtime;
   const talus_activity outer = runtime->activity;
   const bool is_preview = lua_isnil(L, 2), was_notifying = self->is_notifying;
-  const talus_survey_options options = {lua_tonumber(L, 2), (uint64_t)lua_tonumber(L, 3),
-                                        lua_rawgeti(L, TALUS_ACTION_INDEX, SCRIPT_UNTIL) !=
-                                            LUA_TNIL};
+  const talus_survey_options options = {
+      .tolerance = lua_tonumber(L, 2),
+      .most_runs = (uint64_t)lua_tonumber(L, 3),
+      .repeats = lua_rawgeti(L, TALUS_ACTION_INDEX, SCRIPT_UNTIL) != LUA_TNIL};
   lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
   rehearsal r = {
       .t = {.frame = {.outer = outer.frame, .format = is_preview ? "(preview)" : "(odds)"},
