@@ -107,7 +107,8 @@ static bool read_sections(talus_dialect *d, const talus_table *list) {
                                .key = text_part(d, from, "key"),
                                .noun = text_part(d, from, "noun")};
     if (!number_name(d, d->section_numbers, section->name, i) ||
-        !number_name(d, d->section_numbers, section->key, i)) {
+        (!talus_dialect_section(d, section->key) &&
+         !number_name(d, d->section_numbers, section->key, i))) {
       return false;
     }
   }

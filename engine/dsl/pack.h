@@ -50,6 +50,10 @@ talus_document *talus_pack_add_file(talus_pack *pack, talus_string *name, size_t
 
 void talus_pack_check(talus_pack *pack);
 
+// The node that a path such as `content.items.rope.procs[1]` leads to, as far as it does. An item
+// of a list is named by its id, or counted from 1. The pack is ready, and has a file.
+const talus_json *talus_pack_locate(const talus_pack *pack, const char *path);
+
 // Of a ready pack's entries, however they were laid out in files.
 uint64_t talus_pack_fingerprint(talus_pack *pack);
 

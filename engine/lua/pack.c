@@ -178,6 +178,16 @@ static int native_compile(lua_State *L) {
   return finish(L, pack);
 }
 
+// addFault(pack, path, message)
+static int native_add_fault(lua_State *L) {
+  talus_pack *pack = ((talus_lua_pack *)talus_lua_check_self(L, &talus_pack_class))->pack;
+  const char *path = talus_lua_check_text(L, 2, "a fault's path", NULL);
+  const char *message = talus_lua_check_text(L, 3, "a fault's message", NULL);
+  if (!pack->files.count) talus_lua_fail(L, TALUS_INVALID_CONTENT, "%s (at %s)", message, path);
+  talus_faults_add(&pack->faults, talus_at_key(talus_pack_locate(pack, path)), "", "%s", message);
+  return 0;
+}
+
 static int native_is_pack(lua_State *L) {
   lua_pushboolean(L, talus_lua_test(L, 1, &talus_pack_class) != NULL);
   return 1;
@@ -197,11 +207,10 @@ void talus_lua_open_packs(lua_State *L) {
                                      {"ids", talus_lua_list_ids},
                                      {"warnings", pack_faults},
                                      {NULL, NULL}};
-  static const luaL_Reg functions[] = {{"newDialect", native_new_dialect},
-                                       {"loadPack", native_load_pack},
-                                       {"compile", native_compile},
-                                       {"isPack", native_is_pack},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"newDialect", native_new_dialect}, {"loadPack", native_load_pack},
+      {"compile", native_compile},        {"isPack", native_is_pack},
+      {"addFault", native_add_fault},     {NULL, NULL}};
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &dialect_class, dialect_metamethods);
   talus_lua_define_class(L, &talus_pack_class, metamethods);

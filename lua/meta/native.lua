@@ -47,6 +47,7 @@
 ---@field newDialect fun(declaration: table, customEffects: table<string, function>): userdata
 ---@field loadPack fun(dialect: userdata, files: table[]): talus.Pack?, talus.Fault[]
 ---@field compile fun(dialect: userdata, kind: string, node: any): talus.Program?, talus.Fault[]
+---@field addFault fun(pack: talus.Pack, path: string, message: string)
 ---@field isPack fun(value: any): boolean
 ---@field contentOf fun(state: any): talus.Pack
 ---@field stats fun(state: any, id: string): talus.Stats?

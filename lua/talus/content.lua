@@ -52,9 +52,25 @@ local function addFromHost(found, layer, texts)
   end
 end
 
+---@param pack talus.Pack
+---@param checks function[] Those of a game's own sections.
+---@return talus.Pack
+local function checked(pack, checks)
+  local isSound = true
+  local function report(path, message)
+    isSound = false
+    native.addFault(pack, path, message)
+  end
+  for _, look in ipairs(checks) do
+    native.observe(look, pack, report)
+  end
+  return isSound and pack or faults.raise("invalid_content", pack:warnings())
+end
+
 ---@param dialect userdata
+---@param checks function[]
 ---@return talus.Content
-return function(dialect)
+return function(dialect, checks)
   local function loader(add)
     return function(...)
       local gathered = {}
@@ -62,7 +78,7 @@ return function(dialect)
         add(gathered, layer, (select(layer, ...)))
       end
       local pack, found = native.loadPack(dialect, gathered)
-      return pack or faults.raise("invalid_content", found)
+      return pack and checked(pack, checks) or faults.raise("invalid_content", found)
     end
   end
   return { load = loader(addFromDisk), parse = loader(addFromHost), of = native.contentOf }

@@ -50,6 +50,9 @@ local talus = {
 
   raise = native.raise,
   isError = native.isError,
+  isPack = native.isPack,
+  describe = native.describe,
+  suggest = require "talus.suggest",
 }
 
 return talus

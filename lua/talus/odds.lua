@@ -35,6 +35,7 @@ local function observer(store, look)
 end
 
 ---@param ... any
+---@return any first
 ---@return any ...
 local function copies(...)
   if select("#", ...) > 0 then return tables.toTable((...)), copies(select(2, ...)) end

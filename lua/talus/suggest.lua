@@ -6,6 +6,9 @@ local native = require "talus.native"
 ---@param known string[] The earlier of two equally near names is offered.
 ---@return string
 return function(name, known)
+  if type(known) ~= "table" then
+    native.raise("invalid_argument", "suggest takes a name, and a list of the known ones")
+  end
   local nearest = type(name) == "string" and native.nearest(name, known)
   if nearest then return ('did you mean "%s"?'):format(nearest) end
   return #known > 0 and "the choices are " .. table.concat(known, ", ") or "there are none"

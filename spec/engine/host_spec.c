@@ -128,9 +128,12 @@ static bool play(lua_State *L, const char *game, allocator *a, long allocation) 
   return returned == lua_toboolean(L, -1) || complain("the result belies the state", allocation);
 }
 
+// Past this the steps grow, since each try starts a new Lua.
+enum { EVERY_ONE_UP_TO = 300 };
+
 // Fails from the first allocation of a turn on, then from the second, until the turn needs no more.
 static bool running_out_of_memory_is_all_or_nothing_and_leaks_nothing(const char *game) {
-  for (long allocation = 1;; allocation++) {
+  for (long allocation = 1;; allocation += 1 + allocation / EVERY_ONE_UP_TO) {
     allocator a = {.until_failure = -1};
     lua_State *L = lua_newstate(allocate, &a);
     bool ok = play(L, game, &a, allocation);

@@ -138,7 +138,6 @@ return {
       ["can't have the type"] = {
         effects = { own = { intents = print, fields = { { name = "f", type = "effects" } } } },
       },
-      ["too like"] = { sections = { ["magic.items"] = {} } },
       ["built in"] = { paths = { root = { "purse" } } },
     } do
       support.raises("invalid_declaration", text, extend, extension)

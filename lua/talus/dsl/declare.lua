@@ -17,6 +17,9 @@ local reports = require "talus.dsl.reports"
 ---@field noun? string What messages call an entry.
 ---@field fields? talus.FieldDeclaration[] For a section that exists, they are added to its own.
 ---@field setting? talus.FieldDeclaration In place of entries, the type of its one value.
+---@field check? fun(pack: talus.Pack, report: talus.ReportFault) For what types can't say. It runs once all else is sound.
+
+---@alias talus.ReportFault fun(path: string, message: string) As `content.spells.frost.costs[1]`.
 
 ---@class talus.Extension
 ---@field effects? table<string, talus.EffectDeclaration>|talus.EffectDeclaration[]
@@ -65,7 +68,7 @@ local function each(extensions, kind, known, visit)
   end
 end
 
-local SECTION_OPTIONS = { "name", "noun", "fields", "setting" }
+local SECTION_OPTIONS = { "name", "noun", "fields", "setting", "check" }
 
 ---All are named first, since any may refer to any other.
 ---@param extensions talus.Extension[]
@@ -79,11 +82,11 @@ local function nameSections(extensions)
       group, key, name = "content", name, "content." .. name
     end
     if key:find(".", 1, true) then fields.refuse('a section is named as "content.spells"', path) end
-    if names[key] then fields.refuse(("the name is too like %s"):format(names[key]), path) end
+
     for _, field in ipairs(PACK_FIELDS) do
       if group == field.name then fields.refuse(('"%s" is a field of a pack already'):format(group), path) end
     end
-    names[name], names[key] = name, name
+    names[name], names[key] = name, names[key] or name -- A short name goes to the first that has it.
   end)
   return names
 end
@@ -194,6 +197,7 @@ end
 ---@param own talus.Extension[] The game's, in order.
 ---@return table declaration
 ---@return table<string, function> customEffects
+---@return function[] checks
 return function(own)
   local extensions = { BUILT_IN }
   for i, extension in ipairs(own) do
@@ -203,7 +207,11 @@ return function(own)
   local context = { sections = nameSections(extensions), types = ANY_TYPE, depth = 0 }
   local sections = spellOutSections(extensions, context)
   local effects, customEffects = spellOutEffects(extensions, context.sections)
-  local events = {}
+  local events, checks = {}, {}
+  each(extensions, "sections", SECTION_OPTIONS, function(_, declared, path)
+    check.optional(declared.check, "function", "a section's check", path)
+    checks[#checks + 1] = declared.check
+  end)
   for _, report in pairs(reports) do
     if report.event then events[report.event] = true end
   end
@@ -218,5 +226,6 @@ return function(own)
     events = events,
     reports = reports,
   },
-    customEffects
+    customEffects,
+    checks
 end

@@ -38,7 +38,7 @@ function actions.apply(intents, source) return { type = "talus/apply", intents =
 ---@param extensions talus.Extension[]
 ---@return talus.Dialect
 local function new(extensions)
-  local declaration, customEffects = declare(extensions)
+  local declaration, customEffects, checks = declare(extensions)
   local handle = native.newDialect(declaration, customEffects)
   local function compiler(kind)
     return function(node)
@@ -52,7 +52,7 @@ local function new(extensions)
     effects = compiler "effects",
     rule = compiler "rule",
     build = makeBuild(declaration.effects),
-    content = makeContent(handle),
+    content = makeContent(handle, checks),
     actions = actions,
     extend = function(extension)
       local all = {}

@@ -1,0 +1,45 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "dsl/pack.h"
+
+// Moves past the next name, and its dot. NULL if nothing holds such a string.
+static const talus_string *take_name(const talus_pack *pack, const char **path, size_t length) {
+  const talus_string *name = talus_string_find(pack->arena.heap, *path, length);
+  *path += length + ((*path)[length] == '.');
+  return name;
+}
+
+static const talus_json *take_step(const talus_pack *pack, const talus_json *node,
+                                   const char **path) {
+  const bool is_position = **path == '[';
+  const long position = is_position ? strtol(*path + 1, NULL, 10) : 0;
+  const talus_string *name =
+      take_name(pack, path, is_position ? 1 + strcspn(*path + 1, ".[") : strcspn(*path, ".["));
+  TALUS_JSON_EACH (child, node) {
+    const talus_string *key = child->key;
+    const talus_json *id =
+        key ? NULL : talus_json_member(child, pack->dialect->words[TALUS_WORD_ID]);
+    if (id && id->kind == TALUS_JSON_STRING) key = id->string;
+    if (is_position ? !child->key && child->position + 1L == position : name && key == name)
+      return child;
+  }
+  return NULL;
+}
+
+const talus_json *talus_pack_locate(const talus_pack *pack, const char *path) {
+  const char *dot = strchr(path, '.');
+  const size_t length = dot ? (size_t)(dot + 1 - path) + strcspn(dot + 1, ".") : strlen(path);
+  const talus_section *section =
+      talus_dialect_section(pack->dialect, take_name(pack, &path, length));
+  const talus_json *node = NULL;
+  if (section) {
+    bool is_setting = section->type.kind != TALUS_TYPE_RECORD;
+    node =
+        talus_shelf_find(&pack->shelves[section->number],
+                         is_setting ? section->key : take_name(pack, &path, strcspn(path, ".[")));
+  }
+  if (!node) return talus_document_root(pack->files.items[0].document);
+  for (const talus_json *child; *path && (child = take_step(pack, node, &path));) node = child;
+  return node;
+}
