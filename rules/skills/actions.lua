@@ -1,3 +1,5 @@
+local gather = require "talus.rules.modifiers.gather"
+local modifierTypes = require "talus.rules.modifiers.types"
 local talus = require "talus"
 local types = require "talus.rules.skills.types"
 
@@ -37,6 +39,30 @@ end
 ---@return talus.Thunk
 function actions.taskCheck(modifiers, successAction, failAction)
   return thunk(TASK_CHECK, check, modifiers, successAction, failAction)
+end
+
+---@param dispatch talus.Dispatch
+---@param getState talus.GetState
+---@param query Modifiers.Query
+---@param successAction? talus.Dispatchable
+---@param failAction? talus.Dispatchable
+---@return Skills.Result
+local function gatherAndCheck(dispatch, getState, query, successAction, failAction)
+  local modifiers, used = gather(getState(), query)
+  -- First, so that one which the outcome adds is not spent with them.
+  if used[1] then dispatch { type = modifierTypes.SPEND, used = used } end
+  local result = dispatch(actions.taskCheck(modifiers, successAction, failAction))
+  result.breakdown = modifiers
+  return result
+end
+
+---A task check with the modifiers that the query gathers. It spends a use of each that counted.
+---@param query Modifiers.Query
+---@param successAction? talus.Dispatchable
+---@param failAction? talus.Dispatchable
+---@return talus.Thunk
+function actions.skillCheck(query, successAction, failAction)
+  return thunk(types.SKILL_CHECK, gatherAndCheck, query, successAction, failAction)
 end
 
 ---Sets `state.skills[id][skill]`. A nil rank forgets the skill.

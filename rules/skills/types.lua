@@ -6,9 +6,11 @@
 ---@field modifiers number Their sum.
 ---@field total number
 ---@field margin number The total less the target; negative on a failure.
+---@field breakdown? Skills.Modifier[] What a `skillCheck` gathered.
 
 return {
   TASK_CHECK = "skills/taskCheck",
+  SKILL_CHECK = "skills/skillCheck",
   SET_RANK = "skills/setRank",
   TARGET = 8,
 }

@@ -85,6 +85,11 @@ local FIGURES = {
   { "read, Lua 5.4: cost of views over plain tables", compare("lua54", "read") },
   { "read, LuaJIT: cost of views over plain tables", compare("luajit", "read") },
   { "write: cost among 40,000 keys over 400", function() return inLua("lua54", "write.lua") end, most = 1.5 },
+  {
+    "gather: cost among 100,000 entities over 10",
+    function() return inLua("lua54", "gather.lua " .. PACK) end,
+    most = 1.5,
+  },
   { "undo: cost among 100,000 entities over 10", travel "undo", most = 1.5 },
   { "save: cost over lua-cjson's encode", travel "save", most = 3 },
   { "restore: cost over lua-cjson's decode", travel "restore", most = 3 },

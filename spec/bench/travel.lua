@@ -3,22 +3,9 @@
 local Skills = require "talus.rules.skills"
 local talus = require "talus"
 
-local function seconds(run)
-  collectgarbage()
-  local start = os.clock()
-  run()
-  return os.clock() - start
-end
+local timing = dofile "spec/bench/timing.lua"
 
---- The median of time(a) / time(b), the two taking turns.
-local function ratio(a, b)
-  local ratios = {}
-  for round = 1, 5 do
-    ratios[round] = seconds(a) / seconds(b)
-  end
-  table.sort(ratios)
-  return ratios[3]
-end
+local ratio, seconds = timing.ratio, timing.seconds
 
 local function crowd(size)
   local store = talus.createStore { content = talus.content.load(arg[1]), history = 10 }

@@ -1,0 +1,67 @@
+local common = require "talus.rules.common"
+local gather = require "talus.rules.modifiers.gather"
+local talus = require "talus"
+
+local selectors = {}
+
+---Each source that adds or takes anything, labelled. Reading spends nothing.
+---@param state table
+---@param query Modifiers.Query
+---@return Modifiers.Entry[]
+function selectors.forCheck(state, query) return (gather(state, query)) end
+
+selectors.forCheck = common.query(selectors.forCheck)
+
+---@param state table
+---@param actor string
+---@return Modifiers.Temporary[] copies In id order, with what is left of their turns and uses.
+function selectors.temporary(state, actor)
+  local list = {}
+  for _, modifier in talus.pairs(common.slice(state, "modifiers")[actor] or {}) do
+    list[#list + 1] = talus.toTable(modifier)
+  end
+  return list
+end
+
+---A selector that joins the lists of others, which get its arguments. A list may stand for one.
+---@param ... (fun(state: table, ...): Skills.Modifier[]?)|Skills.Modifier[]
+---@return fun(state: table, ...): Skills.Modifier[]
+function selectors.combine(...)
+  local parts = { ... }
+  if talus.isView(parts[1]) and parts[1].clock or #talus.keys(parts) ~= select("#", ...) then
+    talus.raise(
+      "invalid_argument",
+      "combine takes selectors or lists, and returns a selector; call that with the state"
+    )
+  end
+  return common.query(function(...)
+    local joined = {}
+    for _, part in ipairs(parts) do
+      local list = type(part) ~= "function" and part or part(...)
+      for _, modifier in talus.ipairs(list or {}) do
+        joined[#joined + 1] = modifier
+      end
+    end
+    return joined
+  end)
+end
+
+---@param list Skills.Modifier[]
+---@return number
+function selectors.total(list) return talus.sum(list, "amount", "modifiers") end
+
+---As "melee +2, afraid -1".
+---@param list Skills.Modifier[]
+---@return string
+function selectors.explain(list)
+  selectors.total(list) -- It refuses what is no modifier.
+  local parts = {}
+  for i, modifier in talus.ipairs(list) do
+    local amount = type(modifier) == "number" and modifier or modifier.amount
+    local label = type(modifier) ~= "number" and modifier.label
+    parts[i] = (label and label .. " " or "") .. (amount >= 0 and "+" or "") .. talus.formatNumber(amount)
+  end
+  return table.concat(parts, ", ")
+end
+
+return selectors
