@@ -1,0 +1,31 @@
+local types = require "talus.rules.rolemaster.types"
+
+local actions = {}
+
+---@param skill Rolemaster.Skill
+---@return talus.Action
+function actions.createSkill(skill) return { type = types.CREATE_SKILL, skill = skill } end
+
+---@param id string
+---@param changes table Any fields but the id. `talus.null` clears one.
+---@return talus.Action
+function actions.updateSkill(id, changes) return { type = types.UPDATE_SKILL, id = id, changes = changes } end
+
+---@param id string
+---@return talus.Action
+function actions.deleteSkill(id) return { type = types.DELETE_SKILL, id = id } end
+
+---Rolls a skill and logs it. Returns a Rolemaster.Result.
+---@param id string
+---@return talus.Action
+function actions.roll(id) return { type = types.ROLL, id = id } end
+
+---The same for an expression of no skill's. It is never retried.
+---@param expression string
+---@param fumbleRange? integer
+---@return talus.Action
+function actions.customRoll(expression, fumbleRange)
+  return { type = types.CUSTOM_ROLL, expression = expression, fumbleRange = fumbleRange }
+end
+
+return actions

@@ -1,0 +1,33 @@
+local attempt = require "talus.rules.rolemaster.attempt"
+local common = require "talus.rules.common"
+local talus = require "talus"
+local validate = require "talus.rules.rolemaster.validate"
+
+local selectors = {}
+
+---@param state table
+---@return Rolemaster.Skill[] copies In id order.
+function selectors.skills(state)
+  local list = {}
+  for _, skill in talus.pairs(common.slice(state, "rolemaster").skills) do
+    list[#list + 1] = talus.toTable(skill)
+  end
+  return list
+end
+
+---As `Open-ended percentile: d100!+15, fumble <= 5, auto retry`, or `Roll: 2d10+4`.
+---@param state table
+---@param id string
+---@return string
+function selectors.skillLabel(state, id)
+  local skill = validate.known(common.slice(state, "rolemaster").skills, id)
+  local fumbleRange = attempt.method(skill.expression, skill.fumbleRange).fumbleRange
+  if not fumbleRange then return "Roll: " .. skill.expression end
+  return ("Open-ended percentile: %s, fumble <= %d%s"):format(
+    skill.expression,
+    fumbleRange,
+    skill.autoRetry and ", auto retry" or ""
+  )
+end
+
+return selectors
