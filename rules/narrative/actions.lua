@@ -1,0 +1,53 @@
+-- A story's actions. Those that a player could be denied return false, a reason and a sentence.
+local types = require "talus.rules.narrative.types"
+
+local actions = {}
+
+---Returns a Narrative.Result.
+---@param fields Narrative.Check With a `character` in place of `score`.
+---@return talus.Action
+function actions.check(fields) return { type = types.CHARACTER_CHECK, check = fields } end
+
+---Opens a scene, and logs what is at stake.
+---@param scene string
+---@return talus.Action
+function actions.begin(scene) return { type = types.BEGIN, scene = scene } end
+
+---Resolves one intention of the open scene. Returns a Narrative.Result, with its `outcome`.
+---@param character string
+---@param intention string
+---@param circumstances? { modifiers: Skills.Modifier[]?, advantage: boolean|integer?, disadvantage: boolean|integer? }
+---@return talus.Action
+function actions.attempt(character, intention, circumstances)
+  return { type = types.ATTEMPT, character = character, intention = intention, circumstances = circumstances }
+end
+
+---@param reason "objective"|"threatChanged"|"withdrawn"
+---@param victory? string One of `VICTORIES`.
+---@return talus.Action
+function actions.finish(reason, victory) return { type = types.FINISH, reason = reason, victory = victory } end
+
+---Sets off a skill or a spell, for its `mpCost`.
+---@param character string
+---@param ability string
+---@return talus.Action
+function actions.activate(character, ability) return { type = types.ACTIVATE, character = character, ability = ability } end
+
+---Swaps a skill or a spell for its next form, whose id is the second result.
+---@param character string
+---@param ability string
+---@return talus.Action
+function actions.evolve(character, ability) return { type = types.EVOLVE, character = character, ability = ability } end
+
+---The only thing that ends a threat.
+---@param threat string
+---@return talus.Action
+function actions.resolveThreat(threat) return { type = types.RESOLVE_THREAT, threat = threat } end
+
+---Gives back hp and mana, up to the record's own, and ends conditions.
+---@param character string
+---@param what { hp: integer?, mana: integer?, conditions: string[]? }
+---@return talus.Action
+function actions.recover(character, what) return { type = types.RECOVER, character = character, what = what } end
+
+return actions

@@ -1,0 +1,50 @@
+-- Narrative: d20 checks, and scenes in which no roll leaves things as they were.
+local check = require "talus.rules.narrative.check"
+local form = require "talus.rules.form"
+local makeSelectors = require "talus.rules.narrative.selectors"
+local makeSlice = require "talus.rules.narrative.reducer"
+local makeThunks = require "talus.rules.narrative.thunks"
+local records = require "talus.rules.narrative.records"
+local talus = require "talus"
+local types = require "talus.rules.narrative.types"
+
+---@class Narrative.Story
+---@field slice talus.Slice
+---@field actions table<string, fun(...): talus.Action>
+---@field selectors table<string, function>
+---@field records Narrative.Records Copies, for a host to show.
+
+local Narrative = {
+  actions = {},
+  selectors = { chance = check.chance },
+  sections = require "talus.rules.narrative.sections",
+  types = types,
+}
+
+---A check that needs no story and no slice. It returns a Narrative.Result.
+---@param fields Narrative.Check
+---@return talus.Thunk
+function Narrative.actions.check(fields) return talus.thunk(types.CHECK, check.run, fields) end
+
+---Checks the records, and makes a story of them. It raises `invalid_record`, with every fault.
+---@param given table|talus.Pack Records by kind; or a pack with `Narrative.sections`.
+---@return Narrative.Story
+function Narrative.define(given)
+  if talus.isPack(given) then
+    given = records.inPack(given --[[@as talus.Pack]])
+  end
+  local all
+  form.raiseAll("invalid_record", function(fault) all = records.read(given, fault) end)
+  local selectors, lookup = makeSelectors(all)
+  return {
+    slice = makeSlice(all, lookup, makeThunks(all, selectors, lookup)),
+    actions = require "talus.rules.narrative.actions",
+    selectors = selectors,
+    records = talus.toTable(all),
+  }
+end
+
+---That of a story with no records.
+Narrative.slice = Narrative.define({}).slice
+
+return Narrative
