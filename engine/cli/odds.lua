@@ -59,7 +59,8 @@ local function printChart(text, odds)
     variance = variance + (value - odds.mean) ^ 2 * odds.p[value]
   end
   local mean = math.abs(odds.mean) < 1e-9 and 0 or odds.mean
-  io.stdout:write(("%s: mean %.6g, standard deviation %.4g\n\n"):format(text, mean, math.sqrt(variance)))
+  local shownMean = (math.abs(mean) < 1e4 and "%.6g" or "%.1f"):format(mean)
+  io.stdout:write(("%s: mean %s, standard deviation %.4g\n\n"):format(text, shownMean, math.sqrt(variance)))
   local line, atLeast = "%" .. width .. "s  %7s  %8s%s\n", 1
   io.stdout:write(line:format("total", "chance", "at least", ""))
   for i, row in ipairs(rows) do

@@ -35,7 +35,7 @@ typedef struct talus_oracle {
   // A whole roll at once, if it can.
   bool (*total)(struct talus_oracle *oracle, const talus_notation *notation, int64_t *total,
                 bool *is_known);
-  int previews; // That are running.
+  uint64_t stream; // A hash of the name of the one that is being drawn from.
 } talus_oracle;
 
 // Where draws come from and who pays. All borrowed, for the length of one roll.

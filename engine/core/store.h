@@ -32,6 +32,7 @@ typedef struct {
   uint64_t message_count; // Ever added; the last one's `seq`.
   uint64_t log_start;     // The count when the log was last emptied.
   uint64_t seed;
+  uint64_t oracle_draws; // By this an oracle knows which of its draws have been rolled back.
   size_t next_forced, forced_end;
 } talus_totals;
 

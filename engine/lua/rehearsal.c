@@ -9,11 +9,15 @@
 // The script is the step's first argument: a list of these. The functions are observers.
 enum { SCRIPT_ACTION = 1, SCRIPT_MEASURE, SCRIPT_UNTIL };
 
+enum { MOST_OVERRUNS = 2 };
+
 typedef struct {
   talus_transaction t;
   bool is_outermost;
   size_t next_job, traced;
   talus_survey survey;
+  uint64_t overruns; // Runs that have passed a limit,
+  double overrun;    // and how likely they are together.
 } rehearsal;
 
 static void start_run(rehearsal *r) {
@@ -101,14 +105,22 @@ static bool is_over(lua_State *L, const rehearsal *r) {
   return is;
 }
 
-// Returns its ending, or 0. The explorer goes further down unlikely paths than real dice ever
-// would, so a limit that is passed there only leaves the path out.
+// The explorer goes further down unlikely paths than real dice ever would, so a limit that is
+// passed there only leaves the path out. But every path of a rule that runs away is unlikely, so
+// there can't be many; and but for nesting, each takes a whole budget's work.
+static bool may_leave_out(rehearsal *r) {
+  const talus_limit passed = r->t.store->core.budget.passed;
+  const uint64_t most = MOST_OVERRUNS + (passed == TALUS_LIMIT_NESTING ? r->survey.runs / 2 : 0);
+  r->overrun += r->survey.explorer.reach;
+  return r->is_outermost && passed && r->overrun < r->survey.options.tolerance &&
+         ++r->overruns <= most;
+}
+
+// Returns its ending, or 0.
 static size_t survey_one(lua_State *L, rehearsal *r) {
   talus_explorer *explorer = &r->survey.explorer;
   if (!try_to_play(L, r)) {
-    if (!r->is_outermost || !r->t.store->core.budget.passed ||
-        explorer->reach >= r->survey.options.tolerance)
-      talus_lua_raise_again(L, r->t.store->runtime);
+    if (!may_leave_out(r)) talus_lua_raise_again(L, r->t.store->runtime);
     talus_explorer_abandon_run(explorer);
   }
   if (explorer->reach == 0 || !is_over(L, r)) return 0;
@@ -147,10 +159,7 @@ static void survey_all(lua_State *L, talus_transaction *t) {
 }
 
 static bool run_preview(lua_State *L, rehearsal *r) {
-  talus_oracle *oracle = r->t.store->core.oracle;
-  if (oracle) oracle->previews++;
   bool ok = talus_lua_protect(L, &r->t, preview);
-  if (oracle) oracle->previews--;
   take_back_run(r);
   return ok;
 }

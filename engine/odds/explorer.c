@@ -24,6 +24,10 @@ struct talus_branch {
   uint64_t turn;
 };
 
+struct talus_draw {
+  uint64_t stream, kind, turn;
+};
+
 enum { FACE_DRAW = 1, WEIGHTED_DRAW, TOTAL_DRAW };
 
 static talus_heap *heap_of(const talus_explorer *e) {
@@ -69,6 +73,14 @@ static bool fail_strayed(talus_explorer *e) {
                     "talus.generator, the order of pairs, or a Lua variable that it changes");
 }
 
+static bool fail_foreseen(talus_explorer *e) {
+  e->has_foreseen = true;
+  return talus_fail(&heap_of(e)->error, TALUS_NOT_ALLOWED,
+                    "the rule sees the dice to come, so it has no odds: a roll was previewed or "
+                    "rolled back, and the next is not the same roll; use talus.odds in place of "
+                    "the preview, or check for the error before rolling");
+}
+
 static uint64_t stray_turn(talus_explorer *e, size_t menu, uint64_t turn_count) {
   if (!menu) return talus_generator_below(&e->stray, turn_count);
   double left = talus_generator_fraction(&e->stray);
@@ -87,21 +99,10 @@ static bool add_fork(talus_explorer *e, talus_fork fork) {
   return true;
 }
 
-static bool choose(talus_explorer *e, uint64_t draw, size_t menu, uint64_t turn_count,
-                   uint64_t *turn) {
+static bool choose_anew(talus_explorer *e, uint64_t draw, size_t menu, uint64_t turn_count,
+                        uint64_t *turn) {
   const talus_totals *totals = &e->store->totals;
   const uint64_t signature = talus_seed_derive(draw + totals->state_writes, totals->message_count);
-  if (e->oracle.previews) {
-    return talus_fail(&heap_of(e)->error, TALUS_NOT_ALLOWED,
-                      "a rule that previews a roll sees the dice to come, so it has no odds; use "
-                      "talus.odds in it");
-  }
-  if (!talus_budget_step(&e->store->budget, 1)) return false;
-  if (!e->path.count && e->reach < e->least) talus_explorer_abandon_run(e);
-  if (e->reach == 0) {
-    *turn = stray_turn(e, menu, turn_count);
-    return true;
-  }
   talus_branch next = {0, e->forks.count + 1, 0};
   if (e->path.count) {
     next = e->path.items[--e->path.count];
@@ -112,6 +113,40 @@ static bool choose(talus_explorer *e, uint64_t draw, size_t menu, uint64_t turn_
   e->fork = next.fork;
   e->turn = *turn = next.turn;
   e->reach = reach_of(e, &e->forks.items[next.fork - 1], next.turn);
+  return true;
+}
+
+static size_t standing_draws(const talus_explorer *e) {
+  return (size_t)(e->store->totals.oracle_draws - e->first_draw);
+}
+
+// A rollback rewinds real dice, so a stream's next draw after one must fall as it did before.
+static bool choose(talus_explorer *e, uint64_t kind, size_t menu, uint64_t turn_count,
+                   uint64_t *turn) {
+  const size_t next = standing_draws(e);
+  if (!talus_budget_step(&e->store->budget, 1 + (e->draws.count - next) / TALUS_BYTES_PER_STEP))
+    return false;
+  if (!e->path.count && e->reach < e->least) talus_explorer_abandon_run(e);
+  if (e->reach == 0) {
+    *turn = stray_turn(e, menu, turn_count);
+    return true;
+  }
+  size_t at = next;
+  while (at < e->draws.count && e->draws.items[at].stream != e->oracle.stream) at++;
+  talus_draw draw = {e->oracle.stream, kind, 0};
+  if (at < e->draws.count) {
+    draw = e->draws.items[at];
+    if (draw.kind != kind) return fail_foreseen(e);
+  } else if (talus_vector_reserve(heap_of(e), &e->draws, 1) &&
+             choose_anew(e, kind, menu, turn_count, &draw.turn)) {
+    e->draws.count++;
+  } else {
+    return false;
+  }
+  memmove(&e->draws.items[next + 1], &e->draws.items[next], (at - next) * sizeof draw);
+  e->draws.items[next] = draw;
+  e->store->totals.oracle_draws++;
+  *turn = draw.turn;
   return true;
 }
 
@@ -223,6 +258,7 @@ void talus_explorer_free(talus_explorer *e) {
   talus_vector_free(heap, &e->forks);
   talus_vector_free(heap, &e->frontier);
   talus_vector_free(heap, &e->path);
+  talus_vector_free(heap, &e->draws);
 }
 
 void talus_explorer_restart(talus_explorer *e) {
@@ -239,7 +275,8 @@ bool talus_explorer_has_more(const talus_explorer *e, double tolerance) {
 }
 
 bool talus_explorer_start_run(talus_explorer *e) {
-  e->fork = e->path.count = 0;
+  e->fork = e->path.count = e->draws.count = 0;
+  e->first_draw = e->store->totals.oracle_draws;
   e->reach = 1;
   if (!e->has_run) {
     e->has_run = true;
@@ -256,9 +293,11 @@ bool talus_explorer_start_run(talus_explorer *e) {
   return true;
 }
 
-bool talus_explorer_end_run(talus_explorer *e, double *p) {
+bool talus_explorer_end_run(talus_explorer *e, bool goes_on, double *p) {
   *p = e->reach;
   e->explored += e->reach;
+  if (e->has_foreseen || (goes_on && e->reach > 0 && standing_draws(e) < e->draws.count))
+    return fail_foreseen(e);
   return (!e->has_strayed && !e->path.count) || fail_strayed(e);
 }
 

@@ -11,6 +11,7 @@
 typedef struct talus_fork talus_fork;
 typedef struct talus_branch talus_branch;
 typedef struct talus_menu talus_menu;
+typedef struct talus_draw talus_draw;
 
 typedef struct {
   talus_oracle oracle; // For the store, while a run lasts.
@@ -29,7 +30,12 @@ typedef struct {
   uint64_t turn;         // which way it went there;
   double reach;          // and how likely the run is so far, or 0 if it no longer counts.
   talus_generator stray; // Ends a run that no longer counts, as real dice would.
-  bool has_run, has_strayed;
+
+  // This run's draws: those that stand, and then those that were rolled back, which will come
+  // again.
+  TALUS_VECTOR(talus_draw) draws;
+  uint64_t first_draw; // The store's count at its start.
+  bool has_run, has_strayed, has_foreseen;
 } talus_explorer;
 
 bool talus_explorer_init(talus_explorer *e, talus_store *store, double least);
@@ -43,8 +49,9 @@ bool talus_explorer_has_more(const talus_explorer *e, double tolerance);
 
 bool talus_explorer_start_run(talus_explorer *e);
 
-// Gives how likely the run was; 0 if it doesn't count. Fails if the rule left the path.
-bool talus_explorer_end_run(talus_explorer *e, double *p);
+// Gives how likely the run was; 0 if it doesn't count. Fails if the rule left the path, or knew
+// something of a draw beforehand; which it would if it `goes_on` with one still rolled back.
+bool talus_explorer_end_run(talus_explorer *e, bool goes_on, double *p);
 
 // Leaves the run out.
 static inline void talus_explorer_abandon_run(talus_explorer *e) {

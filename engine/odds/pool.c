@@ -129,7 +129,7 @@ static double chance_here(const listing *l) {
 }
 
 static void step_on(listing *l) {
-  l->batch = (l->batch + 1) % l->count;
+  l->batch = l->batch + 1 < l->count ? l->batch + 1 : 0;
   l->value += !l->batch;
 }
 

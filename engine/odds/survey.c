@@ -203,7 +203,7 @@ static size_t find_state(talus_survey *s, const talus_savepoint *start) {
 
 bool talus_survey_end_run(talus_survey *s, const talus_savepoint *start, size_t ending) {
   double p;
-  if (!talus_explorer_end_run(&s->explorer, &p)) return false;
+  if (!talus_explorer_end_run(&s->explorer, !ending, &p)) return false;
   if (p == 0) return true;
   size_t to = ending ? ending : find_state(s, start);
   if (!to || !talus_vector_reserve(store_of(s)->heap, &s->ways, 1)) return false;

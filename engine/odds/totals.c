@@ -41,6 +41,7 @@ static int compare_shares(const void *first, const void *second) {
 
 static void join_equal_values(talus_totals_odds *odds) {
   talus_share *shares = odds->shares.items;
+  if (!shares) return;
   qsort(shares, odds->shares.count, sizeof *shares, compare_shares);
   size_t kept = 0;
   for (size_t i = 0; i < odds->shares.count; i++) {
@@ -58,6 +59,7 @@ static bool find_range(talus_reckoning *r, talus_opcode code, const talus_totals
                        const talus_totals_odds *b, int64_t range[2]) {
   range[0] = INT64_MAX;
   range[1] = INT64_MIN;
+  if (!a->shares.items || !b->shares.items) return false; // The reckoning has halted.
   for (size_t corner = 0; corner < 4 && !r->is_halted; corner++) {
     int64_t value = 0;
     r->is_halted = !talus_notation_combine(
@@ -82,7 +84,8 @@ static talus_totals_odds combine(talus_reckoning *r, talus_opcode code, const ta
     return odds;
   talus_spread dense = {range[0], is_dense ? (size_t)(range[1] - range[0] + 1) : 0, NULL};
   if (is_dense) dense.p = talus_reckon_allocate(r, dense.count, sizeof *dense.p);
-  if (!reserve(r, &odds, is_dense ? 0 : (size_t)pairs)) return odds;
+  if (!reserve(r, &odds, is_dense ? 0 : (size_t)pairs) || !(dense.p || odds.shares.items))
+    return odds;
   for (const talus_share *x = a->shares.items; x < a->shares.items + a->shares.count; x++) {
     for (const talus_share *y = b->shares.items; y < b->shares.items + b->shares.count; y++) {
       int64_t value = code == TALUS_OP_MULTIPLY ? x->value * y->value

@@ -229,8 +229,13 @@ function testing.assertOdds(store, action, measure, expected, options)
   check.store(store)
   if type(expected) == "number" then expected = { [true] = expected, [false] = 1 - expected } end
   check.type(expected, "table", "the expected odds")
+  for value, p in talus.pairs(expected) do
+    if type(p) ~= "number" or p ~= p then check.refuse(p, "the probability of " .. show(value), "a number") end
+  end
+  check.table(options or {}, "the options of odds")
   options = talus.toTable(options or {})
   local within = options.within or 1e-8
+  if type(within) ~= "number" or within ~= within then check.refuse(within, "within", "a number") end
   options.within = nil
   local odds, values, lines = store:odds(action, measure, options), talus.toTable(expected), {}
   for value, p in pairs(odds.p) do
@@ -246,9 +251,7 @@ function testing.assertOdds(store, action, measure, expected, options)
       )
     end
   end
-  if lines[1] and odds.residual > within then
-    lines[#lines + 1] = talus.formatNumber(odds.residual) .. " was left unexplored"
-  end
+  if odds.residual > within then lines[#lines + 1] = talus.formatNumber(odds.residual) .. " was left unexplored" end
   if lines[1] then fail("the odds are not as expected:\n  " .. table.concat(lines, "\n  ")) end
   return odds
 end

@@ -269,8 +269,53 @@ return {
     local store = talus.createStore()
     store:dispatch(wise)
     lu.assertEquals(store:draws(), 1)
-    support.raises("not_allowed", "sees the dice", odds, function() return talus.preview(wise) end)
+
     support.raises("not_allowed", "only in a thunk", talus.odds, wise)
+  end,
+
+  ["a roll that was rolled back falls the same way again, as in play"] = function()
+    local other = talus.dice("d4", { stream = "other" })
+    local function miss() assert(d6() >= 4) end
+    local function thrice(dispatch)
+      local hits = pcall(dispatch, miss)
+      local aside = other()
+      return (hits or pcall(dispatch, miss) or pcall(dispatch, miss)) and aside > 2
+    end
+    testing.assertOdds(talus.createStore(), thrice, nil, 0.25)
+    local function foresee()
+      return talus.preview(function() return d6() + other() end) == other() + d6()
+    end
+    testing.assertOdds(talus.createStore(), foresee, nil, 1)
+  end,
+
+  ["another roll after a rolled-back one has no odds, even if the error is caught"] = function()
+    local function peek()
+      return talus.preview(function() return d6() end)
+    end
+    support.raises("not_allowed", "sees the dice", odds, function() return peek() + d4() end)
+    support.raises("not_allowed", "sees the dice", odds, function() return peek() > 3 and pcall(d4) end)
+    support.raises("not_allowed", "sees the dice", odds, peek, { repeatUntil = function(_, face) return face > 3 end })
+  end,
+
+  ["a rule that runs away raises, though each of its paths is unlikely"] = function()
+    local store = talus.createStore { limits = { steps = 1000 } }
+    local function recurse(dispatch) return d6() and dispatch(recurse) end
+    local function spin()
+      repeat
+      until d6() == 7
+    end
+    support.raises("limit_exceeded", "steps", store.odds, store, spin)
+    support.raises("limit_exceeded", "32", store.odds, store, recurse)
+  end,
+
+  ["assertOdds fails on what was not explored, and refuses what is no probability"] = function()
+    local store, roll = talus.createStore(), function() return d4() end
+    local ok, message = pcall(testing.assertOdds, store, roll, nil, { 0.25 }, { maxRuns = 1 })
+    lu.assertFalse(ok)
+    support.contains(message, "0.75 was left unexplored")
+    support.raises("invalid_argument", "probability of 1", testing.assertOdds, store, roll, nil, { 0 / 0 })
+    support.raises("invalid_argument", "options", testing.assertOdds, store, roll, nil, {}, 0.01)
+    support.raises("invalid_argument", "within", testing.assertOdds, store, roll, nil, {}, { within = "a" })
   end,
 
   ["assertOdds says which values are off"] = function()
