@@ -6,6 +6,8 @@ local talus = require "talus"
 ---@alias Form.Fault fun(path: string, message: string)
 ---@alias Form fun(value: any, path: string, fault: Form.Fault)
 
+local LARGEST = 2 ^ 53
+
 local form = {}
 
 ---@param value any
@@ -31,7 +33,7 @@ function form.isText(value) return type(value) == "string" and value:find "[^ \t
 
 form.text = form.is("text that is not empty", form.isText)
 form.boolean = form.is("true or false", function(value) return type(value) == "boolean" end)
-form.number = form.is("a number", function(value) return type(value) == "number" and math.abs(value) <= 2 ^ 53 end)
+form.number = form.is("a number", function(value) return type(value) == "number" and math.abs(value) <= LARGEST end)
 
 ---@type Form
 function form.any() end
@@ -44,7 +46,7 @@ function form.whole(low, high)
     or ("a whole number of %d or more"):format(low)
   return form.is(
     wanted,
-    function(value) return type(value) == "number" and value % 1 == 0 and value >= low and value <= (high or 2 ^ 53) end
+    function(value) return type(value) == "number" and value % 1 == 0 and value >= low and value <= (high or LARGEST) end
   )
 end
 

@@ -101,8 +101,12 @@ end
 ---@param state table
 ---@param path string
 local function refuseUnknownActor(state, path)
-  local next, entities = talus.pairs(state.world.entities)
-  if next(entities) then talus.raise("invalid_query", "there is no such entity; spawn it first", path .. ".actor") end
+  local step, entities = talus.pairs(state.world.entities)
+  if
+    step(entities --[[@as table]])
+  then
+    talus.raise("invalid_query", "there is no such entity; spawn it first", path .. ".actor")
+  end
 end
 
 ---@param g Modifiers.Gathering

@@ -28,7 +28,8 @@ end
 ---@return fun(state: table, ...): Skills.Modifier[]
 function selectors.combine(...)
   local parts = { ... }
-  if talus.isView(parts[1]) and parts[1].clock or #talus.keys(parts) ~= select("#", ...) then
+  local isState = talus.isView(parts[1]) and (parts[1] --[[@as table]]).clock
+  if isState or #talus.keys(parts) ~= select("#", ...) then
     talus.raise(
       "invalid_argument",
       "combine takes selectors or lists, and returns a selector; call that with the state"

@@ -45,10 +45,10 @@ end
 ---@return fun(entry: talus.Message): V?
 local function ofEntry(view)
   return function(entry)
-    local data = type(entry) == "table" and entry.data
-    if type(data) ~= "table" then
+    if type(entry) ~= "table" or type(entry.data) ~= "table" then
       talus.raise("invalid_argument", "expected an entry of store:messages(), not " .. talus.describe(entry))
     end
+    local data = entry.data
     local isRoll = data.name
       and type(data.total) == "number"
       and type(data.breakdown) == "string"
