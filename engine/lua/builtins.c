@@ -41,7 +41,8 @@ static void after(lua_State *L, talus_transaction *t) {
   }
   talus_value action = talus_lua_import_held(L, self->runtime, index, &self->core.budget,
                                              TALUS_SCHEDULED_LEVELS, "action");
-  check(L, talus_clock_schedule(&self->core, turns, action));
+  check(L, talus_lua_is_allowed(L, t, action.table) &&
+               talus_clock_schedule(&self->core, turns, action));
 }
 
 static void emit(lua_State *L, talus_transaction *t) {

@@ -201,10 +201,15 @@ void talus_lua_drain(lua_State *L, talus_transaction *t) {
 }
 
 void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
-
+  const int top = lua_gettop(L);
   for (uint32_t i = 1; i <= t->due->count; i++) {
+    const talus_value action = talus_table_get(t->due, talus_whole_key(i));
+    // The pack allowed it when it was scheduled, and an error now would stop the clock.
+    const bool is_stale = action.kind == TALUS_TABLE && !talus_lua_is_allowed(L, t, action.table);
+    lua_settop(L, top);
+    if (is_stale) continue;
     lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
-    talus_lua_push_copy(L, t->store->runtime, talus_table_get(t->due, talus_whole_key(i)));
+    talus_lua_push_copy(L, t->store->runtime, action);
     call(L, t->store, 1, t->store->forgives);
   }
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/dice.h"
 #include "core/draft.h"
 #include "core/hash.h"
 #include "core/history.h"
@@ -150,11 +151,14 @@ static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
   store->budget = unlimited(store->heap);
   lv->visit.store = store;
   lv->visit.ev.budget = &store->budget;
-  bool ok = talus_snapshot_restore(store, save);
+  // Every trial that starts from one save would otherwise have the same dice.
+  bool ok = talus_snapshot_restore(store, save) &&
+            (!store->is_in_trial || store->totals.seed == start.totals.seed ||
+             talus_dice_reseed(store, store->totals.seed));
   store->budget = usual;
   store->budget.limits.steps += usual.limits.steps / 1000 * lv->visit.world->entities->count;
   ok = ok && (!has_other_pack || talus_world_complete(&lv->visit)) &&
-       (store->totals.state_weight <= usual.limits.memory ||
+       (store->totals.state_weight + store->totals.log_weight <= usual.limits.memory ||
         talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY));
   store->budget.limits = usual.limits;
   if (ok) {
@@ -210,7 +214,7 @@ static int native_fingerprint(lua_State *L) {
 // setRecorder(store, recorder): it is called with each outermost action, and with none if that is
 // about to commit. Starting one clears the history.
 static int native_set_recorder(lua_State *L) {
-  talus_lua_store *self = talus_lua_check_at_rest(L, "record", false);
+  talus_lua_store *self = talus_lua_check_at_rest(L, "record", lua_isnoneornil(L, 2));
   lua_settop(L, 2);
   const talus_totals *totals = &self->core.totals;
   if (!lua_isnil(L, 2) && totals->next_forced < totals->forced_end) {

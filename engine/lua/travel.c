@@ -13,10 +13,10 @@ talus_lua_store *talus_lua_check_at_rest(lua_State *L, const char *name, bool on
                       : self->is_notifying && !only_looks ? "by a subscriber"
                                                           : NULL;
   if (!where) return self;
-  talus_lua_fail(
-      L, TALUS_NOT_ALLOWED,
-      "store:%s can't be called %s; to look ahead in a thunk, use talus.preview or talus.odds",
-      name, where);
+  talus_lua_fail(L, TALUS_NOT_ALLOWED, "store:%s can't be called %s%s", name, where,
+                 self->is_dispatching
+                     ? "; to look ahead in a thunk, use talus.preview or talus.odds"
+                     : "; call it once the dispatch has returned");
 }
 
 // announce(cause), with the store's upvalues.

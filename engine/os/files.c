@@ -6,7 +6,7 @@
 #include <string.h>
 #include <uv.h>
 
-enum { LONGEST_PATH = 4096, LONGEST_WRITE = 1 << 30, PERMISSIONS = 0777 };
+enum { LONGEST_PATH = 4096, LONGEST_STEM = 200, LONGEST_WRITE = 1 << 30, PERMISSIONS = 0777 };
 
 static int finish(uv_fs_t *request) {
   int result = (int)request->result;
@@ -50,7 +50,7 @@ static int find_target(const char *path, char target[LONGEST_PATH], int *mode) {
               LONGEST_PATH;
   uv_fs_req_cleanup(&request);
   if (!fits) return UV_ENAMETOOLONG;
-  if (!exists) return 0;
+  if (!exists) return NOW(lstat, path) ? 0 : UV_ENOENT; // A link to nothing.
   int status = uv_fs_stat(NULL, &request, target, NULL);
   const uint64_t found = request.statbuf.st_mode;
   uv_fs_req_cleanup(&request);
@@ -66,7 +66,9 @@ int talus_file_replace(const char *path, const char *bytes, size_t length) {
   int status = find_target(path, target, &mode);
   if (!status) status = uv_random(NULL, NULL, &unique, sizeof unique, 0, NULL);
   if (status) return status;
-  snprintf(temporary, sizeof temporary, "%s.%08" PRIx32 ".tmp", target, unique);
+  const char *slash = strrchr(target, '/');
+  const int kept = (slash ? (int)(slash - target) : 0) + LONGEST_STEM;
+  snprintf(temporary, sizeof temporary, "%.*s.%08" PRIx32 ".tmp", kept, target, unique);
   uv_file file =
       NOW(open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode < 0 ? 0666 : mode);
   if (file < 0) return file;

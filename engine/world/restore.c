@@ -1,4 +1,6 @@
 // A world that comes from a save: its form can't be trusted, and its pack may have been another.
+#include <string.h>
+
 #include "core/snapshot.h"
 #include "world/parts.h"
 
@@ -79,6 +81,34 @@ static bool are_entities(inspection *in, talus_table *root) {
   return are;
 }
 
+static void note_action(inspection *in, talus_value action) {
+  talus_visit *v = in->v;
+  if (action.kind != TALUS_TABLE) return;
+  const talus_value type = talus_table_get_named(v->ev.heap, action.table, "type", strlen("type"));
+  if (type.kind != TALUS_STRING ||
+      !talus_type_field(&v->world->pack->dialect->actions, type.string))
+    return;
+  note_id(in, TALUS_MONSTERS, talus_world_get(v, action.table, TALUS_TERM_FROM));
+  note_id(in, TALUS_ANCESTRIES, talus_world_get(v, action.table, TALUS_TERM_ANCESTRY));
+  note_id(in, TALUS_ITEMS, talus_world_get(v, action.table, TALUS_TERM_ITEM));
+  note_id(in, TALUS_ATTRIBUTES, talus_world_get(v, action.table, TALUS_TERM_ATTRIBUTE));
+  (void)is_numbers(in, talus_world_get(v, action.table, TALUS_TERM_ATTR), TALUS_ATTRIBUTES);
+  (void)is_numbers(in, talus_world_get(v, action.table, TALUS_TERM_INVENTORY), TALUS_ITEMS);
+}
+
+// Whether the clock is sound is for the core to say.
+static void note_scheduled(inspection *in, talus_table *state) {
+  talus_heap *heap = in->v->ev.heap;
+  talus_table *clock = talus_table_in(talus_table_get_named(heap, state, "clock", strlen("clock")));
+  const talus_table *turns =
+      clock ? talus_table_in(talus_table_get_named(heap, clock, "scheduled", strlen("scheduled")))
+            : NULL;
+  for (uint32_t i = 0; turns && i < turns->used; i++) {
+    const talus_table *list = talus_table_in(turns->entries[i].value);
+    for (uint32_t j = 0; list && j < list->used; j++) note_action(in, list->entries[j].value);
+  }
+}
+
 static bool is_count(talus_value value) {
   return value.kind == TALUS_NUMBER && talus_is_whole(value.number) && value.number >= 0 &&
          value.number < (double)TALUS_MAX_WHOLE / 2;
@@ -86,6 +116,7 @@ static bool is_count(talus_value value) {
 
 bool talus_world_inspect(talus_visit *v, talus_table *state, talus_table *unknown) {
   inspection in = {v, unknown, false};
+  note_scheduled(&in, state);
   talus_table *root = talus_world_part(v, state, TALUS_TERM_WORLD);
   bool is_sound =
       are_entities(&in, root) &&

@@ -21,7 +21,7 @@ local listeners = {}
 local function report(failures)
   local first = failures[1]
   if #failures == 1 and not native.isError(first) then error(first, 0) end
-  local lines = { "the action was committed, but a subscriber failed:" }
+  local lines = { "the change was committed, but a subscriber failed:" }
   for i, failure in ipairs(failures) do
     lines[i + 1] = tostring(failure)
   end

@@ -73,12 +73,12 @@ local function decode(text)
   then
     saves.refuse("recording", "it lacks its history, its hash or its steps")
   end
-  saves.verify(decoded.start)
+  saves.verify(decoded.start, "recording")
   for number, step in native.next, steps do
     if type(number) ~= "number" or number < 1 or number > #steps or not nameOf(step) then
       saves.refuse("recording", ("its step %s is damaged"):format(native.describe(number)))
     end
-    if step.restore then saves.verify(step.restore) end
+    if step.restore then saves.verify(step.restore, "recording") end
   end
   return decoded
 end
@@ -126,6 +126,7 @@ function recording.replay(store, text)
   native.setQuiet(store, true)
   native.history(store, decoded.history)
   local ok, number, how = pcall(findMismatch, store, decoded)
+  native.history(store, 0)
   native.history(store, makeup.history)
   native.setQuiet(store, false)
   if ok and not number then return #decoded.steps end

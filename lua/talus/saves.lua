@@ -47,12 +47,15 @@ function saves.decode(kind, text)
 end
 
 ---@param save any
-function saves.verify(save)
-  checkHeader("save", save)
-  if save.checksum ~= native.checksum(save) then
-    saves.refuse("save", "it has been changed or damaged: its checksum is wrong")
+---@param kind "save"|"recording" What it came in.
+function saves.verify(save, kind)
+  if kind == "recording" and not (native.isView(save) and save.talus == "save" and save.format == FORMAT) then
+    saves.refuse(kind, "a save in it is damaged")
   end
-  if not native.isView(save.state) or not native.isView(save.versions) then saves.refuse("save", "it has no state") end
+  if save.checksum ~= native.checksum(save) then
+    saves.refuse(kind, "it has been changed or damaged: its checksum is wrong")
+  end
+  if not native.isView(save.state) or not native.isView(save.versions) then saves.refuse(kind, "it has no state") end
 end
 
 ---@param store talus.Store
@@ -116,6 +119,7 @@ local function replacements(store, save)
     -- Case reducers are bound to their slice's own table or grid.
     local wanted = slice.on and shapeOf(store:getState()[name])
     if wanted and shapeOf(state) ~= wanted then
+      if replaced[name] ~= nil then check.refuse(state, "what migrate returns", wanted, name .. ".migrate") end
       saves.refuse(
         "save",
         ('its slice "%s" is %s, where the game has %s; give the slice a version and a migrate'):format(
@@ -129,33 +133,38 @@ local function replacements(store, save)
   return replaced
 end
 
----@param store talus.Store
----@param unknown table<string, true> The world's.
----@return string[]
-local function unknownIds(store, unknown)
-  local makeup = native.makeupOf(store)
-  for _, slice in ipairs(makeup.slices) do
-    local used = slice.contentIds and native.observe(slice.contentIds, store:getState()[slice.name])
-    for section, ids in tables.pairs(used or {}) do
-      for _, id in ipairs(ids) do
-        unknown[id] = unknown[id] or not makeup.content:find(section, id) or nil
-      end
+---@param slice talus.Slice
+---@param state any
+---@param pack talus.Pack
+---@param unknown table<string, true>
+local function addUnknownIds(slice, state, pack, unknown)
+  local used, path = native.observe(slice.contentIds, state) or {}, slice.name .. ".contentIds"
+  check.table(used, "what " .. path .. " returns")
+  for section, ids in tables.pairs(tables.toTable(used)) do
+    check.list(ids, "each section of " .. path)
+    for _, id in ipairs(ids) do
+      unknown[id] = unknown[id] or not pack:find(section, id) or nil
     end
   end
-  return native.keys(unknown)
 end
 
----It spends the view. Nobody is told.
+---It spends the view. Nobody is told. The game's code runs first, so its errors change nothing.
 ---@param store talus.Store
 ---@param save table One that has been verified.
----@return table<string, true> unknown The world's ids that the pack lacks.
+---@return string[] unknown The ids in it that the pack lacks.
 function saves.adopt(store, save)
-  local makeup = native.makeupOf(store)
-  local versions = native.copy(save.versions)
-  local unknown =
-    native.restore(store, save, replacements(store, save), save.pack ~= native.fingerprint(makeup.content))
+  local makeup, unknown = native.makeupOf(store), {}
+  local versions, replaced = native.copy(save.versions), replacements(store, save)
+  for _, slice in ipairs(makeup.slices) do
+    local state = replaced[slice.name]
+    if state == nil then state = save.state[slice.name] end
+    if slice.contentIds then addUnknownIds(slice, state, makeup.content, unknown) end
+  end
+  for id in pairs(native.restore(store, save, replaced, save.pack ~= native.fingerprint(makeup.content))) do
+    unknown[id] = true
+  end
   makeup.keptVersions = versions
-  return unknown
+  return native.keys(unknown)
 end
 
 ---@param store talus.Store
@@ -164,18 +173,18 @@ end
 function saves.restore(store, text)
   native.checkAtRest(store, "restore")
   local save = saves.decode("save", text)
-  saves.verify(save)
+  saves.verify(save, "save")
   local unknown = saves.adopt(store, save)
   local recorder = native.isRecording(store) and native.makeupOf(store).recorder
   if recorder then recorder.add('"restore": ' .. saves.save(store)) end
   native.announce(store, "restore")
-  return unknownIds(store, unknown)
+  return unknown
 end
 
 ---@param store talus.Store
 ---@param path string
 function saves.saveFile(store, path)
-  check.store(store)
+  native.checkAtRest(store, "saveFile", true)
   files.checkPath(path, "where to save")
   files.replace(path, saves.save(store))
 end

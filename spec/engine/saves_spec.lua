@@ -33,6 +33,70 @@ return {
     lu.assertEquals(store:save(), shell.read(SAVE))
   end,
 
+  ["a scheduled action that names a lost id is reported, and lets the clock run"] = function()
+    local spawn = talus.actions.after(1, talus.world.actions.spawn { from = "rat" })
+    local original, store = world.new { content = { monsters = { { id = "rat" } } } }, world.new()
+    original:dispatch(spawn)
+    lu.assertEquals(store:restore(original:save()), { "rat" })
+    world.tick(store)
+    lu.assertEquals(
+      { store:getState().clock.turn, talus.keys(store:getState().world.entities) },
+      { 1, { "ada", "crab" } }
+    )
+    support.refuses(store, spawn, "invalid_action", 'no monster "rat"')
+  end,
+
+  ["contentIds may give a view; if it fails, nothing is restored"] = function()
+    local function new(contentIds)
+      return storeWith { name = "s", initial = { list = { "gem" } }, contentIds = contentIds }
+    end
+    local save = new():save()
+    lu.assertEquals(new(function(s) return { items = s.list } end):restore(save), { "gem" })
+    for _, wrong in ipairs { "gem", { "gem" }, { items = "gem" }, { itmes = { "gem" } } } do
+      local store = new(function() return wrong end)
+      world.tick(store)
+      lu.assertFalse(pcall(store.restore, store, save))
+      lu.assertEquals(store:getState().clock.turn, 1)
+    end
+  end,
+
+  ["a save whose log alone passes the memory limit is refused"] = function()
+    local original, store = talus.createStore(), talus.createStore { limits = { memory = 50000 } }
+    original:dispatch(talus.log.actions.add("{{x}}", { x = ("x"):rep(60000) }))
+    support.raises("limit_exceeded", "memory", store.restore, store, original:save())
+    world.tick(store)
+  end,
+
+  ["trials that restore one save have their own dice, and their own saves go on exactly"] = function()
+    local files = {
+      ["s.lua"] = [[
+        local talus = require "talus"
+        local save, d20 = talus.createStore():save(), talus.dice "d20"
+        local function roll() return d20() end
+        return { setup = function() return talus.createStore() end, trial = function(store)
+          store:restore(save)
+          local own, first = store:save(), store:dispatch(roll)
+          store:restore(own)
+          return { roll = first, isSame = first == store:dispatch(roll) }
+        end }]],
+    }
+    shell.withFiles(files, function(folder)
+      local output = shell.runTalus(("sim %s/s.lua --trials 500 --format json"):format(folder)).out
+      local metrics = talus.json.decode(output).metrics
+      lu.assertEquals({ metrics.roll.min, metrics.roll.max, metrics.isSame.mean }, { 1, 20, 1 })
+    end)
+  end,
+
+  ["saveFile takes the longest name, and leaves a link to nothing alone"] = function()
+    shell.withFiles({}, function(folder)
+      local store, long = talus.createStore(), folder .. "/" .. ("x"):rep(255)
+      store:saveFile(long)
+      lu.assertEquals(shell.read(long), store:save())
+      shell.run(("ln -s gone %s/link"):format(folder))
+      support.raises("unwritable_file", "link", store.saveFile, store, folder .. "/link")
+    end)
+  end,
+
   ["a restored game goes on exactly as the original, whatever the store held"] = function()
     for seed = 1, 25 do
       local store = game.play(game.new { logLimit = 9, seed = seed }, talus.generator(seed), 30)

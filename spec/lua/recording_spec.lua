@@ -27,6 +27,22 @@ return {
     lu.assertEquals({ store:replay(shell.read(RECORDING)), store:hash() }, { 31, "30135c71c045a548936babfdf5892f78" })
   end,
 
+  ["a replay leaves no history, and a subscriber may stop a recorder"] = function()
+    local store = game.new { history = 10 }
+    store:replay(shell.read(RECORDING))
+    lu.assertEquals({ store:history() }, { 0, 0 })
+    local recorder = store:record()
+    store:subscribe(function() recorder:stop() end)
+    store:dispatch(talus.actions.tick())
+    store:dispatch(talus.actions.tick())
+    lu.assertEquals(game.new():replay(recorder:text()), 1)
+  end,
+
+  ["a damaged save in a recording is the recording's fault"] = function()
+    local store = counter(3)
+    support.raises("invalid_recording", "checksum", store.replay, store, (countToFour():gsub('"n": 0', '"n": 1')))
+  end,
+
   ["any game, with undos, redos and restores, replays in a store with no history"] = function()
     for seed = 1, 15 do
       local random = talus.generator(seed)
