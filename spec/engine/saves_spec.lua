@@ -82,7 +82,7 @@ return {
     }
     shell.withFiles(files, function(folder)
       local output = shell.runTalus(("sim %s/s.lua --trials 500 --format json"):format(folder)).out
-      local metrics = talus.json.decode(output).metrics
+      local metrics = talus.json.decode(output).points[1].metrics
       lu.assertEquals({ metrics.roll.min, metrics.roll.max, metrics.isSame.mean }, { 1, 20, 1 })
     end)
   end,
