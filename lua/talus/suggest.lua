@@ -1,6 +1,8 @@
 -- "Did you mean ...?" for a misspelt name.
 local native = require "talus.native"
 
+local MOST_LISTED = 40
+
 ---The end of a message about an unknown name: the nearest known one, or else all of them.
 ---@param name any
 ---@param known string[] The earlier of two equally near names is offered.
@@ -11,5 +13,7 @@ return function(name, known)
   end
   local nearest = type(name) == "string" and native.nearest(name, known)
   if nearest then return ('did you mean "%s"?'):format(nearest) end
-  return #known > 0 and "the choices are " .. table.concat(known, ", ") or "there are none"
+  local more = #known > MOST_LISTED and (" and %d more"):format(#known - MOST_LISTED) or ""
+  return #known > 0 and "the choices are " .. table.concat(known, ", ", 1, math.min(#known, MOST_LISTED)) .. more
+    or "there are none"
 end

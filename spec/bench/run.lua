@@ -90,6 +90,7 @@ local FIGURES = {
     function() return inLua("lua54", "gather.lua " .. PACK) end,
     most = 1.5,
   },
+  { "resolve: cost among 10,000 goals over 10", function() return inLua("lua54", "resolve.lua") end, most = 1.5 },
   { "undo: cost among 100,000 entities over 10", travel "undo", most = 1.5 },
   { "save: cost over lua-cjson's encode", travel "save", most = 3 },
   { "restore: cost over lua-cjson's decode", travel "restore", most = 3 },

@@ -1,0 +1,203 @@
+-- All that is settled before the dice: whether an attempt may be made, and at what scores.
+local form = require "talus.rules.form"
+local ranges = require "talus.rules.challenge.ranges"
+local roll = require "talus.rules.challenge.roll"
+local slice = require "talus.rules.challenge.slice"
+local talus = require "talus"
+local types = require "talus.rules.challenge.types"
+
+---@class Challenge.Side
+---@field context Challenge.Context
+---@field score? integer
+---@field calculation? Challenge.Calculation
+
+---@class Challenge.Plan
+---@field status "ready"|"blocked"|"settled"|"complete"
+---@field reason? string
+---@field kind "automatic"|"check"|"contest"
+---@field approach table
+---@field revision integer
+---@field own Challenge.Side
+---@field other? Challenge.Side
+---@field recorded? table The slot's result, if it is settled.
+
+local TRIPLES = form.is(
+  "a flat list of category, label and amount",
+  function(list) return form.isList(list) and #list % 3 == 0 end
+)
+
+local RESULT = form.is(
+  "what resolve returned",
+  function(value) return form.isTable(value) and value.status and value.timeSpent end
+)
+
+---Each hook gets its own context, so none can mislead the next.
+---@param context Challenge.Context
+---@return Challenge.Context
+local function copyOf(context)
+  local copy = {}
+  for name, value in pairs(context) do
+    copy[name] = value
+  end
+  return copy --[[@as Challenge.Context]]
+end
+
+---@param hook? function
+---@param context Challenge.Context
+---@return any
+local function ask(hook, context) return hook and talus.observe(hook, copyOf(context)) or nil end
+
+---@param hook? function
+---@param context Challenge.Context
+---@param owner string
+---@return string?
+local function reasonFrom(hook, context, owner)
+  local reason = ask(hook, context)
+  return reason and ranges.checked(form.text, reason, owner .. ".blockedReason()")
+end
+
+---@param game Challenge.Game
+---@param c Challenge.Context
+---@return string?
+local function profileReason(game, c)
+  local reason = reasonFrom(game.defined.profiles[c.profile].blockedReason, c, c.profile)
+  for _, hooks in ipairs(game.hooks) do
+    reason = reason or ask(hooks.blockedReason, c)
+  end
+  return reason
+end
+
+---@param game Challenge.Game
+---@param side Challenge.Side
+---@param constant? integer
+---@param situation fun(): any
+local function calculate(game, side, constant, situation)
+  local c, sheets, modifiers = side.context, game.sheets, {}
+  local base = c.skill and sheets.skillScore(c.state, c.profile, c.skill)
+    or not c.skill and sheets.score(c.state, c.profile, c.attribute --[[@as string]])
+  if not base then return end
+  local score = base
+  local function add(category, label, amount)
+    if amount == nil or amount == 0 then return end
+    ranges.checked(ranges.MODIFIER, amount, ("the %s modifier of %s"):format(category, label))
+    modifiers[#modifiers + 1], score = { category = category, label = label, amount = amount }, score + amount
+  end
+  local function addTriples(hook)
+    local list, path = ask(hook, c), c.profile .. ".modifiersFor()"
+    for i = 1, list and #ranges.checked(TRIPLES, list, path) or 0, 3 do
+      add(ranges.checked(form.text, list[i], path), ranges.checked(form.text, list[i + 1], path), list[i + 2])
+    end
+  end
+  add("approach", c.approach, constant)
+  add("situation", c.approach, situation())
+  for _, id in talus.ipairs(sheets.own(c.state, c.profile, "traits")) do
+    local trait = game.defined.traits[id] -- A save may have one that the game has lost.
+    add("trait", id, trait and ask(trait.modifierFor, c))
+  end
+  addTriples(game.defined.profiles[c.profile].modifiersFor)
+  for _, hooks in ipairs(game.hooks) do
+    addTriples(hooks.modifiersFor)
+  end
+  side.score = ranges.checked(ranges.SCORE, score, c.profile .. "'s effective score")
+  side.calculation = { ability = c.skill or c.attribute, base = base, modifiers = modifiers }
+end
+
+---@param game Challenge.Game
+---@param plan Challenge.Plan
+---@return string? reason
+local function authoredBlock(game, plan)
+  local c = plan.own.context
+  return profileReason(game, c)
+    or reasonFrom(plan.approach.blockedReason, c, c.challenge .. "." .. c.approach)
+    or plan.other and profileReason(game, plan.other.context) and "opposition-unavailable"
+    or nil
+end
+
+---It also works out the scores.
+---@param game Challenge.Game
+---@param plan Challenge.Plan
+---@return string? reason
+local function builtInBlock(game, plan)
+  local approach, own, other = plan.approach, plan.own, plan.other
+  local c = own.context
+  if game.sheets.energy(c.state, c.profile) < (approach.energyCost or 0) then return "insufficient-energy" end
+  if approach.automatic then return nil end
+  calculate(game, own, approach.modifier, function() return ask(approach.modifierFor, c) end)
+  if not own.score then return "training-required" end
+  if own.score < roll.LEAST_SCORE then return "too-difficult" end
+  if not other then return nil end
+  calculate(game, other, approach.oppositionModifier, function() return ask(approach.oppositionModifierFor, c) end)
+  return (other.score or 0) < roll.LEAST_SCORE and "opposition-unavailable" or nil
+end
+
+local plans = { copyOf = copyOf }
+
+---@param defined Challenge.Definitions
+---@param profile any
+---@param challenge any
+---@param approachId any
+---@return table approach
+function plans.approachOf(defined, profile, challenge, approachId)
+  ranges.find(defined.profiles, "profile", profile)
+  local approach =
+    ranges.find(ranges.find(defined.challenges, "challenge", challenge).approaches, "approach", approachId)
+  if not approach.slots[profile] then
+    local message = '%s has no slot for this; add { profile = "%s", challenge = "%s", approach = "%s" } to attempts'
+    talus.raise(types.ERROR, message:format(profile, profile, challenge, approachId), "attempts")
+  end
+  return approach
+end
+
+---@param defined Challenge.Definitions
+---@param result any
+---@return table approach
+function plans.approachOfResult(defined, result)
+  ranges.checked(RESULT, result, "result")
+  return plans.approachOf(defined, result.profile, result.challenge, result.approach)
+end
+
+---@param game Challenge.Game
+---@param state table
+---@param profile any
+---@param challenge any
+---@param approachId any
+---@return Challenge.Plan
+function plans.make(game, state, profile, challenge, approachId)
+  local approach, goal =
+    plans.approachOf(game.defined, profile, challenge, approachId), game.sheets.goal(state, challenge)
+  local function sideOf(who, skill, attribute)
+    attribute = skill and game.defined.skills[skill].attribute or attribute
+    return {
+      context = {
+        state = state,
+        profile = who,
+        challenge = challenge,
+        approach = approachId,
+        skill = skill,
+        attribute = attribute,
+      },
+    }
+  end
+  ---@type Challenge.Plan
+  local plan = {
+    status = "complete",
+    kind = approach.automatic and "automatic" or approach.opponent and "contest" or "check",
+    approach = approach,
+    revision = goal.revision,
+    own = sideOf(profile, approach.skill, approach.attribute),
+    other = approach.opponent and sideOf(approach.opponent, approach.oppositionSkill, approach.oppositionAttribute),
+  }
+  if goal.completed then return plan end
+  -- Permission outranks the slot: a closed route gives no old result.
+  plan.reason = authoredBlock(game, plan)
+  local slot = slice.read(state, "slots", challenge, approachId, profile)
+  if not plan.reason and slot.revision == goal.revision then
+    plan.status, plan.recorded = "settled", slot.result
+    return plan
+  end
+  plan.reason = plan.reason or builtInBlock(game, plan)
+  plan.status = plan.reason and "blocked" or "ready"
+  return plan
+end
+
+return plans
