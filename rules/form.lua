@@ -32,6 +32,11 @@ end
 function form.isText(value) return type(value) == "string" and value:find "[^ \t\r\n]" ~= nil end
 
 form.text = form.is("text that is not empty", form.isText)
+form.id = form.is(
+  "a name or a whole number",
+  function(value) return form.isText(value) or type(value) == "number" and value % 1 == 0 end
+)
+form.state = form.is("what getState returns", function(value) return form.isTable(value) and value.world end)
 form.boolean = form.is("true or false", function(value) return type(value) == "boolean" end)
 form.number = form.is("a number", function(value) return type(value) == "number" and math.abs(value) <= LARGEST end)
 

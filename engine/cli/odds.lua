@@ -58,7 +58,7 @@ local function printChart(text, odds)
   for _, value in ipairs(odds.values) do
     variance = variance + (value - odds.mean) ^ 2 * odds.p[value]
   end
-  local mean = math.abs(odds.mean) < 1e-9 and 0 or odds.mean
+  local mean = math.abs(odds.mean) < 1e-9 and 0 or odds.mean --[[@as number]]
   local shownMean = (math.abs(mean) < 1e4 and "%.6g" or "%.1f"):format(mean)
   io.stdout:write(("%s: mean %s, standard deviation %.4g\n\n"):format(text, shownMean, math.sqrt(variance)))
   local line, atLeast = "%" .. width .. "s  %7s  %8s%s\n", 1

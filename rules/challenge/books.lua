@@ -68,7 +68,8 @@ return function(game)
 
   function actions.publish(result) return { type = types.PUBLISH, result = result } end
   thunks[types.PUBLISH] = function(dispatch, _, action)
-    local result, data = action.result, { EVENT_FORMAT }
+    local result = action.result
+    local data = { EVENT_FORMAT } ---@type any[]
     plans.approachOfResult(game.defined, result)
     for i, field in ipairs(PUBLIC_FIELDS) do
       data[i + 1] = result[field] or talus.null

@@ -99,7 +99,7 @@ local function calculate(game, side, constant, situation)
     addTriples(hooks.modifiersFor)
   end
   side.score = ranges.checked(ranges.SCORE, score, c.profile .. "'s effective score")
-  side.calculation = { ability = c.skill or c.attribute, base = base, modifiers = modifiers }
+  side.calculation = { ability = assert(c.skill or c.attribute), base = base, modifiers = modifiers }
 end
 
 ---@param game Challenge.Game

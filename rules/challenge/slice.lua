@@ -1,6 +1,7 @@
 -- `state.challenge` holds only what play has changed, so a save opens in a game that has gained
 -- goals or profiles: `seconds`, `profiles[id]`, `goals[id]`, and `slots[goal][approach][profile]`.
 local common = require "talus.rules.common"
+local form = require "talus.rules.form"
 local talus = require "talus"
 local types = require "talus.rules.challenge.types"
 
@@ -12,7 +13,7 @@ local slice = {}
 ---@param ... string
 ---@return table view An empty table if nothing has been written there.
 function slice.read(state, ...)
-  if not talus.isView(state) and type(state) ~= "table" then
+  if not form.isTable(state) then
     talus.raise(types.ERROR, "a selector takes the state first, not " .. talus.describe(state), "state")
   end
   local node = common.slice(state, "challenge")

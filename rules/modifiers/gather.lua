@@ -12,11 +12,11 @@ local talus = require "talus"
 
 local FILTERS = { "skills", "attributes", "tags" }
 local OPTIONAL = { skill = form.text, attribute = form.text, tags = form.list(form.text) }
-local QUERY = form.record({ actor = form.text }, {
+local QUERY = form.record({ actor = form.id }, {
   skill = OPTIONAL.skill,
   attribute = OPTIONAL.attribute,
   tags = OPTIONAL.tags,
-  against = form.record({ actor = form.text }, OPTIONAL),
+  against = form.record({ actor = form.id }, OPTIONAL),
   modifiers = function(list, path) talus.sum(list, "amount", path) end,
 })
 
@@ -115,7 +115,7 @@ end
 local function gatherSide(g, side, path)
   local state, entity = g.state, g.state.world.entities[g.actor]
   local ranks, temporary = state.skills and state.skills[g.actor], state.modifiers and state.modifiers[g.actor]
-  if not (entity or ranks or temporary) then refuseUnknownActor(state, path) end
+  if not (entity or ranks) then refuseUnknownActor(state, path) end
   local rank = ranks and side.skill and ranks[side.skill]
   local skill = skillEntry(state, side.skill, rank)
   local attribute = side.attribute or skill.attribute
@@ -145,6 +145,7 @@ end
 ---@return Skills.Modifier[] list
 ---@return { actor: string, id: string }[] used
 return function(state, query)
+  form.check("invalid_argument", form.state, state, "state")
   form.check("invalid_query", QUERY, query, "query")
   local list, used = {}, {}
   local function gather(side, path, prefix, sign)

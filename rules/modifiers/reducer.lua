@@ -42,12 +42,13 @@ return talus.slice {
   name = "modifiers",
   on = {
     [types.ADD] = function(all, action)
-      form.check("invalid_modifier", form.text, action.actor, "actor")
+      form.check("invalid_modifier", form.id, action.actor, "actor")
       form.check("invalid_modifier", TEMPORARY, action.modifier, "modifier")
       all[action.actor] = all[action.actor] or {}
       all[action.actor][action.modifier.id] = talus.toTable(action.modifier)
     end,
     [types.REMOVE] = function(all, action)
+      form.check("invalid_modifier", form.id, action.actor, "actor")
       form.check("invalid_modifier", form.text, action.id, "id")
       remove(all, action.actor, action.id)
     end,

@@ -38,7 +38,11 @@ function selectors.combine(...)
   return common.query(function(...)
     local joined = {}
     for _, part in ipairs(parts) do
-      local list = type(part) ~= "function" and part or part(...)
+      local list = part --[[@as any]]
+
+      if type(part) == "function" then list = part(...) end
+      selectors.total(list or {}) -- It refuses what is no list of modifiers.
+
       for _, modifier in talus.ipairs(list or {}) do
         joined[#joined + 1] = modifier
       end
@@ -60,7 +64,9 @@ function selectors.explain(list)
   for i, modifier in talus.ipairs(list) do
     local amount = type(modifier) == "number" and modifier or modifier.amount
     local label = type(modifier) ~= "number" and modifier.label
-    parts[i] = (label and label .. " " or "") .. (amount >= 0 and "+" or "") .. talus.formatNumber(amount)
+    parts[i] = (label and (type(label) == "string" and label or talus.describe(label)) .. " " or "")
+      .. (amount >= 0 and "+" or "")
+      .. talus.formatNumber(amount)
   end
   return table.concat(parts, ", ")
 end

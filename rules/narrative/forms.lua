@@ -34,6 +34,7 @@ end
 local function prose(value, path, fault)
   if not form.isTable(value) then return form.text(value, path, fault) end
   if #talus.keys(value) == 0 then fault(path, "can't be empty") end
+  if value[1] and not form.isList(value) then fault(path, "must be a list or a table by name, not both") end
   for key, line in talus.pairs(value) do
     form.text(line, type(key) == "string" and path .. "." .. key or ("%s[%s]"):format(path, talus.describe(key)), fault)
   end
@@ -41,7 +42,7 @@ end
 
 ---@type Form
 local function severity(value, path, fault)
-  if type(value) == "number" or type(value) == "string" and value:find "[0-9]" then
+  if type(value) == "number" or type(value) == "string" and value:find "[0-9+*]" then
     fault(path, "is refused as a damage formula: " .. WARGAME .. ', with one word for its severity, or "None"')
   else
     form.text(value, path, fault)

@@ -36,11 +36,15 @@ function Narrative.define(given)
   local all
   form.raiseAll("invalid_record", function(fault) all = records.read(given, fault) end)
   local selectors, lookup = makeSelectors(all)
+  local copies = talus.toTable(all)
+  for _, scene in pairs(copies.scenes) do
+    scene.order = nil
+  end
   return {
     slice = makeSlice(all, lookup, makeThunks(all, selectors, lookup)),
     actions = require "talus.rules.narrative.actions",
     selectors = selectors,
-    records = talus.toTable(all),
+    records = copies,
   }
 end
 

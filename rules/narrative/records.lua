@@ -114,8 +114,12 @@ end
 local LINKS = {
   characters = function(all, character, path, fault)
     for _, kind in ipairs { "skills", "spells" } do
+      local seen = {}
       for i, id in ipairs(character[kind]) do
-        checkLink(all[kind], kind:sub(1, -2), id, ("%s.%s[%d]"):format(path, kind, i), fault)
+        local at = ("%s.%s[%d]"):format(path, kind, i)
+        checkLink(all[kind], kind:sub(1, -2), id, at, fault)
+        if seen[id] then fault(at, "is repeated") end
+        seen[id] = true
       end
     end
   end,
@@ -140,7 +144,7 @@ function records.read(given, fault)
   given = form.isTable(given) and given or {}
   local all = { costMargin = given.costMargin }
   for _, kind in ipairs(types.KINDS) do
-    all[kind] = index(given[kind] or {}, forms.shapes[kind].form, kind, fault)
+    all[kind] = index(given[kind] == nil and {} or given[kind], forms.shapes[kind].form, kind, fault)
   end
   for _, kind in ipairs(types.KINDS) do
     for id, record in talus.pairs(all[kind]) do

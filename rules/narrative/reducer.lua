@@ -23,7 +23,8 @@ end
 ---@return table
 local function opened(scene)
   local isByName = type(scene.positions) == "table" and not scene.positions[1]
-  local open = { id = scene.id, positions = isByName and scene.positions or {}, setbacks = {}, achieved = {} }
+  local open =
+    { id = scene.id, positions = isByName and scene.positions or {}, setbacks = {}, achieved = {}, attempts = 0 }
   for _, counter in ipairs(types.COUNTERS) do
     open[counter] = 0
   end
@@ -73,6 +74,7 @@ return function(records, lookup, thunks)
     initial = firstState(records, lookup),
     on = {
       [types.OPENED] = function(story, action) story.scene = opened(records.scenes[action.scene]) end,
+      [types.ATTEMPTED] = function(story) story.scene.attempts = story.scene.attempts + 1 end,
       [types.PAID] = pay,
       [types.RECOVER] = recover,
       [types.ACHIEVED] = function(story, action)

@@ -29,12 +29,12 @@ local function makeLookup(records)
 
   function lookup.ability(id)
     if records.skills[id] then return records.skills[id], "skills" end
-    return records.spells[id] or refuse(
-      next(records.spells) and records.spells or records.skills,
-      "skills or spells",
-      id
-    ),
-      "spells"
+    if records.spells[id] then return records.spells[id], "spells" end
+    local known = talus.toTable(records.skills)
+    for spellId, spell in pairs(records.spells) do
+      known[spellId] = spell
+    end
+    return refuse(known, "skills or spells", id), "spells"
   end
 
   function lookup.character(state, id)
@@ -97,7 +97,8 @@ return function(records)
   end
 
   function selectors.threat(state, id)
-    return common.slice(state, "narrative").threats[lookup.record("threats", id).id] or "dormant"
+    local isOpenAtFirst = lookup.record("threats", id).open
+    return common.slice(state, "narrative").threats[id] or isOpenAtFirst and "open" or "dormant"
   end
 
   function selectors.chance(_, fields) return check.chance(lookup.check(fields)) end

@@ -66,6 +66,7 @@ return function(records, selectors, lookup)
     local result = dispatch(actions.check(fields))
     local costMargin = scene.costMargin or records.costMargin or types.USUAL_COST_MARGIN
     result.outcome = result.success and "success" or result.margin >= -costMargin and "cost" or "complication"
+    dispatch { type = types.ATTEMPTED }
     LOG[result.outcome](nameOf("characters", action.character))
     for _, price in ipairs(not result.success and intention[result.outcome] or {}) do
       pay(dispatch, state, action.character, price)

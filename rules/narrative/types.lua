@@ -40,6 +40,7 @@ return {
   RECOVER = "narrative/recover",
   -- What those do to the state, once they have been allowed.
   OPENED = "narrative/opened",
+  ATTEMPTED = "narrative/attempted",
   PAID = "narrative/paid",
   ACHIEVED = "narrative/achieved",
   FINISHED = "narrative/finished",

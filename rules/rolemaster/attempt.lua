@@ -29,9 +29,8 @@ end
 ---@return integer?
 function attempt.modifierOf(expression)
   if type(expression) ~= "string" or not pcall(talus.dice, expression) then return nil end
-  local text = squeezed(expression)
-  local rest = text:match "^1?d100!(.*)$" or text:match "^1?d%%!(.*)$"
-  local terms, modifier = rest and termsOf(rest), 0
+  local before, after = ("+" .. squeezed(expression):gsub("d%%", "d100")):match "^(.-)%+1?d100!(.*)$"
+  local terms, modifier = before and not after:find "^[^-+]" and termsOf(before .. after), 0
   for _, term in ipairs(terms or {}) do
     if not term.amount then return nil end
     modifier = modifier + term.sign * term.amount
@@ -74,6 +73,7 @@ end
 
 ---@class Rolemaster.Method
 ---@field roll fun(): integer, talus.Die[], string Gives the total, the dice and the breakdown.
+---@field cup talus.Cup
 ---@field fumbleRange? integer Only if it is open-ended.
 
 ---@param expression string
@@ -89,7 +89,7 @@ local function prepare(expression, fumbleRange)
     local sum = modifier and chainOf(modifier, roll) or terms and sumOf(terms, roll)
     return roll.total, roll.dice, sum and sum .. "=" .. talus.formatNumber(roll.total) or roll.text
   end
-  return { roll = rollOnce, fumbleRange = modifier and fumbleRange }
+  return { cup = cup, roll = rollOnce, fumbleRange = modifier and fumbleRange }
 end
 
 -- Parsing would cost more than the roll.

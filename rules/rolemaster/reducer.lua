@@ -6,6 +6,7 @@ local thunks = require "talus.rules.rolemaster.thunks"
 local types = require "talus.rules.rolemaster.types"
 local validate = require "talus.rules.rolemaster.validate"
 
+local CLEARABLE = { name = true, fumbleRange = true, autoRetry = true }
 local TABLE = form.is("a table", form.isTable)
 
 ---The skill that the fields make of `base`, checked as a whole.
@@ -16,7 +17,9 @@ local TABLE = form.is("a table", form.isTable)
 local function changed(base, fields, path)
   form.check("invalid_skill", TABLE, fields, path)
   for name, value in talus.pairs(fields) do
-    base[name] = common.given(value)
+    -- A misspelt name is kept, to be refused.
+    base[name] = value
+    if CLEARABLE[name] then base[name] = common.given(value) end
   end
   validate.skill(base)
   base.name, base.autoRetry = base.name or base.id, base.autoRetry or false

@@ -1,5 +1,7 @@
 local attempt = require "talus.rules.rolemaster.attempt"
 local common = require "talus.rules.common"
+local form = require "talus.rules.form"
+local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
 local validate = require "talus.rules.rolemaster.validate"
 
@@ -28,6 +30,31 @@ function selectors.skillLabel(state, id)
     fumbleRange,
     skill.autoRetry and ", auto retry" or ""
   )
+end
+
+---The exact probability that a skill's final result is `least` or more, its retry included.
+---@param state table
+---@param id string
+---@param least number
+---@return number
+function selectors.chance(state, id, least)
+  local skill = validate.known(common.slice(state, "rolemaster").skills, id)
+  form.check("invalid_argument", form.number, least, "least")
+  local odds = attempt.method(skill.expression, skill.fumbleRange).cup:odds()
+  local function sum(shareOf)
+    local p = 0
+    for _, total in ipairs(odds.values) do
+      p = p + odds.p[total] * shareOf(total)
+    end
+    return p
+  end
+  return sum(function(first)
+    local bonus = skill.autoRetry and retry.bonus(first)
+    if bonus then
+      return sum(function(second) return second + bonus >= least and 1 or 0 end)
+    end
+    return first >= least and 1 or 0
+  end)
 end
 
 return selectors

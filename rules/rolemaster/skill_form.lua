@@ -75,7 +75,8 @@ return function(draft)
     autoRetry = draft.autoRetry,
   }
   local isValid, err = pcall(validate.skill, skill)
-  local fields, changes = fieldsFor(draft, isOpenEnded), { fumbleRange = talus.null, autoRetry = false }
+  local fields, changes =
+    fieldsFor(draft, isOpenEnded), { name = talus.null, fumbleRange = talus.null, autoRetry = false }
   for _, field in ipairs(fields) do
     if
       not isValid and (err --[[@as talus.Error]]).path == "skill." .. field.name

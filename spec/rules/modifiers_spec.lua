@@ -148,6 +148,8 @@ return {
     local all = Modifiers.combine(forCheck, dark, { 0 })
     lu.assertEquals(Modifiers.explain(all(state, BRAWL)), "might +2, dark -1.5, +0")
     lu.assertEquals(all(state, { actor = "ada" }), { 0 })
+    lu.assertEquals(Modifiers.combine(false, { 1 })(state), { 1 })
+    lu.assertFalse(pcall(Modifiers.combine { label = "no list", amount = 1 }, state))
     support.raises("invalid_argument", "returns a selector", Modifiers.combine, state, forCheck)
   end,
 
@@ -163,6 +165,9 @@ return {
     } do
       support.refuses(store, add("ada", modifier), "invalid_modifier", text)
     end
+    support.refuses(store, remove(nil, "x"), "invalid_modifier", "actor must be")
+    support.raises("invalid_argument", "what getState returns", forCheck, store, BRAWL)
+    store:dispatch(add("carb", { id = "x", amount = 1 }))
     support.refuses(store, skillCheck { skill = "brawling" }, "invalid_query", "query.actor is missing")
     local err = support.refuses(
       store,

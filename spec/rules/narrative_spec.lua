@@ -161,6 +161,30 @@ return {
     lu.assertEquals(story.records.scenes.crossing.positions.tam, "at the stern")
   end,
 
+  ["even a price that has been paid before leaves a trace"] = function()
+    local store, narrative = begun()
+    forced(store, { 1 }, actions.attempt("tam", "lure"))
+    forced(store, { 1 }, actions.attempt("tam", "lure"))
+    lu.assertEquals(narrative.scene.attempts, 2)
+  end,
+
+  ["a threat that is newer than a save starts as its record says"] = function()
+    local all = talus.toTable(story.records)
+    all.threats.flood = { problem = "Rain.", resolution = "Dig.", open = true }
+    local later = Narrative.define(all)
+    local store = begun(later)
+    store:restore(begun():save())
+    lu.assertEquals(later.selectors.threat(store:getState(), "flood"), "open")
+  end,
+
+  ["what would be misread is refused"] = function()
+    refusesRecord("threats", "must be a list", function(all) all.threats = false end)
+    refusesRecord("characters.tam.spells[2]", "repeated", function(all) all.characters[1].spells[2] = "wick" end)
+    refusesRecord("scenes.crossing.positions", "not both", function(all) all.scenes[1].positions[1] = "ashore" end)
+    refusesRecord("spells.wick.damage", "damage formula", function(all) all.spells[1].damage = "STR + level" end)
+    support.refuses(begun(), actions.activate("tam", "plain_speakin"), "invalid_argument", '"plain_speaking"?')
+  end,
+
   ["one who is down can't act"] = function()
     local store = begun()
     forced(store, { 1 }, actions.attempt("tam", "haul"))

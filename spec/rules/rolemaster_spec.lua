@@ -91,6 +91,7 @@ return {
       ["63=63"] = { "1D100!", 63 },
       ["97+40+15=152"] = { "d100!+15", 97, 40 },
       ["3-97-40+15=-119"] = { "d100!+15", 3, 97, 40 },
+      ["3-50+10=-37"] = { "15 + d%! - 5", 3, 50 },
       ["7+2+4=13"] = { "2d10+4", 7, 2 },
       ["97=97"] = { "d100", 97 },
     } do
@@ -133,13 +134,15 @@ return {
   end,
 
   ["retry lifts the chance of 111 at +15 from 5% to 9.4%"] = function()
+    lu.assertAlmostEquals(Rolemaster.selectors.chance(new({ autoRetry = false }):getState(), "climb", 111), 0.05, 1e-12)
+    lu.assertAlmostEquals(Rolemaster.selectors.chance(new():getState(), "climb", 111), 0.094, 1e-12)
     local function succeeds(_, result) return result.total >= 111 end
     testing.assertOdds(new { autoRetry = false }, CLIMB, succeeds, 0.05, { tolerance = 1e-3, within = 1e-3 })
     testing.assertOdds(new(), CLIMB, succeeds, 0.094, { tolerance = 5e-3, within = 5e-3 })
   end,
 
   ["retry on anything but an open-ended roll is refused, never cleared"] = function()
-    for _, expression in ipairs { "d10", "2d10+4", "d100", "d100+15", "2d100!", "d100!+d6", "d10!" } do
+    for _, expression in ipairs { "d10", "2d10+4", "d100", "d100+15", "2d100!", "d100!+d6", "d10!", "5-d100!", "d100!!" } do
       refusesSkill(
         "invalid_rolemaster_retry",
         "skill.autoRetry",
@@ -175,6 +178,7 @@ return {
     refusesSkill("invalid_skill", "skill.expression", "is missing", {})
     refusesSkill("invalid_skill", "skill.autoretry", '"autoRetry"?', { expression = "d100!", autoretry = true })
     refusesSkill("invalid_skill", "skill.id", "already", { id = "climb", expression = "d10" })
+    support.refuses(new(), actions.updateSkill("climb", { fumblerange = talus.null }), "invalid_skill", "fumbleRange")
     support.refuses(new(), actions.roll "clim", "invalid_skill", 'did you mean "climb"?')
     support.refuses(new(), actions.updateSkill("climb", { id = "x" }), "invalid_skill", "can't change")
   end,
@@ -202,6 +206,8 @@ return {
     lu.assertEquals({ #form.fields, form.draft }, { 2, { id = "climb", name = "Climbing", expression = "2d10" } })
     store:dispatch(actions.updateSkill("climb", form.changes))
     lu.assertEquals(Rolemaster.selectors.skillLabel(store:getState(), "climb"), "Roll: 2d10")
+    store:dispatch(actions.updateSkill("climb", Rolemaster.skillForm({ expression = "d6" }).changes))
+    lu.assertEquals(store:getState().rolemaster.skills.climb.name, "climb")
     form = Rolemaster.skillForm { expression = "d100!", fumbleRange = 99 }
     lu.assertFalse(form.isValid)
     support.contains(form.fields[3].error, "0 to 95")
