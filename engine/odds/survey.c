@@ -3,25 +3,10 @@
 #include <math.h>
 
 #include "core/journal.h"
-
-struct talus_stop {
-  talus_edit edit; // From its parent.
-  size_t parent, depth;
-  uint64_t mark;
-  size_t first_way, way_count;
-  size_t last_way_in; // From 1: so that the runs of one state share a way.
-  double leak;        // The chance that no explored run leaves it.
-  double waiting;     // Or, at an ending, all that has arrived.
-  bool is_ending, is_explored;
-};
-
-struct talus_way {
-  size_t to;
-  double p;
-};
+#include "odds/stops.h"
 
 // Passing probability on is quick, but a fight that can't end would do it for ever.
-enum { WORK_FOR_A_RUN = 200, LEAST_WORK = 1000000, STOP_WEIGHT = 256 };
+enum { WORK_FOR_A_RUN = 200, LEAST_WORK = 1000000, LAPS_BEFORE_A_CUT = 32, STOP_WEIGHT = 256 };
 
 static talus_store *store_of(const talus_survey *s) {
   return s->explorer.store;
@@ -136,9 +121,18 @@ static bool may_run(const talus_survey *s) {
          (!s->runs || s->weight < store_of(s)->budget.limits.memory / 2);
 }
 
+// Once probability has gone round many times. It at most doubles the work.
+static bool hasten(talus_survey *s) {
+  if (s->work < 2 * s->work_at_last_cut + LEAST_WORK / 10 + LAPS_BEFORE_A_CUT * s->ways.count)
+    return true;
+  s->work_at_last_cut = s->work;
+  return talus_survey_cut_cycles(s, s->work);
+}
+
 // Sets `exploring` to the next state that needs it, if any does.
 static bool advance(talus_survey *s) {
   while (s->position < s->lap.count || start_lap(s)) {
+    if (!s->position && !hasten(s)) return false;
     const size_t number = s->lap.items[s->position++];
     talus_stop *stop = stop_at(s, number);
     const double waiting = stop->waiting;

@@ -2,8 +2,8 @@
 //
 // Each state that a round can start from is explored once, which gives its chance of leading to
 // each other state and to each ending. Probability is then passed along those ways until hardly any
-// is still under way. A state is kept as the edit that first led to it, so the store gets from one
-// to another by undoing and redoing.
+// is still under way; cycles that make that slow are cut (stops.h). A state is kept as the edit
+// that first led to it, so the store gets from one to another by undoing and redoing.
 //
 // A round that ticks would never meet an earlier state again. So the turn is left out of what makes
 // states equal, until it turns out that the rule looks at it.
@@ -38,7 +38,7 @@ typedef struct {
   size_t here, exploring;             // The state that the store is in; and again, or 0.
   double threshold;                   // No state with less waiting is explored in this lap.
   double lost;
-  uint64_t runs, work, weight;
+  uint64_t runs, work, work_at_last_cut, weight;
   const void *outer_clock; // What was watched before.
   uint64_t clock_looks;    // At the start.
 } talus_survey;

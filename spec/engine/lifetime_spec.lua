@@ -15,6 +15,7 @@ end
 
 return {
   ["a store whose rules refer to it is collected, with all that it held"] = function()
+    talus.createStore() -- The first makes the empty pack, which is kept.
     support.collect()
     local bytes, alive = native.heapBytes(), setmetatable({}, { __mode = "v" })
     local function play()

@@ -273,6 +273,25 @@ return {
     support.raises("not_allowed", "only in a thunk", talus.odds, wise)
   end,
 
+  ["a fight that goes back and forth for very long is solved all the same"] = function()
+    local function walk(start, goal, up, stop)
+      local function step(dispatch, getState)
+        if stop and random.chance(stop) then return true end
+        local at = getState().s.at
+        dispatch(support.set("at", goal and at + (random.chance(up) and 1 or -1) or -at))
+      end
+      local function isOver(state, hasStopped) return hasStopped or state.s.at == 0 or state.s.at == goal end
+      return support
+        .store({ at = start })
+        :odds(step, function(state) return state.s.at ~= 0 end, { repeatUntil = isOver })
+    end
+    lu.assertAlmostEquals(walk(300, 1000, 0.5).p[true], 0.3, 1e-9)
+    local against = 0.499 / 0.501
+    lu.assertAlmostEquals(walk(200, 600, 0.501).p[true], (1 - against ^ 200) / (1 - against ^ 600), 1e-9)
+    lu.assertAlmostEquals(walk(1, nil, nil, 1e-8).p[true], 1, 1e-9)
+    lu.assertEquals(walk(1).residual, 1)
+  end,
+
   ["a roll that was rolled back falls the same way again, as in play"] = function()
     local other = talus.dice("d4", { stream = "other" })
     local function miss() assert(d6() >= 4) end
