@@ -26,7 +26,10 @@ local function addSelectors(game)
 
   function selectors.seconds(state) return slice.read(state).seconds end
 
-  function selectors.profileOf(_, entity) return game.defined.profileOf[ranges.checked(form.text, entity, "entity")] end
+  function selectors.profileOf(state, entity)
+    slice.read(state) -- It refuses what is no state.
+    return game.defined.profileOf[ranges.checked(form.text, entity, "entity")]
+  end
 end
 
 ---@param game Challenge.Game

@@ -15,6 +15,15 @@ local HOOK = form.is("a function", function(value) return type(value) == "functi
 
 local definitions = { HOOK = HOOK }
 
+---Lists of ids are copied, and 12.0 is 12, as it would be in the state.
+---@param name any
+---@param value any
+---@return any
+local function kept(name, value)
+  if name == "disclose" or name == "reopens" then return talus.toTable(value) end
+  return type(value) == "number" and value % 1 == 0 and math.floor(value) or value
+end
+
 ---What are not yet known to be records are passed over, and reported later.
 ---@param list any
 ---@return table<string, table> copies
@@ -24,7 +33,7 @@ function definitions.byId(list)
     if form.isTable(record) and form.isText(record.id) and not byId[record.id] then
       byId[record.id] = {}
       for name, value in talus.pairs(record) do
-        byId[record.id][name] = value
+        byId[record.id][name] = kept(name, value)
       end
     end
   end
@@ -200,7 +209,7 @@ function definitions.read(given, extensions)
   for _, profile in pairs(d.profiles) do
     profile.points, profile.traits = {}, talus.toTable(profile.traits or {})
     for _, training in talus.ipairs(profile.skills or {}) do
-      profile.points[training.skill] = training.points
+      profile.points[training.skill] = math.floor(training.points)
     end
   end
   return d

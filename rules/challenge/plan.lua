@@ -26,9 +26,19 @@ local TRIPLES = form.is(
   function(list) return form.isList(list) and #list % 3 == 0 end
 )
 
-local RESULT = form.is(
-  "what resolve returned",
-  function(value) return form.isTable(value) and value.status and value.timeSpent end
+local IS_RESULT = form.is("what resolve returned", function(value) return form.isTable(value) and value.status end)
+local PUBLIC = form.record(
+  {
+    status = form.oneOf { "resolved", "reused", "blocked", "complete" },
+    timeSpent = ranges.TIME,
+    energySpent = ranges.ENERGY,
+  },
+  {
+    actor = form.text,
+    outcome = form.oneOf { "success", "costly-success", "setback", "complication", "tie" },
+    reason = form.text,
+    achieved = form.boolean,
+  }
 )
 
 ---Each hook gets its own context, so none can mislead the next.
@@ -79,7 +89,7 @@ local function calculate(game, side, constant, situation)
   local score = base
   local function add(category, label, amount)
     if amount == nil or amount == 0 then return end
-    ranges.checked(ranges.MODIFIER, amount, ("the %s modifier of %s"):format(category, label))
+    amount = math.floor(ranges.checked(ranges.MODIFIER, amount, ("the modifier %s of %s"):format(label, c.approach)))
     modifiers[#modifiers + 1], score = { category = category, label = label, amount = amount }, score + amount
   end
   local function addTriples(hook)
@@ -88,8 +98,9 @@ local function calculate(game, side, constant, situation)
       add(ranges.checked(form.text, list[i], path), ranges.checked(form.text, list[i + 1], path), list[i + 2])
     end
   end
-  add("approach", c.approach, constant)
-  add("situation", c.approach, situation())
+  -- Not by the approach's id, which may be a secret where the calculation is not.
+  add("approach", "difficulty", constant)
+  add("approach", "situation", situation())
   for _, id in talus.ipairs(sheets.own(c.state, c.profile, "traits")) do
     local trait = game.defined.traits[id] -- A save may have one that the game has lost.
     add("trait", id, trait and ask(trait.modifierFor, c))
@@ -152,7 +163,12 @@ end
 ---@param result any
 ---@return table approach
 function plans.approachOfResult(defined, result)
-  ranges.checked(RESULT, result, "result")
+  ranges.checked(IS_RESULT, result, "result")
+  local public = {}
+  for _, field in ipairs { "status", "timeSpent", "energySpent", "actor", "outcome", "reason", "achieved" } do
+    public[field] = result[field]
+  end
+  ranges.checked(PUBLIC, public, "result")
   return plans.approachOf(defined, result.profile, result.challenge, result.approach)
 end
 

@@ -101,7 +101,7 @@ local function quote(game, state, id, offer)
   local reason = (offer.profile or id) ~= id and "not-offered"
     or offer.unlocked == false and not slice.read(state, "unlocked")[offer.id] and "locked"
     or not slice.read(state, "profiles", id).isDeveloping and "window-closed"
-    or not price and "already-developed"
+    or (not price or slice.read(state, "profiles", id, "bought")[offer.id]) and "already-developed"
     or price > balance and "insufficient-points"
     or nil
   return { status = reason and "blocked" or "ready", reason = reason, price = price }, changes
@@ -166,6 +166,7 @@ local function install(game, options)
     local result, changes = quote(game, getState(), id, offer)
     if result.reason then return result end
     dispatch(game.sheets.change(id, { unspent = game.selectors.points(getState(), id) - result.price }))
+    dispatch(slice.change({ "profiles", id, "bought" }, { [offer.id] = true }))
     for _, change in ipairs(changes or {}) do
       dispatch(change)
     end

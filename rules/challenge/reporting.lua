@@ -37,6 +37,8 @@ local NEEDS = {
 local function disclosed(source, approach, allowed)
   local data = {}
   source.ability, source.opponent = approach.skill or approach.attribute, approach.opponent
+  if not source.roll then source.dice = nil end
+  if not source.oppositionRoll then source.oppositionDice = nil end
   if approach.opponent and not allowed.opposition then source.odds = nil end
   for _, need in ipairs(NEEDS) do
     local isAllowed = true

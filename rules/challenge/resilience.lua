@@ -32,6 +32,16 @@ local function healthOf(sheets, state, profile)
   }
 end
 
+---It is forced, so it can't be blocked: even the frailest passes on a 3 or a 4.
+---@param score integer
+---@return Challenge.Verdict
+---@return integer total
+local function rollHealth(score)
+  local verdict, total = roll.against(math.max(score, roll.LEAST_SCORE))
+  verdict.margin = score - total
+  return verdict, total
+end
+
 ---@param game Challenge.Game
 ---@return Challenge.Hooks
 local function hooksFor(game)
@@ -89,7 +99,7 @@ local function install(game)
     local fields =
       { injury = before.injury + amount, shock = math.min(MOST_SHOCK, before.shock + amount), rested = talus.null }
     if amount * 2 > before.maxHP then
-      verdict, total = roll.against(sheets.score(state, id, "ht"))
+      verdict, total = rollHealth(sheets.score(state, id, "ht"))
     end
     if verdict and not verdict.success then
       fields.stunned, fields.unconscious =
@@ -108,10 +118,11 @@ local function install(game)
       math.min(sheets.energy(state, id) + periodsOf(SECONDS_FOR_ENERGY), sheets.score(state, id, "maxEnergy"))
     if fields.rested >= SECONDS_TO_COME_ROUND then
       fields.stunned, fields.unconscious = talus.null, talus.null
+      fields.shock = talus.null -- Or it could make the only check that would clear it too difficult.
     end
     -- One call is a day at most.
     if before.injury > 0 and periodsOf(SECONDS_FOR_HP) > 0 then
-      verdict, total = roll.against(sheets.score(state, id, "ht"))
+      verdict, total = rollHealth(sheets.score(state, id, "ht"))
     end
     if verdict and verdict.success then fields.injury = before.injury - 1 end
     return changed(dispatch, state, id, fields, total)

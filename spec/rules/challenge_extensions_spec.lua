@@ -38,6 +38,7 @@ local function progressing()
         { id = "study", attribute = "iq", score = 12 },
         { id = "calm", addTrait = "steady", price = 3, unlocked = false },
         { id = "jitter", removeTrait = "steady", price = 1 },
+        { id = "brawn", attribute = "st", score = 11 },
         { id = "lift", attribute = "st", score = 11, profile = "guard" },
       },
     }
@@ -99,6 +100,26 @@ return {
     support.refuses(game.store, game.rpg.actions.allow { "everything" }, "RpgError", "permissions[1]")
     game = challenge.new(function(d) d.reporting = { disclose = { "chance" } } end)
     lu.assertEquals(game.act("reportAssessment", "ada", "hatch", "pick").odds.achieved, 160)
+  end,
+
+  ["reporting: a calculation has no id in it, and no roll is no event"] = function()
+    local permissions = { "ability", "calculation", "opposition", "dice" }
+    local game = challenge.new(function(d, ways)
+      d.reporting, ways.talk.disclose, ways.talk.modifier, ways.talk.oppositionModifier = true, permissions, 1, 1
+      ways.key.disclose = { "dice" }
+    end)
+    permissions[5] = "ids"
+    lu.assertNotStrContains(talus.json.encode(game.act("reportAssessment", "ada", "hatch", "talk")), "talk")
+    lu.assertNil(told(game, "reportRoll", game.try "key"))
+  end,
+
+  ["resilience: rest ends shock, and the frailest can pass a forced check"] = function()
+    local game = resilient(function(ada) ada.ht = 1 end)
+    game.force(1, 1, 2)
+    lu.assertEquals(
+      { game.act("wound", "ada", 6).stunned, game.act("rest", "ada", 899).shock, game.act("rest", "ada", 1).shock },
+      { false, 4, 0 }
+    )
   end,
 
   ["resilience: shock, of 4 at most, weighs on the next dx or iq check alone"] = function()
@@ -193,6 +214,8 @@ return {
     lu.assertEquals({ game.read("goal", "hatch").revision, game.read("goal", "well").revision }, { 1, 0 })
     lu.assertEquals({ game.read("skillScore", "ada", "lockwork"), game.read("points", "ada") }, { 14, 4 })
     refusesOffer(game, "drill", "already-developed")
+    game.act("setAttribute", "ada", "iq", 10)
+    refusesOffer(game, "study", "already-developed")
   end,
 
   ["progression: traits come and go at their price, while the window is open"] = function()
@@ -207,7 +230,8 @@ return {
     game.act("develop", "ada", "study")
     game.act("develop", "ada", "drill")
     lu.assertEquals({ game.read("traits", "ada"), game.read("points", "ada") }, { {}, 0 })
-    refusesOffer(game, "calm", "insufficient-points")
+    refusesOffer(game, "calm", "already-developed")
+    refusesOffer(game, "brawn", "insufficient-points")
     game.act("closeDevelopment", "ada")
     refusesOffer(game, "calm", "window-closed")
   end,

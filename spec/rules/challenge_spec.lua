@@ -64,6 +64,13 @@ return {
     lu.assertNil(game.read("skillScore", "ada", "ciphers"))
   end,
 
+  ["a whole number that is written as a float comes back whole"] = function()
+    local result = new(function(_, ways, ada)
+      ada.dx, ways.pick.timeCost, ways.pick.modifier = 12.0, 60.0, 1.0
+    end).try "pick"
+    lu.assertEquals(result.score .. " " .. result.timeSpent, "13 60")
+  end,
+
   ["scores follow their attribute unless they have their own"] = function()
     local game = new(function(_, _, ada) ada.will = 7 end)
     game.act("setAttribute", "ada", "iq", 14)
@@ -108,8 +115,8 @@ return {
         ability = "lockwork",
         base = 12,
         modifiers = {
-          { category = "approach", label = "pick", amount = -3 },
-          { category = "situation", label = "pick", amount = 1 },
+          { category = "approach", label = "difficulty", amount = -3 },
+          { category = "approach", label = "situation", amount = 1 },
           { category = "trait", label = "steady", amount = 1 },
           { category = "gear", label = "lamp", amount = 1 },
         },
@@ -319,7 +326,7 @@ return {
       ["names no challenge: nil"] = actions.resolve "ada",
       ["names no approach"] = game.resolve {},
       ["guard has no slot"] = actions.resolve("guard", "hatch", "pick"),
-      ["situation modifier of force"] = game.resolve "force",
+      ["modifier situation of force"] = game.resolve "force",
       ["hatch.key.blockedReason() must be text"] = game.resolve "key",
       ["a flat list"] = game.resolve "pick",
       ["effective score"] = game.resolve "talk",
@@ -328,6 +335,12 @@ return {
       ["1 to 100"] = actions.setAttribute("ada", "st", 101),
       ["st, dx"] = actions.setAttribute("ada", "luck", 1),
       ["names no challenge: 3"] = actions.advance(3),
+      ["result.reason must be text"] = actions.publish {
+        status = "blocked",
+        timeSpent = 0,
+        energySpent = 0,
+        reason = { 12 },
+      },
       ["what resolve returned"] = actions.publish {},
     } do
       support.refuses(game.store, action, "RpgError", text)
