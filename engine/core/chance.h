@@ -46,7 +46,7 @@ typedef struct {
   // Results that a test has fixed (numbers, or booleans for a chance) come first: those from
   // `*next_forced` up to `forced_end`. `next_forced` is NULL if there can be none.
   const talus_value *forced;
-  size_t *next_forced, forced_end;
+  uint32_t *next_forced, forced_end;
 } talus_source;
 
 // Each is one draw and one step. They return false, with `heap->error` set, past the step limit or

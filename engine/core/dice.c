@@ -93,6 +93,6 @@ bool talus_dice_force(talus_store *store, talus_table *faces) {
     store->forced.items[store->forced.count++] = talus_table_get(faces, talus_whole_key(i));
   }
   store->totals.next_forced = store->totals.forced_end;
-  store->totals.forced_end = store->forced.count;
+  store->totals.forced_end = (uint32_t)store->forced.count;
   return true;
 }

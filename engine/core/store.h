@@ -25,7 +25,8 @@ typedef struct {
   talus_message *message;
 } talus_log_slot;
 
-// All that a rollback restores by plain copying. The rest is in the journal.
+// All that a rollback restores by plain copying. The rest is in the journal. Every dispatch copies
+// it, so it is kept to 64 bytes.
 typedef struct {
   uint64_t state_weight, log_weight;
   uint64_t state_writes;
@@ -33,7 +34,7 @@ typedef struct {
   uint64_t log_start;     // The count when the log was last emptied.
   uint64_t seed;
   uint64_t oracle_draws; // By this an oracle knows which of its draws have been rolled back.
-  size_t next_forced, forced_end;
+  uint32_t next_forced, forced_end;
 } talus_totals;
 
 typedef struct {
