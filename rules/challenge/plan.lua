@@ -27,19 +27,16 @@ local TRIPLES = form.is(
 )
 
 local IS_RESULT = form.is("what resolve returned", function(value) return form.isTable(value) and value.status end)
-local PUBLIC = form.record(
-  {
-    status = form.oneOf { "resolved", "reused", "blocked", "complete" },
-    timeSpent = ranges.TIME,
-    energySpent = ranges.ENERGY,
-  },
-  {
-    actor = form.text,
-    outcome = form.oneOf { "success", "costly-success", "setback", "complication", "tie" },
-    reason = form.text,
-    achieved = form.boolean,
-  }
-)
+local PUBLIC = form.record({
+  status = form.oneOf { "resolved", "reused", "blocked", "complete" },
+  timeSpent = ranges.TIME,
+  energySpent = ranges.ENERGY,
+}, {
+  actor = form.text,
+  outcome = form.oneOf { "success", "costly-success", "setback", "complication", "tie" },
+  reason = form.text,
+  achieved = form.boolean,
+})
 
 ---Each hook gets its own context, so none can mislead the next.
 ---@param context Challenge.Context
