@@ -31,6 +31,7 @@ end
 ---@return boolean
 function form.isText(value) return type(value) == "string" and value:find "[^ \t\r\n]" ~= nil end
 
+form.table = form.is("a table", form.isTable)
 form.text = form.is("text that is not empty", form.isText)
 form.id = form.is(
   "a name or a whole number",
@@ -42,6 +43,21 @@ form.number = form.is("a number", function(value) return type(value) == "number"
 
 ---@type Form
 function form.any() end
+
+---It raises at once, with `talus.sum`'s own error.
+---@type Form
+function form.modifiers(list, path) talus.sum(list, "amount", path) end
+
+---The id of one of those that are known.
+---@param known table<string, any>
+---@param noun string
+---@return Form
+function form.among(known, noun)
+  return function(id, path, fault)
+    if type(id) == "string" and known[id] ~= nil then return end
+    fault(path, ("names no %s: %s; %s"):format(noun, talus.describe(id), talus.suggest(id, talus.keys(known))))
+  end
+end
 
 ---@param low integer
 ---@param high? integer
@@ -91,9 +107,9 @@ function form.record(required, optional, whyNot)
       fields[name] = field
     end
   end
-  local names, isTable = talus.keys(fields), form.is("a table", form.isTable)
+  local names = talus.keys(fields)
   return function(value, path, fault)
-    isTable(value, path, fault)
+    form.table(value, path, fault)
     if not form.isTable(value) then return end
     for name, each in talus.pairs(value) do
       local at = path .. "." .. (type(name) == "string" and name or talus.describe(name))

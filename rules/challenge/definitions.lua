@@ -99,8 +99,8 @@ local function profilesForm(d)
     maxHP = form.whole(1, 1000),
     maxEnergy = ranges.ENERGY,
     energy = ranges.ENERGY,
-    skills = distinct(form.record { skill = ranges.among(d.skills, "skill"), points = ranges.POINTS }, "skill"),
-    traits = distinct(ranges.among(d.traits, "trait")),
+    skills = distinct(form.record { skill = form.among(d.skills, "skill"), points = ranges.POINTS }, "skill"),
+    traits = distinct(form.among(d.traits, "trait")),
     blockedReason = HOOK,
     modifiersFor = HOOK,
     afterAttempt = HOOK,
@@ -137,7 +137,7 @@ end
 ---@return Form
 local function challengesForm(d)
   local approaches = records({}, {
-    skill = ranges.among(d.skills, "skill"),
+    skill = form.among(d.skills, "skill"),
     attribute = ranges.ATTRIBUTE_NAME,
     modifier = ranges.MODIFIER,
     modifierFor = HOOK,
@@ -147,8 +147,8 @@ local function challengesForm(d)
     costlyMargin = form.whole(0, 500),
     completesChallenge = form.boolean,
     blockedReason = HOOK,
-    opponent = ranges.among(d.profiles, "profile"),
-    oppositionSkill = ranges.among(d.skills, "skill"),
+    opponent = form.among(d.profiles, "profile"),
+    oppositionSkill = form.among(d.skills, "skill"),
     oppositionAttribute = ranges.ATTRIBUTE_NAME,
     oppositionModifier = ranges.MODIFIER,
     oppositionModifierFor = HOOK,
@@ -163,15 +163,15 @@ end
 ---@return Form
 local function attemptsForm(d)
   local slot = form.record {
-    profile = ranges.among(d.profiles, "profile"),
-    challenge = ranges.among(d.challenges, "challenge"),
+    profile = form.among(d.profiles, "profile"),
+    challenge = form.among(d.challenges, "challenge"),
     approach = form.any,
   }
   return distinct(function(value, path, fault)
     slot(value, path, fault)
     local goal = form.isTable(value) and value.approach ~= nil and d.challenges[value.challenge]
     if not goal then return end
-    ranges.among(goal.approaches, "approach")(value.approach, path .. ".approach", fault)
+    form.among(goal.approaches, "approach")(value.approach, path .. ".approach", fault)
     local approach = goal.approaches[value.approach]
     if not approach or not d.profiles[value.profile] then return end
     if approach.opponent == value.profile then fault(path .. ".profile", "is the approach's own opponent") end
@@ -183,7 +183,7 @@ end
 ---@param extensions table<string, Challenge.Extension>
 ---@return Challenge.Definitions
 function definitions.read(given, extensions)
-  ranges.checked(form.is("a table", form.isTable), given, "definitions")
+  ranges.checked(form.table, given, "definitions")
   local d, parts = { profileOf = {} }, {}
   for _, kind in ipairs { "skills", "traits", "profiles", "challenges" } do
     d[kind] = definitions.byId(given[kind])

@@ -36,19 +36,19 @@ end
 local function formOf(d, options)
   if options == true then return form.any end
   local milestones = definitions.byId(form.isTable(options) and options.milestones)
-  local profile, trait = ranges.among(d.profiles, "profile"), ranges.among(d.traits, "trait")
+  local profile, trait = form.among(d.profiles, "profile"), form.among(d.traits, "trait")
   return form.record({}, {
     milestones = definitions.records({ points = form.whole(1, 10000) }, {}),
     receipts = definitions.distinct(
-      form.record { profile = profile, milestone = ranges.among(milestones, "milestone") },
+      form.record { profile = profile, milestone = form.among(milestones, "milestone") },
       "profile",
       "milestone"
     ),
     offers = definitions.records({}, {
       profile = profile,
       unlocked = form.boolean,
-      reopens = definitions.distinct(ranges.among(d.challenges, "challenge")),
-      skill = ranges.among(d.skills, "skill"),
+      reopens = definitions.distinct(form.among(d.challenges, "challenge")),
+      skill = form.among(d.skills, "skill"),
       points = ranges.POINTS,
       attribute = ranges.ATTRIBUTE_NAME,
       score = ranges.ATTRIBUTE,

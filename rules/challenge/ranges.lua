@@ -1,6 +1,5 @@
 -- The numbers that the module takes, and how it refuses others.
 local form = require "talus.rules.form"
-local talus = require "talus"
 local types = require "talus.rules.challenge.types"
 
 local ranges = {
@@ -24,21 +23,11 @@ function ranges.checked(shape, value, path)
   return value
 end
 
----@param known table<string, any>
----@param noun string
----@return Form
-function ranges.among(known, noun)
-  return function(id, path, fault)
-    if type(id) == "string" and known[id] then return end
-    fault(path, ("names no %s: %s; %s"):format(noun, talus.describe(id), talus.suggest(id, talus.keys(known))))
-  end
-end
-
 ---@generic V
 ---@param known table<string, V>
 ---@param noun string
 ---@param id any
 ---@return V
-function ranges.find(known, noun, id) return known[id] or ranges.checked(ranges.among(known, noun), id, noun) end
+function ranges.find(known, noun, id) return known[id] or ranges.checked(form.among(known, noun), id, noun) end
 
 return ranges

@@ -17,7 +17,7 @@ local QUERY = form.record({ actor = form.id }, {
   attribute = OPTIONAL.attribute,
   tags = OPTIONAL.tags,
   against = form.record({ actor = form.id }, OPTIONAL),
-  modifiers = function(list, path) talus.sum(list, "amount", path) end,
+  modifiers = form.modifiers,
 })
 
 ---@param g Modifiers.Gathering

@@ -18,7 +18,7 @@ local check = { ABILITY = form.oneOf(types.ABILITIES), DC = form.oneOf(types.DCS
 
 ---What an attempt may add to its intention's check.
 check.CIRCUMSTANCES = {
-  modifiers = function(list, path) talus.sum(list, "amount", path) end,
+  modifiers = form.modifiers,
   advantage = SOURCES,
   disadvantage = SOURCES,
 }

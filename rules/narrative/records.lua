@@ -42,8 +42,7 @@ end
 ---@param path string
 ---@param fault Form.Fault
 local function checkLink(known, noun, id, path, fault)
-  if id == nil or known[id] ~= nil then return end
-  fault(path, ("names no %s: %s; %s"):format(noun, talus.describe(id), talus.suggest(id, talus.keys(known))))
+  if id ~= nil then form.among(known, noun)(id, path, fault) end
 end
 
 ---A form that has yet to be written may be named by `evolvesTo`.

@@ -53,7 +53,7 @@ local function makeLookup(records)
   end
 
   function lookup.check(fields)
-    form.check("invalid_check", form.is("a table", form.isTable), fields, "check")
+    form.check("invalid_check", form.table, fields, "check")
     if fields.score ~= nil then
       talus.raise("invalid_check", "a story's check takes a character, and not a score", "check.score")
     end

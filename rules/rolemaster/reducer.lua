@@ -7,7 +7,6 @@ local types = require "talus.rules.rolemaster.types"
 local validate = require "talus.rules.rolemaster.validate"
 
 local CLEARABLE = { name = true, fumbleRange = true, autoRetry = true }
-local TABLE = form.is("a table", form.isTable)
 
 ---The skill that the fields make of `base`, checked as a whole.
 ---@param base table
@@ -15,7 +14,7 @@ local TABLE = form.is("a table", form.isTable)
 ---@param path string
 ---@return Rolemaster.Skill
 local function changed(base, fields, path)
-  form.check("invalid_skill", TABLE, fields, path)
+  form.check("invalid_skill", form.table, fields, path)
   for name, value in talus.pairs(fields) do
     -- A misspelt name is kept, to be refused.
     base[name] = value

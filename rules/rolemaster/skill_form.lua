@@ -21,8 +21,6 @@ local validate = require "talus.rules.rolemaster.validate"
 ---@field isOpenEnded boolean
 ---@field isValid boolean
 
-local DRAFT = form.is("a table", form.isTable)
-
 ---@param draft table
 ---@param isOpenEnded boolean
 ---@return Rolemaster.Field[]
@@ -62,7 +60,7 @@ end
 ---@return Rolemaster.Form
 return function(draft)
   draft = talus.isView(draft) and talus.toTable(draft) or draft or {}
-  form.check("invalid_skill", DRAFT, draft, "draft")
+  form.check("invalid_skill", form.table, draft, "draft")
   local isOpenEnded = attempt.modifierOf(draft.expression) ~= nil
   if not isOpenEnded then
     draft.fumbleRange, draft.autoRetry = nil, nil
