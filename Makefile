@@ -10,6 +10,8 @@ PKG_CONFIG ?= pkg-config
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
 BENCH_PACKAGES := time lua-cjson
+PAGE_PACKAGES := chromium fonts-dejavu-core
+CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2 util-linux hostname parallel
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
 # Looked up when a recipe runs, which may be after `make deps` has installed them.
@@ -30,7 +32,7 @@ PROGRAM_C := engine/os/crew.c $(wildcard engine/sim/*.c engine/cli/*.c)
 
 LIBRARY_LUA := $(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/*.lua)
 SIM_LUA := $(wildcard engine/sim/*.lua)
-CLI_LUA := $(wildcard engine/cli/*.lua)
+CLI_LUA := $(wildcard engine/cli/*.lua engine/cli/*/*.lua)
 
 # Where `require` finds a Lua source.
 installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(patsubst engine/%,talus/%,$(1))))
@@ -41,7 +43,7 @@ folder = $(addprefix $(BUILD)/$(1)/,talus/native.so talus/os.so $(call installed
 # For the targets that build only after `deps`.
 QUIETLY = --no-print-directory --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
-.PHONY: all luajit sim test test-luajit test-sanitized bench lint format deps clean help
+.PHONY: all luajit sim test test-luajit test-sanitized test-pages test-cluster bench lint format deps clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -74,6 +76,16 @@ test-sanitized: deps ## Run the specs under AddressSanitizer and UndefinedBehavi
 	@ln -sfn ../lua54 $(SANITIZED)/lua54
 	$(SANITIZED)/host_spec
 	$(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
+
+test-pages: deps ## Open the HTML pages in headless Chromium
+	@sh tools/deps.sh $(PAGE_PACKAGES)
+	@$(MAKE) $(QUIETLY) all
+	$(LUA) spec/run.lua $(BUILD) spec/system/pages
+
+test-cluster: deps ## Run shards under a one-node Slurm, and under GNU Parallel
+	@sh tools/deps.sh $(CLUSTER_PACKAGES)
+	@$(MAKE) $(QUIETLY) all
+	sh spec/system/cluster/with_slurm.sh $(LUA) spec/run.lua $(BUILD) spec/system/cluster
 
 bench: deps ## Measure speed and memory against their targets
 	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(BENCH_PACKAGES)

@@ -1,5 +1,6 @@
 -- Runs the specs from the project's root: lua spec/run.lua BUILD [WORD]
 -- With a word, only the tests that have it in their name or their file's are run.
+-- Those in spec/system need other programs, and run only if the word begins with that path.
 -- A spec file returns a table of tests, each under a sentence that states the behaviour.
 local build, word = table.remove(arg, 1) or "build", table.remove(arg, 1) or ""
 local folder = build .. (rawget(_G, "jit") and "/luajit" or "/lua54")
@@ -10,7 +11,8 @@ local luaunit = require "luaunit"
 require "talus.testing"
 require("spec.support.shell").talus = build .. "/talus"
 
-local listing = assert(io.popen "find spec -name '*_spec.lua' | LC_ALL=C sort")
+local place = word:find "^spec/system" and "spec/system" or "spec ! -path 'spec/system/*'"
+local listing = assert(io.popen(("find %s -name '*_spec.lua' | LC_ALL=C sort"):format(place)))
 local suites = {}
 for path in listing:lines() do
   local suite = {}

@@ -3,14 +3,18 @@ local native = require "talus.native"
 local scenario = require "talus.sim.scenario"
 local script = require "talus.sim.script"
 local suggest = require "talus.suggest"
+local system = require "talus.os"
+local talus = require "talus"
 
 ---@alias talus.FlagParser fun(text: string): any, string? The value; or nil, and what was wanted.
 
 ---@class talus.Flag
 ---@field name string With its dashes.
----@field value string What the help calls its value.
+---@field value? string What the help calls its value. A switch has none.
 ---@field help string
----@field parse talus.FlagParser
+---@field parse? talus.FlagParser
+---@field needs? string Another flag.
+---@field excludes? table<string, string> Other flags, with the reasons.
 ---@field default? any
 ---@field repeats? boolean Its values are gathered in a list.
 
@@ -65,15 +69,21 @@ function command.seed(text)
   return nil, "a whole number from 0 to 2^53, or a word"
 end
 
+---@type talus.FlagParser
+function command.path(text)
+  if text ~= "" then return text end
+  return nil, "a path"
+end
+
 ---@param name string
 ---@param spec talus.Command
 ---@return string
 local function help(name, spec)
   local lines = { spec.summary .. ".", "", ("Usage: talus %s %s"):format(name, spec.usage), "" }
   for _, flag in ipairs(spec.flags) do
-    lines[#lines + 1] = ("  %-22s%s"):format(flag.name .. " " .. flag.value, flag.help)
+    lines[#lines + 1] = ("  %-23s%s"):format(flag.name .. " " .. (flag.value or ""), flag.help)
   end
-  lines[#lines + 1] = ("  %-22s%s\n\nExample: %s\n"):format("--help", "Show this", spec.example)
+  lines[#lines + 1] = ("  %-23s%s\n\nExample: %s\n"):format("--help", "Show this", spec.example)
   return table.concat(lines, "\n")
 end
 
@@ -93,6 +103,11 @@ end
 ---@param text string?
 ---@param options table<string, any>
 local function setOption(flag, text, options)
+  if not flag.value then
+    if text then command.misuse(("%s takes no value"):format(flag.name)) end
+    options[flag.name] = true
+    return
+  end
   if text == nil or text:find "^%-%-%a" then
     command.misuse(("%s needs a value: %s %s"):format(flag.name, flag.name, flag.value))
   end
@@ -106,11 +121,24 @@ local function setOption(flag, text, options)
 end
 
 ---@param spec talus.Command
+---@param given table<string, true>
+local function checkTogether(spec, given)
+  for _, flag in ipairs(spec.flags) do
+    for other, reason in talus.pairs(given[flag.name] and flag.excludes or {}) do
+      if given[other] then command.misuse(("%s can't go with %s; %s"):format(flag.name, other, reason)) end
+    end
+    if given[flag.name] and flag.needs and not given[flag.needs] then
+      command.misuse(("%s needs %s as well"):format(flag.name, flag.needs))
+    end
+  end
+end
+
+---@param spec talus.Command
 ---@param words string[]
 ---@return string[]? operands Nil if help was asked for.
 ---@return table<string, any> options By flag, dashes included.
 local function parse(spec, words)
-  local operands, options, takesFlags = {}, {}, true
+  local operands, options, given, takesFlags = {}, {}, {}, true
   for _, flag in ipairs(spec.flags) do
     options[flag.name] = flag.repeats and {} or flag.default
   end
@@ -126,9 +154,12 @@ local function parse(spec, words)
       return nil, options
     else
       local name, text = word:match "^(.-)=(.*)$"
-      setOption(findFlag(spec, name or word), text or table.remove(words, 1), options)
+      local flag = findFlag(spec, name or word)
+      setOption(flag, text or flag.value and table.remove(words, 1), options)
+      given[flag.name] = true
     end
   end
+  checkTogether(spec, given)
   return operands, options
 end
 
@@ -145,6 +176,48 @@ function command.run(name, spec, words)
   else
     return spec.run(operands, options, words[0])
   end
+end
+
+---Writes options back as the words that would give them.
+---@param words string[]
+---@param options table<string, any> A value that is a table has its `text`.
+---@param flags string[]
+---@return string[] words
+function command.addFlags(words, options, flags)
+  for _, flag in ipairs(flags) do
+    for _, value in ipairs(type(options[flag]) == "table" and options[flag] or { options[flag] }) do
+      words[#words + 1] = flag
+      if value ~= true then
+        words[#words + 1] = type(value) == "table" and value.text
+          or type(value) == "number" and talus.formatNumber(value)
+          or value
+      end
+    end
+  end
+  return words
+end
+
+---Ends the program, before its work, if a file could not be written or is one that it reads.
+---@param flag string
+---@param path string
+---@param inputs string[]
+function command.checkOutput(flag, path, inputs)
+  local canWrite, reason = system.canReplace(path)
+  if not canWrite then command.fail(("can't write %s: %s"):format(path, reason)) end
+  local target = system.realPath(path)
+  for _, input in ipairs(target and inputs or {}) do
+    if system.realPath(input) == target then
+      command.misuse(("%s would overwrite %s; name another file"):format(flag, input))
+    end
+  end
+end
+
+---Whole or not at all.
+---@param path string
+---@param text string
+function command.write(path, text)
+  local isWritten, reason = system.replace(path, text)
+  if not isWritten then command.fail(("can't write %s: %s"):format(path, reason)) end
 end
 
 ---@param ok any

@@ -5,7 +5,7 @@ local suggest = require "talus.suggest"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 
-local NAMES = { "run", "roll", "odds", "sim", "check", "replay" }
+local NAMES = { "run", "roll", "odds", "sim", "merge", "check", "replay" }
 
 ---@type table<string, talus.Command>
 local commands = {}

@@ -1,172 +1,160 @@
 local command = require "talus.cli.command"
-local failure = require "talus.sim.failure"
-local intervals = require "talus.report.intervals"
-local native = require "talus.native"
-local runner = require "talus.sim.runner"
+local exact = require "talus.cli.lab.exact"
+local job = require "talus.cli.lab.job"
+local one = require "talus.cli.lab.one"
+local output = require "talus.cli.lab.output"
+local part = require "talus.cli.lab.part"
+local precision = require "talus.cli.lab.precision"
+local sampling = require "talus.cli.lab.sampling"
 local scenario = require "talus.sim.scenario"
-local script = require "talus.sim.script"
-local system = require "talus.os"
-local talus = require "talus"
-local terminal = require "talus.cli.terminal"
-local text = require "talus.report.text"
+local shard = require "talus.cli.lab.shard"
+local slurm = require "talus.cli.lab.slurm"
 
-local REPORTS = { table = require "talus.report.table", json = require "talus.report.json" }
-local DEFAULT_INSTRUCTIONS = 1000000000
+local anyCount, shardCount = command.count(2 ^ 53, "2^53"), command.count(shard.MOST, "100,000")
 
----@class talus.SimJob
----@field program string
----@field path string
----@field source string
----@field options table<string, any>
----@field loaded talus.Scenario
----@field params table
-
----@param word string
----@return string
-local function shellQuoted(word)
-  if word:find "^[A-Za-z0-9_./=+:,-]+$" then return word end
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
+---@type talus.FlagParser
+local function parseShard(text)
+  local numberText, countText = text:match "^(.-)/(.*)$"
+  local number, count = shardCount(numberText or ""), shardCount(countText or "")
+  if number and count and number <= count then return { number, count } end
+  return nil, "a part and a number of parts, from 1/4 to 4/4"
 end
 
----@param job talus.SimJob
----@param trial integer
----@param reason string
-local function failTrial(job, trial, reason)
-  local options = job.options
-  local words = { job.program, "sim", job.path, "--seed", tostring(options["--seed"]) }
-  local function add(flag, value)
-    table.insert(words, flag)
-    table.insert(words, tostring(value))
-  end
-  for _, setting in ipairs(options["--set"]) do
-    add("--set", setting)
-  end
-  if options["--max-instructions"] ~= DEFAULT_INSTRUCTIONS then
-    add("--max-instructions", options["--max-instructions"])
-  end
-  add("--trial", trial)
-  for i, word in ipairs(words) do
-    words[i] = shellQuoted(word)
-  end
-  command.fail(("trial %d failed: %s\nTo run that trial alone: %s"):format(trial, reason, table.concat(words, " ")))
+---@type talus.FlagParser
+local function parseTolerance(text)
+  local tolerance = scenario.parseShare(text)
+  if tolerance and tolerance >= 1e-12 and tolerance < 1 then return tolerance end
+  return nil, "a probability from 1e-12 up to 1"
 end
 
----@param job talus.SimJob
-local function runOne(job)
-  local options = job.options
-  local seed, trial, instructions = options["--seed"], options["--trial"], options["--max-instructions"]
-  local params = talus.toTable(job.params)
-  local isReady, store = runner.call(instructions, scenario.setUp, job.loaded, params)
-  if not isReady then command.fail("setup failed: " .. store) end
+local FOR_MERGE = "give that to talus merge"
 
-  -- A failing dispatch takes its messages back, and they are what led up to the failure.
-  local lastError, leadUp
-  native.watchErrors(function(err)
-    lastError, leadUp = failure(err, ""), store:messages { all = true }
-  end)
-  local ok, result = runner.trial(store, job.loaded.trial, params, seed, trial, instructions)
-  local diedOfIt = not ok and lastError and result:sub(1, #lastError) == lastError
-  local messages, metrics = diedOfIt and leadUp or store:messages { all = true }, ok and talus.toTable(result) or nil
-  local report =
-    { path = job.path, seed = seed, trial = trial, params = job.params, messages = messages, metrics = metrics }
-  io.stdout:write(REPORTS[options["--format"]].trial(report))
-  if not ok then command.fail(("trial %d failed: %s"):format(trial, result)) end
+---@type talus.Flag[]
+local flags = {
+  { name = "--trials", value = "N", parse = anyCount, help = "How many; 1e6 and 1_000_000 are fine (default 100,000)" },
+  { name = "--seed", value = "S", parse = command.seed, default = 1, help = "A number or a word (default 1)" },
+  {
+    name = "--threads",
+    value = "N",
+    parse = command.count(1024, "1024"),
+    help = "The results are the same on any number (default: all cores)",
+  },
+  {
+    name = "--set",
+    value = "NAME=VALUE",
+    parse = tostring,
+    repeats = true,
+    help = "Change one of the scenario's params; repeatable",
+  },
+  {
+    name = "--sweep",
+    value = "NAME=VALUES",
+    parse = tostring,
+    repeats = true,
+    help = "Try each of -2..4, 0..1:0.25 or a,b,c; several make a grid",
+  },
+  {
+    name = "--until",
+    value = "METRIC=WIDTH",
+    parse = precision.parse,
+    repeats = true,
+    help = "Stop once the 95% interval is within so much each way",
+  },
+  {
+    name = "--exact",
+    help = "Enumerate the dice, in at most --trials runs (default 1e6)",
+    excludes = { ["--until"] = "exact odds have no interval", ["--verify"] = "it checks each run itself" },
+  },
+  {
+    name = "--tolerance",
+    value = "P",
+    parse = parseTolerance,
+    needs = "--exact",
+    help = "What --exact may leave unexplored (default 1e-9)",
+  },
+  { name = "--verify", help = "Check that some trials end the same when played alone" },
+  {
+    name = "--trial",
+    value = "N",
+    parse = anyCount,
+    help = "Run that one trial, and print its messages",
+    excludes = {
+      ["--sweep"] = "choose one point with --set",
+      ["--until"] = "it is one trial",
+      ["--exact"] = "it is one trial",
+      ["--verify"] = "it is one trial",
+      ["--expect"] = "it is one trial",
+      ["--report"] = "it is one trial",
+      ["--shard"] = "it is one trial",
+      ["--slurm"] = "it is one trial",
+    },
+  },
+  {
+    name = "--shard",
+    value = "I/N",
+    parse = parseShard,
+    help = "Run part I of N into the file --out, for talus merge",
+    needs = "--out",
+    excludes = {
+      ["--until"] = "a shard can't know when the whole is enough",
+      ["--exact"] = "an enumeration is not split",
+      ["--slurm"] = "the batch script runs the shards",
+      ["--format"] = FOR_MERGE,
+      ["--report"] = FOR_MERGE,
+      ["--expect"] = FOR_MERGE,
+    },
+  },
+  {
+    name = "--slurm",
+    value = "N",
+    parse = shardCount,
+    help = "Print a batch script for N shards, kept in the folder --out",
+    excludes = {
+      ["--until"] = "a shard can't know when the whole is enough",
+      ["--exact"] = "an enumeration is not split",
+    },
+  },
+  {
+    name = "--max-instructions",
+    value = "N",
+    parse = anyCount,
+    help = "Stop a trial after so many Lua instructions (default 1e9)",
+  },
+}
+for _, flag in ipairs(output.flags) do
+  table.insert(flags, flag)
 end
 
----@param job talus.SimJob
----@return integer? code
-local function runAll(job)
-  local options = job.options
-  local seed, trials = options["--seed"], options["--trials"]
-  local threads = math.min(options["--threads"] or system.cores(), trials)
-  local arguments = { job.path, job.source }
-  for _, setting in ipairs(options["--set"]) do
-    table.insert(arguments, setting)
-  end
-
-  local progress = terminal.progress(trials)
-  local outcome = runner.run(arguments, seed, trials, threads, options["--max-instructions"], progress.show)
-  progress.clear()
-  if outcome.failedTrial == 0 then command.fail("setup failed: " .. outcome.failure) end
-  if outcome.failedTrial then failTrial(job, outcome.failedTrial, outcome.failure) end
-
-  for _, metric in pairs(outcome.metrics) do
-    metric.ci95 = intervals.of(metric)
-  end
-  local isPartial = outcome.trials < trials
-  local point = { params = job.params, trials = outcome.trials, metrics = outcome.metrics }
-  io.stdout:write(
-    REPORTS[options["--format"]].run { path = job.path, seed = seed, partial = isPartial, points = { point } }
+---@param self talus.Job
+---@return talus.RunReport
+---@return string speed
+local function sample(self)
+  local run = job.report(self)
+  local isWhole, speed = sampling.play(
+    self,
+    { 1, self.trials },
+    function(sampled) table.insert(run.points, sampling.figures(sampled)) end
   )
-  local speed = "%s in %.2f s on %s: %s a second"
-  terminal.complain(
-    speed:format(
-      text.counted(outcome.trials, "trial"),
-      progress.seconds,
-      text.counted(threads, "thread"),
-      text.count(outcome.trials / progress.seconds)
-    )
-  )
-  return isPartial and command.INTERRUPTED or nil
+  run.partial, run.verdicts = not isWhole, isWhole and precision.judge(self, run) or {}
+  return run, speed
 end
-
-local anyCount = command.count(2 ^ 53, "2^53")
 
 ---@type talus.Command
 return {
   summary = "Play a scenario many times, on all cores, and print its odds",
   usage = "FILE [FLAG...]",
-  example = "talus sim content/duel.lua --trials 1e6 --set heroBonus=2",
-  flags = {
-    {
-      name = "--trials",
-      value = "N",
-      parse = anyCount,
-      default = 100000,
-      help = "How many; 1e6 and 1_000_000 are fine (default 100,000)",
-    },
-    { name = "--seed", value = "S", parse = command.seed, default = 1, help = "A number or a word (default 1)" },
-    {
-      name = "--threads",
-      value = "N",
-      parse = command.count(1024, "1024"),
-      help = "The results are the same on any number (default: all cores)",
-    },
-    {
-      name = "--set",
-      value = "NAME=VALUE",
-      parse = tostring,
-      repeats = true,
-      help = "Change one of the scenario's params; repeatable",
-    },
-    {
-      name = "--format",
-      value = "table|json",
-      parse = command.oneOf { "table", "json" },
-      default = "table",
-      help = "How to print the results (default table)",
-    },
-    { name = "--trial", value = "N", parse = anyCount, help = "Run that one trial, and print its messages" },
-    {
-      name = "--max-instructions",
-      value = "N",
-      parse = anyCount,
-      default = DEFAULT_INSTRUCTIONS,
-      help = "Stop a trial after so many Lua instructions (default 1e9)",
-    },
-  },
+  example = "talus sim content/duel.lua --sweep heroBonus=-2..4 --report duel.html",
+  flags = flags,
   run = function(operands, options, program)
-    local path = operands[1]
     if operands[2] then
       command.misuse(('sim takes one file, so "%s" is too many; a parameter goes after --set'):format(operands[2]))
     end
-    local source, unreadable = script.read(path)
-    if not source then return command.fail(unreadable) end
-    local loaded = command.expect(runner.call(options["--max-instructions"], scenario.load, path, source))
-    local params, refusal = scenario.params(loaded, options["--set"])
-    if not params then return command.misuse(refusal) end
-    local job = { program = program, path = path, source = source, options = options, loaded = loaded, params = params }
-    if options["--trial"] then return runOne(job) end
-    return runAll(job)
+    local self = job.load(program, operands[1], options)
+    if options["--slurm"] then return slurm(self) end
+    output.checkPaths(options, operands)
+    if options["--trial"] then return one(self) end
+    if options["--shard"] then return part(self) end
+    local run, speed = (options["--exact"] and exact or sample)(self)
+    return output.run(run, options, speed)
   end,
 }

@@ -21,41 +21,54 @@ function terminal.paint(style, words)
   return ("\27[%sm%s\27[0m"):format(style, words)
 end
 
+local isBarShown = false
+
+---Takes a progress bar away.
+function terminal.clear()
+  if isBarShown then io.stderr:write "\r\27[K" end
+  isBarShown = false
+end
+
 ---Lines and tabs are kept, but no other control code of a scenario's gets through.
 ---@param message string
 function terminal.complain(message)
+  terminal.clear()
   io.stdout:flush()
   io.stderr:write(message:gsub("[^\n\t]+", native.printable) .. "\n")
 end
 
 ---@class talus.Progress
----@field seconds number Since the start.
----@field show fun(done: integer, seconds: number)
----@field clear fun()
+---@field total? number
+---@field done integer Before the work that is under way.
+---@field seconds fun(): number Since the start.
+---@field show fun(underWay: integer)
 
 ---A bar on a terminal; elsewhere, a line now and then.
----@param total integer
+---@param total? number Nil if there is no telling.
 ---@return talus.Progress
 function terminal.progress(total)
-  local hasBar = takesCodes(STANDARD_ERROR)
-  local progress, nextLine = { seconds = 0 }, SECONDS_BETWEEN_LINES
+  local hasBar, start = takesCodes(STANDARD_ERROR), system.now()
+  local progress, nextLine = { total = total, done = 0 }, SECONDS_BETWEEN_LINES
 
-  function progress.show(done, seconds)
-    progress.seconds = seconds
-    local share = done / total
-    local status = ("%d%%, %s trials a second"):format(math.floor(share * 100), text.count(done / seconds))
-    if done > 0 then status = status .. (", %s s left"):format(text.count(seconds / share - seconds)) end
-    if hasBar then
+  function progress.seconds() return system.now() - start end
+
+  function progress.show(underWay)
+    local done, seconds = progress.done + underWay, progress.seconds()
+    local status, bar = text.counted(done, "trial"), ""
+    if progress.total then
+      local share = done / progress.total
       local filled = math.floor(share * BAR_WIDTH)
-      io.stderr:write(("\r[%s%s] %s\27[K"):format(("#"):rep(filled), ("-"):rep(BAR_WIDTH - filled), status))
+      bar = ("[%s%s] "):format(("#"):rep(filled), ("-"):rep(BAR_WIDTH - filled))
+      status = ("%d%%, %s trials a second"):format(math.floor(share * 100), text.count(done / seconds))
+      if done > 0 then status = status .. (", %s s left"):format(text.count(seconds / share - seconds)) end
+    end
+    if hasBar then
+      io.stderr:write(("\r%s%s\27[K"):format(bar, status))
+      isBarShown = true
     elseif seconds >= nextLine then
       nextLine = seconds + SECONDS_BETWEEN_LINES
       io.stderr:write(status .. "\n")
     end
-  end
-
-  function progress.clear()
-    if hasBar then io.stderr:write "\r\27[K" end
   end
 
   return progress

@@ -25,6 +25,8 @@ static int native_force_dice(lua_State *L) {
   if (self->is_recording)
     talus_lua_fail(L, TALUS_NOT_ALLOWED,
                    "dice can't be forced while recording, since a replay would not have them");
+  if (self->core.oracle && !self->is_dispatching)
+    talus_lua_fail(L, TALUS_NOT_ALLOWED, "dice can't be forced while --exact enumerates them");
   size_t mark = self->runtime->held.count;
   talus_budget budget = talus_budget_start(self->core.heap, talus_default_limits());
   talus_value faces = talus_lua_import_held(L, self->runtime, 2, &budget, 1, "faces");

@@ -1,5 +1,7 @@
 #include "lua/travel.h"
 
+#include <string.h>
+
 #include "core/history.h"
 #include "core/snapshot.h"
 #include "lua/arguments.h"
@@ -12,6 +14,11 @@ talus_lua_store *talus_lua_check_at_rest(lua_State *L, const char *name, bool on
                       : self->is_dispatching              ? "during a dispatch"
                       : self->is_notifying && !only_looks ? "by a subscriber"
                                                           : NULL;
+  // At rest, only `talus sim --exact` leaves an oracle in place of the dice.
+  if (!where && self->core.oracle && (!only_looks || !strcmp(name, "fork")))
+    talus_lua_fail(L, TALUS_NOT_ALLOWED,
+                   "store:%s would repeat dice, so --exact can't follow it; sample this scenario",
+                   name);
   if (!where) return self;
   talus_lua_fail(L, TALUS_NOT_ALLOWED, "store:%s can't be called %s%s", name, where,
                  self->is_dispatching

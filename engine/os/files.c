@@ -4,9 +4,10 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 #include <uv.h>
 
-enum { LONGEST_PATH = 4096, LONGEST_STEM = 200, LONGEST_WRITE = 1 << 30, PERMISSIONS = 0777 };
+enum { LONGEST_STEM = 200, LONGEST_WRITE = 1 << 30, PERMISSIONS = 0777 };
 
 static int finish(uv_fs_t *request) {
   int result = (int)request->result;
@@ -30,24 +31,29 @@ static int fill(uv_file file, const char *bytes, size_t length) {
   return NOW(fsync, file);
 }
 
+// Cuts the path short.
+static const char *folder_of(char *path) {
+  char *slash = strrchr(path, '/');
+  if (slash) slash[1] = '\0';
+  return slash ? path : ".";
+}
+
 // So that the new name outlasts a power cut too. Not every system can, and the file is whole
 // anyway.
 static void sync_folder(char *path) {
   uv_fs_t request;
-  char *slash = strrchr(path, '/');
-  if (slash) slash[1] = '\0';
-  uv_file folder = NOW(open, slash ? path : ".", UV_FS_O_RDONLY, 0);
+  uv_file folder = NOW(open, folder_of(path), UV_FS_O_RDONLY, 0);
   if (folder < 0) return;
   (void)NOW(fsync, folder);
   (void)NOW(close, folder);
 }
 
 // Follows a link, so that it stays one. `*mode` is left alone if there is no file yet.
-static int find_target(const char *path, char target[LONGEST_PATH], int *mode) {
+static int find_target(const char *path, char target[TALUS_LONGEST_PATH], int *mode) {
   uv_fs_t request;
   bool exists = !uv_fs_realpath(NULL, &request, path, NULL);
-  bool fits = snprintf(target, LONGEST_PATH, "%s", exists ? (const char *)request.ptr : path) <
-              LONGEST_PATH;
+  bool fits = snprintf(target, TALUS_LONGEST_PATH, "%s",
+                       exists ? (const char *)request.ptr : path) < TALUS_LONGEST_PATH;
   uv_fs_req_cleanup(&request);
   if (!fits) return UV_ENAMETOOLONG;
   if (!exists) return NOW(lstat, path) ? 0 : UV_ENOENT; // A link to nothing.
@@ -58,9 +64,17 @@ static int find_target(const char *path, char target[LONGEST_PATH], int *mode) {
   return status || S_ISREG(found) ? status : S_ISDIR(found) ? UV_EISDIR : UV_EFTYPE;
 }
 
+int talus_file_check(const char *path) {
+  uv_fs_t request;
+  char target[TALUS_LONGEST_PATH];
+  int mode;
+  int status = find_target(path, target, &mode);
+  return status ? status : NOW(access, folder_of(target), W_OK | X_OK);
+}
+
 int talus_file_replace(const char *path, const char *bytes, size_t length) {
   uv_fs_t request;
-  char target[LONGEST_PATH], temporary[LONGEST_PATH + 32];
+  char target[TALUS_LONGEST_PATH], temporary[TALUS_LONGEST_PATH + 32];
   int mode = -1;
   uint32_t unique;
   int status = find_target(path, target, &mode);

@@ -4,8 +4,13 @@
 
 #include <stddef.h>
 
+enum { TALUS_LONGEST_PATH = 4096 };
+
 // Writes a temporary file beside it, syncs that, and renames it. Whatever happens, the path holds
 // all of its old bytes or all of the new. Returns 0, or an error of libuv's.
 int talus_file_replace(const char *path, const char *bytes, size_t length);
+
+// What would stop that, as far as can be told beforehand; or 0.
+int talus_file_check(const char *path);
 
 #endif

@@ -1,5 +1,6 @@
 #include "os/module.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <uv.h>
 
@@ -82,21 +83,61 @@ static int os_is_special(lua_State *L) {
   return 1;
 }
 
-// replace(path, text): whether it was written, and if not the reason.
-static int os_replace(lua_State *L) {
-  size_t length;
-  const char *text = luaL_checklstring(L, 2, &length);
-  int status = talus_file_replace(luaL_checkstring(L, 1), text, length);
+static int push_status(lua_State *L, int status) {
   lua_pushboolean(L, !status);
   lua_pushstring(L, status ? uv_strerror(status) : NULL);
   return 2;
 }
 
+// replace(path, text): whether it was written, and if not the reason.
+static int os_replace(lua_State *L) {
+  size_t length;
+  const char *text = luaL_checklstring(L, 2, &length);
+  return push_status(L, talus_file_replace(luaL_checkstring(L, 1), text, length));
+}
+
+// canReplace(path): the same, without writing.
+static int os_can_replace(lua_State *L) {
+  return push_status(L, talus_file_check(luaL_checkstring(L, 1)));
+}
+
+// realPath(path): from the root and without links; or nil if there is nothing there.
+static int os_real_path(lua_State *L) {
+  uv_fs_t request;
+  char path[TALUS_LONGEST_PATH];
+  bool is_found = !uv_fs_realpath(NULL, &request, luaL_checkstring(L, 1), NULL) &&
+                  snprintf(path, sizeof path, "%s", (const char *)request.ptr) < TALUS_LONGEST_PATH;
+  uv_fs_req_cleanup(&request);
+  lua_pushstring(L, is_found ? path : NULL);
+  return 1;
+}
+
+// The running program's file; or nil.
+static int os_program(lua_State *L) {
+  char path[TALUS_LONGEST_PATH];
+  size_t size = sizeof path;
+  lua_pushstring(L, uv_exepath(path, &size) ? NULL : path);
+  return 1;
+}
+
+// Seconds from some time in the past.
+static int os_now(lua_State *L) {
+  lua_pushnumber(L, (double)uv_hrtime() / 1e9);
+  return 1;
+}
+
 int luaopen_talus_os(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"cores", os_cores}, {"isTerminal", os_is_terminal}, {"randomSeed", os_random_seed},
-      {"list", os_list},   {"replace", os_replace},        {"isSpecial", os_is_special},
-      {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"cores", os_cores},
+                                       {"isTerminal", os_is_terminal},
+                                       {"randomSeed", os_random_seed},
+                                       {"list", os_list},
+                                       {"replace", os_replace},
+                                       {"isSpecial", os_is_special},
+                                       {"canReplace", os_can_replace},
+                                       {"realPath", os_real_path},
+                                       {"program", os_program},
+                                       {"now", os_now},
+                                       {NULL, NULL}};
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);
   return 1;

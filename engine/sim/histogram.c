@@ -45,6 +45,11 @@ static bool rebuild(talus_heap *heap, talus_histogram *histogram, size_t size, b
   return true;
 }
 
+bool talus_histogram_round(talus_heap *heap, talus_histogram *histogram) {
+  return histogram->is_rounded ||
+         rebuild(heap, histogram, histogram->size ? histogram->size : FIRST_SIZE, true);
+}
+
 bool talus_histogram_add(talus_heap *heap, talus_histogram *histogram, talus_bucket bucket) {
   size_t size = histogram->size;
   if (histogram->used >= size / 4 * 3 &&
@@ -52,8 +57,7 @@ bool talus_histogram_add(talus_heap *heap, talus_histogram *histogram, talus_buc
     return false;
   }
   insert(histogram, bucket);
-  return histogram->is_rounded || histogram->used <= TALUS_MOST_EXACT ||
-         rebuild(heap, histogram, histogram->size, true);
+  return histogram->used <= TALUS_MOST_EXACT || talus_histogram_round(heap, histogram);
 }
 
 bool talus_histogram_merge(talus_heap *heap, talus_histogram *into, const talus_histogram *from) {

@@ -26,6 +26,9 @@ typedef struct {
 bool talus_histogram_add(talus_heap *heap, talus_histogram *histogram, talus_bucket bucket);
 bool talus_histogram_merge(talus_heap *heap, talus_histogram *into, const talus_histogram *from);
 
+// As if it had passed TALUS_MOST_EXACT.
+bool talus_histogram_round(talus_heap *heap, talus_histogram *histogram);
+
 // Puts the buckets in order. From then on it can only be asked for quantiles, and freed.
 void talus_histogram_finish(talus_histogram *histogram);
 

@@ -1,135 +1,186 @@
 #include "sim/module.h"
 
-#include <math.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
+#include "core/digest.h"
 #include "lua/arguments.h"
 #include "lua/harness.h"
+#include "lua/store.h"
+#include "odds/explorer.h"
+#include "sim/ledger.h"
 #include "sim/run.h"
 
-// The arguments of `run`.
-enum { RUN_ARGUMENTS = 1, RUN_SEED, RUN_TRIALS, RUN_THREADS, RUN_INSTRUCTIONS, RUN_PROGRESS };
+#define RUN_CLASS "talus.Run"
+#define WATCH_UPVALUE lua_upvalueindex(2)
 
-static void set_number(lua_State *L, const char *name, double number) {
-  talus_lua_push_number(L, number);
-  lua_setfield(L, -2, name);
-}
-
-static void set_quantile(lua_State *L, const char *name, const talus_metric *metric, uint64_t count,
-                         unsigned percent) {
-  // Rounding may have carried it past the numbers that really came up.
-  double quantile = talus_histogram_quantile(&metric->histogram, count, percent);
-  set_number(L, name, fmin(fmax(quantile, metric->least.number), metric->most.number));
-}
-
-static void set_number_figures(lua_State *L, talus_metric *metric, uint64_t count) {
-  set_number(L, "mean", talus_moments_mean(&metric->moments, count));
-  if (count > 1) set_number(L, "stddev", talus_moments_deviation(&metric->moments, count));
-  set_number(L, "min", metric->least.number);
-  set_number(L, "max", metric->most.number);
-  set_number(L, "minTrial", (double)metric->least.trial);
-  set_number(L, "maxTrial", (double)metric->most.trial);
-  talus_histogram_finish(&metric->histogram);
-  set_quantile(L, "p50", metric, count, 50);
-  set_quantile(L, "p90", metric, count, 90);
-  set_quantile(L, "p99", metric, count, 99);
-}
-
-static void set_category_counts(lua_State *L, const talus_counts *categories) {
+// Pushes zeroed memory, which `release` is called with when it is closed or collected.
+static void *push_owner(lua_State *L, size_t size, lua_CFunction release, const char *event) {
+  void *memory = memset(lua_newuserdatauv(L, size, 1), 0, size);
   lua_newtable(L);
-  for (size_t i = 0; i < categories->list.count; i++) {
-    talus_count category = categories->list.items[i];
-    lua_pushlstring(L, category.name->bytes, category.name->length);
-    lua_pushinteger(L, (lua_Integer)category.count);
-    lua_rawset(L, -3);
-  }
-  lua_setfield(L, -2, "counts");
+  lua_pushcfunction(L, release);
+  lua_setfield(L, -2, event);
+  lua_setmetatable(L, -2);
+  return memory;
 }
 
-static void push_metrics(lua_State *L, talus_tally *tally) {
-  lua_newtable(L);
-  for (size_t i = 0; i < tally->metrics.count; i++) {
-    talus_count named = tally->names.list.items[i];
-    talus_metric *metric = &tally->metrics.items[i];
-    talus_metric_kind kind = talus_metric_kind_of(metric);
-    lua_pushlstring(L, named.name->bytes, named.name->length);
-    lua_newtable(L);
-    lua_pushstring(L, talus_metric_kind_name(kind));
-    lua_setfield(L, -2, "kind");
-    set_number(L, "count", (double)named.count);
-    if (kind == TALUS_BOOLEAN_METRIC)
-      set_number(L, "mean", (double)metric->true_count / (double)named.count);
-    if (kind == TALUS_NUMBER_METRIC) set_number_figures(L, metric, named.count);
-    if (kind == TALUS_CATEGORY_METRIC) set_category_counts(L, &metric->categories);
-    lua_rawset(L, -3);
-  }
+// The same, released when the calling function ends.
+static void *push_local(lua_State *L, size_t size, lua_CFunction release) {
+  void *memory = push_owner(L, size, release, "__close");
+  lua_toclose(L, -1);
+  return memory;
 }
 
-static void push_outcome(lua_State *L, talus_run *run) {
-  lua_newtable(L);
-  if (run->failed_trial != TALUS_NO_TRIAL) {
-    set_number(L, "failedTrial", (double)run->failed_trial);
-    lua_pushlstring(L, run->failure.bytes, run->failure.length);
-    lua_setfield(L, -2, "failure");
-    return;
-  }
-  set_number(L, "trials", (double)run->tally.trials);
-  push_metrics(L, &run->tally);
-  lua_setfield(L, -2, "metrics");
-}
-
-// An error can't be let through libuv, and a run is worth more than its progress bar.
-static void show_progress(void *context, uint64_t done, double seconds) {
-  lua_State *L = context;
-  lua_pushvalue(L, RUN_PROGRESS);
-  lua_pushinteger(L, (lua_Integer)done);
-  lua_pushnumber(L, seconds);
-  if (lua_pcall(L, 2, 0, 0) != LUA_OK) lua_pop(L, 1);
-}
-
-static int free_run(lua_State *L) {
-  talus_run_free(lua_touserdata(L, 1));
+static int free_tally(lua_State *L) {
+  talus_tally_free(lua_touserdata(L, 1));
   return 0;
 }
 
-// Pushes a run that is freed when the calling function ends.
-static talus_run *push_run(lua_State *L) {
-  talus_run *run = lua_newuserdatauv(L, sizeof *run, 0);
-  *run = (talus_run){.tally.heap = &talus_lua_runtime(L)->heap};
-  lua_newtable(L);
-  lua_pushcfunction(L, free_run);
-  lua_setfield(L, -2, "__close");
-  lua_setmetatable(L, -2);
-  lua_toclose(L, -1);
-  return run;
+static talus_tally *push_tally(lua_State *L) {
+  talus_tally *tally = push_local(L, sizeof *tally, free_tally);
+  tally->heap = &talus_lua_runtime(L)->heap;
+  return tally;
+}
+
+static int close_watch(lua_State *L) {
+  talus_watch **watch = lua_touserdata(L, 1);
+  if (*watch) talus_watch_close(*watch);
+  *watch = NULL;
+  return 0;
+}
+
+// It opens on first use, so that Ctrl-C ends the other commands at once.
+static talus_watch *watch_of(lua_State *L) {
+  talus_watch **watch = lua_touserdata(L, WATCH_UPVALUE);
+  const char *refusal = *watch ? NULL : talus_watch_open(watch);
+  if (refusal) luaL_error(L, "can't start a run: %s", refusal);
+  return *watch;
 }
 
 static uint64_t check_count(lua_State *L, int index) {
   return (uint64_t)talus_lua_check_whole(L, index, "a count", 1, TALUS_MAX_WHOLE);
 }
 
-// run(arguments, seed, trials, threads, instructions, progress)
-static int runner_run(lua_State *L) {
-  luaL_checktype(L, RUN_ARGUMENTS, LUA_TTABLE);
-  lua_settop(L, RUN_PROGRESS);
-  int count = (int)lua_rawlen(L, RUN_ARGUMENTS);
-  talus_text *arguments = lua_newuserdatauv(L, (size_t)count * sizeof *arguments, 0);
-  for (int i = 0; i < count; i++) {
-    lua_rawgeti(L, RUN_ARGUMENTS, i + 1);
+static int runner_close(lua_State *L) {
+  talus_run_free(luaL_checkudata(L, 1, RUN_CLASS));
+  return 0;
+}
+
+// open(arguments, seed, threads, instructions): a run, which borrows the list's strings.
+static int runner_open(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  talus_plan plan = {.argument_count = (int)lua_rawlen(L, 1),
+                     .seed = talus_lua_check_seed(L, 2),
+                     .threads = check_count(L, 3),
+                     .most_instructions = check_count(L, 4)};
+  const size_t size = sizeof(talus_run) + (size_t)plan.argument_count * sizeof(talus_text);
+  talus_run *run = memset(lua_newuserdatauv(L, size, 1), 0, size);
+  luaL_setmetatable(L, RUN_CLASS);
+  lua_pushvalue(L, 1);
+  lua_setiuservalue(L, -2, 1);
+  talus_text *arguments = (talus_text *)(run + 1);
+  for (int i = 0; i < plan.argument_count; i++) {
+    (void)lua_rawgeti(L, 1, i + 1);
     arguments[i].bytes = talus_lua_check_text(L, -1, "an argument", &arguments[i].length);
     lua_pop(L, 1);
   }
-  talus_run *run = push_run(L);
-  run->plan = (talus_plan){.arguments = arguments,
-                           .argument_count = count,
-                           .seed = talus_lua_check_seed(L, RUN_SEED),
-                           .trials = check_count(L, RUN_TRIALS),
-                           .threads = check_count(L, RUN_THREADS),
-                           .most_instructions = check_count(L, RUN_INSTRUCTIONS),
-                           .progress = show_progress,
-                           .context = L};
-  talus_run_start(run);
-  push_outcome(L, run);
+  plan.arguments = arguments;
+  if (!talus_run_init(run, &talus_lua_runtime(L)->heap, plan)) luaL_error(L, "out of memory");
   return 1;
+}
+
+// The arguments of `play`.
+enum { PLAY_RUN = 1, PLAY_FIRST, PLAY_LAST, PLAY_SAMPLES, PLAY_PROGRESS };
+
+// An error can't be let through libuv, and a run is worth more than its progress bar.
+static void show_progress(void *context, uint64_t done) {
+  lua_State *L = context;
+  lua_pushvalue(L, PLAY_PROGRESS);
+  lua_pushinteger(L, (lua_Integer)done);
+  if (lua_pcall(L, 1, 0, 0) != LUA_OK) lua_pop(L, 1);
+}
+
+static const uint64_t *push_sampled_trials(lua_State *L) {
+  luaL_checktype(L, PLAY_SAMPLES, LUA_TTABLE);
+  const size_t count = lua_rawlen(L, PLAY_SAMPLES);
+  uint64_t *trials = lua_newuserdatauv(L, (count + 1) * sizeof *trials, 0);
+  for (size_t i = 0; i < count; i++) {
+    (void)lua_rawgeti(L, PLAY_SAMPLES, (lua_Integer)i + 1);
+    trials[i] = check_count(L, lua_gettop(L));
+    lua_pop(L, 1);
+  }
+  trials[count] = TALUS_NO_TRIAL;
+  return trials;
+}
+
+static int push_failure(lua_State *L, uint64_t trial, const char *reason) {
+  lua_newtable(L);
+  lua_pushinteger(L, (lua_Integer)trial);
+  lua_setfield(L, -2, "failedTrial");
+  lua_pushstring(L, reason);
+  lua_setfield(L, -2, "failure");
+  return 1;
+}
+
+static void push_outcome(lua_State *L, talus_tally *tally) {
+  lua_newtable(L);
+  talus_ledger_push(L, tally);
+  lua_setfield(L, -2, "ledger");
+}
+
+// play(run, first, last, samples, progress): an outcome.
+static int runner_play(lua_State *L) {
+  talus_run *run = luaL_checkudata(L, PLAY_RUN, RUN_CLASS);
+  luaL_argcheck(L, run->workers, PLAY_RUN, "the run is closed");
+  lua_settop(L, PLAY_PROGRESS);
+  const talus_stretch stretch = {
+      .first = check_count(L, PLAY_FIRST),
+      .last = (uint64_t)talus_lua_check_whole(L, PLAY_LAST, "the last trial", 0, TALUS_MAX_WHOLE),
+      .samples = push_sampled_trials(L),
+      .progress = show_progress,
+      .context = L};
+  talus_run_play(run, watch_of(L), stretch);
+  if (run->failed_trial != TALUS_NO_TRIAL) return push_failure(L, run->failed_trial, run->failure);
+  push_outcome(L, &run->tally);
+  lua_pushinteger(L, (lua_Integer)run->tally.trials);
+  lua_setfield(L, -2, "trials");
+  lua_newtable(L);
+  for (const uint64_t *trial = stretch.samples; *trial != TALUS_NO_TRIAL; trial++) {
+    lua_pushstring(L, talus_run_sample(run, *trial));
+    lua_rawseti(L, -2, (lua_Integer)*trial);
+  }
+  lua_setfield(L, -2, "samples");
+  return 1;
+}
+
+// merge(ledger, ledger): an outcome.
+static int runner_merge(lua_State *L) {
+  lua_settop(L, 2);
+  talus_tally *tally = push_tally(L);
+  talus_ledger_add(L, 1, tally);
+  talus_ledger_add(L, 2, tally);
+  const uint64_t trial = talus_tally_fault(tally);
+  const talus_error fault = tally->heap->error;
+  if (trial != TALUS_NO_TRIAL) return push_failure(L, trial, fault.message);
+  push_outcome(L, tally);
+  return 1;
+}
+
+// figures(ledger): the metrics, but for their intervals.
+static int runner_figures(lua_State *L) {
+  lua_settop(L, 1);
+  talus_tally *tally = push_tally(L);
+  talus_ledger_add(L, 1, tally);
+  talus_ledger_push_figures(L, tally);
+  return 1;
+}
+
+// Makes way for the message handler, and takes the store's checkpoint.
+static void prepare_for_trials(lua_State *L) {
+  lua_pushcfunction(L, talus_trial_on_error);
+  lua_insert(L, TALUS_TRIAL_HANDLER);
+  talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
 }
 
 // trial(store, trial, params, seed, number, instructions): whether it succeeded, and its metrics or
@@ -137,13 +188,65 @@ static int runner_run(lua_State *L) {
 static int runner_trial(lua_State *L) {
   uint64_t seed = talus_lua_check_seed(L, 4);
   talus_guard guard = {.trial = check_count(L, 5), .most_instructions = check_count(L, 6)};
-  lua_pushcfunction(L, talus_trial_on_error);
-  lua_insert(L, TALUS_TRIAL_HANDLER);
-  talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
-  talus_run *run = push_run(L);
-  lua_pushboolean(L, talus_trial_run(L, talus_lua_runtime(L), &guard, seed, &run->tally));
+  prepare_for_trials(L);
+  lua_pushboolean(L, talus_trial_run(L, talus_lua_runtime(L), &guard, seed, push_tally(L)));
   lua_insert(L, -2);
   return 2;
+}
+
+static int free_explorer(lua_State *L) {
+  talus_explorer *explorer = lua_touserdata(L, 1);
+  explorer->store->oracle = NULL;
+  talus_explorer_free(explorer);
+  return 0;
+}
+
+// Leaves the metrics on top, or else the reason. The tally is only for its checks.
+static bool explore_one(lua_State *L, talus_explorer *explorer, talus_guard *guard,
+                        talus_tally *tally, double *p) {
+  talus_lua_start_trial(L, TALUS_TRIAL_STORE, 0, guard->trial);
+  if (talus_explorer_start_run(explorer)) {
+    if (!talus_trial_run(L, talus_lua_runtime(L), guard, 0, tally)) return false;
+    if (talus_explorer_end_run(explorer, false, p) && !tally->has_fault) return true;
+    if (tally->has_fault) (void)talus_tally_fault(tally);
+  }
+  const talus_error fault = tally->heap->error;
+  lua_pushstring(L, fault.message);
+  return false;
+}
+
+// explore(store, trial, params, visit, tolerance, instructions): plays the trial for each way that
+// its dice can fall, likeliest first, while `visit(metrics, p)` says to go on. Gives the residual,
+// or nil and the reason.
+static int runner_explore(lua_State *L) {
+  enum { VISIT = TALUS_TRIAL_PARAMS + 1, MOST_RUNS_TO_REACH_THE_TOLERANCE = 16000000 };
+  talus_store *store = &talus_lua_check_store(L)->core;
+  const double tolerance = luaL_checknumber(L, 5);
+  talus_guard guard = {.most_instructions = check_count(L, 6)};
+  if (store->totals.next_forced < store->totals.forced_end)
+    luaL_error(L, "setup has forced dice, so they can't be enumerated");
+  prepare_for_trials(L);
+  talus_tally *tally = push_tally(L);
+  talus_explorer *explorer = push_local(L, sizeof *explorer, free_explorer);
+  if (!talus_explorer_init(explorer, store, tolerance / MOST_RUNS_TO_REACH_THE_TOLERANCE))
+    luaL_error(L, "out of memory");
+  store->oracle = &explorer->oracle;
+  for (bool goes_on = true; goes_on && talus_explorer_has_more(explorer, tolerance);) {
+    double p = 0;
+    guard.trial++;
+    lua_pushvalue(L, VISIT);
+    if (!explore_one(L, explorer, &guard, tally, &p)) {
+      lua_pushnil(L);
+      lua_insert(L, -2);
+      return 2;
+    }
+    lua_pushnumber(L, p);
+    lua_call(L, 2, 1);
+    goes_on = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+  }
+  talus_lua_push_number(L, talus_explorer_residual(explorer));
+  return 1;
 }
 
 // call(instructions, fn, ...): as pcall, with the error as text. False sets no limit.
@@ -162,11 +265,39 @@ static int runner_call(lua_State *L) {
   return lua_gettop(L);
 }
 
+static int runner_is_interrupted(lua_State *L) {
+  lua_pushboolean(L, talus_watch_is_interrupted(watch_of(L)));
+  return 1;
+}
+
+// digest(text): sixteen hex digits.
+static int runner_digest(lua_State *L) {
+  size_t length;
+  const char *text = luaL_checklstring(L, 1, &length);
+  char digits[17];
+  snprintf(digits, sizeof digits, "%016" PRIx64, (uint64_t)XXH3_64bits(text, length));
+  lua_pushstring(L, digits);
+  return 1;
+}
+
 int luaopen_talus_sim_runner(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"run", runner_run}, {"trial", runner_trial}, {"call", runner_call}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"open", runner_open},
+                                       {"play", runner_play},
+                                       {"close", runner_close},
+                                       {"merge", runner_merge},
+                                       {"figures", runner_figures},
+                                       {"trial", runner_trial},
+                                       {"explore", runner_explore},
+                                       {"call", runner_call},
+                                       {"digest", runner_digest},
+                                       {"isInterrupted", runner_is_interrupted},
+                                       {NULL, NULL}};
+  luaL_newmetatable(L, RUN_CLASS);
+  lua_pushcfunction(L, runner_close);
+  lua_setfield(L, -2, "__gc");
   lua_newtable(L);
   lua_pushlightuserdata(L, talus_lua_find_runtime(L)); // The first upvalue, as in the binding.
-  luaL_setfuncs(L, functions, 1);
+  push_owner(L, sizeof(talus_watch *), close_watch, "__gc");
+  luaL_setfuncs(L, functions, 2);
   return 1;
 }

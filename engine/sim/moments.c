@@ -1,7 +1,8 @@
 #include "sim/moments.h"
 
 #include <math.h>
-#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // Sums count in units of 2^UNIT, the smallest double; squares in units of its square.
@@ -77,6 +78,36 @@ static double leading_part(const talus_wide *number, int *shift) {
   // Anything further down only breaks a tie in the rounding.
   for (int bit = 0; bit < *shift; bit++) leading |= bit_of(number, bit);
   return (double)leading;
+}
+
+static const char HEX[] = "0123456789abcdef";
+
+static unsigned nibble_of(const talus_wide *number, int nibble) {
+  return number->digits[nibble / 8] >> nibble % 8 * 4 & 15;
+}
+
+talus_wide_text talus_wide_to_text(const talus_wide *number) {
+  int top = BITS / 4 - 1, bottom = 0, length = 0;
+  while (top > 0 && !nibble_of(number, top)) top--;
+  while (bottom < top && !nibble_of(number, bottom)) bottom++;
+  talus_wide_text result;
+  for (; top >= bottom; top--) result.text[length++] = HEX[nibble_of(number, top)];
+  snprintf(result.text + length, sizeof result - (size_t)length, "p%d", bottom * 4);
+  return result;
+}
+
+bool talus_wide_from_text(const char *text, talus_wide *number) {
+  const size_t length = strspn(text, HEX);
+  if (!length || length > BITS / 4 || text[length] != 'p') return false;
+  char *end;
+  const long shift = strtol(text + length + 1, &end, 10);
+  if (*end || shift < 0 || shift > BITS - 4 * (long)length) return false;
+  *number = (talus_wide){{0}};
+  for (size_t i = 0; i < length; i++) {
+    add_at_bit(number, (uint64_t)(strchr(HEX, text[length - 1 - i]) - HEX),
+               (int)shift + 4 * (int)i);
+  }
+  return true;
 }
 
 void talus_moments_add(talus_moments *moments, double number) {

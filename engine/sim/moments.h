@@ -5,6 +5,7 @@
 #ifndef TALUS_MOMENTS_H
 #define TALUS_MOMENTS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 // A storable number spans 1128 bits from the smallest double. This is room for its square, times
@@ -15,6 +16,16 @@ enum { TALUS_WIDE_DIGITS = 76 };
 typedef struct {
   uint32_t digits[TALUS_WIDE_DIGITS];
 } talus_wide;
+
+// Hex digits, then `p` and the power of two that they count in: `1cp1072`. Zero is `0p0`.
+typedef struct {
+  char text[TALUS_WIDE_DIGITS * 8 + 8];
+} talus_wide_text;
+
+talus_wide_text talus_wide_to_text(const talus_wide *number);
+
+// False if the text is not of that form, or too large.
+bool talus_wide_from_text(const char *text, talus_wide *number);
 
 // All zeros is empty.
 typedef struct {

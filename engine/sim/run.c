@@ -1,19 +1,23 @@
 #include "sim/run.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "lua/harness.h"
-#include "os/crew.h"
 
-enum { LARGEST_BATCH = 256, BATCHES_PER_THREAD = 64, CACHE_LINE = 128 };
+enum { LARGEST_BATCH = 256, BATCHES_PER_THREAD = 64, CACHE_LINE = 128, NURSERY_KILOBYTES = 128 };
+
+// Sampled trials can show a leak only if some follow each other in one Lua state.
+enum { SMALLEST_SAMPLED_BATCH = 16 };
+
+// What stays on a worker's stack, above the places that talus_trial_run reads.
+enum { SAMPLER = TALUS_TRIAL_PARAMS + 1, SAMPLES };
 
 struct talus_worker {
   talus_run *run;
   lua_State *L; // After a failure, the reason is on top.
   talus_guard guard;
   talus_tally tally;
-  bool has_failed;
+  bool is_ready, has_failed;
   char padding[CACHE_LINE]; // Each thread writes to its own worker in every trial.
 };
 
@@ -28,21 +32,42 @@ static void stop_after(talus_run *run, uint64_t trial) {
   }
 }
 
-static uint64_t batch_size(const talus_plan *plan) {
-  uint64_t size = plan->trials / plan->threads / BATCHES_PER_THREAD;
-  return size < 1 ? 1 : size > LARGEST_BATCH ? LARGEST_BATCH : size;
+static uint64_t batch_size(const talus_run *run) {
+  const talus_stretch *stretch = &run->stretch;
+  uint64_t size = (stretch->last - stretch->first) / run->plan.threads / BATCHES_PER_THREAD;
+  uint64_t smallest = *stretch->samples == TALUS_NO_TRIAL ? 1 : SMALLEST_SAMPLED_BATCH;
+  return size < smallest ? smallest : size > LARGEST_BATCH ? LARGEST_BATCH : size;
 }
 
-// Returns false, with the reason on top, if a trial fails.
-static bool run_trials(lua_State *L, talus_worker *worker, talus_runtime *runtime) {
+// The trial's metrics are on top.
+static void keep_sample(lua_State *L, uint64_t trial) {
+  lua_pushvalue(L, SAMPLER);
+  lua_pushvalue(L, TALUS_TRIAL_STORE);
+  lua_pushvalue(L, -3);
+  if (lua_pcall(L, 2, 1, TALUS_TRIAL_HANDLER) != LUA_OK) lua_error(L);
+  lua_rawseti(L, SAMPLES, (lua_Integer)trial);
+}
+
+static talus_worker *take_worker(lua_State *L) {
+  talus_worker *worker = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return worker;
+}
+
+// Takes and returns what stays on the stack.
+static int play_trials(lua_State *L) {
+  talus_worker *worker = take_worker(L);
   talus_run *run = worker->run;
-  uint64_t batch = batch_size(&run->plan), *trial = &worker->guard.trial;
-  for (;;) {
+  talus_runtime *runtime = talus_lua_find_runtime(L);
+  const uint64_t batch = batch_size(run), *sample = run->stretch.samples;
+  for (uint64_t *trial = &worker->guard.trial;;) {
     uint64_t first = atomic_fetch_add(&run->next_trial, batch);
     for (*trial = first; *trial < first + batch; ++*trial) {
-      if (*trial > last_wanted(run)) return true;
+      if (*trial > last_wanted(run)) return SAMPLES;
       if (!talus_trial_run(L, runtime, &worker->guard, run->plan.seed, &worker->tally))
-        return false;
+        return lua_error(L);
+      while (*sample < *trial) sample++;
+      if (*sample == *trial) keep_sample(L, *trial);
       lua_pop(L, 1);
       if (worker->tally.has_fault) stop_after(run, *trial);
     }
@@ -50,10 +75,18 @@ static bool run_trials(lua_State *L, talus_worker *worker, talus_runtime *runtim
   }
 }
 
-static int work_in_lua(lua_State *L) {
-  talus_worker *worker = lua_touserdata(L, 1);
+// What setup made lasts, and what a trial makes does not. Collecting the young in small lots keeps
+// their memory in the cache, however large the world is.
+static void tune_collector(lua_State *L) {
+  lua_gc(L, LUA_GCCOLLECT);
+  const int percent = 100 * NURSERY_KILOBYTES / (lua_gc(L, LUA_GCCOUNT) + 1);
+  lua_gc(L, LUA_GCGEN, percent < 1 ? 1 : percent > 100 ? 100 : percent, 0);
+}
+
+// Returns what stays on the stack.
+static int prepare(lua_State *L) {
+  talus_worker *worker = take_worker(L);
   const talus_plan *plan = &worker->run->plan;
-  lua_settop(L, 0);
   lua_pushcfunction(L, talus_trial_on_error);
   lua_pushcfunction(L, talus_trial_open_state);
   lua_call(L, 0, 1);
@@ -63,37 +96,40 @@ static int work_in_lua(lua_State *L) {
   for (int i = 0; i < plan->argument_count; i++) {
     lua_pushlstring(L, plan->arguments[i].bytes, plan->arguments[i].length);
   }
-  talus_runtime *runtime = talus_lua_find_runtime(L);
-  worker->tally.heap = &runtime->heap;
+  worker->tally.heap = &talus_lua_find_runtime(L)->heap;
 
   worker->guard.trial = 1; // So that setup is given up on Ctrl-C.
-  bool is_ready = talus_guard_call(L, &worker->guard, plan->argument_count, 3, TALUS_TRIAL_HANDLER);
+  bool is_ready = talus_guard_call(L, &worker->guard, plan->argument_count,
+                                   SAMPLER - TALUS_TRIAL_HANDLER, TALUS_TRIAL_HANDLER);
   worker->guard.trial = 0;
   if (!is_ready) return lua_error(L);
   talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
-  return run_trials(L, worker, runtime) ? 0 : lua_error(L);
+  tune_collector(L);
+  lua_newtable(L);
+  return SAMPLES;
+}
+
+static bool call(talus_worker *worker, lua_CFunction function) {
+  lua_State *L = worker->L;
+  lua_pushcfunction(L, function);
+  lua_insert(L, 1);
+  lua_pushlightuserdata(L, worker);
+  return lua_pcall(L, lua_gettop(L) - 1, SAMPLES, 0) == LUA_OK;
 }
 
 static void work(void *context, size_t member) {
   talus_run *run = context;
   talus_worker *worker = &run->workers[member];
-  *worker = (talus_worker){.run = run,
-                           .L = luaL_newstate(),
-                           .guard = {.most_instructions = run->plan.most_instructions,
-                                     .last_wanted = &run->last_wanted}};
-  if (worker->L) {
-    lua_pushcfunction(worker->L, work_in_lua);
-    lua_pushlightuserdata(worker->L, worker);
-    if (lua_pcall(worker->L, 1, 0, 0) == LUA_OK) return;
-  }
+  worker->is_ready = (worker->is_ready || call(worker, prepare)) && call(worker, play_trials);
+  if (worker->is_ready) return;
   // If it is no longer wanted, it may only have been given up.
   worker->has_failed = worker->guard.trial <= last_wanted(run) && last_wanted(run) > 0;
   stop_after(run, worker->guard.trial);
 }
 
-static void tick(void *context, double seconds) {
+static void tick(void *context) {
   talus_run *run = context;
-  run->plan.progress(run->plan.context, atomic_load(&run->done), seconds);
+  run->stretch.progress(run->stretch.context, atomic_load(&run->done));
 }
 
 static void interrupt(void *context) {
@@ -103,16 +139,17 @@ static void interrupt(void *context) {
 static void fail(talus_run *run, uint64_t trial, const char *reason) {
   if (trial >= run->failed_trial) return;
   run->failed_trial = trial;
-  run->failure = (talus_text){reason, strlen(reason)};
+  run->failure = reason;
 }
 
 static void gather(talus_run *run) {
+  talus_tally_free(&run->tally);
   bool is_merged = true;
   for (size_t i = 0; i < run->plan.threads; i++) {
     const talus_worker *worker = &run->workers[i];
     is_merged = is_merged && talus_tally_merge(&run->tally, &worker->tally);
     if (!worker->has_failed) continue;
-    const char *reason = worker->L ? lua_tostring(worker->L, -1) : NULL;
+    const char *reason = lua_tostring(worker->L, -1);
     fail(run, worker->guard.trial, reason ? reason : "out of memory");
   }
   uint64_t trial = is_merged ? talus_tally_fault(&run->tally) : 0;
@@ -120,15 +157,31 @@ static void gather(talus_run *run) {
   fail(run, trial, run->fault.message);
 }
 
-void talus_run_start(talus_run *run) {
-  run->failed_trial = TALUS_NO_TRIAL;
-  atomic_init(&run->next_trial, 1);
-  atomic_init(&run->last_wanted, run->plan.trials);
+// The states are made now, though they are filled later: Lua orders `pairs` by a state's address,
+// and states that are all open at once can't share one.
+bool talus_run_init(talus_run *run, talus_heap *heap, talus_plan plan) {
+  *run = (talus_run){.plan = plan,
+                     .workers = calloc(plan.threads, sizeof *run->workers),
+                     .tally.heap = heap,
+                     .failed_trial = TALUS_NO_TRIAL};
+  for (size_t i = 0; run->workers && i < plan.threads; i++) {
+    run->workers[i] = (talus_worker){
+        .run = run,
+        .L = luaL_newstate(),
+        .guard = {.most_instructions = plan.most_instructions, .last_wanted = &run->last_wanted}};
+    if (!run->workers[i].L) return false;
+  }
+  return run->workers;
+}
+
+void talus_run_play(talus_run *run, talus_watch *watch, talus_stretch stretch) {
+  if (run->failed_trial != TALUS_NO_TRIAL || stretch.last < stretch.first) return;
+  run->stretch = stretch;
+  atomic_init(&run->next_trial, stretch.first);
+  atomic_init(&run->last_wanted, stretch.last);
   atomic_init(&run->done, 0);
-  run->workers = calloc(run->plan.threads, sizeof *run->workers);
-  const char *refusal = "out of memory";
-  if (run->workers)
-    refusal = talus_crew_run(&(talus_crew){run->plan.threads, run, work, tick, interrupt});
+  const char *refusal =
+      talus_crew_run(watch, &(talus_crew){run->plan.threads, run, work, tick, interrupt});
   if (refusal) {
     talus_error_set(&run->fault, TALUS_OUT_OF_MEMORY,
                     "can't start %zu threads (%s); ask for fewer with --threads", run->plan.threads,
@@ -137,6 +190,18 @@ void talus_run_start(talus_run *run) {
   } else {
     gather(run);
   }
+}
+
+const char *talus_run_sample(const talus_run *run, uint64_t trial) {
+  const char *sample = NULL;
+  for (size_t i = 0; !sample && i < run->plan.threads; i++) {
+    lua_State *L = run->workers[i].L;
+    if (!run->workers[i].is_ready) continue;
+    (void)lua_rawgeti(L, SAMPLES, (lua_Integer)trial);
+    sample = lua_tostring(L, -1);
+    lua_pop(L, 1);
+  }
+  return sample;
 }
 
 void talus_run_free(talus_run *run) {

@@ -1,7 +1,9 @@
-// A run: the trials of a scenario, shared out among threads that each have their own Lua state.
+// A run: the trials of a scenario at one point, shared out among threads that each have their own
+// Lua state. It is played in stretches, and the states last from one to the next.
 #ifndef TALUS_RUN_H
 #define TALUS_RUN_H
 
+#include "os/crew.h"
 #include "sim/trial.h"
 
 typedef struct talus_worker talus_worker;
@@ -15,27 +17,39 @@ typedef struct {
   // For `prepare` in scenario.lua. All is borrowed until the run is freed.
   const talus_text *arguments;
   int argument_count;
-  uint64_t seed, trials, most_instructions;
+  uint64_t seed, most_instructions;
   size_t threads;
-  void (*progress)(void *context, uint64_t done, double seconds);
-  void *context;
 } talus_plan;
 
-// All zeros but for the plan and the tally's heap is ready to start.
+typedef struct {
+  uint64_t first, last;    // After those of any earlier stretch.
+  const uint64_t *samples; // Trials whose ends are to be kept, in order, up to a TALUS_NO_TRIAL.
+  void (*progress)(void *context, uint64_t done);
+  void *context;
+} talus_stretch;
+
 typedef struct {
   talus_plan plan;
   talus_worker *workers;
+  talus_stretch stretch;
   atomic_uint_least64_t next_trial, last_wanted, done;
 
-  // What came of it. The failure is the one in the lowest trial, where 0 is `setup`.
+  // What has come of all stretches. The failure is the one in the lowest trial, where 0 is `setup`.
   talus_tally tally;
   uint64_t failed_trial; // TALUS_NO_TRIAL if none failed.
-  talus_text failure;    // Valid until the run is freed.
+  const char *failure;   // Valid until the run is freed.
   talus_error fault;
 } talus_run;
 
-// Returns when all trials have run, or one has failed, or on Ctrl-C.
-void talus_run_start(talus_run *run);
+// False for want of memory. Free it either way; that may be done twice.
+bool talus_run_init(talus_run *run, talus_heap *heap, talus_plan plan);
 void talus_run_free(talus_run *run);
+
+// Returns when all the stretch's trials have run, or one has failed, or on Ctrl-C. A run that has
+// failed plays no more.
+void talus_run_play(talus_run *run, talus_watch *watch, talus_stretch stretch);
+
+// What `sample` in scenario.lua said of the trial, until the run is freed; or NULL.
+const char *talus_run_sample(const talus_run *run, uint64_t trial);
 
 #endif

@@ -22,6 +22,7 @@ local function confine()
   rawset(math, "random", refuse "math.random does not follow the seed; use talus.random or talus.dice in a thunk")
   rawset(math, "randomseed", function() end) -- Some libraries call it as they load.
   rawset(os, "exit", refuse "a scenario can't end the program; raise an error to stop the run")
+  rawset(os, "setlocale", refuse "a scenario can't set the locale, which all its threads share")
   io.output(io.stderr)
   rawset(_G, "print", function(...)
     local words = { ... }
@@ -63,13 +64,51 @@ function scenario.parseNumber(text)
   return math.floor(number) == number and math.floor(number) or number
 end
 
+---The same, or a percentage: `40%` is 0.4.
+---@param text string
+---@return number?
+function scenario.parseShare(text)
+  local percent = text:match "^([^eE]*)%%$"
+  return scenario.parseNumber(percent and percent .. "e-2" or text)
+end
+
 local PARSERS = {
   number = scenario.parseNumber,
   boolean = function(text) return ({ ["true"] = true, ["false"] = false })[text] end,
   string = function(text) return text end,
 }
 
----The defaults, changed by each `name=value`. A value is read as the same type as its default.
+---@param params table
+---@param setting string `name=text`
+---@param flag string
+---@return string? name
+---@return string textOrRefusal
+function scenario.splitSetting(params, setting, flag)
+  local name, text = setting:match "^%s*(.-)%s*=%s*(.*)$"
+  if not name then return nil, ("%s takes name=value, not %s"):format(flag, native.describe(setting)) end
+  if params[name] == nil then
+    return nil,
+      ("the scenario has no parameter %s; %s"):format(native.describe(name), suggest(name, talus.keys(params)))
+  end
+  if PARSERS[type(params[name])] then return name, text end
+  return nil, ("%s is not a boolean, number or string, so %s can't change it"):format(name, flag)
+end
+
+---A value is read as the same type as its default.
+---@param params table
+---@param name string
+---@param text string
+---@return any value
+---@return string? refusal
+function scenario.parseValue(params, name, text)
+  local kind = type(params[name])
+  local value = PARSERS[kind](text)
+  if value ~= nil then return value end
+  local wanted = kind == "number" and "a number such as 2 or -0.5" or "true or false"
+  return nil, ("%s must be %s, not %s"):format(name, wanted, native.describe(text))
+end
+
+---The defaults, changed by each `name=value`.
 ---@param loaded talus.Scenario
 ---@param settings string[]
 ---@return table? params
@@ -77,21 +116,11 @@ local PARSERS = {
 function scenario.params(loaded, settings)
   local params = talus.toTable(loaded.params or {})
   for _, setting in ipairs(settings) do
-    local name, text = setting:match "^%s*(.-)%s*=%s*(.*)$"
-    if not name then return nil, ("--set takes name=value, not %s"):format(native.describe(setting)) end
-    local kind = type(params[name])
-    if kind == "nil" then
-      return nil,
-        ("the scenario has no parameter %s; %s"):format(native.describe(name), suggest(name, talus.keys(params)))
-    end
-    if not PARSERS[kind] then
-      return nil, ("%s is not a boolean, number or string, so --set can't change it"):format(name)
-    end
-    params[name] = PARSERS[kind](text)
-    if params[name] == nil then
-      local wanted = kind == "number" and "a number such as 2 or -0.5" or "true or false"
-      return nil, ("%s must be %s, not %s"):format(name, wanted, native.describe(text))
-    end
+    local name, text = scenario.splitSetting(params, setting, "--set")
+    if not name then return nil, text end
+    local value, refusal = scenario.parseValue(params, name, text)
+    if refusal then return nil, refusal end
+    params[name] = value
   end
   return params
 end
@@ -105,15 +134,23 @@ function scenario.setUp(loaded, params)
   return store
 end
 
+---How a trial ended, for `--verify` to compare.
+---@param store talus.Store
+---@param metrics table
+---@return string
+local function sample(store, metrics)
+  return ("%s, with the store's hash %s"):format(native.encodeTagged(metrics, "metrics"), store:hash())
+end
+
 ---All that a worker does before its first trial.
 ---@param path string
 ---@param source string
 ---@param ... string Settings, already known to be good.
----@return talus.Store, function, table
+---@return talus.Store, function, table, function
 function scenario.prepare(path, source, ...)
   local loaded = scenario.load(path, source)
   local params = assert(scenario.params(loaded, { ... }))
-  return scenario.setUp(loaded, params), loaded.trial, params
+  return scenario.setUp(loaded, params), loaded.trial, params, sample
 end
 
 return scenario

@@ -1,6 +1,9 @@
 -- Reading and compiling a user's Lua file.
 local script = {}
 
+---@type table<string, string> The files of the modules that were found beside a script.
+local found = {}
+
 ---@param path string
 ---@return string? source
 ---@return string? refusal
@@ -28,7 +31,10 @@ function script.compile(path, source)
       for _, suffix in ipairs { ".lua", "/init.lua" } do
         local file = ("%s/%s%s"):format(root, (name:gsub("%.", "/")), suffix)
         local chunk, refusal = loadfile(file, "t")
-        if chunk then return chunk, file end
+        if chunk then
+          found[name] = file
+          return chunk, file
+        end
         if not tostring(refusal):find "^cannot open" then error(refusal, 0) end
         misses[#misses + 1] = ("no file '%s'"):format(file)
       end
@@ -41,6 +47,14 @@ function script.compile(path, source)
   -- As Lua's own loader does, pass over a byte-order mark and a first line that starts with #.
   local chunk, refusal = load(source:gsub("^\239\187\191", ""):gsub("^#[^\r\n]*", ""), "@" .. path, "t")
   return chunk or error(refusal, 0)
+end
+
+---The text of a module that came from a Lua file.
+---@param name string
+---@return string?
+function script.sourceOf(name)
+  local file = found[name] or not package.preload[name] and rawget(package, "searchpath")(name, package.path)
+  return file and (script.read(file)) or nil
 end
 
 return script

@@ -31,14 +31,16 @@ static bool add_count(talus_heap *heap, talus_counts *counts, talus_count added,
   return true;
 }
 
-static bool add_foreign_count(talus_heap *heap, talus_counts *counts, talus_count added,
-                              size_t *position) {
-  talus_string *name = talus_string_intern(heap, added.name->bytes, added.name->length);
+static bool add_label(talus_heap *heap, talus_counts *counts, talus_label label, size_t *position) {
+  talus_string *name = talus_string_intern(heap, label.bytes, label.length);
   if (!name) return false;
-  added.name = name;
-  bool ok = add_count(heap, counts, added, position);
+  bool ok = add_count(heap, counts, (talus_count){name, label.count, label.first_trial}, position);
   talus_string_release(heap, name);
   return ok;
+}
+
+static talus_label label_of(talus_count count) {
+  return (talus_label){count.name->bytes, count.name->length, count.count, count.first_trial};
 }
 
 static void free_counts(talus_heap *heap, talus_counts *counts) {
@@ -58,7 +60,7 @@ static talus_metric *metric_at(talus_tally *tally, size_t position) {
   return &tally->metrics.items[position];
 }
 
-static void widen(talus_metric *metric, talus_extreme least, talus_extreme most) {
+void talus_metric_widen(talus_metric *metric, talus_extreme least, talus_extreme most) {
   if (least.number == metric->least.number)
     metric->least.trial = lower(metric->least.trial, least.trial);
   if (most.number == metric->most.number)
@@ -75,7 +77,7 @@ static bool add_value(talus_tally *tally, talus_metric *metric, uint64_t trial, 
   tally->has_fault |= kind != talus_metric_kind_of(metric);
   if (kind == TALUS_NUMBER_METRIC) {
     talus_extreme extreme = {value.number, trial};
-    widen(metric, extreme, extreme);
+    talus_metric_widen(metric, extreme, extreme);
     talus_moments_add(&metric->moments, value.number);
     return talus_histogram_add(tally->heap, &metric->histogram, (talus_bucket){value.number, 1});
   }
@@ -90,10 +92,10 @@ static bool add_value(talus_tally *tally, talus_metric *metric, uint64_t trial, 
   return true;
 }
 
-bool talus_tally_add(talus_tally *tally, uint64_t trial, const talus_table *metrics) {
+bool talus_tally_add(talus_tally *tally, uint64_t trial, const talus_entry *metrics, size_t count) {
   tally->trials++;
-  for (uint32_t i = 0; i < metrics->used; i++) {
-    talus_entry entry = metrics->entries[i];
+  for (size_t i = 0; i < count; i++) {
+    talus_entry entry = metrics[i];
     size_t position;
     if (!talus_vector_reserve(tally->heap, &tally->metrics, 1) ||
         !add_count(tally->heap, &tally->names, (talus_count){talus_key_string(entry.key), 1, trial},
@@ -106,15 +108,34 @@ bool talus_tally_add(talus_tally *tally, uint64_t trial, const talus_table *metr
   return true;
 }
 
+static talus_metric *count_metric(talus_tally *tally, talus_label label) {
+  size_t position;
+  bool ok = talus_vector_reserve(tally->heap, &tally->metrics, 1) &&
+            add_label(tally->heap, &tally->names, label, &position);
+  return ok ? metric_at(tally, position) : NULL;
+}
+
+talus_metric *talus_tally_count_metric(talus_tally *tally, talus_label label,
+                                       talus_metric_kind kind) {
+  talus_metric *metric = count_metric(tally, label);
+  if (metric) metric->first_trials[kind] = lower(metric->first_trials[kind], label.first_trial);
+  return metric;
+}
+
+bool talus_metric_add_category(talus_heap *heap, talus_metric *metric, talus_label label) {
+  size_t position;
+  return add_label(heap, &metric->categories, label, &position);
+}
+
 static bool merge_metric(talus_heap *heap, talus_metric *into, const talus_metric *from) {
   for (int kind = 0; kind < TALUS_METRIC_KINDS; kind++) {
     into->first_trials[kind] = lower(into->first_trials[kind], from->first_trials[kind]);
   }
   into->true_count += from->true_count;
-  widen(into, from->least, from->most);
+  talus_metric_widen(into, from->least, from->most);
   talus_moments_merge(&into->moments, &from->moments);
-  for (size_t i = 0, position; i < from->categories.list.count; i++) {
-    if (!add_foreign_count(heap, &into->categories, from->categories.list.items[i], &position))
+  for (size_t i = 0; i < from->categories.list.count; i++) {
+    if (!talus_metric_add_category(heap, into, label_of(from->categories.list.items[i])))
       return false;
   }
   return talus_histogram_merge(heap, &into->histogram, &from->histogram);
@@ -122,12 +143,9 @@ static bool merge_metric(talus_heap *heap, talus_metric *into, const talus_metri
 
 bool talus_tally_merge(talus_tally *into, const talus_tally *from) {
   into->trials += from->trials;
-  for (size_t i = 0, position; i < from->metrics.count; i++) {
-    if (!talus_vector_reserve(into->heap, &into->metrics, 1) ||
-        !add_foreign_count(into->heap, &into->names, from->names.list.items[i], &position) ||
-        !merge_metric(into->heap, metric_at(into, position), &from->metrics.items[i])) {
-      return false;
-    }
+  for (size_t i = 0; i < from->metrics.count; i++) {
+    talus_metric *metric = count_metric(into, label_of(from->names.list.items[i]));
+    if (!metric || !merge_metric(into->heap, metric, &from->metrics.items[i])) return false;
   }
   return true;
 }
@@ -207,4 +225,5 @@ void talus_tally_free(talus_tally *tally) {
   }
   talus_vector_free(tally->heap, &tally->metrics);
   free_counts(tally->heap, &tally->names);
+  *tally = (talus_tally){.heap = tally->heap};
 }

@@ -23,6 +23,13 @@ typedef struct {
   uint64_t count, first_trial;
 } talus_count;
 
+// The same, with a name from anywhere.
+typedef struct {
+  const char *bytes;
+  size_t length;
+  uint64_t count, first_trial;
+} talus_label;
+
 // Counts by name, in the order they were first seen.
 typedef struct {
   TALUS_VECTOR(talus_count) list;
@@ -56,10 +63,16 @@ typedef struct {
 
 // `metrics` is from the tally's heap, and holds booleans, numbers and strings under string keys.
 // Trials are added in rising order.
-bool talus_tally_add(talus_tally *tally, uint64_t trial, const talus_table *metrics);
+bool talus_tally_add(talus_tally *tally, uint64_t trial, const talus_entry *metrics, size_t count);
 
 // The two may have different heaps.
 bool talus_tally_merge(talus_tally *into, const talus_tally *from);
+
+// For merging part by part. The metric, or NULL, is valid until the tally gains another.
+talus_metric *talus_tally_count_metric(talus_tally *tally, talus_label label,
+                                       talus_metric_kind kind);
+bool talus_metric_add_category(talus_heap *heap, talus_metric *metric, talus_label label);
+void talus_metric_widen(talus_metric *metric, talus_extreme least, talus_extreme most);
 
 // The lowest trial at which a metric changed kind or a limit was passed, with the reason in
 // `heap->error`; or TALUS_NO_TRIAL.
@@ -69,6 +82,7 @@ uint64_t talus_tally_fault(talus_tally *tally);
 talus_metric_kind talus_metric_kind_of(const talus_metric *metric);
 const char *talus_metric_kind_name(talus_metric_kind kind);
 
+// Leaves it empty.
 void talus_tally_free(talus_tally *tally);
 
 #endif

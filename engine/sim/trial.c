@@ -9,8 +9,9 @@
 #include "lua/embedded.h"
 #include "lua/harness.h"
 #include "lua/import.h"
+#include "lua/strings.h"
 
-enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000, USUAL_PARAMS = 8 };
+enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000, USUAL_METRICS = 32 };
 
 extern const talus_embedded talus_embedded_sim[];
 
@@ -92,8 +93,42 @@ static bool check_metrics(talus_heap *heap, talus_table *metrics) {
   return false;
 }
 
+// The entry that lua_next has pushed, if it is sound and its strings are remembered ones. It
+// borrows them.
+static bool read_usual_metric(lua_State *L, const talus_runtime *runtime, talus_entry *entry) {
+  const talus_string *name = talus_lua_known_string(L, runtime, -2);
+  const int type = lua_type(L, -1);
+  if (!name || lua_type(L, -2) != LUA_TSTRING) return false;
+  entry->key = talus_string_key(name);
+  if (type == LUA_TSTRING) {
+    entry->value = talus_string_value(talus_lua_known_string(L, runtime, -1));
+    return entry->value.string;
+  }
+  double number = 0;
+  if (type != LUA_TBOOLEAN && (type != LUA_TNUMBER || !talus_lua_to_storable(L, -1, &number)))
+    return false;
+  entry->value = type == LUA_TNUMBER ? talus_number(number) : talus_boolean(lua_toboolean(L, -1));
+  return true;
+}
+
+// Most trials return what the last one did, which needs no copy. False for anything else.
+static bool read_usual_metrics(lua_State *L, const talus_runtime *runtime,
+                               talus_entry entries[USUAL_METRICS], size_t *count) {
+  const int top = lua_gettop(L);
+  bool is_usual = lua_istable(L, top) && !lua_getmetatable(L, top);
+  for (lua_pushnil(L); is_usual && lua_next(L, top); lua_pop(L, 1)) {
+    is_usual = *count < USUAL_METRICS && read_usual_metric(L, runtime, &entries[(*count)++]);
+  }
+  lua_settop(L, top);
+  return is_usual;
+}
+
 // What the trial returned is on top.
 static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_tally *tally) {
+  talus_entry entries[USUAL_METRICS];
+  size_t count = 0;
+  if (read_usual_metrics(L, runtime, entries, &count))
+    return talus_tally_add(tally, trial, entries, count);
   talus_heap *heap = &runtime->heap;
   talus_budget budget = talus_budget_start(heap, talus_default_limits());
   talus_value metrics;
@@ -102,7 +137,8 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
     return false;
   bool ok =
       metrics.kind == TALUS_TABLE
-          ? check_metrics(heap, metrics.table) && talus_tally_add(tally, trial, metrics.table)
+          ? check_metrics(heap, metrics.table) &&
+                talus_tally_add(tally, trial, metrics.table->entries, metrics.table->used)
           : talus_fail(&heap->error, TALUS_INVALID_VALUE,
                        "a trial must return a table of metrics, such as { won = true }, not %s",
                        talus_lua_describe(L, -1).text);
@@ -111,9 +147,10 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
 }
 
 // A copy, so that what one trial writes there can't reach the next.
-static void push_params(lua_State *L) {
-  lua_createtable(L, 0, USUAL_PARAMS);
-  for (lua_pushnil(L); lua_next(L, TALUS_TRIAL_PARAMS);) {
+static void push_params(lua_State *L, int *count) {
+  lua_createtable(L, 0, *count);
+  *count = 0;
+  for (lua_pushnil(L); lua_next(L, TALUS_TRIAL_PARAMS); ++*count) {
     lua_pushvalue(L, -2);
     lua_insert(L, -2);
     lua_rawset(L, -4);
@@ -125,7 +162,7 @@ bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, u
   talus_lua_start_trial(L, TALUS_TRIAL_STORE, seed, guard->trial);
   lua_pushvalue(L, TALUS_TRIAL_FUNCTION);
   lua_pushvalue(L, TALUS_TRIAL_STORE);
-  push_params(L);
+  push_params(L, &guard->param_count);
   if (!talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER)) return false;
   if (record(L, runtime, guard->trial, tally)) return true;
   talus_error error = runtime->heap.error;

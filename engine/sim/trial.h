@@ -13,6 +13,7 @@ typedef struct {
   const atomic_uint_least64_t *last_wanted;
   uint64_t trial;
   uint64_t instructions;
+  int param_count; // In the last trial, to size the next one's copy.
 } talus_guard;
 
 // A state with the standard libraries, Talus and the scenario loader. It is ready when the function

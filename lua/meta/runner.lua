@@ -1,17 +1,48 @@
 ---@meta talus.sim.runner
 -- The private C module (engine/sim/module.c).
 
----It has either the first two, or the last two.
+---@class talus.Run The Lua states that play one point's trials.
+
+---All that is kept of one metric. Shard files hold these.
+---@class talus.Account
+---@field kind "boolean"|"number"|"category"
+---@field count integer
+---@field firstTrial integer
+---@field trues? integer
+---@field counts? table<string, integer>
+---@field firstTrials? table<string, integer>
+---@field min? number
+---@field max? number
+---@field minTrial? integer
+---@field maxTrial? integer
+---@field positive? string An exact sum, as engine/sim/moments.h writes it.
+---@field negative? string
+---@field squares? string
+---@field values? number[]
+---@field weights? integer[]
+---@field rounded? boolean
+
+---@alias talus.Ledger table<string, talus.Account>
+
+---It has either the first three, or the last two.
 ---@class talus.Outcome
----@field trials integer Fewer than were asked for, after Ctrl-C.
----@field metrics table<string, talus.Metric>
+---@field trials integer Of all the run's stretches; fewer than were asked for, after Ctrl-C.
+---@field ledger talus.Ledger
+---@field samples table<integer, string>
 ---@field failedTrial? integer 0 for setup.
 ---@field failure string
 
 ---@class talus.sim.runner
----@field run fun(arguments: string[], seed: integer|string, trials: integer, threads: integer, instructions: integer, progress: function): talus.Outcome
+---@field open fun(arguments: string[], seed: integer|string, threads: integer, instructions: integer): talus.Run
+---@field play fun(run: talus.Run, first: integer, last: integer, samples: integer[], progress: fun(done: integer)): talus.Outcome
+---@field close fun(run: talus.Run)
+---@field merge fun(a: talus.Ledger, b: talus.Ledger): talus.Outcome
+---@field figures fun(ledger: talus.Ledger): table<string, talus.Metric>
 ---@field trial fun(store: talus.Store, trial: function, params: table, seed: integer|string, number: integer, instructions: integer): boolean, any
+---@field explore fun(store: talus.Store, trial: function, params: table, visit: function, tolerance: number, instructions: integer): number?, string?
 ---@field call fun(instructions: integer|false, fn: function, ...: any): boolean, any
+---@field isInterrupted fun(): boolean
+---@field digest fun(text: string): string
 local runner = {}
 
 return runner

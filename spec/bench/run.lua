@@ -64,6 +64,23 @@ local function peak(scenario, trials)
   return median(function() return (select(2, simulate(scenario, trials, 2))) end)
 end
 
+--- The time of one more empty trial, so that starting the program and the setup cancel out.
+local function secondsForATrial(entities)
+  local function seconds(trials)
+    local command = "%s/talus sim spec/bench/empty_trial.lua --threads 1 --format json --set entities=%d --trials %d"
+    local took, _, output = timed(command:format(build, entities, trials))
+    assert(output:find(('"count": %d, "mean": 7,'):format(trials), 1, true), "the simulation's answer is wrong")
+    return took
+  end
+  return (seconds(3000001) - seconds(1)) / 3000000
+end
+
+local function trialOverCheck()
+  return median(
+    function() return secondsForATrial(10) / tonumber(run(build .. "/talus run spec/bench/check_time.lua").out) end
+  )
+end
+
 local PACK = "spec/fixtures/pack-format-1.json"
 
 local function compare(vm, workload)
@@ -98,6 +115,14 @@ local FIGURES = {
   { "odds of 100d6: cost over 10,000 rolls", travel "sum", most = 1 },
   { "odds of 50d10kh25: cost over 10,000 rolls", travel "keep", most = 1 },
   { "sim: throughput of two threads over two processes", threadsOverProcesses, least = 0.9 },
+  { "sim: the runner's cost for a trial over a taskCheck", trialOverCheck, most = 1 },
+  {
+    "sim: that cost among 100,000 entities over 10",
+    function()
+      return median(function() return secondsForATrial(100000) / secondsForATrial(10) end)
+    end,
+    most = 1.3,
+  },
   { "sim: peak megabytes for each thread", function() return peak(SCENARIOS.duel, 100000) / 2 end, most = 20 },
   {
     "sim: peak memory at 10,000,000 trials over 100,000",

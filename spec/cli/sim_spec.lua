@@ -1,43 +1,12 @@
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
+local sim = require "spec.support.sim"
 local support = require "spec.support"
 
 local contains = support.contains
 
---- Enough of a reader for the output of these scenarios.
-local function decode(json)
-  local lua = json:gsub("%[", "{"):gsub("%]", "}"):gsub('("[^"]*"): ', "[%1] = "):gsub("null", "nil")
-  return assert(load("return " .. lua))()
-end
-
-local PRELUDE = [[
-local talus, Skills = require "talus", require "talus.rules.skills"
-local function roll(store, high) return store:dispatch(function() return talus.random.int(1, high) end) end
-local function counted(name) _G[name] = (_G[name] or 0) + 1 return _G[name] end
-]]
-
-local function scenario(trial, setup, params)
-  local form = "%sreturn { params = { %s }, setup = function(params) %s end,\ntrial = function(store, params) %s end }"
-  return form:format(PRELUDE, params or "", setup or "return talus.createStore()", trial)
-end
-
---- Runs the scenario once for each set of flags.
-local function simulate(source, ...)
-  local flagSets, results = { ... }, {}
-  shell.withFiles({ ["s.lua"] = source }, function(folder)
-    for i, flags in ipairs(flagSets) do
-      results[i] = shell.runTalus(("sim %s/s.lua %s"):format(folder, flags))
-    end
-  end)
-  return results[1], results[2], results[3]
-end
-
-local function metricsOf(result)
-  lu.assertEquals(result.code, 0, result.err)
-  return decode(result.out).points[1].metrics
-end
-
-local function measure(source, flags) return metricsOf(simulate(source, "--format json " .. flags)) end
+local decode, scenario, simulate = sim.decode, sim.scenario, sim.simulate
+local metricsOf, measure, MIXED = sim.metricsOf, sim.measure, sim.MIXED
 
 --- It fails in the same words on any number of threads.
 local function failure(source, flags)
@@ -51,11 +20,6 @@ end
 local function assertNear(metric, share)
   lu.assertAlmostEquals(metric.mean, share, 4 * math.sqrt(share * (1 - share) / metric.count))
 end
-
-local MIXED = scenario [[
-  local n = roll(store, 1000000)
-  return { even = n % 2 == 0, tenth = n / 10 + 0.1, wide = (n - 500000) * 10 ^ -(n % 40), few = n % 7,
-           rare = n < 9000 and n / 3 or nil, digit = "d" .. n % 10 }]]
 
 --- The values of `expression`, of a roll `n` of a d1000000, with the metric made from them.
 local function sample(expression, trials)

@@ -10,6 +10,12 @@ local METRIC_FIELDS = {
   category = { "kind", "count", "counts" },
 }
 
+local EXACT_FIELDS = {
+  boolean = { "kind", "count", "chance", "mean" },
+  number = { "kind", "count", "chance", "mean", "stddev", "min", "max", "p50", "p90", "p99" },
+  category = { "kind", "count", "chance", "p" },
+}
+
 local report = {}
 
 ---@param opening string
@@ -70,15 +76,14 @@ end
 ---@param point talus.Point
 ---@return string
 local function pointJson(point)
-  local metrics = {}
+  local metrics, fields = {}, point.residual and EXACT_FIELDS or METRIC_FIELDS
   for name, metric in talus.pairs(point.metrics) do
-    metrics[#metrics + 1] = member(name, object(metric, METRIC_FIELDS[metric.kind]))
+    metrics[#metrics + 1] = member(name, object(metric, fields[metric.kind]))
   end
-  return enclose("{", {
-    member("params", object(point.params)),
-    member("trials", encode(point.trials)),
-    member("metrics", enclose("{", metrics, "}", "      ")),
-  }, "}", "    ")
+  local members = { member("params", object(point.params)), member("trials", encode(point.trials)) }
+  if point.residual then members[#members + 1] = member("residual", encode(point.residual)) end
+  members[#members + 1] = member("metrics", enclose("{", metrics, "}", "      "))
+  return enclose("{", members, "}", "    ")
 end
 
 ---@param run talus.RunReport
@@ -86,6 +91,8 @@ end
 function report.run(run)
   local members, points = { member("format", encode(FORMAT)), member("seed", encode(run.seed)) }, {}
   if run.partial then members[#members + 1] = member("partial", "true") end
+  if run.exact then members[#members + 1] = member("exact", "true") end
+  if run.sweeps[1] then members[#members + 1] = member("sweeps", array(run.sweeps)) end
   for i, point in ipairs(run.points) do
     points[i] = pointJson(point)
   end

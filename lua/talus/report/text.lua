@@ -1,4 +1,8 @@
 -- Figures and columns, for people to read.
+local native = require "talus.native"
+
+local MOST_DECIMALS = 9
+
 local text = {}
 
 ---A whole number with commas.
@@ -11,10 +15,85 @@ function text.count(number) return (("%.0f"):format(number):reverse():gsub("%d%d
 ---@return string
 function text.counted(number, noun) return ("%s %s%s"):format(text.count(number), noun, number == 1 and "" or "s") end
 
+---Any value, with no control codes.
+---@param value any
+---@return string
+function text.shown(value) return native.printable(native.render("{{value}}", { value = value })) end
+
+---@param number number
+---@return string
+function text.figure(number)
+  if number % 1 == 0 then return native.formatNumber(number) end
+  return (math.abs(number) < 1000 and "%.4g" or "%.1f"):format(number)
+end
+
+---@param share number
+---@return string
+function text.percent(share) return text.figure(share * 100) .. "%" end
+
+---The mean and its interval, with enough decimals to show two digits of the interval's width.
+---@param estimate talus.Estimate
+---@return string mean
+---@return string interval Empty if it has none.
+function text.estimate(estimate)
+  local scale, unit, interval = estimate.isShare and 100 or 1, estimate.isShare and "%" or "", estimate.ci95
+  if not estimate.count then
+    return (estimate.isShare and "%.6g" or "%.9g"):format(estimate.mean * scale) .. unit, ""
+  end
+  local spread = interval and (interval[2] - interval[1]) * scale or 0
+  local function format(number) return text.figure(number * scale) .. unit end
+  if spread > 10 ^ -MOST_DECIMALS then
+    local decimals = 0
+    while spread < 10 do
+      spread, decimals = spread * 10, decimals + 1
+    end
+    format = function(number) return ("%." .. decimals .. "f"):format(number * scale) .. unit end
+  end
+  return format(estimate.mean), interval and format(interval[1]) .. " to " .. format(interval[2]) or ""
+end
+
+---@param series talus.Series
+---@return string
+function text.titleOf(series)
+  return text.shown(series.name) .. (series.category and "." .. text.shown(series.category) or "")
+end
+
+---Names a point, as in " at bonus=1 armour=2"; or is empty if nothing is swept.
+---@param sweeps talus.Sweep[]
+---@param params table
+---@return string
+function text.at(sweeps, params)
+  local words = { sweeps[1] and " at" }
+  for _, swept in ipairs(sweeps) do
+    words[#words + 1] = text.shown(swept.name) .. "=" .. text.shown(params[swept.name])
+  end
+  return table.concat(words, " ")
+end
+
+---Quoted for a POSIX shell.
+---@param words string[]
+---@return string
+function text.commandLine(words)
+  local quoted = {}
+  for i, word in ipairs(words) do
+    quoted[i] = word:find "^[A-Za-z0-9_./+:,-][A-Za-z0-9_./=+:,%%-]*$" and word
+      or "'" .. word:gsub("'", [['\'']]) .. "'"
+  end
+  return table.concat(quoted, " ")
+end
+
 ---In characters, taking each as one column.
 ---@param cell string
 ---@return integer
-local function width(cell) return select(2, cell:gsub("[^\128-\191]", "")) end
+function text.width(cell) return select(2, cell:gsub("[^\128-\191]", "")) end
+
+---@param words string
+---@param most integer Characters.
+---@return string
+function text.shortened(words, most)
+  if text.width(words) <= most then return words end
+  return words:match(("[^\128-\191][\128-\191]*"):rep(most - 1)) .. "…"
+end
 
 ---Lines of aligned cells: the first column to the left and the rest to the right.
 ---@param rows string[][]
@@ -23,13 +102,13 @@ function text.columns(rows)
   local widths, lines = {}, {}
   for _, row in ipairs(rows) do
     for i, cell in ipairs(row) do
-      widths[i] = math.max(widths[i] or 0, width(cell))
+      widths[i] = math.max(widths[i] or 0, text.width(cell))
     end
   end
   for number, row in ipairs(rows) do
     local cells = {}
     for i, cell in ipairs(row) do
-      local padding = (" "):rep(widths[i] - width(cell))
+      local padding = (" "):rep(widths[i] - text.width(cell))
       cells[i] = i == 1 and cell .. padding or padding .. cell
     end
     lines[number] = table.concat(cells, "  "):match "^.*%S" or ""

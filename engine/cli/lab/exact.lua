@@ -1,0 +1,121 @@
+-- `--exact`: the trial is played once for each way that its dice can fall.
+local command = require "talus.cli.command"
+local job = require "talus.cli.lab.job"
+local runner = require "talus.sim.runner"
+local talus = require "talus"
+local terminal = require "talus.cli.terminal"
+local text = require "talus.report.text"
+
+local TOLERANCE, RUNS_BETWEEN_LOOKS = 1e-9, 1000
+local KINDS = { boolean = "boolean", number = "number", string = "category" }
+
+---@alias talus.Spread { count: integer, p: table<any, number> } A metric's runs, and each value's chance.
+
+---@param metric talus.Metric
+---@param percent integer
+---@return number
+local function quantile(metric, percent)
+  local position, seen = 1, metric.weights[1]
+  -- The chances are rounded, and a half that they should sum to must still count as one.
+  while seen < percent / 100 - 1e-12 and metric.weights[position + 1] do
+    position = position + 1
+    seen = seen + metric.weights[position]
+  end
+  return metric.values[position]
+end
+
+---@param metric talus.Metric It has `values` and `weights`.
+local function addNumberFigures(metric)
+  local values, offset, variance = assert(metric.values), 0, 0
+  for i, value in ipairs(values) do
+    offset = offset + (value - values[1]) * metric.weights[i]
+  end
+  metric.mean = values[1] + offset
+  for i, value in ipairs(values) do
+    variance = variance + (value - metric.mean) ^ 2 * metric.weights[i]
+  end
+  metric.stddev, metric.min, metric.max = math.sqrt(variance), values[1], values[#values]
+  metric.p50, metric.p90, metric.p99 = quantile(metric, 50), quantile(metric, 90), quantile(metric, 99)
+end
+
+---As in sampling, the figures are of the trials that give the metric.
+---@param spread talus.Spread
+---@return talus.Metric
+local function figures(spread)
+  local values, weights, chance, p = talus.keys(spread.p), {}, 0, {}
+  for _, value in ipairs(values) do
+    chance = chance + spread.p[value]
+  end
+  for i, value in ipairs(values) do
+    weights[i] = spread.p[value] / chance
+    p[value] = weights[i]
+  end
+  local metric = { kind = KINDS[type(values[1])], count = spread.count, chance = math.min(chance, 1) }
+  if metric.kind == "boolean" then
+    metric.mean = p[true] or 0
+  elseif metric.kind == "category" then
+    metric.p = p
+  else
+    metric.values, metric.weights = values, weights
+    addNumberFigures(metric)
+  end
+  return metric
+end
+
+---@param self talus.Job
+---@param params table
+---@param tolerance number
+---@param progress talus.Progress
+---@return talus.Point
+local function enumerate(self, params, tolerance, progress)
+  local spreads, runs = {}, 0
+  local function visit(metrics, p)
+    runs = runs + 1
+    for name, value in talus.pairs(p > 0 and metrics or {}) do
+      local spread = spreads[name] or { count = 0, p = {} }
+      spreads[name], spread.count, spread.p[value] = spread, spread.count + 1, (spread.p[value] or 0) + p
+    end
+    if runs % RUNS_BETWEEN_LOOKS ~= 0 then return runs < self.trials end
+    progress.show(runs)
+    return runs < self.trials and not runner.isInterrupted()
+  end
+  local store, own = job.setUp(self, params)
+  local residual, reason = runner.explore(store, self.loaded.trial, own, visit, tolerance, self.instructions)
+  if not residual then
+    command.fail(
+      ("the trial failed%s, on one of the ways that its dice can fall: %s"):format(text.at(self.sweeps, params), reason)
+    )
+  end
+  progress.done = progress.done + runs
+  local point = { params = params, trials = runs, residual = residual, metrics = {} }
+  for name, spread in pairs(spreads) do
+    point.metrics[name] = figures(spread)
+  end
+  return point
+end
+
+---@param self talus.Job
+---@return talus.RunReport
+---@return string speed
+return function(self)
+  local run, tolerance = job.report(self), self.options["--tolerance"] or TOLERANCE
+  local progress = terminal.progress(nil)
+  run.exact, run.verdicts, run.partial = true, {}, runner.isInterrupted()
+  for i, params in ipairs(self.grid) do
+    local point = enumerate(self, params, tolerance, progress)
+    run.points[i], run.partial = point, runner.isInterrupted()
+    if run.partial then break end
+    if point.residual > tolerance then
+      local form = "%s%s left %.3g of the probability unexplored, which is above the tolerance of %s; "
+        .. "sample it without --exact, or raise --trials or --tolerance"
+      local words = form:format(
+        text.counted(point.trials, "run"),
+        text.at(self.sweeps, params),
+        point.residual,
+        talus.formatNumber(tolerance)
+      )
+      table.insert(run.verdicts, { outcome = "failed", text = words })
+    end
+  end
+  return run, ("%s in %.2f s"):format(text.counted(progress.done, "run"), progress.seconds())
+end

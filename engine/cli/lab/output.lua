@@ -1,0 +1,85 @@
+-- Where results go, and the flags for that which `sim` and `merge` share.
+local command = require "talus.cli.command"
+local expect = require "talus.cli.lab.expect"
+local html = require "talus.report.html"
+local system = require "talus.os"
+local terminal = require "talus.cli.terminal"
+
+local FORMATS =
+  { table = require "talus.report.table", json = require "talus.report.json", csv = require "talus.report.csv" }
+local LABELS = { ok = "ok", note = "note", failed = "FAILED" }
+
+local output = {}
+
+---@type talus.Flag[]
+output.flags = {
+  {
+    name = "--format",
+    value = "FORMAT",
+    parse = command.oneOf { "table", "json", "csv" },
+    help = "table, json or csv (default table)",
+  },
+  { name = "--out", value = "FILE", parse = command.path, help = "Write that to a file, whole or not at all" },
+  { name = "--report", value = "FILE.html", parse = command.path, help = "Also write a page of charts" },
+  {
+    name = "--expect",
+    value = "METRIC=A..B",
+    parse = expect.parse,
+    repeats = true,
+    help = "Exit 1 unless the mean is in the range; repeatable",
+  },
+}
+
+---So that a long run is not lost to a slip in a path.
+---@param options table<string, any>
+---@param inputs string[]
+function output.checkPaths(options, inputs)
+  if options["--out"] and options["--out"] == options["--report"] then
+    command.misuse "--out and --report name the same file; give each its own"
+  end
+  for _, flag in ipairs { "--out", "--report" } do
+    if options[flag] then command.checkOutput(flag, options[flag], inputs) end
+  end
+end
+
+---@param words string
+---@param options table<string, any>
+local function put(words, options)
+  local isWritten, reason = false, nil
+  if options["--out"] then
+    isWritten, reason = system.replace(options["--out"], words)
+  end
+  if not isWritten then io.stdout:write(words) end
+  if reason then
+    command.fail(("can't write %s: %s; the results are on standard output"):format(options["--out"], reason))
+  end
+end
+
+---@param trial talus.TrialReport
+---@param options table<string, any>
+function output.trial(trial, options) put(FORMATS[options["--format"] or "table"].trial(trial), options) end
+
+---@param run talus.RunReport
+---@param options table<string, any>
+---@param remark? string For standard error.
+---@return integer code
+function output.run(run, options, remark)
+  local verdicts = run.verdicts or {}
+  for _, verdict in ipairs(run.partial and {} or expect.judge(run, options["--expect"])) do
+    verdicts[#verdicts + 1] = verdict
+  end
+  run.verdicts = verdicts
+  command.addFlags(run.words, options, { "--expect" })
+  terminal.clear()
+  put(FORMATS[options["--format"] or "table"].run(run), options)
+  if options["--report"] then command.write(options["--report"], html(run)) end
+  if remark then terminal.complain(remark) end
+  local code = run.partial and command.INTERRUPTED or 0
+  for _, verdict in ipairs(verdicts) do
+    terminal.complain(LABELS[verdict.outcome] .. ": " .. verdict.text)
+    if verdict.outcome == "failed" and code == 0 then code = command.FAILED end
+  end
+  return code
+end
+
+return output

@@ -1,0 +1,81 @@
+-- `--until metric=0.001`: whether a point's intervals are narrow enough.
+local estimates = require "talus.report.estimates"
+local native = require "talus.native"
+local scenario = require "talus.sim.scenario"
+local talus = require "talus"
+local text = require "talus.report.text"
+
+-- Without `--trials`, a metric that never varies would go on for ever.
+local PATIENCE = 1280000
+
+---@class talus.Precision
+---@field name string
+---@field halfWidth number
+---@field text string As it was typed.
+
+local precision = {}
+
+---@type talus.FlagParser
+function precision.parse(flag)
+  local name, width = flag:match "^%s*(.*[^%s])%s*=%s*(.-)%s*$"
+  local halfWidth = name and scenario.parseShare(width)
+  if halfWidth and halfWidth > 0 then return { name = name, halfWidth = halfWidth, text = flag } end
+  return nil, "a metric and a half-width above 0, as in hit=0.001"
+end
+
+---@param point talus.Point
+---@param wanted talus.Precision
+---@return "missing"|"constant"|"wide"|nil
+---@return string? reason
+local function shortfall(point, wanted)
+  local found, refusal = estimates.find(point, wanted.name)
+  if not found then return "missing", refusal end
+  local widest = 0
+  for _, estimate in ipairs(found) do
+    if not estimate.varies then
+      return "constant", ("it has not varied in %s"):format(text.counted(point.trials, "trial"))
+    end
+    widest = math.max(widest, (estimate.ci95[2] - estimate.ci95[1]) / 2)
+  end
+  if widest <= wanted.halfWidth then return nil end
+  return "wide", ("its half-width is %.3g after %s"):format(widest, text.counted(point.trials, "trial"))
+end
+
+---@param self talus.Job
+---@param point talus.Point
+---@return boolean
+function precision.mayStop(self, point)
+  local patience = self.options["--trials"] or PATIENCE
+  for _, wanted in ipairs(self.options["--until"]) do
+    local lack = shortfall(point, wanted)
+    if lack == "wide" or lack == "constant" and point.trials < patience then return false end
+  end
+  return true
+end
+
+---A cap that the user set may be reached; anything else that falls short is a failure.
+---@param self talus.Job
+---@param run talus.RunReport
+---@return talus.Verdict[]
+function precision.judge(self, run)
+  local verdicts = {}
+  for _, point in ipairs(run.points) do
+    for _, wanted in ipairs(self.options["--until"]) do
+      local lack, reason = shortfall(point, wanted)
+      local form = "%s%s is not known to within %s: %s"
+      verdicts[#verdicts + 1] = lack
+        and {
+          outcome = lack ~= "missing" and self.options["--trials"] and "note" or "failed",
+          text = form:format(
+            native.printable(wanted.name),
+            text.at(run.sweeps, point.params),
+            talus.formatNumber(wanted.halfWidth),
+            reason
+          ),
+        }
+    end
+  end
+  return verdicts
+end
+
+return precision

@@ -1,0 +1,178 @@
+-- Shard files, format 1: a line of JSON for the header, one for each metric at each point, and last a
+-- checksum of the rest.
+local command = require "talus.cli.command"
+local files = require "talus.files"
+local native = require "talus.native"
+local runner = require "talus.sim.runner"
+local sweep = require "talus.cli.lab.sweep"
+local talus = require "talus"
+
+local FORMAT, LONGEST = 1, 2 ^ 31
+
+---@class talus.ShardHeader
+---@field shard integer
+---@field shards integer
+---@field version string Of Talus.
+---@field path string
+---@field words string[]
+---@field seed integer|string
+---@field trials integer Of the whole run, at each point.
+---@field params table
+---@field sweeps talus.Sweep[]
+---@field scenario string A digest of its file.
+---@field modules table<string, string> Digests of those that it loaded.
+---@field setup string A digest of the stores that it made.
+
+---@class talus.Shard
+---@field file string
+---@field header talus.ShardHeader
+---@field body string The lines of the metrics.
+
+local shard = { MOST = 100000 }
+
+---The first trial and the last. With more shards than trials, some have none.
+---@param number integer
+---@param count integer
+---@param trials integer
+---@return integer[]
+function shard.span(number, count, trials)
+  local spare = trials % count
+  local size = math.floor((trials - spare) / count)
+  local function last(which) return which * size + math.min(which, spare) end
+  return { last(number - 1) + 1, last(number) }
+end
+
+---@param body string
+---@return string
+local function checksumLine(body) return ('{"checksum": "%s"}\n'):format(runner.digest(body)) end
+
+---@param point integer
+---@param ledger talus.Ledger
+---@return string
+function shard.encodePoint(point, ledger)
+  local lines = {}
+  for name, account in talus.pairs(ledger) do
+    lines[#lines + 1] = native.encodeTagged({ point = point, metric = name, account = account }, "a metric") .. "\n"
+  end
+  return table.concat(lines)
+end
+
+---@param header talus.ShardHeader
+---@param points string[] From `encodePoint`.
+---@return string
+function shard.encode(header, points)
+  local fields = native.encodeTagged(header, "the header"):sub(2)
+  local body = ('{"talus": "shard", "format": %d, %s\n'):format(FORMAT, fields) .. table.concat(points)
+  return body .. checksumLine(body)
+end
+
+---Ends the program.
+---@param file string
+---@param reason string
+---@return any never
+function shard.refuse(file, reason)
+  return command.fail(("%s is damaged: %s; run that shard again"):format(file, reason))
+end
+
+---@param file string
+---@param line string
+---@return table
+local function decodeLine(file, line)
+  local _, decoded, fault = native.decodeTagged(line)
+  if not talus.isView(decoded) then shard.refuse(file, fault or "a line is no object") end
+  return talus.toTable(decoded)
+end
+
+---@param value any
+---@param low number
+---@param high number
+---@return boolean
+local function isWhole(value, low, high)
+  return type(value) == "number" and value % 1 == 0 and value >= low and value <= high
+end
+
+---@param list any
+---@param isGood fun(item: any): any
+---@return boolean
+local function isListOf(list, isGood)
+  if type(list) ~= "table" or #talus.keys(list) ~= #list then return false end
+  for i = 1, #list do
+    if not isGood(list[i]) then return false end
+  end
+  return true
+end
+
+---@param value any
+---@return boolean
+local function isText(value) return type(value) == "string" end
+
+---@param header table
+---@return boolean
+local function isHeader(header)
+  local points = 1
+  local function isValue(value) return isText(value) or type(value) == "number" or type(value) == "boolean" end
+  local function isSweep(swept)
+    if type(swept) ~= "table" or not isText(swept.name) or not isListOf(swept.values, isValue) then return false end
+    points = points * #swept.values
+    return points >= 1 and points <= sweep.MOST_POINTS
+  end
+  return isWhole(header.shards, 1, shard.MOST)
+    and isWhole(header.shard, 1, header.shards)
+    and isWhole(header.trials, 1, 2 ^ 53)
+    and (isText(header.seed) or isWhole(header.seed, 0, 2 ^ 53))
+    and isListOf({ header.version, header.path, header.scenario, header.setup, "" }, isText)
+    and isListOf(header.words, isText)
+    and isListOf(header.sweeps, isSweep)
+    and type(header.params) == "table"
+    and type(header.modules) == "table"
+end
+
+---Ends the program unless the file is a whole shard.
+---@param file string
+---@return talus.Shard
+function shard.read(file)
+  local ok, text = pcall(files.read, file, LONGEST)
+  if not ok then
+    command.fail((text --[[@as talus.Error]]).message)
+  end
+  if not text then
+    return command.fail(("%s is a folder; name the shards in it, as in %s/*.shard"):format(file, file))
+  end
+  text = text:gsub("^\239\187\191", ""):gsub("\r\n", "\n")
+  local opening = '{"talus": "shard", "format": '
+  if text:sub(1, #opening) ~= opening:sub(1, #text) then
+    command.fail(("%s is not a shard; make one with talus sim --shard 1/4 --out FILE"):format(file))
+  end
+  local format = tonumber(text:match("^(%d+),", #opening + 1))
+  if format and format > FORMAT then
+    command.fail(("%s is in shard format %s, from a newer Talus; merge it with that one"):format(file, format))
+  end
+  local body, last = text:match '^(.*\n)({"checksum": "%x+"})%s*$'
+  if not body then return command.fail(("%s is cut off; run that shard again"):format(file)) end
+  if last .. "\n" ~= checksumLine(body) then shard.refuse(file, "its checksum is wrong") end
+  local headerEnd = body:find("\n", 1, true)
+  local header = decodeLine(file, body:sub(1, headerEnd))
+  if not isHeader(header) then shard.refuse(file, "its header is not whole") end
+  return { file = file, header = header, body = body:sub(headerEnd + 1) }
+end
+
+---What `runner.merge` can't know of an account is checked here.
+---@param self talus.Shard
+---@param points integer
+---@return table<integer, talus.Ledger> By point; one with no metrics has none.
+function shard.ledgers(self, points)
+  local span, ledgers = shard.span(self.header.shard, self.header.shards, self.header.trials), {}
+  for line in self.body:gmatch "[^\n]+" do
+    local entry = decodeLine(self.file, line)
+    local isGood = isWhole(entry.point, 1, points)
+      and isText(entry.metric)
+      and type(entry.account) == "table"
+      and isWhole(entry.account.count, 1, span[2] - span[1] + 1)
+    if not isGood then shard.refuse(self.file, "a metric does not fit its header") end
+    ledgers[entry.point] = ledgers[entry.point] or {}
+    ledgers[entry.point][entry.metric] = entry.account
+  end
+  return ledgers
+end
+
+return shard

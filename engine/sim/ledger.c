@@ -1,0 +1,113 @@
+#include "sim/ledger.h"
+
+#include <math.h>
+
+#include "lua/arguments.h"
+
+static void set_number(lua_State *L, const char *name, double number) {
+  talus_lua_push_number(L, number);
+  lua_setfield(L, -2, name);
+}
+
+static void set_sum(lua_State *L, const char *name, const talus_wide *sum) {
+  lua_pushstring(L, talus_wide_to_text(sum).text);
+  lua_setfield(L, -2, name);
+}
+
+static void set_extremes(lua_State *L, const talus_metric *metric) {
+  set_number(L, "min", metric->least.number);
+  set_number(L, "max", metric->most.number);
+  set_number(L, "minTrial", (double)metric->least.trial);
+  set_number(L, "maxTrial", (double)metric->most.trial);
+}
+
+static void set_buckets(lua_State *L, const talus_histogram *histogram) {
+  lua_createtable(L, (int)histogram->used, 0);
+  lua_createtable(L, (int)histogram->used, 0);
+  for (size_t i = 0, count = 0; i < histogram->size; i++) {
+    if (!histogram->slots[i].count) continue;
+    talus_lua_push_number(L, histogram->slots[i].number);
+    lua_rawseti(L, -3, (lua_Integer)++count);
+    lua_pushinteger(L, (lua_Integer)histogram->slots[i].count);
+    lua_rawseti(L, -2, (lua_Integer)count);
+  }
+  lua_setfield(L, -3, "weights");
+  lua_setfield(L, -2, "values");
+}
+
+static void set_categories(lua_State *L, const char *name, const talus_counts *categories,
+                           bool gives_first_trials) {
+  lua_newtable(L);
+  for (size_t i = 0; i < categories->list.count; i++) {
+    talus_count category = categories->list.items[i];
+    lua_pushlstring(L, category.name->bytes, category.name->length);
+    lua_pushinteger(L, (lua_Integer)(gives_first_trials ? category.first_trial : category.count));
+    lua_rawset(L, -3);
+  }
+  lua_setfield(L, -2, name);
+}
+
+typedef void field_setter(lua_State *L, const talus_metric *metric, talus_count named);
+
+static void push_metrics(lua_State *L, talus_tally *tally, field_setter *set_own_fields) {
+  lua_newtable(L);
+  for (size_t i = 0; i < tally->metrics.count; i++) {
+    talus_count named = tally->names.list.items[i];
+    talus_metric *metric = &tally->metrics.items[i];
+    talus_metric_kind kind = talus_metric_kind_of(metric);
+    lua_pushlstring(L, named.name->bytes, named.name->length);
+    lua_newtable(L);
+    lua_pushstring(L, talus_metric_kind_name(kind));
+    lua_setfield(L, -2, "kind");
+    set_number(L, "count", (double)named.count);
+    if (kind == TALUS_CATEGORY_METRIC) set_categories(L, "counts", &metric->categories, false);
+    if (kind == TALUS_NUMBER_METRIC) {
+      talus_histogram_finish(&metric->histogram);
+      set_extremes(L, metric);
+      set_buckets(L, &metric->histogram);
+    }
+    set_own_fields(L, metric, named);
+    lua_rawset(L, -3);
+  }
+}
+
+static void set_account(lua_State *L, const talus_metric *metric, talus_count named) {
+  const talus_metric_kind kind = talus_metric_kind_of(metric);
+  set_number(L, "firstTrial", (double)named.first_trial);
+  if (kind == TALUS_BOOLEAN_METRIC) set_number(L, "trues", (double)metric->true_count);
+  if (kind == TALUS_CATEGORY_METRIC) set_categories(L, "firstTrials", &metric->categories, true);
+  if (kind != TALUS_NUMBER_METRIC) return;
+  set_sum(L, "positive", &metric->moments.positive);
+  set_sum(L, "negative", &metric->moments.negative);
+  set_sum(L, "squares", &metric->moments.squares);
+  lua_pushboolean(L, metric->histogram.is_rounded);
+  lua_setfield(L, -2, "rounded");
+}
+
+void talus_ledger_push(lua_State *L, talus_tally *tally) {
+  push_metrics(L, tally, set_account);
+}
+
+static void set_quantile(lua_State *L, const char *name, const talus_metric *metric, uint64_t count,
+                         unsigned percent) {
+  // Rounding may have carried it past the numbers that really came up.
+  double quantile = talus_histogram_quantile(&metric->histogram, count, percent);
+  set_number(L, name, fmin(fmax(quantile, metric->least.number), metric->most.number));
+}
+
+static void set_figures(lua_State *L, const talus_metric *metric, talus_count named) {
+  const talus_metric_kind kind = talus_metric_kind_of(metric);
+  if (kind == TALUS_BOOLEAN_METRIC)
+    set_number(L, "mean", (double)metric->true_count / (double)named.count);
+  if (kind != TALUS_NUMBER_METRIC) return;
+  set_number(L, "mean", talus_moments_mean(&metric->moments, named.count));
+  if (named.count > 1)
+    set_number(L, "stddev", talus_moments_deviation(&metric->moments, named.count));
+  set_quantile(L, "p50", metric, named.count, 50);
+  set_quantile(L, "p90", metric, named.count, 90);
+  set_quantile(L, "p99", metric, named.count, 99);
+}
+
+void talus_ledger_push_figures(lua_State *L, talus_tally *tally) {
+  push_metrics(L, tally, set_figures);
+}
