@@ -202,6 +202,12 @@ end
 ---@param path string
 ---@param inputs string[]
 function command.checkOutput(flag, path, inputs)
+  if path:find "%.lua$" then
+    command.misuse(("%s would overwrite %s, or pass for Lua; name another file"):format(flag, path))
+  end
+  if path:find "^/dev/[^/]*$" then
+    command.misuse(("%s takes a file, not a device; without it, results go to standard output"):format(flag))
+  end
   local canWrite, reason = system.canReplace(path)
   if not canWrite then command.fail(("can't write %s: %s"):format(path, reason)) end
   local target = system.realPath(path)

@@ -63,7 +63,7 @@ local flags = {
   {
     name = "--exact",
     help = "Enumerate the dice, in at most --trials runs (default 1e6)",
-    excludes = { ["--until"] = "exact odds have no interval", ["--verify"] = "it checks each run itself" },
+    excludes = { ["--until"] = "exact odds have no interval", ["--verify"] = "it plays its first run again by itself" },
   },
   {
     name = "--tolerance",

@@ -176,11 +176,12 @@ static int runner_figures(lua_State *L) {
   return 1;
 }
 
-// Makes way for the message handler, and takes the store's checkpoint.
+// Makes way for the message handler, and takes the store's checkpoint if it has none.
 static void prepare_for_trials(lua_State *L) {
   lua_pushcfunction(L, talus_trial_on_error);
   lua_insert(L, TALUS_TRIAL_HANDLER);
-  talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
+  const talus_lua_store *store = talus_lua_test(L, TALUS_TRIAL_STORE, &talus_store_class);
+  if (!store || !store->core.has_checkpoint) talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
 }
 
 // trial(store, trial, params, seed, number, instructions): whether it succeeded, and its metrics or

@@ -4,6 +4,9 @@ local script = {}
 ---@type table<string, string> The files of the modules that were found beside a script.
 local found = {}
 
+---@type function?
+local searcher
+
 ---@param path string
 ---@return string? source
 ---@return string? refusal
@@ -42,11 +45,35 @@ function script.compile(path, source)
     return table.concat(misses, "\n\t")
   end
   -- A searcher and not package.path, in which a folder's name can't have a `?` or a `;`.
-  table.insert(rawget(package, "searchers"), 2, beside)
+  local searchers = rawget(package, "searchers")
+  if searchers[2] == searcher then table.remove(searchers, 2) end
+  searcher = beside
+  table.insert(searchers, 2, beside)
 
   -- As Lua's own loader does, pass over a byte-order mark and a first line that starts with #.
   local chunk, refusal = load(source:gsub("^\239\187\191", ""):gsub("^#[^\r\n]*", ""), "@" .. path, "t")
   return chunk or error(refusal, 0)
+end
+
+---Gives a function that forgets the modules and globals which are added from now on, so that a script can
+---be run afresh. Talus's own modules keep nothing of a script's.
+---@return fun()
+function script.mark()
+  local modules, globals = {}, {}
+  for name in pairs(package.loaded) do
+    modules[name] = true
+  end
+  for name in pairs(_G) do
+    globals[name] = true
+  end
+  return function()
+    for name in pairs(package.loaded) do
+      if not modules[name] and not package.preload[name] then package.loaded[name] = nil end
+    end
+    for name in pairs(_G) do
+      if not globals[name] then rawset(_G, name, nil) end
+    end
+  end
 end
 
 ---The text of a module that came from a Lua file.

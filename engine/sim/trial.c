@@ -48,6 +48,13 @@ static talus_guard **guard_of(lua_State *L) {
   return guard;
 }
 
+// To fire there would hide where it first did.
+static bool is_describing_a_failure(lua_State *L) {
+  lua_Debug call;
+  return lua_getstack(L, 0, &call) && lua_getinfo(L, "S", &call) &&
+         !strcmp(call.source, "@talus/sim/failure.lua");
+}
+
 static void check_guard(lua_State *L, lua_Debug *event) {
   (void)event;
   talus_guard *guard = *guard_of(L);
@@ -58,6 +65,7 @@ static void check_guard(lua_State *L, lua_Debug *event) {
   if (is_wanted && guard->instructions < guard->most_instructions) return;
   // From now on at every instruction, so that a pcall in a loop can't swallow the error.
   lua_sethook(L, check_guard, LUA_MASKCOUNT, 1);
+  if (is_describing_a_failure(L)) return;
   luaL_where(L, 0);
   lua_pushfstring(L,
                   "stopped after %s Lua instructions; look for a loop that never ends, or raise "

@@ -40,7 +40,7 @@
 ---@field figures fun(ledger: talus.Ledger): table<string, talus.Metric>
 ---@field trial fun(store: talus.Store, trial: function, params: table, seed: integer|string, number: integer, instructions: integer): boolean, any
 ---@field explore fun(store: talus.Store, trial: function, params: table, visit: function, tolerance: number, instructions: integer): number?, string?
----@field call fun(instructions: integer|false, fn: function, ...: any): boolean, any
+---@field call fun(instructions: integer|false, fn: function, ...: any): boolean, ...
 ---@field isInterrupted fun(): boolean
 ---@field digest fun(text: string): string
 local runner = {}

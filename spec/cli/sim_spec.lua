@@ -237,6 +237,10 @@ return {
       contains(err, "stopped after 100000 Lua instructions")
       contains(err, "--max-instructions 100000 --trial")
     end
+    contains(
+      failure(scenario "store:dispatch(function() while true do end end)", "--max-instructions 1e5"),
+      "s.lua:5: stopped after"
+    )
     contains(failure(scenario("", "while true do end"), "--max-instructions 1e5"), "setup failed")
   end,
 

@@ -65,7 +65,9 @@ return {
       { "hit=0.3..0.5 --sweep bonus=0,1", 1, "FAILED: hit at bonus=1 is 5" },
       { "hti=0..1", 1, 'did you mean "hit"?' },
       { "kind=0..1", 1, "name one, as in kind.hit" },
-      { "kind.mis=..0.1", 0, 'it never came up; did you mean "miss"?' },
+      { "kind.mis=..0.1", 1, 'it never came up; did you mean "miss"?' },
+      { "kind.fumble=..0.1", 0, "it never came up" },
+      { "hit=..50", 1, "write 40% or 0.4" },
       { "hit=0.6..0.5", 2, "from low to high" },
       { "hit=0.5", 2, "from low to high" },
     }
@@ -117,9 +119,41 @@ return {
     lu.assertEquals(loose.code, 0)
   end,
 
+  ["under --exact, what is unexplored counts against a check"] = function()
+    local source =
+      scenario "local n = roll(store, 100) return { hit = n <= 38, rare = n == 1 and roll(store, 100) or nil }"
+    assertEnds(simulate(source, "--exact --tolerance 0.005"), 1, "in which rare is given")
+    source = scenario "return { hit = roll(store, 100) <= 38 }"
+    assertEnds(simulate(source, "--exact --tolerance 5% --expect hit=39%..45%"), 1, "not surely within")
+    assertEnds(simulate(source, "--exact --expect hit=38%..38%"), 0, "ok: hit is 38%")
+  end,
+
+  ["--exact loads the scenario afresh for each point"] = function()
+    local source = scenario(
+      "return { hp = crab.hp }",
+      "crab = require 'crab' crab.hp = crab.hp + params.add * counted 'n' return talus.createStore()",
+      "add = 0"
+    )
+    sim.inFolder(
+      { ["s.lua"] = source, ["crab.lua"] = "return { hp = 10 }" },
+      function(talus)
+        lu.assertEquals(
+          sim.decode(talus("sim s.lua --exact --sweep add=1..3 --format json").out).points[3].metrics.hp.mean,
+          13
+        )
+      end
+    )
+  end,
+
+  ["--until waits for a metric that is rare"] = function()
+    local source = scenario "local n = counted 'n' return { y = 1, x = n > 15000 and n % 2 or nil }"
+    lu.assertEquals(pointOf(simulate(source, "--format json --threads 1 --until x=0.1")).trials, 20000)
+  end,
+
   ["--exact refuses what it can't follow"] = function()
     local cases = {
       ["return { x = roll(store, 5 + counted 'n') }"] = "took a different path on the same dice",
+      ["return { x = roll(store, 6) + counted 'n' }"] = 'gave {"x": 2} at first, and {"x": 8} at the end',
       ["store:fork()"] = "store:fork would repeat dice",
       ["store:undo()"] = "store:undo would repeat dice",
       ["require('talus.testing').forceDice(store, { 1 })"] = "can't be forced",

@@ -1,12 +1,13 @@
 -- `--exact`: the trial is played once for each way that its dice can fall.
 local command = require "talus.cli.command"
 local job = require "talus.cli.lab.job"
+local native = require "talus.native"
 local runner = require "talus.sim.runner"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 local text = require "talus.report.text"
 
-local TOLERANCE, RUNS_BETWEEN_LOOKS = 1e-9, 1000
+local TOLERANCE, RARE_METRIC_SHARE, RUNS_BETWEEN_LOOKS = 1e-9, 1e-4, 1000
 local KINDS = { boolean = "boolean", number = "number", string = "category" }
 
 ---@alias talus.Spread { count: integer, p: table<any, number> } A metric's runs, and each value's chance.
@@ -68,9 +69,9 @@ end
 ---@param progress talus.Progress
 ---@return talus.Point
 local function enumerate(self, params, tolerance, progress)
-  local spreads, runs = {}, 0
+  local spreads, runs, first = {}, 0, nil
   local function visit(metrics, p)
-    runs = runs + 1
+    runs, first = runs + 1, first or native.encodeTagged(metrics, "metrics")
     for name, value in talus.pairs(p > 0 and metrics or {}) do
       local spread = spreads[name] or { count = 0, p = {} }
       spreads[name], spread.count, spread.p[value] = spread, spread.count + 1, (spread.p[value] or 0) + p
@@ -79,12 +80,26 @@ local function enumerate(self, params, tolerance, progress)
     progress.show(runs)
     return runs < self.trials and not runner.isInterrupted()
   end
-  local store, own = job.setUp(self, params)
-  local residual, reason = runner.explore(store, self.loaded.trial, own, visit, tolerance, self.instructions)
+  local store, play, own = job.setUp(self, params)
+  local residual, reason = runner.explore(store, play, own, visit, tolerance, self.instructions)
   if not residual then
     command.fail(
       ("the trial failed%s, on one of the ways that its dice can fall: %s"):format(text.at(self.sweeps, params), reason)
     )
+  end
+  local again
+  runner.explore(
+    store,
+    play,
+    own,
+    function(metrics) again = native.encodeTagged(metrics, "metrics") end,
+    tolerance,
+    self.instructions
+  )
+  if again ~= first then
+    local form =
+      "the same dice gave %s at first, and %s at the end; look for a Lua variable that lasts from one trial to the next"
+    command.fail(form:format(first, again or "an error"))
   end
   progress.done = progress.done + runs
   local point = { params = params, trials = runs, residual = residual, metrics = {} }
@@ -92,6 +107,29 @@ local function enumerate(self, params, tolerance, progress)
     point.metrics[name] = figures(spread)
   end
   return point
+end
+
+---A metric that few trials give is judged by its own chance, since all that is left might bear on it.
+---@param self talus.Job
+---@param point talus.Point
+---@param tolerance number
+---@return talus.Verdict?
+local function shortfall(self, point, tolerance)
+  local left = ("%s%s left %.3g of the probability unexplored"):format(
+    text.counted(point.trials, "run"),
+    text.at(self.sweeps, point.params),
+    point.residual
+  )
+  if point.residual > tolerance then
+    local form = "%s, which is above the tolerance of %s; sample it without --exact, or raise --trials or --tolerance"
+    return { outcome = "failed", text = form:format(left, talus.formatNumber(tolerance)) }
+  end
+  for name, metric in talus.pairs(point.metrics) do
+    if point.residual > (metric.chance + point.residual) * math.max(tolerance, RARE_METRIC_SHARE) then
+      local form = "%s, which is too much beside the %.3g in which %s is given; lower --tolerance"
+      return { outcome = "failed", text = form:format(left, metric.chance, text.shown(name)) }
+    end
+  end
 end
 
 ---@param self talus.Job
@@ -105,17 +143,7 @@ return function(self)
     local point = enumerate(self, params, tolerance, progress)
     run.points[i], run.partial = point, runner.isInterrupted()
     if run.partial then break end
-    if point.residual > tolerance then
-      local form = "%s%s left %.3g of the probability unexplored, which is above the tolerance of %s; "
-        .. "sample it without --exact, or raise --trials or --tolerance"
-      local words = form:format(
-        text.counted(point.trials, "run"),
-        text.at(self.sweeps, params),
-        point.residual,
-        talus.formatNumber(tolerance)
-      )
-      table.insert(run.verdicts, { outcome = "failed", text = words })
-    end
+    run.verdicts[#run.verdicts + 1] = shortfall(self, point, tolerance)
   end
   return run, ("%s in %.2f s"):format(text.counted(progress.done, "run"), progress.seconds())
 end

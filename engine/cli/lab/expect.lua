@@ -4,8 +4,8 @@ local native = require "talus.native"
 local scenario = require "talus.sim.scenario"
 local text = require "talus.report.text"
 
--- An exact mean is a sum of many small parts, and one that is right on a bound must not fail by rounding.
-local EXACT_SLACK = 1e-12
+-- An exact mean that is right on a bound must not fail by rounding, or by the usual tolerance.
+local EXACT_SLACK = 1e-9
 
 ---@class talus.Expectation
 ---@field name string
@@ -33,25 +33,32 @@ end
 ---@return "ok"|"failed"
 ---@return string
 local function verdictOn(point, wanted)
-  local found, refusal = estimates.find(point, wanted.name)
-  if not found then return "failed", ("can't be checked: %s"):format(refusal) end
+  local found, remark, isSlip = estimates.find(point, wanted.name)
+  if not found then return "failed", ("can't be checked: %s"):format(remark) end
   local estimate = found[1]
   if estimate.category and point.metrics[wanted.name] then
     local form = "has categories; name one, as in %s.%s"
     return "failed", form:format(native.printable(wanted.name), native.printable(estimate.category))
   end
-  local slack = point.residual and (point.residual + EXACT_SLACK) * math.max(1, math.abs(estimate.mean)) or 0
-  local isWithin = estimate.mean >= wanted.low - slack and estimate.mean <= wanted.high + slack
+  if estimate.isShare and (wanted.low > 1 or wanted.high > 1 and wanted.high < math.huge) then
+    return "failed", ("is a share, from 0 to 1, so %s is no test; write 40%% or 0.4"):format(wanted.range)
+  end
+  if isSlip then return "failed", ("can't be checked: %s"):format(remark) end
+  -- What is unexplored could all lie on either side of a share.
+  local doubt = point.residual and estimate.isShare and point.residual / (estimate.metric.chance + point.residual) or 0
+  local slack = point.residual and EXACT_SLACK * math.max(1, math.abs(estimate.mean)) or 0
+  local least, most = estimate.mean * (1 - doubt), estimate.mean * (1 - doubt) + doubt
+  local isWithin = least >= wanted.low - slack and most <= wanted.high + slack
   local mean, interval = text.estimate(estimate)
   local words = ("is %s%s, %s %s"):format(
     mean,
     interval ~= "" and " (" .. interval .. ")" or "",
-    isWithin and "within" or "outside",
+    isWithin and "within" or doubt > EXACT_SLACK and "not surely within" or "outside",
     wanted.range
   )
   local function spans(bound) return estimate.ci95 and estimate.ci95[1] < bound and bound < estimate.ci95[2] end
   if spans(wanted.low) or spans(wanted.high) then words = words .. "; that may be chance, so try more trials" end
-  return isWithin and "ok" or "failed", words .. (refusal and "; " .. refusal or "")
+  return isWithin and "ok" or "failed", words .. (remark and "; " .. remark or "")
 end
 
 ---@param run talus.RunReport

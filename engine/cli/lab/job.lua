@@ -13,7 +13,7 @@ local text = require "talus.report.text"
 ---@field path string
 ---@field source string
 ---@field options table<string, any>
----@field loaded talus.Scenario
+---@field forget fun() Undoes the loading of the scenario.
 ---@field params table After `--set`.
 ---@field sweeps talus.Sweep[]
 ---@field grid table[] The parameters at each point.
@@ -33,6 +33,7 @@ function job.load(program, path, options)
   local source, unreadable = script.read(path)
   if not source then return command.fail(unreadable) end
   local instructions = options["--max-instructions"] or INSTRUCTIONS
+  local forget = script.mark()
   local loaded = command.expect(runner.call(instructions, scenario.load, path, source))
   local params, refusal = scenario.params(loaded, options["--set"])
   if not params then return command.misuse(refusal) end
@@ -46,7 +47,7 @@ function job.load(program, path, options)
     path = path,
     source = source,
     options = options,
-    loaded = loaded,
+    forget = forget,
     params = params,
     sweeps = sweeps,
     grid = sweep.grid(params, sweeps),
@@ -107,16 +108,19 @@ function job.fail(self, params, trial, reason)
   return command.fail(form:format(trial, where, reason, job.alone(self, params, trial)))
 end
 
----Runs `setup` in the program's own Lua state.
+---Loads the scenario afresh, and runs its `setup`, in the program's own Lua state.
 ---@param self talus.Job
 ---@param params table
 ---@return talus.Store
----@return table params As setup left them, for the trials.
+---@return function trial
+---@return table params As setup left them.
 function job.setUp(self, params)
-  local own = talus.toTable(params)
-  local isReady, store = runner.call(self.instructions, scenario.setUp, self.loaded, own)
+  self.forget()
+  local settings = job.settings(self, params)
+  local isReady, store, trial, own =
+    runner.call(self.instructions, scenario.prepare, self.path, self.source, rawget(table, "unpack")(settings))
   if not isReady then job.fail(self, params, 0, store) end
-  return store, own
+  return store, trial, own
 end
 
 ---Fresh Lua states for one point. Close it with `runner.close`.

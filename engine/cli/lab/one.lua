@@ -10,14 +10,14 @@ local talus = require "talus"
 ---@param self talus.Job
 return function(self)
   local seed, trial = self.options["--seed"], self.options["--trial"]
-  local store, params = job.setUp(self, self.params)
+  local store, play, params = job.setUp(self, self.params)
 
   -- A failing dispatch takes its messages back, and they are what led up to the failure.
   local lastError, leadUp
   native.watchErrors(function(err)
     lastError, leadUp = failure(err, ""), store:messages { all = true }
   end)
-  local ok, result = runner.trial(store, self.loaded.trial, params, seed, trial, self.instructions)
+  local ok, result = runner.trial(store, play, params, seed, trial, self.instructions)
   local diedOfIt = not ok and lastError and result:sub(1, #lastError) == lastError
   output.trial({
     path = self.path,

@@ -30,11 +30,18 @@ output.flags = {
   },
 }
 
+---@param path string It need not exist.
+---@return string
+local function resolved(path)
+  local folder, name = path:match "^(.-)([^/]*)$"
+  return system.realPath(path) or (system.realPath(folder .. ".") or folder) .. "/" .. name
+end
+
 ---So that a long run is not lost to a slip in a path.
 ---@param options table<string, any>
 ---@param inputs string[]
 function output.checkPaths(options, inputs)
-  if options["--out"] and options["--out"] == options["--report"] then
+  if options["--out"] and options["--report"] and resolved(options["--out"]) == resolved(options["--report"]) then
     command.misuse "--out and --report name the same file; give each its own"
   end
   for _, flag in ipairs { "--out", "--report" } do

@@ -25,11 +25,13 @@ end
 
 ---@param point talus.Point
 ---@param wanted talus.Precision
----@return "missing"|"constant"|"wide"|nil
+---@return "misspelt"|"missing"|"constant"|"wide"|nil
 ---@return string? reason
 local function shortfall(point, wanted)
-  local found, refusal = estimates.find(point, wanted.name)
-  if not found then return "missing", refusal end
+  local found, remark, isSlip = estimates.find(point, wanted.name)
+  -- A name may be that of a rare metric, unless it is close to another and too long to be so by chance.
+  isSlip = isSlip or not found and #wanted.name > 2 and native.nearest(wanted.name, talus.keys(point.metrics))
+  if isSlip or not found then return isSlip and "misspelt" or "missing", remark end
   local widest = 0
   for _, estimate in ipairs(found) do
     if not estimate.varies then
@@ -48,7 +50,7 @@ function precision.mayStop(self, point)
   local patience = self.options["--trials"] or PATIENCE
   for _, wanted in ipairs(self.options["--until"]) do
     local lack = shortfall(point, wanted)
-    if lack == "wide" or lack == "constant" and point.trials < patience then return false end
+    if lack == "wide" or (lack == "constant" or lack == "missing") and point.trials < patience then return false end
   end
   return true
 end
@@ -65,7 +67,7 @@ function precision.judge(self, run)
       local form = "%s%s is not known to within %s: %s"
       verdicts[#verdicts + 1] = lack
         and {
-          outcome = lack ~= "missing" and self.options["--trials"] and "note" or "failed",
+          outcome = lack ~= "missing" and lack ~= "misspelt" and self.options["--trials"] and "note" or "failed",
           text = form:format(
             native.printable(wanted.name),
             text.at(run.sweeps, point.params),

@@ -48,6 +48,7 @@ end
 ---@param self talus.Job
 return function(self)
   local options, program = self.options, system.program() or self.program
+  if options["--report"] then command.checkOutput("--report", options["--report"], { self.path }) end
   local stem = self.path:match("[^/]*$"):gsub("%.lua$", "")
   local folder = (options["--out"] or stem .. "-shards"):gsub("^%-", "./-")
   local results = ("%s/results.%s"):format(folder:gsub("/+$", ""), EXTENSIONS[options["--format"] or "table"])

@@ -78,6 +78,7 @@ end
 ---@param name string
 ---@return talus.Estimate[]?
 ---@return string? remark Why there is none; or that the category never came up.
+---@return boolean? isSlip If it never did, whether one with nearly its name has.
 function estimates.find(point, name)
   if point.metrics[name] then return estimates.of(point.metrics[name]) end
   for dot in name:gmatch "()%." do
@@ -85,7 +86,9 @@ function estimates.find(point, name)
     if metric and metric.kind == "category" then
       local estimate = estimateOf(metric, category)
       local remark = estimate.mean == 0 and "it never came up; " .. talus.suggest(category, categoriesOf(metric))
-      return { estimate }, remark and native.printable(remark) or nil
+      return { estimate },
+        remark and native.printable(remark) or nil,
+        remark and native.nearest(category, categoriesOf(metric)) ~= nil
     end
   end
   local advice = native.printable(talus.suggest(name, talus.keys(point.metrics)))

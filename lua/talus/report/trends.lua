@@ -8,7 +8,7 @@ local element, number = markup.element, markup.number
 
 ---@alias talus.Line { label?: string, at: table<integer, talus.Estimate> } By position in a sweep.
 
-local MOST_DOTS = 40
+local MOST_DOTS, INTERVALS_IN_A_RAMP = 40, 6
 
 -- From light to dark, so that it reads in grey and to the colour-blind.
 local HEAT = { { 250, 246, 214 }, { 160, 214, 180 }, { 62, 168, 184 }, { 40, 96, 166 }, { 32, 38, 104 } }
@@ -166,6 +166,22 @@ local function listedInOrder(swept)
   return axes.listed(values, text.shown(swept.name))
 end
 
+---Differences that are within the usual interval must look small.
+---@param series talus.Series
+---@param low number
+---@param high number
+---@return number, number
+local function widened(series, low, high)
+  local widths = {}
+  for _, estimate in pairs(series.at) do
+    widths[#widths + 1] = estimate.ci95 and estimate.ci95[2] - estimate.ci95[1]
+  end
+  table.sort(widths)
+  local margin = math.max(0, INTERVALS_IN_A_RAMP * (widths[math.ceil(#widths / 2)] or 0) - (high - low)) / 2
+  if series.kind == "number" then return low - margin, high + margin end
+  return math.max(0, low - margin), math.min(1, high + margin)
+end
+
 ---The colours span the whole series, so that the maps of a larger grid can be compared.
 ---@param series talus.Series
 ---@param across talus.Sweep
@@ -175,6 +191,7 @@ end
 function trends.heatMap(series, across, up, lines)
   local frame, cells = axes.frame(listedInOrder(across), listedInOrder(up)), {}
   local low, high = range({ series }, false)
+  low, high = widened(series, low, high)
   local width, height, columns = frame.x(2) - frame.x(1), frame.y(1) - frame.y(2), trends.order(across)
   local function addCell(estimate, x, y, where)
     local heat, label =
