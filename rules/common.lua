@@ -5,24 +5,8 @@ local STEPS_FOR_AN_ITEM = 16
 
 local common = {}
 
--- A pack copies an entry each time that it is asked, and these modules never change theirs.
-local entries = setmetatable({}, { __mode = "k" })
-
 ---An entry of the store's pack. A save may hold the id of one that it no longer has.
----@param state table Any view of it.
----@param section string
----@param id string
----@return table?
-function common.find(state, section, id)
-  local pack = talus.content.of(state)
-  local sections = entries[pack] or {}
-  local known = sections[section] or {}
-  if not known[id] then
-    local entry = pack:find(section, id)
-    entries[pack], sections[section], known[id] = sections, known, entry
-  end
-  return known[id]
-end
+common.find = talus.content.entry
 
 ---The same for an id from the programmer, whose mistake it is if that is unknown.
 ---@param state table

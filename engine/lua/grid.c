@@ -143,6 +143,37 @@ static int grid_read(lua_State *L) {
   return 1;
 }
 
+// grid:write(values, x, y, width, height)
+static int grid_write(lua_State *L) {
+  talus_view *view = check_grid(L);
+  talus_runtime *runtime = view->runtime;
+  const rectangle area = check_rectangle(L, view, 3);
+  const uint32_t count = area.width * area.height;
+  talus_lua_spend_on_cells(L, runtime, count);
+  // All are checked first, since nothing rolls a loose grid back.
+  const size_t mark = runtime->held.count;
+  talus_budget budget =
+      talus_budget_start(&runtime->heap, (talus_limits){0, UINT64_MAX, UINT64_MAX});
+  const talus_value values =
+      talus_lua_import_held(L, runtime, 2, &budget, TALUS_MAX_DEPTH, "values");
+  bool ok = values.kind == TALUS_TABLE && values.table->count == count;
+  for (uint32_t n = 0; ok && n < count; n++) {
+    const talus_value value = talus_table_get(values.table, talus_whole_key(n + 1));
+    ok = value.kind != TALUS_NIL && !talus_is_node(value);
+  }
+  if (!ok)
+    talus_error_set(&runtime->heap.error, TALUS_INVALID_VALUE,
+                    "write takes a list of %u booleans, numbers or strings, one for each cell",
+                    count);
+  for (uint32_t n = 0; ok && n < count; n++) {
+    const rectangle cell = {area.x + n % area.width, area.y + n / area.width, 1, 1};
+    ok = write_cells(view, cell, talus_table_get(values.table, talus_whole_key(n + 1)));
+  }
+  talus_lua_let_go(runtime, mark);
+  if (!ok) raise_in(L, view);
+  return 0;
+}
+
 // grid:contains(x, y)
 static int grid_contains(lua_State *L) {
   const talus_grid *grid = grid_of(check_grid(L));
@@ -209,8 +240,8 @@ void talus_lua_open_grids(lua_State *L) {
       {NULL, NULL},
   };
   static const luaL_Reg methods[] = {
-      {"get", grid_get},   {"set", grid_set},           {"fill", grid_fill},
-      {"read", grid_read}, {"contains", grid_contains}, {NULL, NULL},
+      {"get", grid_get},     {"set", grid_set},           {"fill", grid_fill}, {"read", grid_read},
+      {"write", grid_write}, {"contains", grid_contains}, {NULL, NULL},
   };
   static const luaL_Reg functions[] = {
       {"grid", native_grid}, {"isGrid", native_is_grid}, {NULL, NULL}};

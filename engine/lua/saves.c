@@ -144,6 +144,7 @@ static bool replace_slices(talus_heap *heap, talus_table *state, const talus_tab
 }
 
 // As a transaction of its own. It is bounded by memory alone, since it is not the work of a rule.
+// With no save, it only fits the world to its pack.
 static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
                     bool has_other_pack) {
   const talus_savepoint start = talus_store_begin(store);
@@ -152,7 +153,7 @@ static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
   lv->visit.store = store;
   lv->visit.ev.budget = &store->budget;
   // Every trial that starts from one save would otherwise have the same dice.
-  bool ok = talus_snapshot_restore(store, save) &&
+  bool ok = (!save || talus_snapshot_restore(store, save)) &&
             (!store->is_in_trial || store->totals.seed == start.totals.seed ||
              talus_dice_reseed(store, store->totals.seed));
   store->budget = usual;
@@ -172,30 +173,26 @@ static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
   return ok;
 }
 
-// restore(store, save, slices, hasOtherPack): the slices replace those of the save, which is spent.
-// Returns the world's ids that the pack lacks, as keys.
-static int native_restore(lua_State *L) {
-  enum { SAVE = 2, SLICES, HAS_OTHER_PACK };
-  lua_settop(L, HAS_OTHER_PACK);
-  luaL_checktype(L, SLICES, LUA_TTABLE);
-  talus_runtime *runtime = talus_lua_runtime(L);
-  talus_heap *heap = &runtime->heap;
-  const size_t mark = runtime->held.count;
-  talus_budget budget = unlimited(heap);
-  talus_value slices =
-      talus_lua_import_held(L, runtime, SLICES, &budget, TALUS_MAX_DEPTH + 1, "state");
+enum { SAVE = 2, SLICES, HAS_OTHER_PACK };
+
+// Returns the world's ids that the pack lacks, as keys. With no slices, the save is only looked at.
+static int take_save(lua_State *L, const talus_table *slices, size_t mark) {
   talus_lua_store *self = talus_lua_check_at_rest(L, "restore", false);
+  talus_runtime *runtime = self->runtime;
+  talus_heap *heap = &runtime->heap;
+  talus_budget budget = unlimited(heap);
   talus_table *save = check_decoded(L, SAVE);
   talus_value state = talus_table_get_named(heap, save, "state", strlen("state"));
   luaL_argcheck(L, state.kind == TALUS_TABLE, SAVE, "expected a state");
+  const bool has_other_pack = !slices || lua_toboolean(L, HAS_OTHER_PACK);
 
   talus_lua_visit lv;
   talus_lua_start_looking(L, self->world, &lv);
   lv.visit.ev.budget = &budget;
   talus_table *unknown = talus_scratch_table(&lv.visit.ev);
-  bool ok = unknown && replace_slices(heap, state.table, slices.table) &&
+  bool ok = unknown && (!slices || replace_slices(heap, state.table, slices)) &&
             talus_world_inspect(&lv.visit, state.table, unknown) &&
-            restore(&lv, &self->core, save, lua_toboolean(L, HAS_OTHER_PACK));
+            restore(&lv, &self->core, slices ? save : NULL, has_other_pack);
   lv.visit.ev.budget = &budget;
   talus_lua_let_go(runtime, mark);
   talus_lua_end_visit(&lv, ok, talus_table_value(unknown));
@@ -203,6 +200,23 @@ static int native_restore(lua_State *L) {
   talus_lua_let_go(runtime, mark);
   talus_lua_report_growth(L, runtime);
   return 1;
+}
+
+// restore(store, save, slices, hasOtherPack): the slices replace those of the save, which is spent.
+static int native_restore(lua_State *L) {
+  lua_settop(L, HAS_OTHER_PACK);
+  luaL_checktype(L, SLICES, LUA_TTABLE);
+  talus_runtime *runtime = talus_lua_runtime(L);
+  const size_t mark = runtime->held.count;
+  talus_budget budget = unlimited(&runtime->heap);
+  talus_value slices =
+      talus_lua_import_held(L, runtime, SLICES, &budget, TALUS_MAX_DEPTH + 1, "state");
+  return take_save(L, slices.table, mark);
+}
+
+// fitWorld(store, save): after a change of pack. The save is of the store as it is.
+static int native_fit_world(lua_State *L) {
+  return take_save(L, NULL, talus_lua_runtime(L)->held.count);
 }
 
 static int native_fingerprint(lua_State *L) {
@@ -252,6 +266,7 @@ void talus_lua_open_saves(lua_State *L) {
       {"decodeTagged", native_decode_tagged},
       {"checksum", native_checksum},
       {"restore", native_restore},
+      {"fitWorld", native_fit_world},
       {"fingerprint", native_fingerprint},
       {"setRecorder", native_set_recorder},
       {"isRecording", native_is_recording},

@@ -118,13 +118,11 @@ void talus_lua_perform(lua_State *L, talus_transaction *t) {
 
 bool talus_lua_is_allowed(lua_State *L, talus_transaction *t, talus_table *action) {
   talus_heap *heap = t->store->core.heap;
-  const talus_value type = talus_table_get_named(heap, action, "type", strlen("type"));
-  if (type.kind != TALUS_STRING ||
-      !talus_type_field(&t->store->world->pack->dialect->actions, type.string))
-    return true;
+  const talus_string *type = talus_world_action_type(t->store->world, action);
+  if (!type) return true;
   talus_lua_visit lv;
   talus_lua_start_visit(L, t, &lv);
-  bool is = talus_world_check_action(&lv.visit, type.string, action);
+  bool is = talus_world_check_action(&lv.visit, type, action);
   talus_lua_end_visit(&lv, is || heap->error.code == TALUS_INVALID_ACTION, talus_nil());
   return is;
 }

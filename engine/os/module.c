@@ -6,6 +6,9 @@
 
 #include "lua/compat.h"
 #include "os/files.h"
+#include "os/lookout.h"
+
+#define LOOKOUT_CLASS "talus lookout"
 
 // Those that this process may use.
 static int os_cores(lua_State *L) {
@@ -126,6 +129,38 @@ static int os_now(lua_State *L) {
   return 1;
 }
 
+static int os_stop_looking(lua_State *L) {
+  talus_lookout **lookout = luaL_checkudata(L, 1, LOOKOUT_CLASS);
+  if (*lookout) talus_lookout_close(*lookout);
+  *lookout = NULL;
+  return 0;
+}
+
+// lookOut(folders): a lookout, or nil and the reason. A folder that has gone is passed over.
+static int os_look_out(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  talus_lookout **lookout = talus_lua_new_userdata(L, sizeof(talus_lookout *), false);
+  *lookout = NULL;
+  luaL_getmetatable(L, LOOKOUT_CLASS);
+  lua_setmetatable(L, -2);
+  int status = talus_lookout_open(lookout);
+  for (int i = 1; (!status || status == UV_ENOENT) && i <= (int)lua_rawlen(L, 1); i++) {
+    (void)lua_rawgeti(L, 1, i);
+    status = talus_lookout_add(*lookout, luaL_checkstring(L, -1));
+    lua_pop(L, 1);
+  }
+  return !status || status == UV_ENOENT ? 1 : push_status(L, status);
+}
+
+// awaitNews(lookout, seconds): whether anything has happened.
+static int os_await_news(lua_State *L) {
+  talus_lookout **lookout = luaL_checkudata(L, 1, LOOKOUT_CLASS);
+  const double seconds = luaL_checknumber(L, 2);
+  luaL_argcheck(L, *lookout && seconds >= 0 && seconds < 1e9, 2, "expected a time to wait");
+  lua_pushboolean(L, talus_lookout_wait(*lookout, (uint64_t)(seconds * 1000 + 0.999)));
+  return 1;
+}
+
 int luaopen_talus_os(lua_State *L) {
   static const luaL_Reg functions[] = {{"cores", os_cores},
                                        {"isTerminal", os_is_terminal},
@@ -137,7 +172,13 @@ int luaopen_talus_os(lua_State *L) {
                                        {"realPath", os_real_path},
                                        {"program", os_program},
                                        {"now", os_now},
+                                       {"lookOut", os_look_out},
+                                       {"awaitNews", os_await_news},
+                                       {"stopLooking", os_stop_looking},
                                        {NULL, NULL}};
+  luaL_newmetatable(L, LOOKOUT_CLASS);
+  lua_pushcfunction(L, os_stop_looking);
+  lua_setfield(L, -2, "__gc");
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);
   return 1;

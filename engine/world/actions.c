@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "world/parts.h"
 
 talus_table *talus_world_subject(talus_visit *v, const talus_table *action) {
@@ -25,6 +27,16 @@ static bool set_attribute(talus_visit *v, const talus_table *action, talus_outco
          talus_world_tell(v, TALUS_REPORT_ATTRIBUTE_SET, fields) && talus_world_reclamp(v, id);
 }
 
+static bool set_level(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+  (void)outcome;
+  talus_table *entity = talus_world_subject(v, action);
+  if (!entity) return false;
+  talus_value id = v->source = talus_action_field(v, action, TALUS_TERM_ID);
+  talus_value fields[] = {id, talus_action_field(v, action, TALUS_TERM_LEVEL)};
+  return talus_world_set(v, entity, TALUS_TERM_LEVEL, fields[1]) &&
+         talus_world_tell(v, TALUS_REPORT_LEVEL_SET, fields) && talus_world_reclamp(v, id);
+}
+
 static bool remember(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
   (void)outcome;
   talus_value fields[] = {talus_action_field(v, action, TALUS_TERM_KEY),
@@ -47,9 +59,18 @@ const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT] = {
     {"world/equip", talus_world_equip},
     {"world/unequip", talus_world_unequip},
     {"world/setAttribute", set_attribute},
+    {"world/setLevel", set_level},
     {"world/remember", remember},
     {"world/advanceDay", advance_day},
 };
+
+const talus_string *talus_world_action_type(const talus_world *world, talus_table *action) {
+  const talus_value type =
+      talus_table_get_named(world->pack->arena.heap, action, "type", strlen("type"));
+  bool is_ours =
+      type.kind == TALUS_STRING && talus_type_field(&world->pack->dialect->actions, type.string);
+  return is_ours ? type.string : NULL;
+}
 
 // Only the declared fields, and those that may be slips for them. The rest need not be JSON.
 static bool describe(talus_visit *v, const talus_type *record, talus_table *action,

@@ -15,7 +15,8 @@
   X(CURRENCY_GAINED, "currencyGained") X(CURRENCY_LOST, "currencyLost") X(MOVED, "moved") \
   X(EMITTED, "emitted") X(NOISE, "noise") X(REFUSED, "refused") X(SPAWNED, "spawned") \
   X(DESPAWNED, "despawned") X(EQUIPPED, "equipped") X(UNEQUIPPED, "unequipped") \
-  X(ATTRIBUTE_SET, "attributeSet") X(REMEMBERED, "remembered") X(DAY_ADVANCED, "dayAdvanced")
+  X(ATTRIBUTE_SET, "attributeSet") X(REMEMBERED, "remembered") X(DAY_ADVANCED, "dayAdvanced") \
+  X(LEVEL_SET, "levelSet")
 // clang-format on
 
 #define TALUS_REPORT_CONSTANT(name, text) TALUS_REPORT_##name,

@@ -84,10 +84,7 @@ static bool are_entities(inspection *in, talus_table *root) {
 static void note_action(inspection *in, talus_value action) {
   talus_visit *v = in->v;
   if (action.kind != TALUS_TABLE) return;
-  const talus_value type = talus_table_get_named(v->ev.heap, action.table, "type", strlen("type"));
-  if (type.kind != TALUS_STRING ||
-      !talus_type_field(&v->world->pack->dialect->actions, type.string))
-    return;
+  if (!talus_world_action_type(v->world, action.table)) return;
   note_id(in, TALUS_MONSTERS, talus_world_get(v, action.table, TALUS_TERM_FROM));
   note_id(in, TALUS_ANCESTRIES, talus_world_get(v, action.table, TALUS_TERM_ANCESTRY));
   note_id(in, TALUS_ITEMS, talus_world_get(v, action.table, TALUS_TERM_ITEM));
@@ -150,10 +147,13 @@ static bool add_resources(talus_visit *v, talus_value id, talus_table *entity) {
   talus_table *levels = talus_world_part(v, entity, TALUS_TERM_RES);
   for (size_t i = 0; i < shelf->entries.count; i++) {
     talus_value name = talus_string_value(shelf->entries.items[i].id);
-    if (talus_world_at(v, levels, name).kind) continue;
+    const talus_value level = talus_world_at(v, levels, name);
     talus_bounds bounds;
     bool is_known = talus_world_bounds(v, id, shelf->entries.items[i].node, &bounds);
-    if ((!is_known && v->ev.heap->error.code != TALUS_PROGRAM_ERROR) ||
+    if (!is_known && v->ev.heap->error.code != TALUS_PROGRAM_ERROR) return false;
+    // One that would be left empty waits for its next change, which runs what follows from that.
+    bool is_over = is_known && level.number > bounds.max && bounds.max > bounds.min;
+    if ((!level.kind || is_over) &&
         !talus_world_put(v, levels, name, talus_number(is_known ? bounds.max : 0)))
       return false;
   }

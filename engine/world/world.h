@@ -107,15 +107,19 @@ typedef struct {
   bool (*perform)(talus_visit *v, const talus_table *action, talus_outcome *outcome);
 } talus_world_action;
 
-enum { TALUS_WORLD_SPAWN, TALUS_WORLD_ACTION_COUNT = 7 };
+enum { TALUS_WORLD_SPAWN, TALUS_WORLD_ACTION_COUNT = 8 };
 extern const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT];
 
 // Checks the form of a saved state's world, and makes each id in it that the pack lacks a key of
 // `unknown`.
 bool talus_world_inspect(talus_visit *v, talus_table *state, talus_table *unknown);
 
-// Gives every entity the attributes and resources that the pack has gained.
+// Gives every entity the attributes and resources that the pack has gained, and lowers resources to
+// new maximums.
 bool talus_world_complete(talus_visit *v);
+
+// Its type, if it is one of the world's; or NULL.
+const talus_string *talus_world_action_type(const talus_world *world, talus_table *action);
 
 // Before it is performed.
 bool talus_world_check_action(talus_visit *v, const talus_string *type, talus_table *action);

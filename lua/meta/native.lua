@@ -63,6 +63,8 @@
 ---@field decodeTagged fun(text: string): any, any, string?
 ---@field checksum fun(save: table): string
 ---@field restore fun(store: talus.Store, save: table, slices: table, hasOtherPack: boolean): table<string, true>
+---@field swapPack fun(store: talus.Store, pack: talus.Pack)
+---@field fitWorld fun(store: talus.Store, save: table): table<string, true>
 ---@field fingerprint fun(pack: talus.Pack): string
 ---@field setRecorder fun(store: talus.Store, recorder?: function)
 ---@field isRecording fun(store: talus.Store): boolean

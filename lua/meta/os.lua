@@ -12,6 +12,9 @@
 ---@field realPath fun(path: string): string?
 ---@field program fun(): string?
 ---@field now fun(): number
+---@field lookOut fun(folders: string[]): userdata|false, string
+---@field awaitNews fun(lookout: userdata, seconds: number): boolean
+---@field stopLooking fun(lookout: userdata)
 local system = {}
 
 return system

@@ -10,22 +10,36 @@ local native = require "talus.native"
 ---@field load fun(path: string, ...: string): talus.Pack Files or folders, each overlaid on those before.
 ---@field parse fun(files: table<string, string|table>, ...: table): talus.Pack The same, from texts by name.
 ---@field of fun(state: table): talus.Pack The pack of the store that a view is from.
+---@field entry fun(state: table, section: string, id: string): table? As that pack's `find`, but kept and shared.
 
 local LONGEST_FILE = 2 ^ 28
 
----Hidden files are left out: editors and archivers make them.
 ---@param folder string
 ---@return string[] paths In name order.
 local function listFolder(folder)
-  local system = files.system "pass the folder's files to talus.content.parse"
-  local names, refusal = system.list(folder)
-  local paths = {}
-  for _, name in ipairs(names or files.unreadable(folder, refusal)) do
-    local path = folder:gsub("/$", "") .. "/" .. name
-    if name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" and not system.isSpecial(path) then paths[path] = true end
+  local paths, refusal = files.inFolder(folder)
+  if not paths then return files.unreadable(folder, refusal) end
+  if not paths[1] then files.unreadable(folder, "the folder has no .json files") end
+  return paths
+end
+
+-- A pack copies an entry each time that it is asked.
+local kept = setmetatable({}, { __mode = "k" })
+
+---@param state table
+---@param section string
+---@param id string
+---@return table?
+local function entry(state, section, id)
+  local pack = native.contentOf(state)
+  local sections = kept[pack] or {}
+  local entries = sections[section] or {}
+  if entries[id] == nil then
+    local found = pack:find(section, id)
+    if id == nil then return found end
+    kept[pack], sections[section], entries[id] = sections, entries, found
   end
-  if not next(paths) then files.unreadable(folder, "the folder has no .json files") end
-  return native.keys(paths)
+  return entries[id]
 end
 
 ---@param found talus.PackFile[]
@@ -81,5 +95,5 @@ return function(dialect, checks)
       return pack and checked(pack, checks) or faults.raise("invalid_content", found)
     end
   end
-  return { load = loader(addFromDisk), parse = loader(addFromHost), of = native.contentOf }
+  return { load = loader(addFromDisk), parse = loader(addFromHost), of = native.contentOf, entry = entry }
 end

@@ -44,6 +44,20 @@ function files.system(instead)
   return system
 end
 
+---The files of a pack's folder. Hidden ones are left out: editors and archivers make them.
+---@param folder string
+---@return string[]? paths In name order; nil if it is no folder, or can't be read.
+---@return string? refusal
+function files.inFolder(folder)
+  local system, paths = files.system "pass the folder's files to talus.content.parse", {}
+  local names, refusal = system.list(folder)
+  for _, name in ipairs(names or {}) do
+    local path = folder:gsub("/$", "") .. "/" .. name
+    if name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" and not system.isSpecial(path) then paths[path] = true end
+  end
+  return names and native.keys(paths), refusal
+end
+
 ---All or nothing.
 ---@param path string
 ---@param text string

@@ -29,6 +29,7 @@ local talus = {
   content = dialect.standard.content,
   world = { actions = world.actions, selectors = world.selectors, templates = world.templates },
   json = require "talus.json",
+  watch = require "talus.watch",
 
   dice = random.dice,
   random = random.main,

@@ -148,18 +148,30 @@ local function addUnknownIds(slice, state, pack, unknown)
   end
 end
 
+---Those that slices keep, and the pack lacks.
+---@param list talus.Slice[]
+---@param pack talus.Pack
+---@param replaced table<string, any> What takes the place of a slice's state.
+---@param state table
+---@return table<string, true>
+function saves.unknownIds(list, pack, replaced, state)
+  local unknown = {}
+  for _, slice in ipairs(list) do
+    local own = replaced[slice.name]
+    if own == nil then own = state[slice.name] end
+    if slice.contentIds then addUnknownIds(slice, own, pack, unknown) end
+  end
+  return unknown
+end
+
 ---It spends the view. Nobody is told. The game's code runs first, so its errors change nothing.
 ---@param store talus.Store
 ---@param save table One that has been verified.
 ---@return string[] unknown The ids in it that the pack lacks.
 function saves.adopt(store, save)
-  local makeup, unknown = native.makeupOf(store), {}
+  local makeup = native.makeupOf(store)
   local versions, replaced = native.copy(save.versions), replacements(store, save)
-  for _, slice in ipairs(makeup.slices) do
-    local state = replaced[slice.name]
-    if state == nil then state = save.state[slice.name] end
-    if slice.contentIds then addUnknownIds(slice, state, makeup.content, unknown) end
-  end
+  local unknown = saves.unknownIds(makeup.slices, makeup.content, replaced, save.state)
   for id in pairs(native.restore(store, save, replaced, save.pack ~= native.fingerprint(makeup.content))) do
     unknown[id] = true
   end

@@ -131,6 +131,7 @@ methods.undo, methods.redo, methods.history = history.undo, history.redo, histor
 methods.fork, methods.preview, methods.odds = fork, odds.preview, odds.survey
 methods.save, methods.restore = saves.save, saves.restore
 methods.saveFile, methods.restoreFile = saves.saveFile, saves.restoreFile
+methods.setContent = require "talus.reload"
 methods.record, methods.replay = recording.record, recording.replay
 
 ---@param options talus.StoreOptions

@@ -120,6 +120,11 @@ function Store:saveFile(path) end
 ---@return string[] unknown
 function Store:restoreFile(path) end
 
+---Plays on with another pack, and clears the history.
+---@param pack talus.Pack
+---@return string[] unknown The ids in the state that it lacks.
+function Store:setContent(pack) end
+
 ---Starts a recording, in place of any other.
 ---@return talus.Recorder
 function Store:record() end
@@ -188,6 +193,14 @@ function Grid:fill(value, x, y, width, height) end
 ---@param height? integer
 ---@return talus.Scalar[]
 function Grid:read(x, y, width, height) end
+
+---The other way: one value for each cell.
+---@param values talus.Scalar[]
+---@param x? integer
+---@param y? integer
+---@param width? integer
+---@param height? integer
+function Grid:write(values, x, y, width, height) end
 
 ---@class talus.Program
 ---@field kind "expression"|"predicate"|"effects"|"rule"

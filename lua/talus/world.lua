@@ -105,6 +105,11 @@ function actions.setAttribute(id, attribute, value)
   return { type = "world/setAttribute", id = id, attribute = attribute, value = value }
 end
 
+---@param id string
+---@param level number
+---@return talus.Action
+function actions.setLevel(id, level) return { type = "world/setLevel", id = id, level = level } end
+
 ---Sets `memory[key]`: to true if no value is given, and nil forgets.
 ---@param key string
 ---@param ... any

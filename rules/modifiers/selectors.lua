@@ -12,6 +12,35 @@ function selectors.forCheck(state, query) return (gather(state, query)) end
 
 selectors.forCheck = common.query(selectors.forCheck)
 
+---What a derived stat is made of: its formula, as `base`, then equipment and conditions.
+---@param state table
+---@param actor string
+---@param stat string
+---@return Modifiers.Entry[]
+function selectors.forStat(state, actor, stat)
+  local formula, entity, list = common.entry(state, "derivedStats", stat).formula, state.world.entities[actor], {}
+  if not entity then talus.raise("invalid_query", "there is no such entity; spawn it first", "actor") end
+  local function add(label, field, magnitude)
+    local amount = field and common.amount(field, { actor = actor, magnitude = magnitude }, state) or 0
+    if amount ~= 0 then list[#list + 1] = { label = label, amount = amount } end
+  end
+  local function addEntry(section, id, magnitude)
+    local entry = common.find(state, section, id)
+    if entry and entry.modifiers then add(common.nameOf(entry), entry.modifiers[stat], magnitude) end
+  end
+  add("base", formula)
+  for _, item in talus.pairs(state.world.equipment[actor]) do
+    addEntry("items", item)
+  end
+  for condition in talus.pairs(entity.conditions) do
+    local applied = entity.applied and entity.applied[condition]
+    addEntry("conditions", condition, applied and applied.magnitude or 1)
+  end
+  return list
+end
+
+selectors.forStat = common.query(selectors.forStat)
+
 ---@param state table
 ---@param actor string
 ---@return Modifiers.Temporary[] copies In id order, with what is left of their turns and uses.

@@ -12,7 +12,7 @@ local types = require "talus.rules.narrative.types"
 ---@field slice talus.Slice
 ---@field actions table<string, fun(...): talus.Action>
 ---@field selectors table<string, function>
----@field records Narrative.Records Copies, for a host to show.
+---@field records? Narrative.Records Copies, for a host to show.
 
 local Narrative = {
   actions = {},
@@ -50,5 +50,8 @@ end
 
 ---That of a story with no records.
 Narrative.slice = Narrative.define({}).slice
+
+---The story in the store's own pack, whichever that is.
+Narrative.inContent = require "talus.rules.narrative.in_content"(Narrative.define)
 
 return Narrative

@@ -30,7 +30,7 @@ end
 local function shortfall(point, wanted)
   local found, remark, isSlip = estimates.find(point, wanted.name)
   -- A name may be that of a rare metric, unless it is close to another and too long to be so by chance.
-  isSlip = isSlip or not found and #wanted.name > 2 and native.nearest(wanted.name, talus.keys(point.metrics))
+  isSlip = isSlip or not found and #wanted.name > 2 and native.nearest(wanted.name, talus.keys(point.metrics)) ~= nil
   if isSlip or not found then return isSlip and "misspelt" or "missing", remark end
   local widest = 0
   for _, estimate in ipairs(found) do

@@ -28,6 +28,7 @@ return {
     { name = "attribute", type = "id", section = "attributes", required = true },
     { name = "value", type = "number", required = true },
   },
+  ["world/setLevel"] = { ID, { name = "level", type = "number", min = 0, required = true } },
   ["world/remember"] = { { name = "key", type = "string", required = true }, { name = "value", type = "any" } },
   ["world/advanceDay"] = { { name = "days", type = "whole", min = 1 } },
 }

@@ -65,6 +65,7 @@ return {
   equipped = report("equipped", { "target", "item", "slot" }),
   unequipped = report("unequipped", { "target", "item", "slot" }),
   attributeSet = report("attributeSet", { "target", "attribute", "value" }),
+  levelSet = report("levelSet", { "target", "level" }),
   remembered = report("remembered", { "key", "value" }),
   dayAdvanced = report("dayAdvanced", { "day" }),
 }
