@@ -6,3 +6,5 @@ max_line_length = false -- StyLua sees to that.
 local declarations = { unused = false }
 files["lua/meta"] = declarations
 files["lua/talus/types.lua"] = declarations
+
+files["game/love"] = { globals = { "love" } }

@@ -10,6 +10,8 @@ PKG_CONFIG ?= pkg-config
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
 BENCH_PACKAGES := time lua-cjson
+LOVE_PACKAGES := love fonts-dejavu-core
+HOST_PACKAGES := lua-luv tmux xvfb xauth xdotool zip libgl1-mesa-dri
 PAGE_PACKAGES := chromium fonts-dejavu-core
 CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2 util-linux hostname parallel
 LINT_PACKAGES := clang-format clang-tidy lua-check
@@ -26,7 +28,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
 MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds dsl world lua)))
-OS_C := engine/os/module.c engine/os/files.c
+OS_C := engine/os/module.c engine/os/files.c engine/os/lookout.c
 LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
 PROGRAM_C := engine/os/crew.c $(wildcard engine/sim/*.c engine/cli/*.c)
 
@@ -43,7 +45,7 @@ folder = $(addprefix $(BUILD)/$(1)/,talus/native.so talus/os.so $(call installed
 # For the targets that build only after `deps`.
 QUIETLY = --no-print-directory --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
-.PHONY: all luajit sim test test-luajit test-sanitized test-pages test-cluster bench lint format deps clean help
+.PHONY: all luajit sim play love table balance test-hosts test test-luajit test-sanitized test-pages test-cluster bench lint format deps clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -54,6 +56,28 @@ luajit: $(call folder,luajit) ## Build build/luajit/, for LuaJIT and LÖVE
 sim: deps ## Build, then simulate a party against monsters, on all cores
 	@$(MAKE) $(QUIETLY) all
 	$(BUILD)/talus sim content/skirmish.lua --trials 10000
+
+ON_STOCK_LUA = LUA_PATH='$(BUILD)/lua54/?.lua;$(BUILD)/lua54/?/init.lua;./?.lua;./?/init.lua;;' \
+  LUA_CPATH='$(BUILD)/lua54/?.so;;' $(LUA)
+
+play: deps ## Play Undersalt in this terminal; flags go in ARGS
+	@sh tools/deps.sh lua-luv
+	@$(MAKE) $(QUIETLY) all
+	@$(ON_STOCK_LUA) game/main.lua $(ARGS)
+
+table: deps ## Open the Rolemaster dice table in this terminal
+	@sh tools/deps.sh lua-luv
+	@$(MAKE) $(QUIETLY) all
+	@$(ON_STOCK_LUA) game/table/main.lua $(ARGS)
+
+love: deps ## Play Undersalt in LÖVE
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(LOVE_PACKAGES)
+	@$(MAKE) $(QUIETLY) luajit $(BUILD)/love
+	love $(BUILD)/love $(ARGS)
+
+balance: deps ## Check that the bot wins between 20% and 60% of games of Undersalt
+	@$(MAKE) $(QUIETLY) all
+	$(BUILD)/talus sim game/scenario.lua --trials 150 --expect won=20%..60% --expect stuck=0..0
 
 test: deps ## Build, then run the specs
 	@$(MAKE) $(QUIETLY) all $(BUILD)/host_spec
@@ -82,6 +106,11 @@ test-pages: deps ## Open the HTML pages in headless Chromium
 	@$(MAKE) $(QUIETLY) all
 	$(LUA) spec/run.lua $(BUILD) spec/system/pages
 
+test-hosts: deps ## Play the games under tmux, and in LÖVE under Xvfb
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(LOVE_PACKAGES) $(HOST_PACKAGES)
+	@$(MAKE) $(QUIETLY) all luajit $(BUILD)/love
+	$(LUA) spec/run.lua $(BUILD) spec/system/hosts
+
 test-cluster: deps ## Run shards under a one-node Slurm, and under GNU Parallel
 	@sh tools/deps.sh $(CLUSTER_PACKAGES)
 	@$(MAKE) $(QUIETLY) all
@@ -90,10 +119,10 @@ test-cluster: deps ## Run shards under a one-node Slurm, and under GNU Parallel
 bench: deps ## Measure speed and memory against their targets
 	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(BENCH_PACKAGES)
 	@$(MAKE) $(QUIETLY) all luajit
-	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT)
+	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT) $(FIGURE)
 
 ALL_C := $(wildcard engine/*/*.c spec/*/*.c)
-ALL_LUA := lua rules content engine spec tools
+ALL_LUA := lua rules game content engine spec tools
 
 lint: deps ## Run the linters, the formatters' checks and the type checker
 	@sh tools/deps.sh $(LINT_PACKAGES)
@@ -121,6 +150,11 @@ help: ## Show this
 $(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
+
+# Links, so that an edit to the pack reaches a game that is running.
+$(BUILD)/love:
+	@mkdir -p $@
+	@ln -s $(abspath game/love/main.lua game/love/conf.lua game content $(BUILD)/luajit/talus) $@
 
 $(BUILD)/host_spec: $(call objects,lua54,spec/engine/host_spec.c) $(BUILD)/libtalus.a
 	@echo "LD $@"

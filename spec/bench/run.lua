@@ -1,5 +1,5 @@
 -- Measures each figure of docs/performance.md, and exits 1 if one misses its target.
--- Usage, from the project's root: lua5.4 spec/bench/run.lua BUILD LUA LUAJIT
+-- Usage, from the project's root: lua5.4 spec/bench/run.lua BUILD LUA LUAJIT [WORD]
 local shell = dofile "spec/support/shell.lua"
 
 local build = arg[1]
@@ -21,12 +21,14 @@ local function median(measure)
   return values[math.ceil(ROUNDS / 2)]
 end
 
-local function inLua(vm, arguments)
+local function onceInLua(vm, arguments)
   local folder = build .. "/" .. vm
   local paths = ("LUA_PATH='%s/?.lua;%s/?/init.lua;;' LUA_CPATH='%s/?.so;;'"):format(folder, folder, folder)
-  return median(
-    function() return tonumber(run(("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)).out:match "%s([%d.]+)") end
-  )
+  return tonumber(run(("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)).out:match "%s([%d.]+)")
+end
+
+local function inLua(vm, arguments)
+  return median(function() return onceInLua(vm, arguments) end)
 end
 
 --- Seconds by the clock, and the peak of resident memory in megabytes.
@@ -114,6 +116,16 @@ local FIGURES = {
   { "duel: cost of solving over a million trials", travel "duel", most = 1 },
   { "odds of 100d6: cost over 10,000 rolls", travel "sum", most = 1 },
   { "odds of 50d10kh25: cost over 10,000 rolls", travel "keep", most = 1 },
+  {
+    "game: taskChecks for a turn with 200 monsters",
+    function() return onceInLua("lua54", "game_turn.lua cost") end,
+    most = 2000,
+  },
+  {
+    "game: memory after 100,000 turns over 10,000",
+    function() return onceInLua("lua54", "game_turn.lua memory") end,
+    most = 1.1,
+  },
   { "sim: throughput of two threads over two processes", threadsOverProcesses, least = 0.9 },
   { "sim: the runner's cost for a trial over a taskCheck", trialOverCheck, most = 1 },
   {
@@ -133,10 +145,12 @@ local FIGURES = {
 
 local allMet = true
 for _, figure in ipairs(FIGURES) do
-  local value = figure[2]()
-  local isMet = value >= (figure.least or 0) and value <= (figure.most or math.huge)
-  local target = figure.least and figure.least .. " or more" or figure.most and figure.most .. " or less"
-  print(("%-52s %6.2f  %s"):format(figure[1], value, target and (isMet and "meets " or "MISSES ") .. target or ""))
-  allMet = allMet and isMet
+  if figure[1]:find(arg[4] or "", 1, true) then
+    local value = figure[2]()
+    local isMet = value >= (figure.least or 0) and value <= (figure.most or math.huge)
+    local target = figure.least and figure.least .. " or more" or figure.most and figure.most .. " or less"
+    print(("%-52s %7.2f  %s"):format(figure[1], value, target and (isMet and "meets " or "MISSES ") .. target or ""))
+    allMet = allMet and isMet
+  end
 end
 os.exit(allMet)

@@ -1,0 +1,19 @@
+-- Undersalt, ready for a host to run.
+local Session = require "game.session"
+local Shell = require "game.ui.shell"
+local titleScreen = require "game.screens.title"
+
+---@param host game.Host
+---@return game.Shell
+---@return game.Session
+return function(host)
+  local shell = Shell.new()
+  local session, warning = Session.new(host, shell)
+  shell:open(titleScreen(session))
+  if warning then shell:alert("A save can't be opened", warning) end
+  function shell.onTick()
+    if host.watcher and host.watcher:poll() then session:reload() end
+  end
+  function shell.onClose() return session:save() end
+  return shell, session
+end

@@ -1,0 +1,125 @@
+-- Cells, sight and paths on a plain list of tiles. A cell is its place in that list, row by row, and
+-- the border is always rock.
+
+---@class game.Terrain
+---@field tiles string[]
+---@field width integer
+---@field height integer
+
+local geometry = {}
+
+geometry.ROCK, geometry.FLOOR, geometry.POOL, geometry.WAY_ON = "#", ".", "~", ">"
+geometry.SHUT, geometry.OPEN, geometry.LOCKED = "+", "'", "="
+
+---Straight steps come first, so that paths don't zigzag.
+geometry.STEPS = { { 1, 0 }, { -1, 0 }, { 0, 1 }, { 0, -1 }, { 1, 1 }, { -1, -1 }, { 1, -1 }, { -1, 1 } }
+
+local IS_SOLID = { [geometry.ROCK] = true, [geometry.LOCKED] = true }
+local IS_OPAQUE = { [geometry.ROCK] = true, [geometry.LOCKED] = true, [geometry.SHUT] = true }
+
+geometry.IS_SOLID = IS_SOLID
+
+local floor, abs, max = math.floor, math.abs, math.max
+
+---@param width integer
+---@param cell integer
+---@return integer x
+---@return integer y
+function geometry.place(width, cell) return (cell - 1) % width + 1, floor((cell - 1) / width) + 1 end
+
+---In steps, if nothing were in the way.
+---@param width integer
+---@param a integer
+---@param b integer
+---@return integer
+function geometry.distance(width, a, b)
+  return max(abs((a - 1) % width - (b - 1) % width), abs(floor((a - 1) / width) - floor((b - 1) / width)))
+end
+
+---What to add to a cell for each of `STEPS`.
+---@param width integer
+---@return integer[]
+function geometry.offsets(width) return { 1, -1, width, -width, width + 1, -width - 1, 1 - width, width - 1 } end
+
+---Shadowcasting, a quarter at a time. A floor cell counts only if its centre is lit, so whatever can be
+---seen can see back. Slopes are kept as fractions, to be the same on every machine.
+---@param terrain game.Terrain
+---@param from integer
+---@param radius integer
+---@return integer[] cells
+---@return table<integer, true> isSeen
+function geometry.sight(terrain, from, radius)
+  local tiles, cells, isSeen, reach = terrain.tiles, { from }, { [from] = true }, radius * radius + radius
+  local function scan(ahead, across, depth, lowRise, lowRun, highRise, highRun)
+    local wasOpaque
+    for column = floor(depth * lowRise / lowRun + 0.5), math.ceil(depth * highRise / highRun - 0.5) do
+      local cell = from + depth * ahead + column * across
+      local isOpaque = IS_OPAQUE[tiles[cell]] or false
+      local isLit = isOpaque or column * lowRun >= depth * lowRise and column * highRun <= depth * highRise
+      if isLit and not isSeen[cell] and depth * depth + column * column <= reach then
+        cells[#cells + 1], isSeen[cell] = cell, true
+      end
+      if wasOpaque and not isOpaque then
+        lowRise, lowRun = 2 * column - 1, 2 * depth
+      elseif wasOpaque == false and isOpaque and depth < radius then
+        scan(ahead, across, depth + 1, lowRise, lowRun, 2 * column - 1, 2 * depth)
+      end
+      wasOpaque = isOpaque
+    end
+    if wasOpaque == false and depth < radius then scan(ahead, across, depth + 1, lowRise, lowRun, highRise, highRun) end
+  end
+  for _, sign in ipairs { 1, -1 } do
+    scan(sign, terrain.width, 1, -1, 1, 1, 1)
+    scan(sign * terrain.width, 1, 1, -1, 1, 1, 1)
+  end
+  return cells, isSeen
+end
+
+---@class game.Search
+---@field limit? integer The most steps.
+---@field mayEnter? fun(cell: integer): any Besides not being solid.
+---@field isGoal? fun(cell: integer): any It stops at the nearest.
+
+---@param terrain game.Terrain
+---@param from integer
+---@param search game.Search
+---@return table<integer, integer> steps To each cell that was reached.
+---@return integer last The goal, or else the farthest cell.
+function geometry.spread(terrain, from, search)
+  local tiles, offsets, steps, queue = terrain.tiles, geometry.offsets(terrain.width), { [from] = 0 }, { from }
+  local mayEnter, isGoal, limit, position, count = search.mayEnter, search.isGoal, search.limit, 1, 1
+  while position <= count do
+    local cell = queue[position]
+    if isGoal and isGoal(cell) or steps[cell] == limit then return steps, cell end
+    for i = 1, #offsets do
+      local near = cell + offsets[i]
+      if not steps[near] and not IS_SOLID[tiles[near]] and (not mayEnter or mayEnter(near)) then
+        count = count + 1
+        queue[count], steps[near] = near, steps[cell] + 1
+      end
+    end
+    position = position + 1
+  end
+  return steps, queue[count]
+end
+
+---@param terrain game.Terrain
+---@param from integer
+---@param search game.Search With `isGoal`.
+---@return integer[]? cells From the goal back to the first step; nil if no goal can be reached.
+function geometry.path(terrain, from, search)
+  local steps, cell = geometry.spread(terrain, from, search)
+  if not search.isGoal(cell) then return nil end
+  local offsets, cells = geometry.offsets(terrain.width), {}
+  while cell ~= from do
+    cells[#cells + 1] = cell
+    local i = 1
+    while steps[cell + offsets[i]] ~= steps[cell] - 1 do
+      i = i + 1
+    end
+    cell = cell + offsets[i]
+  end
+  return cells
+end
+
+return geometry

@@ -1,0 +1,40 @@
+-- The map: two grids, which the rest of the game reads only through these selectors.
+local geometry = require "game.rules.geometry"
+local talus = require "talus"
+
+local Map = {}
+
+Map.slice = talus.slice {
+  name = "map",
+  initial = { tiles = talus.grid(1, 1, geometry.ROCK), seen = talus.grid(1, 1, false) },
+  on = {
+    ["map/lay"] = function(map, action)
+      map.tiles, map.seen = talus.grid(action.width, action.height), talus.grid(action.width, action.height, false)
+      map.tiles:write(action.tiles)
+    end,
+    ["map/change"] = function(map, action)
+      local x, y = geometry.place(map.tiles.width, action.cell)
+      map.tiles:set(x, y, action.tile)
+    end,
+    ["map/see"] = function(map, action)
+      local seen, width = map.seen, map.seen.width
+      for _, cell in ipairs(action.cells) do
+        local x, y = geometry.place(width, cell)
+        seen:set(x, y, true)
+      end
+    end,
+    ["map/reveal"] = function(map) map.seen:fill(true) end,
+  },
+}
+
+---@type fun(state: table): game.Terrain
+Map.terrain = talus.createSelector(function(state)
+  local grid = state.map.tiles
+  return { tiles = grid:read(), width = grid.width, height = grid.height }
+end)
+
+---By cell: whether the hero has ever seen it.
+---@type fun(state: table): boolean[]
+Map.seen = talus.createSelector(function(state) return state.map.seen:read() end)
+
+return Map

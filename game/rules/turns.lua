@@ -1,0 +1,136 @@
+-- The `game` slice: how a game starts, goes round and ends.
+local Combat = require "game.rules.combat"
+local Finale = require "game.rules.finale"
+local Level = require "game.rules.level"
+local Loot = require "talus.rules.loot"
+local Map = require "game.rules.map"
+local Skills = require "talus.rules.skills"
+local commands = require "game.rules.commands"
+local descend = require "game.rules.descent"
+local geometry = require "game.rules.geometry"
+local monstersTurn = require "game.rules.monsters"
+local talus = require "talus"
+
+local HERO, World, later = Level.HERO, talus.world.actions, talus.actions.later
+local HEALED_BY_A_LEVEL = 8
+
+local logLevel = talus.log.writer("{{who}} reaches level {{level}}, and gains {{gain}}", { badges = { "good" } })
+
+---@type talus.ThunkFunction
+local function look(dispatch, getState)
+  local state, fresh = getState(), {}
+  local seen = Map.seen(state)
+  for _, cell in ipairs((Level.sight(state))) do
+    if not seen[cell] then fresh[#fresh + 1] = cell end
+  end
+  if fresh[1] then dispatch { type = "map/see", cells = fresh } end
+end
+
+---@type talus.ThunkFunction
+local function endTurn(dispatch, getState)
+  if getState().game.status ~= "playing" then return end
+  dispatch(monstersTurn)
+  dispatch(talus.actions.tick())
+  dispatch(look)
+end
+
+---@type table<string, talus.Reaction>
+local thunks = {}
+
+for name, command in pairs(commands) do
+  thunks["game/" .. name] = function(dispatch, getState, action)
+    local state = getState()
+    if state.game.status ~= "playing" or state.dialogue.id then return false, "busy", "Not now" end
+    local isDone, reason, sentence = command(dispatch, state, action)
+    if not isDone then return false, reason, sentence end
+    dispatch(later(endTurn)) -- After the reactions to what the hero did, so that the dead don't act.
+    return true
+  end
+end
+
+thunks["game/attempt"] = function(dispatch, getState, action)
+  return Finale.attempt(dispatch, getState(), action.intention)
+end
+
+thunks["game/start"] = function(dispatch, getState, action)
+  local state = getState()
+  local kit = talus.content.entry(state, "monsters", "surveyor").kit or {}
+  dispatch(talus.actions.reseed(action.seed))
+  dispatch(World.spawn { id = HERO, from = "surveyor", party = true, inventory = kit })
+  for item in talus.pairs(kit) do
+    dispatch(World.equip(HERO, item)) -- What has no slot is refused, and stays in the bag.
+  end
+  descend(dispatch, state, 1)
+  dispatch(look)
+end
+
+thunks["game/whisk"] = function(dispatch, getState, action)
+  local state, free = getState(), {}
+  local terrain = Map.terrain(state)
+  for cell in talus.pairs((geometry.spread(terrain, state.level.cells[action.id], {}))) do
+    if not state.level.occupants[cell] and terrain.tiles[cell] == geometry.FLOOR then free[#free + 1] = cell end
+  end
+  if free[1] then dispatch { type = "level/put", id = action.id, cell = talus.random.pick(free) } end
+end
+
+---Even levels bring brawn, and odd ones skill.
+---@param dispatch talus.Dispatch
+---@param state table
+local function advance(dispatch, state)
+  local hero, steps = state.world.entities[HERO], talus.content.of(state):find "advancement" or {}
+  while steps[hero.level] and state.game.experience >= steps[hero.level] do
+    local level = hero.level + 1
+    dispatch(World.setLevel(HERO, level))
+    logLevel(hero.name, level, level % 2 == 0 and "brawn" or "skill")
+    if level % 2 == 0 then dispatch(World.setAttribute(HERO, "brawn", hero.attr.brawn + 1)) end
+    for _, skill in ipairs(level % 2 == 1 and { "melee", "slinging" } or {}) do
+      dispatch(Skills.actions.setRank(HERO, skill, (Skills.selectors.rank(state, HERO, skill) or 0) + 1))
+    end
+    dispatch(talus.dsl.actions.apply { { op = "heal", target = HERO, amount = HEALED_BY_A_LEVEL } })
+  end
+end
+
+---@type talus.Reaction
+local function onDeath(dispatch, getState, event)
+  local state, id = getState(), event.data.target
+  if id == HERO then
+    local killer = state.world.entities[event.data.source]
+    local cause = killer and killer ~= state.world.entities[HERO] and Combat.inSentence(killer.name) or "the mine"
+    dispatch { type = "game/end", status = "lost", cause = cause }
+    return
+  end
+  local kind = Level.kindOf(state, id)
+  if kind.loot then dispatch(Loot.actions.roll(kind.loot, HERO)) end
+  dispatch(World.despawn(id))
+  dispatch { type = "game/slew", experience = kind.experience }
+  advance(dispatch, state)
+end
+
+---All noise is the hero's doing.
+---@type talus.Reaction
+local function onNoise(dispatch, getState, event)
+  local state = getState()
+  for id, cell in talus.pairs(state.level.cells) do
+    if id ~= HERO and Level.distance(state, cell) <= event.data.loudness then
+      dispatch { type = "level/wake", id = id }
+    end
+  end
+end
+
+return talus.slice {
+  name = "game",
+  initial = { status = "new", experience = 0, slain = 0 },
+  on = {
+    ["game/start"] = function(game, action)
+      game.status, game.seed, game.isPractice = "playing", action.seed, action.isPractice
+    end,
+    ["game/slew"] = function(game, action)
+      game.experience, game.slain = game.experience + action.experience, game.slain + 1
+    end,
+    ["game/end"] = function(game, action)
+      game.status, game.cause = action.status, action.cause
+    end,
+  },
+  thunks = thunks,
+  onEvent = { ["world/died"] = onDeath, ["world/noise"] = onNoise },
+}
