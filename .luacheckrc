@@ -8,3 +8,4 @@ files["lua/meta"] = declarations
 files["lua/talus/types.lua"] = declarations
 
 files["game/love"] = { globals = { "love" } }
+files["assets/starter/spec"] = { allow_defined_top = true, ignore = { "131" } } -- luaunit finds tests as globals.

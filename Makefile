@@ -7,12 +7,12 @@ LUAJIT ?= luajit
 PKG_CONFIG ?= pkg-config
 
 # Debian's names. tools/deps.sh installs those that are missing.
-PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev lua-unit
+PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev libedit-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
 BENCH_PACKAGES := time lua-cjson
 LOVE_PACKAGES := love fonts-dejavu-core
 HOST_PACKAGES := lua-luv tmux xvfb xauth xdotool zip libgl1-mesa-dri
-PAGE_PACKAGES := chromium fonts-dejavu-core
+PAGE_PACKAGES := chromium fonts-dejavu-core python3-jsonschema
 CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2 util-linux hostname parallel
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
@@ -20,6 +20,9 @@ LINT_PACKAGES := clang-format clang-tidy lua-check
 LUA_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.4 libuv)
 LUA_LIBS = $(shell $(PKG_CONFIG) --libs lua5.4) -lm
 UV_LIBS = $(shell $(PKG_CONFIG) --libs libuv)
+# Without libedit the repl has no line editing.
+EDIT_CFLAGS = $(shell $(PKG_CONFIG) --exists libedit && echo -DTALUS_HAS_LIBEDIT $$($(PKG_CONFIG) --cflags libedit))
+EDIT_LIBS = $(shell $(PKG_CONFIG) --silence-errors --libs libedit)
 LUAJIT_CFLAGS = $(shell $(PKG_CONFIG) --cflags luajit libuv)
 
 # Fused multiply-add would round differently from one machine to the next.
@@ -36,8 +39,11 @@ LIBRARY_LUA := $(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/
 SIM_LUA := $(wildcard engine/sim/*.lua)
 CLI_LUA := $(wildcard engine/cli/*.lua engine/cli/*/*.lua)
 
+# Files that the program writes out. The types are for editors.
+ASSETS := $(sort $(shell find assets -type f)) lua/talus/types.lua lua/meta/native.lua lua/meta/os.lua
+
 # Where `require` finds a Lua source.
-installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(patsubst engine/%,talus/%,$(1))))
+installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(patsubst engine/%,talus/%,$(subst $(BUILD)/assets,engine/cli/assets,$(1)))))
 # One build's objects can't serve the other VM.
 objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
 folder = $(addprefix $(BUILD)/$(1)/,talus/native.so talus/os.so $(call installed,$(LIBRARY_LUA)))
@@ -101,12 +107,12 @@ test-sanitized: deps ## Run the specs under AddressSanitizer and UndefinedBehavi
 	$(SANITIZED)/host_spec
 	$(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
 
-test-pages: deps ## Open the HTML pages in headless Chromium
+test-pages: deps ## Open the HTML pages in headless Chromium, and try the schema on a validator
 	@sh tools/deps.sh $(PAGE_PACKAGES)
 	@$(MAKE) $(QUIETLY) all
 	$(LUA) spec/run.lua $(BUILD) spec/system/pages
 
-test-hosts: deps ## Play the games under tmux, and in LÖVE under Xvfb
+test-hosts: deps ## Try the games, the repl and --watch under tmux, and in LÖVE under Xvfb
 	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(LOVE_PACKAGES) $(HOST_PACKAGES)
 	@$(MAKE) $(QUIETLY) all luajit $(BUILD)/love
 	$(LUA) spec/run.lua $(BUILD) spec/system/hosts
@@ -122,7 +128,7 @@ bench: deps ## Measure speed and memory against their targets
 	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT) $(FIGURE)
 
 ALL_C := $(wildcard engine/*/*.c spec/*/*.c)
-ALL_LUA := lua rules game content engine spec tools
+ALL_LUA := lua rules game assets content engine spec tools
 
 lint: deps ## Run the linters, the formatters' checks and the type checker
 	@sh tools/deps.sh $(LINT_PACKAGES)
@@ -132,7 +138,7 @@ lint: deps ## Run the linters, the formatters' checks and the type checker
 	lua-language-server --check=. --checklevel=Warning --logpath=$(abspath $(BUILD))/types \
 	  --metapath=$(abspath $(BUILD))/types
 	printf '%s\n' $(ALL_C) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- \
-	  $(LANGUAGE) $(WARNINGS) $$($(PKG_CONFIG) --cflags lua5.4 libuv)
+	  $(LANGUAGE) $(WARNINGS) $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(EDIT_CFLAGS)
 
 format: ## Format the C and the Lua
 	clang-format -i $(ALL_C) $(wildcard engine/*/*.h)
@@ -149,7 +155,9 @@ help: ## Show this
 
 $(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS) $(EDIT_LIBS)
+
+$(call objects,lua54,engine/cli/line.c): COMPILE += $(EDIT_CFLAGS)
 
 # Links, so that an edit to the pack reaches a game that is running.
 $(BUILD)/love:
@@ -167,10 +175,14 @@ $(BUILD)/libtalus.a: $(call objects,lua54,$(LIBRARY_C) embedded_library.c)
 
 $(BUILD)/embedded_library.c: $(LIBRARY_LUA)
 $(BUILD)/embedded_sim.c: $(SIM_LUA)
-$(BUILD)/embedded_cli.c: $(CLI_LUA)
+$(BUILD)/embedded_cli.c: $(CLI_LUA) $(BUILD)/assets.lua
 $(BUILD)/embedded_%.c: tools/embed.lua
 	@mkdir -p $(@D)
 	@$(LUA) $< talus_embedded_$* $(foreach file,$(filter-out $< %talus/types.lua %report/types.lua,$^),$(call installed,$(file))=$(file)) > $@
+
+$(BUILD)/assets.lua: tools/bundle.lua $(ASSETS)
+	@mkdir -p $(@D)
+	@$(LUA) $< $(foreach file,$(ASSETS),$(patsubst assets/%,%,$(patsubst lua/%,%,$(patsubst lua/meta/%,talus/meta/%,$(file))))=$(file)) > $@
 
 $(BUILD)/objects/lua54/embedded_%.o: $(BUILD)/embedded_%.c
 	@mkdir -p $(@D)

@@ -1,8 +1,9 @@
 -- Runs the manual's examples.
 --
 -- A `lua` block is run, and prints what its `-->` comments say. One that has a file's name, in its
--- first line or after its language, is saved instead, for the page's `console` blocks: each `$`
--- command prints the lines after it.
+-- first line or after its language, is saved instead, in a folder of the page's own; a `diff` block changes
+-- such a file. In a `console` block each `$` command prints the lines after it, and in a `repl` block so
+-- do the `>` lines.
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
 
@@ -22,22 +23,41 @@ local function runLua(source, page)
   lu.assertEquals(printed, expected, page)
 end
 
-local function runConsole(block, files)
-  shell.withFiles(files, function(folder)
-    local build = shell.quote(shell.talus:match "^(.*)/")
-    shell.run(
-      ('mkdir %s/build && ln -s "$PWD/content" %s && ln -s "$(realpath %s)"/* %s/build'):format(
-        folder,
-        folder,
-        build,
-        folder
-      )
-    )
-    for command, expected in (block:gsub("\n%$ ", "\n\1"):gsub("^%$ ", "\1")):gmatch "\1([^\n]*)\n([^\1]*)" do
-      local result = shell.run(("cd %s && %s"):format(folder, command))
-      lu.assertEquals({ result.code, result.out }, { 0, expected }, command .. "\n" .. result.err)
-    end
+local function write(path, text)
+  shell.run("mkdir -p " .. shell.quote(path:match "^(.*)/"))
+  local file = assert(io.open(path, "wb"))
+  file:write(text)
+  file:close()
+end
+
+local function change(path, block)
+  local text = shell.read(path)
+  for old, new in block:gmatch "%-([^\n]*)\n%+([^\n]*)\n" do
+    local first, last = assert(text:find(old, 1, true))
+    text = text:sub(1, first - 1) .. new .. text:sub(last + 1)
+  end
+  write(path, text)
+end
+
+local function expect(place, command, expected)
+  local result = shell.run(('PATH=%s/build:"$PATH"; cd %s && %s'):format(place.root, place.folder, command))
+  lu.assertEquals({ result.code, result.out }, { 0, expected }, command .. "\n" .. result.err)
+end
+
+local function runConsole(place, block)
+  for command, expected in ("\n" .. block):gsub("\n%$ ", "\n\1"):gmatch "\1([^\n]*)\n([^\1]*)" do
+    expect(place, command, expected)
+    if command:find "^cd " then place.folder = place.folder .. "/" .. command:sub(4) end
+  end
+end
+
+local function runRepl(place, game, block)
+  local input = {}
+  local expected = ("\n" .. block):gsub("\n> ([^\n]*)", function(line)
+    input[#input + 1] = shell.quote(line)
+    return ""
   end)
+  expect(place, ("printf '%%s\\n' %s | talus repl %s 2>&1"):format(table.concat(input, " "), game), expected:sub(2))
 end
 
 local function checkLinks(page, text)
@@ -51,18 +71,26 @@ end
 local tests = {}
 for page in shell.run("ls README.md docs/*.md").out:gmatch "[^\n]+" do
   tests[page .. " is true"] = function()
-    local text, files = shell.read(page), {}
+    local text = shell.read(page)
     checkLinks(page, text)
-    for language, title, block in text:gmatch "```(%a+) ?(%S*)\n(.-)```" do
-      local name = title ~= "" and title or block:match "^%-%- (%S+%.lua)\n"
-      if name then
-        files[name] = block
-      elseif language == "lua" then
-        runLua(block, page)
-      elseif language == "console" then
-        runConsole(block, files)
+    shell.withFiles({}, function(root)
+      local place, link =
+        { root = root, folder = root },
+        'mkdir F/build && ln -s "$PWD/content" "$PWD/game" F && ln -s "$(realpath %s)"/* F/build'
+      shell.run(link:gsub("F", root):format(shell.quote(shell.talus:match "^(.*)/")))
+      for language, title, block in text:gmatch "```(%a+) ?(%S*)\n(.-)```" do
+        local name = title ~= "" and title or block:match "^%-%- (%S+%.lua)\n"
+        if language == "repl" then
+          runRepl(place, name, block)
+        elseif name then
+          (language == "diff" and change or write)(place.folder .. "/" .. name, block)
+        elseif language == "lua" then
+          runLua(block, page)
+        elseif language == "console" then
+          runConsole(place, block)
+        end
       end
-    end
+    end)
   end
 end
 return tests

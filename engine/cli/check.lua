@@ -1,22 +1,13 @@
 local command = require "talus.cli.command"
+local dialects = require "talus.cli.dialect"
 local faults = require "talus.faults"
 local native = require "talus.native"
 
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
+local watch = require "talus.cli.watch"
 
 local STYLES = { error = "1;31", warning = "1;33", hint = "36" }
-
----@param path? string
----@return talus.Dialect
-local function loadDialect(path)
-  if not path then return talus.dsl end
-  local result = command.load(path)
-  if type(result) ~= "table" or type(result.content) ~= "table" or type(result.content.load) ~= "function" then
-    command.fail(path .. " must return a dialect, as in: return talus.dsl.extend { ... }")
-  end
-  return result
-end
 
 ---@param dialect talus.Dialect
 ---@param paths string[]
@@ -73,7 +64,7 @@ end
 ---@type talus.Command
 return {
   summary = "List every fault of a pack, with any mods laid over it",
-  usage = "PACK... [--format text|json] [--dialect FILE]",
+  usage = "PACK... [--format text|json] [--dialect FILE] [--watch]",
   example = "talus check content/starter mods/harder.json",
   flags = {
     {
@@ -83,15 +74,20 @@ return {
       default = "text",
       help = "text, or json for editors and scripts (default text)",
     },
-    {
-      name = "--dialect",
-      value = "FILE",
-      parse = function(text) return text end,
-      help = "A Lua file that returns talus.dsl.extend { ... }",
-    },
+    dialects.flag,
+    watch.flag,
+    watch.listFlag,
   },
   run = function(operands, options)
-    local found, counts = findFaults(loadDialect(options["--dialect"]), operands), { error = 0, warning = 0 }
+    if options["--watch"] then
+      local words = command.addFlags({ "check" }, options, { "--format", "--dialect" })
+      table.insert(words, "--")
+      rawget(table, "move")(operands, 1, #operands, #words + 1, words)
+      operands[#operands + 1] = options["--dialect"]
+      return watch.run(words, operands)
+    end
+    watch.listReads(options)
+    local found, counts = findFaults(dialects.load(options), operands), { error = 0, warning = 0 }
     for _, fault in ipairs(found) do
       counts[fault.severity] = counts[fault.severity] + 1
     end

@@ -11,7 +11,7 @@ local talus = require "talus"
 ---@class talus.Flag
 ---@field name string With its dashes.
 ---@field value? string What the help calls its value. A switch has none.
----@field help string
+---@field help? string One with none is for the program's own use.
 ---@field parse? talus.FlagParser
 ---@field needs? string Another flag.
 ---@field excludes? table<string, string> Other flags, with the reasons.
@@ -23,6 +23,7 @@ local talus = require "talus"
 ---@field usage string
 ---@field example string
 ---@field flags talus.Flag[]
+---@field needsNoOperand? boolean
 ---@field passesOn? boolean All words from the first operand on are operands.
 ---@field run fun(operands: string[], options: table<string, any>, program: string): integer?
 
@@ -81,7 +82,7 @@ end
 local function help(name, spec)
   local lines = { spec.summary .. ".", "", ("Usage: talus %s %s"):format(name, spec.usage), "" }
   for _, flag in ipairs(spec.flags) do
-    lines[#lines + 1] = ("  %-23s%s"):format(flag.name .. " " .. (flag.value or ""), flag.help)
+    lines[#lines + 1] = flag.help and ("  %-23s%s"):format(flag.name .. " " .. (flag.value or ""), flag.help)
   end
   lines[#lines + 1] = ("  %-23s%s\n\nExample: %s\n"):format("--help", "Show this", spec.example)
   return table.concat(lines, "\n")
@@ -94,7 +95,7 @@ local function findFlag(spec, name)
   local known = { "--help" }
   for _, flag in ipairs(spec.flags) do
     if flag.name == name then return flag end
-    known[#known + 1] = flag.name
+    known[#known + 1] = flag.help and flag.name
   end
   return command.misuse(("there is no flag %s; %s"):format(native.describe(name), suggest(name, known)))
 end
@@ -171,7 +172,7 @@ function command.run(name, spec, words)
   local operands, options = parse(spec, words)
   if not operands then
     io.stdout:write(help(name, spec))
-  elseif #operands == 0 then
+  elseif #operands == 0 and not spec.needsNoOperand then
     command.misuse(("usage: talus %s %s\nfor example: %s"):format(name, spec.usage, spec.example))
   else
     return spec.run(operands, options, words[0])
@@ -245,6 +246,16 @@ function command.load(path)
   local ok, result = pcall(function() return script.compile(path, source)() end)
   if not ok then command.fail(tostring(result)) end
   return result
+end
+
+---@param path string
+---@return talus.Store
+function command.loadStore(path)
+  local store = command.load(path)
+  if not native.isStore(store) then
+    command.fail(path .. " must return a store, as in: return talus.createStore { ... }")
+  end
+  return store
 end
 
 return command

@@ -1,12 +1,24 @@
 // The talus program: a Lua state with everything built in, which runs main.lua.
 #include <stdio.h>
 
+#include "cli/line.h"
+#include "cli/process.h"
 #include "lua/embedded.h"
 
 #include "sim/module.h"
 #include "sim/trial.h"
 
-extern const talus_embedded talus_embedded_cli[];
+extern const talus_embedded talus_embedded_cli[], talus_embedded_library[];
+
+// `talus.cli.library`: the library's sources, by path.
+static int open_library(lua_State *L) {
+  lua_newtable(L);
+  for (const talus_embedded *module = talus_embedded_library; module->name; module++) {
+    lua_pushlstring(L, (const char *)module->source, module->length);
+    lua_setfield(L, -2, module->chunk_name + 1);
+  }
+  return 1;
+}
 
 // start(argc, argv): returns the exit code.
 static int start(lua_State *L) {
@@ -17,6 +29,9 @@ static int start(lua_State *L) {
   talus_lua_preload_embedded(L, talus_embedded_cli);
 
   talus_lua_preload_function(L, "talus.sim.runner", luaopen_talus_sim_runner);
+  talus_lua_preload_function(L, "talus.cli.line", luaopen_talus_cli_line);
+  talus_lua_preload_function(L, "talus.cli.process", luaopen_talus_cli_process);
+  talus_lua_preload_function(L, "talus.cli.library", open_library);
 
   lua_getglobal(L, "require");
   lua_pushliteral(L, "talus.cli.main");

@@ -5,7 +5,7 @@ local suggest = require "talus.suggest"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 
-local NAMES = { "run", "roll", "odds", "sim", "merge", "check", "replay" }
+local NAMES = { "new", "run", "repl", "check", "explain", "schema", "sim", "merge", "replay", "roll", "odds" }
 
 ---@type table<string, talus.Command>
 local commands = {}
@@ -18,7 +18,7 @@ local function overview()
   local lines =
     { "Talus runs game rules written in Lua, and simulates them.", "", "Usage: talus COMMAND [ARGUMENT...]", "" }
   for _, name in ipairs(NAMES) do
-    lines[#lines + 1] = ("  %-8s%s"):format(name, commands[name].summary)
+    lines[#lines + 1] = ("  %-9s%s"):format(name, commands[name].summary)
   end
   lines[#lines + 1] = "\nFor more, try: talus sim --help\n"
   return table.concat(lines, "\n")

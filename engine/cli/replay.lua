@@ -1,25 +1,36 @@
 local command = require "talus.cli.command"
 local files = require "talus.files"
-local native = require "talus.native"
+local newViewer = require "talus.cli.viewer"
+local recording = require "talus.recording"
 
 ---@type talus.Command
 return {
-  summary = "Check that a recording still plays the same",
-  usage = "GAME.lua RECORDING",
-  example = "talus replay game.lua crash.json",
-  flags = {},
-  run = function(operands)
-    local game, path = operands[1], operands[2]
+  summary = "Check that a recording still plays the same, or make a page that steps through it",
+  usage = "GAME.lua RECORDING [--html FILE]",
+  example = "talus replay game.lua crash.json --html crash.html",
+  flags = {
+    { name = "--html", value = "FILE", parse = command.path, help = "Write the page, up to any step that differs" },
+  },
+  run = function(operands, options)
+    local game, path, html = operands[1], operands[2], options["--html"]
     if #operands ~= 2 then command.misuse "usage: talus replay GAME.lua RECORDING" end
-    local store = command.load(game)
-    if not native.isStore(store) then
-      command.fail(game .. " must return a store, as in: return talus.createStore { ... }")
-    end
+    if html then command.checkOutput("--html", html, operands) end
+    local store = command.loadStore(game)
+    local viewer = html and newViewer(store)
     local ok, result = pcall(
-      function() return store:replay(files.read(path, 2 ^ 31) or files.unreadable(path, "it is a folder")) end
+      function()
+        return recording.play(
+          store,
+          files.read(path, 2 ^ 31) or files.unreadable(path, "it is a folder"),
+          viewer and viewer.addStep
+        )
+      end
     )
-    if not ok then
-      local err = result --[[@as talus.Error]]
+    local err = not ok and result --[[@as talus.Error]]
+    if viewer and (not err or err.code == "replay_mismatch") then
+      command.write(html, viewer.page(path, err and err.message))
+    end
+    if err then
       command.fail(
         err.code == "unreadable_file" and err.message or ("%s: %s"):format(path, err.message or tostring(err))
       )

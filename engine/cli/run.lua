@@ -1,17 +1,22 @@
 local command = require "talus.cli.command"
 local runner = require "talus.sim.runner"
 local script = require "talus.sim.script"
+local watch = require "talus.cli.watch"
 
 local unpack = rawget(table, "unpack")
 
 ---@type talus.Command
 return {
   summary = 'Run a Lua 5.4 script, with require "talus" ready',
-  usage = "FILE [ARG...]",
+  usage = "[--watch] FILE [ARG...]",
   example = "talus run spec/combat_spec.lua -v",
-  flags = {},
+  flags = { watch.flag, watch.listFlag },
   passesOn = true,
-  run = function(operands, _, program)
+  run = function(operands, options, program)
+    -- All else after the file is the script's, but this is where people put it.
+    if operands[2] and operands[#operands] == "--watch" then options["--watch"] = table.remove(operands) end
+    if options["--watch"] then return watch.run({ "run", "--", unpack(operands) }, { operands[1] }) end
+    watch.listReads(options)
     local path = table.remove(operands, 1)
     local source, refusal = script.read(path)
     if not source then return command.fail(refusal) end

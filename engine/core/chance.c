@@ -4,6 +4,7 @@
 
 #include "core/digest.h"
 #include "core/number.h"
+#include "core/witness.h"
 
 static uint64_t split_mix(uint64_t *state) {
   uint64_t z = *state += UINT64_C(0x9E3779B97F4A7C15);
@@ -78,13 +79,23 @@ static bool take_forced_face(const talus_source *source, talus_value forced, int
                     is_number ? talus_numeral_of(forced.number).text : "a boolean", low, high);
 }
 
+TALUS_COLD static bool note(const talus_source *source, const char *kind, double first,
+                            talus_value second, talus_value third) {
+  return talus_witness_note(source->witness, kind,
+                            (const talus_value[]){talus_number(first), second, third}, 3);
+}
+
 bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int64_t *face) {
   if (source->oracle) return source->oracle->face(source->oracle, low, high, face);
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
-  if (forced.kind != TALUS_NIL) return take_forced_face(source, forced, low, high, face);
-  *face = low + (int64_t)talus_generator_below(source->generator, (uint64_t)(high - low) + 1);
-  return true;
+  if (forced.kind == TALUS_NIL) {
+    *face = low + (int64_t)talus_generator_below(source->generator, (uint64_t)(high - low) + 1);
+  } else if (!take_forced_face(source, forced, low, high, face)) {
+    return false;
+  }
+  return !source->witness ||
+         note(source, "face", (double)low, talus_number((double)high), talus_number((double)*face));
 }
 
 bool talus_draw_chance(const talus_source *source, double probability, bool *happened) {
@@ -106,7 +117,8 @@ bool talus_draw_chance(const talus_source *source, double probability, bool *hap
   }
   *happened = forced.kind == TALUS_NIL ? talus_generator_fraction(source->generator) < probability
                                        : forced.kind == TALUS_TRUE;
-  return true;
+  return !source->witness ||
+         note(source, "chance", probability, talus_boolean(*happened), talus_nil());
 }
 
 static size_t index_at(double fraction, const double *weights, size_t count) {
@@ -130,13 +142,13 @@ bool talus_draw_weighted(const talus_source *source, const double *weights, size
   }
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
-  if (forced.kind == TALUS_NIL) {
-    *index = index_at(talus_generator_fraction(source->generator), weights, count);
-    return true;
-  }
-  if (!take_forced_face(source, forced, 1, (int64_t)count, &face)) return false;
-  *index = (size_t)face - 1;
-  return weights[*index] > 0 ||
-         talus_fail(error_of(source), TALUS_INVALID_FACE,
-                    "the next forced face is %" PRId64 ", but that entry has no weight", face);
+  if (forced.kind != TALUS_NIL && !take_forced_face(source, forced, 1, (int64_t)count, &face))
+    return false;
+  *index = face ? (size_t)face - 1
+                : index_at(talus_generator_fraction(source->generator), weights, count);
+  if (weights[*index] <= 0)
+    return talus_fail(error_of(source), TALUS_INVALID_FACE,
+                      "the next forced face is %" PRId64 ", but that entry has no weight", face);
+  return !source->witness ||
+         note(source, "weighted", (double)count, talus_number((double)*index), talus_nil());
 }

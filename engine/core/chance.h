@@ -47,6 +47,7 @@ typedef struct {
   // `*next_forced` up to `forced_end`. `next_forced` is NULL if there can be none.
   const talus_value *forced;
   uint32_t *next_forced, forced_end;
+  struct talus_store *witness; // If not NULL, it takes a note of each draw.
 } talus_source;
 
 // Each is one draw and one step. They return false, with `heap->error` set, past the step limit or

@@ -26,6 +26,7 @@ bool talus_store_init(talus_store *store, talus_heap *heap, talus_table *state,
 }
 
 void talus_store_free(talus_store *store) {
+  if (store->notes) talus_node_release(store->heap, &store->notes->node);
   talus_history_clear(store);
   talus_vector_free(store->heap, &store->history.edits);
   talus_journal_forget(store, 0);

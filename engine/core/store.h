@@ -57,7 +57,7 @@ typedef struct {
   uint64_t weight;
 } talus_history;
 
-typedef struct {
+typedef struct talus_store {
   talus_heap *heap;
   talus_table *state;
   talus_totals totals;
@@ -83,6 +83,7 @@ typedef struct {
   TALUS_VECTOR(talus_event) events;
 
   talus_history history;
+  talus_table *notes; // See witness.h. NULL unless a tool is watching.
 
   bool has_checkpoint, is_in_trial;
   talus_savepoint checkpoint;

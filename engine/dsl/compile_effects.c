@@ -227,6 +227,7 @@ const talus_program *talus_compile(talus_checker *checker, const talus_type *typ
   talus_program *program = talus_checker_allocate(checker, sizeof *program);
   if (!program) return NULL;
   program->type = type;
+  program->source = node;
   talus_compiler c = {checker, program, NULL};
   if (type->kind == TALUS_TYPE_RULE) {
     compile_rule(&c, node);

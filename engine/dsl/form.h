@@ -155,6 +155,7 @@ typedef struct talus_form {
 
 typedef struct {
   const talus_type *type;
+  const talus_json *source;
   talus_form when; // A rule's.
   talus_form body;
   talus_string *on; // The event that a rule waits for; or NULL.

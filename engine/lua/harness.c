@@ -3,8 +3,9 @@
 #include "core/checkpoint.h"
 #include "core/dice.h"
 #include "lua/arguments.h"
+#include "lua/dispatch.h"
+#include "lua/export.h"
 #include "lua/import.h"
-#include "lua/store.h"
 
 // trace(store, list): from now on each dispatched action is put in the list, or with nil in none.
 // Returns how many of those in the last list were not rolled back.
@@ -16,6 +17,27 @@ static int native_trace(lua_State *L) {
   lua_pushinteger(L, (lua_Integer)self->traced);
   self->traced = 0;
   return 1;
+}
+
+// takeNotes(store, starts): those of core/witness.h since the last call; nil if none are being
+// taken.
+static int native_take_notes(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_store(L);
+  talus_table *notes = self->core.notes;
+  if (!notes && (!lua_toboolean(L, 2) || self->is_dispatching)) return 0;
+  if (notes) talus_lua_push_copy(L, self->runtime, talus_node_value(&notes->node));
+  if (notes && !notes->count) return 1;
+  talus_table *fresh = talus_table_new(self->core.heap, 0);
+  if (!fresh) talus_lua_raise(L);
+  self->core.notes = fresh;
+  if (notes) talus_node_release(self->core.heap, &notes->node);
+  return notes != NULL;
+}
+
+// storeOf(dispatch)
+static int native_store_of(lua_State *L) {
+  luaL_argcheck(L, lua_tocfunction(L, 1) == talus_lua_dispatch, 1, "expected a store's dispatch");
+  return lua_getupvalue(L, 1, lua_upvalueindex(0) - TALUS_STORE_UPVALUE) != NULL;
 }
 
 // forceDice(store, faces)
@@ -84,7 +106,8 @@ static int native_weight(lua_State *L) {
 
 void talus_lua_open_harness(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"trace", native_trace},           {"forceDice", native_force_dice},
+      {"trace", native_trace},           {"takeNotes", native_take_notes},
+      {"storeOf", native_store_of},      {"forceDice", native_force_dice},
       {"checkpoint", native_checkpoint}, {"startTrial", native_start_trial},
       {"weight", native_weight},         {NULL, NULL},
   };

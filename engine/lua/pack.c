@@ -21,6 +21,8 @@ static int native_new_dialect(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   luaL_checktype(L, 1, LUA_TTABLE);
   luaL_checktype(L, 2, LUA_TTABLE);
+  lua_pushvalue(L, 1);
+  lua_rawseti(L, 2, TALUS_DECLARATION_INDEX);
   lua_dialect *self = talus_lua_new(L, &dialect_class);
   lua_pushvalue(L, 2);
   lua_setuservalue(L, -2);
@@ -212,6 +214,7 @@ void talus_lua_open_packs(lua_State *L) {
       {"compile", native_compile},        {"isPack", native_is_pack},
       {"addFault", native_add_fault},     {NULL, NULL}};
   talus_lua_set_functions(L, functions);
+  talus_lua_open_reflection(L);
   talus_lua_define_class(L, &dialect_class, dialect_metamethods);
   talus_lua_define_class(L, &talus_pack_class, metamethods);
   lua_newtable(L);

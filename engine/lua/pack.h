@@ -1,14 +1,17 @@
 // Dialects, packs and programs as Lua holds them. Each owns a reference, and its user value is the
-// table of its dialect's custom effects.
+// table of its dialect's custom effects by name, which also holds its declaration.
 //
 //   pack.c     makes dialects, loads packs and compiles programs
 //   entry.c    reads a pack's entries
 //   program.c  evaluates a program
+//   reflect.c  shows what they are made from
 #ifndef TALUS_LUA_PACK_H
 #define TALUS_LUA_PACK_H
 
 #include "dsl/pack.h"
 #include "lua/errors.h"
+
+enum { TALUS_DECLARATION_INDEX = 1 };
 
 typedef struct {
   const talus_class *class;
@@ -40,5 +43,6 @@ int talus_lua_list_ids(lua_State *L);
 void talus_lua_open_json(lua_State *L);
 void talus_lua_open_packs(lua_State *L);
 void talus_lua_open_programs(lua_State *L);
+void talus_lua_open_reflection(lua_State *L);
 
 #endif

@@ -202,8 +202,11 @@ static int rehearse(lua_State *L) {
                                        .nesting = outer.nesting + !r.is_outermost};
   self->is_dispatching = true;
   self->is_notifying = false;
+  talus_table *notes = self->core.notes;
+  self->core.notes = NULL;
   start_run(&r);
   bool ok = is_preview ? run_preview(L, &r) : run_survey(L, &r, options);
+  if (notes) self->core.notes = notes;
   self->is_dispatching = !r.is_outermost;
   self->is_notifying = was_notifying;
   runtime->activity = outer;

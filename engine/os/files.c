@@ -28,7 +28,7 @@ static int fill(uv_file file, const char *bytes, size_t length) {
     bytes += written;
     length -= (size_t)written;
   }
-  return NOW(fsync, file);
+  return 0;
 }
 
 // Cuts the path short.
@@ -64,6 +64,25 @@ static int find_target(const char *path, char target[TALUS_LONGEST_PATH], int *m
   return status || S_ISREG(found) ? status : S_ISDIR(found) ? UV_EISDIR : UV_EFTYPE;
 }
 
+int talus_file_create(const char *path, const char *bytes, size_t length) {
+  uv_fs_t request;
+  char folder[TALUS_LONGEST_PATH];
+  for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+    snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
+    (void)NOW(mkdir, folder, PERMISSIONS);
+  }
+  uv_file file = NOW(open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
+  if (file < 0) return file;
+  int status = fill(file, bytes, length), closed = NOW(close, file);
+  if (status || closed) (void)NOW(unlink, path);
+  return status ? status : closed;
+}
+
+bool talus_file_exists(const char *path) {
+  uv_fs_t request;
+  return !NOW(lstat, path);
+}
+
 int talus_file_check(const char *path) {
   uv_fs_t request;
   char target[TALUS_LONGEST_PATH];
@@ -88,6 +107,7 @@ int talus_file_replace(const char *path, const char *bytes, size_t length) {
   if (file < 0) return file;
   if (mode >= 0) (void)NOW(fchmod, file, mode);
   status = fill(file, bytes, length);
+  if (!status) status = NOW(fsync, file);
   int closed = NOW(close, file);
   if (!status) status = closed ? closed : NOW(rename, temporary, target);
   if (status) {

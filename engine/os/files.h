@@ -2,6 +2,7 @@
 #ifndef TALUS_OS_FILES_H
 #define TALUS_OS_FILES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { TALUS_LONGEST_PATH = 4096 };
@@ -12,5 +13,11 @@ int talus_file_replace(const char *path, const char *bytes, size_t length);
 
 // What would stop that, as far as can be told beforehand; or 0.
 int talus_file_check(const char *path);
+
+// A new file, with any folders that it needs. It fails if something has that name.
+int talus_file_create(const char *path, const char *bytes, size_t length);
+
+// A link does, even if it leads nowhere.
+bool talus_file_exists(const char *path);
 
 #endif

@@ -99,6 +99,18 @@ static int os_replace(lua_State *L) {
   return push_status(L, talus_file_replace(luaL_checkstring(L, 1), text, length));
 }
 
+// create(path, text): the same, for a file that must be new.
+static int os_create(lua_State *L) {
+  size_t length;
+  const char *text = luaL_checklstring(L, 2, &length);
+  return push_status(L, talus_file_create(luaL_checkstring(L, 1), text, length));
+}
+
+static int os_exists(lua_State *L) {
+  lua_pushboolean(L, talus_file_exists(luaL_checkstring(L, 1)));
+  return 1;
+}
+
 // canReplace(path): the same, without writing.
 static int os_can_replace(lua_State *L) {
   return push_status(L, talus_file_check(luaL_checkstring(L, 1)));
@@ -172,6 +184,8 @@ int luaopen_talus_os(lua_State *L) {
                                        {"realPath", os_real_path},
                                        {"program", os_program},
                                        {"now", os_now},
+                                       {"create", os_create},
+                                       {"exists", os_exists},
                                        {"lookOut", os_look_out},
                                        {"awaitNews", os_await_news},
                                        {"stopLooking", os_stop_looking},

@@ -3,6 +3,7 @@
 #include <lualib.h>
 #include <string.h>
 
+#include "core/guess.h"
 #include "core/number.h"
 #include "include/talus.h"
 #include "lua/arguments.h"
@@ -48,11 +49,16 @@ static talus_guard **guard_of(lua_State *L) {
   return guard;
 }
 
-// To fire there would hide where it first did.
-static bool is_describing_a_failure(lua_State *L) {
+void talus_trial_stop(lua_State *L, const char *reason) {
+  // To stop the wording of an error would hide where that was.
   lua_Debug call;
-  return lua_getstack(L, 0, &call) && lua_getinfo(L, "S", &call) &&
-         !strcmp(call.source, "@talus/sim/failure.lua");
+  if (lua_getstack(L, 0, &call) && lua_getinfo(L, "S", &call) &&
+      !strcmp(call.source, "@talus/sim/failure.lua"))
+    return;
+  luaL_where(L, 0);
+  lua_pushstring(L, reason);
+  lua_concat(L, 2);
+  lua_error(L);
 }
 
 static void check_guard(lua_State *L, lua_Debug *event) {
@@ -65,14 +71,12 @@ static void check_guard(lua_State *L, lua_Debug *event) {
   if (is_wanted && guard->instructions < guard->most_instructions) return;
   // From now on at every instruction, so that a pcall in a loop can't swallow the error.
   lua_sethook(L, check_guard, LUA_MASKCOUNT, 1);
-  if (is_describing_a_failure(L)) return;
-  luaL_where(L, 0);
-  lua_pushfstring(L,
-                  "stopped after %s Lua instructions; look for a loop that never ends, or raise "
-                  "--max-instructions",
-                  talus_numeral_of((double)guard->most_instructions).text);
-  lua_concat(L, 2);
-  lua_error(L);
+  talus_trial_stop(
+      L,
+      talus_hint_of("stopped after %s Lua instructions; look for a loop that never ends, or raise "
+                    "--max-instructions",
+                    talus_numeral_of((double)guard->most_instructions).text)
+          .text);
 }
 
 bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler) {

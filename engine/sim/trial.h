@@ -23,6 +23,9 @@ int talus_trial_open_state(lua_State *L);
 // A message handler: any error, as text with a traceback from where it was first raised.
 int talus_trial_on_error(lua_State *L);
 
+// For a hook: raises at the running line, unless that is in the handler.
+void talus_trial_stop(lua_State *L, const char *reason);
+
 // As lua_pcall with that handler at `handler`, under the guard. Returns whether it succeeded.
 bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler);
 

@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/witness.h"
 #include "world/parts.h"
 
 // The entry that the id in that field of that effect names.
@@ -159,6 +160,9 @@ bool talus_world_vet(talus_visit *v, const talus_form *form, talus_table *argume
 static bool apply_effect(talus_visit *v, talus_intent *intent) {
   const talus_type *record = &intent->effect->record;
   talus_deed deed = {.fields = intent->fields};
+  if (v->store->notes &&
+      !talus_witness_note(v->store, record->name->bytes, intent->fields, record->field_count))
+    return false;
   for (uint32_t i = 0; i < record->field_count; i++) {
     const talus_type *field = &record->fields[i];
     if (!resolve(v, field, intent->fields[i], &deed))

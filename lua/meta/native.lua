@@ -3,6 +3,14 @@
 
 ---@class talus.Source A stream of the running store, or a free generator.
 
+---@class talus.Operator
+---@field name string
+---@field isPredicate boolean
+---@field takes "values"|"numbers"|"predicates"|"path"
+---@field least integer
+---@field most? integer 0 for one operand with no list around it.
+---@field operands string In words.
+
 ---@class talus.native
 ---@field null userdata Stands for JSON's null, where nil would leave a gap.
 ---@field builtinTypes string[]
@@ -47,6 +55,12 @@
 ---@field newDialect fun(declaration: table, customEffects: table<string, function>): userdata
 ---@field loadPack fun(dialect: userdata, files: table[]): talus.Pack?, talus.Fault[]
 ---@field compile fun(dialect: userdata, kind: string, node: any): talus.Program?, talus.Fault[]
+---@field declarationOf fun(packOrProgram: any): table
+---@field sourceOf fun(program: talus.Program): any
+---@field packOf fun(program: talus.Program): talus.Pack?
+---@field operators fun(): talus.Operator[]
+---@field takeNotes fun(store: talus.Store, starts?: boolean): any[][]?
+---@field storeOf fun(dispatch: talus.Dispatch): talus.Store
 ---@field addFault fun(pack: talus.Pack, path: string, message: string)
 ---@field isPack fun(value: any): boolean
 ---@field contentOf fun(state: any): talus.Pack

@@ -8,6 +8,8 @@
 ---@field list fun(path: string): string[]?, string?
 ---@field isSpecial fun(path: string): boolean
 ---@field replace fun(path: string, text: string): boolean, string?
+---@field create fun(path: string, text: string): boolean, string?
+---@field exists fun(path: string): boolean
 ---@field canReplace fun(path: string): boolean, string?
 ---@field realPath fun(path: string): string?
 ---@field program fun(): string?

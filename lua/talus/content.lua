@@ -47,6 +47,7 @@ end
 ---@param path any
 local function addFromDisk(found, layer, path)
   files.checkPath(path, "a pack's file or folder")
+  if files.onRead then files.onRead(path) end
   local text = files.read(path, LONGEST_FILE)
   for _, name in ipairs(text and { path } or listFolder(path)) do
     found[#found + 1] =

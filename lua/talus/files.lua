@@ -6,6 +6,10 @@ local CHUNK = 2 ^ 20
 
 local files = {}
 
+---Told of each pack that is loaded, for `--watch`.
+---@type fun(path: string)?
+files.onRead = nil
+
 ---@param path any
 ---@param what string
 function files.checkPath(path, what)

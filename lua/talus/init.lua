@@ -30,6 +30,8 @@ local talus = {
   world = { actions = world.actions, selectors = world.selectors, templates = world.templates },
   json = require "talus.json",
   watch = require "talus.watch",
+  explain = require "talus.explain",
+  logger = require "talus.logger",
 
   dice = random.dice,
   random = random.main,

@@ -97,14 +97,17 @@ end
 
 ---@param store talus.Store
 ---@param decoded table
+---@param afterStep fun(step: table)
 ---@return integer? number The first step that differs; 0 for the start.
 ---@return string? how
-local function findMismatch(store, decoded)
+local function findMismatch(store, decoded, afterStep)
+  afterStep {}
   if store:hash() ~= decoded.hash then return 0, "the game has other slices, or has migrated them" end
   for number = 1, #decoded.steps do
     local step = decoded.steps[number]
     local name = nameOf(step)
     local ok, err = pcall(take, store, step)
+    afterStep(step)
     if not ok then return number, ("%s now fails: %s"):format(name, tostring(err)) end
     if store:hash() ~= step.hash then
       return number, ("after %s, the state or the dice are not as they were"):format(name)
@@ -114,8 +117,9 @@ end
 
 ---@param store talus.Store
 ---@param text string
+---@param afterStep? fun(step: table) Also called at the start, with an empty one.
 ---@return integer steps
-function recording.replay(store, text)
+function recording.play(store, text, afterStep)
   native.checkAtRest(store, "replay")
   if native.isRecording(store) then
     native.raise("not_allowed", "a store can't replay while it is recording; stop the recorder first")
@@ -125,7 +129,7 @@ function recording.replay(store, text)
   saves.adopt(store, decoded.start)
   native.setQuiet(store, true)
   native.history(store, decoded.history)
-  local ok, number, how = pcall(findMismatch, store, decoded)
+  local ok, number, how = pcall(findMismatch, store, decoded, afterStep or function() end)
   native.history(store, 0)
   native.history(store, makeup.history)
   native.setQuiet(store, false)
@@ -139,5 +143,10 @@ function recording.replay(store, text)
   err.step = number
   error(err)
 end
+
+---@param store talus.Store
+---@param text string
+---@return integer steps
+function recording.replay(store, text) return recording.play(store, text) end
 
 return recording

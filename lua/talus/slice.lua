@@ -14,10 +14,23 @@ local tables = require "talus.tables"
 ---@field version? integer Of the form of its state; 1.
 ---@field migrate? fun(oldState: any, oldVersion: integer): any Brings an older save's state up to that.
 ---@field contentIds? fun(state: any): table<string, string[]> The pack's ids that its state holds, by section.
+---@field badges? table<string, string> What tools call the badges of its messages.
 ---@field settle? talus.ThunkFunction Runs whenever the queue has emptied after a change.
 
-local FIELDS =
-  { "name", "initial", "scope", "on", "reducer", "thunks", "onEvent", "settle", "version", "migrate", "contentIds" }
+local FIELDS = {
+  "name",
+  "initial",
+  "scope",
+  "on",
+  "reducer",
+  "thunks",
+  "onEvent",
+  "settle",
+  "version",
+  "migrate",
+  "contentIds",
+  "badges",
+}
 local HINTS = {
   actions = "if this is a module of rules, use its `slice`",
   initialState = 'did you mean "initial"?',
@@ -69,6 +82,10 @@ function slices.check(slice)
   check.optional(slice.settle, "function", "a settle thunk", name .. ".settle")
   check.optional(slice.migrate, "function", "a migration", name .. ".migrate")
   check.optional(slice.contentIds, "function", "contentIds", name .. ".contentIds")
+  check.optional(slice.badges, "table", "the labels of badges", name .. ".badges")
+  for _, label in pairs(slice.badges or {}) do
+    check.type(label, "string", "a badge's label", name .. ".badges")
+  end
   if slice.version ~= nil then check.whole(slice.version, 1, 2 ^ 53, name .. ".version") end
   if slice.scope ~= nil then checkScope(slice) end
   if slice.on and slice.reducer then

@@ -46,6 +46,7 @@ local LIMITS = { "dispatches", "steps", "memory" }
 ---@field logLimit? integer
 ---@field onRuleError? function
 ---@field keptVersions table<string, integer> From the last save, for slices that the game no longer has.
+---@field chain? talus.Dispatch Through all the middleware.
 ---@field recorder? { add: fun(step: string) }
 
 ---@generic T: table
@@ -100,12 +101,8 @@ local function assemble(makeup, state, seed)
     end
   end
   local handOn = native.wire(store, settlers, makeup.onRuleError)
-  if makeup.middleware[1] then
-    native.setMiddleware(
-      store,
-      chain(makeup.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
-    )
-  end
+  makeup.chain = chain(makeup.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
+  if makeup.middleware[1] then native.setMiddleware(store, makeup.chain) end
   return store
 end
 

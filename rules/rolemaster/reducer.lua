@@ -58,4 +58,5 @@ return talus.slice {
     [types.DELETE_SKILL] = function(state, action) state.skills[validate.known(state.skills, action.id).id] = nil end,
   },
   thunks = thunks,
+  badges = require("talus.rules.rolemaster.views").BADGES,
 }

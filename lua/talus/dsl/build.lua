@@ -2,28 +2,6 @@
 -- keywords. A function whose name is one has an underscore after it. A nil operand is null.
 local native = require "talus.native"
 
-local LISTED = {
-  "add",
-  "mul",
-  "min",
-  "max",
-  "sub",
-  "div",
-  "mod",
-  "clamp",
-  "concat",
-  "list",
-  "all",
-  "any",
-  "eq",
-  "ne",
-  "gt",
-  "gte",
-  "lt",
-  "lte",
-  "in",
-}
-local BARE = { "neg", "floor", "ceil", "round", "abs", "roll", "length", "not", "chance", "exists", "test" }
 local KEYWORDS = { "in", "not", "if", "repeat" }
 
 ---@param value any
@@ -40,11 +18,10 @@ return function(effects)
   for _, effect in ipairs(effects) do
     build[effect.name] = function(fields) return { [effect.name] = fields or {} } end
   end
-  for _, name in ipairs(BARE) do
-    build[name] = function(operand) return { [name] = orNull(operand) } end
-  end
-  for _, name in ipairs(LISTED) do
+  for _, operator in ipairs(native.operators()) do
+    local name = operator.name
     build[name] = function(...)
+      if operator.most == 0 then return { [name] = orNull((...)) } end
       local operands = { ... }
       for i = 1, select("#", ...) do
         operands[i] = orNull(operands[i])

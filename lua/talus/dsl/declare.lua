@@ -15,6 +15,7 @@ local reports = require "talus.dsl.reports"
 ---@class talus.SectionDeclaration
 ---@field name? string As `content.spells`. Needed unless it is declared under its name.
 ---@field noun? string What messages call an entry.
+---@field actor? string What explanations call its `actor`.
 ---@field fields? talus.FieldDeclaration[] For a section that exists, they are added to its own.
 ---@field setting? talus.FieldDeclaration In place of entries, the type of its one value.
 ---@field check? fun(pack: talus.Pack, report: talus.ReportFault) For what types can't say. It runs once all else is sound.
@@ -68,7 +69,7 @@ local function each(extensions, kind, known, visit)
   end
 end
 
-local SECTION_OPTIONS = { "name", "noun", "fields", "setting", "check" }
+local SECTION_OPTIONS = { "name", "noun", "actor", "fields", "setting", "check" }
 
 ---All are named first, since any may refer to any other.
 ---@param extensions talus.Extension[]
@@ -101,11 +102,13 @@ local function spellOutSections(extensions, context)
     local group, key = name:match "^(.*)%.(.*)$"
     local earlier = declaredFields[name]
     check.optional(declared.noun, "string", "noun", path)
+    check.optional(declared.actor, "string", "actor", path)
     if earlier and (earlier.setting or declared.setting) or declared.setting and declared.fields then
       fields.refuse("a setting is one value, declared once, with no fields", path)
     end
     if not earlier then
-      list[#list + 1] = { name = name, group = group, key = key, noun = declared.noun or key .. " entry" }
+      list[#list + 1] =
+        { name = name, group = group, key = key, noun = declared.noun or key .. " entry", actor = declared.actor }
       earlier = { section = list[#list], setting = declared.setting }
       declaredFields[name] = earlier
     end

@@ -14,6 +14,7 @@ local tables = require "talus.tables"
 ---@field build table<string, function> Makes the same tables, without Lua's keywords in the way.
 ---@field content talus.Content
 ---@field extend fun(extension: talus.Extension): talus.Dialect This one, with a game's own additions.
+---@field schema fun(): table A JSON Schema of its packs.
 ---@field actions talus.DslActions
 
 ---@class talus.DslActions
@@ -54,6 +55,7 @@ local function new(extensions)
     build = makeBuild(declaration.effects),
     content = makeContent(handle, checks),
     actions = actions,
+    schema = function() return require "talus.dsl.schema"(declaration) end,
     extend = function(extension)
       local all = {}
       for i, earlier in ipairs(extensions) do

@@ -12,7 +12,7 @@ local BODY = { name = "do", type = "effects", required = true }
 return {
   {
     name = "if",
-    sentence = "if {{when}}, {{then}}",
+    sentence = "if {{when}}, {{then}}[, and otherwise {{else}}]",
     fields = {
       { name = "when", type = "predicate", required = true },
       { name = "then", type = "effects", required = true },
@@ -45,7 +45,7 @@ return {
 
   {
     name = "damage",
-    sentence = "deal {{amount}} damage to {{target}}",
+    sentence = "deal {{amount}}[ {{damageType}}] damage to {{target}}[, tagged {{tags}}]",
     fields = {
       TARGET,
       AMOUNT,
@@ -56,12 +56,12 @@ return {
   { name = "heal", sentence = "heal {{target}} by {{amount}}", fields = { TARGET, AMOUNT } },
   {
     name = "adjustResource",
-    sentence = "change the {{resource}} of {{target}} by {{amount}}",
+    sentence = "change {{target}}'s {{resource}} by {{amount}}",
     fields = { TARGET, { name = "resource", type = "id", section = "resources", required = true }, AMOUNT },
   },
   {
     name = "applyCondition",
-    sentence = "make {{target}} {{condition}}",
+    sentence = "make {{target}} {{condition}}[, for a duration of {{duration}}][, with a magnitude of {{magnitude}}]",
     fields = { TARGET, CONDITION, { name = "duration", type = "number" }, { name = "magnitude", type = "number" } },
   },
   { name = "removeCondition", sentence = "end {{condition}} on {{target}}", fields = { TARGET, CONDITION } },
@@ -95,7 +95,7 @@ return {
   },
   {
     name = "emit",
-    sentence = "announce {{event}}",
+    sentence = "announce {{event}}[, with {{data}}]",
     fields = {
       { name = "event", type = "event", required = true },
       { name = "data", type = "map", of = "any", default = {} },
@@ -103,7 +103,7 @@ return {
   },
   {
     name = "noise",
-    sentence = "alert {{sense}} with a loudness of {{loudness}}",
+    sentence = "alert {{sense}} with a loudness of {{loudness}}[, from {{source}}]",
     fields = {
       { name = "sense", type = "id", section = "senses", required = true },
       { name = "loudness", type = "number", default = 1 },

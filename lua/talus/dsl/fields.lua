@@ -16,6 +16,8 @@ local suggest = require "talus.suggest"
 ---@field of? talus.FieldDeclaration|string The items or values, or what an expression gives.
 ---@field keys? talus.FieldDeclaration The ids that a map's keys are.
 ---@field noun? string What messages call a record.
+---@field label? string What an explanation calls the field; by default its name.
+---@field sentence? string How it words a record, as for an effect.
 ---@field fields? talus.FieldDeclaration[]
 ---@field entry? boolean The record has an `id`, and may have `name`, `description` and `extra`.
 ---@field binds? string[] The names that a program may count on; `actor` and `target`.
@@ -30,7 +32,7 @@ local suggest = require "talus.suggest"
 local MOST_FIELDS, DEEPEST = 64, 16
 local USUAL_BINDINGS = { "actor", "target" }
 
--- What each type takes, besides `name`, `type`, `required`, `default` and `literal`.
+-- What each type takes, besides `name`, `type`, `required`, `default`, `literal` and `label`.
 local OPTIONS = {
   any = {},
   string = {},
@@ -44,7 +46,7 @@ local OPTIONS = {
   event = {},
   list = { "of" },
   map = { "of", "keys" },
-  record = { "noun", "fields", "entry" },
+  record = { "noun", "fields", "entry", "sentence" },
   expression = { "of", "binds", "rolls" },
   predicate = { "binds", "rolls" },
   effects = { "binds", "rolls" },
@@ -59,6 +61,8 @@ local OPTION_TYPES = {
   section = "string",
   within = "string",
   noun = "string",
+  label = "string",
+  sentence = "string",
   entry = "boolean",
   rolls = "boolean",
 }
@@ -143,7 +147,7 @@ local function checkOptions(declared, context, path)
     )
   end
   if context.depth > DEEPEST then fields.refuse(("fields can be only %d deep"):format(DEEPEST), path) end
-  local known = { "name", "type", "required", "default", "literal" }
+  local known = { "name", "type", "required", "default", "literal", "label" }
   for _, option in ipairs(OPTIONS[declared.type]) do
     known[#known + 1] = option
   end

@@ -33,9 +33,15 @@ end
 ---@param name string
 ---@param noun string
 ---@param fields talus.FieldDeclaration[]
+---@param sentence? string
 ---@return talus.FieldDeclaration
-local function records(name, noun, fields)
-  return { name = name, type = "list", of = { type = "record", noun = noun, fields = fields }, default = {} }
+local function records(name, noun, fields, sentence)
+  return {
+    name = name,
+    type = "list",
+    of = { type = "record", noun = noun, fields = fields, sentence = sentence },
+    default = {},
+  }
 end
 
 ---@param name string
@@ -56,7 +62,7 @@ local function checkModifiers(binds)
     ids("skills", "skills"),
     ids("attributes", "attributes"),
     { name = "tags", type = "list", of = "string" },
-  })
+  }, "add {{amount}} to checks[ of {{skills}}][ by {{attributes}}][ tagged {{tags}}]")
 end
 
 local NOT_NEGATIVE = { type = "number", min = 0 }
@@ -66,7 +72,7 @@ local INTERACTIONS = records("damageInteractions", "damage interaction", {
   id("damageType", "damageTypes"),
   { name = "multiplier", type = "number", min = 0, required = true },
   { name = "unless", type = "list", of = "string" },
-})
+}, "takes {{multiplier}} times the[ {{damageType}}] damage[, unless it is tagged {{unless}}]")
 
 ---@type talus.SectionDeclaration[]
 return {
@@ -100,19 +106,21 @@ return {
   {
     name = "rules.conditions",
     noun = "condition",
+    actor = "the bearer",
     fields = {
       { name = "stacking", type = "enum", values = { "refresh", "extend", "stack", "ignore" }, default = "refresh" },
       amount("defaultDuration", BEARER, { of = NOT_NEGATIVE }),
       byId("modifiers", "derivedStats", amount(nil, BEARER)),
       checkModifiers(BEARER),
       { name = "onApply", type = "effects", binds = BEARER },
-      { name = "onTick", type = "effects", binds = BEARER },
+      { name = "onTick", type = "effects", label = "each turn", binds = BEARER },
       { name = "onExpire", type = "effects", binds = BEARER },
     },
   },
   {
     name = "content.ancestries",
     noun = "ancestry",
+    actor = "the creature",
     fields = {
       byId("attributeBonuses", "attributes", "number"),
       { name = "traits", type = "list", of = { type = "rule", binds = ACTOR } },
@@ -136,6 +144,7 @@ return {
   {
     name = "content.monsters",
     noun = "monster",
+    actor = "the monster",
     fields = {
       { name = "level", type = "number", default = 1 },
       byId("attributes", "attributes", "number"),
@@ -146,7 +155,7 @@ return {
         { name = "priority", type = "number", default = 0 },
         { name = "when", type = "predicate", rolls = true },
         { name = "use", type = "id", section = "abilities", required = true },
-      }),
+      }, "use {{use}}[ if {{when}}][, at a priority of {{priority}}]"),
       id("loot", "lootTables"),
       INTERACTIONS,
       IMMUNITIES,
@@ -170,7 +179,7 @@ return {
         values = { "self", "single", "allEnemies", "allAllies", "all", "none" },
         default = "single",
       },
-      { name = "when", type = "predicate" },
+      { name = "when", type = "predicate", label = "only when" },
       byId("costs", "resources", amount(nil, ACTOR, { of = NOT_NEGATIVE })),
       amount("cooldown", ACTOR, { of = COUNT, default = 0 }),
       { name = "onUse", type = "effects" },
@@ -195,16 +204,17 @@ return {
         { name = "when", type = "predicate", rolls = true },
         id("item", "items"),
         amount("quantity", { "actor", "target" }, { default = 1, rolls = true }),
-      }),
+      }, "{{item}}[ ({{quantity}} of them)], at a weight of {{weight}}[, if {{when}}]"),
     },
   },
   {
     name = "narrative.quests",
     noun = "quest",
+    actor = "the first party member",
     fields = {
       entries("objectives", "objective", { { name = "when", type = "predicate", binds = ACTOR, required = true } }),
       { name = "onComplete", type = "effects", binds = ACTOR },
-      { name = "failWhen", type = "predicate", binds = ACTOR },
+      { name = "failWhen", type = "predicate", label = "fails when", binds = ACTOR },
     },
   },
   {
@@ -216,9 +226,9 @@ return {
         { name = "text", type = "string" },
         entries("options", "dialogue option", {
           { name = "text", type = "string" },
-          { name = "when", type = "predicate" },
+          { name = "when", type = "predicate", label = "only when" },
           { name = "effects", type = "effects" },
-          { name = "goto", type = "id", within = "nodes" },
+          { name = "goto", type = "id", label = "leads to", within = "nodes" },
         }),
       }),
     },

@@ -57,11 +57,13 @@ function markup.trusted(html) return { html = html } end
 ---@param title string
 ---@param style string
 ---@param body talus.Markup
+---@param hasScript? boolean
 ---@return string
-function markup.page(title, style, body)
+function markup.page(title, style, body, hasScript)
+  local policy = "default-src 'none'; style-src 'unsafe-inline'" .. (hasScript and "; script-src 'unsafe-inline'" or "")
   return table.concat({
     '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-    [[<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">]],
+    ('<meta http-equiv="Content-Security-Policy" content="%s">'):format(policy),
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     markup.element("title", { title }).html,
     "<style>\n" .. style .. "</style>",

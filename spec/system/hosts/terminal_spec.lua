@@ -1,4 +1,5 @@
 -- The games in a real terminal.
+local inTerminal = require "spec.support.terminal"
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
 
@@ -7,39 +8,6 @@ local LUA = ("LUA_PATH='B/lua54/?.lua;B/lua54/?/init.lua;./?.lua;./?/init.lua;;'
   "B/",
   BUILD .. "/"
 )
-
---- Calls `use(terminal, folder)`, with a shell in a tmux server of its own.
-local function inTerminal(files, use)
-  shell.withFiles(files, function(folder)
-    local function tmux(words)
-      return shell.run(("LC_ALL=C.UTF-8 tmux -u -f /dev/null -S %s/socket %s"):format(folder, words)).out
-    end
-    local terminal = { tmux = tmux }
-    function terminal.press(keys) tmux("send-keys " .. keys) end
-    function terminal.await(words)
-      local screen
-      for _ = 1, 300 do
-        screen = tmux "capture-pane -p"
-        if screen:find(words, 1, true) then return screen end
-        shell.run "sleep 0.05"
-      end
-      lu.fail(("the screen never showed %q:\n%s"):format(words, screen))
-    end
-    function terminal.start(command)
-      local line = "clear; stty -g >%s/before; %s; code=$?; stty -g | cmp - %s/before && echo ended with $code"
-      terminal.press(shell.quote(line:format(folder, command, folder)) .. " Enter")
-    end
-    function terminal.awaitRestored(code)
-      local screen = terminal.await("ended with " .. code)
-      lu.assertEquals(tmux "display -p '#{alternate_on} #{cursor_flag} #{wrap_flag}'", "0 1 1\n")
-      return screen
-    end
-    tmux "new-session -d -x 80 -y 24 sh"
-    local ok, err = pcall(use, terminal, folder)
-    tmux "kill-server"
-    if not ok then error(err, 0) end
-  end)
-end
 
 return {
   ["make play: a game is played, resized, saved, continued and replayed"] = function()

@@ -1,0 +1,70 @@
+local command = require "talus.cli.command"
+local system = require "talus.os"
+local talus = require "talus"
+local text = require "talus.report.text"
+
+local NEXT_STEPS = [[
+Made a game in %s. Try:
+
+  cd %s
+  talus run spec/fight_spec.lua
+  talus check content
+  talus sim scenario.lua --trials 2000
+  talus repl game.lua
+]]
+
+---Editors need files, and the program may be all of Talus that is installed.
+---@param withGame boolean
+---@return table<string, string> texts By path within the folder.
+local function starterFiles(withGame)
+  ---@type talus.cli.assets
+  local assets = require "talus.cli.assets"
+  local files = { [".talus/pack.schema.json"] = talus.json.encode(talus.dsl.schema(), { indent = 1 }) .. "\n" }
+  for name, source in pairs(assets) do
+    local path = name:match "^starter/(.*)"
+    if path and (withGame or path:find "^%.") then files[path] = source end
+    if name:find "^talus/" then files[".talus/lua/" .. name] = source end
+  end
+  for name, source in pairs(require "talus.cli.library") do
+    files[".talus/lua/" .. name] = source
+  end
+  return files
+end
+
+---@type talus.Command
+return {
+  summary = "Start a game, with a rule, a pack, a spec and a scenario",
+  usage = "FOLDER [--editor]",
+  example = "talus new mygame",
+  flags = { { name = "--editor", help = "Add only the settings for editors, where they are missing" } },
+  run = function(operands, options)
+    if operands[2] or operands[1] == "" then
+      command.misuse "new takes one folder; put quotes round a name with spaces"
+    end
+    local folder, files, taken = operands[1]:gsub("(.)/+$", "%1"), starterFiles(not options["--editor"]), {}
+    -- A settings file that is there already is the user's, and a game works without ours.
+    for _, path in ipairs(talus.keys(files)) do
+      if system.exists(folder .. "/" .. path) then
+        if not path:find "^%." then taken[#taken + 1] = path end
+        files[path] = nil
+      end
+    end
+    if taken[1] then
+      command.fail(
+        ("%s already has %s; nothing was written, so choose another folder"):format(folder, table.concat(taken, ", "))
+      )
+    end
+    for path, source in talus.pairs(files) do
+      local isWritten, reason = system.create(folder .. "/" .. path, source)
+      if not isWritten then command.fail(("can't write %s/%s: %s"):format(folder, path, reason)) end
+    end
+    if options["--editor"] then
+      io.stdout:write(("Added %s.\n"):format(text.counted(#talus.keys(files), "file")))
+      return
+    end
+    io.stdout:write(NEXT_STEPS:format(text.shown(folder), text.shown(text.commandLine { (folder:gsub("^%-", "./-")) })))
+    if not pcall(require, "luaunit") then
+      io.stderr:write "The spec needs luaunit: apt install lua-unit, or luarocks install luaunit\n"
+    end
+  end,
+}

@@ -1,0 +1,90 @@
+-- `talus replay --html`: gathers what each step did, as text, for viewer.js to show.
+local inspect = require "talus.inspect"
+local markup = require "talus.report.markup"
+local native = require "talus.native"
+local outline = require "talus.outline"
+local trace = require "talus.trace"
+
+local element = markup.element
+
+-- Of one step. More would only make the page slow.
+local MOST_LINES, MOST_CARDS = 2000, 200
+
+---Of lists, tables with string keys, and scalars. It has no size limit, and is safe within a script element.
+---@param value any
+---@param isObject? boolean
+---@return string
+local function json(value, isObject)
+  if type(value) == "string" then return (native.quoteJson(value):gsub("<", "\\u003c")) end
+  if type(value) ~= "table" then return type(value) == "number" and native.formatNumber(value) or "null" end
+  local items = {}
+  isObject = isObject or next(value) ~= nil and value[1] == nil
+  for i, key in ipairs(native.keys(value)) do
+    items[i] = (isObject and json(key) .. ":" or "") .. json(value[key])
+  end
+  return (isObject and "{%s}" or "[%s]"):format(table.concat(items, ","))
+end
+
+---@param store talus.Store
+---@param since integer
+---@return table[]
+local function cardsSince(store, since)
+  local cards = {}
+  for i, message in ipairs(store:messages { since = since, all = true, last = MOST_CARDS }) do
+    local badges = {}
+    for position, badge in ipairs(message.badges) do
+      badges[position] = trace.badgeLabel(store, badge)
+    end
+    cards[i] = {
+      text = native.printable(message.text),
+      badges = badges,
+      audience = message.audience and native.printable(message.audience),
+      data = next(message.data) and inspect.block(message.data),
+    }
+  end
+  return cards
+end
+
+---@param step table
+---@return string
+local function titleOf(step)
+  if step.action then return (select(2, trace.describe(step.action))) end
+  return step.undo and "undo" or step.redo and "redo" or step.restore and "restore" or "start"
+end
+
+---@param store talus.Store
+---@return { addStep: fun(step: table), page: fun(path: string, mismatch: string|false): string }
+return function(store)
+  local steps, lines, told, start, changes = {}, {}, 0, nil, nil
+  local tracer = trace.attach(store, function(depth, kind, text)
+    if #lines < MOST_LINES then lines[#lines + 1] = { depth, kind, text } end
+    if #lines == MOST_LINES then lines[#lines + 1] = { 0, "failure", "The rest is left out." } end
+  end)
+
+  local function addStep(step)
+    local state, changed = store:getState(), {}
+    if step.action then tracer.flush() end
+    start, changes = start or json(outline.of(state)), changes or outline.follow(state)
+    for i, change in ipairs(changes()) do
+      changed[i] = { change.path, change.before or false, change.after or false }
+    end
+    local cards = (step.undo or step.restore) and {} or cardsSince(store, told)
+    steps[#steps + 1] =
+      json { title = titleOf(step), turn = state.clock.turn, lines = lines, cards = cards, changes = changed }
+    lines, told = {}, native.messageCount(store)
+  end
+
+  local function page(path, mismatch)
+    ---@type talus.cli.assets
+    local assets = require "talus.cli.assets"
+    local data = ('{"start":%s,"steps":[\n%s\n]}'):format(start, table.concat(steps, ",\n"))
+    local body = element("body", {
+      element("header", { element("h1", { path }), mismatch and element("p", { class = "mismatch", mismatch }) }),
+      markup.trusted(assets["viewer/body.html"]),
+      element("script", { id = "recording", type = "application/json", markup.trusted(data) }),
+      element("script", { markup.trusted(assets["viewer/viewer.js"]) }),
+    })
+    return markup.page(native.printable(path) .. ": replay", assets["viewer/viewer.css"], body, true)
+  end
+  return { addStep = addStep, page = page }
+end

@@ -1,0 +1,13 @@
+---@meta
+-- The program's private C modules (engine/cli), and the files that are built into it (tools/bundle.lua).
+
+---@class talus.cli.line
+---@field call fun(fn: function, ...: any): boolean, ...
+---@field edit? fun(prompt: string, historyFile: string, complete: fun(text: string): string?): string|false|nil
+
+---@class talus.cli.process
+---@field start fun(program: string, ...: string): userdata
+---@field exitCode fun(child: userdata): integer?
+---@field stop fun(child: userdata)
+
+---@alias talus.cli.assets table<string, string> Texts by path.

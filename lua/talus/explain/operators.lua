@@ -1,0 +1,221 @@
+-- Expressions and predicates in words. They come as the JSON that was written, and are known to be sound.
+local native = require "talus.native"
+local paths = require "talus.explain.paths"
+
+-- How loosely a phrase hangs together. A looser one gets brackets inside a tighter one.
+local ATOM, PRODUCT, SUM, LOOSE = 0, 1, 2, 3
+
+local operators = {}
+
+---@param words string[]
+---@param last string
+---@return string
+function operators.series(words, last)
+  if #words < 2 then return words[1] or "nothing" end
+  return ("%s %s %s"):format(table.concat(words, ", ", 1, #words - 1), last, words[#words])
+end
+
+---@param wording talus.Wording
+---@param node any
+---@param loosest integer
+---@return string
+local function operand(wording, node, loosest)
+  local words, looseness = operators.value(wording, node)
+  return looseness > loosest and "(" .. words .. ")" or words
+end
+
+---@param wording talus.Wording
+---@param list any[]
+---@param loosest integer
+---@return string[]
+local function operands(wording, list, loosest)
+  local words = {}
+  for i, node in ipairs(list) do
+    words[i] = operand(wording, node, loosest)
+  end
+  return words
+end
+
+---@alias talus.Phraser fun(wording: talus.Wording, given: any, node: table): string, integer
+
+---@param word string
+---@param looseness integer
+---@param isInAnyOrder? boolean
+---@return talus.Phraser
+local function infix(word, looseness, isInAnyOrder)
+  return function(wording, list)
+    if #list < 2 then return operators.value(wording, list[1] or 0) end
+    local words = operands(wording, list, isInAnyOrder and looseness or looseness - 1)
+    words[1] = operand(wording, list[1], looseness)
+    return table.concat(words, " " .. word .. " "), looseness
+  end
+end
+
+---@param form string
+---@param loosest integer
+---@return talus.Phraser
+local function around(form, loosest)
+  return function(wording, given) return form:format(operand(wording, given, loosest)), LOOSE end
+end
+
+---@param ofTwo string
+---@param ofMore string
+---@return talus.Phraser
+local function extreme(ofTwo, ofMore)
+  return function(wording, list)
+    if #list < 2 then return operators.value(wording, list[1]) end
+    return ("the %s of %s"):format(
+      #list == 2 and ofTwo or ofMore,
+      operators.series(operands(wording, list, PRODUCT), "and")
+    ),
+      LOOSE
+  end
+end
+
+---@type table<string, talus.Phraser>
+operators.VALUES = {
+  add = infix("plus", SUM, true),
+  sub = infix("minus", SUM),
+  mul = infix("times", PRODUCT, true),
+  div = infix("divided by", PRODUCT),
+  min = extreme("lesser", "least"),
+  max = extreme("greater", "greatest"),
+  floor = around("%s, rounded down", PRODUCT),
+  ceil = around("%s, rounded up", PRODUCT),
+  round = around("%s, rounded", PRODUCT),
+  abs = around("%s without its sign", ATOM),
+  neg = around("the negative of %s", ATOM),
+  length = around("the length of %s", ATOM),
+  mod = function(wording, list)
+    return ("the remainder of %s divided by %s"):format(
+      operand(wording, list[1], ATOM),
+      operand(wording, list[2], ATOM)
+    ),
+      LOOSE
+  end,
+  clamp = function(wording, list)
+    local words = operands(wording, list, SUM)
+    return ("%s, kept between %s and %s"):format(words[1], words[2], words[3]), LOOSE
+  end,
+  roll = function(wording, dice)
+    if type(dice) == "string" then return dice, dice:find "[-+* ]" and SUM or ATOM end
+    return "a roll of " .. operand(wording, dice, ATOM), PRODUCT
+  end,
+  ref = function(wording, path, node)
+    local otherwise = node["else"]
+    if otherwise == nil or otherwise == 0 and path:find "%.inventory%." then return paths.value(wording, path), ATOM end
+    return ("%s (or else %s)"):format(paths.value(wording, path), operand(wording, otherwise, SUM)), ATOM
+  end,
+  cond = function(wording, test, node)
+    local form = "%s if %s, and otherwise %s"
+    return form:format(
+      operand(wording, node["then"], SUM),
+      operators.test(wording, test),
+      operand(wording, node["else"], SUM)
+    ),
+      LOOSE
+  end,
+  concat = function(wording, list)
+    return "the text made of " .. operators.series(operands(wording, list, SUM), "and"), LOOSE
+  end,
+  list = function(wording, list) return "[" .. table.concat(operands(wording, list, SUM), ", ") .. "]", ATOM end,
+}
+
+---@param node table
+---@param known table<string, any>
+---@return string
+local function operatorOf(node, known)
+  for name in pairs(node) do
+    if known[name] then return name end
+  end
+  error "an operator has no words"
+end
+
+---@param wording talus.Wording
+---@param node any
+---@return string words
+---@return integer looseness
+function operators.value(wording, node)
+  if node == native.null then return "nothing", ATOM end
+  if type(node) == "number" then return native.formatNumber(node), ATOM end
+  if type(node) ~= "table" then return type(node) == "string" and '"' .. node .. '"' or tostring(node), ATOM end
+  if node[1] ~= nil or not next(node) then return operators.VALUES.list(wording, node, node) end
+  local name = operatorOf(node, operators.VALUES)
+  return operators.VALUES[name](wording, node[name], node)
+end
+
+---To stand among the words of a sentence.
+---@param wording talus.Wording
+---@param node any
+---@return string
+function operators.term(wording, node) return operand(wording, node, ATOM) end
+
+---@alias talus.TestPhraser fun(wording: talus.Wording, given: any, isDenied: boolean): string, boolean?
+
+---@param holds string
+---@param fails string
+---@return talus.TestPhraser
+local function comparison(holds, fails)
+  return function(wording, list, isDenied)
+    return ("%s %s %s"):format(
+      operand(wording, list[1], SUM),
+      isDenied and fails or holds,
+      operand(wording, list[2], SUM)
+    )
+  end
+end
+
+---@param needsAll boolean
+---@return talus.TestPhraser
+local function junction(needsAll)
+  return function(wording, list, isDenied)
+    if #list < 2 then return operators.test(wording, list[1] == nil and needsAll or list[1] or false, isDenied) end
+    local words = {}
+    for i, node in ipairs(list) do
+      local part, isCompound = operators.test(wording, node, isDenied)
+      words[i] = isCompound and "(" .. part .. ")" or part
+    end
+    return table.concat(words, needsAll ~= isDenied and " and " or " or "), true
+  end
+end
+
+---@type table<string, talus.TestPhraser>
+operators.TESTS = {
+  all = junction(true),
+  any = junction(false),
+  eq = comparison("is", "is not"),
+  ne = comparison("is not", "is"),
+  gt = comparison("is more than", "is at most"),
+  gte = comparison("is at least", "is less than"),
+  lt = comparison("is less than", "is at least"),
+  lte = comparison("is at most", "is more than"),
+  ["in"] = comparison("is one of", "is not one of"),
+  ["not"] = function(wording, node, isDenied) return operators.test(wording, node, not isDenied) end,
+  chance = function(wording, odds, isDenied)
+    local chance = type(odds) == "number" and ("a chance of %.6g%%"):format(odds * 100)
+      or "a chance of " .. operand(wording, odds, ATOM)
+    return chance .. (isDenied and " fails" or " comes up")
+  end,
+  exists = function(wording, path, isDenied)
+    local own = not path:find "%.alive$" and paths.state(wording, path, isDenied)
+    return own or paths.value(wording, path) .. (isDenied and " does not exist" or " exists")
+  end,
+  test = function(wording, node, isDenied)
+    local own = type(node) == "table" and node.ref and not node["else"] and paths.state(wording, node.ref, isDenied)
+    return own or operand(wording, node, ATOM) .. (isDenied and " is false, 0 or empty" or " is not false, 0 or empty")
+  end,
+}
+
+---@param wording talus.Wording
+---@param node any
+---@param isDenied? boolean
+---@return string words
+---@return boolean? isCompound
+function operators.test(wording, node, isDenied)
+  isDenied = isDenied or false
+  if type(node) == "boolean" then return tostring(node ~= isDenied) end
+  local name = operatorOf(node, operators.TESTS)
+  return operators.TESTS[name](wording, node[name], isDenied)
+end
+
+return operators

@@ -1,0 +1,43 @@
+-- Middleware that prints what each dispatch does.
+local check = require "talus.check"
+local native = require "talus.native"
+local outline = require "talus.outline"
+local trace = require "talus.trace"
+
+---@class talus.LoggerOptions
+---@field write? fun(line: string) By default to standard error.
+---@field changes? boolean Whether to list what changed in the state, at a cost that follows its size; true.
+
+local OPTIONS = { "write", "changes" }
+
+---@param line string
+local function toStandardError(line) io.stderr:write(line, "\n") end
+
+---@param options? talus.LoggerOptions
+---@return talus.Middleware
+return function(options)
+  options = options or {}
+  if type(options) == "table" and rawget(options, "dispatch") then
+    native.raise("invalid_argument", "write talus.logger() with its brackets")
+  end
+  check.fields(options, OPTIONS, "the logger's options")
+  check.optional(options.write, "function", "write")
+  check.optional(options.changes, "boolean", "changes")
+  local write = options.write or toStandardError
+  return function(api)
+    local store = native.storeOf(api.dispatch)
+    local tracer = trace.new(store, function(...) write(trace.line(...)) end)
+    local changes = options.changes ~= false and outline.follow(store:getState())
+    store:subscribe(function(_, cause)
+      if cause == "commit" then
+        tracer.flush()
+      else
+        write(cause)
+      end
+      for _, change in ipairs(changes and changes() or {}) do
+        write("  changes " .. outline.describe(change))
+      end
+    end)
+    return tracer.wrap
+  end
+end

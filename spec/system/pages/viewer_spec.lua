@@ -1,0 +1,106 @@
+local browser = require "spec.support.browser"
+local lu = require "luaunit"
+local sim = require "spec.support.sim"
+
+local GAME = [[
+local talus, Rolemaster = require "talus", require "talus.rules.rolemaster"
+local tally = { name = "tally", initial = { total = 0, marks = {}, map = talus.grid(3, 2, ".") },
+  on = { add = function(s, a)
+    s.total = s.total + a.n * (STEP or 1)
+    s.marks[s.total % 7] = s.total % 2 == 0 and { at = s.total } or nil
+    s.map:set(s.total % 3 + 1, 2, s.total % 2 == 0 and "#" or ".")
+  end, name = function(s, a) s[a.text] = a.text end } }
+return talus.createStore { seed = 25, history = 5, slices = { Rolemaster.slice, tally }, content = talus.content.load "p.json" }]]
+
+local GO =
+  'const go = (number) => { const box = page.getElementById("number"); box.value = number; box.dispatchEvent(new Event("change")) };'
+
+local function view(play, script, game)
+  local record = [[local talus, Rolemaster, store = require "talus", require "talus.rules.rolemaster", require "game"
+    local recorder = store:record()
+    %s
+    io.write(recorder:text())]]
+  local pack = '{ "rules": { "vitalResource": "hp", "resources": [{ "id": "hp", "max": 9 }] } }'
+  return sim.inFolder(
+    { ["game.lua"] = GAME, ["later.lua"] = game or GAME, ["p.json"] = pack, ["play.lua"] = record:format(play) },
+    function(talus, folder)
+      lu.assertEquals(talus("run play.lua > r.json").err, "")
+      local result = talus "replay later.lua r.json --html r.html"
+      lu.assertEquals(result.code, game and 1 or 0, result.err)
+      return browser.probe(folder .. "/r.html", GO .. script)
+    end
+  )
+end
+
+return {
+  ["a retried Rolemaster roll shows its badge on the closed card, and each die in the tree"] = function()
+    local seen = view(
+      [[store:dispatch(Rolemaster.actions.createSkill { id = "climb", expression = "d100!+15", autoRetry = true })
+      store:dispatch(Rolemaster.actions.roll "climb")]],
+      [[page.getElementById("next").click();
+      const card = page.querySelector(".card"), badge = card.querySelector(".badge"), closed = card.innerText, wasOpen = card.open;
+      card.open = true;
+      return { wasOpen, badge: badge.textContent, isShown: box(badge).width > 40, closed, open: card.innerText, dice: texts(".die") }]]
+    )
+    lu.assertEquals({ seen.wasOpen, seen.badge, seen.isShown, #seen.dice }, { false, "Retry +5", true, 2 })
+    lu.assertNotStrContains(seen.closed, "breakdown")
+    lu.assertStrContains(seen.open, ('breakdown = "%d+15='):format(seen.dice[1]:match "d100: (%d+)"))
+  end,
+
+  ["intents and changes are shown, and an undo takes them back"] = function()
+    local seen = view(
+      [[store:dispatch(talus.world.actions.spawn { id = "ada" })
+      store:dispatch(talus.dsl.actions.apply { { op = "damage", target = "ada", amount = 4 } })
+      store:undo()]],
+      'go(2); const hurt = [...texts(".intent"), ...texts("#changes td")]; go(3); return [hurt, texts("#changes td")]'
+    )
+    local path = "world.entities.ada.res.hp"
+    lu.assertEquals(seen, { { 'intentdamage { amount = 4, target = "ada" }', path, "9", "5" }, { path, "5", "9" } })
+  end,
+
+  ["text from the game stays text"] = function()
+    local seen = view(
+      [[local text = '</script><img src=x onerror="document.title=1"><!--\255'
+      store:dispatch { type = "name", text = text }
+      store:dispatch { type = "name", text = "__proto__" }
+      store:dispatch(talus.log.actions.add("{{text}}", { text = text }, { badges = { "<b>x</b>" } }))]],
+      [[go(3); all("details").forEach((node) => node.open = true); go(1); go(3);
+      return { made: all("img, .badge b").length, title: page.title, card: texts(".card summary")[0] }]]
+    )
+    lu.assertEquals(
+      seen,
+      { made = 0, title = "r.json: replay", card = '</script><img src=x onerror="document.title=1"><!--\\xFF<b>x</b>' }
+    )
+  end,
+
+  ["10,000 steps open, and a seek touches only the steps between"] = function()
+    local seen = view(
+      'for _ = 1, 10000 do store:dispatch { type = "add", n = 1 } end',
+      [[const { steps } = page.defaultView.recording, seen = [];
+      const open = async (name) => {
+        all("#state summary").find((node) => node.textContent === name).parentNode.open = true;
+        await Promise.resolve(all("#state details").forEach((node) => node.dispatchEvent(new Event("toggle"))));
+      };
+      go(9001); await open("tally"); await open("map");
+      for (const step of steps.slice(0, 8990)) Object.defineProperty(step, "changes", { get() { throw "went back to the start" } });
+      for (const number of [10000, 8999, 9000]) { go(number); seen.push(texts("#state div").filter((line) => /total|row 2/.test(line)).join("|")) }
+      return { seen, hasFewRows: all(".row").length < 60, chosen: texts(".row.chosen") }]]
+    )
+    -- The last three totals each mark their own column, if they are even.
+    lu.assertEquals(seen, {
+      seen = { "row 2   .##|total = 10000", "row 2   .#.|total = 8999", "row 2   ##.|total = 9000" },
+      hasFewRows = true,
+      chosen = { "9000add { n = 1 }" },
+    })
+  end,
+
+  ["a recording that differs is shown up to that step"] = function()
+    local seen = view(
+      'for _, n in ipairs { 0, 0, 1, 1 } do store:dispatch { type = "add", n = n } end',
+      'return [texts(".mismatch")[0], page.getElementById("number").value, texts("#extent")[0] ]',
+      "STEP = 2 " .. GAME
+    )
+    lu.assertStrContains(seen[1], "differs at step 3 of 4")
+    lu.assertEquals({ seen[2], seen[3] }, { "3", "of 3, on turn 0" })
+  end,
+}
