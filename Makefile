@@ -127,7 +127,7 @@ bench: deps ## Measure speed and memory against their targets
 	@$(MAKE) $(QUIETLY) all luajit
 	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT) $(FIGURE)
 
-ALL_C := $(wildcard engine/*/*.c spec/*/*.c)
+ALL_C := $(wildcard engine/*/*.c spec/*/*.c examples/*.c)
 ALL_LUA := lua rules game assets content engine spec tools
 
 lint: deps ## Run the linters, the formatters' checks and the type checker
@@ -138,7 +138,7 @@ lint: deps ## Run the linters, the formatters' checks and the type checker
 	lua-language-server --check=. --checklevel=Warning --logpath=$(abspath $(BUILD))/types \
 	  --metapath=$(abspath $(BUILD))/types
 	printf '%s\n' $(ALL_C) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- \
-	  $(LANGUAGE) $(WARNINGS) $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(EDIT_CFLAGS)
+	  $(LANGUAGE) $(WARNINGS) -Iengine/include $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(EDIT_CFLAGS)
 
 format: ## Format the C and the Lua
 	clang-format -i $(ALL_C) $(wildcard engine/*/*.h)
@@ -151,7 +151,7 @@ clean: ## Remove build/
 	rm -rf $(BUILD)
 
 help: ## Show this
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile tools/package.mk | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
 
 $(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
@@ -216,5 +216,7 @@ endef
 
 $(eval $(call vm,lua54,LUA_CFLAGS))
 $(eval $(call vm,luajit,LUAJIT_CFLAGS))
+
+include tools/package.mk
 
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*/*.d)

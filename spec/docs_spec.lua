@@ -61,7 +61,7 @@ local function runRepl(place, game, block)
 end
 
 local function checkLinks(page, text)
-  for target, anchor in text:gmatch "%]%(([^)#]*)#?([^)]*)%)" do
+  for target, anchor in text:gsub("```.-```", ""):gmatch "%]%(([^)#]*)#?([^)]*)%)" do
     local path = target == "" and page or page:gsub("[^/]*$", "") .. target
     lu.assertEquals(shell.run("test -e " .. shell.quote(path)).code, 0, page .. " links to " .. path)
     if anchor ~= "" then lu.assertStrContains(shell.read(path):lower(), "# " .. anchor:gsub("-", " ") .. "\n") end

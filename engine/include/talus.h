@@ -5,7 +5,7 @@
 //   talus_preload(L);
 //   luaL_dostring(L, "local talus = require 'talus'");
 //
-// Link with libtalus.a, Lua and the maths library.
+// Link with libtalus.a, Lua, libuv and the maths library: `pkg-config --libs talus`.
 #ifndef TALUS_H
 #define TALUS_H
 

@@ -1,0 +1,66 @@
+# Installing, and the archive. None of this installs a Debian package.
+
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+
+VERSION := $(shell sed -n 's/^ *version = "\(.*\)",$$/\1/p' lua/talus/init.lua)
+LIBRARY_FILES := $(call installed,$(LIBRARY_LUA))
+
+.PHONY: install install-luajit uninstall dist rock rock-install test-install
+
+# The VM's build folder, and where its Lua and C modules go.
+define install_module
+for file in $(LIBRARY_FILES); do install -D -m 644 "$(BUILD)/$(1)/$$file" "$(2)/$$file" || exit; done
+install -d "$(3)/talus"
+install -m 755 $(BUILD)/$(1)/talus/native.so $(BUILD)/$(1)/talus/os.so "$(3)/talus"
+endef
+
+install: all ## Install the program, the Lua 5.4 module and the C library, under DESTDIR and PREFIX
+	@$(call install_module,lua54,$(DESTDIR)$(DATADIR)/lua/5.4,$(DESTDIR)$(LIBDIR)/lua/5.4)
+	@install -D -m 755 $(BUILD)/talus "$(DESTDIR)$(BINDIR)/talus"
+	@install -D -m 644 engine/include/talus.h "$(DESTDIR)$(INCLUDEDIR)/talus.h"
+	@install -D -m 644 $(BUILD)/libtalus.a "$(DESTDIR)$(LIBDIR)/libtalus.a"
+	@install -d "$(DESTDIR)$(LIBDIR)/pkgconfig"
+	@printf '%s\n' 'Name: talus' 'Description: A rules engine for turn-based games' 'Version: $(VERSION)' \
+	  'Requires: lua5.4 libuv' 'Cflags: -I"$(INCLUDEDIR)"' 'Libs: -L"$(LIBDIR)" -ltalus -lm' \
+	  > "$(DESTDIR)$(LIBDIR)/pkgconfig/talus.pc"
+	@echo "Installed Talus $(VERSION) under $(DESTDIR)$(PREFIX)"
+
+install-luajit: luajit ## Install the module for LuaJIT
+	@$(call install_module,luajit,$(DESTDIR)$(DATADIR)/lua/5.1,$(DESTDIR)$(LIBDIR)/lua/5.1)
+
+uninstall: ## Remove what those two installed
+	@for vm in 5.4 5.1; do \
+	  for file in $(LIBRARY_FILES); do rm -f "$(DESTDIR)$(DATADIR)/lua/$$vm/$$file"; done; \
+	  rm -f "$(DESTDIR)$(LIBDIR)/lua/$$vm/talus/native.so" "$(DESTDIR)$(LIBDIR)/lua/$$vm/talus/os.so"; \
+	  for folder in "$(DESTDIR)$(DATADIR)/lua/$$vm/talus" "$(DESTDIR)$(LIBDIR)/lua/$$vm/talus"; do \
+	    if [ -d "$$folder" ]; then find "$$folder" -type d -empty -delete; fi; \
+	  done; \
+	done
+	@rm -f "$(DESTDIR)$(BINDIR)/talus" "$(DESTDIR)$(INCLUDEDIR)/talus.h" "$(DESTDIR)$(LIBDIR)/libtalus.a" \
+	  "$(DESTDIR)$(LIBDIR)/pkgconfig/talus.pc"
+
+dist: ## Make build/talus-VERSION.tar.gz, of the last commit
+	@mkdir -p $(BUILD)
+	git archive --prefix=talus-$(VERSION)/ -o $(BUILD)/talus-$(VERSION).tar.gz HEAD
+
+test-install: deps ## Install by make and by LuaRocks, from an archive and from git, and use what is installed
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) luarocks git
+	@$(MAKE) $(QUIETLY) all
+	$(LUA) spec/run.lua $(BUILD) spec/system/install
+
+# For the rockspec, which gives LUA, LUA_INCDIR, and where LuaRocks wants the files.
+ROCK_VM = $(shell $(LUA) -e 'io.write(jit and "luajit" or _VERSION == "Lua 5.4" and "lua54" or "")')
+ROCK_CFLAGS = -I"$(LUA_INCDIR)" -I"$(LIBUV_INCDIR)" -I"$(XXHASH_INCDIR)"
+
+rock:
+	$(if $(ROCK_VM),,$(error Talus needs Lua 5.4 or LuaJIT, and $(LUA) is neither; try luarocks --lua-version=5.4))
+	@$(MAKE) $(QUIETLY) $(if $(filter lua54,$(ROCK_VM)),all,luajit) LUA_CFLAGS='$(ROCK_CFLAGS)' LUAJIT_CFLAGS='$(ROCK_CFLAGS)' \
+	  UV_LIBS='-L"$(LIBUV_LIBDIR)" -luv -lpthread'
+
+rock-install:
+	@$(call install_module,$(ROCK_VM),$(ROCK_LUADIR),$(ROCK_LIBDIR))
+	@$(if $(filter lua54,$(ROCK_VM)),install -D -m 755 $(BUILD)/talus "$(ROCK_BINDIR)/talus")
