@@ -22,7 +22,7 @@ typedef struct {
   size_t count;
 } talus_spares;
 
-typedef struct {
+typedef struct talus_heap {
   talus_allocator allocator;
   void *host;
   size_t bytes;    // Allocated and not yet freed.
@@ -31,6 +31,8 @@ typedef struct {
   // mattered.
   const void *watched_clock;
   uint64_t clock_looks;
+  // Given the handle of a table that `is_mirrored`, as it is written. It must not touch the core.
+  void (*on_mirrored_write)(struct talus_heap *heap, uint32_t handle);
   talus_string **buckets;
   size_t bucket_count, string_count;
   size_t most_spares;

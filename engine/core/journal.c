@@ -39,6 +39,7 @@ bool talus_journal_set_number(talus_store *store, talus_table *table, talus_entr
   change->container = talus_retain(talus_table_value(table));
   change->key = talus_key_retain(entry->key);
   change->value = entry->value;
+  talus_table_note_write(store->heap, table);
   entry->value.number = number;
   store->journal.count++;
   return true;

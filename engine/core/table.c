@@ -166,6 +166,7 @@ bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus
       count_cleared_key(table, key);
     }
   }
+  talus_table_note_write(heap, table);
   entry->value = *value;
   *value = old;
   return true;

@@ -86,6 +86,13 @@ static inline talus_value talus_table_field(const talus_table *table, const talu
   return talus_table_get(table, talus_string_key(name));
 }
 
+// For whoever changes an entry's value.
+static inline void talus_table_note_write(talus_heap *heap, talus_table *table) {
+  if (!table->node.is_mirrored) return;
+  table->node.is_mirrored = false;
+  heap->on_mirrored_write(heap, table->node.handle);
+}
+
 // As talus_table_put, at the end of a list.
 static inline bool talus_table_append(talus_heap *heap, talus_table *list, talus_value value) {
   return talus_table_put(heap, list, talus_whole_key(list->count + 1), value);

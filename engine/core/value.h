@@ -47,7 +47,8 @@ typedef struct {
   talus_table *parent;
   talus_key key;
   // Rises when a table gains or loses a key, and with any write to a grid.
-  uint64_t version : 37;
+  uint64_t version : 36;
+  uint64_t is_mirrored : 1;   // The host has a copy of the table, and must hear of its next write.
   uint64_t known_length : 27; // For a table: keys 1 to this are known to have values.
 } talus_node;
 

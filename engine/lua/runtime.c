@@ -31,6 +31,7 @@ static int finalize_runtime(lua_State *L) {
   talus_vector_free(&runtime->heap, &runtime->dice);
   talus_scratch_free(&runtime->heap, &runtime->scratch);
   talus_vector_free(&runtime->heap, &runtime->free_handles);
+  talus_vector_free(&runtime->heap, &runtime->uncovered);
   talus_heap_close(&runtime->heap);
   return 0;
 }

@@ -53,6 +53,8 @@ typedef struct {
   TALUS_VECTOR(talus_value) held;
   TALUS_VECTOR(uint32_t) free_handles; // Of views.
   uint32_t handle_count;
+  lua_State *keeper; // See mirror.h.
+  TALUS_VECTOR(uint32_t) uncovered;
   talus_dice_list dice; // Scratch.
   talus_scratch scratch;
   const void *null, *thunk_metatable;
@@ -87,6 +89,7 @@ typedef enum {
   TALUS_SHARED_EMPTY_OBJECTS,
   TALUS_SHARED_ON_ERROR,
   TALUS_SHARED_INTENT_GATHERER,
+  TALUS_SHARED_KEEPER,
   TALUS_SHARED_COUNT,
 } talus_shared;
 

@@ -1,6 +1,7 @@
 #include "lua/selector.h"
 
 #include "lua/arguments.h"
+#include "lua/mirror.h"
 #include "lua/store.h"
 #include "lua/view.h"
 
@@ -54,6 +55,7 @@ static bool call_observing(lua_State *L, talus_runtime *runtime, int count, bool
   talus_activity outer = runtime->activity;
   runtime->activity.mode = TALUS_IN_OBSERVER;
   runtime->activity.is_watching |= is_watching;
+  if (is_watching) talus_lua_cover_mirrors(runtime);
   int handler = lua_gettop(L) - count;
   talus_budget query = {.heap = NULL};
   if (!outer.query) runtime->activity.query = &query;

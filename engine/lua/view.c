@@ -4,6 +4,7 @@
 #include "lua/arguments.h"
 #include "lua/export.h"
 #include "lua/import.h"
+#include "lua/mirror.h"
 #include "lua/store.h"
 #include "lua/strings.h"
 
@@ -44,6 +45,7 @@ int talus_lua_finalize_view(lua_State *L) {
   if (!view) view = talus_lua_finalize(L, &talus_grid_view_class);
   if (!view) return 0;
   talus_runtime *runtime = view->runtime;
+  talus_lua_drop_mirror(L, view);
   // The node may have had a new view since the collector found this one unused.
   if (view->node->handle == view->handle) view->node->handle = 0;
   if (view->handle && talus_vector_reserve(&runtime->heap, &runtime->free_handles, 1)) {
@@ -108,6 +110,7 @@ static inline int push_field(lua_State *L, const talus_view *view, talus_key key
 static int view_index(lua_State *L) {
   talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
   talus_runtime *runtime = view->runtime;
+  if (++view->reads % TALUS_READS_BETWEEN_OFFERS == 0) talus_lua_offer_mirror(L, view);
   const talus_string *name = talus_lua_known_string(L, runtime, 2);
   if (name) return push_field(L, view, talus_string_key(name));
   int64_t whole;
@@ -214,6 +217,7 @@ void talus_lua_open_views(lua_State *L) {
       {"isView", native_is_view}, {"copy", native_copy}, {"next", view_next}, {NULL, NULL}};
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &talus_table_view_class, metamethods);
+  talus_lua_open_mirrors(L);
   (void)lua_getfield(L, -2, "next");
   talus_lua_push_function(L, view_pairs, 1);
   lua_setfield(L, -2, "__pairs");

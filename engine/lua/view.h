@@ -10,7 +10,9 @@ typedef struct {
   const talus_class *class;
   talus_runtime *runtime;
   talus_node *node;
-  uint32_t handle; // Its place in the table of views.
+  uint32_t handle;             // Its place in the table of views.
+  uint8_t reads, mirrors_made; // See mirror.h.
+  uint32_t offers;
 } talus_view;
 
 extern const talus_class talus_table_view_class, talus_grid_view_class;

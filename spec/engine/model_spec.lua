@@ -42,6 +42,13 @@ local function assertReads(view, expected)
   assert(position == #keys and #view == model.length(expected), "a size differs")
 end
 
+--- A view that is read often answers from a mirror, which each write and rollback must drop.
+local function readOften(view)
+  for _ = 1, 150 do
+    local _ = view.x
+  end
+end
+
 local function describe(value)
   if type(value) ~= "table" and not talus.isView(value) then return native.describe(value) end
   local parts = {}
@@ -110,6 +117,7 @@ function Game:anyValue(slice, depth)
 end
 
 function Game:write(draft, target, key, real, modelled)
+  if self.random.chance(0.3) then readOften(target.view) end
   local ok, err = pcall(function() target.view[key] = real end)
   if not draft:owns(target.table) then
     assert(not ok and err.code == "read_only", "a write outside the draft got through")
@@ -201,11 +209,14 @@ function Game:compare()
     return place.parent and viewOf(place.parent)[place.key] or state
   end
   for _, handle in ipairs(world.handles) do
+    if self.random.chance(0.3) then readOften(handle.view) end
     assertReads(handle.view, handle.table)
     assert(handle.isLive == not tostring(handle.view):find "removed", "a view is live in only one world")
     assert(not handle.isLive or viewOf(handle.table) == handle.view, "a view did not follow its node")
   end
   for _, slice in ipairs(SLICES) do
+    readOften(state)
+    readOften(state[slice])
     assertReads(state[slice], world.state[slice])
     local key = self.random.pick(KEYS)
     assert(selectField(state, slice, key) == describe(world.state[slice][key]), "a selector is stale")
@@ -261,6 +272,30 @@ return {
       moves = moves + game.moves
     end)
     lu.assertTrue(moves > SEEDS * 20)
+  end,
+
+  ["a view that is read often still follows the world, undo, selectors and the clock in odds"] = function()
+    local store = talus.createStore { content = talus.content.load "content/starter", history = 2 }
+    store:dispatch(talus.world.actions.spawn { id = "ada" })
+    local state = store:getState()
+    local levels, clock = state.world.entities.ada.res, state.clock
+    local health = talus.createSelector(function() return levels.health end)
+    local function seen()
+      readOften(levels)
+      return { levels.health, health(state) }
+    end
+    lu.assertEquals(seen(), { 8, 8 })
+    store:dispatch(talus.dsl.actions.apply { { op = "damage", target = "ada", amount = 3 } })
+    lu.assertEquals(seen(), { 5, 5 })
+    store:undo()
+    lu.assertEquals(seen(), { 8, 8 })
+    local function wait(dispatch)
+      if clock.turn == 3 then dispatch(talus.world.actions.remember("done", true)) end
+      dispatch(talus.actions.tick())
+    end
+    local function isDone() return state.world.memory.done == true end
+    readOften(clock)
+    lu.assertEquals(store:odds(wait, isDone, { repeatUntil = isDone }).p, { [true] = 1 })
   end,
 
   ["a node moved into a table of a long trial's own goes home again"] = function()

@@ -23,10 +23,10 @@ end
 ---@return string addition
 return function(environment, before)
   local path, start = before:match("([%w_.:]*)$"):match "^(.-)([%w_]*)$"
-  local value, names, choices =
-    environment, --[[@as any]]
-    {},
-    {}
+    ---@type any
+  local value = environment
+  local names, choices = {}, {}
+
   for step in path:gmatch "[%w_]+" do
     value = inspect.isTable(value) and value[step] or nil
   end

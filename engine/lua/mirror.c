@@ -1,0 +1,139 @@
+#include "lua/mirror.h"
+
+#include <stddef.h>
+
+#include "lua/export.h"
+
+// A larger table would need a view of each of its children.
+enum { MOST_FIELDS = 1024, FIELDS_FOR_AN_OFFER = 4, MOST_DOUBLINGS = 10 };
+
+// On the stack of the keeper: a thread of our own, so that the core can call at any moment. What is
+// done there allocates nothing, and so can't raise or run a finalizer.
+enum { METATABLES = 1, INDEX_KEY, SLOW_INDEX }; // The first is weak, by handle.
+
+// In a view's own metatable: its mirror, covered or not.
+enum { MIRROR = 1 };
+
+static void cover(lua_State *keeper, uint32_t handle, bool drops) {
+  if (lua_rawgeti(keeper, METATABLES, handle) == LUA_TTABLE) {
+    lua_pushvalue(keeper, INDEX_KEY);
+    lua_pushvalue(keeper, SLOW_INDEX);
+    lua_rawset(keeper, -3);
+    if (drops) {
+      lua_pushboolean(keeper, false);
+      lua_rawseti(keeper, -2, MIRROR);
+    }
+  }
+  lua_settop(keeper, SLOW_INDEX);
+}
+
+static void on_write(talus_heap *heap, uint32_t handle) {
+  const talus_runtime *runtime = (void *)((char *)heap - offsetof(talus_runtime, heap));
+  cover(runtime->keeper, handle, true);
+}
+
+void talus_lua_cover_mirrors(talus_runtime *runtime) {
+  while (runtime->uncovered.count)
+    cover(runtime->keeper, runtime->uncovered.items[--runtime->uncovered.count], false);
+}
+
+void talus_lua_drop_mirror(lua_State *L, talus_view *view) {
+  if (!view->mirrors_made || !lua_getmetatable(L, 1)) return;
+  lua_State *keeper = view->runtime->keeper;
+  lua_pushvalue(keeper, INDEX_KEY);
+  lua_pushvalue(keeper, SLOW_INDEX);
+  lua_xmove(keeper, L, 2);
+  lua_rawset(L, -3);
+  lua_pop(L, 1);
+}
+
+// Replaces the shared metatable on top with a copy, which becomes the view's.
+static void give_own_metatable(lua_State *L, const talus_view *view) {
+  lua_createtable(L, MIRROR, 8);
+  for (lua_pushnil(L); lua_next(L, -3);) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+    lua_rawset(L, -4);
+  }
+  lua_pushboolean(L, false);
+  lua_rawseti(L, -2, MIRROR);
+  lua_pushvalue(view->runtime->keeper, METATABLES);
+  lua_xmove(view->runtime->keeper, L, 1);
+  lua_pushvalue(L, -2);
+  lua_rawseti(L, -2, view->handle);
+  lua_pop(L, 1);
+  lua_pushvalue(L, -1);
+  lua_setmetatable(L, 1);
+  lua_replace(L, -2);
+}
+
+// False if a finalizer wrote to anything meanwhile.
+static bool push_mirror(lua_State *L, const talus_view *view) {
+  talus_runtime *runtime = view->runtime;
+  talus_table *table = (talus_table *)view->node;
+  const uint32_t length = talus_table_length(table);
+  lua_createtable(L, (int)length, (int)(table->count - length));
+  const uint64_t writes = runtime->heap.writes;
+  for (uint32_t i = 0; i < table->used; i++) {
+    const talus_entry entry = table->entries[i];
+    if (entry.value.kind == TALUS_NIL) continue;
+    const size_t mark = talus_lua_hold(L, runtime, talus_retain(entry.value));
+    talus_lua_push_value(L, runtime, talus_key_value(entry.key));
+    talus_lua_push_value(L, runtime, entry.value);
+    lua_rawset(L, -3);
+    talus_lua_let_go(runtime, mark);
+  }
+  table->node.is_mirrored = true;
+  return runtime->heap.writes == writes;
+}
+
+// Making one is paid for by the reads before it, twice as many each time that one is dropped.
+static bool has_earned_mirror(talus_view *view) {
+  const uint32_t count = ((talus_table *)view->node)->count;
+  if (count > MOST_FIELDS || ++view->offers <= count / FIELDS_FOR_AN_OFFER << view->mirrors_made ||
+      view->offers < 1U << view->mirrors_made)
+    return false;
+  view->offers = 0;
+  return true;
+}
+
+void talus_lua_offer_mirror(lua_State *L, talus_view *view) {
+  talus_runtime *runtime = view->runtime;
+  if (runtime->activity.is_watching || view->node == runtime->heap.watched_clock ||
+      view->node->handle != view->handle)
+    return;
+  // A handle is listed again each time that its mirror is made.
+  if (runtime->uncovered.count > 2 * (size_t)runtime->handle_count)
+    talus_lua_cover_mirrors(runtime);
+  const int top = lua_gettop(L);
+  lua_getmetatable(L, 1);
+  bool is_true = lua_rawgeti(L, -1, MIRROR) == LUA_TTABLE;
+  if (!is_true && has_earned_mirror(view)) {
+    lua_pop(L, 1);
+    if (!view->mirrors_made) give_own_metatable(L, view);
+    view->mirrors_made += view->mirrors_made < MOST_DOUBLINGS;
+    is_true = push_mirror(L, view);
+  }
+  if (is_true && talus_vector_reserve(&runtime->heap, &runtime->uncovered, 1)) {
+    runtime->uncovered.items[runtime->uncovered.count++] = view->handle;
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, -3, MIRROR);
+    lua_pushvalue(runtime->keeper, INDEX_KEY);
+    lua_xmove(runtime->keeper, L, 1);
+    lua_insert(L, -2);
+    lua_rawset(L, -3);
+  }
+  lua_settop(L, top);
+}
+
+void talus_lua_open_mirrors(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  lua_State *keeper = lua_newthread(L);
+  talus_lua_set_shared(L, TALUS_SHARED_KEEPER);
+  talus_lua_new_weak_table(L, "v");
+  lua_pushliteral(L, "__index");
+  (void)lua_getfield(L, -3, "__index");
+  lua_xmove(L, keeper, SLOW_INDEX);
+  runtime->keeper = keeper;
+  runtime->heap.on_mirrored_write = on_write;
+}
