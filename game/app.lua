@@ -14,6 +14,11 @@ return function(host)
   function shell.onTick()
     if host.watcher and host.watcher:poll() then session:reload() end
   end
-  function shell.onClose() return session:save() end
+  function shell.onQuit() session:save() end
+  function shell.onClose()
+    session:stopRecording()
+    session:save()
+    return session.lastWords
+  end
   return shell, session
 end

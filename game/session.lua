@@ -1,6 +1,6 @@
 -- One sitting: the store that is being played, its save, its recording, and the reloading of its pack.
 local Game = require "game.rules"
-local openSave = require "game.saves"
+local Save = require "game.saves"
 
 ---What differs between the terminal and LÖVE.
 ---@class game.Host
@@ -15,7 +15,8 @@ local openSave = require "game.saves"
 ---@field shell game.Shell
 ---@field pack talus.Pack
 ---@field store talus.Store
----@field saveName? string
+---@field file game.Save
+---@field lastWords? string Where it was saved.
 ---@field isChanged boolean Since it was restored or saved.
 ---@field recorder? talus.Recorder
 ---@field hint? string One line for the player, until the next key.
@@ -48,9 +49,10 @@ end
 function Session.new(host, shell)
   local self = setmetatable({ host = host, shell = shell, pack = host.loadPack(), isChanged = false }, Session)
   local store = Game.createStore(self.pack, true)
-  local name, _, warning = openSave(host.storage, "undersalt", store)
-  self.saveName = name
+  local file, warning = Save.open(host.storage, "undersalt", store)
+  self.file = file
   self:adopt(store)
+  self:beginKey()
   return self, warning
 end
 
@@ -118,13 +120,10 @@ function Session:reload()
   end
 end
 
----@return string? words
 function Session:save()
-  self:stopRecording()
-  if not self.isChanged or not self.saveName or self.store:getState().game.status == "new" then return nil end
-  self.host.storage.write(self.saveName, self.store)
+  if not self.isChanged or self.store:getState().game.status == "new" then return end
+  self.lastWords = self.file:write(self.store) or self:isUnderWay() and "Saved in " .. self.file:path() or nil
   self.isChanged = false
-  return self:isUnderWay() and ("Saved in %s/%s"):format(self.host.storage.folder, self.saveName) or nil
 end
 
 return Session

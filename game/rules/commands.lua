@@ -5,10 +5,8 @@ local Dialogue = require "talus.rules.dialogue"
 local Doors = require "game.rules.doors"
 local Finale = require "game.rules.finale"
 local Level = require "game.rules.level"
-local Loot = require "talus.rules.loot"
 local Map = require "game.rules.map"
-local Skills = require "talus.rules.skills"
-local Traps = require "talus.rules.traps"
+local arrive = require "game.rules.arrival"
 local descend = require "game.rules.descent"
 local geometry = require "game.rules.geometry"
 local talus = require "talus"
@@ -16,7 +14,6 @@ local talus = require "talus"
 local HERO, World, entry = Level.HERO, talus.world.actions, talus.content.entry
 local SHARE_HEALED_ON_THE_STAIRS = 0.5
 
-local logFound = talus.log.writer "{{who}} notices {{what}}"
 local logStruggle = talus.log.writer "{{who}} struggles"
 local logUse = talus.log.writer "{{who}} uses the {{what}}"
 local logEquip = talus.log.writer "{{who}} takes up the {{what}}"
@@ -35,32 +32,6 @@ local function isInReach(state, target, range)
     if foe.id == target then return foe.distance <= range end
   end
   return false
-end
-
----Each trap gets one look, from the next square.
----@param dispatch talus.Dispatch
----@param state table
-local function search(dispatch, state)
-  for cell, trap in talus.pairs(state.level.traps) do
-    if trap.isFound == nil and Level.distance(state, cell) == 1 then
-      local isFound = dispatch(Skills.actions.skillCheck { actor = HERO, skill = "surveying" }).success
-      dispatch { type = "level/search", cell = cell, isFound = isFound }
-      if isFound then
-        logFound(state.world.entities[HERO].name, (entry(state, "traps", trap.id) or {}).name or "a trap")
-      end
-    end
-  end
-end
-
----@param dispatch talus.Dispatch
----@param state table
----@param cell integer
-local function arrive(dispatch, state, cell)
-  local find, trap = state.level.finds[cell], state.level.traps[cell]
-  if find and entry(state, "lootTables", find) then dispatch(Loot.actions.roll(find, HERO)) end
-  if trap and entry(state, "traps", trap.id) then dispatch(Traps.actions.trigger(trap.id, HERO)) end
-  if find or trap then dispatch { type = "level/clear", cell = cell } end
-  search(dispatch, state)
 end
 
 function commands.wait() return true end
@@ -115,7 +86,8 @@ function commands.unlock(dispatch, state, action) return Doors.try(dispatch, sta
 function commands.descend(dispatch, state)
   local level = state.level
   if level.cells.hero ~= level.wayOn then return false, "no_stairs", "The way on is not here" end
-  local scene = (entry(state, "floors", level.floor) or {}).scene
+  local floors = talus.content.of(state):ids "floors"
+  local scene = (entry(state, "floors", floors[math.min(level.depth, #floors)]) or {}).scene
   if scene then
     dispatch { type = "game/end", status = "scene" }
     return dispatch(Finale.story.actions.begin(scene))

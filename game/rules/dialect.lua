@@ -3,6 +3,7 @@ local Narrative = require "talus.rules.narrative"
 local talus = require "talus"
 
 local COLOURS = { "white", "grey", "red", "orange", "yellow", "green", "cyan", "blue", "violet", "brown" }
+local FREE_KEYS = { "a", "d", "e", "f", "g", "o", "p", "r", "s", "t", "v", "w" }
 local GAITS = { "chasing", "flitting", "slow", "cowardly", "wary", "rooted" }
 
 local GLYPH, COLOUR =
@@ -26,14 +27,42 @@ end
 ---@return table[]
 local function dispatching(action) return { { op = "dispatch", action = action } } end
 
+-- The ids that the game's code names.
+local NEEDED = {
+  ["content.abilities"] = { "strike" },
+  ["content.monsters"] = { "surveyor" },
+  ["rules.attributes"] = { "brawn" },
+  ["rules.damageTypes"] = { "blow" },
+  ["rules.derivedStats"] = { "armour", "evasion", "might" },
+  ["rules.resources"] = { "health", "oil" },
+  ["story.characters"] = { "hero" },
+}
+
+---@param scene table
+---@return boolean
+local function canEnd(scene)
+  for _, intention in ipairs(scene.intentions or {}) do
+    if type(intention.success) == "table" and intention.success.finish then return true end
+  end
+  return false
+end
+
 ---@param pack talus.Pack
 ---@param report talus.ReportFault
-local function checkFloors(pack, report)
+local function checkPlayable(pack, report)
   local floors = pack:ids "floors"
   local last = floors[1] and pack:get("floors", floors[#floors])
-  if not (last and last.scene) then report("content.floors", "the last floor needs a scene, to end the game") end
-  if not pack:find("monsters", "surveyor") then
-    report("content.monsters", 'the player needs a monster with the id "surveyor"')
+  if not (last and last.scene) then
+    report("content.floors", "the last floor needs a scene, to end the game")
+  elseif not canEnd(pack:get("story.scenes", last.scene)) then
+    report("story.scenes." .. last.scene, 'the last scene needs an intention whose success has a "finish"')
+  end
+  for section, ids in talus.pairs(NEEDED) do
+    for _, id in ipairs(ids) do
+      if not pack:find(section, id) then
+        report(section, ('the game needs one of these with the id "%s"'):format(id))
+      end
+    end
   end
 end
 
@@ -74,7 +103,7 @@ return talus.dsl.extend({ sections = Narrative.sections }).extend {
     ["rules.conditions"] = { fields = { { name = "pins", type = "boolean" } } },
     ["content.abilities"] = {
       fields = {
-        { name = "key", type = "string" },
+        { name = "key", type = "enum", values = FREE_KEYS },
         { name = "skill", type = "id", section = "skills" },
         { name = "verb", type = "string", default = "attacks" },
         { name = "range", type = "whole", min = 1, default = 1 },
@@ -96,7 +125,7 @@ return talus.dsl.extend({ sections = Narrative.sections }).extend {
     ["content.lootTables"] = { fields = { GLYPH, COLOUR } },
     ["content.floors"] = {
       noun = "floor",
-      check = checkFloors,
+      check = checkPlayable,
       fields = {
         { name = "width", type = "whole", min = 30, max = 200, required = true },
         { name = "height", type = "whole", min = 15, max = 200, required = true },

@@ -5,6 +5,7 @@ local Level = require "game.rules.level"
 local Loot = require "talus.rules.loot"
 local Map = require "game.rules.map"
 local Skills = require "talus.rules.skills"
+local arrive = require "game.rules.arrival"
 local commands = require "game.rules.commands"
 local descend = require "game.rules.descent"
 local geometry = require "game.rules.geometry"
@@ -70,7 +71,9 @@ thunks["game/whisk"] = function(dispatch, getState, action)
   for cell in talus.pairs((geometry.spread(terrain, state.level.cells[action.id], {}))) do
     if not state.level.occupants[cell] and terrain.tiles[cell] == geometry.FLOOR then free[#free + 1] = cell end
   end
-  if free[1] then dispatch { type = "level/put", id = action.id, cell = talus.random.pick(free) } end
+  if not free[1] then return end
+  dispatch { type = "level/put", id = action.id, cell = talus.random.pick(free) }
+  if action.id == HERO then arrive(dispatch, state, state.level.cells.hero) end
 end
 
 ---Even levels bring brawn, and odd ones skill.

@@ -17,7 +17,7 @@ local dialogs = {}
 ---@param run? fun() Nil if it can't be chosen.
 ---@param note? game.Span
 local function addChoice(page, number, text, run, note)
-  page:line({ { run and number .. " " or "  ", "yellow" }, { text, run and "white" or "salt" } }, { note })
+  page:hang({ run and number .. " " or "  ", "yellow" }, { { text, run and "white" or "salt" } }, { note })
   if run then table.insert(page.actions, { key = tostring(number), run = run }) end
 end
 

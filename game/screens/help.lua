@@ -23,7 +23,7 @@ local SIGNS = {
 return function(session)
   return reading(session.shell, "Help", function(page)
     local state, pack, signs = session.store:getState(), session.pack, {}
-    local function addKey(key, text) page:line { { ("%-11s"):format(key), "yellow" }, { text, "grey" } } end
+    local function addKey(key, text) page:hang({ ("%-11s"):format(key), "yellow" }, { { text, "grey" } }) end
     local function addSign(glyph, ink, name)
       signs[#signs + 1] = { glyph, ink }
       signs[#signs + 1] = { name .. ";", "grey" }
@@ -45,6 +45,7 @@ return function(session)
       local find = words.entry(state, "lootTables", id)
       if find.name then addSign(find.glyph, find.colour, find.name) end
     end
+    signs[#signs][1] = signs[#signs][1]:gsub(";$", ".")
     page:flow(signs)
     page:gap()
     page:section "Advice"

@@ -44,11 +44,17 @@ return function(session, use)
         .. (isWorn and " (in use)" or "")
       page:item(
         i == chosen,
-        { { ("%-28s"):format(label), isWorn and "green" or "white" }, { item.entry.description or "", "grey" } }
+        {
+          { ("%-28s"):format(label), isWorn and "green" or "white" },
+          { i ~= chosen and item.entry.description or "", "grey" },
+        }
       )
+      if i == chosen then
+        page:text(item.entry.description or "", "brown", 4)
+        page.focus[2] = #page.lines
+      end
     end
-    page:gap()
-    page:text(picked and picked.entry.description or "You carry nothing.", "brown")
+    if not picked then page:text("You carry nothing.", "brown") end
   end
 
   return {

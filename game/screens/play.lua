@@ -127,7 +127,7 @@ return function(session)
   local function inventory()
     return inventoryScreen(session, function(item) useItem(session, stage, item) end)
   end
-  local quit = { key = "q", label = "quit", run = function() shell.isDone = true end }
+  local quit = shell:quit()
   local undo = state.game.isPractice and key("z", "undo", session.undo) or nil
 
   local function drawPanels(canvas)

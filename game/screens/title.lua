@@ -40,7 +40,7 @@ return function(session)
   local function draw(canvas)
     local area = frames.screen(canvas, "Undersalt", {
       { key = "?", label = "help", run = function() shell:open(helpScreen(session)) end },
-      { key = "q", label = "quit", run = function() shell.isDone = true end },
+      shell:quit(),
     })
     local page, state = Page.new(52), session.store:getState()
     page:line { { "U N D E R S A L T", "cyan" } }

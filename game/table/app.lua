@@ -1,10 +1,11 @@
 -- The dice table: a Rolemaster campaign's skills, and the log of their rolls.
 local Page = require "game.ui.page"
 local Rolemaster = require "talus.rules.rolemaster"
+local Save = require "game.saves"
 local Shell = require "game.ui.shell"
 local frames = require "game.ui.frames"
 local newLog = require "game.table.log"
-local openSave = require "game.saves"
+
 local skillForm = require "game.table.form"
 local talus = require "talus"
 
@@ -76,7 +77,7 @@ local function mainScreen(shell, store)
   local function draw(canvas)
     local area = frames.screen(canvas, "The dice table", {
       { key = "tab", label = isInLog and "to the skills" or "to the log", run = function() isInLog = not isInLog end },
-      { key = "q", label = "quit", run = function() shell.isDone = true end },
+      shell:quit(),
     })
     drawSkills(canvas, { x = 1, y = area.y + 1, width = SKILLS_WIDTH, height = area.height - 1 })
     log.draw(
@@ -99,13 +100,18 @@ end
 return function(storage, seed)
   local shell, store =
     Shell.new(), talus.createStore { seed = seed, slices = { Rolemaster.slice }, logLimit = LOG_LIMIT }
-  local name, _, warning = openSave(storage, "campaign", store)
+  local file, warning = Save.open(storage, "campaign", store)
+  local isSaved = true
   shell:open(mainScreen(shell, store))
   if warning then shell:alert("A save can't be opened", warning) end
   store:subscribe(function()
-    local isSaved, err = pcall(storage.write, name, store)
-    if name and not isSaved then shell:alert("That is not saved yet", err) end
+    local words
+    isSaved, words = pcall(file.write, file, store)
+    if words then shell:alert(isSaved and "That is saved apart" or "That is not saved yet", words) end
     shell:invalidate()
   end)
+  function shell.onQuit()
+    if not isSaved then file:write(store) end
+  end
   return shell, store
 end

@@ -29,7 +29,13 @@ end
 ---@param isOpen? boolean
 local function addCard(page, entry, isChosen, isOpen)
   local card, badges = Rolemaster.card(entry), { { "   " } }
-  page:item(isChosen, { { card and card.summary or entry.text } }, { { ("#%d"):format(entry.seq), "salt" } })
+  if isChosen then page.focus = { #page.lines + 1 } end
+  page:hang(
+    { isChosen and "> " or "  ", "yellow" },
+    { { card and card.summary or entry.text } },
+    { { ("#%d"):format(entry.seq), "salt" } },
+    isChosen and "chosen" or nil
+  )
   for _, badge in ipairs(card and card.badges or {}) do
     badges[#badges + 1] = { " " }
     badges[#badges + 1] = { ("[%s]"):format(Rolemaster.BADGES[badge]), "white", PAPERS[badge] or "amber" }

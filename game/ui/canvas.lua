@@ -12,6 +12,7 @@
 ---@field inks game.Colour[]
 ---@field papers game.Colour[]
 ---@field actions table<string, game.Action> By key.
+---@field isBroken? boolean It shows an error in place of the top screen.
 local Canvas = {}
 Canvas.__index = Canvas
 
@@ -76,12 +77,17 @@ end
 ---@param x integer
 ---@param y integer
 ---@param spans game.Span[]
----@param last integer Nothing is written to the right of this.
+---@param last integer Nothing is written to the right of this, and an ellipsis shows a cut.
 ---@return integer next
 function Canvas:write(x, y, spans, last)
+  local first = x
   for _, span in ipairs(spans) do
     for _, character in ipairs(Canvas.characters(span[1])) do
-      if x <= last then self:set(x, y, character, span[2] or "white", span[3]) end
+      if x <= last then
+        self:set(x, y, character, span[2] or "white", span[3])
+      elseif character ~= " " and last >= first then
+        self:set(last, y, "…", "grey")
+      end
       x = x + 1
     end
   end

@@ -92,6 +92,21 @@ function Page:flow(spans, indent)
   if line[2] then self:line(line) end
 end
 
+---Flows the spans between a label and what is at the far end of the first line.
+---@param label game.Span
+---@param spans game.Span[]
+---@param right? game.Span[]
+---@param paper? game.Colour
+function Page:hang(label, spans, right, paper)
+  local body = Page.new(self.width - (right and widthOf(right) + 1 or 0))
+  body:flow(spans, widthOf { label })
+  body.lines[1] = body.lines[1] or { spans = {} }
+  body.lines[1].spans[1] = label
+  for i, line in ipairs(body.lines) do
+    self:line(line.spans, i == 1 and right or nil, paper)
+  end
+end
+
 ---@param text string
 ---@param ink? game.Colour
 ---@param indent? integer

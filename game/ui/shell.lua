@@ -16,6 +16,7 @@ local talus = require "talus"
 ---@field height integer
 ---@field isDone boolean
 ---@field onTick? fun()
+---@field onQuit? fun() Raises if the player should think again.
 ---@field onClose? fun(): string? Gives any last words.
 local Shell = {}
 Shell.__index = Shell
@@ -51,22 +52,39 @@ function Shell:back(label)
   return { key = "escape", label = label or "back", run = function() self:dismiss() end }
 end
 
+---@param canvas game.Canvas
 ---@param title string
 ---@param message any An error, or text.
+---@param actions game.Action[]
+local function drawAlert(canvas, title, message, actions)
+  frames.dialog(canvas, title, actions, function(page)
+    for line in (talus.isError(message) and message.message or tostring(message)):gmatch "[^\n]+" do
+      page:text(line, "orange")
+    end
+  end)
+end
+
+---@param title string
+---@param message any An error, or text.
+---@param action? game.Action To offer besides closing it.
 ---@return game.Screen
-function Shell:alert(title, message)
-  local text = talus.isError(message) and message.message or tostring(message)
-  local screen = {
-    draw = function(canvas)
-      frames.dialog(canvas, title, { self:back "close", { key = "enter", run = self:back().run } }, function(page)
-        for line in text:gmatch "[^\n]+" do
-          page:text(line, "orange")
-        end
-      end)
-    end,
-  }
+function Shell:alert(title, message, action)
+  local actions = { self:back "close", { key = "enter", run = self:back().run }, action }
+  local screen = { draw = function(canvas) drawAlert(canvas, title, message, actions) end }
   self:open(screen)
   return screen
+end
+
+---The action that ends the program, unless that would lose something.
+---@return game.Action
+function Shell:quit()
+  local function leave() self.isDone = true end
+  local function run()
+    local isSafe, err = pcall(self.onQuit or leave)
+    if isSafe then return leave() end
+    self:alert("That can't be saved", err, { key = "y", label = "quit anyway", run = leave })
+  end
+  return { key = "q", label = "quit", run = run }
 end
 
 ---@param width integer
@@ -83,7 +101,10 @@ function Shell:render()
   if self.canvas then return self.canvas end
   local canvas = Canvas.new(self.width, self.height)
   for _, screen in ipairs(self:fits() and self.screens or {}) do
-    screen.draw(canvas)
+    -- Drawing runs the pack's formulas, and an edit may have broken one. The next edit can mend it.
+    local isDrawn, err = pcall(screen.draw, canvas)
+    if not isDrawn then drawAlert(canvas, "Showing this went wrong", err, { self:quit() }) end
+    canvas.isBroken = not isDrawn
   end
   if not self:fits() then
     canvas:write(1, 1, { { ("Too small: %d by %d is needed."):format(LEAST_WIDTH, LEAST_HEIGHT) } }, self.width)
@@ -95,12 +116,12 @@ end
 ---@param key string
 function Shell:press(key)
   if self.isDone or not self:fits() then return end
-  local action, top = self:render().actions[key], self.screens[#self.screens]
-  if action then
-    action.run()
-  elseif top.press then
-    top.press(key)
-  end
+  local canvas, top = self:render(), self.screens[#self.screens]
+  local ok, err = pcall(function()
+    if canvas.actions[key] then return canvas.actions[key].run() end
+    if top.press and not canvas.isBroken then top.press(key) end
+  end)
+  if not ok then self:alert("That went wrong", err) end
   self:invalidate()
 end
 

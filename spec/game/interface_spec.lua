@@ -150,6 +150,59 @@ return {
     contains(press(app, "x x x"), "If you strike")
   end,
 
+  ["an edit that breaks a screen is shown, and the next edit mends it"] = function()
+    local texts, path = packTexts(), "content/undersalt/rules.json"
+    local sound = texts[path]
+    local app, session = open({}, { loadPack = function() return Game.content.parse(texts) end })
+    press(app, "n")
+    texts[path] = sound:gsub('{ "ref": "actor.mod.brawn" }', '{ "div": [1, { "ref": "actor.mod.hide" }] }')
+    session:reload()
+    contains(press(app, ". ."), "can't divide")
+    texts[path] = sound
+    session:reload()
+    contains(press(app, ""), "Turn 0")
+  end,
+
+  ["a pack that the game's code could not play is refused"] = function()
+    for words, edit in pairs {
+      ['with the id "might"'] = { '"might"', '"force"' },
+      ['has a "finish"'] = { ', "finish": "objective", "victory": "%a+"', "" },
+      ['"key" must be'] = { '"key": "f"', '"key": "q"' },
+    } do
+      local texts = packTexts()
+      for path, text in pairs(texts) do
+        texts[path] = text:gsub(edit[1], edit[2])
+      end
+      contains(tostring(select(2, pcall(Game.content.parse, texts))), words)
+    end
+  end,
+
+  ["quitting asks first if the game can't be saved"] = function()
+    local app, session = open()
+    session.host.storage.write = function() error("the disk is full", 0) end
+    contains(press(app, "n . q"), "the disk is full")
+    lu.assertFalse(app.isDone)
+    press(app, "y")
+    lu.assertTrue(app.isDone)
+  end,
+
+  ["two dice tables on one save don't write over each other"] = function()
+    local files = {}
+    local first, second = newTable(undersalt.storage(files), 1), newTable(undersalt.storage(files), 1)
+    press(first, "n S w i m tab d 6 enter")
+    contains(press(second, "n R u n tab d 6 enter"), "Another program has written")
+    contains(files["campaign.json"], "Swim")
+    contains(files["campaign-2.json"], "Run")
+  end,
+
+  ["a long name never cuts a card's figures"] = function()
+    local app, store = newTable(undersalt.storage {}, 1)
+    app:resize(64, 18)
+    press(app, "n" .. (" C l i m b space"):rep(4) .. " tab d 1 0 0 + 3 5 enter")
+    testing.forceDice(store, { 73 })
+    contains(press(app, "r"), "108")
+  end,
+
   ["the dice table offers the retry only for an open-ended roll, and clears it"] = function()
     local app, store = newTable(undersalt.storage {}, 1)
     lu.assertNotStrContains(press(app, "n C l i m b tab d 1 0 0"), "Automatic retry")

@@ -17,6 +17,13 @@ local function give(store, item)
 end
 
 return {
+  ["whoever is set down on a find picks it up"] = function()
+    local store, state = arena { "####", "#@.#", "####" }
+    store:dispatch { type = "level/enter", depth = 1, floor = "adit", cell = 6, finds = { [7] = "tag" }, traps = {} }
+    store:dispatch { type = "game/whisk", id = "hero" }
+    lu.assertEquals({ state.level.cells.hero, talus.toTable(state.level.finds) }, { 7, {} })
+  end,
+
   ["every floor can be walked from end to end, and its strongroom only through the door"] = function()
     for seed = 1, 60 do
       local layout = digFloor(talus.generator(seed), 30 + seed, 15 + seed % 12)
