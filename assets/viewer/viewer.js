@@ -80,7 +80,13 @@ function makeCard(card, className) {
 }
 
 function showCards() {
-  const earlier = steps.slice(Math.max(0, current - STEPS_LOOKED_BACK), current).flatMap((step) => step.cards);
+  let earlier = [];
+  for (let number = Math.max(0, current - STEPS_LOOKED_BACK); number <= current; number++) {
+    const { cards, kept } = steps[number];
+    // An undo or a restore takes messages back.
+    if (earlier.at(-1)?.seq > kept) earlier = earlier.filter((card) => card.seq <= kept);
+    if (number < current) earlier.push(...cards);
+  }
   fill("cards", [
     ...earlier.slice(-EARLIER_CARDS).map((card) => makeCard(card, "card earlier")),
     ...steps[current].cards.map((card) => makeCard(card, "card")),

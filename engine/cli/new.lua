@@ -31,6 +31,22 @@ local function starterFiles(withGame)
   return files
 end
 
+---If one can't be written the others are removed, so that nothing stands in the way of another try.
+---@param folder string
+---@param files table<string, string>
+local function writeAll(folder, files)
+  local paths = talus.keys(files)
+  for i, path in ipairs(paths) do
+    local isWritten, reason = system.create(folder .. "/" .. path, files[path])
+    if not isWritten then
+      for written = 1, i - 1 do
+        os.remove(folder .. "/" .. paths[written])
+      end
+      command.fail(("can't write %s/%s: %s"):format(folder, path, reason))
+    end
+  end
+end
+
 ---@type talus.Command
 return {
   summary = "Start a game, with a rule, a pack, a spec and a scenario",
@@ -54,10 +70,7 @@ return {
         ("%s already has %s; nothing was written, so choose another folder"):format(folder, table.concat(taken, ", "))
       )
     end
-    for path, source in talus.pairs(files) do
-      local isWritten, reason = system.create(folder .. "/" .. path, source)
-      if not isWritten then command.fail(("can't write %s/%s: %s"):format(folder, path, reason)) end
-    end
+    writeAll(folder, files)
     if options["--editor"] then
       io.stdout:write(("Added %s.\n"):format(text.counted(#talus.keys(files), "file")))
       return

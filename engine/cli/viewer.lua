@@ -36,6 +36,7 @@ local function cardsSince(store, since)
       badges[position] = trace.badgeLabel(store, badge)
     end
     cards[i] = {
+      seq = message.seq,
       text = native.printable(message.text),
       badges = badges,
       audience = message.audience and native.printable(message.audience),
@@ -69,8 +70,15 @@ return function(store)
       changed[i] = { change.path, change.before or false, change.after or false }
     end
     local cards = (step.undo or step.restore) and {} or cardsSince(store, told)
-    steps[#steps + 1] =
-      json { title = titleOf(step), turn = state.clock.turn, lines = lines, cards = cards, changes = changed }
+    local kept = step.restore and 0 or native.messageCount(store)
+    steps[#steps + 1] = json {
+      title = titleOf(step),
+      turn = state.clock.turn,
+      lines = lines,
+      cards = cards,
+      kept = kept,
+      changes = changed,
+    }
     lines, told = {}, native.messageCount(store)
   end
 
@@ -79,7 +87,10 @@ return function(store)
     local assets = require "talus.cli.assets"
     local data = ('{"start":%s,"steps":[\n%s\n]}'):format(start, table.concat(steps, ",\n"))
     local body = element("body", {
-      element("header", { element("h1", { path }), mismatch and element("p", { class = "mismatch", mismatch }) }),
+      element(
+        "header",
+        { element("h1", { path }), mismatch and element("p", { class = "mismatch", (mismatch:gsub("%s*\n%s*", " ")) }) }
+      ),
       markup.trusted(assets["viewer/body.html"]),
       element("script", { id = "recording", type = "application/json", markup.trusted(data) }),
       element("script", { markup.trusted(assets["viewer/viewer.js"]) }),

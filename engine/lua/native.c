@@ -94,8 +94,8 @@ static int native_heap_bytes(lua_State *L) {
   if (!runtime->held.count) talus_vector_free(&runtime->heap, &runtime->held);
   if (!runtime->reads.list.count) talus_reads_free(&runtime->heap, &runtime->reads);
   size_t buckets = runtime->heap.buckets ? runtime->heap.bucket_count : 0;
-  size_t kept =
-      (runtime->free_handles.capacity + runtime->uncovered.capacity) * sizeof(uint32_t) + buckets * sizeof(talus_string *);
+  size_t kept = (runtime->free_handles.capacity + runtime->uncovered.capacity) * sizeof(uint32_t) +
+                buckets * sizeof(talus_string *);
   talus_lua_push_number(L, (double)(runtime->heap.bytes - kept));
   return 1;
 }

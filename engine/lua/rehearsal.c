@@ -169,7 +169,7 @@ static bool run_survey(lua_State *L, rehearsal *r, talus_survey_options options)
   talus_store *store = &r->t.store->core;
   talus_oracle *outer = store->oracle;
   store->oracle = &r->survey.explorer.oracle;
-    // The clock is about to be watched.
+  // The clock is about to be watched.
   if (options.repeats) talus_lua_cover_mirrors(r->t.store->runtime);
 
   bool ok = talus_survey_init(&r->survey, store, options) ? talus_lua_protect(L, &r->t, survey_all)

@@ -89,7 +89,7 @@ end
 ---@param tell talus.Teller
 ---@return talus.Tracer
 function trace.new(store, tell)
-  local inbox, depth, told, cause = {}, 0, 0, nil
+  local inbox, depth, told, cause = {}, 0, native.messageCount(store), nil
   inboxes[store] = inboxes[store] or {}
   table.insert(inboxes[store], inbox)
   native.takeNotes(store, true)
@@ -147,13 +147,19 @@ function trace.new(store, tell)
     return ...
   end
 
+  local function flushed(level, ...)
+    collect(store)
+    flush(level)
+    return ...
+  end
+
   local function wrap(next)
     return function(action)
       if not collect(store) then return next(action) end
       local outer, level = depth, depth == 0 and begin() or depth
       flush(level)
-      -- A message has a line of its own.
-      if type(action) == "table" and action.type == "talus/log" then return next(action) end
+      -- A message has a line of its own, told before a failure can take it back.
+      if type(action) == "table" and action.type == "talus/log" then return flushed(level, next(action)) end
       tell(level, trace.describe(action))
       depth = level + 1
       return finish(outer, level, pcall(next, action))

@@ -34,6 +34,9 @@ return {
       sim.assertEnds(talus "new a", 1, "a already has game.lua; nothing was written")
       sim.assertEnds(talus "new c", 1, "c already has scenario.lua")
       sim.assertEnds(talus "new a/game.lua", 1, "not a directory")
+      shell.run(("cd %s && mkdir d && touch d/rules"):format(folder))
+      sim.assertEnds(talus "new d", 1, "can't write d/rules")
+      lu.assertEquals(shell.run(("cd %s && find d -type f"):format(folder)).out, "d/rules\n")
       lu.assertEquals(shell.run(("cd %s && ls -A a c"):format(folder)).out, "a:\ngame.lua\n\nc:\nscenario.lua\n")
       lu.assertEquals(
         { talus("new b").code, talus("new a --editor").code, talus("new a --editor").out },

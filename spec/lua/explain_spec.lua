@@ -7,6 +7,26 @@ local talus = require "talus"
 local B, dsl, explain = talus.dsl.build, talus.dsl, talus.explain
 
 return {
+  ["filters of which one is enough read as or"] = function()
+    local pack = talus.content.parse {
+      ["p.json"] = [[{
+        "rules": { "conditions": [{ "id": "keen", "checkModifiers": [
+          { "amount": 2, "skills": ["melee"], "tags": ["magic"] }, { "amount": 1, "tags": ["a", "b"] }] }] },
+        "content": { "skills": [{ "id": "melee" }],
+          "monsters": [{ "id": "ghost", "damageInteractions": [{ "multiplier": 0, "unless": ["silver", "holy"] }] }] } }]],
+    }
+    support.contains(explain(pack, "conditions", "keen"), "Add 2 to checks of melee or tagged magic.")
+    support.contains(explain(pack, "conditions", "keen"), "Add 1 to checks tagged a or b.")
+    support.contains(explain(pack, "monsters", "ghost"), "tagged silver or holy")
+  end,
+
+  ["a later effect is said to read the state from before, and a flag that is off still exists"] = function()
+    local lit = { setFlag = { flag = "lit", value = false } }
+    local function after(test) return explain(dsl.effects { lit, { ["if"] = { when = test, ["then"] = { lit } } } }) end
+    support.contains(after { exists = "flags.lit" }, "as things stood at the start, if the flag lit exists")
+    support.contains(after { test = B.ref "flags.lit" }, "if the flag lit is on")
+  end,
+
   ["brackets keep the meaning of arithmetic"] = function()
     for words, node in pairs {
       ["1 minus (2 minus 3)."] = B.sub(1, B.sub(2, 3)),

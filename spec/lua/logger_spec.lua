@@ -11,6 +11,15 @@ end
 local d6, say = talus.dice "d6", talus.log.writer "{{text}}"
 
 return {
+  ["the last message before a failure is told"] = function()
+    local store, lines = logged {}
+    pcall(store.dispatch, store, function()
+      say "going"
+      error("gone", 0)
+    end)
+    lu.assertEquals(lines, { "(function)", "  says going", "  rolled back: gone" })
+  end,
+
   ["dice, messages and failures are told in order, with the queue's work after"] = function()
     local slice = {
       name = "s",

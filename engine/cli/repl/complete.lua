@@ -23,7 +23,7 @@ end
 ---@return string addition
 return function(environment, before)
   local path, start = before:match("([%w_.:]*)$"):match "^(.-)([%w_]*)$"
-    ---@type any
+  ---@type any
   local value = environment
   local names, choices = {}, {}
 

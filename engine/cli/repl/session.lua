@@ -70,6 +70,7 @@ return function(store)
   makeup.history = math.max(makeup.history, UNDO_STEPS)
   native.history(store, makeup.history)
   local tracer, isTracing = nil, false
+  store:subscribe(function() told = math.min(told, native.messageCount(store)) end)
 
   local function sayMessages(query)
     local lines = {}

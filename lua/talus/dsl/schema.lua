@@ -18,9 +18,15 @@ local SCALARS = { "number", "string", "boolean", "null" }
 ---@return table
 local function ref(name) return { ["$ref"] = "#/definitions/" .. name } end
 
+-- Lua can't tell an empty list from an empty object, so either serves as both.
+
 ---@param items table|true
 ---@return table
-local function listOf(items) return { type = "array", items = items } end
+local function listOf(items) return { type = { "array", "object" }, items = items, maxProperties = 0 } end
+
+---@param members table|boolean
+---@return table
+local function mapOf(members) return { type = { "object", "array" }, additionalProperties = members, maxItems = 0 } end
 
 ---A choice by the value's type, which gives better messages than `anyOf`.
 ---@param jsonType string
@@ -37,7 +43,8 @@ local dataSchema
 ---@param schemaOf fun(field: table): table|true
 ---@return table
 local function objectSchema(record, schemaOf)
-  local schema, required = { type = "object", additionalProperties = false, properties = native.decodeJson "{}" }, {}
+  local schema, required = mapOf(false), {}
+  schema.properties = native.decodeJson "{}"
   for _, field in ipairs(record.fields) do
     local own = schemaOf(field)
     if field.required then required[#required + 1] = field.name end
@@ -47,7 +54,9 @@ local function objectSchema(record, schemaOf)
     if type(field.default) ~= "table" then own.default = field.default end
     schema.properties[field.name] = own
   end
-  schema.required = required[1] and required
+  if required[1] then
+    schema.type, schema.required = "object", required
+  end
   return schema
 end
 
@@ -58,7 +67,7 @@ function dataSchema(field)
   if kind == "any" then return true end
   if kind == "enum" then return { enum = field.values } end
   if kind == "list" then return listOf(dataSchema(field.of)) end
-  if kind == "map" then return { type = "object", additionalProperties = dataSchema(field.of) } end
+  if kind == "map" then return mapOf(dataSchema(field.of)) end
   if kind == "record" then return objectSchema(field, dataSchema) end
   if kind == "section" then return ref(field.section) end
   if kind == "place" then
@@ -74,7 +83,7 @@ end
 local function argumentSchema(field)
   local kind = field.type
   if field.literal or kind == "predicate" or kind == "effects" then return dataSchema(field) end
-  if kind == "map" then return { type = "object", additionalProperties = argumentSchema(field.of) } end
+  if kind == "map" then return mapOf(argumentSchema(field.of)) end
   local written = kind == "list" and listOf(argumentSchema(field.of))
     or kind == "place" and byType("array", listOf(ref "expression"), { type = "string" })
     or kind == "any" and ref "listOrExpression"

@@ -62,7 +62,7 @@ local function checkModifiers(binds)
     ids("skills", "skills"),
     ids("attributes", "attributes"),
     { name = "tags", type = "list", of = "string" },
-  }, "add {{amount}} to checks[ of {{skills}}][ by {{attributes}}][ tagged {{tags}}]")
+  }, "add {{amount}} to checks[ of {{skills|or}}][ or by {{attributes|or}}][ or tagged {{tags|or}}]")
 end
 
 local NOT_NEGATIVE = { type = "number", min = 0 }
@@ -72,7 +72,7 @@ local INTERACTIONS = records("damageInteractions", "damage interaction", {
   id("damageType", "damageTypes"),
   { name = "multiplier", type = "number", min = 0, required = true },
   { name = "unless", type = "list", of = "string" },
-}, "takes {{multiplier}} times the[ {{damageType}}] damage[, unless it is tagged {{unless}}]")
+}, "takes {{multiplier}} times the[ {{damageType}}] damage[, unless it is tagged {{unless|or}}]")
 
 ---@type talus.SectionDeclaration[]
 return {

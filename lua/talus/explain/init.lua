@@ -39,11 +39,12 @@ local phrase
 ---@param value table
 ---@return string
 local function recordPhrase(wording, record, value)
-  return programs.fill(record.sentence or record.noun, record.fields, function(field)
+  local form = record.sentence or record.noun
+  return programs.fill(form:gsub("|or}}", "}}"), record.fields, function(field)
     local member = value[field.name]
     local isUsual = member == field.default and not (record.sentence or ""):gsub("%b[]", ""):find(field.name, 1, true)
     if member == nil or isUsual or field.name == "extra" then return nil end
-    return phrase(wording, field, member)
+    return phrase(wording, field, member, form:find("{{" .. field.name .. "|or}}", 1, true) and "or")
   end)
 end
 
@@ -51,8 +52,9 @@ end
 ---@param wording talus.Wording
 ---@param field table
 ---@param value any
+---@param conjunction? string Between the items of a list; "and".
 ---@return string?
-function phrase(wording, field, value)
+function phrase(wording, field, value, conjunction)
   local kind, words = field.type, {}
   if type(value) == "userdata" and value ~= native.null then
     return programs.describe(wording, value --[[@as talus.Program]])
@@ -66,7 +68,7 @@ function phrase(wording, field, value)
     local label = kind == "map" and (field.keys and phrase(wording, field.keys, key) or key) .. " " or ""
     words[i] = label .. (phrase(wording, field.of, value[key]) or "nothing")
   end
-  return words[1] and operators.series(words, "and")
+  return words[1] and operators.series(words, conjunction or "and")
 end
 
 local addFields

@@ -197,7 +197,8 @@ operators.TESTS = {
     return chance .. (isDenied and " fails" or " comes up")
   end,
   exists = function(wording, path, isDenied)
-    local own = not path:find "%.alive$" and paths.state(wording, path, isDenied)
+    -- These may exist, and be false.
+    local own = not (path:find "%.alive$" or path:find "^flags%.") and paths.state(wording, path, isDenied)
     return own or paths.value(wording, path) .. (isDenied and " does not exist" or " exists")
   end,
   test = function(wording, node, isDenied)

@@ -19,7 +19,7 @@ local MEMBERS = {
   conditions = { "conditions", "WHOSE turns left of WHAT", exists = { "WHO is WHAT", "WHO is not WHAT" } },
 }
 local ROOTS = {
-  flags = { "", "the flag WHAT", exists = { "the flag WHAT is set", "the flag WHAT is not set" } },
+  flags = { "", "the flag WHAT", exists = { "the flag WHAT is on", "the flag WHAT is off" } },
   memory = { "", "the memory WHAT" },
   reputation = { "factions", "the standing with WHAT" },
   lore = { "lore", "the knowledge of WHAT", exists = { "WHAT is known", "WHAT is not known" } },
@@ -39,7 +39,7 @@ local function parse(wording, path)
   local root = table.remove(steps, 1) or ""
   local who = wording.names[root] or ("the " .. root)
   local form = not wording.names[root] and ROOTS[root] or nil
-  if root == "party" and tonumber(steps[1]) then
+  if root == "party" and steps[1] and steps[1]:find "^%d%d?%d?%d?%d?%d?$" then
     local position = math.floor(tonumber(table.remove(steps, 1)) or 0) + 1
     who = ORDINALS[position] and ("the %s party member"):format(ORDINALS[position])
       or ("party member %d"):format(position)

@@ -27,10 +27,12 @@ function programs.fill(sentence, fields, wordsFor)
       rest[#rest + 1] = programs.spaced(field.name) .. " " .. words[field.name]
     end
   end
+  local isFirst = true
   local function optional(part)
     for name in part:gmatch "{{(.-)}}" do
       if not words[name] then return "" end
     end
+    part, isFirst = isFirst and part:gsub("^ or ", " ") or part, false
     return part
   end
   local filled = sentence
@@ -79,6 +81,24 @@ local function effect(wording, node)
   return words, hasBody
 end
 
+-- Steps of the paths that effects can change.
+local CHANGING =
+  { "res", "alive", "conditions", "derived", "inventory", "position", "flags", "lore", "purse", "reputation" }
+
+---@param node any
+---@return boolean
+local function readsWhatChanges(node)
+  if type(node) ~= "table" then return false end
+  local path = node.ref or node.exists
+  for _, step in ipairs(type(path) == "string" and CHANGING or {}) do
+    if ("." .. path .. "."):find("." .. step .. ".", 1, true) then return true end
+  end
+  for _, child in pairs(node) do
+    if readsWhatChanges(child) then return true end
+  end
+  return false
+end
+
 ---@param wording talus.Wording
 ---@param list table[]
 ---@param isInner? boolean It gets brackets if its end could be mistaken.
@@ -87,6 +107,8 @@ function programs.effects(wording, list, isInner)
   local parts, hasBody = {}, false
   for i, node in ipairs(list) do
     parts[i], hasBody = effect(wording, node)
+    -- A whole list is evaluated before any of it is applied.
+    if i > 1 and readsWhatChanges(node) then parts[i] = "as things stood at the start, " .. parts[i] end
   end
   if not parts[1] then return "do nothing" end
   local words = table.concat(parts, "; then ")
