@@ -173,12 +173,14 @@ $(BUILD)/libtalus.a: $(call objects,lua54,$(LIBRARY_C) embedded_library.c)
 	@rm -f $@
 	@$(AR) rcs $@ $^
 
-$(BUILD)/embedded_library.c: $(LIBRARY_LUA)
-$(BUILD)/embedded_sim.c: $(SIM_LUA)
-$(BUILD)/embedded_cli.c: $(CLI_LUA) $(BUILD)/assets.lua
+# A folder changes when a file is renamed or removed.
+with_folders = $(1) $(sort $(dir $(1)))
+$(BUILD)/embedded_library.c: $(call with_folders,$(LIBRARY_LUA))
+$(BUILD)/embedded_sim.c: $(call with_folders,$(SIM_LUA))
+$(BUILD)/embedded_cli.c: $(call with_folders,$(CLI_LUA)) $(BUILD)/assets.lua
 $(BUILD)/embedded_%.c: tools/embed.lua
 	@mkdir -p $(@D)
-	@$(LUA) $< talus_embedded_$* $(foreach file,$(filter-out $< %talus/types.lua %report/types.lua,$^),$(call installed,$(file))=$(file)) > $@
+	@$(LUA) $< talus_embedded_$* $(foreach file,$(filter-out $< %/ %talus/types.lua %report/types.lua,$^),$(call installed,$(file))=$(file)) > $@
 
 $(BUILD)/assets.lua: tools/bundle.lua $(ASSETS)
 	@mkdir -p $(@D)

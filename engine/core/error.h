@@ -11,10 +11,12 @@
 // For what makes a message or is seldom done, so that it doesn't swell the frame of a recursion.
 #define TALUS_COLD __attribute__((cold, noinline))
 #define TALUS_APART __attribute__((noinline))
+#define TALUS_INLINE __attribute__((always_inline)) static inline
 #else
 #define TALUS_PRINTF(string, first)
 #define TALUS_COLD
 #define TALUS_APART
+#define TALUS_INLINE static inline
 #endif
 
 typedef enum {

@@ -91,6 +91,12 @@ static inline talus_value talus_null(void) {
   return (talus_value){.kind = TALUS_NULL};
 }
 
+// For a value that has just been made. Copied whole, it would wait for the stores of its halves.
+static inline void talus_assign(talus_value *to, const talus_value *from) {
+  to->kind = from->kind;
+  to->number = from->number;
+}
+
 // Nil or null.
 static inline bool talus_is_nothing(talus_value value) {
   return value.kind <= TALUS_NULL;

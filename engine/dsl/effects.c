@@ -45,8 +45,8 @@ static bool evaluate_predicate(talus_evaluation *ev, const talus_form *form, tal
   return ok;
 }
 
-static inline bool evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
-                                  talus_value *value) {
+TALUS_INLINE bool evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
+                                 talus_value *value) {
   const talus_form *operand = &form->operands[position];
   const talus_type *field = &form->effect->record.fields[position];
   if (field->kind == TALUS_TYPE_PREDICATE && operand->code)
@@ -56,12 +56,18 @@ static inline bool evaluate_field(talus_evaluation *ev, const talus_form *form, 
   return is_settled || settle_field(ev, operand->source, field, value);
 }
 
+// It is made in its place: a field is an expression, and can't add an intent before it.
 static bool add_built_in(talus_evaluation *ev, const talus_form *form) {
-  talus_intent intent = {.effect = form->effect, .origin = form->source};
+  talus_intent *intent = talus_scratch_new_intent(ev);
+  if (!intent) return false;
+  intent->kind = TALUS_INTENT_EFFECT;
+  intent->effect = form->effect;
+  intent->origin = form->source;
+  for (uint32_t i = 0; i < TALUS_INTENT_FIELDS; i++) intent->fields[i] = talus_nil();
   for (uint32_t i = 0; i < form->count; i++) {
-    if (!evaluate_field(ev, form, i, &intent.fields[i])) return false;
+    if (!evaluate_field(ev, form, i, &intent->fields[i])) return false;
   }
-  return talus_scratch_add_intent(ev, &intent);
+  return true;
 }
 
 TALUS_APART static bool add_custom(talus_evaluation *ev, const talus_form *form) {

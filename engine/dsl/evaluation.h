@@ -51,8 +51,10 @@ typedef struct {
 typedef struct {
   // A root that nothing binds. The cursor is nil data unless it is set.
   bool (*open)(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
-  // One step on from an entity or a later role.
-  bool (*enter)(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step);
+  // Goes on from an entity or a later role, by one step or more. Gives the first step that is left,
+  // or NULL on failure.
+  const talus_path_step *(*enter)(talus_evaluation *ev, talus_cursor *cursor,
+                                  const talus_path_step *step, const talus_path_step *end);
   // A table whose keys are the steps that such a role may have; or NULL.
   talus_table *(*names)(talus_evaluation *ev, talus_role role);
   // Adds the intents of a custom effect.
@@ -121,14 +123,20 @@ bool talus_scratch_keep(talus_evaluation *ev, talus_value value);
 talus_table *talus_scratch_table(talus_evaluation *ev);
 bool talus_scratch_put(talus_evaluation *ev, talus_table *table, talus_key key, talus_value value);
 
-static inline bool talus_scratch_add_intent(talus_evaluation *ev, const talus_intent *intent) {
+// For the caller to fill; or NULL.
+static inline talus_intent *talus_scratch_new_intent(talus_evaluation *ev) {
   enum { INTENT_WEIGHT = 96 };
   if (!talus_scratch_spend(ev, INTENT_WEIGHT) ||
       !talus_vector_reserve(ev->heap, &ev->scratch->intents, 1)) {
-    return false;
+    return NULL;
   }
-  ev->scratch->intents.items[ev->scratch->intents.count++] = *intent;
-  return true;
+  return &ev->scratch->intents.items[ev->scratch->intents.count++];
+}
+
+static inline bool talus_scratch_add_intent(talus_evaluation *ev, const talus_intent *intent) {
+  talus_intent *added = talus_scratch_new_intent(ev);
+  if (added) *added = *intent;
+  return added;
 }
 
 // With no node, the hint joins the message.

@@ -100,7 +100,8 @@ static void shelve(talus_pack *pack, const talus_section *section, talus_shelved
 static void shelve_section(talus_pack *pack, talus_unchecked found) {
   const talus_section *section = found.section;
   if (section->type.kind != TALUS_TYPE_RECORD) {
-    shelve(pack, section, (talus_shelved){found.node, section->key, section->key}, found.node);
+    shelve(pack, section, (talus_shelved){found.node, section->key, section->key, NULL},
+           found.node);
     return;
   }
   TALUS_JSON_EACH (entry, found.node) {
@@ -109,7 +110,7 @@ static void shelve_section(talus_pack *pack, talus_unchecked found) {
     if (!id || id->kind != TALUS_JSON_STRING) continue;
     const talus_json *name = talus_json_member(entry, pack->dialect->words[TALUS_WORD_NAME]);
     if (!name || name->kind != TALUS_JSON_STRING) name = id;
-    shelve(pack, section, (talus_shelved){entry, id->string, name->string}, id);
+    shelve(pack, section, (talus_shelved){entry, id->string, name->string, NULL}, id);
   }
 }
 

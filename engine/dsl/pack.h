@@ -16,6 +16,7 @@ enum { TALUS_PACK_FORMAT = 1 };
 typedef struct {
   const talus_json *node;
   talus_string *id, *name; // The second is its `name`, or else its id.
+  const void *note;        // For the world.
 } talus_shelved;
 
 // The entries of one section, in the order that their ids first appeared.

@@ -11,13 +11,15 @@ static inline bool open_root(talus_evaluation *ev, const talus_path *path, talus
   const talus_path_step *root = path->steps;
   const talus_binding *binding = ev->scope.innermost;
   while (binding && binding->name != root->text) binding = binding->outer;
-  *cursor = binding ? binding->cursor : (talus_cursor){.role = TALUS_ROLE_DATA};
-  if (!binding && ev->scope.given) cursor->value = talus_table_field(ev->scope.given, root->text);
-  if (is_missing(cursor)) return ev->surroundings->open(ev, path, cursor);
+  talus_role role = binding ? binding->cursor.role : TALUS_ROLE_DATA;
+  const talus_value value = binding           ? binding->cursor.value
+                            : ev->scope.given ? talus_table_field(ev->scope.given, root->text)
+                                              : talus_nil();
   bool is_creature = root->name == TALUS_NAME_ACTOR || root->name == TALUS_NAME_TARGET;
-  if (is_creature && cursor->role == TALUS_ROLE_DATA && cursor->value.kind == TALUS_STRING)
-    cursor->role = TALUS_ROLE_ENTITY;
-  return true;
+  if (is_creature && role == TALUS_ROLE_DATA && value.kind == TALUS_STRING)
+    role = TALUS_ROLE_ENTITY;
+  *cursor = (talus_cursor){role, value};
+  return !is_missing(cursor) || ev->surroundings->open(ev, path, cursor);
 }
 
 static void enter_data(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
@@ -31,15 +33,24 @@ static void enter_data(talus_evaluation *ev, talus_cursor *cursor, const talus_p
   *cursor = (talus_cursor){is_member ? TALUS_ROLE_ENTITY : TALUS_ROLE_DATA, child};
 }
 
-static inline bool enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
-  // Even nobody has an id, so that an intent for them is refused and the rest go on.
-  if (cursor->role == TALUS_ROLE_ENTITY && step->name == TALUS_NAME_ID) {
-    cursor->role = TALUS_ROLE_DATA;
-    return true;
+static inline bool walk(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step,
+                        const talus_path_step *end) {
+  while (step < end) {
+    if (cursor->role < TALUS_ROLE_ENTITY) {
+      enter_data(ev, cursor, step++);
+    } else if (cursor->role == TALUS_ROLE_ENTITY && step->name == TALUS_NAME_ID) {
+      // Even nobody has an id, so that an intent for them is refused and the rest go on.
+      cursor->role = TALUS_ROLE_DATA;
+      step++;
+    } else if (!(step = ev->surroundings->enter(ev, cursor, step, end))) {
+      return false;
+    }
   }
-  if (cursor->role >= TALUS_ROLE_ENTITY) return ev->surroundings->enter(ev, cursor, step);
-  enter_data(ev, cursor, step);
   return true;
+}
+
+static bool enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
+  return walk(ev, cursor, step, step + 1);
 }
 
 // Or a flag that was set as "gate.open" would silently read as null.
@@ -50,10 +61,8 @@ TALUS_APART static bool follow_as_one_key(talus_evaluation *ev, const talus_path
 }
 
 static inline bool follow(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
-  if (!open_root(ev, path, cursor)) return false;
-  for (uint32_t i = 1; i < path->count; i++) {
-    if (!enter(ev, cursor, &path->steps[i])) return false;
-  }
+  if (!open_root(ev, path, cursor) || !walk(ev, cursor, path->steps + 1, path->steps + path->count))
+    return false;
   return !path->dotted_key || !is_missing(cursor) || follow_as_one_key(ev, path, cursor);
 }
 
@@ -163,7 +172,7 @@ bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_
   talus_cursor cursor;
   if (!talus_budget_step(ev->budget, 1) || !follow(ev, form->path, &cursor))
     return talus_dsl_blame(ev, form->source);
-  *value = cursor.value;
+  talus_assign(value, &cursor.value);
   return (cursor.role == TALUS_ROLE_DATA && !talus_is_nothing(cursor.value)) ||
          finish_ref(ev, form, cursor, value) || talus_dsl_blame(ev, form->source);
 }

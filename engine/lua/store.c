@@ -54,14 +54,16 @@ void talus_lua_push_store_function(lua_State *L, int index, lua_CFunction functi
   talus_lua_push_function(L, function, lua_gettop(L) - base);
 }
 
-static int get_state(lua_State *L) {
-  lua_pushvalue(L, TALUS_OWN_UPVALUE(1));
-  return 1;
+// In Lua, since LuaJIT can't compile a call into C.
+static void push_get_state(lua_State *L, talus_lua_store *self) {
+  if (luaL_loadstring(L, "local state = ... return function() return state end") != LUA_OK)
+    lua_error(L);
+  talus_lua_push_view(L, self->runtime, &self->core.state->node);
+  lua_call(L, 1, 1);
 }
 
 static void fill_slots(lua_State *L, int index, talus_lua_store *self) {
-  talus_lua_push_view(L, self->runtime, &self->core.state->node);
-  talus_lua_push_function(L, get_state, 1);
+  push_get_state(L, self);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_GET_STATE);
   lua_newtable(L);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_HANDLERS);

@@ -57,11 +57,10 @@ static bool fire(talus_visit *v, const talus_json *entry, talus_term hook, talus
   return talus_world_fire(v, entry, hook, id, &bound);
 }
 
-static inline bool reclamp_for(talus_visit *v, const talus_json *entry, talus_value id) {
-  return !talus_entry_field(v, entry, TALUS_TERM_MODIFIERS) ||
-         talus_host_of(v)->fire(
-             v, &(talus_hook){"modifiers of %s", talus_entry_value(v, entry, TALUS_TERM_ID).string,
-                              NULL, &(talus_binding){.cursor.value = id}, v->source});
+static inline bool reclamp_for(talus_visit *v, const talus_shelved *entry, talus_value id) {
+  return !talus_gist_of(entry)->modifiers ||
+         talus_host_of(v)->fire(v, &(talus_hook){"modifiers of %s", entry->id, NULL,
+                                                 &(talus_binding){.cursor.value = id}, v->source});
 }
 
 // Leaves it nil for a condition that lasts until it is removed.
@@ -91,7 +90,7 @@ bool talus_apply_condition(talus_visit *v, talus_deed *deed) {
   talus_table *conditions = talus_world_part(v, entity, TALUS_TERM_CONDITIONS);
   talus_value old = talus_world_at(v, conditions, condition);
   const talus_string *stacking =
-      old.kind ? talus_entry_value(v, entry, TALUS_TERM_STACKING).string : NULL;
+      old.kind ? talus_json_scalar(talus_gist_of(deed->entry)->stacking).string : NULL;
   if (stacking == talus_term_text(v, TALUS_TERM_IGNORE)) return true;
   if (!settle_duration(v, entry, fields)) return false;
   if (talus_number_or(fields[DURATION], 1) < 1) return true;
@@ -104,8 +103,10 @@ bool talus_apply_condition(talus_visit *v, talus_deed *deed) {
     turns = old.kind == TALUS_NUMBER ? talus_number(old.number + turns.number) : old;
   return talus_world_put(v, conditions, condition, turns) &&
          set_details(v, entity, condition, magnitude) &&
-         talus_world_report(v, TALUS_REPORT_CONDITION_APPLIED, deed) && reclamp_for(v, entry, id) &&
-         fire(v, entry, TALUS_TERM_ON_APPLY, id, magnitude);
+         talus_world_report(v, TALUS_REPORT_CONDITION_APPLIED, deed) &&
+         reclamp_for(v, deed->entry, id) &&
+         (!talus_gist_of(deed->entry)->on_apply ||
+          fire(v, entry, TALUS_TERM_ON_APPLY, id, magnitude));
 }
 
 bool talus_apply_remove_condition(talus_visit *v, talus_deed *deed) {
@@ -115,7 +116,7 @@ bool talus_apply_remove_condition(talus_visit *v, talus_deed *deed) {
          (talus_world_put(v, conditions, condition, talus_nil()) &&
           forget_details(v, deed->entity, condition) &&
           talus_world_report(v, TALUS_REPORT_CONDITION_REMOVED, deed) &&
-          reclamp_for(v, deed->entry->node, deed->fields[TARGET]));
+          reclamp_for(v, deed->entry, deed->fields[TARGET]));
 }
 
 typedef bool phase(talus_visit *v, talus_value id, talus_table *entity, talus_value condition);

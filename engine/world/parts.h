@@ -111,15 +111,16 @@ static inline bool talus_world_calculate(talus_visit *v, const talus_json *node,
          talus_world_work_out(v, node, bindings, number);
 }
 
-// `role` is MOD, MAX or DERIVED. Nil if the pack has no such stat.
-bool talus_world_stat(talus_visit *v, talus_role role, talus_value id, talus_value name,
-                      talus_value *stat);
+// `role` is MOD, MAX or DERIVED, and `entity` the one with that id. Nil if the pack has no such
+// stat.
+bool talus_world_stat(talus_visit *v, talus_role role, talus_string *id, talus_table *entity,
+                      talus_string *name, talus_value *stat);
 
 typedef struct {
   double min, max; // The second is never below the first.
 } talus_bounds;
 
-bool talus_world_bounds(talus_visit *v, talus_value id, const talus_json *resource,
+bool talus_world_bounds(talus_visit *v, talus_value id, const talus_shelved *resource,
                         talus_bounds *bounds);
 double talus_world_clamp_attribute(const talus_visit *v, const talus_json *attribute, double value);
 

@@ -29,20 +29,14 @@ bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor
   return true;
 }
 
-static talus_cursor member(talus_visit *v, talus_value id, const talus_path_step *step) {
-
-  talus_table *entity = v->world ? talus_world_entity(v, id) : NULL;
-  if (!entity) return data(talus_nil());
-  switch (step->name) {
-  case TALUS_NAME_MOD: return (talus_cursor){TALUS_ROLE_MOD, id};
-  case TALUS_NAME_MAX: return (talus_cursor){TALUS_ROLE_MAX, id};
-  case TALUS_NAME_DERIVED: return (talus_cursor){TALUS_ROLE_DERIVED, id};
-  case TALUS_NAME_INVENTORY: return data(talus_world_at(v, v->world->inventory, id));
-  default: break;
-  }
-  if (step->name > TALUS_NAME_ID)
-    return data(talus_world_at(v, entity, talus_string_value(step->text)));
-  return data(talus_world_at(v, talus_table_in(slice(v, v->world->member_names, step->text)), id));
+// Any but those that are worked out.
+static talus_value member(talus_visit *v, talus_string *id, talus_table *entity,
+                          const talus_path_step *step) {
+  if (step->name == TALUS_NAME_INVENTORY)
+    return talus_world_at(v, v->world->inventory, talus_string_value(id));
+  if (step->name > TALUS_NAME_ID) return talus_world_at(v, entity, talus_string_value(step->text));
+  return talus_world_at(v, talus_table_in(slice(v, v->world->member_names, step->text)),
+                        talus_string_value(id));
 }
 
 static talus_value time_named(talus_visit *v, const talus_string *name) {
@@ -53,16 +47,27 @@ static talus_value time_named(talus_visit *v, const talus_string *name) {
   return talus_world_get(v, v->world->clock, TALUS_TERM_TURN);
 }
 
-bool talus_world_enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
+const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cursor,
+                                         const talus_path_step *step, const talus_path_step *end) {
   talus_visit *v = (talus_visit *)ev;
-  const talus_cursor from = *cursor;
-  if (from.role == TALUS_ROLE_ENTITY) {
-    *cursor = member(v, from.value, step);
-    return true;
+  talus_role role = cursor->role;
+  cursor->role = TALUS_ROLE_DATA;
+  if (role == TALUS_ROLE_WORLD) {
+    cursor->value = time_named(v, step->text);
+    return step + 1;
   }
-  *cursor = data(from.role == TALUS_ROLE_WORLD ? time_named(v, step->text) : talus_nil());
-  return from.role == TALUS_ROLE_WORLD ||
-         talus_world_stat(v, from.role, from.value, talus_string_value(step->text), &cursor->value);
+  talus_string *id = cursor->value.string;
+  talus_table *entity = v->world ? talus_world_entity(v, cursor->value) : NULL;
+  bool is_worked_out = step->name >= TALUS_NAME_MOD && step->name <= TALUS_NAME_DERIVED;
+  if (!entity || (role == TALUS_ROLE_ENTITY && !is_worked_out)) {
+    cursor->value = entity ? member(v, id, entity, step) : talus_nil();
+    return step + 1;
+  }
+  if (role == TALUS_ROLE_ENTITY) role = TALUS_ROLE_MOD + (step++->name - TALUS_NAME_MOD);
+  if (step < end)
+    return talus_world_stat(v, role, id, entity, step->text, &cursor->value) ? step + 1 : NULL;
+  cursor->role = role;
+  return end;
 }
 
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role) {

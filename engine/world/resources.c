@@ -97,8 +97,7 @@ bool talus_apply_damage(talus_visit *v, talus_deed *deed) {
   const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, p.id);
   double min = 0;
   if (!resist(v, p.entity, fields) ||
-      !talus_world_calculate(v, talus_entry_field(v, p.resource->node, TALUS_TERM_MIN), &actor,
-                             &min)) {
+      !talus_world_calculate(v, talus_gist_of(p.resource)->min, &actor, &min)) {
     return false;
   }
   bool is_fatal = p.level - fields[AMOUNT].number <= min;
@@ -115,7 +114,7 @@ bool talus_apply_heal(talus_visit *v, talus_deed *deed) {
   const pool p = pool_of(v, deed->fields[TARGET], deed->entity, deed->entry);
   talus_bounds bounds;
   if (is_beyond_help(v, &p)) return true;
-  if (!talus_world_bounds(v, p.id, p.resource->node, &bounds)) return false;
+  if (!talus_world_bounds(v, p.id, p.resource, &bounds)) return false;
   double level = p.level + deed->fields[AMOUNT].number;
   if (level > bounds.max) level = bounds.max;
   if (level < p.level) level = p.level;
@@ -144,8 +143,8 @@ static bool adjust(talus_visit *v, const pool *p, talus_bounds bounds, talus_val
 bool talus_apply_adjust_resource(talus_visit *v, talus_deed *deed) {
   const pool p = pool_of(v, deed->fields[TARGET], deed->entity, deed->entry);
   talus_bounds bounds;
-  return is_beyond_help(v, &p) || (talus_world_bounds(v, p.id, p.resource->node, &bounds) &&
-                                   adjust(v, &p, bounds, deed->fields));
+  return is_beyond_help(v, &p) ||
+         (talus_world_bounds(v, p.id, p.resource, &bounds) && adjust(v, &p, bounds, deed->fields));
 }
 
 bool talus_world_reclamp(talus_visit *v, talus_value id) {
@@ -154,8 +153,7 @@ bool talus_world_reclamp(talus_visit *v, talus_value id) {
     const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
     talus_bounds bounds;
     if (!p.entity || is_beyond_help(v, &p)) continue;
-    if (!talus_budget_step(v->ev.budget, 1) ||
-        !talus_world_bounds(v, id, p.resource->node, &bounds))
+    if (!talus_budget_step(v->ev.budget, 1) || !talus_world_bounds(v, id, p.resource, &bounds))
       return false;
     talus_value fields[] = {id, p.name, talus_number(0)};
     if (clamp(p.level, bounds) != p.level && !adjust(v, &p, bounds, fields)) return false;
@@ -170,7 +168,7 @@ static bool fill_once(talus_visit *v, talus_value id, bool *has_changed) {
   for (size_t i = 0; i < shelf->entries.count; i++) {
     const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
     talus_bounds bounds;
-    if (!talus_world_bounds(v, id, p.resource->node, &bounds) || !set_level(v, &p, bounds.max) ||
+    if (!talus_world_bounds(v, id, p.resource, &bounds) || !set_level(v, &p, bounds.max) ||
         (is_vital(v, &p) &&
          !talus_world_set(v, p.entity, TALUS_TERM_ALIVE, talus_boolean(bounds.max > bounds.min)))) {
       return false;

@@ -149,7 +149,7 @@ static bool add_resources(talus_visit *v, talus_value id, talus_table *entity) {
     talus_value name = talus_string_value(shelf->entries.items[i].id);
     const talus_value level = talus_world_at(v, levels, name);
     talus_bounds bounds;
-    bool is_known = talus_world_bounds(v, id, shelf->entries.items[i].node, &bounds);
+    bool is_known = talus_world_bounds(v, id, &shelf->entries.items[i], &bounds);
     if (!is_known && v->ev.heap->error.code != TALUS_PROGRAM_ERROR) return false;
     // One that would be left empty waits for its next change, which runs what follows from that.
     bool is_over = is_known && level.number > bounds.max && bounds.max > bounds.min;

@@ -28,6 +28,23 @@ static bool any_resists(const talus_shelf *shelf, const talus_rulebook *book) {
   return false;
 }
 
+static bool note_gists(talus_pack *pack, const talus_rulebook *book, talus_world_section section) {
+  const talus_shelf *shelf = &pack->shelves[section];
+  for (size_t i = 0; i < shelf->entries.count; i++) {
+    const talus_json *entry = shelf->entries.items[i].node;
+    talus_gist *gist = talus_arena_allocate(&pack->arena, sizeof *gist);
+    if (!gist) return false;
+    *gist = (talus_gist){.min = talus_json_field(entry, book->terms[TALUS_TERM_MIN]),
+                         .max = talus_json_field(entry, book->terms[TALUS_TERM_MAX]),
+                         .modifier = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIER]),
+                         .modifiers = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIERS]),
+                         .stacking = talus_json_field(entry, book->terms[TALUS_TERM_STACKING]),
+                         .on_apply = talus_json_field(entry, book->terms[TALUS_TERM_ON_APPLY])};
+    shelf->entries.items[i].note = gist;
+  }
+  return true;
+}
+
 static bool fill(talus_pack *pack, talus_rulebook *book) {
   book->resists[0] = any_resists(&pack->shelves[TALUS_ANCESTRIES], book);
   book->resists[1] = any_resists(&pack->shelves[TALUS_MONSTERS], book);
@@ -39,7 +56,8 @@ static bool fill(talus_pack *pack, talus_rulebook *book) {
   book->awaited = talus_arena_table(&pack->arena);
   book->modifiers =
       talus_arena_allocate(&pack->arena, TALUS_KNOWN_MODIFIERS * sizeof *book->modifiers);
-  return book->awaited && book->modifiers &&
+  return book->awaited && book->modifiers && note_gists(pack, book, TALUS_ATTRIBUTES) &&
+         note_gists(pack, book, TALUS_RESOURCES) && note_gists(pack, book, TALUS_CONDITIONS) &&
          note_rules(pack, book, TALUS_ANCESTRIES, TALUS_TERM_TRAITS) &&
          note_rules(pack, book, TALUS_ITEMS, TALUS_TERM_PROCS);
 }

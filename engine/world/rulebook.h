@@ -49,6 +49,16 @@ typedef enum {
 // An entity has resistances from two entries: its ancestry and its monster.
 enum { TALUS_ORIGIN_COUNT = 2 };
 
+// The fields of an attribute, a resource or a condition that are read too often to be searched for.
+// It is the entry's `note`. Each may be NULL.
+typedef struct {
+  const talus_json *min, *max, *modifier, *modifiers, *stacking, *on_apply;
+} talus_gist;
+
+static inline const talus_gist *talus_gist_of(const talus_shelved *entry) {
+  return entry->note;
+}
+
 enum { TALUS_KNOWN_MODIFIERS = 128 };
 
 typedef struct {

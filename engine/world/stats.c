@@ -28,43 +28,46 @@ double talus_world_clamp_attribute(const talus_visit *v, const talus_json *attri
   return value > max ? max : value;
 }
 
-bool talus_world_bounds(talus_visit *v, talus_value id, const talus_json *resource,
+bool talus_world_bounds(talus_visit *v, talus_value id, const talus_shelved *resource,
                         talus_bounds *bounds) {
   const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
   *bounds = (talus_bounds){0, 0};
-  if (!talus_world_calculate(v, talus_entry_field(v, resource, TALUS_TERM_MIN), &actor,
-                             &bounds->min) ||
-      !talus_world_calculate(v, talus_entry_field(v, resource, TALUS_TERM_MAX), &actor,
-                             &bounds->max)) {
+  if (!talus_world_calculate(v, talus_gist_of(resource)->min, &actor, &bounds->min) ||
+      !talus_world_calculate(v, talus_gist_of(resource)->max, &actor, &bounds->max)) {
     return false;
   }
   if (bounds->max < bounds->min) bounds->max = bounds->min;
   return true;
 }
 
+TALUS_APART static bool learn_modifier(talus_visit *v, const talus_json *formula, double score,
+                                       talus_known_modifier *known, double *number) {
+  const talus_binding value = talus_bind(v, NULL, TALUS_TERM_VALUE, talus_number(score));
+  const uint64_t steps = v->ev.budget->steps;
+  if (!talus_world_calculate(v, formula, &value, number)) return false;
+  if (!((const talus_program *)formula->note)->reads_world)
+    *known = (talus_known_modifier){formula, score, *number, v->ev.budget->steps - steps};
+  return true;
+}
+
 // A modifier is read often, and usually follows from the score alone. One that is remembered still
 // costs its steps, so that nothing can tell.
-static bool modifier(talus_visit *v, talus_value id, talus_value name, const talus_json *attribute,
+static bool modifier(talus_visit *v, talus_table *entity, const talus_shelved *attribute,
                      double *number) {
-  talus_table *scores = talus_world_part(v, talus_world_entity(v, id), TALUS_TERM_ATTR);
-  const double score = *number = talus_number_or(talus_world_at(v, scores, name), 0);
-  const talus_json *formula = talus_entry_field(v, attribute, TALUS_TERM_MODIFIER);
+  talus_table *scores = talus_world_part(v, entity, TALUS_TERM_ATTR);
+  const double score = *number =
+      talus_number_or(talus_world_at(v, scores, talus_string_value(attribute->id)), 0);
+  const talus_json *formula = talus_gist_of(attribute)->modifier;
   if (!formula) return true;
   talus_budget *budget = v->ev.budget;
   talus_known_modifier *known =
       &v->world->book
-           ->modifiers[(name.string->hash + (uint64_t)(int64_t)score) % TALUS_KNOWN_MODIFIERS];
-  if (known->formula == formula && known->score == score && v->ev.formula_depth < TALUS_MAX_DEPTH &&
-      budget->steps + known->steps <= budget->limits.steps) {
-    budget->steps += known->steps;
-    *number = known->modifier;
-    return true;
-  }
-  const talus_binding value = talus_bind(v, NULL, TALUS_TERM_VALUE, talus_number(score));
-  const uint64_t steps = budget->steps;
-  if (!talus_world_calculate(v, formula, &value, number)) return false;
-  if (!((const talus_program *)formula->note)->reads_world)
-    *known = (talus_known_modifier){formula, score, *number, budget->steps - steps};
+           ->modifiers[(attribute->id->hash + (uint64_t)(int64_t)score) % TALUS_KNOWN_MODIFIERS];
+  if (known->formula != formula || known->score != score ||
+      v->ev.formula_depth == TALUS_MAX_DEPTH || budget->steps + known->steps > budget->limits.steps)
+    return learn_modifier(v, formula, score, known, number);
+  budget->steps += known->steps;
+  *number = known->modifier;
   return true;
 }
 
@@ -78,12 +81,18 @@ static bool add_modifier(talus_visit *v, const talus_json *entry, talus_value st
   return ok;
 }
 
-TALUS_APART static bool derived(talus_visit *v, talus_value id, talus_value name,
-                                const talus_json *stat, double *sum) {
+TALUS_APART static bool maximum(talus_visit *v, talus_value id, const talus_shelved *resource,
+                                double *number) {
   const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
-  if (!talus_world_calculate(v, talus_entry_field(v, stat, TALUS_TERM_FORMULA), &actor, sum))
+  return talus_world_calculate(v, talus_gist_of(resource)->max, &actor, number);
+}
+
+TALUS_APART static bool derived(talus_visit *v, talus_value id, talus_table *entity,
+                                const talus_shelved *stat, double *sum) {
+  const talus_value name = talus_string_value(stat->id);
+  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
+  if (!talus_world_calculate(v, talus_entry_field(v, stat->node, TALUS_TERM_FORMULA), &actor, sum))
     return false;
-  talus_table *entity = talus_world_entity(v, id);
   talus_table *conditions = talus_world_part(v, entity, TALUS_TERM_CONDITIONS);
   for (talus_entry entry = {0}; talus_dsl_next(&v->ev, conditions, &entry);) {
     talus_value condition = talus_key_value(entry.key);
@@ -100,21 +109,20 @@ TALUS_APART static bool derived(talus_visit *v, talus_value id, talus_value name
   return true;
 }
 
-bool talus_world_stat(talus_visit *v, talus_role role, talus_value id, talus_value name,
-                      talus_value *stat) {
+bool talus_world_stat(talus_visit *v, talus_role role, talus_string *id, talus_table *entity,
+                      talus_string *name, talus_value *stat) {
   talus_world_section section = role == TALUS_ROLE_MOD   ? TALUS_ATTRIBUTES
                                 : role == TALUS_ROLE_MAX ? TALUS_RESOURCES
                                                          : TALUS_DERIVED_STATS;
-  const talus_json *entry = talus_world_entry(v, section, name);
-  *stat = talus_nil();
-  if (!entry) return true;
-  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
+  const talus_shelved *entry = talus_shelf_entry(&v->world->pack->shelves[section], name);
+  if (!entry) {
+    *stat = talus_nil();
+    return true;
+  }
   double number = 0;
-  bool ok =
-      role == TALUS_ROLE_MOD ? modifier(v, id, name, entry, &number)
-      : role == TALUS_ROLE_MAX
-          ? talus_world_calculate(v, talus_entry_field(v, entry, TALUS_TERM_MAX), &actor, &number)
-          : derived(v, id, name, entry, &number);
+  bool ok = role == TALUS_ROLE_MOD   ? modifier(v, entity, entry, &number)
+            : role == TALUS_ROLE_MAX ? maximum(v, talus_string_value(id), entry, &number)
+                                     : derived(v, talus_string_value(id), entity, entry, &number);
   *stat = talus_number(number);
   return ok;
 }

@@ -74,7 +74,8 @@ struct talus_visit {
 
 // For a host's surroundings.
 bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
-bool talus_world_enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step);
+const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cursor,
+                                         const talus_path_step *step, const talus_path_step *end);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.

@@ -42,13 +42,10 @@ return function(session, use)
       local label = item.name
         .. (item.count > 1 and (" x%d"):format(item.count) or "")
         .. (isWorn and " (in use)" or "")
-      page:item(
-        i == chosen,
-        {
-          { ("%-28s"):format(label), isWorn and "green" or "white" },
-          { i ~= chosen and item.entry.description or "", "grey" },
-        }
-      )
+      page:item(i == chosen, {
+        { ("%-28s"):format(label), isWorn and "green" or "white" },
+        { i ~= chosen and item.entry.description or "", "grey" },
+      })
       if i == chosen then
         page:text(item.entry.description or "", "brown", 4)
         page.focus[2] = #page.lines

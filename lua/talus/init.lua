@@ -3,6 +3,7 @@
 local native = require "talus.native"
 native.markLibrary()
 
+local compiled = require "talus.compiled"
 local dialect = require "talus.dsl.dialect"
 local log = require "talus.log"
 local odds = require "talus.odds"
@@ -16,7 +17,7 @@ local talus = {
 
   createStore = require "talus.store",
   slice = require("talus.slice").check,
-  thunk = native.thunk,
+  thunk = compiled.thunk,
   actions = require "talus.actions",
   createSelector = native.createSelector,
   observe = native.observe,
@@ -47,7 +48,7 @@ local talus = {
   insert = tables.insert,
   remove = tables.remove,
   sort = tables.sort,
-  sum = native.sum,
+  sum = compiled.sum,
   toTable = tables.toTable,
   formatNumber = native.formatNumber,
 

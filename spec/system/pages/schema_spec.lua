@@ -53,7 +53,8 @@ end
 
 return {
   ["an empty list and an empty object serve as each other, as they do for the checker"] = function()
-    local packs = talus.json.decode [==[[{ "rules": [] }, { "content": { "items": [{ "id": "a", "onUse": {}, "modifiers": [] }] } },
+    local packs =
+      talus.json.decode [==[[{ "rules": [] }, { "content": { "items": [{ "id": "a", "onUse": {}, "modifiers": [] }] } },
       { "rules": [1] }, { "content": { "items": { "id": "a" } } }]]==]
     lu.assertEquals(verdicts(talus.json.encode(talus.dsl.schema()), packs), { true, true, false, false })
   end,
