@@ -49,17 +49,25 @@ local heroes, monsters = {}, {}
 
 ---@param fighters Fighter[]
 ---@return string[] ids
----@return string? weakest
 local function standing(fighters)
-  local ids, least, weakest = {}, math.huge, nil
-  for _, fighter in ipairs(fighters) do
-    local health = fighter.res.health
-    if health > 0 then ids[#ids + 1] = fighter.id end
+  local ids = {}
+  for i = 1, #fighters do
+    if fighters[i].res.health > 0 then ids[#ids + 1] = fighters[i].id end
+  end
+  return ids
+end
+
+---@param fighters Fighter[]
+---@return string? id
+local function weakest(fighters)
+  local least, id = math.huge, nil
+  for i = 1, #fighters do
+    local health = fighters[i].res.health
     if health > 0 and health < least then
-      least, weakest = health, fighter.id
+      least, id = health, fighters[i].id
     end
   end
-  return ids, weakest
+  return id
 end
 
 ---@param dispatch talus.Dispatch
@@ -78,11 +86,10 @@ end
 local function round(dispatch, getState)
   for i, hero in ipairs(PARTY) do
     for _, ability in ipairs(heroes[i].res.health > 0 and hero.abilities or {}) do
-      local _, target = standing(BONUSES[ability] and monsters or heroes)
-      if use(dispatch, hero.id, ability, target) then break end
+      if use(dispatch, hero.id, ability, weakest(BONUSES[ability] and monsters or heroes)) then break end
     end
   end
-  for _, id in ipairs((standing(monsters))) do
+  for _, id in ipairs(standing(monsters)) do
     local targets = standing(heroes)
     local ability, target = Abilities.selectors.choose(getState(), id, targets[1] and talus.random.pick(targets))
     if ability then use(dispatch, id, ability, target) end

@@ -6,6 +6,8 @@
 
 enum { LARGEST_BATCH = 256, BATCHES_PER_THREAD = 64, CACHE_LINE = 128, NURSERY_KILOBYTES = 128 };
 
+enum { SPARES_FOR_LUA = 32 }; // Times as many as the core keeps.
+
 // Sampled trials can show a leak only if some follow each other in one Lua state.
 enum { SMALLEST_SAMPLED_BATCH = 16 };
 
@@ -14,7 +16,8 @@ enum { SAMPLER = TALUS_TRIAL_PARAMS + 1, SAMPLES };
 
 struct talus_worker {
   talus_run *run;
-  lua_State *L; // After a failure, the reason is on top.
+  lua_State *L;      // After a failure, the reason is on top.
+  talus_heap blocks; // For Lua.
   talus_guard guard;
   talus_tally tally;
   bool is_ready, has_failed;
@@ -157,6 +160,31 @@ static void gather(talus_run *run) {
   fail(run, trial, run->fault.message);
 }
 
+// Each collection of the young frees as many small blocks as the next trials will ask for.
+static void *allocate(void *blocks, void *block, size_t old_size, size_t new_size) {
+  if (new_size) return talus_heap_try(blocks, block, block ? old_size : 0, new_size);
+  talus_heap_free(blocks, block, old_size);
+  return NULL;
+}
+
+static void *ask_system(void *unused, void *block, size_t old_size, size_t new_size) {
+  (void)unused;
+  (void)old_size;
+  if (new_size) return realloc(block, new_size);
+  free(block);
+  return NULL;
+}
+
+static bool open_worker(talus_worker *worker, talus_run *run) {
+  *worker = (talus_worker){.run = run,
+                           .guard = {.most_instructions = run->plan.most_instructions,
+                                     .last_wanted = &run->last_wanted}};
+  talus_heap_init(&worker->blocks, ask_system, NULL);
+  worker->blocks.most_spares *= SPARES_FOR_LUA;
+  worker->L = lua_newstate(allocate, &worker->blocks);
+  return worker->L;
+}
+
 // The states are made now, though they are filled later: Lua orders `pairs` by a state's address,
 // and states that are all open at once can't share one.
 bool talus_run_init(talus_run *run, talus_heap *heap, talus_plan plan) {
@@ -165,11 +193,7 @@ bool talus_run_init(talus_run *run, talus_heap *heap, talus_plan plan) {
                      .tally.heap = heap,
                      .failed_trial = TALUS_NO_TRIAL};
   for (size_t i = 0; run->workers && i < plan.threads; i++) {
-    run->workers[i] = (talus_worker){
-        .run = run,
-        .L = luaL_newstate(),
-        .guard = {.most_instructions = plan.most_instructions, .last_wanted = &run->last_wanted}};
-    if (!run->workers[i].L) return false;
+    if (!open_worker(&run->workers[i], run)) return false;
   }
   return run->workers;
 }
@@ -209,6 +233,7 @@ void talus_run_free(talus_run *run) {
   for (size_t i = 0; run->workers && i < run->plan.threads; i++) {
     talus_tally_free(&run->workers[i].tally);
     if (run->workers[i].L) lua_close(run->workers[i].L);
+    talus_heap_close(&run->workers[i].blocks);
   }
   free(run->workers);
   run->workers = NULL;

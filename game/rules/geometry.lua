@@ -19,7 +19,7 @@ local IS_OPAQUE = { [geometry.ROCK] = true, [geometry.LOCKED] = true, [geometry.
 
 geometry.IS_SOLID = IS_SOLID
 
-local floor, abs, max = math.floor, math.abs, math.max
+local floor, ceil, abs, max = math.floor, math.ceil, math.abs, math.max
 
 ---@param width integer
 ---@param cell integer
@@ -50,14 +50,20 @@ function geometry.offsets(width) return { 1, -1, width, -width, width + 1, -widt
 ---@return table<integer, true> isSeen
 function geometry.sight(terrain, from, radius)
   local tiles, cells, isSeen, reach = terrain.tiles, { from }, { [from] = true }, radius * radius + radius
+  local count = 1
   local function scan(ahead, across, depth, lowRise, lowRun, highRise, highRun)
     local wasOpaque
-    for column = floor(depth * lowRise / lowRun + 0.5), math.ceil(depth * highRise / highRun - 0.5) do
-      local cell = from + depth * ahead + column * across
+    local middle, room = from + depth * ahead, reach - depth * depth
+    for column = floor(depth * lowRise / lowRun + 0.5), ceil(depth * highRise / highRun - 0.5) do
+      local cell = middle + column * across
       local isOpaque = IS_OPAQUE[tiles[cell]] or false
-      local isLit = isOpaque or column * lowRun >= depth * lowRise and column * highRun <= depth * highRise
-      if isLit and not isSeen[cell] and depth * depth + column * column <= reach then
-        cells[#cells + 1], isSeen[cell] = cell, true
+      if
+        (isOpaque or column * lowRun >= depth * lowRise and column * highRun <= depth * highRise)
+        and column * column <= room
+        and not isSeen[cell]
+      then
+        count = count + 1
+        cells[count], isSeen[cell] = cell, true
       end
       if wasOpaque and not isOpaque then
         lowRise, lowRun = 2 * column - 1, 2 * depth

@@ -1,5 +1,6 @@
 -- Gathering the files of packs, from the disk or from the host.
 local check = require "talus.check"
+local entries = require "talus.entries"
 local faults = require "talus.faults"
 local files = require "talus.files"
 local native = require "talus.native"
@@ -21,25 +22,6 @@ local function listFolder(folder)
   if not paths then return files.unreadable(folder, refusal) end
   if not paths[1] then files.unreadable(folder, "the folder has no .json files") end
   return paths
-end
-
--- A pack copies an entry each time that it is asked.
-local kept = setmetatable({}, { __mode = "k" })
-
----@param state table
----@param section string
----@param id string
----@return table?
-local function entry(state, section, id)
-  local pack = native.contentOf(state)
-  local sections = kept[pack] or {}
-  local entries = sections[section] or {}
-  if entries[id] == nil then
-    local found = pack:find(section, id)
-    if id == nil then return found end
-    kept[pack], sections[section], entries[id] = sections, entries, found
-  end
-  return entries[id]
 end
 
 ---@param found talus.PackFile[]
@@ -96,5 +78,5 @@ return function(dialect, checks)
       return pack and checked(pack, checks) or faults.raise("invalid_content", found)
     end
   end
-  return { load = loader(addFromDisk), parse = loader(addFromHost), of = native.contentOf, entry = entry }
+  return { load = loader(addFromDisk), parse = loader(addFromHost), of = native.contentOf, entry = entries.find }
 end

@@ -1,5 +1,6 @@
 -- Giving a running store another pack.
 local check = require "talus.check"
+local entries = require "talus.entries"
 local native = require "talus.native"
 local saves = require "talus.saves"
 
@@ -22,6 +23,7 @@ return function(store, pack)
     error(result, 0)
   end
   makeup.content = pack
+  entries.forgetViews()
   for id in pairs(result) do
     unknown[id] = true
   end

@@ -1,0 +1,32 @@
+-- `content.entry`. A pack copies an entry each time that it is asked, and rules ask all the time.
+local native = require "talus.native"
+
+local WEAK_KEYS = { __mode = "k" }
+
+-- Each gives the entries that have been found, by section and id.
+local byPack, byView = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
+
+local entries = {}
+
+---@param state table
+---@param section string
+---@param id string
+---@return table?
+function entries.find(state, section, id)
+  local sections = byView[state]
+  local shelf = sections and sections[section]
+  if shelf and shelf[id] then return shelf[id] end
+  local pack = native.contentOf(state)
+  sections = byPack[pack] or {}
+  shelf = sections[section] or {}
+  local found = shelf[id] or pack:find(section, id)
+  if id ~= nil then
+    byPack[pack], byView[state], sections[section], shelf[id] = sections, sections, shelf, found
+  end
+  return found
+end
+
+---For when a store changes its pack.
+function entries.forgetViews() byView = setmetatable({}, WEAK_KEYS) end
+
+return entries
