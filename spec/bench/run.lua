@@ -24,7 +24,7 @@ end
 local function onceInLua(vm, arguments)
   local folder = build .. "/" .. vm
   local paths = ("LUA_PATH='%s/?.lua;%s/?/init.lua;;' LUA_CPATH='%s/?.so;;'"):format(folder, folder, folder)
-  return tonumber(run(("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)).out:match "%s([%d.]+)")
+  return assert(tonumber(run(("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)).out:match "%s([%d.]+)"))
 end
 
 local function inLua(vm, arguments)
@@ -93,16 +93,37 @@ local function travel(workload)
   return function() return inLua("lua54", ("travel.lua %s %s"):format(PACK, workload)) end
 end
 
+local function emptyShare(vm)
+  return function() return inLua(vm, "empty_program.lua " .. PACK) end
+end
+
+--- Nil if there is no npm.
+local function overReduxToolkit()
+  if shell.run("command -v npm").code ~= 0 then return nil end
+  local folder = build .. "/redux"
+  run(("mkdir -p %s && cp spec/bench/redux/* %s && cd %s && npm install --silent"):format(folder, folder, folder))
+  return median(function()
+    return tonumber(run(("NODE_ENV=production node %s/check.mjs"):format(folder)).out)
+      / onceInLua("lua54", "redux/check.lua")
+  end)
+end
+
+-- A `goal` has not been reached. Its figure's `least` only guards what has.
 local FIGURES = {
-  { "check, Lua 5.4: times as fast as the baseline", compare("lua54", "check"), least = 3 },
-  { "check, LuaJIT: times as fast as the baseline", compare("luajit", "check") },
-  { "ability, Lua 5.4: times as fast as the baseline", compare("lua54", "ability"), least = 6 },
-  { "ability, LuaJIT: times as fast as the baseline", compare("luajit", "ability") },
-  { "scale: cost among 100,000 entities over 10", compare("lua54", "scale"), most = 1.5 },
+  { "check, Lua 5.4: times as fast as the baseline", compare("lua54", "check"), least = 4 },
+  { "check, LuaJIT: times as fast as the baseline", compare("luajit", "check"), least = 2 },
+  { "check, Lua 5.4: times as fast as Redux Toolkit", overReduxToolkit, least = 3.5 },
+  { "ability, Lua 5.4: times as fast as the baseline", compare("lua54", "ability"), least = 6, goal = 10 },
+  { "ability, LuaJIT: times as fast as the baseline", compare("luajit", "ability"), least = 2, goal = 6 },
+  { "ability, Lua 5.4: an empty program's share", emptyShare "lua54" },
+  { "ability, LuaJIT: an empty program's share", emptyShare "luajit" },
+  { "scale, Lua 5.4: cost among 100,000 entities over 10", compare("lua54", "scale"), most = 1.3 },
+  { "scale, LuaJIT: cost among 100,000 entities over 10", compare("luajit", "scale"), most = 1.3 },
+  { "read, Lua 5.4: cost of views over plain tables", compare("lua54", "read"), most = 4 },
+  { "read, LuaJIT: cost of views over plain tables", compare("luajit", "read"), most = 4 },
+  { "load, Lua 5.4: cost over lua-cjson's bare decode", compare("lua54", "load"), most = 2 },
+  { "load, LuaJIT: cost over lua-cjson's bare decode", compare("luajit", "load"), most = 2 },
   { "entity: resident bytes", function() return inLua("lua54", "entity.lua " .. PACK) end, most = 1000 },
-  { "load: cost over lua-cjson's bare decode", compare("lua54", "load") },
-  { "read, Lua 5.4: cost of views over plain tables", compare("lua54", "read") },
-  { "read, LuaJIT: cost of views over plain tables", compare("luajit", "read") },
   { "write: cost among 40,000 keys over 400", function() return inLua("lua54", "write.lua") end, most = 1.5 },
   {
     "gather: cost among 100,000 entities over 10",
@@ -143,14 +164,31 @@ local FIGURES = {
   },
 }
 
+for _, workload in ipairs { "entities", "log", "history", "pack", "save" } do
+  for _, cost in ipairs { "time", "memory" } do
+    FIGURES[#FIGURES + 1] = {
+      ("growth of %s: %s for each, at ten times"):format(workload, cost),
+      function() return onceInLua("lua54", ("growth.lua %s %s %s"):format(PACK, workload, cost)) end,
+      most = cost == "time" and 1.5 or 1.2,
+    }
+  end
+end
+
+local function report(figure, value)
+  local isMet = value >= (figure.least or 0) and value <= (figure.most or math.huge)
+  local target = figure.least and figure.least .. " or more" or figure.most and figure.most .. " or less"
+  local verdict = target and (isMet and "meets " or "MISSES ") .. target or ""
+  local short = value < (figure.goal or 0) and "; short of the goal of " .. figure.goal or ""
+  print(("%-52s %7.2f  %s"):format(figure[1], value, verdict .. short))
+  return isMet
+end
+
 local allMet = true
 for _, figure in ipairs(FIGURES) do
   if figure[1]:find(arg[4] or "", 1, true) then
     local value = figure[2]()
-    local isMet = value >= (figure.least or 0) and value <= (figure.most or math.huge)
-    local target = figure.least and figure.least .. " or more" or figure.most and figure.most .. " or less"
-    print(("%-52s %7.2f  %s"):format(figure[1], value, target and (isMet and "meets " or "MISSES ") .. target or ""))
-    allMet = allMet and isMet
+    if not value then print(("%-52s not measured: it needs npm"):format(figure[1])) end
+    allMet = (not value or report(figure, value)) and allMet
   end
 end
 os.exit(allMet)

@@ -1,0 +1,113 @@
+-- The cost of a piece of work at ten times its usual size, over that of doing the usual one ten times.
+-- Usage: lua5.4 growth.lua PACK WORKLOAD time|memory, with Talus on the search paths.
+local native = require "talus.native"
+local talus = require "talus"
+local timing = dofile "spec/bench/timing.lua"
+
+local PACK = talus.content.load(arg[1])
+
+local function crowd(size)
+  local store = talus.createStore { content = PACK }
+  for i = 1, size do
+    store:dispatch(talus.world.actions.spawn { id = "e" .. i, from = "brine_crab" })
+  end
+  return store
+end
+
+-- Each has its usual size; and, given a size, makes the work, which returns what it has built.
+local workloads = {}
+
+workloads.entities = {
+  2000,
+  function(size)
+    return function()
+      local store = crowd(size)
+      store:dispatch(talus.actions.tick())
+      assert(#talus.keys(store:getState().world.entities) == size and store:hash())
+      return store
+    end
+  end,
+}
+
+workloads.log = {
+  10000,
+  function(size)
+    return function()
+      local store = talus.createStore { logLimit = size }
+      for i = 1, 2 * size do
+        store:dispatch(talus.log.actions.add("Step {{n}}", { n = i }))
+      end
+      assert(store:messages()[1].text == "Step " .. size + 1)
+      return store
+    end
+  end,
+}
+
+workloads.history = {
+  10000,
+  function(size)
+    local slice = { name = "count", initial = { n = 0 }, on = { add = function(s) s.n = s.n + 1 end } }
+    return function()
+      local store = talus.createStore { slices = { slice }, history = size }
+      for _ = 1, 2 * size do
+        store:dispatch { type = "add" }
+      end
+      repeat
+      until not store:undo()
+      assert(store:getState().count.n == size)
+      return store
+    end
+  end,
+}
+
+workloads.pack = {
+  1000,
+  function(size)
+    local abilities = {}
+    for i = 1, size do
+      local amount = { add = { { roll = "1d6" }, i } }
+      abilities[i] = { id = "a" .. i, onUse = { { adjustCurrency = { amount = amount } } } }
+    end
+    local text = talus.json.encode { content = { abilities = abilities } }
+    return function()
+      local pack = talus.content.parse { ["pack.json"] = text }
+      assert(#pack:ids "abilities" == size)
+      return pack
+    end
+  end,
+}
+
+workloads.save = {
+  2000,
+  function(size)
+    local original = crowd(size)
+    return function()
+      local store, text = crowd(0), original:save()
+      store:restore(text)
+      assert(store:hash() == original:hash())
+      return { store, text }
+    end
+  end,
+}
+
+local function bytesInUse()
+  collectgarbage()
+  collectgarbage()
+  return native.heapBytes() + collectgarbage "count" * 1024
+end
+
+local function bytesKept(work)
+  local before = bytesInUse()
+  local built = work()
+  return bytesInUse() - before, built
+end
+
+local size, make = table.unpack(workloads[arg[2]])
+local usual, large = make(size), make(10 * size)
+local function tenUsual()
+  for _ = 1, 10 do
+    usual()
+  end
+end
+local ratio = arg[3] == "memory" and bytesKept(large) / (10 * bytesKept(usual)) or timing.ratio(large, tenUsual)
+print(("%s %.3f"):format(arg[2], ratio))
