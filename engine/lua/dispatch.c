@@ -223,7 +223,8 @@ static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
 
 int talus_lua_dispatch(lua_State *L) {
   talus_lua_store *self = lua_touserdata(L, TALUS_STORE_UPVALUE);
-  if (lua_touserdata(L, 1) == self) lua_remove(L, 1); // It was called as a method.
+  if (lua_touserdata(L, 1) == self)
+    lua_copy(L, 2, TALUS_ACTION_INDEX); // It was called as a method.
   return transact(L, self, false);
 }
 

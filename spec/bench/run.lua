@@ -102,10 +102,12 @@ local function overReduxToolkit()
   if shell.run("command -v npm").code ~= 0 then return nil end
   local folder = build .. "/redux"
   run(("mkdir -p %s && cp spec/bench/redux/* %s && cd %s && npm install --silent"):format(folder, folder, folder))
-  return median(function()
-    return tonumber(run(("NODE_ENV=production node %s/check.mjs"):format(folder)).out)
-      / onceInLua("lua54", "redux/check.lua")
-  end)
+  return median(
+    function()
+      return tonumber(run(("NODE_ENV=production node %s/check.mjs"):format(folder)).out)
+        / onceInLua("lua54", "redux/check.lua")
+    end
+  )
 end
 
 -- A `goal` has not been reached. Its figure's `least` only guards what has.
