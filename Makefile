@@ -14,6 +14,7 @@ LOVE_PACKAGES := love fonts-dejavu-core
 HOST_PACKAGES := lua-luv tmux xvfb xauth xdotool zip libgl1-mesa-dri
 PAGE_PACKAGES := chromium fonts-dejavu-core python3-jsonschema
 CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2 util-linux hostname parallel
+FUZZ_PACKAGES := clang libclang-rt-dev llvm
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
 # Looked up when a recipe runs, which may be after `make deps` has installed them.
@@ -33,7 +34,8 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD 
 MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds dsl world lua)))
 OS_C := engine/os/module.c engine/os/files.c engine/os/lookout.c
 LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
-PROGRAM_C := engine/os/crew.c $(wildcard engine/sim/*.c engine/cli/*.c)
+SIM_C := engine/os/crew.c $(wildcard engine/sim/*.c)
+PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c)
 
 LIBRARY_LUA := $(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/*.lua)
 SIM_LUA := $(wildcard engine/sim/*.lua)
@@ -151,7 +153,7 @@ clean: ## Remove build/
 	rm -rf $(BUILD)
 
 help: ## Show this
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' Makefile tools/package.mk | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
 
 $(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
@@ -219,6 +221,6 @@ endef
 $(eval $(call vm,lua54,LUA_CFLAGS))
 $(eval $(call vm,luajit,LUAJIT_CFLAGS))
 
-include tools/package.mk
+include tools/package.mk tools/proofs.mk
 
 -include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*/*.d)

@@ -1,7 +1,7 @@
 #include "core/heap.h"
 
 // A sanitizer can catch a use after free only if the block really is freed.
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(TALUS_NO_SPARES)
 enum { MOST_SPARES = 0 };
 #else
 enum { MOST_SPARES = 64 };
