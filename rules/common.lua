@@ -3,6 +3,8 @@ local talus = require "talus"
 
 local STEPS_FOR_AN_ITEM = 16
 
+local isView = talus.isView
+
 local common = {}
 
 ---An entry of the store's pack. A save may hold the id of one that it no longer has.
@@ -21,7 +23,12 @@ end
 ---@param name string
 ---@return table
 function common.slice(state, name)
+  if not isView(state) and type(state) ~= "table" then
+    local message = "a selector takes the state first, from store:getState(), not %s"
+    talus.raise("invalid_argument", message:format(talus.describe(state)))
+  end
   local slice = state[name]
+    if not slice and name == "world" then talus.raise("invalid_argument", "this is not a store's whole state") end
   if not slice then
     local module = name:gsub("^.", function(letter) return string.char(letter:byte() - 32) end)
     talus.raise("missing_slice", ("this needs %s.slice among the store's slices"):format(module), "state." .. name)

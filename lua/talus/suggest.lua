@@ -8,7 +8,11 @@ local MOST_LISTED = 40
 ---@param known string[] The earlier of two equally near names is offered.
 ---@return string
 return function(name, known)
-  if type(known) ~= "table" then
+  local isGood = type(known) == "table"
+  for i = 1, isGood and #known or 0 do
+    isGood = isGood and type(known[i]) == "string"
+  end
+  if not isGood then
     native.raise("invalid_argument", "suggest takes a name, and a list of the known ones")
   end
   local nearest = type(name) == "string" and native.nearest(name, known)

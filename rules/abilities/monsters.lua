@@ -46,7 +46,7 @@ end
 ---@return string? ability
 ---@return string? target
 function monsters.choose(state, id, target, canUse, mayRoll)
-  if not common.living(state, id) then return nil end
+  if not (common.slice(state, "world").entities[id] or {}).alive then return nil end
   local bindings = { actor = id, target = target or targets.living(state, id, "allEnemies", 1)[1] }
   for _, behaviour in ipairs(monsters.repertoire(state, id).behaviours) do
     common.spendOn(4)

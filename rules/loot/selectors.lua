@@ -7,7 +7,7 @@ local selectors = {}
 ---@param id string
 ---@return string?
 function selectors.tableOf(state, id)
-  local entity = state.world.entities[id]
+  local entity = common.slice(state, "world").entities[id]
   local monster = entity and entity.from and common.find(state, "monsters", entity.from)
   return monster and monster.loot
 end
