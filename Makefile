@@ -88,8 +88,8 @@ balance: deps ## Check that the bot wins between 20% and 60% of games of Undersa
 	$(BUILD)/talus sim game/scenario.lua --trials 150 --expect won=20%..60% --expect stuck=0..0
 
 test: deps ## Build, then run the specs
-	@$(MAKE) $(QUIETLY) all $(BUILD)/host_spec
-	$(BUILD)/host_spec
+	@$(MAKE) $(QUIETLY) all $(BUILD)/starve
+	$(if $(SPEC),,$(BUILD)/starve)
 	$(LUA) spec/run.lua $(BUILD) $(SPEC)
 
 test-luajit: deps ## Run the specs on LuaJIT
@@ -104,9 +104,9 @@ SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-rec
 # runs in stock Lua gets the plain one.
 test-sanitized: deps ## Run the specs under AddressSanitizer and UndefinedBehaviorSanitizer
 	@$(MAKE) $(QUIETLY) all
-	@$(MAKE) $(QUIETLY) BUILD=$(SANITIZED) CFLAGS="-O1 -g $(SANITIZERS)" $(SANITIZED)/talus $(SANITIZED)/host_spec
+	@$(MAKE) $(QUIETLY) BUILD=$(SANITIZED) CFLAGS="-O1 -g $(SANITIZERS)" $(SANITIZED)/talus $(SANITIZED)/starve
 	@ln -sfn ../lua54 $(SANITIZED)/lua54
-	$(SANITIZED)/host_spec
+	$(if $(SPEC),,$(SANITIZED)/starve)
 	$(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
 
 test-pages: deps ## Open the HTML pages in headless Chromium, and try the schema on a validator
@@ -166,7 +166,7 @@ $(BUILD)/love:
 	@mkdir -p $@
 	@ln -s $(abspath game/love/main.lua game/love/conf.lua game content $(BUILD)/luajit/talus) $@
 
-$(BUILD)/host_spec: $(call objects,lua54,spec/engine/host_spec.c) $(BUILD)/libtalus.a
+$(BUILD)/starve: $(call objects,lua54,spec/engine/starve.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
 

@@ -28,7 +28,7 @@ function common.slice(state, name)
     talus.raise("invalid_argument", message:format(talus.describe(state)))
   end
   local slice = state[name]
-    if not slice and name == "world" then talus.raise("invalid_argument", "this is not a store's whole state") end
+  if not slice and name == "world" then talus.raise("invalid_argument", "this is not a store's whole state") end
   if not slice then
     local module = name:gsub("^.", function(letter) return string.char(letter:byte() - 32) end)
     talus.raise("missing_slice", ("this needs %s.slice among the store's slices"):format(module), "state." .. name)

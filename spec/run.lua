@@ -7,6 +7,8 @@ local folder = build .. (rawget(_G, "jit") and "/luajit" or "/lua54")
 package.path = ("%s/?.lua;%s/?/init.lua;./?.lua;./?/init.lua;%s"):format(folder, folder, package.path)
 package.cpath = ("%s/?.so;%s"):format(folder, package.cpath)
 
+assert(os.setlocale(os.getenv "TALUS_LOCALE" or "C"), "there is no such locale")
+
 local luaunit = require "luaunit"
 require "talus.testing"
 require("spec.support.shell").talus = build .. "/talus"

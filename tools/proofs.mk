@@ -5,7 +5,7 @@ FUZZ_TARGETS := $(basename $(notdir $(wildcard spec/fuzz/targets/*.lua)))
 FUZZ_FLAGS ?= -max_total_time=$(or $(FOR),600)
 CORPUS ?= $(FUZZED)/corpus
 
-.PHONY: fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
+.PHONY: test-threads test-portable modules coverage fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
 
 fuzz: deps ## Fuzz each parser for ten minutes, or FOR=30 seconds; TARGET=pack picks one
 	@sh tools/deps.sh $(FUZZ_PACKAGES)
@@ -27,3 +27,39 @@ $(addprefix fuzz-,$(FUZZ_TARGETS)): fuzz-%:
 $(BUILD)/fuzzer: $(call objects,lua54,spec/fuzz/harness.c $(SIM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
+
+THREADED := $(BUILD)/threaded
+
+# ThreadSanitizer can't map its memory where addresses are very random.
+test-threads: deps ## Run the simulations' specs under ThreadSanitizer
+	@sh tools/deps.sh util-linux
+	@$(MAKE) $(QUIETLY) all
+	@$(MAKE) $(QUIETLY) BUILD=$(THREADED) CFLAGS="-O1 -g -fsanitize=thread" $(THREADED)/talus
+	@ln -sfn ../lua54 $(THREADED)/lua54
+	TSAN_OPTIONS=halt_on_error=1 setarch -R $(LUA) spec/run.lua $(THREADED) spec/cli/s
+
+LOCALES := $(abspath $(BUILD))/locales
+IN_GERMAN := LOCPATH=$(LOCALES) TALUS_LOCALE=de_DE.UTF-8
+
+test-portable: deps ## Run the golden hashes by gcc and clang, at -O0 and -O2, on both VMs; and all specs with a decimal comma
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) clang locales
+	@mkdir -p $(LOCALES) && localedef -i de_DE -f UTF-8 $(LOCALES)/de_DE.UTF-8
+	@for cc in gcc clang; do for level in O0 O2; do \
+	  echo "$$cc -$$level"; folder=$(BUILD)/$$cc-$$level; \
+	  $(MAKE) $(QUIETLY) BUILD=$$folder CC=$$cc CFLAGS=-$$level modules >/dev/null || exit; \
+	  for vm in $(LUA) $(LUAJIT); do $(IN_GERMAN) $$vm spec/run.lua $$folder determinism_spec || exit; done; \
+	done; done
+	@$(MAKE) $(QUIETLY) all
+	$(IN_GERMAN) $(LUA) spec/run.lua $(BUILD)
+
+modules: $(call folder,lua54) $(call folder,luajit)
+
+COVERED := $(BUILD)/covered
+
+coverage: deps ## Measure the lines that the specs run; of the C in engine/, fewer than 90% fails
+	@sh tools/deps.sh gcovr
+	@$(MAKE) $(QUIETLY) BUILD=$(COVERED) CFLAGS="-O0 --coverage -fprofile-update=atomic" all $(COVERED)/starve
+	@find $(COVERED) -name '*.gcda' -delete
+	$(COVERED)/starve
+	$(LUA) spec/run.lua $(COVERED)
+	gcovr --root . --filter engine/ --fail-under-line 90 --print-summary --output $(COVERED)/engine.txt $(COVERED)

@@ -41,6 +41,11 @@ static inline talus_budget talus_budget_start(talus_heap *heap, talus_limits lim
   return (talus_budget){.heap = heap, .limits = limits, .most_built = limits.memory};
 }
 
+// For work that only the host's memory bounds.
+static inline talus_budget talus_budget_unlimited(talus_heap *heap) {
+  return talus_budget_start(heap, (talus_limits){0, UINT64_MAX / 2, UINT64_MAX / 2});
+}
+
 // For talus_budget_pass.
 void talus_budget_set_passed(talus_budget *budget, talus_limit limit);
 

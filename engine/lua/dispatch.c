@@ -202,6 +202,7 @@ static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
   t.store = self;
   t.frame = (talus_frame){.outer = outer.frame, .is_handed_on = is_handed_on};
   if (prepare(L, &t)) {
+    if (!outer.store && runtime->held.count) talus_lua_let_go_of_strays(L, runtime);
     size_t held = runtime->held.count;
     bool is_outermost = !self->is_dispatching;
     runtime->activity = (talus_activity){.store = self,

@@ -88,6 +88,7 @@ static int native_is_error(lua_State *L) {
 // For the specs, which look for leaks: what the heap holds, less what is kept only for speed.
 static int native_heap_bytes(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
+  talus_lua_let_go_of_strays(L, runtime);
   talus_lua_forget_strings(runtime);
   talus_vector_free(&runtime->heap, &runtime->dice);
   if (!runtime->scratch.weight) talus_scratch_free(&runtime->heap, &runtime->scratch);
@@ -137,6 +138,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_worlds(L);
   talus_lua_open_travel(L);
   talus_lua_open_saves(L);
+  talus_lua_open_restoring(L);
   talus_lua_open_rehearsals(L);
   return 1;
 }

@@ -122,6 +122,19 @@ size_t talus_lua_hold(lua_State *L, talus_runtime *runtime, talus_value value) {
   return runtime->held.count - 1;
 }
 
+void talus_lua_let_go_of_strays(lua_State *L, talus_runtime *runtime) {
+  const int top = lua_gettop(L);
+  bool is_alone = lua_pushthread(L); // Whoever resumed a coroutine can't be seen from it.
+  lua_Debug call;
+  for (int level = 1; is_alone && lua_getstack(L, level, &call); level++) {
+    lua_settop(L, top);
+    lua_getinfo(L, "f", &call);
+    is_alone = !lua_getupvalue(L, -1, 1) || lua_touserdata(L, -1) != runtime;
+  }
+  lua_settop(L, top);
+  if (is_alone) talus_lua_let_go(runtime, 0);
+}
+
 void talus_lua_report_growth(lua_State *L, talus_runtime *runtime) {
   size_t bytes = runtime->heap.bytes, reported = runtime->bytes_reported;
   if (bytes >= reported && bytes - reported < GROWTH_TO_REPORT) return;

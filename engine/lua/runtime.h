@@ -134,8 +134,8 @@ static inline void *talus_lua_test(lua_State *L, int index, const talus_class *c
 // For a finalizer: the first argument, now marked as dead; or NULL if it already is.
 void *talus_lua_finalize(lua_State *L, const talus_class *class);
 
-// Takes over a reference until talus_lua_let_go, or until the dispatch or the state ends. Returns
-// the mark to let go to.
+// Takes over a reference until talus_lua_let_go, or until the dispatch ends. Returns the mark to
+// let go to.
 size_t talus_lua_hold(lua_State *L, talus_runtime *runtime, talus_value value);
 
 // The same, but it sets the heap's error and doesn't raise.
@@ -153,6 +153,10 @@ static inline void talus_lua_let_go(talus_runtime *runtime, size_t mark) {
     talus_release(&runtime->heap, runtime->held.items[--runtime->held.count]);
   }
 }
+
+// An error outside a dispatch jumps past talus_lua_let_go. This lets go of what such errors have
+// left, if no function of the binding is running but the caller, which holds nothing.
+void talus_lua_let_go_of_strays(lua_State *L, talus_runtime *runtime);
 
 // The collector can't see the heap, and would let dropped stores and grids pile up.
 void talus_lua_report_growth(lua_State *L, talus_runtime *runtime);

@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/dice.h"
-#include "core/draft.h"
 #include "core/hash.h"
 #include "core/history.h"
 #include "core/snapshot.h"
@@ -14,16 +12,11 @@
 #include "lua/pack.h"
 #include "lua/travel.h"
 #include "lua/view.h"
-#include "lua/visit.h"
 #include "json/read.h"
 #include "json/tagged.h"
 
 // As far as the entities of the world, and the messages of the log.
 enum { LEVELS_WITH_LINES = 4 };
-
-static talus_budget unlimited(talus_heap *heap) {
-  return talus_budget_start(heap, (talus_limits){0, UINT64_MAX / 2, UINT64_MAX / 2});
-}
 
 static void push_word(lua_State *L, uint64_t word) {
   char text[17];
@@ -56,7 +49,7 @@ static int native_save(lua_State *L) {
   talus_runtime *runtime = self->runtime;
   luaL_checktype(L, 2, LUA_TTABLE);
   const size_t mark = runtime->held.count;
-  talus_budget budget = unlimited(&runtime->heap);
+  talus_budget budget = talus_budget_unlimited(&runtime->heap);
   talus_value save = talus_lua_import_held(L, runtime, 2, &budget, TALUS_MAX_DEPTH, "header");
   if (!talus_snapshot_take(&self->core, save.table)) talus_lua_raise(L);
   talus_key key;
@@ -96,7 +89,7 @@ static int native_decode_tagged(lua_State *L) {
   talus_document *document = talus_pack_add_file(pack, NULL, 0);
   if (!document) talus_lua_raise(L);
   document->is_save = true;
-  pack->faults.budget = unlimited(&runtime->heap);
+  pack->faults.budget = talus_budget_unlimited(&runtime->heap);
   talus_json_read(document, text, length, &pack->faults);
   if (talus_faults_broke_down(&pack->faults)) talus_lua_raise(L);
   push_format(L, runtime, pack->faults.error_count ? NULL : talus_document_root(document));
@@ -115,8 +108,7 @@ static int native_decode_tagged(lua_State *L) {
   return ok ? 2 : 3;
 }
 
-// One that decodeTagged gave, or a part of one.
-static talus_table *check_decoded(lua_State *L, int index) {
+talus_table *talus_lua_check_decoded(lua_State *L, int index) {
   const talus_view *view = talus_lua_test(L, index, &talus_table_view_class);
   luaL_argcheck(L, view && !talus_tree_root(view->node)->is_state, index,
                 "expected a decoded save");
@@ -128,95 +120,10 @@ static int native_checksum(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   const size_t mark = runtime->held.count;
   talus_key key;
-  uint64_t checksum = checksum_of(L, runtime, check_decoded(L, 1), &key);
+  uint64_t checksum = checksum_of(L, runtime, talus_lua_check_decoded(L, 1), &key);
   talus_lua_let_go(runtime, mark);
   push_word(L, checksum);
   return 1;
-}
-
-static bool replace_slices(talus_heap *heap, talus_table *state, const talus_table *slices) {
-  for (uint32_t i = 0; i < slices->used; i++) {
-    if (!talus_table_put(heap, state, slices->entries[i].key,
-                         talus_retain(slices->entries[i].value)))
-      return false;
-  }
-  return true;
-}
-
-// As a transaction of its own. It is bounded by memory alone, since it is not the work of a rule.
-// With no save, it only fits the world to its pack.
-static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
-                    bool has_other_pack) {
-  const talus_savepoint start = talus_store_begin(store);
-  const talus_budget usual = store->budget;
-  store->budget = unlimited(store->heap);
-  lv->visit.store = store;
-  lv->visit.ev.budget = &store->budget;
-  // Every trial that starts from one save would otherwise have the same dice.
-  bool ok = (!save || talus_snapshot_restore(store, save)) &&
-            (!store->is_in_trial || store->totals.seed == start.totals.seed ||
-             talus_dice_reseed(store, store->totals.seed));
-  store->budget = usual;
-  store->budget.limits.steps += usual.limits.steps / 1000 * lv->visit.world->entities->count;
-  ok = ok && (!has_other_pack || talus_world_complete(&lv->visit)) &&
-       (store->totals.state_weight + store->totals.log_weight <= usual.limits.memory ||
-        talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY));
-  store->budget.limits = usual.limits;
-  if (ok) {
-    talus_store_keep(store);
-    talus_history_clear(store);
-  } else {
-    talus_draft_abandon(store);
-    talus_store_rollback(store, &start);
-  }
-  talus_store_end(store);
-  return ok;
-}
-
-enum { SAVE = 2, SLICES, HAS_OTHER_PACK };
-
-// Returns the world's ids that the pack lacks, as keys. With no slices, the save is only looked at.
-static int take_save(lua_State *L, const talus_table *slices, size_t mark) {
-  talus_lua_store *self = talus_lua_check_at_rest(L, "restore", false);
-  talus_runtime *runtime = self->runtime;
-  talus_heap *heap = &runtime->heap;
-  talus_budget budget = unlimited(heap);
-  talus_table *save = check_decoded(L, SAVE);
-  talus_value state = talus_table_get_named(heap, save, "state", strlen("state"));
-  luaL_argcheck(L, state.kind == TALUS_TABLE, SAVE, "expected a state");
-  const bool has_other_pack = !slices || lua_toboolean(L, HAS_OTHER_PACK);
-
-  talus_lua_visit lv;
-  talus_lua_start_looking(L, self->world, &lv);
-  lv.visit.ev.budget = &budget;
-  talus_table *unknown = talus_scratch_table(&lv.visit.ev);
-  bool ok = unknown && (!slices || replace_slices(heap, state.table, slices)) &&
-            talus_world_inspect(&lv.visit, state.table, unknown) &&
-            restore(&lv, &self->core, slices ? save : NULL, has_other_pack);
-  lv.visit.ev.budget = &budget;
-  talus_lua_let_go(runtime, mark);
-  talus_lua_end_visit(&lv, ok, talus_table_value(unknown));
-  talus_lua_push_copy(L, runtime, talus_table_value(unknown));
-  talus_lua_let_go(runtime, mark);
-  talus_lua_report_growth(L, runtime);
-  return 1;
-}
-
-// restore(store, save, slices, hasOtherPack): the slices replace those of the save, which is spent.
-static int native_restore(lua_State *L) {
-  lua_settop(L, HAS_OTHER_PACK);
-  luaL_checktype(L, SLICES, LUA_TTABLE);
-  talus_runtime *runtime = talus_lua_runtime(L);
-  const size_t mark = runtime->held.count;
-  talus_budget budget = unlimited(&runtime->heap);
-  talus_value slices =
-      talus_lua_import_held(L, runtime, SLICES, &budget, TALUS_MAX_DEPTH + 1, "state");
-  return take_save(L, slices.table, mark);
-}
-
-// fitWorld(store, save): after a change of pack. The save is of the store as it is.
-static int native_fit_world(lua_State *L) {
-  return take_save(L, NULL, talus_lua_runtime(L)->held.count);
 }
 
 static int native_fingerprint(lua_State *L) {
@@ -265,8 +172,6 @@ void talus_lua_open_saves(lua_State *L) {
       {"encodeTagged", native_encode_tagged},
       {"decodeTagged", native_decode_tagged},
       {"checksum", native_checksum},
-      {"restore", native_restore},
-      {"fitWorld", native_fit_world},
       {"fingerprint", native_fingerprint},
       {"setRecorder", native_set_recorder},
       {"isRecording", native_is_recording},

@@ -2,6 +2,7 @@
 //
 //   travel.c     undo, redo and forks
 //   saves.c      saves, and the hooks of a recording
+//   restore.c    restoring a save, and changing the pack
 //   rehearsal.c  previews and odds, which are run and then rolled back
 #ifndef TALUS_LUA_TRAVEL_H
 #define TALUS_LUA_TRAVEL_H
@@ -18,8 +19,12 @@ void talus_lua_announce_travel(lua_State *L, const char *cause);
 // The steps that a recording adds to an outermost dispatch, before it and just before it commits.
 talus_step talus_lua_start_recorded, talus_lua_finish_recorded;
 
+// A save that decodeTagged gave, or a part of one.
+talus_table *talus_lua_check_decoded(lua_State *L, int index);
+
 void talus_lua_open_travel(lua_State *L);
 void talus_lua_open_saves(lua_State *L);
+void talus_lua_open_restoring(lua_State *L);
 void talus_lua_open_rehearsals(lua_State *L);
 
 #endif

@@ -4,8 +4,6 @@
 #include "lua/export.h"
 #include "lua/import.h"
 #include "lua/pack.h"
-#include "lua/selector.h"
-#include "lua/travel.h"
 #include "lua/view.h"
 #include "lua/visit.h"
 
@@ -51,30 +49,26 @@ void talus_lua_found_world(lua_State *L, talus_lua_store *store, int index, int 
   lua_pop(L, 1);
 }
 
-// swapPack(store, pack): the world reads that one from now on. Its state is not touched.
-static int native_swap_pack(lua_State *L) {
-  talus_lua_store *store = talus_lua_check_at_rest(L, "setContent", false);
-  const talus_lua_pack *content = talus_lua_test(L, 2, &talus_pack_class);
-  luaL_argcheck(L, content, 2, "expected a pack");
-  if (store->core.has_checkpoint)
-    talus_lua_fail(L, TALUS_NOT_ALLOWED, "a trial can't change the pack; choose it in setup");
-  talus_lua_new_selector_cache(L, store->core.state);
-  talus_lua_set_slot_of(L, 1, TALUS_SLOT_SELECTOR_CACHE);
-  talus_lua_push_view(L, store->runtime, &store->core.state->node);
-  lua_getuservalue(L, -1);
-
-  talus_world fresh;
-  if (!talus_world_init(&fresh, &store->core, content->pack, store->world->names)) {
-    talus_world_free(&fresh);
+talus_world *talus_lua_push_other_world(lua_State *L, const talus_lua_store *store, int pack) {
+  const talus_lua_pack *content = talus_lua_test(L, pack, &talus_pack_class);
+  luaL_argcheck(L, content, pack, "expected a pack");
+  talus_world *other = &((lua_world *)talus_lua_new(L, &world_class))->world;
+  if (!talus_world_init(other, &store->core, content->pack, store->world->names))
     talus_lua_raise(L);
-  }
-  fresh.heard = store->world->heard; // Every dialect has the same reports.
-  talus_world_free(store->world);
-  *store->world = fresh;
+  other->heard = store->world->heard; // Every dialect has the same reports.
+  return other;
+}
+
+void talus_lua_swap_worlds(lua_State *L, talus_lua_store *store, talus_world *other, int pack) {
+  const talus_world old = *store->world;
+  *store->world = *other;
+  *other = old;
   store->core.heap->writes++; // For selectors of other stores that have looked at this one.
-  lua_pushvalue(L, 2);
+  talus_lua_push_view(L, store->runtime, &store->core.state->node); // Its getState keeps that.
+  lua_getuservalue(L, -1);
+  lua_pushvalue(L, pack);
   lua_rawseti(L, -2, PACK);
-  return 0;
+  lua_pop(L, 2);
 }
 
 // Pushes the view of the whole state, or nil. `root` may be NULL.
@@ -144,7 +138,7 @@ void talus_lua_open_worlds(lua_State *L) {
   static const luaL_Reg metamethods[] = {{"__gc", world_finalize}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"contentOf", native_content_of},
                                        {"stats", native_stats},
-                                       {"swapPack", native_swap_pack},
+
                                        {"spend", native_spend},
                                        {NULL, NULL}};
   talus_lua_set_functions(L, functions);

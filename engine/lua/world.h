@@ -9,6 +9,11 @@
 void talus_lua_new_world(lua_State *L);
 void talus_lua_found_world(lua_State *L, talus_lua_store *store, int index, int pack, int names);
 
+// Pushes a world of the same state, and of the pack at that place. To swap it with the store's own
+// can't fail.
+talus_world *talus_lua_push_other_world(lua_State *L, const talus_lua_store *store, int pack);
+void talus_lua_swap_worlds(lua_State *L, talus_lua_store *store, talus_world *other, int pack);
+
 // Each pushes a value that keeps the world alive. The first raises unless it is given a view of a
 // state, or of a part of one. The second finds the world of the running selector or dispatch, if
 // any.

@@ -76,9 +76,9 @@
 ---@field encodeTagged fun(value: any, name: string): string
 ---@field decodeTagged fun(text: string): any, any, string?
 ---@field checksum fun(save: table): string
----@field restore fun(store: talus.Store, save: table, slices: table, hasOtherPack: boolean): table<string, true>
----@field swapPack fun(store: talus.Store, pack: talus.Pack)
----@field fitWorld fun(store: talus.Store, save: table): table<string, true>
+---@field inspectSave fun(store: talus.Store, save: table, slices: table, pack: talus.Pack): table<string, true>
+---@field restore fun(store: talus.Store, save: table, hasOtherPack: boolean)
+---@field setPack fun(store: talus.Store, pack: talus.Pack)
 ---@field fingerprint fun(pack: talus.Pack): string
 ---@field setRecorder fun(store: talus.Store, recorder?: function)
 ---@field isRecording fun(store: talus.Store): boolean

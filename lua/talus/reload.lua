@@ -13,20 +13,11 @@ return function(store, pack)
   if native.isRecording(store) then
     native.raise("not_allowed", "a recording can't follow a change of pack; stop the recorder first")
   end
-  local makeup = native.makeupOf(store)
-  local unknown = saves.unknownIds(makeup.slices, pack, {}, store:getState())
-  local save = saves.decode("save", saves.save(store))
-  native.swapPack(store, pack)
-  local isFitted, result = pcall(native.fitWorld, store, save)
-  if not isFitted then
-    native.swapPack(store, makeup.content)
-    error(result, 0)
-  end
-  makeup.content = pack
+  local makeup, unknown =
+    native.makeupOf(store), saves.inspect(store, saves.decode("save", saves.save(store)), {}, pack)
   entries.forgetViews()
-  for id in pairs(result) do
-    unknown[id] = true
-  end
+  native.setPack(store, pack)
+  makeup.content = pack
   native.announce(store, "content")
-  return native.keys(unknown)
+  return unknown
 end

@@ -148,20 +148,18 @@ local function addUnknownIds(slice, state, pack, unknown)
   end
 end
 
----Those that slices keep, and the pack lacks.
----@param list talus.Slice[]
+---Checks the form of a save's world too.
+---@param store talus.Store
+---@param save table
+---@param replaced table<string, any> What takes the place of a slice's state, there.
 ---@param pack talus.Pack
----@param replaced table<string, any> What takes the place of a slice's state.
----@param state table
----@return table<string, true>
-function saves.unknownIds(list, pack, replaced, state)
-  local unknown = {}
-  for _, slice in ipairs(list) do
-    local own = replaced[slice.name]
-    if own == nil then own = state[slice.name] end
-    if slice.contentIds then addUnknownIds(slice, own, pack, unknown) end
+---@return string[] unknown The ids in it that the pack lacks.
+function saves.inspect(store, save, replaced, pack)
+  local unknown = native.inspectSave(store, save, replaced, pack)
+  for _, slice in ipairs(native.makeupOf(store).slices) do
+    if slice.contentIds then addUnknownIds(slice, save.state[slice.name], pack, unknown) end
   end
-  return unknown
+  return native.keys(unknown)
 end
 
 ---It spends the view. Nobody is told. The game's code runs first, so its errors change nothing.
@@ -170,13 +168,11 @@ end
 ---@return string[] unknown The ids in it that the pack lacks.
 function saves.adopt(store, save)
   local makeup = native.makeupOf(store)
-  local versions, replaced = native.copy(save.versions), replacements(store, save)
-  local unknown = saves.unknownIds(makeup.slices, makeup.content, replaced, save.state)
-  for id in pairs(native.restore(store, save, replaced, save.pack ~= native.fingerprint(makeup.content))) do
-    unknown[id] = true
-  end
+  local versions = native.copy(save.versions)
+  local unknown = saves.inspect(store, save, replacements(store, save), makeup.content)
+  native.restore(store, save, save.pack ~= native.fingerprint(makeup.content))
   makeup.keptVersions = versions
-  return native.keys(unknown)
+  return unknown
 end
 
 ---@param store talus.Store

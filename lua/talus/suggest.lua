@@ -12,9 +12,7 @@ return function(name, known)
   for i = 1, isGood and #known or 0 do
     isGood = isGood and type(known[i]) == "string"
   end
-  if not isGood then
-    native.raise("invalid_argument", "suggest takes a name, and a list of the known ones")
-  end
+  if not isGood then native.raise("invalid_argument", "suggest takes a name, and a list of the known ones") end
   local nearest = type(name) == "string" and native.nearest(name, known)
   if nearest then return ('did you mean "%s"?'):format(nearest) end
   local more = #known > MOST_LISTED and (" and %d more"):format(#known - MOST_LISTED) or ""

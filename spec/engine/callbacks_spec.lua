@@ -62,11 +62,14 @@ local KINDS = {
   end,
   ["slice's thunk"] = function(fn) return dispatching(counting { thunks = { go = fn } }) end,
   settle = function(fn) return dispatching(counting { settle = fn }) end,
-  ["reaction to an action"] = function(fn) local store = counting {}
+  ["reaction to an action"] = function(fn)
+    local store = counting {}
     store:onAction("go", fn)
     return dispatching(store)
   end,
-  ["reaction to an event"] = function(fn) return dispatching(counting { onEvent = { e = fn } }, after(actions.emit "e")) end,
+  ["reaction to an event"] = function(fn)
+    return dispatching(counting { onEvent = { e = fn } }, after(actions.emit "e"))
+  end,
   middleware = function(fn)
     local function layer(next)
       return function(action) return next(action), fn() end

@@ -1,3 +1,4 @@
+local game = require "spec.support.game"
 local lu = require "luaunit"
 local support = require "spec.support"
 local talus = require "talus"
@@ -33,6 +34,21 @@ return {
   ["one seed gives one hash, on every VM"] = function()
     lu.assertEquals(play(7):hash(), "592fb94f919975f2e6b6aff8305f2a41")
     lu.assertNotEquals(play(8):hash(), play(7):hash())
+  end,
+
+  ["a long game has one golden hash, of its save, its log as text and its odds"] = function()
+    local store, seen = game.new { history = 5 }, {}
+    for round = 1, 100 do
+      game.play(store, talus.generator(round), 50):undo()
+      local odds = store:odds(
+        { type = "turn", stream = 1 },
+        function(state) return state.box.a == nil end,
+        { maxRuns = 20 }
+      )
+      seen[round] =
+        { store:save(), support.texts(store), odds.p[true] or 0, talus.dice(round % 9 + 3 .. "d6kh3"):odds().mean }
+    end
+    lu.assertEquals(hashOf { talus.log.render("{{n}}", { n = 1 / 3 }), seen }, "bfb55d4bcce59d2115110e2d4b3e1153")
   end,
 
   ["equal states hash alike, whatever their history and their log"] = function()

@@ -78,7 +78,8 @@ local function addFunctions(found, name, value, seen)
   seen[value] = true
   for key, child in talus.pairs(value) do
     if not CALLED_BY_TALUS[key] or type(child) == "function" then
- addFunctions(found, name .. "." .. tostring(key), child, seen) end
+      addFunctions(found, name .. "." .. tostring(key), child, seen)
+    end
   end
 end
 
@@ -105,7 +106,8 @@ local function coreFunctions(store)
   addFunctions(found, "generator", all.generator, {})
   found["view[]"] = function(key) return all.view[key] end
   found["view[] ="] = function(key, value) all.view[key] = value end
-  found["store.saveFile"], found["store:saveFile"] = nil, function(path) store:saveFile(path ~= tostring(path) and path) end
+  found["store.saveFile"], found["store:saveFile"] =
+    nil, function(path) store:saveFile(path ~= tostring(path) and path) end
   found.operators = function(a, b)
     for _, operate in ipairs { tostring, pairs, function() return #a, a .. b end, function() return a[b], a(b) end } do
       pcall(operate, a)
@@ -132,15 +134,25 @@ local function places(store)
     function(call) return pcall(call) end,
     function(call)
       local ok, result
-      pcall(store.dispatch, store, function() ok, result = pcall(call) end)
+      pcall(store.dispatch, store, function()
+        ok, result = pcall(call)
+      end)
       return ok, result
     end,
     function(call)
       local ok, result
-      pcall(reducing.dispatch, reducing, support.edit(function() ok, result = pcall(call) end))
+      pcall(
+        reducing.dispatch,
+        reducing,
+        support.edit(function()
+          ok, result = pcall(call)
+        end)
+      )
       return ok, result
     end,
-    function(call) return talus.observe(function() return pcall(call) end, store:getState()) end,
+    function(call)
+      return talus.observe(function() return pcall(call) end, store:getState())
+    end,
   }
 end
 
@@ -176,7 +188,5 @@ return {
     lu.assertEquals(misuse(coreFunctions), {})
   end,
 
-  ["so do the bundled rules, and the testing module"] = function()
-    lu.assertEquals(misuse(ruleFunctions), {})
-  end,
+  ["so do the bundled rules, and the testing module"] = function() lu.assertEquals(misuse(ruleFunctions), {}) end,
 }

@@ -1,0 +1,212 @@
+-- Fails the first allocation of each piece of work, then the second, until it needs no more: once with
+-- only that one failing, and once with all that follow. starve.c runs it.
+package.path = "./?.lua;" .. package.path
+local Skills = require "talus.rules.skills"
+local game = require "spec.support.game"
+local native = require "talus.native"
+local talus = require "talus"
+
+local starve = rawget(_G, "starve")
+local B, World, ME = talus.dsl.build, talus.world.actions, { ref = "actor.id" }
+
+local DIALECT = talus.dsl.extend {
+  effects = { own = { intents = function() return { { op = "dispatch", action = talus.actions.tick() } } end } },
+}
+local TRAIT = B.rule(true, { B.setFlag { flag = B.concat("f", 1), value = B.ref "event" } }, "world/damaged")
+local TEXT = talus.json.encode {
+  rules = {
+    vitalResource = "hp",
+    resources = { { id = "hp", max = B.add(9) } },
+    conditions = { { id = "c", onTick = { B.damage { target = ME, amount = 1 } } } },
+  },
+  content = { ancestries = { { id = "a", traits = { TRAIT } } } },
+}
+local PACK, SAMPLE = DIALECT.content.parse { p = TEXT }, talus.content.load "spec/fixtures/pack-format-1.json"
+
+local function played(seed, steps)
+  return game.play(game.new { content = SAMPLE, history = 3 }, talus.generator(seed), steps)
+end
+
+local function counter()
+  local cup = talus.dice "2d2!kh1"
+  local slice = {
+    name = "s",
+    initial = { n = 0 },
+    on = {
+      add = function(s, action)
+        s.n, s.last = s.n + action.n, { "\255" }
+      end,
+    },
+    thunks = { roll = function(dispatch) dispatch { type = "add", n = cup() % 2 + 1 } end },
+  }
+  return talus.createStore { history = 2, slices = { slice } }
+end
+
+-- Each gives a store, and the work, which returns something to compare.
+local WORKS = {}
+
+function WORKS.dispatch()
+  local function hit(s)
+    for i = 1, 20 do
+      s["key" .. i] = { i, ("long"):rep(i * 9) }
+    end
+    s.both, s.box = { s.box.gem, s.box.gem }, nil
+    s.map:fill "water"
+  end
+  local store = talus.createStore {
+    slices = {
+      { name = "s", initial = { box = { gem = {} }, map = talus.grid(3, 3) }, on = { hit = hit } },
+      { name = "c", reducer = function(s) return { n = s and s.n + 1 or 0 } end },
+    },
+  }
+  local size = talus.createSelector(function(state) return #talus.keys(state.s) end)
+  store:onEvent("e", function(dispatch) dispatch(talus.actions.tick()) end)
+  local function turn(dispatch, getState)
+    for _ = 1, 200 do
+      assert(getState().s.box) -- Often enough for a mirror.
+    end
+    dispatch(talus.actions.after(1, talus.log.actions.add("{{n}}", { n = size(getState()) })))
+    dispatch(Skills.actions.taskCheck({ 9 }, { type = "hit" }))
+    dispatch(talus.actions.emit("e", talus.dice("4d6!kh3", { stream = "loot" }):roll()))
+    return size(getState())
+  end
+  return store, function() return store:dispatch(turn) end
+end
+
+function WORKS.programs()
+  local store = talus.createStore { content = PACK, history = 1 }
+  store:onEvent("world/flagSet", function() end)
+  local function turn(dispatch, getState)
+    local id = dispatch(World.spawn { ancestry = "a", position = { 1, 2 } })
+    local program =
+      DIALECT.effects { B.applyCondition { target = ME, condition = "c", duration = B.roll "1d2" }, { own = {} } }
+    dispatch(talus.dsl.actions.run(program, { actor = id }))
+    return talus.world.selectors.stats(getState(), id).max.hp
+  end
+  return store, function() return store:dispatch(turn) end
+end
+
+function WORKS.loading()
+  local function load() return talus.createStore { content = DIALECT.content.parse { p = TEXT } } end
+  return counter(), function() return load():hash() end
+end
+
+function WORKS.faults()
+  return counter(),
+    function()
+      local _, err = pcall(DIALECT.content.parse, { p = TEXT:gsub("amount", "amont") })
+      return type(err) == "table" and err.code == "invalid_content" and err.message or error(err, 0)
+    end
+end
+
+function WORKS.save()
+  local store = played(1, 8)
+  return store, function() return store:save() end
+end
+
+local SAVE = played(2, 8):save()
+
+function WORKS.restore()
+  local store = played(1, 4)
+  return store, function() return #store:restore(SAVE) end
+end
+
+function WORKS.undo()
+  local store = played(1, 8)
+  return store, function() return store:undo() end
+end
+
+function WORKS.redo()
+  local store = played(1, 8)
+  store:undo()
+  return store, function() return store:redo() end
+end
+
+function WORKS.odds()
+  local store = counter()
+  local function isOver(state) return state.s.n >= 2 end
+  return store,
+    function()
+      store:preview({ type = "roll" }, function(state) return state.s end)
+      local odds = store:odds({ type = "roll" }, isOver, { repeatUntil = isOver, maxRuns = 6 })
+      return odds.p[true] + talus.dice("3d4kh2*d2"):odds().mean
+    end
+end
+
+function WORKS.fork()
+  local store = played(1, 3)
+  return store, function() return store:fork():hash() end
+end
+
+function WORKS.recording()
+  local store = counter()
+  local recorder = store:record()
+  return store, function() return store:dispatch { type = "roll" } end, recorder.text
+end
+
+function WORKS.replay()
+  local original, store = counter(), counter()
+  local recorder = original:record()
+  original:dispatch { type = "roll" }
+  return store, function() return store:replay(recorder:text()) end
+end
+
+function WORKS.reloading()
+  local store = talus.createStore { content = PACK }
+  store:dispatch(World.spawn { ancestry = "a" })
+  local poorer = DIALECT.content.parse { p = TEXT:gsub("9", "5") }
+  return store,
+    function() return #store:setContent(poorer) end,
+    function() return talus.content.of(store:getState()) == PACK end
+end
+
+local function look(store, more) return talus.json.encode { store:hash(), #store:messages(), more and more() or false } end
+
+local function isOutOfMemory(err)
+  return err == "not enough memory" or talus.isError(err) and (err.code == "out_of_memory" or err.message:find "memory")
+end
+
+local function bytesInUse()
+  for _ = 1, 4 do
+    collectgarbage()
+  end
+  return native.heapBytes()
+end
+
+--- Gives how many tries had a failure.
+local function check(prepare, failures)
+  local model, work, more = prepare()
+  local before, result, after = look(model, more), work(), look(model, more)
+  for first = 1, math.maxinteger do
+    local store
+    store, work, more = prepare()
+    native.heapBytes() -- It empties the caches.
+    local hasFailed, ok, given = starve(first, failures, work)
+    local place = ("allocation %d: "):format(first)
+    if not ok then
+      assert(isOutOfMemory(given), place .. tostring(given))
+      assert(look(store, more) == before, place .. "a failure changed the store")
+      given = work()
+    end
+    assert(given == result and look(store, more) == after, place .. "the result is wrong")
+    if not hasFailed then return first - 1 end
+  end
+end
+
+local passed, failed, tries = 0, 0, 0
+for name, prepare in talus.pairs(WORKS) do
+  for _, failures in ipairs { 1, math.maxinteger } do
+    select(2, prepare())()
+    local bytes = bytesInUse()
+    local ok, result = pcall(check, prepare, failures)
+    if ok and bytesInUse() > bytes then
+      ok, result = false, "memory was leaked"
+    end
+    if not ok then
+      io.stderr:write(("%s, with %s failing: %s\n"):format(name, failures == 1 and "one" or "all", result))
+    end
+    passed, failed, tries = passed + (ok and 1 or 0), failed + (ok and 0 or 1), tries + (ok and result or 0)
+  end
+end
+print(("%d allocations were failed in turn\n%d passed, %d failed"):format(tries, passed, failed))
+assert(failed == 0 and tries > 1000, "running out of memory went wrong")
