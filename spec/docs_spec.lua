@@ -19,7 +19,11 @@ local function runLua(source, page)
     end
     printed[#printed + 1] = table.concat(words, " ")
   end
+  -- The examples format numbers with Lua's own functions.
+  local locale = os.setlocale(nil, "numeric")
+  os.setlocale("C", "numeric")
   assert(load(source, "=" .. page, "t", setmetatable({ print = capture }, { __index = _G })))()
+  os.setlocale(locale, "numeric")
   lu.assertEquals(printed, expected, page)
 end
 

@@ -1,11 +1,11 @@
-# Checks that each need a build of their own.
+# The slower checks, most of which need a build of their own.
 
 FUZZED := $(BUILD)/fuzz
 FUZZ_TARGETS := $(basename $(notdir $(wildcard spec/fuzz/targets/*.lua)))
 FUZZ_FLAGS ?= -max_total_time=$(or $(FOR),600)
 CORPUS ?= $(FUZZED)/corpus
 
-.PHONY: test-threads test-portable modules coverage fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
+.PHONY: test-limits test-threads test-portable modules coverage fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
 
 fuzz: deps ## Fuzz each parser for ten minutes, or FOR=30 seconds; TARGET=pack picks one
 	@sh tools/deps.sh $(FUZZ_PACKAGES)
@@ -63,3 +63,9 @@ coverage: deps ## Measure the lines that the specs run; of the C in engine/, few
 	$(COVERED)/starve
 	$(LUA) spec/run.lua $(COVERED)
 	gcovr --root . --filter engine/ --fail-under-line 90 --print-summary --output $(COVERED)/engine.txt $(COVERED)
+
+test-limits: deps ## Try each limit at its value and past it, under caps on time and memory
+	@sh tools/deps.sh $(LUAJIT_PACKAGES)
+	@$(MAKE) $(QUIETLY) all luajit
+	$(LUA) spec/run.lua $(BUILD) spec/system/limits
+	$(LUAJIT) spec/run.lua $(BUILD) spec/system/limits

@@ -17,7 +17,7 @@ local function parseShard(text)
   local numberText, countText = text:match "^(.-)/(.*)$"
   local number, count = shardCount(numberText or ""), shardCount(countText or "")
   if number and count and number <= count then return { number, count } end
-  return nil, "a part and a number of parts, from 1/4 to 4/4"
+  return nil, "a part and a number of parts, as from 1/4 to 4/4, and at most 100,000"
 end
 
 ---@type talus.FlagParser

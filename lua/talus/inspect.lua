@@ -111,4 +111,9 @@ function inspect.block(value) return show(value, "", {}, { depth = DEEPEST, item
 ---@return string
 function inspect.line(value) return show(value, false, {}, { depth = 4, items = 24 }) end
 
+---To six figures, and with a point in any locale.
+---@param chance number
+---@return string
+function inspect.percent(chance) return ("%.6g"):format(chance * 100):gsub("[^%de+-]+", ".") .. "%" end
+
 return inspect

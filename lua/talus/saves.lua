@@ -138,7 +138,13 @@ end
 ---@param pack talus.Pack
 ---@param unknown table<string, true>
 local function addUnknownIds(slice, state, pack, unknown)
-  local used, path = native.observe(slice.contentIds, state) or {}, slice.name .. ".contentIds"
+  local isRead, used = pcall(native.observe, slice.contentIds, state)
+  if not isRead and type(used) == "string" then
+    saves.refuse("save", ('its slice "%s" is not as the game keeps it: %s'):format(slice.name, used))
+  end
+  if not isRead then error(used, 0) end
+  local path = slice.name .. ".contentIds"
+  used = used or {}
   check.table(used, "what " .. path .. " returns")
   for section, ids in tables.pairs(tables.toTable(used)) do
     check.list(ids, "each section of " .. path)

@@ -37,7 +37,9 @@ local function describeNote(store, note)
     local die = note[3] == 1 and "d" .. number(note[4]) or ("%s to %s"):format(number(note[3]), number(note[4]))
     return "die", ("%s: %s"):format(die, number(note[5]))
   end
-  if kind == "chance" then return "die", ("%.4g%% chance: %s"):format(note[3] * 100, note[4] and "yes" or "no") end
+  if kind == "chance" then
+    return "die", ("%s chance: %s"):format(inspect.percent(note[3]), note[4] and "yes" or "no")
+  end
   if kind == "weighted" then return "die", ("by weight: %d of %d"):format(note[4] + 1, note[3]) end
   local fields = {}
   for _, effect in ipairs(native.declarationOf(native.contentOf(store:getState())).effects) do

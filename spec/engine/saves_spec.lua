@@ -60,6 +60,11 @@ return {
     end
   end,
 
+  ["a slice that its own contentIds can't read is refused by name"] = function()
+    local store = storeWith { name = "s", initial = {}, contentIds = function(s) return { items = s.bag.list } end }
+    support.raises("invalid_save", 'its slice "s" is not as the game keeps it', store.restore, store, store:save())
+  end,
+
   ["a save whose log alone passes the memory limit is refused"] = function()
     local original, store = talus.createStore(), talus.createStore { limits = { memory = 50000 } }
     original:dispatch(talus.log.actions.add("{{x}}", { x = ("x"):rep(60000) }))
@@ -277,7 +282,7 @@ return {
     shell.withFiles({ ["save.lua"] = script, ["game.json"] = "old" }, function(folder)
       local function run(trap)
         return shell.run(
-          ('talus=$(realpath %s); cd %s; %s ulimit -f 8; "$talus" run save.lua; exit $?'):format(
+          ('talus=$(realpath %s); cd %s; %s ulimit -f 8; GCOV_PREFIX=/dev/null "$talus" run save.lua; exit $?'):format(
             shell.talus,
             folder,
             trap

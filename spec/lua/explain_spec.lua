@@ -27,6 +27,10 @@ return {
     support.contains(after { test = B.ref "flags.lit" }, "if the flag lit is on")
   end,
 
+  ["a chance has a point, whatever the locale"] = function()
+    lu.assertEquals(explain(dsl.predicate { chance = 0.125 }), "A chance of 12.5% comes up.")
+  end,
+
   ["brackets keep the meaning of arithmetic"] = function()
     for words, node in pairs {
       ["1 minus (2 minus 3)."] = B.sub(1, B.sub(2, 3)),

@@ -58,7 +58,7 @@ return {
   ["pairs has one order for plain tables too"] = function()
     local source, seen = { b = 1, a = 2, [10] = 3, [2] = 4, [1.5] = 5, c = 6 }, {}
     for key, value in talus.pairs(source) do
-      seen[#seen + 1] = key .. "=" .. value
+      seen[#seen + 1] = (type(key) == "number" and talus.formatNumber(key) or key) .. "=" .. value
       source.b = nil
     end
     lu.assertEquals(seen, { "1.5=5", "2=4", "10=3", "a=2", "c=6" })

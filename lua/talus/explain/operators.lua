@@ -1,4 +1,5 @@
 -- Expressions and predicates in words. They come as the JSON that was written, and are known to be sound.
+local inspect = require "talus.inspect"
 local native = require "talus.native"
 local paths = require "talus.explain.paths"
 
@@ -192,7 +193,7 @@ operators.TESTS = {
   ["in"] = comparison("is one of", "is not one of"),
   ["not"] = function(wording, node, isDenied) return operators.test(wording, node, not isDenied) end,
   chance = function(wording, odds, isDenied)
-    local chance = type(odds) == "number" and ("a chance of %.6g%%"):format(odds * 100)
+    local chance = type(odds) == "number" and "a chance of " .. inspect.percent(odds)
       or "a chance of " .. operand(wording, odds, ATOM)
     return chance .. (isDenied and " fails" or " comes up")
   end,

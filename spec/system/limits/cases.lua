@@ -1,0 +1,198 @@
+-- For each limit of the manual: its value, the words of its refusal, and work of a given size.
+-- Then packs that are out to do harm, which have no size.
+local Loot = require "talus.rules.loot"
+local support = require "spec.support"
+local talus = require "talus"
+
+local B, World, dsl = talus.dsl.build, talus.world.actions, talus.dsl
+local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
+local function list(count, make)
+  local items = {}
+  for i = 1, count do
+    items[i] = make(i)
+  end
+  return items
+end
+
+local function parse(pack) return talus.content.parse { ["pack.json"] = pack } end
+local function roll(notation)
+  talus.createStore():dispatch(function() talus.dice(notation)() end)
+end
+local function run(effects) talus.createStore():dispatch(dsl.actions.run(dsl.effects(effects))) end
+
+local function dive(dispatch, _, levels) return levels > 1 and dispatch(talus.thunk("dive", dive, levels - 1)) end
+
+local function declare(fields) dsl.extend { sections = { ["content.own"] = { fields = fields } } } end
+
+local function limit(most, words, work) return { most = most, words = words, work = work } end
+local function hostile(words, work) return { words = words, work = work } end
+
+local cases = {}
+
+cases["dispatches open at once"] = limit(
+  32,
+  "32 nested dispatches",
+  function(n) talus.createStore():dispatch(talus.thunk("dive", dive, n)) end
+)
+cases["depth of a value"] = limit(100, "100 levels", function(n) support.store(support.nested(n)) end)
+cases["depth of JSON"] = limit(100, "100 deep", function(n) talus.json.decode(("["):rep(n) .. ("]"):rep(n)) end)
+
+cases["limits.dispatches"] = limit(1000000, "limits.dispatches", function(n)
+  talus.createStore():dispatch(function(dispatch)
+    for _ = 2, n do
+      dispatch { type = "idle" }
+    end
+  end)
+end)
+
+cases["limits.steps"] = limit(10000000, "limits.steps", function(n)
+  local d6 = talus.dice "d6"
+  talus.createStore():dispatch(function()
+    for _ = 1, n do
+      d6()
+    end
+  end)
+end)
+
+-- In mebibytes, of which the last is a little short, for the keys and the rest of the state.
+cases["limits.memory"] = limit(1024, "limits.memory", function(n)
+  local store = support.store {}
+  for i = 1, n do
+    store:dispatch(support.set(i, ("%8d"):format(i):rep(2 ^ 17 - (i == 1 and 2 ^ 13 or 0))))
+  end
+end)
+
+cases["dice in one notation"] = limit(10000, "10,000", function(n) roll(("%dd6"):format(n)) end)
+cases["sides of a die"] = limit(1000000, "1,000,000", function(n) roll(("d%d"):format(n)) end)
+cases["brackets within brackets"] = limit(100, "100", function(n) roll(("("):rep(n) .. "d6" .. (")"):rep(n)) end)
+cases["a roll's total"] = limit(2, "2^53", function(n) roll(("67108864*67108864*d%d"):format(n)) end)
+
+cases["times of a repeat"] = limit(10000, "too many times", function(n)
+  local store = talus.createStore()
+  store:onEvent("world/refused", function(_, _, event) error(event.data.reason) end)
+  local effects = { { ["repeat"] = { times = B.add(n), ["do"] = { B.adjustCurrency { amount = 1 } } } } }
+  store:dispatch(dsl.actions.run(dsl.effects(effects)))
+  assert(store:getState().world.purse == n)
+end)
+
+cases["rolls of a loot table"] = limit(10000, "stopped at 10000", function(n)
+  local tables = { { id = "t", rolls = B.add(n), entries = { { item = "pin" } } } }
+  local pack = parse { content = { items = { { id = "pin" } }, lootTables = tables } }
+  local store = talus.createStore { content = pack, slices = { Loot.slice } }
+  store:dispatch(World.spawn { id = "a" })
+  store:dispatch(Loot.actions.roll("t", "a"))
+  local count = store:getState().world.inventory.a.pin
+  assert(count == n, ("stopped at %d"):format(count))
+end)
+
+cases["formulas that wait for each other"] = limit(100, "100 formulas", function(n)
+  local stats = list(
+    n,
+    function(i) return { id = "s" .. i, formula = i < n and B.ref("actor.derived.s" .. i + 1) or B.add(1) } end
+  )
+  local store = talus.createStore { content = parse { rules = { derivedStats = stats } } }
+  store:dispatch(World.spawn { id = "a" })
+  assert(dsl.expression(B.ref "actor.derived.s1"):evaluate({ actor = "a" }, store:getState()) == 1)
+end)
+
+-- In thousands, less the few that are around the list.
+cases["steps to read a pack"] = limit(
+  10000,
+  "steps",
+  function(n) talus.json.decode("[" .. ("0,"):rep(n * 1000 - 10) .. "0]") end
+)
+
+cases["length of a JSON file"] = limit(2 ^ 28, "256 MiB", function(n) parse((" "):rep(n - 2) .. "{}") end)
+
+cases["length of a save"] = limit(2 ^ 31 - 1, "2 GiB", function(n)
+  local store = talus.createStore()
+  store:restore(store:save() .. (" "):rep(n - #store:save()))
+end)
+
+cases["faults listed"] = limit(10000, "too many", function(n)
+  local _, err = pcall(parse, { content = { items = list(n, function() return 0 end) } })
+  assert(#err.faults == n and err.faults[n].message == err.faults[1].message, err.faults[#err.faults].message)
+end)
+
+cases["fields of a record"] = limit(64, "only 64", function(n)
+  dsl.extend {
+    effects = { own = { intents = print, fields = list(n, function(i) return { name = "f" .. i, type = "any" } end) } },
+  }
+end)
+
+cases["depth of fields"] = limit(16, "16", function(n)
+  local field = { type = "any" }
+  for _ = 2, n do
+    field = { type = "list", of = field }
+  end
+  field.name = "deep"
+  declare { field }
+end)
+
+cases["cells in a grid"] = limit(2 ^ 24, "16777216", function(n) talus.grid(n, 1) end)
+cases["arguments of a thunk"] = limit(
+  8,
+  "8 arguments",
+  function(n) talus.thunk("t", print, unpack(list(n, tostring))) end
+)
+cases["names in a log writer"] = limit(16, "16", function(n)
+  talus.log.writer(table.concat(list(n, function(i) return "{{n" .. i .. "}}" end)))
+end)
+cases.logLimit = limit(100000000, "logLimit", function(n) talus.createStore { logLimit = n } end)
+
+cases["loops within loops"] = hostile("limits.steps", function()
+  local effects = {}
+  for _ = 1, 12 do
+    effects = { { ["repeat"] = { times = 10000, ["do"] = effects } } }
+  end
+  run(effects)
+end)
+
+local function doubling(first, double)
+  local effects = {}
+  for _ = 1, 30 do
+    effects = { { let = { name = "x", value = double(double(B.ref "x")), ["in"] = effects } } }
+  end
+  run { { let = { name = "x", value = first, ["in"] = effects } } }
+end
+
+cases["a string that doubles"] = hostile("limits.", function()
+  doubling("text", function(x) return B.concat(x, x) end)
+end)
+cases["a list that doubles"] = hostile("limits.", function()
+  doubling(1, function(x) return B.list(x, x) end)
+end)
+cases["endless rerolls"] = hostile(
+  "limits.steps",
+  function() run { B.adjustCurrency { amount = B.roll "10000d1000000r<1000000" } } end
+)
+cases["a million brackets"] = hostile("100 deep", function() parse(('{"a":['):rep(1000000)) end)
+
+cases["triggers that cause each other"] = hostile("limits.", function()
+  local function echo(on, event) return B.rule(true, { B.emit { event = event }, B.emit { event = event } }, on) end
+  local pack =
+    parse { content = { ancestries = { { id = "a", traits = { echo("ping", "pong"), echo("pong", "ping") } } } } }
+  local store = talus.createStore { content = pack }
+  store:dispatch(World.spawn { id = "a", ancestry = "a" })
+  store:dispatch(talus.actions.emit("ping", { source = "a" }))
+end)
+
+-- These differ only where a weak hash does not look. It is the cap on time that would refuse them.
+cases["keys made to collide"] = hostile(nil, function()
+  local store, s = support.store {}
+  local padding, ids = ("x"):rep(40), {}
+  store:dispatch(support.edit(function()
+    for i = 1, 200000 do
+      ids[i] = ('{"id":"%s%07d%s"}'):format(padding, i, padding)
+      s[i * 2 ^ 32], s[ids[i]] = i, i
+    end
+  end))
+  store:restore(store:save())
+  assert(
+    #talus.keys(s) == 400000
+      and #parse('{"content":{"items":[' .. table.concat(ids, ",") .. "]}}"):ids "items" == 200000
+  )
+end)
+
+return cases

@@ -1,0 +1,67 @@
+-- Each case runs in a process of its own, which the system ends if it takes too much.
+local cases = require "spec.system.limits.cases"
+local lu = require "luaunit"
+local shell = require "spec.support.shell"
+local sim = require "spec.support.sim"
+local support = require "spec.support"
+local talus = require "talus"
+
+local CAPS = "ulimit -t 90; ulimit -v %d; "
+-- Each thread sets aside a stack, of which it uses little.
+local USUAL_GIBIBYTES, GIBIBYTES = 2, { ["length of a save"] = 9, threads = 16 }
+local IS_JIT = rawget(_G, "jit") ~= nil
+
+local function capped(gibibytes, command) return shell.run(CAPS:format(gibibytes * 2 ^ 20) .. command) end
+
+local function attempt(name, size)
+  local source = ('package.path, package.cpath = %q, %q; print(select(2, pcall(require "spec.system.limits.cases"[%q].work, %s)))'):format(
+    package.path,
+    package.cpath,
+    name,
+    size and talus.formatNumber(size) or "nil"
+  )
+  local result = capped(GIBIBYTES[name] or USUAL_GIBIBYTES, arg[-1] .. " -e " .. shell.quote(source))
+  lu.assertEquals(result.code, 0, result.err)
+  return result.out
+end
+
+local tests = {}
+
+for name, case in pairs(cases) do
+  -- No string of LuaJIT's is that long.
+  if not (IS_JIT and name == "length of a save") then
+    tests[name .. (case.most and " holds at its limit, and is refused past it" or " can do no harm")] = function()
+      if case.most or not case.words then lu.assertEquals(attempt(name, case.most), "\n") end
+      if case.words then support.contains(attempt(name, case.most and case.most + 1), case.words) end
+    end
+  end
+end
+
+local MANY = "local t = {} for i = 1, params.n do t['m' .. i] = 1 end return t"
+local NEW = "count = (count or 0) + 1 return { c = 'c' .. count }"
+
+-- The trial, the flags, the limit, and the words of the refusal.
+for name, case in pairs {
+  ["metrics in a run"] = { MANY, "--trials 1 --set n=%d", 1000, "1000 metrics" },
+  ["categories in a metric"] = { NEW, "--threads 1 --trials %d", 1000, "1000" },
+  threads = { MANY, "--trials 2000 --threads %d", 1024, "1024" },
+  ["points of a sweep"] = { MANY, "--exact --sweep x=1..%d", 10000, "10,000" },
+  ["shards of a run"] = { MANY, "--trials 100 --shard 1/%d --out 1.shard", 100000, "100,000" },
+} do
+  tests[name .. " hold at their limit, and are refused past it"] = not IS_JIT
+      and function()
+        shell.withFiles({ ["s.lua"] = sim.scenario(case[1], nil, "n = 1, x = 0") }, function(folder)
+          local function simulate(size)
+            local command = "talus=$(realpath %s); cd %s; MALLOC_ARENA_MAX=2 $talus sim s.lua %s"
+            return capped(GIBIBYTES.threads, command:format(shell.talus, folder, case[2]:format(size)))
+          end
+          local at, past = simulate(case[3]), simulate(case[3] + 1)
+          lu.assertEquals(at.code, 0, at.err)
+          lu.assertTrue(past.code == 1 or past.code == 2, past.err)
+          support.contains(past.err, case[4])
+        end)
+      end
+    or nil
+end
+
+return tests
