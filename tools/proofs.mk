@@ -5,7 +5,7 @@ FUZZ_TARGETS := $(basename $(notdir $(wildcard spec/fuzz/targets/*.lua)))
 FUZZ_FLAGS ?= -max_total_time=$(or $(FOR),600)
 CORPUS ?= $(FUZZED)/corpus
 
-.PHONY: test-limits test-threads test-portable modules coverage fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
+.PHONY: coverage-lua test-limits test-threads test-portable modules coverage fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
 
 fuzz: deps ## Fuzz each parser for ten minutes, or FOR=30 seconds; TARGET=pack picks one
 	@sh tools/deps.sh $(FUZZ_PACKAGES)
@@ -69,3 +69,14 @@ test-limits: deps ## Try each limit at its value and past it, under caps on time
 	@$(MAKE) $(QUIETLY) all luajit
 	$(LUA) spec/run.lua $(BUILD) spec/system/limits
 	$(LUAJIT) spec/run.lua $(BUILD) spec/system/limits
+
+LINED := $(abspath $(BUILD))/lined
+COMMA := ,
+
+coverage-lua: deps ## Measure the lines of Lua that the specs run
+	@$(MAKE) $(QUIETLY) all
+	@rm -rf $(LINED) && mkdir -p $(LINED) && ln -s ../lua54 $(LINED)/lua54
+	@printf '#!/bin/sh\nexec "%s" run "%s" "%s" "$$@"\n' $(abspath $(BUILD)/talus tools/lines.lua) $(LINED)/log > $(LINED)/talus
+	@chmod +x $(LINED)/talus
+	-$(LUA) -e 'dofile("tools/lines.lua").start "$(LINED)/log"' spec/run.lua $(BUILD)/lined
+	@$(LUA) -e 'dofile("tools/lines.lua").report("$(LINED)/log", { $(patsubst %,"%"$(COMMA),$(LIBRARY_LUA) $(SIM_LUA) $(CLI_LUA)) })'

@@ -145,6 +145,9 @@ local function parse(spec, words)
   end
   while words[1] do
     local word = table.remove(words, 1)
+    if takesFlags and word:find "^\226\128[\147\148]%-?%a" then
+      command.misuse(("%s starts with a long dash; retype that as --"):format(native.describe(word)))
+    end
     -- One dash starts an operand if dice follow it, as in -1d4.
     if not takesFlags or not (word:find "^%-%-" or word:find "^%-[a-ce-zA-CE-Z]") then
       operands[#operands + 1] = word

@@ -45,6 +45,16 @@ static size_t distance(const talus_string *a, const talus_string *b) {
   return rows[a->length % 3][b->length];
 }
 
+// A combining accent, a no-break space or a zero-width one: what makes two names only look alike.
+static bool has_unseen_character(const talus_string *text) {
+  for (size_t i = 0; i < least(text->length, LONGEST_COMPARED); i++) {
+    const char *at = text->bytes + i;
+    if (*at == '\xCC' || !strncmp(at, "\xC2\xA0", 2) || !strncmp(at, "\xE2\x80\x8B", 3))
+      return true;
+  }
+  return false;
+}
+
 talus_guess talus_guess_start(const talus_string *name) {
   return (talus_guess){.name = name, .edits = SIZE_MAX};
 }
@@ -69,6 +79,7 @@ void talus_guess_try(talus_guess *guess, const talus_string *known) {
       longer - least(a, b) > most)
     return;
   guess->work += a * b;
+  guess->may_look_alike |= has_unseen_character(known);
   size_t edits = distance(guess->name, known);
   if (edits > most || edits >= guess->edits) return;
   guess->edits = edits;
@@ -92,6 +103,10 @@ void talus_guess_try_items(talus_guess *guess, const talus_table *list) {
 }
 
 talus_hint talus_guess_hint(const talus_guess *guess) {
+  if (has_unseen_character(guess->name) ||
+      (guess->nearest ? has_unseen_character(guess->nearest) : guess->may_look_alike))
+    return talus_hint_of("names that look alike may differ in how an accent or a space is written; "
+                         "copy it from where it is defined");
   if (guess->nearest) return talus_hint_of("did you mean %s?", talus_quote(guess->nearest).text);
   if (!guess->tried) return talus_hint_of("there are none");
   if (!guess->choices.text[0]) return guess->choices;

@@ -21,6 +21,7 @@ typedef struct {
   size_t tried;
   size_t work;        // Letters compared. Past TALUS_MOST_GUESS_WORK no more names are.
   talus_hint choices; // All that were tried, while they fit.
+  bool may_look_alike;
 } talus_guess;
 
 talus_guess talus_guess_start(const talus_string *name);

@@ -34,8 +34,8 @@ end
 ---@param range string
 local function addRange(texts, range)
   local fromText, toText, stepText = range:match "^(.-)%s*%.%.%s*([^:%s]*)%s*:?%s*(.*)$"
-  local from, to = scenario.parseNumber(fromText), scenario.parseNumber(toText)
-  local step = stepText == "" and 1 or scenario.parseNumber(stepText)
+  local from, to = scenario.parseNumber(fromText or ""), scenario.parseNumber(toText or "")
+  local step = (stepText or "") == "" and 1 or scenario.parseNumber(stepText)
   local scale = from and to and step and step ~= 0 and scaleOf { from, to, step }
   if not scale or stepText == "" and scale > 1 then
     local form = "a range is whole numbers, as in -2..4, or has a step, as in 0..1:0.25; not %s"
@@ -57,7 +57,7 @@ local function parseOne(params, flag)
   local texts, values, seen = {}, {}, {}
   for item in (list .. ","):gmatch "%s*(.-)%s*," do
     if item == "" then command.misuse(("the sweep of %s has an empty value; write it as 1,2,3"):format(name)) end
-    if type(params[name]) == "number" and item:find "%.%." then
+    if type(params[name]) == "number" and (item:find "%.%." or item:find "^%d+%-%d+$") then
       addRange(texts, item)
     else
       texts[#texts + 1] = item

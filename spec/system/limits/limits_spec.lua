@@ -45,7 +45,7 @@ for name, case in pairs {
   ["metrics in a run"] = { MANY, "--trials 1 --set n=%d", 1000, "1000 metrics" },
   ["categories in a metric"] = { NEW, "--threads 1 --trials %d", 1000, "1000" },
   threads = { MANY, "--trials 2000 --threads %d", 1024, "1024" },
-  ["points of a sweep"] = { MANY, "--exact --sweep x=1..%d", 10000, "10,000" },
+  ["points of a sweep"] = { MANY, "--exact --sweep x=1..%d", 10000, "10000 points" },
   ["shards of a run"] = { MANY, "--trials 100 --shard 1/%d --out 1.shard", 100000, "100,000" },
 } do
   tests[name .. " hold at their limit, and are refused past it"] = not IS_JIT
