@@ -96,10 +96,11 @@ function listeners.start(store, slices)
   )
 end
 
+---The fork keeps its own subscribers, which are those of its logger.
 ---@param fork talus.Store
 ---@param original talus.Store
 function listeners.copyReactions(fork, original)
-  native.setListeners(fork, with(native.getListeners(original), "subscribers", {}))
+  native.setListeners(fork, with(native.getListeners(original), "subscribers", native.getListeners(fork).subscribers))
 end
 
 ---@param store talus.Store

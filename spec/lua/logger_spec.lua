@@ -59,6 +59,12 @@ return {
     })
   end,
 
+  ["a fork is logged as its original is"] = function()
+    local store, lines = logged {}
+    store:fork():dispatch(talus.actions.tick())
+    lu.assertEquals(lines, { "talus/tick", "  changes clock.turn: 0 → 1" })
+  end,
+
   ["logging changes no result, no error and no hash"] = function()
     local function play(store)
       local results = { store:dispatch(function() return d6(), nil, "x" end) }
