@@ -35,6 +35,12 @@ return {
     lu.assertEquals(B.ref("a", false), { ref = "a", ["else"] = false })
   end,
 
+  ["build names every keyword with an underscore, and only so"] = function()
+    local build = extend({ effects = { ["break"] = { intents = function() end } } }).build
+    lu.assertEquals(build.break_ { item = "pot" }, { ["break"] = { item = "pot" } })
+    lu.assertNil(build["break"] or build["if"])
+  end,
+
   ["a game's effect gets its checked arguments and the state, and gives intents"] = function()
     local action = talus.log.actions.add "sipped"
     local dialect = withEffect(

@@ -2,7 +2,8 @@
 -- keywords. A function whose name is one has an underscore after it. A nil operand is null.
 local native = require "talus.native"
 
-local KEYWORDS = { "in", "not", "if", "repeat" }
+local KEYWORDS =
+  "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
 
 ---@param value any
 ---@return any
@@ -40,8 +41,10 @@ return function(effects)
   end
   build["repeat"] = function(times, body) return { ["repeat"] = { times = times, ["do"] = body } } end
 
-  for _, name in ipairs(KEYWORDS) do
-    build[name .. "_"] = build[name]
+  for name in KEYWORDS:gmatch "%S+" do
+    if build[name] then
+      build[name .. "_"], build[name] = build[name], nil
+    end
   end
   return build
 end
