@@ -1,4 +1,5 @@
 -- `state.abilities[id]` is an Abilities.Record, once there is anything to keep.
+local changes = require "talus.rules.abilities.changes"
 local common = require "talus.rules.common"
 local talus = require "talus"
 local thunks = require "talus.rules.abilities.thunks"
@@ -26,7 +27,7 @@ return talus.slice {
   on = {
     [types.LEARN] = setKnown(true),
     [types.FORGET] = setKnown(false),
-    [types.COOL_DOWN] = function(abilities, action)
+    [changes.COOL_DOWN] = function(abilities, action)
       recordOf(abilities, action.actor).readyAt[action.ability] = action.readyAt
     end,
     ["world/spawn"] = function(abilities, action)

@@ -1,4 +1,5 @@
 local actions = require "talus.rules.abilities.actions"
+local changes = require "talus.rules.abilities.changes"
 local common = require "talus.rules.common"
 local monsters = require "talus.rules.abilities.monsters"
 local selectors = require "talus.rules.abilities.selectors"
@@ -16,7 +17,7 @@ local logUse = talus.log.writer "{{who}} uses {{what}}"
 local function pay(dispatch, state, actor, entry)
   local ticks = common.amount(entry.cooldown, { actor = actor }, state)
   if ticks > 0 then
-    dispatch { type = types.COOL_DOWN, actor = actor, ability = entry.id, readyAt = state.clock.turn + ticks }
+    dispatch { type = changes.COOL_DOWN, actor = actor, ability = entry.id, readyAt = state.clock.turn + ticks }
   end
   if not entry.costs then return end
   local intents = {}

@@ -9,7 +9,7 @@ return {
   ACT = "abilities/act",
   LEARN = "abilities/learn",
   FORGET = "abilities/forget",
-  COOL_DOWN = "abilities/coolDown",
+
   -- Events, with `source`, `target`, and `ability` or `item`.
   USED = "abilities/used",
   ITEM_USED = "abilities/itemUsed",

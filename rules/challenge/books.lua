@@ -6,7 +6,6 @@ local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
 local types = require "talus.rules.challenge.types"
 
-local SEED = form.whole(1, types.LARGEST_COUNT - 1)
 local EVENT_FORMAT = 1
 local PUBLIC_FIELDS =
   { "challenge", "approach", "actor", "status", "outcome", "reason", "achieved", "timeSpent", "energySpent" }
@@ -66,7 +65,7 @@ return function(game)
 
   function actions.seed(seed) return { type = types.SEED, seed = seed } end
   thunks[types.SEED] = function(dispatch, _, action)
-    dispatch(talus.actions.reseed(ranges.checked(SEED, action.seed, "seed")))
+    dispatch(talus.actions.reseed(ranges.checked(ranges.SEED, action.seed, "seed")))
   end
 
   function actions.publish(result) return { type = types.PUBLISH, result = result } end

@@ -2,7 +2,6 @@
 local form = require "talus.rules.form"
 local ranges = require "talus.rules.challenge.ranges"
 local talus = require "talus"
-local types = require "talus.rules.challenge.types"
 
 ---@class Challenge.Definitions
 ---@field skills table<string, table>
@@ -81,7 +80,7 @@ end
 local records, distinct = definitions.records, definitions.distinct
 
 local DISCLOSURES = { "ids" }
-for i, name in ipairs(types.DISCLOSURES) do
+for i, name in ipairs(ranges.DISCLOSURES) do
   DISCLOSURES[i + 1] = name
 end
 definitions.DISCLOSE = form.list(form.oneOf(DISCLOSURES))
@@ -105,7 +104,7 @@ local function profilesForm(d)
     modifiersFor = HOOK,
     afterAttempt = HOOK,
   }
-  for _, attribute in ipairs(types.ATTRIBUTES) do
+  for _, attribute in ipairs(ranges.ATTRIBUTES) do
     optional[attribute] = ranges.ATTRIBUTE
   end
   return records({}, optional, function(profile, path, fault)
@@ -199,7 +198,7 @@ function definitions.read(given, extensions)
   end
   parts.skills, parts.traits = SKILLS, records({}, { modifierFor = HOOK })
   parts.profiles, parts.challenges, parts.attempts = profilesForm(d), challengesForm(d), attemptsForm(d)
-  form.raiseAll(types.ERROR, function(fault)
+  form.raiseAll(ranges.ERROR, function(fault)
     form.record({}, parts)(
       given,
       "",

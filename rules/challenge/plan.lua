@@ -4,7 +4,6 @@ local ranges = require "talus.rules.challenge.ranges"
 local roll = require "talus.rules.challenge.roll"
 local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
-local types = require "talus.rules.challenge.types"
 
 ---@class Challenge.Side
 ---@field context Challenge.Context
@@ -151,7 +150,7 @@ function plans.approachOf(defined, profile, challenge, approachId)
     ranges.find(ranges.find(defined.challenges, "challenge", challenge).approaches, "approach", approachId)
   if not approach.slots[profile] then
     local message = '%s has no slot for this; add { profile = "%s", challenge = "%s", approach = "%s" } to attempts'
-    talus.raise(types.ERROR, message:format(profile, profile, challenge, approachId), "attempts")
+    talus.raise(ranges.ERROR, message:format(profile, profile, challenge, approachId), "attempts")
   end
   return approach
 end

@@ -6,8 +6,6 @@ local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
 local types = require "talus.rules.challenge.types"
 
-local AWARD, DEVELOP, UNLOCK, SET_WINDOW =
-  "challenge/award", "challenge/develop", "challenge/unlock", "challenge/setWindow"
 local PRICE_OF_A_LEVEL = { st = 10, ht = 10, dx = 20, iq = 20, will = 5, perception = 5 }
 local HIGHEST_SCORE = 100
 local KINDS = { { "skill", "points" }, { "attribute", "score" }, { "addTrait", "price" }, { "removeTrait", "price" } }
@@ -120,13 +118,15 @@ local function addAwards(game, options)
 
   function game.selectors.points(state, profile) return game.sheets.own(state, profile, "unspent") or 0 end
 
-  function game.actions.award(profile, milestone) return { type = AWARD, profile = profile, milestone = milestone } end
-  game.thunks[AWARD] = function(dispatch, getState, action)
+  function game.actions.award(profile, milestone)
+    return { type = types.AWARD, profile = profile, milestone = milestone }
+  end
+  game.thunks[types.AWARD] = function(dispatch, getState, action)
     local id, milestone = action.profile, ranges.find(milestones, "milestone", action.milestone)
     local balance = game.selectors.points(getState(), id)
     if not milestone.receipts[id] then
       local message = '%s has no receipt for this; add { profile = "%s", milestone = "%s" } to receipts'
-      talus.raise(types.ERROR, message:format(id, id, milestone.id), "progression.receipts")
+      talus.raise(ranges.ERROR, message:format(id, id, milestone.id), "progression.receipts")
     end
     if slice.read(getState(), "profiles", id, "receipts")[milestone.id] then
       return { status = "reused", points = 0 }
@@ -144,15 +144,15 @@ local function install(game, options)
   local actions, thunks, offers = game.actions, game.thunks, definitions.byId(options.offers)
   addAwards(game, options)
 
-  function actions.openDevelopment(profile) return { type = SET_WINDOW, profile = profile, isOpen = true } end
-  function actions.closeDevelopment(profile) return { type = SET_WINDOW, profile = profile } end
-  thunks[SET_WINDOW] = function(dispatch, _, action)
+  function actions.openDevelopment(profile) return { type = types.SET_WINDOW, profile = profile, isOpen = true } end
+  function actions.closeDevelopment(profile) return { type = types.SET_WINDOW, profile = profile } end
+  thunks[types.SET_WINDOW] = function(dispatch, _, action)
     local id = ranges.find(game.defined.profiles, "profile", action.profile).id
     dispatch(game.sheets.change(id, { isDeveloping = action.isOpen or talus.null }))
   end
 
-  function actions.unlock(offer) return { type = UNLOCK, offer = offer } end
-  thunks[UNLOCK] = function(dispatch, _, action)
+  function actions.unlock(offer) return { type = types.UNLOCK, offer = offer } end
+  thunks[types.UNLOCK] = function(dispatch, _, action)
     dispatch(slice.change({ "unlocked" }, { [ranges.find(offers, "offer", action.offer).id] = true }))
   end
 
@@ -160,8 +160,8 @@ local function install(game, options)
     return (quote(game, state, profile, ranges.find(offers, "offer", offer)))
   end
 
-  function actions.develop(profile, offer) return { type = DEVELOP, profile = profile, offer = offer } end
-  thunks[DEVELOP] = function(dispatch, getState, action)
+  function actions.develop(profile, offer) return { type = types.DEVELOP, profile = profile, offer = offer } end
+  thunks[types.DEVELOP] = function(dispatch, getState, action)
     local id, offer = action.profile, ranges.find(offers, "offer", action.offer)
     local result, changes = quote(game, getState(), id, offer)
     if result.reason then return result end

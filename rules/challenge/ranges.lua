@@ -1,16 +1,23 @@
--- The numbers that the module takes, and how it refuses others.
+-- The numbers and names that the module takes, and how it refuses others.
 local form = require "talus.rules.form"
-local types = require "talus.rules.challenge.types"
+
+local ATTRIBUTES = { "st", "dx", "iq", "ht", "will", "perception" }
+local LARGEST_COUNT = 2147483647
 
 local ranges = {
-  ATTRIBUTE_NAME = form.oneOf(types.ATTRIBUTES),
+  ERROR = "RpgError",
+  ATTRIBUTES = ATTRIBUTES,
+  DISCLOSURES = { "ability", "calculation", "chance", "costs", "availability", "outcome", "dice", "opposition" },
+
+  ATTRIBUTE_NAME = form.oneOf(ATTRIBUTES),
   ATTRIBUTE = form.whole(1, 100),
   POINTS = form.whole(0, 10000),
   TIME = form.whole(0, 86400),
   ENERGY = form.whole(0, 1000),
   MODIFIER = form.whole(-500, 500),
   SCORE = form.whole(-1000, 1000),
-  COUNT = form.whole(0, types.LARGEST_COUNT),
+  COUNT = form.whole(0, LARGEST_COUNT),
+  SEED = form.whole(1, LARGEST_COUNT - 1),
 }
 
 ---@generic V
@@ -19,7 +26,7 @@ local ranges = {
 ---@param path string
 ---@return V
 function ranges.checked(shape, value, path)
-  form.check(types.ERROR, shape, value, path)
+  form.check(ranges.ERROR, shape, value, path)
   return value
 end
 

@@ -7,8 +7,7 @@ local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
 local types = require "talus.rules.challenge.types"
 
-local ALLOW, REPORT_ASSESSMENT, REPORT_ROLL = "challenge/allow", "challenge/reportAssessment", "challenge/reportRoll"
-local PLAYERS_CHOICE = form.list(form.oneOf(types.DISCLOSURES))
+local PLAYERS_CHOICE = form.list(form.oneOf(ranges.DISCLOSURES))
 local OPTIONS = form.record({}, { disclose = definitions.DISCLOSE })
 
 -- A field that isn't here is never disclosed. A margin gives away the score, and so may a critical.
@@ -70,10 +69,10 @@ local function install(game, options)
     return data
   end
 
-  function actions.allow(permissions) return { type = ALLOW, permissions = permissions } end
-  thunks[ALLOW] = function(dispatch, _, action)
+  function actions.allow(permissions) return { type = types.ALLOW, permissions = permissions } end
+  thunks[types.ALLOW] = function(dispatch, _, action)
     local hidden = {}
-    for _, permission in ipairs(types.DISCLOSURES) do
+    for _, permission in ipairs(ranges.DISCLOSURES) do
       hidden[permission] = true
     end
     for _, permission in talus.ipairs(ranges.checked(PLAYERS_CHOICE, action.permissions, "permissions")) do
@@ -83,16 +82,16 @@ local function install(game, options)
   end
 
   function actions.reportAssessment(profile, challenge, approach)
-    return { type = REPORT_ASSESSMENT, profile = profile, challenge = challenge, approach = approach }
+    return { type = types.REPORT_ASSESSMENT, profile = profile, challenge = challenge, approach = approach }
   end
-  thunks[REPORT_ASSESSMENT] = function(dispatch, getState, action)
+  thunks[types.REPORT_ASSESSMENT] = function(dispatch, getState, action)
     local assessment = game.selectors.assess(getState(), action.profile, action.challenge, action.approach)
     local approach = plans.approachOf(game.defined, action.profile, action.challenge, action.approach)
     return report(dispatch, getState(), "rpg.assessment", assessment, approach)
   end
 
-  function actions.reportRoll(result) return { type = REPORT_ROLL, result = result } end
-  thunks[REPORT_ROLL] = function(dispatch, getState, action)
+  function actions.reportRoll(result) return { type = types.REPORT_ROLL, result = result } end
+  thunks[types.REPORT_ROLL] = function(dispatch, getState, action)
     local approach = plans.approachOfResult(game.defined, action.result)
     return report(dispatch, getState(), "rpg.roll", talus.toTable(action.result), approach)
   end

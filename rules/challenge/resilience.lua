@@ -4,8 +4,8 @@ local ranges = require "talus.rules.challenge.ranges"
 local roll = require "talus.rules.challenge.roll"
 local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
+local types = require "talus.rules.challenge.types"
 
-local WOUND, REST = "challenge/wound", "challenge/rest"
 local MOST_SHOCK, KNOCKOUT_MARGIN = 4, 5
 local SECONDS_FOR_ENERGY, SECONDS_TO_COME_ROUND, SECONDS_FOR_HP = 600, 900, 86400
 local FEELS_SHOCK = { dx = true, iq = true }
@@ -92,8 +92,8 @@ local function install(game)
     return health
   end
 
-  function game.actions.wound(profile, amount) return { type = WOUND, profile = profile, amount = amount } end
-  game.thunks[WOUND] = function(dispatch, getState, action)
+  function game.actions.wound(profile, amount) return { type = types.WOUND, profile = profile, amount = amount } end
+  game.thunks[types.WOUND] = function(dispatch, getState, action)
     local state, id, amount = getState(), action.profile, ranges.checked(INJURY, action.amount, "amount")
     local before, verdict, total = healthOf(sheets, state, id), nil, nil
     local fields =
@@ -108,8 +108,8 @@ local function install(game)
     return changed(dispatch, state, id, fields, total)
   end
 
-  function game.actions.rest(profile, seconds) return { type = REST, profile = profile, seconds = seconds } end
-  game.thunks[REST] = function(dispatch, getState, action)
+  function game.actions.rest(profile, seconds) return { type = types.REST, profile = profile, seconds = seconds } end
+  game.thunks[types.REST] = function(dispatch, getState, action)
     local state, id = getState(), action.profile
     local before, verdict, total = healthOf(sheets, state, id), nil, nil
     local fields = { rested = before.rested + ranges.checked(ranges.TIME, action.seconds, "seconds") }

@@ -2,9 +2,10 @@
 -- goals or profiles: `seconds`, `profiles[id]`, `goals[id]`, and `slots[goal][approach][profile]`.
 local common = require "talus.rules.common"
 local form = require "talus.rules.form"
+local ranges = require "talus.rules.challenge.ranges"
 local talus = require "talus"
-local types = require "talus.rules.challenge.types"
 
+local CHANGED = "challenge/changed"
 local NOTHING = {}
 
 local slice = {}
@@ -14,7 +15,7 @@ local slice = {}
 ---@return table view An empty table if nothing has been written there.
 function slice.read(state, ...)
   if not form.isTable(state) then
-    talus.raise(types.ERROR, "a selector takes the state first, not " .. talus.describe(state), "state")
+    talus.raise(ranges.ERROR, "a selector takes the state first, not " .. talus.describe(state), "state")
   end
   local node = common.slice(state, "challenge")
   for i = 1, select("#", ...) do
@@ -27,7 +28,7 @@ end
 ---@param path string[]
 ---@param fields table
 ---@return talus.Action
-function slice.change(path, fields) return { type = types.CHANGED, path = path, fields = fields } end
+function slice.change(path, fields) return { type = CHANGED, path = path, fields = fields } end
 
 ---@param node table
 ---@param action talus.Action
@@ -47,7 +48,7 @@ function slice.new(thunks)
   return talus.slice {
     name = "challenge",
     initial = { seconds = 0 },
-    on = { [types.CHANGED] = onChanged },
+    on = { [CHANGED] = onChanged },
     thunks = thunks,
   }
 end

@@ -61,11 +61,15 @@ return {
   SET_ATTRIBUTE = "challenge/setAttribute",
   SPEND_TIME = "challenge/spendTime",
   SEED = "challenge/seed",
-  -- What those do to the state, once they have been allowed.
-  CHANGED = "challenge/changed",
 
-  ATTRIBUTES = { "st", "dx", "iq", "ht", "will", "perception" },
-  DISCLOSURES = { "ability", "calculation", "chance", "costs", "availability", "outcome", "dice", "opposition" },
-  ERROR = "RpgError",
-  LARGEST_COUNT = 2147483647,
+  -- Of the extensions.
+  ALLOW = "challenge/allow",
+  REPORT_ASSESSMENT = "challenge/reportAssessment",
+  REPORT_ROLL = "challenge/reportRoll",
+  WOUND = "challenge/wound",
+  REST = "challenge/rest",
+  AWARD = "challenge/award",
+  DEVELOP = "challenge/develop",
+  UNLOCK = "challenge/unlock",
+  SET_WINDOW = "challenge/setWindow",
 }

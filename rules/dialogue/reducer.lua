@@ -6,6 +6,8 @@ local selectors = require "talus.rules.dialogue.selectors"
 local talus = require "talus"
 local types = require "talus.rules.dialogue.types"
 
+local MOVE = "dialogue/move"
+
 ---@param now table
 ---@param to table
 local function move(now, to)
@@ -17,7 +19,7 @@ local function begin(dispatch, getState, action)
   local may, reason, sentence = selectors.canBegin(getState(), action.id, action.actor, action.speaker)
   if not may then return false, reason, sentence end
   local start = common.entry(getState(), "dialogues", action.id).start
-  dispatch { type = types.MOVE, id = action.id, node = start, actor = action.actor, speaker = action.speaker }
+  dispatch { type = MOVE, id = action.id, node = start, actor = action.actor, speaker = action.speaker }
   return true
 end
 
@@ -33,7 +35,7 @@ local function choose(dispatch, getState, action)
   dispatch(talus.actions.emit(types.CHOSEN, chosen))
   -- First, so that an effect of the game's can begin another conversation.
   dispatch(
-    option["goto"] and { type = types.MOVE, id = id, node = option["goto"], actor = actor, speaker = speaker }
+    option["goto"] and { type = MOVE, id = id, node = option["goto"], actor = actor, speaker = speaker }
       or actions.leave()
   )
   common.run(dispatch, option.effects, bindings)
@@ -43,7 +45,7 @@ end
 return talus.slice {
   name = "dialogue",
   on = {
-    [types.MOVE] = move,
+    [MOVE] = move,
     [types.LEAVE] = function(now) move(now, {}) end,
     ["world/despawn"] = function(now, action)
       if action.id == now.actor or action.id == now.speaker then move(now, {}) end

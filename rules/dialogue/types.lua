@@ -9,7 +9,6 @@ return {
   BEGIN = "dialogue/begin",
   CHOOSE = "dialogue/choose",
   LEAVE = "dialogue/leave",
-  MOVE = "dialogue/move",
   -- An event, with `dialogue`, `node`, `option`, `source` and `target`.
   CHOSEN = "dialogue/chosen",
 }

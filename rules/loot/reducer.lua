@@ -4,6 +4,9 @@ local selectors = require "talus.rules.loot.selectors"
 local talus = require "talus"
 local types = require "talus.rules.loot.types"
 
+-- As for `repeat`: a count past this is surely a slip.
+local MOST_ROLLS = 10000
+
 ---Gates and weights are read for each roll, so an entry can depend on what has dropped.
 ---@param state table
 ---@param entries table[]
@@ -26,7 +29,7 @@ local function roll(dispatch, getState, action)
   if not may then return false, reason, sentence end
   local lootTable, bindings = common.entry(state, "lootTables", action.table), { actor = receiver, target = receiver }
   local drops = {}
-  for _ = 1, math.min(common.amount(lootTable.rolls, bindings, state), types.MOST_ROLLS) do
+  for _ = 1, math.min(common.amount(lootTable.rolls, bindings, state), MOST_ROLLS) do
     local entry = draw(state, lootTable.entries, bindings)
     local quantity = entry and entry.item and math.floor(common.amount(entry.quantity, bindings, state)) or 0
     if entry and quantity > 0 then

@@ -2,6 +2,4 @@
 
 return {
   ROLL = "loot/roll",
-  -- As for `repeat`: a count past this is surely a slip.
-  MOST_ROLLS = 10000,
 }

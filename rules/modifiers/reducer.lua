@@ -1,4 +1,5 @@
 -- `state.modifiers[actor][id]` is a Modifiers.Temporary, with its `turns` and `uses` counting down.
+local changes = require "talus.rules.modifiers.changes"
 local form = require "talus.rules.form"
 local talus = require "talus"
 local types = require "talus.rules.modifiers.types"
@@ -52,7 +53,7 @@ return talus.slice {
       form.check("invalid_modifier", form.text, action.id, "id")
       remove(all, action.actor, action.id)
     end,
-    [types.SPEND] = function(all, action)
+    [changes.SPEND] = function(all, action)
       for _, used in ipairs(action.used) do
         countDown(all, used.actor, used.id, "uses")
       end

@@ -27,5 +27,4 @@
 return {
   ADD = "modifiers/add",
   REMOVE = "modifiers/remove",
-  SPEND = "modifiers/spend",
 }

@@ -23,7 +23,7 @@ function actions.attempt(character, intention, circumstances)
 end
 
 ---@param reason "objective"|"threatChanged"|"withdrawn"
----@param victory? string One of `VICTORIES`.
+---@param victory? string Such as `escape` or `rescue`.
 ---@return talus.Action
 function actions.finish(reason, victory) return { type = types.FINISH, reason = reason, victory = victory } end
 

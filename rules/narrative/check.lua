@@ -1,7 +1,7 @@
 -- The d20 check. A 1 or a 20 counts only as its number.
 local form = require "talus.rules.form"
 local talus = require "talus"
-local types = require "talus.rules.narrative.types"
+local terms = require "talus.rules.narrative.terms"
 
 local BACKGROUND = "narrative/background"
 local NOTATION = { [-1] = "2d20kl1", [0] = "1d20", [1] = "2d20kh1" }
@@ -14,7 +14,7 @@ local SOURCES = form.is(
   function(value) return type(value) == "boolean" or type(value) == "number" and value >= 0 and value % 1 == 0 end
 )
 
-local check = { ABILITY = form.oneOf(types.ABILITIES), DC = form.oneOf(types.DCS), SCORE = form.whole(1, 30) }
+local check = { ABILITY = form.oneOf(terms.ABILITIES), DC = form.oneOf(terms.DCS), SCORE = form.whole(1, 30) }
 
 ---What an attempt may add to its intention's check.
 check.CIRCUMSTANCES = {

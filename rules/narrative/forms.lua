@@ -2,7 +2,7 @@
 local check = require "talus.rules.narrative.check"
 local form = require "talus.rules.form"
 local talus = require "talus"
-local types = require "talus.rules.narrative.types"
+local terms = require "talus.rules.narrative.terms"
 
 local WARGAME = "wargame statistics have no place in a story-first system; say in words what it does"
 local HIT_POINTS = "that is hit points in disguise; list the setbacks that it can suffer in narrativeEndurance"
@@ -65,7 +65,7 @@ local PRICES = {
   position = form.record({ kind = TEXT, position = TEXT }, { text = TEXT }),
   threat = form.record({ kind = TEXT, threat = TEXT }, { text = TEXT }),
 }
-for _, counter in ipairs(types.COUNTERS) do
+for _, counter in ipairs(terms.COUNTERS) do
   PRICES[counter] = form.record({ kind = TEXT }, { amount = AMOUNT, text = TEXT })
 end
 local PRICE_KIND = form.oneOf(talus.keys(PRICES))
@@ -80,7 +80,7 @@ end
 local NOTHING_CHANGES = "no roll may leave things as they were"
 local PRICE_LIST = form.list(price, NOTHING_CHANGES)
 
-forms.REASON, forms.VICTORY = form.oneOf(types.REASONS), form.oneOf(types.VICTORIES)
+forms.REASON, forms.VICTORY = form.oneOf(terms.REASONS), form.oneOf(terms.VICTORIES)
 local SUCCESS = form.record({}, { text = TEXT, setback = TEXT, finish = forms.REASON, victory = forms.VICTORY })
 
 ---@type Form
@@ -109,7 +109,7 @@ end
 
 local IDS = form.list(TEXT)
 local character = { hp = AMOUNT, mana = form.whole(0), skills = IDS, spells = IDS }
-for _, ability in ipairs(types.ABILITIES) do
+for _, ability in ipairs(terms.ABILITIES) do
   character[ability] = check.SCORE
 end
 

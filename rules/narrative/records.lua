@@ -2,7 +2,7 @@
 local form = require "talus.rules.form"
 local forms = require "talus.rules.narrative.forms"
 local talus = require "talus"
-local types = require "talus.rules.narrative.types"
+local terms = require "talus.rules.narrative.terms"
 
 local records = {}
 
@@ -130,7 +130,7 @@ local LINKS = {
 }
 
 local parts = { costMargin = forms.COST_MARGIN }
-for _, kind in ipairs(types.KINDS) do
+for _, kind in ipairs(terms.KINDS) do
   parts[kind] = form.any
 end
 local STORY = form.record({}, parts)
@@ -142,10 +142,10 @@ function records.read(given, fault)
   STORY(given, "story", fault)
   given = form.isTable(given) and given or {}
   local all = { costMargin = given.costMargin }
-  for _, kind in ipairs(types.KINDS) do
+  for _, kind in ipairs(terms.KINDS) do
     all[kind] = index(given[kind] == nil and {} or given[kind], forms.shapes[kind].form, kind, fault)
   end
-  for _, kind in ipairs(types.KINDS) do
+  for _, kind in ipairs(terms.KINDS) do
     for id, record in talus.pairs(all[kind]) do
       if record then LINKS[kind](all, record, kind .. "." .. id, fault) end
     end
@@ -157,7 +157,7 @@ end
 ---@return table given
 function records.inPack(pack)
   local given = { costMargin = pack:find "story.costMargin" }
-  for _, kind in ipairs(types.KINDS) do
+  for _, kind in ipairs(terms.KINDS) do
     given[kind] = {}
     for i, id in ipairs(pack:ids("story." .. kind)) do
       given[kind][i] = pack:get("story." .. kind, id)

@@ -1,6 +1,8 @@
 -- `state.narrative` has `characters`, `threats`, the open `scene`, and the `finished` ones by id.
+local changes = require "talus.rules.narrative.changes"
 local form = require "talus.rules.form"
 local talus = require "talus"
+local terms = require "talus.rules.narrative.terms"
 local types = require "talus.rules.narrative.types"
 
 local RECOVERY = form.record({}, { hp = form.whole(0), mana = form.whole(0), conditions = form.list(form.text) })
@@ -25,7 +27,7 @@ local function opened(scene)
   local isByName = type(scene.positions) == "table" and not scene.positions[1]
   local open =
     { id = scene.id, positions = isByName and scene.positions or {}, setbacks = {}, achieved = {}, attempts = 0 }
-  for _, counter in ipairs(types.COUNTERS) do
+  for _, counter in ipairs(terms.COUNTERS) do
     open[counter] = 0
   end
   return open
@@ -73,26 +75,26 @@ return function(records, lookup, thunks)
     name = "narrative",
     initial = firstState(records, lookup),
     on = {
-      [types.OPENED] = function(story, action) story.scene = opened(records.scenes[action.scene]) end,
-      [types.ATTEMPTED] = function(story) story.scene.attempts = story.scene.attempts + 1 end,
-      [types.PAID] = pay,
+      [changes.OPENED] = function(story, action) story.scene = opened(records.scenes[action.scene]) end,
+      [changes.ATTEMPTED] = function(story) story.scene.attempts = story.scene.attempts + 1 end,
+      [changes.PAID] = pay,
       [types.RECOVER] = recover,
-      [types.ACHIEVED] = function(story, action)
+      [changes.ACHIEVED] = function(story, action)
         story.scene.achieved[action.intention] = true
         if action.setback then story.scene.setbacks[action.setback] = true end
       end,
-      [types.FINISHED] = function(story, action)
+      [changes.FINISHED] = function(story, action)
         local scene = story.scene
         scene.reason, scene.victory = action.reason, action.victory
         story.finished[scene.id], story.scene = scene, nil
       end,
-      [types.EVOLVED] = function(story, action)
+      [changes.EVOLVED] = function(story, action)
         local known = characterOf(story, action.character)[action.kind]
         for i, id in talus.ipairs(known) do
           if id == action.from then known[i] = action.to end
         end
       end,
-      [types.THREAT_RESOLVED] = function(story, action) story.threats[action.threat] = "resolved" end,
+      [changes.THREAT_RESOLVED] = function(story, action) story.threats[action.threat] = "resolved" end,
     },
     thunks = thunks,
   }

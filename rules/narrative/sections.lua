@@ -4,7 +4,7 @@
 local forms = require "talus.rules.narrative.forms"
 local records = require "talus.rules.narrative.records"
 local talus = require "talus"
-local types = require "talus.rules.narrative.types"
+local terms = require "talus.rules.narrative.terms"
 
 local NOUNS = {
   characters = "character",
@@ -27,7 +27,7 @@ end
 ---@type talus.SectionDeclaration[]
 local sections = { { name = "story.costMargin", setting = { type = "whole", min = 0 }, check = check } }
 
-for _, kind in ipairs(types.KINDS) do
+for _, kind in ipairs(terms.KINDS) do
   local names, fields = {}, {}
   for _, part in ipairs { forms.shapes[kind].required, forms.shapes[kind].optional, forms.REFUSED } do
     for name in pairs(part) do

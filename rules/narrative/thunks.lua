@@ -1,9 +1,11 @@
 local actions = require "talus.rules.narrative.actions"
+local changes = require "talus.rules.narrative.changes"
 local check = require "talus.rules.narrative.check"
 local common = require "talus.rules.common"
 local form = require "talus.rules.form"
 local forms = require "talus.rules.narrative.forms"
 local talus = require "talus"
+local terms = require "talus.rules.narrative.terms"
 local types = require "talus.rules.narrative.types"
 
 local writer = talus.log.writer
@@ -45,7 +47,7 @@ return function(records, selectors, lookup)
     elseif selectors.threat(state, price.threat) ~= "open" then
       LOG.threat(nameOf("threats", price.threat))
     end
-    dispatch { type = types.PAID, character = character, price = talus.toTable(price) }
+    dispatch { type = changes.PAID, character = character, price = talus.toTable(price) }
   end
 
   local function achieve(dispatch, state, scene, intention)
@@ -54,7 +56,7 @@ return function(records, selectors, lookup)
     if success.setback and not state.narrative.scene.setbacks[success.setback] then
       LOG.setback(nameOf("enemies", scene.enemy), success.setback)
     end
-    dispatch { type = types.ACHIEVED, intention = intention.id, setback = success.setback }
+    dispatch { type = changes.ACHIEVED, intention = intention.id, setback = success.setback }
     if success.finish then dispatch(actions.finish(success.finish, success.victory)) end
   end
 
@@ -64,9 +66,9 @@ return function(records, selectors, lookup)
     form.check("invalid_check", CIRCUMSTANCES, fields, "circumstances")
     fields.character, fields.ability, fields.dc = action.character, intention.ability, intention.dc
     local result = dispatch(actions.check(fields))
-    local costMargin = scene.costMargin or records.costMargin or types.USUAL_COST_MARGIN
+    local costMargin = scene.costMargin or records.costMargin or terms.USUAL_COST_MARGIN
     result.outcome = result.success and "success" or result.margin >= -costMargin and "cost" or "complication"
-    dispatch { type = types.ATTEMPTED }
+    dispatch { type = changes.ATTEMPTED }
     LOG[result.outcome](nameOf("characters", action.character))
     for _, price in ipairs(not result.success and intention[result.outcome] or {}) do
       pay(dispatch, state, action.character, price)
@@ -77,7 +79,7 @@ return function(records, selectors, lookup)
 
   local function begin(dispatch, _, action)
     local scene = records.scenes[action.scene]
-    dispatch { type = types.OPENED, scene = scene.id }
+    dispatch { type = changes.OPENED, scene = scene.id }
     LOG.stakes(scene.objective, scene.stakes.player, scene.stakes.enemy)
     return true
   end
@@ -85,14 +87,14 @@ return function(records, selectors, lookup)
   local function finish(dispatch, _, action)
     form.check("invalid_argument", forms.REASON, action.reason, "reason")
     if action.victory ~= nil then form.check("invalid_argument", forms.VICTORY, action.victory, "victory") end
-    dispatch { type = types.FINISHED, reason = action.reason, victory = action.victory }
+    dispatch { type = changes.FINISHED, reason = action.reason, victory = action.victory }
     LOG.finished(action.victory or action.reason)
     return true
   end
 
   local function activate(dispatch, _, action)
     local ability = lookup.ability(action.ability)
-    dispatch { type = types.PAID, character = action.character, price = { kind = "mana", amount = ability.mpCost } }
+    dispatch { type = changes.PAID, character = action.character, price = { kind = "mana", amount = ability.mpCost } }
     LOG.activated(nameOf("characters", action.character), common.nameOf(ability))
     return true
   end
@@ -100,7 +102,7 @@ return function(records, selectors, lookup)
   local function evolve(dispatch, _, action)
     local ability, kind = lookup.ability(action.ability)
     dispatch {
-      type = types.EVOLVED,
+      type = changes.EVOLVED,
       character = action.character,
       kind = kind,
       from = ability.id,
@@ -111,7 +113,7 @@ return function(records, selectors, lookup)
   end
 
   local function resolveThreat(dispatch, _, action)
-    dispatch { type = types.THREAT_RESOLVED, threat = action.threat }
+    dispatch { type = changes.THREAT_RESOLVED, threat = action.threat }
     LOG.resolved(nameOf("threats", action.threat))
     return true
   end

@@ -1,8 +1,8 @@
 ---@class Narrative.Check
----@field ability string One of `ABILITIES`.
+---@field ability string One of the six, such as `strength`.
 ---@field score? integer
 ---@field character? string For a story's check, in place of `score`.
----@field dc integer One of `DCS`.
+---@field dc integer From 5 to 30, in fives.
 ---@field modifiers? Skills.Modifier[]
 ---@field advantage? boolean|integer Whether there is any, or from how many sources.
 ---@field disadvantage? boolean|integer
@@ -38,30 +38,4 @@ return {
   EVOLVE = "narrative/evolve",
   RESOLVE_THREAT = "narrative/resolveThreat",
   RECOVER = "narrative/recover",
-  -- What those do to the state, once they have been allowed.
-  OPENED = "narrative/opened",
-  ATTEMPTED = "narrative/attempted",
-  PAID = "narrative/paid",
-  ACHIEVED = "narrative/achieved",
-  FINISHED = "narrative/finished",
-  EVOLVED = "narrative/evolved",
-  THREAT_RESOLVED = "narrative/threatResolved",
-
-  ABILITIES = { "strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma" },
-  DCS = { 5, 10, 15, 20, 25, 30 },
-  REASONS = { "objective", "threatChanged", "withdrawn" },
-  VICTORIES = {
-    "escape",
-    "rescue",
-    "protection",
-    "negotiation",
-    "capture",
-    "interruption",
-    "discovery",
-    "retreat",
-    "defeat",
-  },
-  COUNTERS = { "exposure", "attention", "collateral", "time" },
-  KINDS = { "characters", "skills", "spells", "enemies", "threats", "scenes" },
-  USUAL_COST_MARGIN = 4,
 }

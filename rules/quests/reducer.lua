@@ -4,6 +4,7 @@ local selectors = require "talus.rules.quests.selectors"
 local talus = require "talus"
 local types = require "talus.rules.quests.types"
 
+local SET_STATUS, MEET = "quests/setStatus", "quests/meet"
 local NEWS = {
   active = { event = types.STARTED, log = talus.log.writer "New quest: {{what}}" },
   complete = { event = types.COMPLETED, log = talus.log.writer "Quest complete: {{what}}" },
@@ -17,7 +18,7 @@ local activeQuests = talus.createSelector(selectors.active)
 ---@param quest table
 ---@param status Quests.Status
 local function setStatus(dispatch, quest, status)
-  dispatch { type = types.SET_STATUS, quest = quest.id, status = status }
+  dispatch { type = SET_STATUS, quest = quest.id, status = status }
   NEWS[status].log(common.nameOf(quest))
   dispatch(talus.actions.emit(NEWS[status].event, { quest = quest.id }))
 end
@@ -45,7 +46,7 @@ local function review(dispatch, getState, id)
   local isDone = true
   for _, objective in ipairs(quest.objectives) do
     if not progress.objectives[objective.id] and common.passes(objective.when, bindings, state) then
-      dispatch { type = types.MEET, quest = id, objective = objective.id }
+      dispatch { type = MEET, quest = id, objective = objective.id }
     end
     isDone = isDone and progress.objectives[objective.id]
   end
@@ -65,11 +66,11 @@ return talus.slice {
     return quests
   end,
   on = {
-    [types.SET_STATUS] = function(quests, action)
+    [SET_STATUS] = function(quests, action)
       quests[action.quest] = quests[action.quest] or { objectives = {} } -- It may be newer than a save.
       quests[action.quest].status = action.status
     end,
-    [types.MEET] = function(quests, action) quests[action.quest].objectives[action.objective] = true end,
+    [MEET] = function(quests, action) quests[action.quest].objectives[action.objective] = true end,
   },
   thunks = { [types.START] = start },
   contentIds = function(quests) return { quests = talus.keys(quests) } end,

@@ -6,8 +6,6 @@
 
 return {
   START = "quests/start",
-  SET_STATUS = "quests/setStatus",
-  MEET = "quests/meet",
   -- Events, with `quest`.
   STARTED = "quests/started",
   COMPLETED = "quests/completed",

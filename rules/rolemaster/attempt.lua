@@ -1,8 +1,7 @@
 -- One attempt at an expression: its total, its dice, and its breakdown.
 local talus = require "talus"
-local types = require "talus.rules.rolemaster.types"
 
-local attempt = {}
+local attempt = { USUAL_FUMBLE_RANGE = 5 }
 
 ---@alias Rolemaster.Term { sign: integer, count: integer?, amount: integer? } Dice, or else a number.
 
@@ -99,7 +98,7 @@ local methods = setmetatable({}, { __mode = "v" })
 ---@param fumbleRange? integer
 ---@return Rolemaster.Method
 function attempt.method(expression, fumbleRange)
-  fumbleRange = fumbleRange or types.USUAL_FUMBLE_RANGE
+  fumbleRange = fumbleRange or attempt.USUAL_FUMBLE_RANGE
   local key = ("%d %s"):format(fumbleRange, expression)
   local method = methods[key] or prepare(expression, fumbleRange)
   methods[key] = method

@@ -3,7 +3,6 @@ local attempt = require "talus.rules.rolemaster.attempt"
 local form = require "talus.rules.form"
 local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
-local types = require "talus.rules.rolemaster.types"
 local validate = require "talus.rules.rolemaster.validate"
 
 ---@class Rolemaster.Field
@@ -41,7 +40,7 @@ local function fieldsFor(draft, isOpenEnded)
     name = "fumbleRange",
     label = "Fumble range",
     kind = "number",
-    value = draft.fumbleRange or types.USUAL_FUMBLE_RANGE,
+    value = draft.fumbleRange or attempt.USUAL_FUMBLE_RANGE,
     help = help,
   }
   fields[4] = {

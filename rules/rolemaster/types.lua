@@ -37,5 +37,4 @@ return {
   DELETE_SKILL = "rolemaster/deleteSkill",
   ROLL = "rolemaster/roll",
   CUSTOM_ROLL = "rolemaster/customRoll",
-  USUAL_FUMBLE_RANGE = 5,
 }

@@ -1,9 +1,10 @@
 local gather = require "talus.rules.modifiers.gather"
-local modifierTypes = require "talus.rules.modifiers.types"
+local modifierChanges = require "talus.rules.modifiers.changes"
 local talus = require "talus"
 local types = require "talus.rules.skills.types"
 
-local TASK_CHECK, TARGET = types.TASK_CHECK, types.TARGET
+local TARGET = require "talus.rules.skills.target"
+local TASK_CHECK = types.TASK_CHECK
 local sumOf, thunk = talus.sum, talus.thunk
 
 local twoDice = talus.dice "2d6"
@@ -50,7 +51,7 @@ end
 local function gatherAndCheck(dispatch, getState, query, successAction, failAction)
   local modifiers, used = gather(getState(), query)
   -- First, so that one which the outcome adds is not spent with them.
-  if used[1] then dispatch { type = modifierTypes.SPEND, used = used } end
+  if used[1] then dispatch { type = modifierChanges.SPEND, used = used } end
   local result = dispatch(actions.taskCheck(modifiers, successAction, failAction))
   result.breakdown = modifiers
   return result

@@ -1,6 +1,7 @@
 local common = require "talus.rules.common"
 local talus = require "talus"
-local types = require "talus.rules.skills.types"
+
+local TARGET = require "talus.rules.skills.target"
 
 local selectors = {}
 
@@ -10,7 +11,7 @@ local selectors = {}
 function selectors.chance(modifiers)
   local sum, ways = modifiers and talus.sum(modifiers, "amount", "modifiers") or 0, 0
   for roll = 2, 12 do
-    if roll + sum >= types.TARGET then ways = ways + 6 - math.abs(roll - 7) end
+    if roll + sum >= TARGET then ways = ways + 6 - math.abs(roll - 7) end
   end
   return ways / 36
 end

@@ -12,5 +12,4 @@ return {
   TASK_CHECK = "skills/taskCheck",
   SKILL_CHECK = "skills/skillCheck",
   SET_RANK = "skills/setRank",
-  TARGET = 8,
 }

@@ -4,6 +4,7 @@ local selectors = require "talus.rules.traps.selectors"
 local talus = require "talus"
 local types = require "talus.rules.traps.types"
 
+local SPEND = "traps/spend"
 local logTrigger = talus.log.writer "{{who}} sets off {{what}}"
 
 ---@type talus.Reaction
@@ -15,7 +16,7 @@ local function trigger(dispatch, getState, action)
   if entry.when and entry.when.rolls and not entry.when:evaluate(bindings) then
     return false, "chance", common.nameOf(entry) .. " does not go off"
   end
-  if entry.once then dispatch { type = types.SPEND, key = key } end
+  if entry.once then dispatch { type = SPEND, key = key } end
   logTrigger(state.world.entities[target].name, common.nameOf(entry))
   dispatch(talus.actions.emit(types.TRIGGERED, { trap = entry.id, key = key, target = target }))
   common.run(dispatch, entry.onTrigger, bindings, false)
@@ -25,7 +26,7 @@ end
 return talus.slice {
   name = "traps",
   on = {
-    [types.SPEND] = function(traps, action) traps[action.key] = true end,
+    [SPEND] = function(traps, action) traps[action.key] = true end,
     [types.REARM] = function(traps, action) traps[action.key] = nil end,
   },
   thunks = { [types.TRIGGER] = trigger },

@@ -1,0 +1,2 @@
+-- What a check must reach. It never moves.
+return 8

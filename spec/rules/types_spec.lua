@@ -1,0 +1,14 @@
+local lu = require "luaunit"
+local talus = require "talus"
+
+local MODULES = "abilities challenge dialogue loot modifiers narrative quests rolemaster skills traps"
+
+return {
+  ["a module's types are only names of its own actions and events"] = function()
+    for module in MODULES:gmatch "%S+" do
+      for key, name in talus.pairs(require("talus.rules." .. module).types) do
+        lu.assertStrMatches(tostring(name), module .. "/%a+", nil, nil, key)
+      end
+    end
+  end,
+}
