@@ -1,6 +1,6 @@
 -- The rest of the bookkeeping: scores, revisions, the ledger, and publishing.
+local approaches = require "talus.rules.challenge.approaches"
 local form = require "talus.rules.form"
-local plans = require "talus.rules.challenge.plan"
 local ranges = require "talus.rules.challenge.ranges"
 local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
@@ -72,7 +72,7 @@ return function(game)
   thunks[types.PUBLISH] = function(dispatch, _, action)
     local result = action.result
     local data = { EVENT_FORMAT } ---@type any[]
-    plans.approachOfResult(game.defined, result)
+    approaches.ofResult(game.defined, result)
     for i, field in ipairs(PUBLIC_FIELDS) do
       data[i + 1] = result[field] or talus.null
     end

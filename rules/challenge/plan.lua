@@ -1,4 +1,5 @@
 -- All that is settled before the dice: whether an attempt may be made, and at what scores.
+local approaches = require "talus.rules.challenge.approaches"
 local form = require "talus.rules.form"
 local ranges = require "talus.rules.challenge.ranges"
 local roll = require "talus.rules.challenge.roll"
@@ -24,18 +25,6 @@ local TRIPLES = form.is(
   "a flat list of category, label and amount",
   function(list) return form.isList(list) and #list % 3 == 0 end
 )
-
-local IS_RESULT = form.is("what resolve returned", function(value) return form.isTable(value) and value.status end)
-local PUBLIC = form.record({
-  status = form.oneOf { "resolved", "reused", "blocked", "complete" },
-  timeSpent = ranges.TIME,
-  energySpent = ranges.ENERGY,
-}, {
-  actor = form.text,
-  outcome = form.oneOf { "success", "costly-success", "setback", "complication", "tie" },
-  reason = form.text,
-  achieved = form.boolean,
-})
 
 ---Each hook gets its own context, so none can mislead the next.
 ---@param context Challenge.Context
@@ -139,35 +128,6 @@ end
 
 local plans = { copyOf = copyOf }
 
----@param defined Challenge.Definitions
----@param profile any
----@param challenge any
----@param approachId any
----@return table approach
-function plans.approachOf(defined, profile, challenge, approachId)
-  ranges.find(defined.profiles, "profile", profile)
-  local approach =
-    ranges.find(ranges.find(defined.challenges, "challenge", challenge).approaches, "approach", approachId)
-  if not approach.slots[profile] then
-    local message = '%s has no slot for this; add { profile = "%s", challenge = "%s", approach = "%s" } to attempts'
-    talus.raise(ranges.ERROR, message:format(profile, profile, challenge, approachId), "attempts")
-  end
-  return approach
-end
-
----@param defined Challenge.Definitions
----@param result any
----@return table approach
-function plans.approachOfResult(defined, result)
-  ranges.checked(IS_RESULT, result, "result")
-  local public = {}
-  for _, field in ipairs { "status", "timeSpent", "energySpent", "actor", "outcome", "reason", "achieved" } do
-    public[field] = result[field]
-  end
-  ranges.checked(PUBLIC, public, "result")
-  return plans.approachOf(defined, result.profile, result.challenge, result.approach)
-end
-
 ---@param game Challenge.Game
 ---@param state table
 ---@param profile any
@@ -176,7 +136,7 @@ end
 ---@return Challenge.Plan
 function plans.make(game, state, profile, challenge, approachId)
   local approach, goal =
-    plans.approachOf(game.defined, profile, challenge, approachId), game.sheets.goal(state, challenge)
+    approaches.find(game.defined, profile, challenge, approachId), game.sheets.goal(state, challenge)
   local function sideOf(who, skill, attribute)
     attribute = skill and game.defined.skills[skill].attribute or attribute
     return {

@@ -1,7 +1,7 @@
 -- The reporting extension: events that hold only what both the author and the player allow.
+local approaches = require "talus.rules.challenge.approaches"
 local definitions = require "talus.rules.challenge.definitions"
 local form = require "talus.rules.form"
-local plans = require "talus.rules.challenge.plan"
 local ranges = require "talus.rules.challenge.ranges"
 local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
@@ -86,13 +86,13 @@ local function install(game, options)
   end
   thunks[types.REPORT_ASSESSMENT] = function(dispatch, getState, action)
     local assessment = game.selectors.assess(getState(), action.profile, action.challenge, action.approach)
-    local approach = plans.approachOf(game.defined, action.profile, action.challenge, action.approach)
+    local approach = approaches.find(game.defined, action.profile, action.challenge, action.approach)
     return report(dispatch, getState(), "rpg.assessment", assessment, approach)
   end
 
   function actions.reportRoll(result) return { type = types.REPORT_ROLL, result = result } end
   thunks[types.REPORT_ROLL] = function(dispatch, getState, action)
-    local approach = plans.approachOfResult(game.defined, action.result)
+    local approach = approaches.ofResult(game.defined, action.result)
     return report(dispatch, getState(), "rpg.roll", talus.toTable(action.result), approach)
   end
 end

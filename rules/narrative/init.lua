@@ -1,6 +1,7 @@
 -- Narrative: d20 checks, and scenes in which no roll leaves things as they were.
 local check = require "talus.rules.narrative.check"
 local form = require "talus.rules.form"
+local makeLookup = require "talus.rules.narrative.lookup"
 local makeSelectors = require "talus.rules.narrative.selectors"
 local makeSlice = require "talus.rules.narrative.reducer"
 local makeThunks = require "talus.rules.narrative.thunks"
@@ -35,7 +36,8 @@ function Narrative.define(given)
   end
   local all
   form.raiseAll("invalid_record", function(fault) all = records.read(given, fault) end)
-  local selectors, lookup = makeSelectors(all)
+  local lookup = makeLookup(all)
+  local selectors = makeSelectors(all, lookup)
   local copies = talus.toTable(all)
   for _, scene in pairs(copies.scenes) do
     scene.order = nil

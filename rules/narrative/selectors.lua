@@ -1,71 +1,6 @@
 local check = require "talus.rules.narrative.check"
 local common = require "talus.rules.common"
-local form = require "talus.rules.form"
 local talus = require "talus"
-
----@class Narrative.Lookup
----@field record fun(kind: string, id: any): table An unknown id is the programmer's mistake, and raises.
----@field ability fun(id: any): table, "skills"|"spells"
----@field character fun(state: table, id: any): table How they are now.
----@field newCharacter fun(record: table): table
----@field scene fun(state: table): table? The open one's record.
----@field check fun(fields: any): Narrative.Check With its character's score.
-
----@param known table
----@param what string
----@param id any
----@return any never
-local function refuse(known, what, id)
-  local message = ("%s is not among the %s; %s"):format(talus.describe(id), what, talus.suggest(id, talus.keys(known)))
-  return talus.raise("invalid_argument", message)
-end
-
----@param records Narrative.Records
----@return Narrative.Lookup
-local function makeLookup(records)
-  local lookup = {}
-
-  function lookup.record(kind, id) return records[kind][id] or refuse(records[kind], kind, id) end
-
-  function lookup.ability(id)
-    if records.skills[id] then return records.skills[id], "skills" end
-    if records.spells[id] then return records.spells[id], "spells" end
-    local known = talus.toTable(records.skills)
-    for spellId, spell in pairs(records.spells) do
-      known[spellId] = spell
-    end
-    return refuse(known, "skills or spells", id), "spells"
-  end
-
-  function lookup.character(state, id)
-    local record = lookup.record("characters", id)
-    -- One who is newer than a save has no state until something happens to them.
-    return common.slice(state, "narrative").characters[id] or lookup.newCharacter(record)
-  end
-
-  function lookup.newCharacter(record)
-    return { hp = record.hp, mana = record.mana, skills = record.skills, spells = record.spells, conditions = {} }
-  end
-
-  function lookup.scene(state)
-    local open = common.slice(state, "narrative").scene
-    return open and records.scenes[open.id]
-  end
-
-  function lookup.check(fields)
-    form.check("invalid_check", form.table, fields, "check")
-    if fields.score ~= nil then
-      talus.raise("invalid_check", "a story's check takes a character, and not a score", "check.score")
-    end
-    fields = talus.toTable(fields)
-    local character = lookup.record("characters", fields.character)
-    form.check("invalid_check", check.ABILITY, fields.ability, "check.ability")
-    fields.character, fields.score = nil, character[fields.ability]
-    return fields
-  end
-
-  return lookup
-end
 
 ---@param list string[]
 ---@param id string
@@ -79,10 +14,10 @@ end
 
 ---The `can` selectors give true; or false, a reason and a sentence.
 ---@param records Narrative.Records
----@return table<string, function> selectors
----@return Narrative.Lookup
-return function(records)
-  local selectors, lookup = {}, makeLookup(records)
+---@param lookup Narrative.Lookup
+---@return table<string, function>
+return function(records, lookup)
+  local selectors = {}
 
   function selectors.character(state, id) return talus.toTable(lookup.character(state, id)) end
 
@@ -117,7 +52,7 @@ return function(records)
   function selectors.canAttempt(state, character, intention)
     local now, scene = lookup.character(state, character), lookup.scene(state)
     if not scene then return false, "no_scene", "no scene is open" end
-    if not scene.intentions[intention] then refuse(scene.intentions, "scene's intentions", intention) end
+    lookup.intention(scene, intention) -- It refuses an unknown one.
     if now.hp == 0 then return false, "down", common.nameOf(records.characters[character]) .. " is down" end
     return true
   end
@@ -159,5 +94,5 @@ return function(records)
     return true
   end
 
-  return selectors, lookup
+  return selectors
 end
