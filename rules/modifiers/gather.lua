@@ -1,5 +1,6 @@
 -- Where a check's modifiers come from. It reads only the actors concerned, however large the world.
 local common = require "talus.rules.common"
+local eachSource = require "talus.rules.modifiers.sources"
 local form = require "talus.rules.form"
 local talus = require "talus"
 
@@ -36,12 +37,9 @@ local function applies(g, modifier)
 end
 
 ---@param g Modifiers.Gathering
----@param section string
----@param id? string
+---@param entry table
 ---@param magnitude? number
-local function addFromPack(g, section, id, magnitude)
-  local entry = id and common.find(g.state, section, id)
-  if not entry then return end
+local function addFromPack(g, entry, magnitude)
   local sum = 0
   common.spendOn(#entry.checkModifiers)
   for _, modifier in ipairs(entry.checkModifiers) do
@@ -55,14 +53,9 @@ end
 ---@param g Modifiers.Gathering
 ---@param entity table
 local function addFromWorld(g, entity)
-  addFromPack(g, "ancestries", entity.ancestry)
-  for _, item in talus.pairs(g.state.world.equipment[g.actor]) do
-    addFromPack(g, "items", item)
-  end
-  for condition in talus.pairs(entity.conditions) do
-    local applied = entity.applied and entity.applied[condition]
-    addFromPack(g, "conditions", condition, applied and applied.magnitude or 1)
-  end
+  local ancestry = entity.ancestry and common.find(g.state, "ancestries", entity.ancestry)
+  if ancestry then addFromPack(g, ancestry) end
+  eachSource(g.state, g.actor, function(entry, magnitude) addFromPack(g, entry, magnitude) end)
 end
 
 ---@param g Modifiers.Gathering

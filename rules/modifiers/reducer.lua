@@ -1,5 +1,6 @@
 -- `state.modifiers[actor][id]` is a Modifiers.Temporary, with its `turns` and `uses` counting down.
 local changes = require "talus.rules.modifiers.changes"
+local common = require "talus.rules.common"
 local form = require "talus.rules.form"
 local talus = require "talus"
 local types = require "talus.rules.modifiers.types"
@@ -65,6 +66,6 @@ return talus.slice {
         end
       end
     end,
-    ["world/despawn"] = function(all, action) all[action.id] = nil end,
+    ["world/despawn"] = common.forgetEntity,
   },
 }

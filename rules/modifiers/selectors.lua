@@ -1,4 +1,5 @@
 local common = require "talus.rules.common"
+local eachSource = require "talus.rules.modifiers.sources"
 local gather = require "talus.rules.modifiers.gather"
 local talus = require "talus"
 
@@ -7,7 +8,7 @@ local selectors = {}
 ---Each source that adds or takes anything, labelled. Reading spends nothing.
 ---@param state table
 ---@param query Modifiers.Query
----@return Modifiers.Entry[]
+---@return Skills.Modifier[] list The query's own `modifiers` come last, as they were given.
 function selectors.forCheck(state, query) return (gather(state, query)) end
 
 selectors.forCheck = common.query(selectors.forCheck)
@@ -24,18 +25,10 @@ function selectors.forStat(state, actor, stat)
     local amount = field and common.amount(field, { actor = actor, magnitude = magnitude }, state) or 0
     if amount ~= 0 then list[#list + 1] = { label = label, amount = amount } end
   end
-  local function addEntry(section, id, magnitude)
-    local entry = common.find(state, section, id)
-    if entry and entry.modifiers then add(common.nameOf(entry), entry.modifiers[stat], magnitude) end
-  end
   add("base", formula)
-  for _, item in talus.pairs(state.world.equipment[actor]) do
-    addEntry("items", item)
-  end
-  for condition in talus.pairs(entity.conditions) do
-    local applied = entity.applied and entity.applied[condition]
-    addEntry("conditions", condition, applied and applied.magnitude or 1)
-  end
+  eachSource(state, actor, function(entry, magnitude)
+    if entry.modifiers then add(common.nameOf(entry), entry.modifiers[stat], magnitude) end
+  end)
   return list
 end
 
