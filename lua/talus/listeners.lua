@@ -35,10 +35,7 @@ end
 ---@param value any
 ---@return table
 local function with(source, key, value)
-  local copy = {}
-  for k, v in pairs(source) do
-    copy[k] = v
-  end
+  local copy = tables.shallowCopy(source)
   copy[key] = value
   return copy
 end

@@ -2,6 +2,7 @@
 -- what has changed.
 local inspect = require "talus.inspect"
 local native = require "talus.native"
+local tables = require "talus.tables"
 
 ---@alias talus.Outline string|table<string, talus.Outline> By step of a path.
 ---@alias talus.Change { path: string[], before: talus.Outline?, after: talus.Outline? }
@@ -25,44 +26,13 @@ local function outlineOf(value)
   return node
 end
 
----@param a any
----@param b any
----@return boolean
-local function areEqualGrids(a, b)
-  if a.width ~= b.width or a.height ~= b.height then return false end
-  local ours, theirs = a:read(), b:read()
-  for i = 1, #ours do
-    if ours[i] ~= theirs[i] then return false end
-  end
-  return true
-end
-
 ---@param path string[]
 ---@param step string
 ---@return string[]
 local function below(path, step)
-  local longer = {}
-  for i = 1, #path do
-    longer[i] = path[i]
-  end
+  local longer = tables.shallowCopy(path)
   longer[#longer + 1] = step
   return longer
-end
-
----@param before any
----@param after any
----@return boolean
-local function isSame(before, after)
-  if type(before) ~= "table" or type(after) ~= "table" then
-    return before == after or native.isGrid(before) and native.isGrid(after) and areEqualGrids(before, after)
-  end
-  for key, value in pairs(before) do
-    if value ~= after[key] and not isSame(value, after[key]) then return false end
-  end
-  for key in pairs(after) do
-    if before[key] == nil then return false end
-  end
-  return true
 end
 
 ---@param before any
@@ -80,7 +50,7 @@ local function compare(before, after, path, changes)
   elseif type(before) == "table" and type(after) == "table" then
     local differing = {}
     for key, value in pairs(before) do
-      differing[key] = not isSame(value, after[key]) or nil
+      differing[key] = not tables.equal(value, after[key]) or nil
     end
     for key in pairs(after) do
       if before[key] == nil then differing[key] = true end

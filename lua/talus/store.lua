@@ -1,5 +1,6 @@
 local addRoutes = require "talus.routes"
 local check = require "talus.check"
+local tables = require "talus.tables"
 
 local dialect = require "talus.dsl.dialect"
 local history = require "talus.history"
@@ -48,17 +49,6 @@ local LIMITS = { "dispatches", "steps", "memory" }
 ---@field keptVersions table<string, integer> From the last save, for slices that the game no longer has.
 ---@field chain? talus.Dispatch Through all the middleware.
 ---@field recorder? { add: fun(step: string) }
-
----@generic T: table
----@param source T
----@return T
-local function shallowCopy(source)
-  local copy = {}
-  for key, value in pairs(source) do
-    copy[key] = value
-  end
-  return copy
-end
 
 ---@param middleware talus.Middleware[]
 ---@param api talus.MiddlewareApi
@@ -110,7 +100,7 @@ end
 ---@return talus.Store
 local function fork(original)
   native.checkAtRest(original, "fork", true)
-  local makeup, state = shallowCopy(native.makeupOf(original)), {}
+  local makeup, state = tables.shallowCopy(native.makeupOf(original)), {}
   makeup.recorder = nil
   for name, value in native.next, original:getState() do
     state[name] = value
@@ -143,9 +133,9 @@ local function checkOptions(options)
   if content == nil then content = dialect.emptyPack() end
   if not native.isPack(content) then check.refuse(content, "content", "a pack, from talus.content.load or parse") end
   return {
-    slices = shallowCopy(options.slices or {}),
-    middleware = shallowCopy(options.middleware or {}),
-    limits = shallowCopy(options.limits or {}),
+    slices = tables.shallowCopy(options.slices or {}),
+    middleware = tables.shallowCopy(options.middleware or {}),
+    limits = tables.shallowCopy(options.limits or {}),
     content = content,
     history = options.history == nil and 0 or options.history,
     logLimit = options.logLimit,

@@ -11,12 +11,15 @@ local ORDERED = { number = true, string = true, boolean = true }
 ---@return any[]
 function tables.keys(source)
   check.table(source, "the argument")
-  local keys = native.isView(source) and {} or native.keys(source)
   if native.isView(source) then
+    local keys = {}
     for key in native.next, source do
       keys[#keys + 1] = key
     end
-  elseif #keys > 0 and not ORDERED[type(keys[#keys])] then
+    return keys
+  end
+  local keys = native.keys(source)
+  if #keys > 0 and not ORDERED[type(keys[#keys])] then
     native.raise("invalid_argument", "only keys that are numbers, strings or booleans have an order")
   end
   return keys
@@ -191,6 +194,35 @@ function tables.snapshot(value)
   end
   count(twin)
   return twin, entries
+end
+
+---@generic T: table
+---@param source T A plain table.
+---@return T
+function tables.shallowCopy(source)
+  local twin = {}
+  for key, value in pairs(source) do
+    twin[key] = value
+  end
+  return twin
+end
+
+---Deep, for plain tables and grids.
+---@param a any
+---@param b any
+---@return boolean
+function tables.equal(a, b)
+  if a == b then return true end
+  if type(a) ~= "table" or type(b) ~= "table" then
+    return native.isGrid(a) and native.isGrid(b) and a.width == b.width and tables.equal(a:read(), b:read())
+  end
+  for key, value in pairs(a) do
+    if value ~= b[key] and not tables.equal(value, b[key]) then return false end
+  end
+  for key in pairs(b) do
+    if a[key] == nil then return false end
+  end
+  return true
 end
 
 return tables

@@ -4,6 +4,7 @@
 local check = require "talus.check"
 local luaunit = require "luaunit"
 local native = require "talus.native"
+local tables = require "talus.tables"
 local talus = require "talus"
 
 local testing = {}
@@ -13,21 +14,6 @@ local MOST_SHOWN = 20
 ---Fails the test at the line that called the assertion, which must call this directly.
 ---@param message string
 local function fail(message) error(luaunit.FAILURE_PREFIX .. message, 3) end
-
----@param a any
----@param b any
----@return boolean
-local function equal(a, b)
-  if talus.isGrid(a) and talus.isGrid(b) then return a.width == b.width and equal(a:read(), b:read()) end
-  if rawequal(a, b) or type(a) ~= "table" or type(b) ~= "table" then return a == b end
-  for key, value in pairs(a) do
-    if not equal(value, b[key]) then return false end
-  end
-  for key in pairs(b) do
-    if a[key] == nil then return false end
-  end
-  return true
-end
 
 ---@param value any
 ---@return string
@@ -75,7 +61,7 @@ local function includes(actions, expected)
   if #wanted == 0 then check.refuse(expected, "the expected action", "an action with a type, or a list of them") end
   local found = 0
   for _, action in ipairs(actions) do
-    if equal(talus.toTable(action), wanted[found + 1]) then found = found + 1 end
+    if tables.equal(talus.toTable(action), wanted[found + 1]) then found = found + 1 end
   end
   return found == #wanted
 end
@@ -157,7 +143,7 @@ local function matches(message, expected)
     return message.template == expected or message.text:find(expected, 1, true) ~= nil
   end
   for field, value in pairs(expected) do
-    if not equal(message[field], talus.toTable(value)) then return false end
+    if not tables.equal(message[field], talus.toTable(value)) then return false end
   end
   return true
 end
@@ -186,7 +172,7 @@ end
 ---@param path string
 ---@return string? difference The first, in key order.
 local function difference(before, after, path)
-  if equal(before, after) then return nil end
+  if tables.equal(before, after) then return nil end
   if type(before) ~= "table" or type(after) ~= "table" then
     return ("%s went from %s to %s"):format(path, show(before), show(after))
   end

@@ -5,6 +5,7 @@ local fields = require "talus.dsl.fields"
 local native = require "talus.native"
 local paths = require "talus.dsl.paths"
 local reports = require "talus.dsl.reports"
+local tables = require "talus.tables"
 
 ---@class talus.EffectDeclaration
 ---@field name? string Needed unless it is declared under its name.
@@ -183,10 +184,7 @@ end
 ---@param scope "root"|"entity"
 ---@return talus.Shape[]
 local function shapes(extensions, scope)
-  local list = {}
-  for i, shape in ipairs(paths.shapes[scope]) do
-    list[i] = shape
-  end
+  local list = tables.shallowCopy(paths.shapes[scope])
   for _, extension in ipairs(extensions) do
     check.fields(extension.paths or {}, { "root", "entity" }, "paths")
     for _, name in ipairs(fields.words((extension.paths or {})[scope] or {}, "the names", "paths." .. scope)) do

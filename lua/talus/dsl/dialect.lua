@@ -26,7 +26,6 @@ local actions = {}
 ---@param source? string|false Who is the cause: by default the `actor`, and with false nobody.
 ---@return talus.Action
 function actions.run(program, bindings, source)
-  if source == nil then return { type = "talus/run", program = program, bindings = bindings } end
   return { type = "talus/run", program = program, bindings = bindings, source = source }
 end
 
@@ -57,10 +56,7 @@ local function new(extensions)
     actions = actions,
     schema = function() return require "talus.dsl.schema"(declaration) end,
     extend = function(extension)
-      local all = {}
-      for i, earlier in ipairs(extensions) do
-        all[i] = earlier
-      end
+      local all = tables.shallowCopy(extensions)
       all[#all + 1] = tables.toTable(extension or false)
       return new(all)
     end,

@@ -2,6 +2,7 @@
 local check = require "talus.check"
 local native = require "talus.native"
 local suggest = require "talus.suggest"
+local tables = require "talus.tables"
 
 ---@class talus.FieldDeclaration
 ---@field name? string
@@ -218,10 +219,7 @@ end
 function fields.spellOut(declared, context, path)
   if type(declared) == "string" then declared = { type = declared } end
   checkOptions(declared, context, path)
-  local field, kind = {}, declared.type
-  for option, value in pairs(declared) do
-    field[option] = value
-  end
+  local field, kind = tables.shallowCopy(declared), declared.type
   if kind == "id" then resolveId(field, context, path) end
   if kind == "enum" then field.values = fields.words(field.values, "an enum's values", path) end
   if not VALUE_TYPES[kind] and kind ~= "record" then
