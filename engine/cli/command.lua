@@ -1,9 +1,7 @@
 -- A command is one table, which drives both its parsing and its help.
 local native = require "talus.native"
-local scenario = require "talus.sim.scenario"
-local script = require "talus.sim.script"
+local parameters = require "talus.sim.parameters"
 local suggest = require "talus.suggest"
-local system = require "talus.os"
 local talus = require "talus"
 
 ---@alias talus.FlagParser fun(text: string): any, string? The value; or nil, and what was wanted.
@@ -44,7 +42,7 @@ function command.misuse(text) error { exitCode = command.WRONG_USAGE, text = tex
 ---@return talus.FlagParser
 function command.count(most, shown)
   return function(text)
-    local number = scenario.parseNumber(text)
+    local number = parameters.parseNumber(text)
     if number and number % 1 == 0 and number >= 1 and number <= most then return number end
     return nil, "a whole number from 1 to " .. shown
   end
@@ -64,7 +62,7 @@ end
 ---What looks like a number must be a good one, so that a slip is not taken for a word.
 ---@type talus.FlagParser
 function command.seed(text)
-  local number = scenario.parseNumber(text)
+  local number = parameters.parseNumber(text)
   if number and number % 1 == 0 and number >= 0 then return number end
   if not number and not tonumber(text) and text ~= "" then return text end
   return nil, "a whole number from 0 to 2^53, or a word"
@@ -201,64 +199,12 @@ function command.addFlags(words, options, flags)
   return words
 end
 
----Ends the program, before its work, if a file could not be written or is one that it reads.
----@param flag string
----@param path string
----@param inputs string[]
-function command.checkOutput(flag, path, inputs)
-  if path:find "%.lua$" then
-    command.misuse(("%s would overwrite %s, or pass for Lua; name another file"):format(flag, path))
-  end
-  if path:find "^/dev/[^/]*$" then
-    command.misuse(("%s takes a file, not a device; without it, results go to standard output"):format(flag))
-  end
-  local canWrite, reason = system.canReplace(path)
-  if not canWrite then command.fail(("can't write %s: %s"):format(path, reason)) end
-  local target = system.realPath(path)
-  for _, input in ipairs(target and inputs or {}) do
-    if system.realPath(input) == target then
-      command.misuse(("%s would overwrite %s; name another file"):format(flag, input))
-    end
-  end
-end
-
----Whole or not at all.
----@param path string
----@param text string
-function command.write(path, text)
-  local isWritten, reason = system.replace(path, text)
-  if not isWritten then command.fail(("can't write %s: %s"):format(path, reason)) end
-end
-
 ---@param ok any
 ---@param ... any The results, or the reason.
 ---@return any ...
 function command.expect(ok, ...)
   if not ok then command.fail((...)) end
   return ...
-end
-
----What a user's Lua file returns.
----@param path string
----@return any
-function command.load(path)
-  local source, refusal = script.read(path)
-  if not source then
-    return command.fail(refusal --[[@as string]])
-  end
-  local ok, result = pcall(function() return script.compile(path, source)() end)
-  if not ok then command.fail(tostring(result)) end
-  return result
-end
-
----@param path string
----@return talus.Store
-function command.loadStore(path)
-  local store = command.load(path)
-  if not native.isStore(store) then
-    command.fail(path .. " must return a store, as in: return talus.createStore { ... }")
-  end
-  return store
 end
 
 return command

@@ -1,5 +1,6 @@
 -- `--dialect`, for the commands that read packs.
 local command = require "talus.cli.command"
+local disk = require "talus.cli.disk"
 local talus = require "talus"
 
 local dialect = {}
@@ -17,7 +18,7 @@ dialect.flag = {
 function dialect.load(options)
   local path = options["--dialect"]
   if not path then return talus.dsl end
-  local result = command.load(path)
+  local result = disk.load(path)
   if type(result) ~= "table" or type(result.content) ~= "table" or type(result.content.load) ~= "function" then
     command.fail(path .. " must return a dialect, as in: return talus.dsl.extend { ... }")
   end

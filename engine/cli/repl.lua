@@ -1,5 +1,6 @@
 local command = require "talus.cli.command"
 local complete = require "talus.cli.repl.complete"
+local disk = require "talus.cli.disk"
 local newSession = require "talus.cli.repl.session"
 local system = require "talus.os"
 local talus = require "talus"
@@ -48,7 +49,7 @@ return {
   needsNoOperand = true,
   run = function(operands)
     if operands[2] then command.misuse "usage: talus repl [GAME.lua]" end
-    local session = newSession(operands[1] and command.loadStore(operands[1]) or talus.createStore())
+    local session = newSession(operands[1] and disk.loadStore(operands[1]) or talus.createStore())
     local read, source = reader(session.environment), ""
     for text in function() return read(source == "" and "> " or ".. ") end do
       source = text and source .. text .. "\n" or ""

@@ -1,4 +1,5 @@
 local command = require "talus.cli.command"
+local disk = require "talus.cli.disk"
 local files = require "talus.files"
 local newViewer = require "talus.cli.viewer"
 local recording = require "talus.recording"
@@ -14,8 +15,8 @@ return {
   run = function(operands, options)
     local game, path, html = operands[1], operands[2], options["--html"]
     if #operands ~= 2 then command.misuse "usage: talus replay GAME.lua RECORDING" end
-    if html then command.checkOutput("--html", html, operands) end
-    local store = command.loadStore(game)
+    if html then disk.checkOutput("--html", html, operands) end
+    local store = disk.loadStore(game)
     local viewer = html and newViewer(store)
     local ok, result = pcall(
       function()
@@ -28,7 +29,7 @@ return {
     )
     local err = not ok and result --[[@as talus.Error]]
     if viewer and (not err or err.code == "replay_mismatch") then
-      command.write(html, viewer.page(path, err and err.message))
+      disk.write(html, viewer.page(path, err and err.message))
     end
     if err then
       command.fail(

@@ -1,4 +1,5 @@
 local command = require "talus.cli.command"
+local disk = require "talus.cli.disk"
 local runner = require "talus.sim.runner"
 local script = require "talus.sim.script"
 local watch = require "talus.cli.watch"
@@ -18,8 +19,7 @@ return {
     if options["--watch"] then return watch.run({ "run", "--", unpack(operands) }, { operands[1] }) end
     watch.listReads(options)
     local path = table.remove(operands, 1)
-    local source, refusal = script.read(path)
-    if not source then return command.fail(refusal) end
+    local source = disk.source(path)
     operands[0], operands[-1] = path, program
     rawset(_G, "arg", operands)
     command.expect(runner.call(false, function() script.compile(path, source)(unpack(operands)) end))

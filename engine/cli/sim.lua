@@ -3,10 +3,10 @@ local exact = require "talus.cli.lab.exact"
 local job = require "talus.cli.lab.job"
 local one = require "talus.cli.lab.one"
 local output = require "talus.cli.lab.output"
+local parameters = require "talus.sim.parameters"
 local part = require "talus.cli.lab.part"
 local precision = require "talus.cli.lab.precision"
 local sampling = require "talus.cli.lab.sampling"
-local scenario = require "talus.sim.scenario"
 local shard = require "talus.cli.lab.shard"
 local slurm = require "talus.cli.lab.slurm"
 
@@ -22,7 +22,7 @@ end
 
 ---@type talus.FlagParser
 local function parseTolerance(text)
-  local tolerance = scenario.parseShare(text)
+  local tolerance = parameters.parseShare(text)
   if tolerance and tolerance >= 1e-12 and tolerance < 1 then return tolerance end
   return nil, "a probability from 1e-12 up to 1"
 end

@@ -1,7 +1,7 @@
 -- `--expect 'hit=0.40..0.45'`: a balance test.
 local estimates = require "talus.report.estimates"
 local native = require "talus.native"
-local scenario = require "talus.sim.scenario"
+local parameters = require "talus.sim.parameters"
 local text = require "talus.report.text"
 
 -- An exact mean that is right on a bound must not fail by rounding, or by the usual tolerance.
@@ -20,8 +20,8 @@ local expect = {}
 function expect.parse(flag)
   local name, range = flag:match "^%s*(.*[^%s])%s*=%s*(.-)%s*$"
   local lowText, highText = (range or ""):match "^(.-)%s*%.%.%s*(.*)$"
-  local low = lowText == "" and -math.huge or lowText and scenario.parseShare(lowText)
-  local high = highText == "" and math.huge or highText and scenario.parseShare(highText)
+  local low = lowText == "" and -math.huge or lowText and parameters.parseShare(lowText)
+  local high = highText == "" and math.huge or highText and parameters.parseShare(highText)
   if low and high and low <= high and range ~= ".." then
     return { name = name, low = low, high = high, range = range, text = flag }
   end

@@ -1,5 +1,7 @@
 -- A job: a scenario with its flags, and the command lines that repeat it.
 local command = require "talus.cli.command"
+local disk = require "talus.cli.disk"
+local parameters = require "talus.sim.parameters"
 local runner = require "talus.sim.runner"
 local scenario = require "talus.sim.scenario"
 local script = require "talus.sim.script"
@@ -30,12 +32,11 @@ local job = {}
 ---@param options table<string, any>
 ---@return talus.Job
 function job.load(program, path, options)
-  local source, unreadable = script.read(path)
-  if not source then return command.fail(unreadable) end
+  local source = disk.source(path)
   local instructions = options["--max-instructions"] or INSTRUCTIONS
   local forget = script.mark()
   local loaded = command.expect(runner.call(instructions, scenario.load, path, source))
-  local params, refusal = scenario.params(loaded, options["--set"])
+  local params, refusal = parameters.of(loaded, options["--set"])
   if not params then return command.misuse(refusal) end
   local sweeps = sweep.parse(params, options["--sweep"], options["--set"])
   local trials = options["--trials"]

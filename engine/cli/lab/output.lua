@@ -1,5 +1,6 @@
 -- Where results go, and the flags for that which `sim` and `merge` share.
 local command = require "talus.cli.command"
+local disk = require "talus.cli.disk"
 local expect = require "talus.cli.lab.expect"
 local html = require "talus.report.html"
 local system = require "talus.os"
@@ -45,7 +46,7 @@ function output.checkPaths(options, inputs)
     command.misuse "--out and --report name the same file; give each its own"
   end
   for _, flag in ipairs { "--out", "--report" } do
-    if options[flag] then command.checkOutput(flag, options[flag], inputs) end
+    if options[flag] then disk.checkOutput(flag, options[flag], inputs) end
   end
 end
 
@@ -79,7 +80,7 @@ function output.run(run, options, remark)
   command.addFlags(run.words, options, { "--expect" })
   terminal.clear()
   put(FORMATS[options["--format"] or "table"].run(run), options)
-  if options["--report"] then command.write(options["--report"], html(run)) end
+  if options["--report"] then disk.write(options["--report"], html(run)) end
   if remark then terminal.complain(remark) end
   local code = run.partial and command.INTERRUPTED or 0
   for _, verdict in ipairs(verdicts) do

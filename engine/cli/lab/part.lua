@@ -1,5 +1,6 @@
 -- `--shard I/N`: one part of a run, written to a file for `talus merge`.
 local command = require "talus.cli.command"
+local disk = require "talus.cli.disk"
 local job = require "talus.cli.lab.job"
 local native = require "talus.native"
 local runner = require "talus.sim.runner"
@@ -67,6 +68,6 @@ return function(self)
     terminal.complain(("talus: shard %d of %d was interrupted, so nothing was written"):format(number, count))
     return command.INTERRUPTED
   end
-  command.write(self.options["--out"], shard.encode(header, points))
+  disk.write(self.options["--out"], shard.encode(header, points))
   terminal.complain(("shard %d of %d: %s"):format(number, count, speed))
 end

@@ -1,7 +1,7 @@
 -- `--until metric=0.001`: whether a point's intervals are narrow enough.
 local estimates = require "talus.report.estimates"
 local native = require "talus.native"
-local scenario = require "talus.sim.scenario"
+local parameters = require "talus.sim.parameters"
 local talus = require "talus"
 local text = require "talus.report.text"
 
@@ -18,7 +18,7 @@ local precision = {}
 ---@type talus.FlagParser
 function precision.parse(flag)
   local name, width = flag:match "^%s*(.*[^%s])%s*=%s*(.-)%s*$"
-  local halfWidth = name and scenario.parseShare(width)
+  local halfWidth = name and parameters.parseShare(width)
   if halfWidth and halfWidth > 0 then return { name = name, halfWidth = halfWidth, text = flag } end
   return nil, "a metric and a half-width above 0, as in hit=0.001"
 end

@@ -1,5 +1,6 @@
 -- `--slurm N`: a batch script that runs the job as an array of shards, and merges them.
 local command = require "talus.cli.command"
+local disk = require "talus.cli.disk"
 local job = require "talus.cli.lab.job"
 local native = require "talus.native"
 local system = require "talus.os"
@@ -48,7 +49,7 @@ end
 ---@param self talus.Job
 return function(self)
   local options, program = self.options, system.program() or self.program
-  if options["--report"] then command.checkOutput("--report", options["--report"], { self.path }) end
+  if options["--report"] then disk.checkOutput("--report", options["--report"], { self.path }) end
   local stem = self.path:match("[^/]*$"):gsub("%.lua$", "")
   local folder = (options["--out"] or stem .. "-shards"):gsub("^%-", "./-")
   local results = ("%s/results.%s"):format(folder:gsub("/+$", ""), EXTENSIONS[options["--format"] or "table"])

@@ -1,7 +1,7 @@
 -- Sweeps: the values that a parameter takes in turn, and the grid that several make.
 local command = require "talus.cli.command"
 local native = require "talus.native"
-local scenario = require "talus.sim.scenario"
+local parameters = require "talus.sim.parameters"
 local talus = require "talus"
 
 local MOST_POINTS, MOST_DECIMALS = 10000, 9
@@ -34,8 +34,8 @@ end
 ---@param range string
 local function addRange(texts, range)
   local fromText, toText, stepText = range:match "^(.-)%s*%.%.%s*([^:%s]*)%s*:?%s*(.*)$"
-  local from, to = scenario.parseNumber(fromText or ""), scenario.parseNumber(toText or "")
-  local step = (stepText or "") == "" and 1 or scenario.parseNumber(stepText)
+  local from, to = parameters.parseNumber(fromText or ""), parameters.parseNumber(toText or "")
+  local step = (stepText or "") == "" and 1 or parameters.parseNumber(stepText)
   local scale = from and to and step and step ~= 0 and scaleOf { from, to, step }
   if not scale or stepText == "" and scale > 1 then
     local form = "a range is whole numbers, as in -2..4, or has a step, as in 0..1:0.25; not %s"
@@ -52,7 +52,7 @@ end
 ---@param flag string `name=-2..4` or `name=a,b,c`
 ---@return talus.Sweep
 local function parseOne(params, flag)
-  local name, list = scenario.splitSetting(params, flag, "--sweep")
+  local name, list = parameters.splitSetting(params, flag, "--sweep")
   if not name then return command.misuse(list) end
   local texts, values, seen = {}, {}, {}
   for item in (list .. ","):gmatch "%s*(.-)%s*," do
@@ -64,7 +64,7 @@ local function parseOne(params, flag)
     end
   end
   for i, text in ipairs(texts) do
-    local value, refusal = scenario.parseValue(params, name, text)
+    local value, refusal = parameters.parseValue(params, name, text)
     if refusal then return command.misuse(refusal) end
     if seen[value] then command.misuse(("the sweep of %s has %s twice"):format(name, native.describe(value))) end
     values[i], seen[value] = value, true
@@ -79,7 +79,7 @@ end
 function sweep.parse(params, flags, settings)
   local sweeps, taken, size = {}, {}, 1
   for _, setting in ipairs(settings) do
-    taken[scenario.splitSetting(params, setting, "--set") or ""] = "also has a --set; leave one out"
+    taken[parameters.splitSetting(params, setting, "--set") or ""] = "also has a --set; leave one out"
   end
   for i, flag in ipairs(flags) do
     sweeps[i] = parseOne(params, flag)
