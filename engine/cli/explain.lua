@@ -26,7 +26,7 @@ end
 ---@param pack talus.Pack
 ---@param wanted? string An id, a section, or both as `abilities.lop`.
 ---@return string[] blocks
-local function select(pack, wanted)
+local function blocksOf(pack, wanted)
   local blocks, known = {}, {}
   for _, section in ipairs(native.declarationOf(pack).sections) do
     local isWhole = not wanted or wanted == section.key or wanted == section.name
@@ -58,6 +58,6 @@ return {
     if not ok then
       command.fail(talus.isError(pack) and (pack --[[@as talus.Error]]).message or tostring(pack))
     end
-    io.stdout:write(table.concat(select(pack, operands[2]), "\n"))
+    io.stdout:write(table.concat(blocksOf(pack, operands[2]), "\n"))
   end,
 }

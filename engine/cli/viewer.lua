@@ -10,15 +10,13 @@ local element = markup.element
 -- Of one step. More would only make the page slow.
 local MOST_LINES, MOST_CARDS = 2000, 200
 
----Of lists, tables with string keys, and scalars. It has no size limit, and is safe within a script element.
+---Of lists, tables with string keys, strings and numbers; false is null. It has no size limit, and is safe within a script element.
 ---@param value any
----@param isObject? boolean
 ---@return string
-local function json(value, isObject)
+local function json(value)
   if type(value) == "string" then return (native.quoteJson(value):gsub("<", "\\u003c")) end
   if type(value) ~= "table" then return type(value) == "number" and native.formatNumber(value) or "null" end
-  local items = {}
-  isObject = isObject or next(value) ~= nil and value[1] == nil
+  local items, isObject = {}, next(value) ~= nil and value[1] == nil
   for i, key in ipairs(native.keys(value)) do
     items[i] = (isObject and json(key) .. ":" or "") .. json(value[key])
   end

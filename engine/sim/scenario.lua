@@ -7,7 +7,7 @@ local talus = require "talus"
 
 ---@class talus.Scenario
 ---@field params? table<string, boolean|number|string> Defaults, which `--set` can change.
----@field setup fun(params: table): talus.Store Runs once for each worker.
+---@field setup fun(params: table): talus.Store Runs once for each worker, at each point of a sweep.
 ---@field trial fun(store: talus.Store, params: table): table<string, boolean|number|string>
 
 local FIELDS = { "params", "setup", "trial" }

@@ -54,7 +54,7 @@ function inspect.rows(grid)
   return rows
 end
 
----Keys that the state could not hold come last.
+---If any key has no order of its own, they all go by their text.
 ---@param source table
 ---@return any[]
 local function keysOf(source)

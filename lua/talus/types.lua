@@ -9,7 +9,7 @@
 ---@alias talus.GetState fun(): table
 ---@alias talus.ThunkFunction fun(dispatch: talus.Dispatch, getState: talus.GetState): ...
 ---@alias talus.Reaction fun(dispatch: talus.Dispatch, getState: talus.GetState, actionOrEvent: any): ...
----@alias talus.Subscriber fun(events: talus.Event[], cause: string)
+---@alias talus.Subscriber fun(events: talus.Event[], cause: "commit"|"undo"|"redo"|"restore"|"content")
 ---@alias talus.Scalar boolean|number|string|userdata
 
 ---@class talus.Thunk
@@ -61,7 +61,7 @@ function Store:onAction(actionType, reaction) end
 ---@return fun() remove
 function Store:onEvent(name, reaction) end
 
----Calls the subscriber after each commit. It can only look.
+---Calls the subscriber after each commit, undo, redo, restore or change of pack. It can only look.
 ---@param subscriber talus.Subscriber
 ---@return fun() unsubscribe
 function Store:subscribe(subscriber) end

@@ -1,4 +1,4 @@
--- The world's actions and selectors. The core performs them (engine/world).
+-- The world's actions and selectors, which the core performs (engine/world), and what a new store needs of it.
 local check = require "talus.check"
 local native = require "talus.native"
 local paths = require "talus.dsl.paths"
@@ -9,10 +9,10 @@ local reports = require "talus.dsl.reports"
 ---@field from? string A monster of the pack's, which gives defaults for the rest.
 ---@field name? string
 ---@field ancestry? string
----@field side? string `monsters` with `from`, and otherwise `party`.
+---@field side? string `monsters` with `from`, unless it joins the party; otherwise `party`.
 ---@field party? boolean Whether it joins `state.world.party`.
 ---@field disposition? "ally"|"neutral"|"hostile"
----@field level? integer
+---@field level? number
 ---@field attr? table<string, number> Before the ancestry's bonuses.
 ---@field inventory? table<string, integer>
 ---@field position? string|[number, number]
@@ -22,7 +22,7 @@ local reports = require "talus.dsl.reports"
 
 ---@alias talus.Stats table<"mod"|"max"|"derived", table<string, number>>
 
--- Any other field is passed on, for the game's slices.
+-- Fields that people are known to try. Any other is passed on, for the game's slices.
 local SLIPS = {
   { 1, 'write { id = "..." }' },
   { "type", 'a monster is named by "from"' },

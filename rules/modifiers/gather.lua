@@ -90,7 +90,7 @@ local function skillEntry(state, id, rank)
   return common.entry(state, "skills", id)
 end
 
----The same goes for an actor, and the world's entities.
+---A game may have no entities, so an unknown actor is a slip only if it has some.
 ---@param state table
 ---@param path string
 local function refuseUnknownActor(state, path)

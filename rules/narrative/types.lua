@@ -2,7 +2,7 @@
 ---@field ability string One of the six, such as `strength`.
 ---@field score? integer
 ---@field character? string For a story's check, in place of `score`.
----@field dc integer From 5 to 30, in fives.
+---@field dc? integer From 5 to 30, in fives. An obvious check needs none.
 ---@field modifiers? Skills.Modifier[]
 ---@field advantage? boolean|integer Whether there is any, or from how many sources.
 ---@field disadvantage? boolean|integer

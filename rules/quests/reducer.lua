@@ -1,4 +1,5 @@
--- `state.quests[id]` is a Quests.Progress, for every quest of the pack.
+-- `state.quests[id]` is a Quests.Progress, for every quest of the pack that the game began with, and
+-- any later one that has been started.
 local common = require "talus.rules.common"
 local selectors = require "talus.rules.quests.selectors"
 local talus = require "talus"

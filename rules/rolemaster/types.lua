@@ -21,6 +21,7 @@
 ---@field breakdown string
 ---@field dice Rolemaster.Die[]
 ---@field fumbleRange? integer
+---@field bonus? integer Of a retry.
 
 ---@alias Rolemaster.Card { summary: string, badges: string[] }
 

@@ -74,7 +74,7 @@ local function extreme(ofTwo, ofMore)
 end
 
 ---@type table<string, talus.Phraser>
-operators.VALUES = {
+local VALUES = {
   add = infix("plus", SUM, true),
   sub = infix("minus", SUM),
   mul = infix("times", PRODUCT, true),
@@ -140,9 +140,9 @@ function operators.value(wording, node)
   if node == native.null then return "nothing", ATOM end
   if type(node) == "number" then return native.formatNumber(node), ATOM end
   if type(node) ~= "table" then return type(node) == "string" and '"' .. node .. '"' or tostring(node), ATOM end
-  if node[1] ~= nil or not next(node) then return operators.VALUES.list(wording, node, node) end
-  local name = operatorOf(node, operators.VALUES)
-  return operators.VALUES[name](wording, node[name], node)
+  if node[1] ~= nil or not next(node) then return VALUES.list(wording, node, node) end
+  local name = operatorOf(node, VALUES)
+  return VALUES[name](wording, node[name], node)
 end
 
 ---To stand among the words of a sentence.
@@ -181,7 +181,7 @@ local function junction(needsAll)
 end
 
 ---@type table<string, talus.TestPhraser>
-operators.TESTS = {
+local TESTS = {
   all = junction(true),
   any = junction(false),
   eq = comparison("is", "is not"),
@@ -216,8 +216,8 @@ operators.TESTS = {
 function operators.test(wording, node, isDenied)
   isDenied = isDenied or false
   if type(node) == "boolean" then return tostring(node ~= isDenied) end
-  local name = operatorOf(node, operators.TESTS)
-  return operators.TESTS[name](wording, node[name], isDenied)
+  local name = operatorOf(node, TESTS)
+  return TESTS[name](wording, node[name], isDenied)
 end
 
 return operators

@@ -119,8 +119,7 @@ end
 ---@param rule table
 ---@return string
 local function describeRule(wording, rule)
-  local function given(name) return rule[name] ~= native.null and rule[name] or nil end
-  local on, when = given "on", rule.when
+  local on, when = rule.on ~= native.null and rule.on, rule.when
   local words = (when == nil or when == native.null) and programs.effects(wording, rule["then"])
     or ("if %s, %s"):format(operators.test(wording, when), programs.effects(wording, rule["then"], true))
   if on then
