@@ -1,5 +1,4 @@
 -- The files that commands read and write. Whatever goes wrong with one ends the program.
-
 local command = require "talus.cli.command"
 local native = require "talus.native"
 local script = require "talus.sim.script"

@@ -10,7 +10,8 @@ local element = markup.element
 -- Of one step. More would only make the page slow.
 local MOST_LINES, MOST_CARDS = 2000, 200
 
----Of lists, tables with string keys, strings and numbers; false is null. It has no size limit, and is safe within a script element.
+---Of lists, tables with string keys, strings and numbers; false is null. It has no size limit, and is safe
+---within a script element.
 ---@param value any
 ---@return string
 local function json(value)

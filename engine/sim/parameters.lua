@@ -1,5 +1,4 @@
 -- A scenario's parameters, and their values as they are typed on the command line.
-
 local native = require "talus.native"
 local suggest = require "talus.suggest"
 local talus = require "talus"

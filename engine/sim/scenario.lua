@@ -58,7 +58,7 @@ end
 ---@param loaded talus.Scenario
 ---@param params table
 ---@return talus.Store
-function scenario.setUp(loaded, params)
+local function setUp(loaded, params)
   local store = loaded.setup(params)
   if not native.isStore(store) then check.refuse(store, "what setup returns", "a store from talus.createStore") end
   return store
@@ -80,7 +80,7 @@ end
 function scenario.prepare(path, source, ...)
   local loaded = scenario.load(path, source)
   local params = assert(parameters.of(loaded, { ... }))
-  return scenario.setUp(loaded, params), loaded.trial, params, sample
+  return setUp(loaded, params), loaded.trial, params, sample
 end
 
 return scenario

@@ -1,7 +1,5 @@
 local addRoutes = require "talus.routes"
 local check = require "talus.check"
-local tables = require "talus.tables"
-
 local dialect = require "talus.dsl.dialect"
 local history = require "talus.history"
 local listeners = require "talus.listeners"
@@ -11,6 +9,7 @@ local odds = require "talus.odds"
 local recording = require "talus.recording"
 local saves = require "talus.saves"
 local slices = require "talus.slice"
+local tables = require "talus.tables"
 local world = require "talus.world"
 
 ---@class talus.Limits

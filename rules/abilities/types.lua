@@ -9,7 +9,6 @@ return {
   ACT = "abilities/act",
   LEARN = "abilities/learn",
   FORGET = "abilities/forget",
-
   -- Events, with `source`, `target`, and `ability` or `item`.
   USED = "abilities/used",
   ITEM_USED = "abilities/itemUsed",

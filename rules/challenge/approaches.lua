@@ -1,5 +1,4 @@
 -- Finding the approach that a caller names, by its ids or by a result, and refusing what names none.
-
 local form = require "talus.rules.form"
 local ranges = require "talus.rules.challenge.ranges"
 local talus = require "talus"

@@ -1,5 +1,4 @@
 -- What an entity wears and bears, which modifies both its checks and its stats.
-
 local common = require "talus.rules.common"
 local talus = require "talus"
 

@@ -1,5 +1,4 @@
 -- Finding a story's records by id, and how each stands now.
-
 local check = require "talus.rules.narrative.check"
 local common = require "talus.rules.common"
 local form = require "talus.rules.form"

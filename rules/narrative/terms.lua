@@ -1,5 +1,4 @@
 -- The words and numbers that the system fixes.
-
 return {
   ABILITIES = { "strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma" },
   DCS = { 5, 10, 15, 20, 25, 30 },
