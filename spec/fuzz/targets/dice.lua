@@ -9,8 +9,8 @@ return {
     local isRead, cup = common.try(talus.dice, text)
     if not isRead then return end
     local isRolled, total = common.try(store.dispatch, store, function() return cup:roll().total end)
-    -- The odds of a large pool are refused only after ten million steps.
-    if not isRolled or #text > 16 or text:find "%d%d%d" then return end
+    -- The odds of a large pool are refused after ten million steps, which take a minute in this build.
+    if not isRolled or #text > 16 or text:find "%d%d[%ddD]" then return end
     local isKnown, odds = common.try(cup.odds, cup)
     assert(not isKnown or odds.residual > 0 or odds.p[total], "a roll had no chance")
   end,
