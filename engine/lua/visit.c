@@ -42,8 +42,11 @@ static bool fire(talus_visit *v, const talus_hook *hook) {
   if (!store->forgives) return run_in_frame(lv, hook);
   const size_t traced = store->traced;
   const talus_savepoint savepoint = talus_store_savepoint(&store->core);
-  if (!run_in_frame(lv, hook))
+  const talus_scratch_mark mark = talus_scratch_start(&v->ev);
+  if (!run_in_frame(lv, hook)) {
+    talus_scratch_end(&v->ev, mark); // After the rollback, its weight would be given back twice.
     return talus_lua_forgive(lv->L, store, &savepoint, traced) || talus_lua_host_failed(lv);
+  }
   talus_queue_forgive(&store->core, savepoint.jobs);
   return true;
 }

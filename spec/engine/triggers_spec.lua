@@ -166,6 +166,21 @@ return {
     lu.assertEquals({ failures, state.world.entities.ada.conditions.afraid }, { 1 })
   end,
 
+  ["with onRuleError a maximum that fails gives its memory back once"] = function()
+    local long = { length = { concat = { ("x"):rep(10000) } } }
+    local focus, failures = { id = "focus", max = B.div(long, B.ref("flags.divisor", 1)) }, 0
+    local store, state = world.new(
+      { rules = { resources = { focus } } },
+      { onRuleError = function() failures = failures + 1 end }
+    )
+    store:dispatch(apply { op = "setFlag", flag = "divisor", value = 0 })
+    store:dispatch(function(dispatch)
+      dispatch(apply(afflict("ada", "afraid", 1)))
+      dispatch(apply(hurt("ada", 1)))
+    end)
+    lu.assertEquals({ failures, state.world.entities.ada.res.hp }, { 1, 11 })
+  end,
+
   ["a hook may despawn its own bearer"] = function()
     local function vanish(args) return { { op = "dispatch", action = World.despawn(args.id) } } end
     local dialect =
