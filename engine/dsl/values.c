@@ -74,7 +74,10 @@ static bool copy(talus_evaluation *ev, talus_value value, int levels, talus_valu
   if (levels <= 0) return talus_budget_pass(ev->budget, TALUS_LIMIT_DEPTH);
   if (value.kind == TALUS_GRID) {
     talus_dsl_read_keys(ev, value.node);
-    return talus_tree_copy(ev->budget, value, levels, made);
+    const uint64_t built = ev->budget->built;
+    bool ok = talus_tree_copy(ev->budget, value, levels, made);
+    ev->scratch->weight += ev->budget->built - built;
+    return ok;
   }
   talus_table *twin = talus_scratch_spend(ev, TALUS_NODE_WEIGHT)
                           ? talus_table_new(ev->heap, value.table->count)

@@ -222,6 +222,17 @@ return {
     end
   end,
 
+  ["a program's copy of a grid is given back, as that of a table is"] = function()
+    local slice = talus.slice { name = "level", scope = "root", initial = { map = talus.grid(30, 30) } }
+    local store = talus.createStore { slices = { slice }, limits = { memory = 100000 } }
+    local count = talus.dsl.expression { length = { list = { { ref = "level.map" } } } }
+    store:dispatch(function()
+      for _ = 1, 20 do
+        lu.assertEquals(count:evaluate(), 1)
+      end
+    end)
+  end,
+
   ["work on a whole grid costs steps"] = function()
     local store, s = support.store({ map = talus.grid(30, 30) }, { limits = { steps = 200 } })
     for _, work in ipairs { function() s.map:fill(0) end, function() s.map:read() end, function() talus.grid(30, 30) end } do
