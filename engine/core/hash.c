@@ -34,8 +34,11 @@ static talus_hash hash_pair(talus_hash a, talus_hash b) {
   return hash_words(TAG_PAIR, (const uint64_t[]){a.low, a.high, b.low, b.high}, 4);
 }
 
+static talus_hash hash_value(talus_value value);
+
+// Entries are summed, so a table needs no sorting.
 static void add_entry(talus_hash *sum, talus_key key, talus_hash value) {
-  talus_hash entry = hash_pair(talus_hash_value(talus_key_value(key)), value);
+  talus_hash entry = hash_pair(hash_value(talus_key_value(key)), value);
   sum->low += entry.low;
   sum->high += entry.high;
 }
@@ -44,7 +47,7 @@ static talus_hash hash_table(const talus_table *table) {
   talus_hash sum = {0, 0};
   for (uint32_t i = 0; i < table->used; i++) {
     talus_entry entry = table->entries[i];
-    if (entry.value.kind != TALUS_NIL) add_entry(&sum, entry.key, talus_hash_value(entry.value));
+    if (entry.value.kind != TALUS_NIL) add_entry(&sum, entry.key, hash_value(entry.value));
   }
   return hash_words(TAG_TABLE, (const uint64_t[]){table->count, sum.low, sum.high}, 3);
 }
@@ -52,12 +55,12 @@ static talus_hash hash_table(const talus_table *table) {
 static talus_hash hash_grid(const talus_grid *grid) {
   talus_hash sum = {0, 0};
   for (uint32_t i = 0; i < talus_grid_size(grid); i++) {
-    add_entry(&sum, talus_whole_key(i), talus_hash_value(grid->cells[i]));
+    add_entry(&sum, talus_whole_key(i), hash_value(grid->cells[i]));
   }
   return hash_words(TAG_GRID, (const uint64_t[]){grid->width, grid->height, sum.low, sum.high}, 4);
 }
 
-talus_hash talus_hash_value(talus_value value) {
+static talus_hash hash_value(talus_value value) {
   uint64_t bits = 0;
   switch (value.kind) {
   case TALUS_FALSE: return hash_words(TAG_FALSE, &bits, 1);

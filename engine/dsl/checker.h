@@ -86,10 +86,6 @@ void talus_compile_predicate(talus_compiler *c, const talus_json *node, talus_fo
 // An expression where a list is expected, so a bare list will do too.
 void talus_compile_list(talus_compiler *c, const talus_json *node, talus_form *form);
 
-// An expression that must give a value of that type, which may be NULL for any.
-void talus_compile_typed(talus_compiler *c, const talus_type *type, const talus_json *node,
-                         talus_form *form);
-
 // For forms that have been compiled: an operator, and an expression that must give that type.
 void talus_lint_operator(talus_compiler *c, const talus_form *form);
 void talus_lint_result(talus_compiler *c, const talus_type *type, const talus_form *form);

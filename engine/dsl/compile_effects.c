@@ -9,6 +9,8 @@ enum { RULE_ON, RULE_WHEN, RULE_THEN };
 static const talus_type effects_type = {.kind = TALUS_TYPE_EFFECTS};
 
 static void compile_block(talus_compiler *c, const talus_json *node, talus_form *form);
+static void compile_typed(talus_compiler *c, const talus_type *type, const talus_json *node,
+                          talus_form *form);
 
 static int compare_members(const void *a, const void *b) {
   return talus_key_compare(talus_string_key((*(const talus_json *const *)a)->key),
@@ -28,7 +30,7 @@ static void compile_object(talus_compiler *c, const talus_type *type, const talu
   for (size_t i = 0; i < count; i++) {
     if (type->keys && !type->is_literal)
       talus_check_id(c->checker, type->keys, talus_at_key(members[i]), members[i]->key);
-    talus_compile_typed(c, type->of, members[i], &form->operands[i]);
+    compile_typed(c, type->of, members[i], &form->operands[i]);
   }
 }
 
@@ -36,12 +38,12 @@ static void compile_items(talus_compiler *c, const talus_type *type, const talus
                           talus_form *form) {
   *form = (talus_form){.code = TALUS_FORM_LIST, .source = node};
   if (!talus_compile_operands(c, form, node->count)) return;
-  TALUS_JSON_EACH (item, node)
-    talus_compile_typed(c, type->of, item, &form->operands[item->position]);
+  TALUS_JSON_EACH (item, node) compile_typed(c, type->of, item, &form->operands[item->position]);
 }
 
-void talus_compile_typed(talus_compiler *c, const talus_type *type, const talus_json *node,
-                         talus_form *form) {
+// An expression that must give a value of that type, which may be NULL for any.
+static void compile_typed(talus_compiler *c, const talus_type *type, const talus_json *node,
+                          talus_form *form) {
   talus_type_kind kind = type ? type->kind : TALUS_TYPE_ANY;
   bool is_data = !talus_json_is_container(node) || (type && type->is_literal) ||
                  (kind == TALUS_TYPE_MAP && !talus_json_is(node, TALUS_JSON_OBJECT));
@@ -71,7 +73,7 @@ static void compile_field(talus_compiler *c, const talus_type *type, const talus
   } else if (kind == TALUS_TYPE_EFFECTS) {
     compile_block(c, node, form);
   } else {
-    talus_compile_typed(c, type, node, form);
+    compile_typed(c, type, node, form);
   }
 }
 

@@ -157,7 +157,8 @@ void talus_lua_push_traceback(lua_State *L, int index) {
   }
 }
 
-int talus_lua_on_error(lua_State *L) {
+// The message handler of every dispatch. It makes an error of anything but a table.
+static int on_error(lua_State *L) {
   lua_settop(L, 1);
   if (!lua_istable(L, 1)) {
     if (!lua_isstring(L, 1) && !luaL_callmeta(L, 1, "__tostring")) {
@@ -277,7 +278,7 @@ void talus_lua_open_errors(lua_State *L) {
   lua_newtable(L);
   talus_lua_set_functions(L, metamethods);
   talus_lua_set_shared(L, TALUS_SHARED_ERROR_METATABLE);
-  talus_lua_push_function(L, talus_lua_on_error, 0);
+  talus_lua_push_function(L, on_error, 0);
   talus_lua_set_shared(L, TALUS_SHARED_ON_ERROR);
   talus_lua_set_functions(L, functions);
 }

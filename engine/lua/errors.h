@@ -15,9 +15,6 @@ _Noreturn void talus_lua_raise_at(lua_State *L, const char *prefix);
 
 bool talus_lua_is_error(lua_State *L, int index);
 
-// The message handler of every dispatch. It makes an error of anything but a table.
-int talus_lua_on_error(lua_State *L);
-
 // Raises the value on top again, after cleaning up.
 _Noreturn void talus_lua_raise_again(lua_State *L, talus_runtime *runtime);
 

@@ -38,17 +38,14 @@ static int announce(lua_State *L) {
   return 0;
 }
 
-void talus_lua_announce_travel(lua_State *L, const char *cause) {
+// announce(store, cause)
+static int native_announce(lua_State *L) {
+  const char *cause = luaL_checkstring(L, 2);
   const talus_lua_store *self = talus_lua_check_store(L);
-  if (!self->has_subscribers || self->is_quiet) return;
+  if (!self->has_subscribers || self->is_quiet) return 0;
   talus_lua_push_store_function(L, 1, announce);
   lua_pushstring(L, cause);
   lua_call(L, 1, 0);
-}
-
-// announce(store, cause)
-static int native_announce(lua_State *L) {
-  talus_lua_announce_travel(L, luaL_checkstring(L, 2));
   return 0;
 }
 

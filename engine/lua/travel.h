@@ -13,9 +13,6 @@
 // subscriber. `name` is the method's.
 talus_lua_store *talus_lua_check_at_rest(lua_State *L, const char *name, bool only_looks);
 
-// Tells the subscribers of the store that is the first argument. May raise.
-void talus_lua_announce_travel(lua_State *L, const char *cause);
-
 // The steps that a recording adds to an outermost dispatch, before it and just before it commits.
 talus_step talus_lua_start_recorded, talus_lua_finish_recorded;
 

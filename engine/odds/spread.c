@@ -81,7 +81,8 @@ void talus_spread_add(talus_reckoning *r, talus_spread *to, const talus_spread *
   talus_spread_add_sum(r, to, a, &(talus_spread){0, 1, &(double){1}}, weight);
 }
 
-void talus_spread_convolve(talus_reckoning *r, talus_spread *to, const talus_spread *a) {
+// Makes `*to` that of its sum with `a`.
+static void convolve(talus_reckoning *r, talus_spread *to, const talus_spread *a) {
   talus_spread sum = {0};
   talus_spread_add_sum(r, &sum, to, a, 1);
   talus_spread_free(r, to);
@@ -111,8 +112,8 @@ talus_spread talus_spread_part(talus_reckoning *r, const talus_spread *s, int64_
 talus_spread talus_spread_times(talus_reckoning *r, const talus_spread *s, int64_t times) {
   if (!times) return talus_spread_even(r, 0, 0);
   talus_spread sum = talus_spread_times(r, s, times / 2);
-  talus_spread_convolve(r, &sum, &sum);
-  if (times % 2) talus_spread_convolve(r, &sum, s);
+  convolve(r, &sum, &sum);
+  if (times % 2) convolve(r, &sum, s);
   return sum;
 }
 
@@ -125,7 +126,7 @@ talus_spread talus_spread_chain(talus_reckoning *r, const talus_spread *again,
   double left = 1;
   while (left > TALUS_NEGLIGIBLE && talus_reckon(r, 0)) {
     talus_spread_add(r, &sum, &link, 1);
-    talus_spread_convolve(r, &link, again);
+    convolve(r, &link, again);
     left *= chance;
   }
   talus_spread_free(r, &link);

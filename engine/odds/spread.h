@@ -43,9 +43,6 @@ void talus_spread_add(talus_reckoning *r, talus_spread *to, const talus_spread *
 void talus_spread_add_sum(talus_reckoning *r, talus_spread *to, const talus_spread *a,
                           const talus_spread *b, double weight);
 
-// Makes `*to` that of its sum with `a`.
-void talus_spread_convolve(talus_reckoning *r, talus_spread *to, const talus_spread *a);
-
 // The rest give a spread that the caller owns.
 
 talus_spread talus_spread_even(talus_reckoning *r, int64_t low, int64_t high);
