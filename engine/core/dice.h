@@ -11,6 +11,11 @@ void talus_dice_free(talus_store *store);
 // Makes a stream ready for one roll within a transaction. A NULL name is the main stream.
 bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source);
 
+// After changes have been undone or redone, since some may have named a stream.
+static inline void talus_dice_recount_streams(talus_store *store) {
+  store->streams.count = 1 + store->stream_numbers->count;
+}
+
 // Restarts every stream. On failure, roll back.
 bool talus_dice_reseed(talus_store *store, uint64_t seed);
 

@@ -5,46 +5,6 @@
 #include "core/dice.h"
 #include "core/journal.h"
 
-enum { EDIT_WEIGHT = 96 };
-
-static uint64_t held_weight(const talus_totals *totals) {
-  return totals->state_weight + totals->log_weight;
-}
-
-bool talus_edit_make(talus_store *store, const talus_savepoint *start, talus_edit *edit) {
-  *edit = (talus_edit){.count = store->journal.count - start->changes, .totals = start->totals};
-  if (edit->count)
-    edit->changes = talus_heap_allocate(store->heap, edit->count * sizeof *edit->changes);
-  if (edit->count && !edit->changes) return false;
-  for (size_t i = 0; i < edit->count; i++)
-    edit->changes[i] = talus_change_retain(&store->journal.items[start->changes + i]);
-  // What it built, and what it removed.
-  uint64_t before = held_weight(&start->totals), after = held_weight(&store->totals);
-  edit->weight =
-      EDIT_WEIGHT + store->budget.built - start->built + (before > after ? before - after : 0);
-  return true;
-}
-
-void talus_edit_free(talus_heap *heap, talus_edit *edit) {
-  for (size_t i = 0; i < edit->count; i++) talus_change_release(heap, &edit->changes[i]);
-  talus_heap_free(heap, edit->changes, edit->count * sizeof *edit->changes);
-}
-
-void talus_edit_flip(talus_store *store, talus_edit *edit) {
-  talus_changes_exchange(store, edit->changes, edit->count, edit->is_undone);
-  talus_totals other = edit->totals;
-  // Faces that were forced in between are still to come.
-  if (other.forced_end != store->totals.forced_end) {
-    other.next_forced = store->totals.next_forced;
-    other.forced_end = store->totals.forced_end;
-  }
-  edit->totals = store->totals;
-  store->totals = other;
-  edit->is_undone = !edit->is_undone;
-  store->streams.count = 1 + store->stream_numbers->count;
-  store->span++;
-}
-
 static void drop_newest(talus_history *history, talus_heap *heap) {
   talus_edit *edit = &history->edits.items[--history->edits.count];
   history->weight -= edit->weight;
@@ -66,7 +26,7 @@ static void trim(talus_store *store) {
   talus_history *history = &store->history;
   while (history->first < history->edits.count &&
          (history->edits.count - history->first > history->limit ||
-          history->weight + held_weight(&store->totals) > store->budget.limits.memory)) {
+          history->weight + talus_held_weight(&store->totals) > store->budget.limits.memory)) {
     (history->first < history->next ? drop_oldest : drop_newest)(history, store->heap);
   }
 }
@@ -89,7 +49,7 @@ void talus_history_add(talus_store *store, const talus_savepoint *start) {
   if (!has_changed(store, start)) {
     // It may still have named a stream, which the steps on either side know nothing of.
     talus_journal_undo(store, start->changes);
-    store->streams.count = 1 + store->stream_numbers->count;
+    talus_dice_recount_streams(store);
     return;
   }
   while (history->edits.count > history->next) drop_newest(history, store->heap);

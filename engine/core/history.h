@@ -1,28 +1,9 @@
-// History: the latest transactions, kept so that they can be undone and redone.
-//
-// Undoing exchanges what a transaction replaced with what it wrote, and so does redoing. Either
-// costs what the transaction changed. The store is at rest for the talus_history_ calls.
+// History: the latest transactions, kept as edits so that they can be undone and redone.
+// The store is at rest for these calls.
 #ifndef TALUS_HISTORY_H
 #define TALUS_HISTORY_H
 
-#include "core/store.h"
-
-// Some changes, apart from the journal. It holds what is on their other side.
-struct talus_edit {
-  talus_change *changes;
-  size_t count;
-  talus_totals totals;
-  uint64_t weight;
-  bool is_undone;
-};
-
-// Of all that has changed since `start`, which the journal keeps too. On failure, sets
-// `heap->error`.
-bool talus_edit_make(talus_store *store, const talus_savepoint *start, talus_edit *edit);
-void talus_edit_free(talus_heap *heap, talus_edit *edit);
-
-// Undoes or redoes it. The store is just as the last of those left it. Can't fail.
-void talus_edit_flip(talus_store *store, talus_edit *edit);
+#include "core/edit.h"
 
 // For talus_store_commit. Without the memory to keep the transaction, it forgets the earlier ones.
 void talus_history_add(talus_store *store, const talus_savepoint *start);

@@ -53,7 +53,7 @@ void talus_store_rollback(talus_store *store, const talus_savepoint *savepoint) 
   talus_queue_truncate(store, savepoint->jobs, savepoint->events);
   store->totals = savepoint->totals;
   store->budget.built = savepoint->built;
-  store->streams.count = 1 + store->stream_numbers->count;
+  talus_dice_recount_streams(store);
   store->span++;
 }
 
@@ -61,7 +61,7 @@ bool talus_store_check(talus_store *store, const talus_savepoint *start) {
   talus_budget *budget = &store->budget;
   if (!talus_budget_check(budget)) return false;
   // Whatever was replaced or dropped is still held by the journal.
-  uint64_t held = start->totals.state_weight + start->totals.log_weight + budget->built;
+  uint64_t held = talus_held_weight(&start->totals) + budget->built;
   bool shrank = store->totals.state_weight < start->totals.state_weight;
   return held <= budget->limits.memory || shrank || !budget->built ||
          talus_budget_pass(budget, TALUS_LIMIT_MEMORY);

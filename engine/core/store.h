@@ -1,8 +1,8 @@
 // The store: state, dice, log and queue, and the transactions that change them together.
 //
 // It knows nothing of actions or reducers; the binding drives it. Its parts are worked on through
-// journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h, history.h, snapshot.h and
-// checkpoint.h.
+// journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h, edit.h, history.h, snapshot.h,
+// checkpoint.h and witness.h.
 #ifndef TALUS_STORE_H
 #define TALUS_STORE_H
 
@@ -36,6 +36,10 @@ typedef struct {
   uint64_t oracle_draws; // By this an oracle knows which of its draws have been rolled back.
   uint32_t next_forced, forced_end;
 } talus_totals;
+
+static inline uint64_t talus_held_weight(const talus_totals *totals) {
+  return totals->state_weight + totals->log_weight;
+}
 
 typedef struct {
   talus_totals totals;

@@ -1,5 +1,29 @@
 #include "dsl/checker.h"
 
+void *talus_checker_allocate(talus_checker *checker, size_t size) {
+  if (checker->faults->is_halted) return NULL;
+  void *block = talus_arena_allocate(checker->arena, size);
+  talus_faults_require(checker->faults, block);
+  return block;
+}
+
+const void *talus_checker_recall(const talus_checker *checker, const talus_table *numbers,
+                                 const talus_string *text) {
+  talus_value number = talus_table_field(numbers, text);
+  return number.kind ? checker->parsed.items[(size_t)number.number] : NULL;
+}
+
+void talus_checker_remember(talus_checker *checker, talus_table *numbers, const talus_string *text,
+                            const void *parsed) {
+  talus_heap *heap = checker->arena->heap;
+  if (talus_faults_require(checker->faults,
+                           talus_vector_reserve(heap, &checker->parsed, 1) &&
+                               talus_table_put(heap, numbers, talus_string_key(text),
+                                               talus_number((double)checker->parsed.count)))) {
+    checker->parsed.items[checker->parsed.count++] = parsed;
+  }
+}
+
 // What a message calls the node: `"amount"`, or `an item of "tags"`.
 static talus_hint subject_of(const talus_json *node) {
   const talus_json *parent = node - node->parent;

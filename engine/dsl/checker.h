@@ -1,7 +1,7 @@
 // What the files that check and compile share:
 //
 //   pack.c             shelves a pack's entries, and then has each checked
-//   check.c            checks data against its type
+//   check.c            checks data against its type, and keeps the checker's memory
 //   compile.c          compiles expressions and predicates
 //   compile_effects.c  compiles effects and rules
 //   compile_path.c     parses a path, and checks what is known of it

@@ -210,27 +210,3 @@ void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const
       .dialect = pack->dialect, .faults = faults, .shelves = pack->shelves, .knows_every_id = true};
   talus_check(&checker, type, node);
 }
-
-void *talus_checker_allocate(talus_checker *checker, size_t size) {
-  if (checker->faults->is_halted) return NULL;
-  void *block = talus_arena_allocate(checker->arena, size);
-  talus_faults_require(checker->faults, block);
-  return block;
-}
-
-const void *talus_checker_recall(const talus_checker *checker, const talus_table *numbers,
-                                 const talus_string *text) {
-  talus_value number = talus_table_field(numbers, text);
-  return number.kind ? checker->parsed.items[(size_t)number.number] : NULL;
-}
-
-void talus_checker_remember(talus_checker *checker, talus_table *numbers, const talus_string *text,
-                            const void *parsed) {
-  talus_heap *heap = checker->arena->heap;
-  if (talus_faults_require(checker->faults,
-                           talus_vector_reserve(heap, &checker->parsed, 1) &&
-                               talus_table_put(heap, numbers, talus_string_key(text),
-                                               talus_number((double)checker->parsed.count)))) {
-    checker->parsed.items[checker->parsed.count++] = parsed;
-  }
-}

@@ -134,10 +134,12 @@ static int open_module(lua_State *L) {
   talus_lua_open_json(L);
   talus_lua_open_packs(L);
   talus_lua_open_programs(L);
+  talus_lua_open_reflection(L);
   talus_lua_open_visits(L);
   talus_lua_open_worlds(L);
   talus_lua_open_travel(L);
   talus_lua_open_saves(L);
+  talus_lua_open_recording(L);
   talus_lua_open_restoring(L);
   talus_lua_open_rehearsals(L);
   return 1;

@@ -214,7 +214,6 @@ void talus_lua_open_packs(lua_State *L) {
       {"compile", native_compile},        {"isPack", native_is_pack},
       {"addFault", native_add_fault},     {NULL, NULL}};
   talus_lua_set_functions(L, functions);
-  talus_lua_open_reflection(L);
   talus_lua_define_class(L, &dialect_class, dialect_metamethods);
   talus_lua_define_class(L, &talus_pack_class, metamethods);
   lua_newtable(L);

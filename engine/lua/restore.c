@@ -38,7 +38,7 @@ static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
   store->budget = usual;
   store->budget.limits.steps += usual.limits.steps / 1000 * lv->visit.world->entities->count;
   ok = ok && (!has_other_pack || talus_world_complete(&lv->visit)) &&
-       (store->totals.state_weight + store->totals.log_weight <= usual.limits.memory ||
+       (talus_held_weight(&store->totals) <= usual.limits.memory ||
         talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY));
   store->budget.limits = usual.limits;
   if (ok) {

@@ -1,10 +1,9 @@
-// What lua/talus/saves.lua and recording.lua are built on.
+// What lua/talus/saves.lua is built on. Recordings use its tagged JSON too.
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "core/hash.h"
-#include "core/history.h"
 #include "core/snapshot.h"
 #include "lua/arguments.h"
 #include "lua/export.h"
@@ -132,40 +131,6 @@ static int native_fingerprint(lua_State *L) {
   return 1;
 }
 
-// setRecorder(store, recorder): it is called with each outermost action, and with none if that is
-// about to commit. Starting one clears the history.
-static int native_set_recorder(lua_State *L) {
-  talus_lua_store *self = talus_lua_check_at_rest(L, "record", lua_isnoneornil(L, 2));
-  lua_settop(L, 2);
-  const talus_totals *totals = &self->core.totals;
-  if (!lua_isnil(L, 2) && totals->next_forced < totals->forced_end) {
-    talus_lua_fail(L, TALUS_NOT_ALLOWED,
-                   "forced dice are not recorded; use them up, or force none, before recording");
-  }
-  self->is_recording = !lua_isnil(L, 2);
-  if (self->is_recording) talus_history_clear(&self->core);
-  talus_lua_set_slot_of(L, 1, TALUS_SLOT_RECORDER);
-  return 0;
-}
-
-static int native_is_recording(lua_State *L) {
-  lua_pushboolean(L, talus_lua_check_store(L)->is_recording);
-  return 1;
-}
-
-void talus_lua_start_recorded(lua_State *L, talus_transaction *t) {
-  if (t->kind == TALUS_ACTION_INVALID) return;
-  talus_lua_push_slot(L, TALUS_SLOT_RECORDER);
-  lua_pushvalue(L, TALUS_ACTION_INDEX);
-  lua_call(L, 1, 0);
-}
-
-void talus_lua_finish_recorded(lua_State *L, talus_transaction *t) {
-  (void)t;
-  talus_lua_push_slot(L, TALUS_SLOT_RECORDER);
-  lua_call(L, 0, 0);
-}
-
 void talus_lua_open_saves(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"save", native_save},
@@ -173,8 +138,6 @@ void talus_lua_open_saves(lua_State *L) {
       {"decodeTagged", native_decode_tagged},
       {"checksum", native_checksum},
       {"fingerprint", native_fingerprint},
-      {"setRecorder", native_set_recorder},
-      {"isRecording", native_is_recording},
       {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);

@@ -1,7 +1,8 @@
 // Moving a store through time:
 //
 //   travel.c     undo, redo and forks
-//   saves.c      saves, and the hooks of a recording
+//   saves.c      writing and decoding a save
+//   recording.c  the hooks of a recording
 //   restore.c    restoring a save, and changing the pack
 //   rehearsal.c  previews and odds, which are run and then rolled back
 #ifndef TALUS_LUA_TRAVEL_H
@@ -21,6 +22,7 @@ talus_table *talus_lua_check_decoded(lua_State *L, int index);
 
 void talus_lua_open_travel(lua_State *L);
 void talus_lua_open_saves(lua_State *L);
+void talus_lua_open_recording(lua_State *L);
 void talus_lua_open_restoring(lua_State *L);
 void talus_lua_open_rehearsals(lua_State *L);
 

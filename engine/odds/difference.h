@@ -5,7 +5,7 @@
 #ifndef TALUS_ODDS_DIFFERENCE_H
 #define TALUS_ODDS_DIFFERENCE_H
 
-#include "core/history.h"
+#include "core/edit.h"
 
 typedef struct {
   uint64_t path;

@@ -3,10 +3,9 @@
 #include <stdlib.h>
 
 #include "lua/harness.h"
+#include "sim/nursery.h"
 
-enum { LARGEST_BATCH = 256, BATCHES_PER_THREAD = 64, CACHE_LINE = 128, NURSERY_KILOBYTES = 128 };
-
-enum { SPARES_FOR_LUA = 32 }; // Times as many as the core keeps.
+enum { LARGEST_BATCH = 256, BATCHES_PER_THREAD = 64, CACHE_LINE = 128 };
 
 // Sampled trials can show a leak only if some follow each other in one Lua state.
 enum { SMALLEST_SAMPLED_BATCH = 16 };
@@ -78,14 +77,6 @@ static int play_trials(lua_State *L) {
   }
 }
 
-// What setup made lasts, and what a trial makes does not. Collecting the young in small lots keeps
-// their memory in the cache, however large the world is.
-static void tune_collector(lua_State *L) {
-  lua_gc(L, LUA_GCCOLLECT);
-  const int percent = 100 * NURSERY_KILOBYTES / (lua_gc(L, LUA_GCCOUNT) + 1);
-  lua_gc(L, LUA_GCGEN, percent < 1 ? 1 : percent > 100 ? 100 : percent, 0);
-}
-
 // Returns what stays on the stack.
 static int prepare(lua_State *L) {
   talus_worker *worker = take_worker(L);
@@ -107,7 +98,7 @@ static int prepare(lua_State *L) {
   worker->guard.trial = 0;
   if (!is_ready) return lua_error(L);
   talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
-  tune_collector(L);
+  talus_nursery_start(L);
   lua_newtable(L);
   return SAMPLES;
 }
@@ -160,28 +151,11 @@ static void gather(talus_run *run) {
   fail(run, trial, run->fault.message);
 }
 
-// Each collection of the young frees as many small blocks as the next trials will ask for.
-static void *allocate(void *blocks, void *block, size_t old_size, size_t new_size) {
-  if (new_size) return talus_heap_try(blocks, block, block ? old_size : 0, new_size);
-  talus_heap_free(blocks, block, old_size);
-  return NULL;
-}
-
-static void *ask_system(void *unused, void *block, size_t old_size, size_t new_size) {
-  (void)unused;
-  (void)old_size;
-  if (new_size) return realloc(block, new_size);
-  free(block);
-  return NULL;
-}
-
 static bool open_worker(talus_worker *worker, talus_run *run) {
   *worker = (talus_worker){.run = run,
                            .guard = {.most_instructions = run->plan.most_instructions,
                                      .last_wanted = &run->last_wanted}};
-  talus_heap_init(&worker->blocks, ask_system, NULL);
-  worker->blocks.most_spares *= SPARES_FOR_LUA;
-  worker->L = lua_newstate(allocate, &worker->blocks);
+  worker->L = talus_nursery_new_state(&worker->blocks);
   return worker->L;
 }
 

@@ -1,0 +1,40 @@
+#include "core/edit.h"
+
+#include "core/dice.h"
+#include "core/journal.h"
+
+enum { EDIT_WEIGHT = 96 };
+
+bool talus_edit_make(talus_store *store, const talus_savepoint *start, talus_edit *edit) {
+  *edit = (talus_edit){.count = store->journal.count - start->changes, .totals = start->totals};
+  if (edit->count)
+    edit->changes = talus_heap_allocate(store->heap, edit->count * sizeof *edit->changes);
+  if (edit->count && !edit->changes) return false;
+  for (size_t i = 0; i < edit->count; i++)
+    edit->changes[i] = talus_change_retain(&store->journal.items[start->changes + i]);
+  // What it built, and what it removed.
+  uint64_t before = talus_held_weight(&start->totals), after = talus_held_weight(&store->totals);
+  edit->weight =
+      EDIT_WEIGHT + store->budget.built - start->built + (before > after ? before - after : 0);
+  return true;
+}
+
+void talus_edit_free(talus_heap *heap, talus_edit *edit) {
+  for (size_t i = 0; i < edit->count; i++) talus_change_release(heap, &edit->changes[i]);
+  talus_heap_free(heap, edit->changes, edit->count * sizeof *edit->changes);
+}
+
+void talus_edit_flip(talus_store *store, talus_edit *edit) {
+  talus_changes_exchange(store, edit->changes, edit->count, edit->is_undone);
+  talus_totals other = edit->totals;
+  // Faces that were forced in between are still to come.
+  if (other.forced_end != store->totals.forced_end) {
+    other.next_forced = store->totals.next_forced;
+    other.forced_end = store->totals.forced_end;
+  }
+  edit->totals = store->totals;
+  store->totals = other;
+  edit->is_undone = !edit->is_undone;
+  talus_dice_recount_streams(store);
+  store->span++;
+}
