@@ -28,10 +28,9 @@ static talus_table *add_table(talus_heap *heap, talus_table *parent, const char 
 // A fork's state has one already.
 static bool find_clock(talus_store *store) {
   const talus_heap *heap = store->heap;
-  store->clock = talus_table_get_named(heap, store->state, "clock", strlen("clock")).table;
+  store->clock = talus_table_get_named(heap, store->state, "clock").table;
   if (!store->clock) return false;
-  store->scheduled =
-      talus_table_get_named(heap, store->clock, "scheduled", strlen("scheduled")).table;
+  store->scheduled = talus_table_get_named(heap, store->clock, "scheduled").table;
   store->turn_key = talus_string_key(talus_string_find(heap, "turn", strlen("turn")));
   return true;
 }

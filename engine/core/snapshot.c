@@ -100,9 +100,7 @@ bool talus_snapshot_take(talus_store *store, talus_table *snapshot) {
 
 // Nil unless the value is a table that has it.
 static talus_value part(const talus_store *store, talus_value table, const char *name) {
-  return table.kind == TALUS_TABLE
-             ? talus_table_get_named(store->heap, table.table, name, strlen(name))
-             : talus_nil();
+  return talus_table_get_named(store->heap, talus_table_in(table), name);
 }
 
 // It leaves room to count on.

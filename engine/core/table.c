@@ -133,9 +133,9 @@ void talus_table_destroy(talus_heap *heap, talus_table *table) {
 }
 
 talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
-                                  const char *name, size_t length) {
-  const talus_string *string = talus_string_find(heap, name, length);
-  return string ? talus_table_get(table, talus_string_key(string)) : talus_nil();
+                                  const char *name) {
+  const talus_string *string = table ? talus_string_find(heap, name, strlen(name)) : NULL;
+  return string ? talus_table_field(table, string) : talus_nil();
 }
 
 static void count_cleared_key(talus_table *table, talus_key key) {

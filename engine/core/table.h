@@ -49,8 +49,9 @@ static inline talus_value talus_table_get(const talus_table *table, talus_key ke
   return entry ? entry->value : talus_nil();
 }
 
+// The same by a name, which is looked up each time. The table may be NULL.
 talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
-                                  const char *name, size_t length);
+                                  const char *name);
 
 // Exchanges `*value` with what is at `key`, ownership and all. Nil clears. Homes are left alone.
 // Returns false, with `heap->error` set and nothing changed, if the table could not grow.

@@ -18,7 +18,8 @@ static bool add_text(talus_budget *budget, talus_buffer *out, const char *text) 
 static talus_value child(const talus_heap *heap, talus_value parent, const char *name,
                          size_t length) {
   if (parent.kind != TALUS_TABLE) return talus_nil();
-  talus_value value = talus_table_get_named(heap, parent.table, name, length);
+  const talus_string *key = talus_string_find(heap, name, length);
+  talus_value value = key ? talus_table_field(parent.table, key) : talus_nil();
   if (value.kind != TALUS_NIL || !length || length > LONGEST_POSITION) return value;
   int64_t position = 0;
   for (size_t i = 0; i < length; i++) {

@@ -106,6 +106,11 @@ static inline bool talus_is_node(talus_value value) {
   return value.kind >= TALUS_TABLE;
 }
 
+// NULL unless it is a table.
+static inline talus_table *talus_table_in(talus_value value) {
+  return value.kind == TALUS_TABLE ? value.table : NULL;
+}
+
 // False for NaN too.
 static inline bool talus_is_storable(double number) {
   return number >= -(double)TALUS_MAX_WHOLE && number <= (double)TALUS_MAX_WHOLE;

@@ -15,11 +15,11 @@ bool talus_witness_note(talus_store *store, const char *kind, const talus_value 
   talus_string *name = ok ? talus_string_intern(heap, kind, strlen(kind)) : NULL;
   ok = name && talus_table_append(heap, note, talus_string_value(name));
   // Not the transaction's budget: to be watched must change nothing.
-  talus_budget budget = talus_budget_start(heap, (talus_limits){0, UINT64_MAX, UINT64_MAX});
+  talus_budget budget = talus_budget_unlimited(heap);
   for (size_t i = 0; ok && i < count; i++) {
     talus_value copy;
-    ok = talus_tree_copy(&budget, values[i].kind ? values[i] : (talus_value){.kind = TALUS_NULL},
-                         TALUS_MAX_DEPTH, &copy) &&
+    ok = talus_tree_copy(&budget, values[i].kind ? values[i] : talus_null(), TALUS_MAX_DEPTH,
+                         &copy) &&
          talus_table_append(heap, note, copy);
   }
   if (ok) return talus_table_append(heap, store->notes, talus_node_value(&note->node));

@@ -196,7 +196,7 @@ static void check_event_name(talus_checker *checker, const talus_json *node) {
     return;
   }
   talus_hint full = talus_hint_of("%s%s", prefix, name->bytes);
-  if (talus_table_get_named(checker->arena->heap, events, full.text, strlen(full.text)).kind) {
+  if (talus_table_get_named(checker->arena->heap, events, full.text).kind) {
     talus_faults_add(checker->faults, talus_as_warning(talus_at_value(node)),
                      talus_hint_of("did you mean \"%s\"?", full.text).text,
                      "only an \"emit\" of that name will fire this");

@@ -176,14 +176,10 @@ static talus_sort check_sort(walk w, talus_sort sort) {
   return TALUS_SORT_ANY;
 }
 
-static bool is_creature(talus_name name) {
-  return name == TALUS_NAME_ACTOR || name == TALUS_NAME_TARGET;
-}
-
 static void check_unknown_root(walk w) {
   const talus_compiler *c = w.compiler;
   const talus_dialect *dialect = c->checker->dialect;
-  if (is_creature(w.step->name)) {
+  if (talus_name_is_creature(w.step->name)) {
     bool has_actor = talus_table_has_item(c->program->type->binds,
                                           talus_string_value(dialect->words[TALUS_WORD_ACTOR]));
     complain(w, true,
@@ -208,7 +204,8 @@ static void check_unknown_root(walk w) {
   bool is_slip = guess.nearest && (!shape || would_fit(rest, shape));
   if (guess.nearest && rest.step < rest.end && !shape) {
     talus_name name = talus_name_of(guess.nearest);
-    if (is_creature(name)) is_slip = talus_shapes_find(&dialect->members, rest.step->text);
+    if (talus_name_is_creature(name))
+      is_slip = talus_shapes_find(&dialect->members, rest.step->text);
     if (name == TALUS_NAME_PARTY) is_slip = rest.step->position;
   }
   complain(w, !is_slip, talus_guess_hint(&guess), "root or binding");
@@ -222,12 +219,13 @@ static talus_sort check(walk w, const talus_path *path) {
   }
   const talus_table *binds = c->program->type->binds;
   if (binds && talus_table_has_item(binds, talus_string_value(root->text)))
-    return check_sort(onward(w), is_creature(root->name) ? TALUS_SORT_ENTITY : TALUS_SORT_ANY);
+    return check_sort(onward(w),
+                      talus_name_is_creature(root->name) ? TALUS_SORT_ENTITY : TALUS_SORT_ANY);
   if (root->name == TALUS_NAME_PARTY) return check_sort(onward(w), TALUS_SORT_PARTY);
   const talus_shape *shape = talus_shapes_find(&c->checker->dialect->roots, root->text);
   if (!shape) {
     check_unknown_root(w);
-    return is_creature(root->name) ? check_entity(onward(w)) : TALUS_SORT_ANY;
+    return talus_name_is_creature(root->name) ? check_entity(onward(w)) : TALUS_SORT_ANY;
   }
   return is_dotted_id(w, shape, path) ? TALUS_SORT_ANY : check_shape(onward(w), shape);
 }
@@ -237,7 +235,7 @@ bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *f
   if (!path) path = parse(c->checker, node);
   form->path = path;
   const talus_table *binds = c->program->type->binds;
-  c->program->reads_world |= !path || !binds || is_creature(path->steps[0].name) ||
+  c->program->reads_world |= !path || !binds || talus_name_is_creature(path->steps[0].name) ||
                              !talus_table_has_item(binds, talus_string_value(path->steps[0].text));
   if (path && c->checker->shelves)
     form->sort = check((walk){c, node, path->steps, path->steps + path->count}, path);

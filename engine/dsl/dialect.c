@@ -7,15 +7,11 @@
 // The library has checked the declaration, so a part that is not as expected reads as absent.
 
 static talus_value part(const talus_dialect *d, const talus_table *table, const char *name) {
-  return table ? talus_table_get_named(d->arena.heap, table, name, strlen(name)) : talus_nil();
-}
-
-static talus_table *as_table(talus_value value) {
-  return value.kind == TALUS_TABLE ? value.table : NULL;
+  return talus_table_get_named(d->arena.heap, table, name);
 }
 
 static talus_table *table_part(const talus_dialect *d, const talus_table *table, const char *name) {
-  return as_table(part(d, table, name));
+  return talus_table_in(part(d, table, name));
 }
 
 static talus_string *text_part(const talus_dialect *d, const talus_table *table, const char *name) {
@@ -38,7 +34,7 @@ static uint32_t count_of(const talus_table *table) {
 }
 
 static talus_table *item(const talus_table *list, uint32_t position) {
-  return as_table(talus_table_item(list, position));
+  return talus_table_in(talus_table_item(list, position));
 }
 
 static bool number_name(talus_dialect *d, talus_table *numbers, const talus_string *name,

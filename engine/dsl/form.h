@@ -105,6 +105,10 @@ extern const char *const talus_names[TALUS_NAME_COUNT];
 
 talus_name talus_name_of(const talus_string *text);
 
+static inline bool talus_name_is_creature(talus_name name) {
+  return name == TALUS_NAME_ACTOR || name == TALUS_NAME_TARGET;
+}
+
 typedef struct {
   talus_string *text;
   talus_key position; // The key in a list that it stands for, if it is a number.

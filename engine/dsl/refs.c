@@ -15,8 +15,7 @@ static inline bool open_root(talus_evaluation *ev, const talus_path *path, talus
   const talus_value value = binding           ? binding->cursor.value
                             : ev->scope.given ? talus_table_field(ev->scope.given, root->text)
                                               : talus_nil();
-  bool is_creature = root->name == TALUS_NAME_ACTOR || root->name == TALUS_NAME_TARGET;
-  if (is_creature && role == TALUS_ROLE_DATA && value.kind == TALUS_STRING)
+  if (talus_name_is_creature(root->name) && role == TALUS_ROLE_DATA && value.kind == TALUS_STRING)
     role = TALUS_ROLE_ENTITY;
   *cursor = (talus_cursor){role, value};
   return !is_missing(cursor) || ev->surroundings->open(ev, path, cursor);
@@ -94,9 +93,7 @@ static bool fail_without_root(talus_evaluation *ev, const talus_form *form) {
   const talus_string *root = form->path->steps[0].text;
   talus_guess guess = talus_guess_start(root);
   guess_root(ev, &guess);
-  talus_name name = form->path->steps[0].name;
-  bool is_creature = name == TALUS_NAME_ACTOR || name == TALUS_NAME_TARGET;
-  const char *advice = is_creature
+  const char *advice = talus_name_is_creature(form->path->steps[0].name)
                            ? "bind it to an entity's id; in a pack, only some programs have one"
                        : ev->surroundings->names(ev, TALUS_ROLE_DATA)
                            ? "bind it, or give the slice of that name scope = \"root\""

@@ -288,8 +288,6 @@ void talus_lua_open_dice(lua_State *L) {
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &source_class, source_metamethods);
   talus_lua_define_class(L, &cup_class, cup_metamethods);
-  lua_newtable(L);
-  talus_lua_set_functions(L, cup_methods);
-  lua_setfield(L, -2, "__index");
+  talus_lua_set_methods(L, cup_methods);
   lua_pop(L, 2);
 }

@@ -71,13 +71,13 @@ bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step) {
   return lua_pcall(L, 2, LUA_MULTRET, t->handler) == LUA_OK;
 }
 
-static void raise_reported(lua_State *L, talus_transaction *t) {
+void talus_lua_raise_reported(lua_State *L, talus_transaction *t) {
   (void)t;
   talus_lua_raise(L);
 }
 
 bool talus_lua_report(lua_State *L, talus_transaction *t) {
-  return talus_lua_protect(L, t, raise_reported);
+  return talus_lua_protect(L, t, talus_lua_raise_reported);
 }
 
 static void trace(lua_State *L, talus_transaction *t) {
@@ -115,7 +115,7 @@ static bool run_nested(lua_State *L, talus_transaction *t) {
 // The frame is not on the step's own stack: Lua code can still run after an error has left that.
 static bool drain(lua_State *L, talus_transaction *t) {
   talus_activity *activity = &t->store->runtime->activity, outer = *activity;
-  t->deferred = (talus_frame){.outer = &t->frame, .format = "settle of %s", .store = t->store};
+  t->deferred = talus_lua_deferred_frame(t);
   activity->frame = &t->deferred;
   activity->nesting--; // Deferred work is not nested in what queued it.
   bool ok = talus_lua_protect(L, t, talus_lua_drain);

@@ -56,6 +56,17 @@ int talus_lua_run_step(lua_State *L);
 
 bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step);
 
+// The same within a step, from whose stack the transaction's handler can't be reached.
+static inline bool talus_lua_protect_within(lua_State *L, talus_transaction *t, talus_step *step) {
+  const int outer = t->handler;
+  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
+  t->handler = lua_gettop(L);
+  bool ok = talus_lua_protect(L, t, step);
+  lua_remove(L, t->handler);
+  t->handler = outer;
+  return ok;
+}
+
 // `traced` is what the store had at the savepoint.
 void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint, size_t traced);
 
@@ -63,7 +74,10 @@ void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint
 bool talus_lua_forgive(lua_State *L, talus_lua_store *self, const talus_savepoint *savepoint,
                        size_t traced);
 
-// Makes a Lua error of the one that the core has just reported. Always false.
+// Raises the error that the core has just reported.
+talus_step talus_lua_raise_reported;
+
+// Makes a Lua error of it instead. Always false.
 bool talus_lua_report(lua_State *L, talus_transaction *t);
 
 // Pushes the action's type, or nil. A view at `index` is replaced by a plain copy. May raise.
@@ -87,8 +101,12 @@ void talus_lua_open_builtins(lua_State *L);
 talus_step talus_lua_queue_later, talus_lua_queue_action_reactions, talus_lua_run_scheduled;
 talus_step talus_lua_attempt;
 
-// Runs the queue and the settle thunks until nothing is left to do.
+// Runs the queue and the settle thunks until nothing is left to do, in the frame `deferred`.
 talus_step talus_lua_drain;
+
+static inline talus_frame talus_lua_deferred_frame(const talus_transaction *t) {
+  return (talus_frame){.outer = &t->frame, .format = "settle of %s", .store = t->store};
+}
 
 // Calls each subscriber, and fails with what any of them raised. It leaves the activity at rest.
 bool talus_lua_tell_subscribers(lua_State *L, talus_transaction *t, const char *cause);

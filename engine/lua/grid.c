@@ -152,8 +152,7 @@ static int grid_write(lua_State *L) {
   talus_lua_spend_on_cells(L, runtime, count);
   // All are checked first, since nothing rolls a loose grid back.
   const size_t mark = runtime->held.count;
-  talus_budget budget =
-      talus_budget_start(&runtime->heap, (talus_limits){0, UINT64_MAX, UINT64_MAX});
+  talus_budget budget = talus_budget_unlimited(&runtime->heap);
   const talus_value values =
       talus_lua_import_held(L, runtime, 2, &budget, TALUS_MAX_DEPTH, "values");
   bool ok = values.kind == TALUS_TABLE && values.table->count == count;

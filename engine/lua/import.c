@@ -64,7 +64,7 @@ bool talus_lua_import_key(lua_State *L, talus_runtime *runtime, int index, talus
 
 static bool import_userdata(importer *im, int index, talus_value *value) {
   if (lua_touserdata(im->L, index) == im->runtime->null) {
-    *value = (talus_value){.kind = TALUS_NULL};
+    *value = talus_null();
     return true;
   }
   talus_node *node = talus_lua_to_node(im->L, index);

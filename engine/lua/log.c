@@ -1,15 +1,8 @@
 #include "lua/log.h"
 
-#include <string.h>
-
 #include "lua/arguments.h"
 #include "lua/export.h"
 #include "lua/import.h"
-
-static talus_value option(const talus_heap *heap, talus_value options, const char *name) {
-  if (options.kind != TALUS_TABLE) return talus_nil();
-  return talus_table_get_named(heap, options.table, name, strlen(name));
-}
 
 typedef struct {
   talus_value template, data, options, badges, audience;
@@ -34,8 +27,8 @@ talus_wording *talus_lua_import_wording(lua_State *L, talus_runtime *runtime, ta
                  talus_lua_import_held(L, runtime, first, budget, TALUS_MAX_DEPTH, "template")};
   p.data = talus_lua_import_held(L, runtime, first + 1, budget, TALUS_MAX_DEPTH, "data");
   p.options = talus_lua_import_held(L, runtime, first + 2, budget, TALUS_MAX_DEPTH, "options");
-  p.badges = option(heap, p.options, "badges");
-  p.audience = option(heap, p.options, "audience");
+  p.badges = talus_table_get_named(heap, talus_table_in(p.options), "badges");
+  p.audience = talus_table_get_named(heap, talus_table_in(p.options), "audience");
   const char *fault = fault_of(&p);
   if (fault) talus_lua_fail(L, TALUS_INVALID_ACTION, "a message's %s", fault);
   if (data) *data = p.data;

@@ -216,8 +216,6 @@ void talus_lua_open_packs(lua_State *L) {
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &dialect_class, dialect_metamethods);
   talus_lua_define_class(L, &talus_pack_class, metamethods);
-  lua_newtable(L);
-  talus_lua_set_functions(L, methods);
-  lua_setfield(L, -2, "__index");
+  talus_lua_set_methods(L, methods);
   lua_pop(L, 2);
 }

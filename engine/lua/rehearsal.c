@@ -50,14 +50,8 @@ static void play(lua_State *L, talus_transaction *t) {
 static bool try_to_play(lua_State *L, rehearsal *r) {
   talus_activity *activity = &r->t.store->runtime->activity;
   const talus_activity outer = *activity;
-  const int handler = r->t.handler;
-  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
-  r->t.handler = lua_gettop(L);
-  r->t.deferred =
-      (talus_frame){.outer = &r->t.frame, .format = "settle of %s", .store = r->t.store};
-  bool ok = talus_lua_protect(L, &r->t, play);
-  lua_remove(L, r->t.handler);
-  r->t.handler = handler;
+  r->t.deferred = talus_lua_deferred_frame(&r->t);
+  bool ok = talus_lua_protect_within(L, &r->t, play);
   *activity = outer;
   return ok;
 }

@@ -1,7 +1,5 @@
 // Restoring a save, and changing the pack. Each is two calls, so that nothing can fail once the
 // store has changed: the first finds what Lua will return, and the second commits.
-#include <string.h>
-
 #include "core/dice.h"
 #include "core/draft.h"
 #include "core/history.h"
@@ -59,8 +57,7 @@ static int native_inspect_save(lua_State *L) {
   talus_lua_store *self = talus_lua_check_at_rest(L, "restore", false);
   talus_runtime *runtime = self->runtime;
   talus_heap *heap = &runtime->heap;
-  talus_value state =
-      talus_table_get_named(heap, talus_lua_check_decoded(L, SAVE), "state", strlen("state"));
+  talus_value state = talus_table_get_named(heap, talus_lua_check_decoded(L, SAVE), "state");
   luaL_argcheck(L, state.kind == TALUS_TABLE, SAVE, "expected a state");
   luaL_checktype(L, SLICES, LUA_TTABLE);
   const talus_world *world = talus_lua_push_other_world(L, self, PACK);

@@ -94,6 +94,12 @@ void talus_lua_define_class(lua_State *L, const talus_class *class, const luaL_R
   lua_rawsetp(L, LUA_REGISTRYINDEX, class);
 }
 
+void talus_lua_set_methods(lua_State *L, const luaL_Reg *methods) {
+  lua_newtable(L);
+  talus_lua_set_functions(L, methods);
+  lua_setfield(L, -2, "__index");
+}
+
 static void *new_instance(lua_State *L, const talus_class *class, bool has_user_value) {
   const void **object = talus_lua_new_userdata(L, class->size, has_user_value);
   memset((void *)object, 0, class->size);

@@ -121,6 +121,9 @@ typedef struct {
 // Makes the class's metatable, and leaves it on the stack.
 void talus_lua_define_class(lua_State *L, const talus_class *class, const luaL_Reg *metamethods);
 
+// Gives the metatable on top an `__index` of these.
+void talus_lua_set_methods(lua_State *L, const luaL_Reg *methods);
+
 // Pushes an instance that is zero but for its class.
 void *talus_lua_new(lua_State *L, const talus_class *class);
 void *talus_lua_new_with_user_value(lua_State *L, const talus_class *class);

@@ -17,10 +17,14 @@
 // As far as the entities of the world, and the messages of the log.
 enum { LEVELS_WITH_LINES = 4 };
 
-static void push_word(lua_State *L, uint64_t word) {
+typedef struct {
   char text[17];
-  snprintf(text, sizeof text, "%016" PRIx64, word);
-  lua_pushstring(L, text);
+} hex_word;
+
+static hex_word hex_of(uint64_t word) {
+  hex_word hex;
+  snprintf(hex.text, sizeof hex.text, "%016" PRIx64, word);
+  return hex;
 }
 
 static int push_text(lua_State *L, talus_runtime *runtime, talus_value value, int levels,
@@ -52,9 +56,8 @@ static int native_save(lua_State *L) {
   talus_value save = talus_lua_import_held(L, runtime, 2, &budget, TALUS_MAX_DEPTH, "header");
   if (!talus_snapshot_take(&self->core, save.table)) talus_lua_raise(L);
   talus_key key;
-  char text[17];
-  snprintf(text, sizeof text, "%016" PRIx64, checksum_of(L, runtime, save.table, &key));
-  talus_string *checksum = talus_string_intern(&runtime->heap, text, strlen(text));
+  const hex_word hex = hex_of(checksum_of(L, runtime, save.table, &key));
+  talus_string *checksum = talus_string_intern(&runtime->heap, hex.text, strlen(hex.text));
   if (!checksum || !talus_table_put(&runtime->heap, save.table, key, talus_string_value(checksum)))
     talus_lua_raise(L);
   return push_text(L, runtime, save, LEVELS_WITH_LINES, mark);
@@ -121,13 +124,13 @@ static int native_checksum(lua_State *L) {
   talus_key key;
   uint64_t checksum = checksum_of(L, runtime, talus_lua_check_decoded(L, 1), &key);
   talus_lua_let_go(runtime, mark);
-  push_word(L, checksum);
+  lua_pushstring(L, hex_of(checksum).text);
   return 1;
 }
 
 static int native_fingerprint(lua_State *L) {
   const talus_lua_pack *self = talus_lua_check_self(L, &talus_pack_class);
-  push_word(L, talus_pack_fingerprint(self->pack));
+  lua_pushstring(L, hex_of(talus_pack_fingerprint(self->pack)).text);
   return 1;
 }
 

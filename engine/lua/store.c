@@ -321,10 +321,8 @@ void talus_lua_open_stores(lua_State *L) {
   };
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &talus_store_class, metamethods);
-  lua_newtable(L);
-  talus_lua_set_functions(L, methods);
-  lua_pushvalue(L, -1);
-  lua_setfield(L, -4, "storeMethods"); // The library adds the rest.
-  lua_setfield(L, -2, "__index");
+  talus_lua_set_methods(L, methods);
+  (void)lua_getfield(L, -1, "__index");
+  lua_setfield(L, -3, "storeMethods"); // The library adds the rest.
   lua_pop(L, 1);
 }

@@ -2,23 +2,9 @@
 
 #include "lua/native.h"
 
-// A step within the step that is running.
 static bool protect(talus_lua_visit *lv, talus_step *step, const void *errand) {
-  lua_State *L = lv->L;
-  talus_transaction *t = lv->transaction;
-  const int outer = t->handler;
-  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
-  t->handler = lua_gettop(L);
-  t->errand = errand;
-  bool ok = talus_lua_protect(L, t, step);
-  lua_remove(L, t->handler);
-  t->handler = outer;
-  return ok || talus_lua_host_failed(lv);
-}
-
-static void raise_reported(lua_State *L, talus_transaction *t) {
-  (void)t;
-  talus_lua_raise(L);
+  lv->transaction->errand = errand;
+  return talus_lua_protect_within(lv->L, lv->transaction, step) || talus_lua_host_failed(lv);
 }
 
 // A failure leaves its Lua error on top, made while the hook is still in the chain.
@@ -29,7 +15,8 @@ static bool run_in_frame(talus_lua_visit *lv, const talus_hook *hook) {
   activity->nesting++;
   bool ok = talus_budget_dispatch(lv->visit.ev.budget, activity->nesting) &&
             talus_world_run_hook(&lv->visit, hook);
-  if (!ok && lv->runtime->heap.error.code != TALUS_HOST_ERROR) protect(lv, raise_reported, NULL);
+  if (!ok && lv->runtime->heap.error.code != TALUS_HOST_ERROR)
+    protect(lv, talus_lua_raise_reported, NULL);
   activity->nesting--;
   activity->frame = frame.outer;
   return ok;

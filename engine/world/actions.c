@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "world/parts.h"
 
 talus_table *talus_world_subject(talus_visit *v, const talus_table *action) {
@@ -65,8 +63,7 @@ const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT] = {
 };
 
 const talus_string *talus_world_action_type(const talus_world *world, talus_table *action) {
-  const talus_value type =
-      talus_table_get_named(world->pack->arena.heap, action, "type", strlen("type"));
+  const talus_value type = talus_table_get_named(world->pack->arena.heap, action, "type");
   bool is_ours =
       type.kind == TALUS_STRING && talus_type_field(&world->pack->dialect->actions, type.string);
   return is_ours ? type.string : NULL;

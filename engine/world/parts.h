@@ -28,10 +28,6 @@ static inline talus_value talus_world_get(talus_visit *v, talus_table *table, ta
                : talus_nil();
 }
 
-static inline talus_table *talus_table_in(talus_value value) {
-  return value.kind == TALUS_TABLE ? value.table : NULL;
-}
-
 static inline talus_table *talus_world_part(talus_visit *v, talus_table *table, talus_term term) {
   return talus_table_in(talus_world_get(v, table, term));
 }

@@ -1,5 +1,4 @@
 #include <math.h>
-#include <string.h>
 
 #include "world/parts.h"
 
@@ -12,7 +11,7 @@ enum { REPORT_WEIGHT = 256 };
 #define TEXT(name, text) text,
 
 static talus_value part(const talus_heap *heap, talus_value table, const char *name) {
-  return talus_table_get_named(heap, table.table, name, strlen(name));
+  return talus_table_get_named(heap, table.table, name);
 }
 
 bool talus_reports_read(talus_heap *heap, talus_table *declaration,

@@ -1,6 +1,4 @@
 // A world that comes from a save: its form can't be trusted, and its pack may have been another.
-#include <string.h>
-
 #include "core/snapshot.h"
 #include "world/parts.h"
 
@@ -96,10 +94,8 @@ static void note_action(inspection *in, talus_value action) {
 // Whether the clock is sound is for the core to say.
 static void note_scheduled(inspection *in, talus_table *state) {
   talus_heap *heap = in->v->ev.heap;
-  talus_table *clock = talus_table_in(talus_table_get_named(heap, state, "clock", strlen("clock")));
-  const talus_table *turns =
-      clock ? talus_table_in(talus_table_get_named(heap, clock, "scheduled", strlen("scheduled")))
-            : NULL;
+  const talus_table *clock = talus_table_in(talus_table_get_named(heap, state, "clock"));
+  const talus_table *turns = talus_table_in(talus_table_get_named(heap, clock, "scheduled"));
   for (uint32_t i = 0; turns && i < turns->used; i++) {
     const talus_table *list = talus_table_in(turns->entries[i].value);
     for (uint32_t j = 0; list && j < list->used; j++) note_action(in, list->entries[j].value);
