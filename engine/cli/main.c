@@ -4,11 +4,10 @@
 #include "cli/line.h"
 #include "cli/process.h"
 #include "lua/embedded.h"
-
 #include "sim/module.h"
 #include "sim/trial.h"
 
-extern const talus_embedded talus_embedded_cli[], talus_embedded_library[];
+extern const talus_embedded talus_embedded_cli[];
 
 // `talus.cli.library`: the library's sources, by path.
 static int open_library(lua_State *L) {
@@ -27,7 +26,6 @@ static int start(lua_State *L) {
   lua_pushcfunction(L, talus_trial_open_state);
   lua_call(L, 0, 0);
   talus_lua_preload_embedded(L, talus_embedded_cli);
-
   talus_lua_preload_function(L, "talus.sim.runner", luaopen_talus_sim_runner);
   talus_lua_preload_function(L, "talus.cli.line", luaopen_talus_cli_line);
   talus_lua_preload_function(L, "talus.cli.process", luaopen_talus_cli_process);

@@ -48,7 +48,6 @@ static bool find_or_add_stream(talus_store *store, const talus_string *name, uin
 bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source) {
   if (store->oracle) {
     store->oracle->stream = stream ? talus_seed_of_text(stream->bytes, stream->length) : 0;
-
     *source = (talus_source){.budget = &store->budget, .oracle = store->oracle};
     return true;
   }

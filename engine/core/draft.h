@@ -6,6 +6,8 @@
 //
 // Calls that return false have set `heap->error`, with a path that leads from the slot being
 // written, or for talus_draft_close from the state.
+//
+// draft.c writes, and rehome.c closes.
 #ifndef TALUS_DRAFT_H
 #define TALUS_DRAFT_H
 

@@ -10,6 +10,7 @@
 #define TALUS_PRINTF(string, first) __attribute__((format(printf, string, first)))
 // For what makes a message or is seldom done, so that it doesn't swell the frame of a recursion.
 #define TALUS_COLD __attribute__((cold, noinline))
+// For what is common, but would swell such a frame too.
 #define TALUS_APART __attribute__((noinline))
 #define TALUS_INLINE __attribute__((always_inline)) static inline
 #else

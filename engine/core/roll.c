@@ -1,6 +1,5 @@
 #include "core/roll.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/number.h"

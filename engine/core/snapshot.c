@@ -7,7 +7,6 @@
 
 #include "core/dice.h"
 #include "core/draft.h"
-#include "core/journal.h"
 #include "core/log.h"
 
 // A word is written in hexadecimal, since JSON's numbers can't hold it.

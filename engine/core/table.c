@@ -241,7 +241,6 @@ void talus_table_sort(talus_heap *heap, talus_table *table) {
     qsort(table->entries, table->used, sizeof(talus_entry), compare_entries);
   }
   table->sorted = table->used;
-
   rebuild_index(table);
 }
 

@@ -196,7 +196,6 @@ static void check_unknown_root(walk w) {
   if (c->program->type->binds) talus_guess_try_items(&guess, c->program->type->binds);
   talus_guess_try(&guess, dialect->words[TALUS_WORD_PARTY]);
   talus_guess_try_keys(&guess, c->checker->arena->heap, dialect->roots.numbers);
-
   c->checker->faults->guess_work += guess.work;
 
   walk rest = onward(w);

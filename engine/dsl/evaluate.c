@@ -1,5 +1,4 @@
 #include <math.h>
-#include <string.h>
 
 #include "core/dice.h"
 #include "core/number.h"

@@ -1,9 +1,9 @@
 // Evaluating programs: values and intents out, and nothing written but the dice.
 //
-//   values.c    reads, copies and compares the values that programs see
+//   values.c    keeps the scratch, words errors, and reads, copies and compares values
 //   refs.c      follows paths
 //   evaluate.c  evaluates expressions and predicates
-//   effects.c   evaluates effects into intents
+//   effects.c   evaluates effects into intents, and checks those made by hand
 //
 // A call that returns false has set `heap->error`, blaming a node of the program where it can.
 // Values that come out are borrowed: from the state, the program or the scratch.

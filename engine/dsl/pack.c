@@ -106,7 +106,6 @@ static void shelve_section(talus_pack *pack, talus_unchecked found) {
   }
   TALUS_JSON_EACH (entry, found.node) {
     const talus_json *id = talus_json_member(entry, pack->dialect->words[TALUS_WORD_ID]);
-
     if (!id || id->kind != TALUS_JSON_STRING) continue;
     const talus_json *name = talus_json_member(entry, pack->dialect->words[TALUS_WORD_NAME]);
     if (!name || name->kind != TALUS_JSON_STRING) name = id;

@@ -4,6 +4,8 @@
 // Make one, add its documents, check or compile it once, and then look at its faults. If there are
 // no errors among them it is ready, and never changes again. Entries are read from the documents:
 // the `note` of a node that was declared as a program is its talus_program.
+//
+// locate.c follows a path into a pack. For the other files, see checker.h.
 #ifndef TALUS_DSL_PACK_H
 #define TALUS_DSL_PACK_H
 

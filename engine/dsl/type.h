@@ -54,7 +54,6 @@ typedef struct talus_type {
   const struct talus_type *of;   // The items, the values of a map, or what an expression gives.
   const struct talus_type *keys; // Of a map; or NULL.
   const struct talus_type *fields;
-
 } talus_type;
 
 // NULL if there is none.

@@ -1,6 +1,5 @@
 #include "lua/arguments.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "core/number.h"

@@ -181,7 +181,6 @@ static int64_t roll(lua_State *L, const cup *self, bool keep_dice) {
 
 static int cup_call(lua_State *L) {
   const cup *self = talus_lua_metamethod_self(L, &cup_class);
-
   talus_lua_push_number(L, (double)roll(L, self, false));
   return 1;
 }

@@ -183,7 +183,6 @@ static bool prepare(lua_State *L, talus_transaction *t) {
   check_may_dispatch(L, t->store);
   t->kind = talus_lua_classify(L, runtime, TALUS_ACTION_INDEX);
   if (t->kind == TALUS_ACTION_NOTHING) return false;
-
   if (t->kind == TALUS_ACTION_PLAIN || t->kind == TALUS_ACTION_THUNK) {
     t->frame.name = talus_lua_intern(L, runtime, -1);
     if (!t->frame.name) talus_lua_raise(L);

@@ -1,11 +1,11 @@
 // The way of a dispatch, shared by the files that make it up:
 //
-//   dispatch.c  makes each one a transaction, and hands it to middleware
-//   route.c     runs a thunk, or a plain action's reducers and thunks
-//   builtins.c  does what the talus/ actions ask
-//   world_steps.c does the same for those of the world and of programs
-//   deferred.c  queues and runs reactions, later work and scheduled actions
-//   notify.c    tells subscribers of a commit
+//   dispatch.c     makes each one a transaction, and hands it to middleware
+//   route.c        runs a thunk, or a plain action's reducers and thunks
+//   builtins.c     does what the talus/ actions ask
+//   world_steps.c  does the same for those of the world and of programs
+//   deferred.c     queues and runs reactions, later work and scheduled actions
+//   notify.c       tells subscribers of a commit
 //
 // Once a transaction has begun, an error must not jump past its clean-up. So a function here that
 // returns bool never raises: it gives false, with the error on top of the stack. The game's

@@ -156,7 +156,6 @@ void talus_lua_open_log(lua_State *L) {
       {"peekMessage", native_peek_message},
       {"readMessage", native_read_message},
       {"render", native_render},
-
       {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);

@@ -5,7 +5,7 @@
 #include "core/log.h"
 #include "lua/store.h"
 
-// Their places on the stack can be read whether or not the caller passed so many.
+// They are within the stack that any C function is given, so those not passed can be read as nil.
 enum { TALUS_MOST_WRITER_VALUES = 16 };
 
 // Imports, checks and holds the template, data and options that are on the stack from `first` up.

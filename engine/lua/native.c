@@ -3,7 +3,6 @@
 #include "core/number.h"
 #include "lua/arguments.h"
 #include "lua/dispatch.h"
-#include "lua/export.h"
 #include "lua/harness.h"
 #include "lua/import.h"
 #include "lua/log.h"
@@ -109,7 +108,6 @@ static int open_module(lua_State *L) {
       {"isError", native_is_error},
       {"heapBytes", native_heap_bytes},
       {"printable", native_printable},
-
       {NULL, NULL},
   };
   talus_runtime *runtime = talus_lua_runtime(L);

@@ -1,7 +1,6 @@
 #include "lua/pack.h"
 
 #include "lua/arguments.h"
-#include "lua/export.h"
 #include "lua/import.h"
 #include "world/rulebook.h"
 #include "json/read.h"

@@ -5,6 +5,7 @@
 //   entry.c    reads a pack's entries
 //   program.c  evaluates a program
 //   reflect.c  shows what they are made from
+//   json.c     talus.json, which reads into a pack with no dialect
 #ifndef TALUS_LUA_PACK_H
 #define TALUS_LUA_PACK_H
 

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "lua/arguments.h"
-#include "lua/export.h"
 #include "lua/mirror.h"
 #include "lua/travel.h"
 #include "odds/survey.h"
@@ -165,7 +164,6 @@ static bool run_survey(lua_State *L, rehearsal *r, talus_survey_options options)
   store->oracle = &r->survey.explorer.oracle;
   // The clock is about to be watched.
   if (options.repeats) talus_lua_cover_mirrors(r->t.store->runtime);
-
   bool ok = talus_survey_init(&r->survey, store, options) ? talus_lua_protect(L, &r->t, survey_all)
                                                           : talus_lua_report(L, &r->t);
   take_back_run(r);

@@ -1,5 +1,4 @@
 #include "core/draft.h"
-#include "lua/arguments.h"
 #include "lua/dispatch.h"
 #include "lua/export.h"
 #include "lua/import.h"

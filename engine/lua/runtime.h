@@ -126,6 +126,8 @@ void talus_lua_set_methods(lua_State *L, const luaL_Reg *methods);
 
 // Pushes an instance that is zero but for its class.
 void *talus_lua_new(lua_State *L, const talus_class *class);
+
+// The same, with a user value even if its class has none.
 void *talus_lua_new_with_user_value(lua_State *L, const talus_class *class);
 
 // NULL if it is anything else, or has been finalized.

@@ -50,7 +50,6 @@ void talus_lua_push_store_function(lua_State *L, int index, lua_CFunction functi
   lua_pushliteral(L, "program");
   lua_pushliteral(L, "bindings");
   lua_pushliteral(L, "source");
-
   talus_lua_push_function(L, function, lua_gettop(L) - base);
 }
 
@@ -307,12 +306,7 @@ static int native_is_store(lua_State *L) {
 void talus_lua_open_stores(lua_State *L) {
   static const luaL_Reg metamethods[] = {
       {"__gc", store_finalize}, {"__tostring", store_tostring}, {NULL, NULL}};
-  static const luaL_Reg methods[] = {
-
-      {"hash", store_hash},
-      {"draws", store_draws},
-      {NULL, NULL},
-  };
+  static const luaL_Reg methods[] = {{"hash", store_hash}, {"draws", store_draws}, {NULL, NULL}};
   static const luaL_Reg functions[] = {
       {"newStore", native_new_store},           {"isStore", native_is_store},
       {"addRoute", native_add_route},           {"wire", native_wire},

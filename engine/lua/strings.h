@@ -12,7 +12,7 @@ static inline size_t talus_lua_string_slot(const void *address) {
          (32 - TALUS_KNOWN_STRING_BITS);
 }
 
-// Borrowed until the next string is interned. NULL if the value is not a remembered string.
+// Borrowed until the next string is learned. NULL if the value is not a remembered string.
 static inline talus_string *talus_lua_known_string(lua_State *L, const talus_runtime *runtime,
                                                    int index) {
   const void *address = lua_topointer(L, index);

@@ -86,7 +86,6 @@ static inline void start(lua_State *L, talus_runtime *runtime, const talus_world
 void talus_lua_start_visit(lua_State *L, talus_transaction *t, talus_lua_visit *lv) {
   start(L, t->store->runtime, t->store->world, lv);
   lv->transaction = t;
-
   lv->visit.store = lv->visit.ev.dice = &t->store->core;
   lv->visit.ev.budget = &t->store->core.budget;
 }
@@ -107,7 +106,6 @@ void talus_lua_start_looking(lua_State *L, const talus_world *world, talus_lua_v
   talus_runtime *runtime = talus_lua_runtime(L);
   start(L, runtime, world, lv);
   lv->transaction = NULL;
-
   talus_evaluation *ev = &lv->visit.ev;
   ev->budget = budget_for_looking(lv);
   ev->no_dice = talus_lua_why_not_roll(runtime->activity.mode);

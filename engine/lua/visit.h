@@ -1,4 +1,8 @@
-// The binding as the world's host.
+// The binding as the world's host:
+//
+//   visit.c     starts and ends a visit, and runs hooks, dispatches and reactions for the world
+//   custom.c    gathers the intents that Lua makes
+//   bindings.c  imports a program's bindings
 //
 // The world must never be jumped over, so whatever it asks for is done under a protected call. If
 // that fails, its error waits on top of the stack, and the heap's error is TALUS_HOST_ERROR.
@@ -41,7 +45,7 @@ typedef struct {
 // `room`.
 bool talus_lua_import_bindings(talus_lua_visit *lv, int index, talus_lua_bindings *room);
 
-// For the host's table of functions (custom.c).
+// For the host's table of functions.
 bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
 
 static inline bool talus_lua_host_failed(talus_lua_visit *lv) {

@@ -138,7 +138,6 @@ void talus_lua_open_worlds(lua_State *L) {
   static const luaL_Reg metamethods[] = {{"__gc", world_finalize}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"contentOf", native_content_of},
                                        {"stats", native_stats},
-
                                        {"spend", native_spend},
                                        {NULL, NULL}};
   talus_lua_set_functions(L, functions);

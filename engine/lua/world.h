@@ -1,4 +1,4 @@
-// A store's world as Lua holds it, and the steps that act on it.
+// A store's world as Lua holds it, in world.c; and the steps that act on it, in world_steps.c.
 #ifndef TALUS_LUA_WORLD_H
 #define TALUS_LUA_WORLD_H
 

@@ -1,4 +1,5 @@
-// What they import is held until their dispatch ends.
+// What the actions of the world and of programs do. What they import is held until their dispatch
+// ends.
 #include <string.h>
 
 #include "lua/arguments.h"

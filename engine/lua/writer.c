@@ -1,6 +1,4 @@
 // talus.log.writer: a message prepared once, as a cup is, and written from its values alone.
-#include "core/log.h"
-#include "lua/arguments.h"
 #include "lua/import.h"
 #include "lua/log.h"
 
@@ -73,7 +71,6 @@ static int write_message(lua_State *L) {
     return 0;
   }
   // Nothing is there to see an action, so none is made.
-
   if (!write_directly(L, self, store)) talus_lua_raise(L);
   return 0;
 }

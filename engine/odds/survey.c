@@ -92,12 +92,12 @@ static bool pass_on(talus_survey *s, size_t number) {
 
 // False once what is still under way no longer matters.
 static bool start_lap(talus_survey *s) {
-  const size_t *items = s->lap.items;
+  size_t *items = s->lap.items;
   const size_t capacity = s->lap.capacity;
   s->lap.items = s->next_lap.items;
   s->lap.count = s->next_lap.count;
   s->lap.capacity = s->next_lap.capacity;
-  s->next_lap.items = (size_t *)items;
+  s->next_lap.items = items;
   s->next_lap.capacity = capacity;
   s->next_lap.count = s->position = 0;
 

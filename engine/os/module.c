@@ -111,7 +111,7 @@ static int os_exists(lua_State *L) {
   return 1;
 }
 
-// canReplace(path): the same, without writing.
+// canReplace(path): as replace, without writing.
 static int os_can_replace(lua_State *L) {
   return push_status(L, talus_file_check(luaL_checkstring(L, 1)));
 }
@@ -148,7 +148,7 @@ static int os_stop_looking(lua_State *L) {
   return 0;
 }
 
-// lookOut(folders): a lookout, or nil and the reason. A folder that has gone is passed over.
+// lookOut(folders): a lookout, or false and the reason. A folder that has gone is passed over.
 static int os_look_out(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   talus_lookout **lookout = talus_lua_new_userdata(L, sizeof(talus_lookout *), false);

@@ -1,4 +1,4 @@
-// `talus.os`: the private module that asks libuv about the machine.
+// `talus.os`: the private module for files, folders and facts about the machine, through libuv.
 #ifndef TALUS_OS_MODULE_H
 #define TALUS_OS_MODULE_H
 

@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "lua/arguments.h"
-
 static void set_number(lua_State *L, const char *name, double number) {
   talus_lua_push_number(L, number);
   lua_setfield(L, -2, name);

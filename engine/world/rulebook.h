@@ -1,4 +1,5 @@
 // A rulebook: what the world needs of a pack, found once. It belongs to the pack.
+// rulebook.c makes it, and cycles.c finds formulas that read each other.
 #ifndef TALUS_WORLD_RULEBOOK_H
 #define TALUS_WORLD_RULEBOOK_H
 
@@ -69,7 +70,6 @@ typedef struct {
 
 typedef struct {
   talus_string *terms[TALUS_TERM_COUNT];
-
   const talus_shelved *vital; // Or NULL.
   talus_table *awaited;       // The events that some trait or proc waits for, as keys.
   bool has_tick_rules;

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "core/number.h"
 #include "world/parts.h"
 

@@ -1,5 +1,6 @@
 // The world: `state.world`, and the pack that gives it meaning. Its parts:
 //
+//   world.c       finds its tables, and makes every write
 //   reading.c     what programs see of it
 //   stats.c       works out modifiers, maximums and derived stats
 //   intents.c     checks each intent, and applies the simple ones
