@@ -132,12 +132,6 @@ void talus_table_destroy(talus_heap *heap, talus_table *table) {
   talus_heap_free(heap, table, sizeof *table);
 }
 
-talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
-                                  const char *name) {
-  const talus_string *string = table ? talus_string_find(heap, name, strlen(name)) : NULL;
-  return string ? talus_table_field(table, string) : talus_nil();
-}
-
 static void count_cleared_key(talus_table *table, talus_key key) {
   table->count--;
   int64_t whole = talus_key_is_whole(key) ? talus_key_whole(key) : 0;

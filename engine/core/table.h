@@ -5,6 +5,8 @@
 #ifndef TALUS_TABLE_H
 #define TALUS_TABLE_H
 
+#include <string.h>
+
 #include "core/value.h"
 
 // A cleared entry keeps its key, and so its place in the order, until room is needed.
@@ -50,8 +52,11 @@ static inline talus_value talus_table_get(const talus_table *table, talus_key ke
 }
 
 // The same by a name, which is looked up each time. The table may be NULL.
-talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
-                                  const char *name);
+static inline talus_value talus_table_get_named(const talus_heap *heap, const talus_table *table,
+                                                const char *name) {
+  const talus_string *string = table ? talus_string_find(heap, name, strlen(name)) : NULL;
+  return string ? talus_table_get(table, talus_string_key(string)) : talus_nil();
+}
 
 // Exchanges `*value` with what is at `key`, ownership and all. Nil clears. Homes are left alone.
 // Returns false, with `heap->error` set and nothing changed, if the table could not grow.
