@@ -2,7 +2,7 @@
 std = "min"
 max_line_length = false -- StyLua sees to that.
 
--- Declarations for the type checker, which have no bodies .
+-- Declarations for the type checker, which have no bodies.
 local declarations = { unused = false }
 files["lua/meta"] = declarations
 files["lua/talus/types.lua"] = declarations

@@ -20,8 +20,12 @@ talus_wording *talus_wording_new(talus_heap *heap, talus_value template, talus_v
                              .badges = talus_retain(badges),
                              .audience = talus_retain(audience),
                              .name_count = count};
-  for (uint32_t i = 0; i < count; i++)
+  // A message weighs what it will once it has been saved and restored, with a table of its data.
+  if (count) wording->weight += TALUS_NODE_WEIGHT;
+  for (uint32_t i = 0; i < count; i++) {
     wording->names[i] = talus_retain(talus_table_item(names, i)).string;
+    wording->weight += TALUS_ENTRY_WEIGHT + wording->names[i]->length;
+  }
   return wording;
 }
 
@@ -62,7 +66,7 @@ static talus_message *new_message(talus_store *store, talus_wording *wording,
   const uint32_t count = value_count(wording);
   talus_message *message = talus_heap_allocate(store->heap, message_size(count));
   if (!message) return NULL;
-  uint64_t weight = wording->weight + count * sizeof *values;
+  uint64_t weight = wording->weight;
   for (uint32_t i = 0; i < count; i++) {
     message->values[i] = values[i];
     if (values[i].kind == TALUS_STRING) {

@@ -62,6 +62,9 @@ bool talus_store_check(talus_store *store, const talus_savepoint *start) {
   if (!talus_budget_check(budget)) return false;
   // Whatever was replaced or dropped is still held by the journal.
   uint64_t held = talus_held_weight(&start->totals) + budget->built;
+  // A message may share strings that the transaction did not build.
+  uint64_t kept = store->totals.state_weight + store->totals.log_weight;
+  if (kept > held) held = kept;
   bool shrank = store->totals.state_weight < start->totals.state_weight;
   return held <= budget->limits.memory || shrank || !budget->built ||
          talus_budget_pass(budget, TALUS_LIMIT_MEMORY);

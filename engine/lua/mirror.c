@@ -9,7 +9,9 @@ enum { MOST_FIELDS = 1024, FIELDS_FOR_AN_OFFER = 4, MOST_DOUBLINGS = 10 };
 
 // On the stack of the keeper: a thread of our own, so that the core can call at any moment. What is
 // done there allocates nothing, and so can't raise or run a finalizer.
-enum { METATABLES = 1, INDEX_KEY, SLOW_INDEX }; // The first is weak, by handle.
+// The metatables are by handle. They are not weak: a finalizer can still read a view that is about
+// to be collected.
+enum { METATABLES = 1, INDEX_KEY, SLOW_INDEX };
 
 // In a view's own metatable: its mirror, covered or not.
 enum { MIRROR = 1 };
@@ -37,14 +39,12 @@ void talus_lua_cover_mirrors(talus_runtime *runtime) {
     cover(runtime->keeper, runtime->uncovered.items[--runtime->uncovered.count], false);
 }
 
-void talus_lua_drop_mirror(lua_State *L, talus_view *view) {
-  if (!view->mirrors_made || !lua_getmetatable(L, 1)) return;
+void talus_lua_drop_mirror(const talus_view *view) {
+  if (!view->mirrors_made) return;
   lua_State *keeper = view->runtime->keeper;
-  lua_pushvalue(keeper, INDEX_KEY);
-  lua_pushvalue(keeper, SLOW_INDEX);
-  lua_xmove(keeper, L, 2);
-  lua_rawset(L, -3);
-  lua_pop(L, 1);
+  cover(keeper, view->handle, true);
+  lua_pushnil(keeper);
+  lua_rawseti(keeper, METATABLES, view->handle);
 }
 
 // Replaces the shared metatable on top with a copy, which becomes the view's.
@@ -130,7 +130,7 @@ void talus_lua_open_mirrors(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   lua_State *keeper = lua_newthread(L);
   talus_lua_set_shared(L, TALUS_SHARED_KEEPER);
-  talus_lua_new_weak_table(L, "v");
+  lua_newtable(L);
   lua_pushliteral(L, "__index");
   (void)lua_getfield(L, -3, "__index");
   lua_xmove(L, keeper, SLOW_INDEX);

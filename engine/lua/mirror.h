@@ -18,7 +18,7 @@ void talus_lua_offer_mirror(lua_State *L, talus_view *view);
 
 // These can't fail.
 void talus_lua_cover_mirrors(talus_runtime *runtime);
-void talus_lua_drop_mirror(lua_State *L, talus_view *view); // As it is finalized.
+void talus_lua_drop_mirror(const talus_view *view); // As it is finalized.
 
 // The metatable of views is on top.
 void talus_lua_open_mirrors(lua_State *L);

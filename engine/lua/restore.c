@@ -20,10 +20,17 @@ static bool replace_slices(talus_heap *heap, talus_table *state, const talus_tab
   return true;
 }
 
+// A transaction that shrinks the state may leave a store above its limit, and that must reload too.
+static bool fits(talus_store *store, const talus_savepoint *start, uint64_t most) {
+  const uint64_t weight = store->totals.state_weight + store->totals.log_weight;
+  return weight <= most || weight <= start->totals.state_weight + start->totals.log_weight ||
+         talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY);
+}
+
 // As a transaction of its own. It is bounded by memory alone, since it is not the work of a rule.
 // With no save, it only fits the world to its pack.
-static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
-                    bool has_other_pack) {
+static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save, bool has_other_pack,
+                    bool is_own) {
   const talus_savepoint start = talus_store_begin(store);
   const talus_budget usual = store->budget;
   store->budget = talus_budget_unlimited(store->heap);
@@ -36,8 +43,7 @@ static bool restore(talus_lua_visit *lv, talus_store *store, talus_table *save,
   store->budget = usual;
   store->budget.limits.steps += usual.limits.steps / 1000 * lv->visit.world->entities->count;
   ok = ok && (!has_other_pack || talus_world_complete(&lv->visit)) &&
-       (talus_held_weight(&store->totals) <= usual.limits.memory ||
-        talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY));
+       (is_own || fits(store, &start, usual.limits.memory));
   store->budget.limits = usual.limits;
   if (ok) {
     talus_store_keep(store);
@@ -80,16 +86,18 @@ static int native_inspect_save(lua_State *L) {
 }
 
 static void commit(lua_State *L, talus_lua_store *self, const talus_world *world, talus_table *save,
-                   bool has_other_pack) {
+                   bool has_other_pack, bool is_own) {
   talus_lua_visit lv;
   talus_lua_start_looking(L, world, &lv);
-  talus_lua_end_visit(&lv, restore(&lv, &self->core, save, has_other_pack), talus_nil());
+  talus_lua_end_visit(&lv, restore(&lv, &self->core, save, has_other_pack, is_own), talus_nil());
 }
 
-// restore(store, save, hasOtherPack): the save has been inspected, and is spent.
+// restore(store, save, hasOtherPack, isOwn): the save has been inspected, and is spent. One that
+// the store has just made itself is not held to its limit.
 static int native_restore(lua_State *L) {
   talus_lua_store *self = talus_lua_check_at_rest(L, "restore", false);
-  commit(L, self, self->world, talus_lua_check_decoded(L, 2), lua_toboolean(L, 3));
+  commit(L, self, self->world, talus_lua_check_decoded(L, 2), lua_toboolean(L, 3),
+         lua_toboolean(L, 4));
   talus_lua_report_growth(L, self->runtime);
   return 0;
 }
@@ -102,7 +110,7 @@ static int native_set_pack(lua_State *L) {
   talus_lua_new_selector_cache(L, self->core.state);
   talus_lua_set_slot_of(L, 1, TALUS_SLOT_SELECTOR_CACHE);
   talus_world *other = talus_lua_push_other_world(L, self, 2);
-  commit(L, self, other, NULL, true);
+  commit(L, self, other, NULL, true, false);
   talus_lua_swap_worlds(L, self, other, 2);
   return 0;
 }

@@ -31,6 +31,8 @@ void talus_lua_push_new_view(lua_State *L, talus_runtime *runtime, talus_node *n
   view->handle = take_handle(L, runtime);
   lua_pushvalue(L, -1);
   lua_rawseti(L, TALUS_VIEWS_UPVALUE, view->handle);
+  // Its last view may be waiting for its finalizer, and would hear of no more writes.
+  if (node->kind == TALUS_TABLE) talus_table_note_write(&runtime->heap, (talus_table *)node);
   node->handle = view->handle;
 }
 
@@ -45,7 +47,7 @@ int talus_lua_finalize_view(lua_State *L) {
   if (!view) view = talus_lua_finalize(L, &talus_grid_view_class);
   if (!view) return 0;
   talus_runtime *runtime = view->runtime;
-  talus_lua_drop_mirror(L, view);
+  talus_lua_drop_mirror(view);
   // The node may have had a new view since the collector found this one unused.
   if (view->node->handle == view->handle) view->node->handle = 0;
   if (view->handle && talus_vector_reserve(&runtime->heap, &runtime->free_handles, 1)) {

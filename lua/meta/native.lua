@@ -77,7 +77,7 @@
 ---@field decodeTagged fun(text: string): any, any, string?
 ---@field checksum fun(save: table): string
 ---@field inspectSave fun(store: talus.Store, save: table, slices: table, pack: talus.Pack): table<string, true>
----@field restore fun(store: talus.Store, save: table, hasOtherPack: boolean)
+---@field restore fun(store: talus.Store, save: table, hasOtherPack: boolean, isOwn?: boolean)
 ---@field setPack fun(store: talus.Store, pack: talus.Pack)
 ---@field fingerprint fun(pack: talus.Pack): string
 ---@field setRecorder fun(store: talus.Store, recorder?: function)

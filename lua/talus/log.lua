@@ -28,6 +28,7 @@ local tables = require "talus.tables"
 local OPTIONS = { "badges", "audience" }
 local QUERY = { "last", "since", "audience", "all", "templates", "fold" }
 local MOST_WRITER_VALUES = 16
+local MOST_BYTES = 2 ^ 30 -- The default of limits.memory.
 local FOLDED = "{{text}} (x{{count}})"
 
 local log = {}
@@ -124,9 +125,15 @@ end
 ---@return talus.Message[]
 local function newestFirst(store, query)
   local found, most = {}, query.last or math.huge
+  local room = native.makeupOf(store).limits.memory or MOST_BYTES
   for seq, template in visible(store, query) do
     if #found == most and not query.fold then break end
     local message, newer = native.readMessage(store, seq, template), found[#found]
+    if not message then break end -- A finalizer has pushed it out of the log.
+    room = room - #message.text
+    if room < 0 then
+      native.raise("limit_exceeded", "these messages have more text than limits.memory; ask for fewer, with `last`")
+    end
     if query.fold and newer and looksTheSame(message, newer) then
       newer.count = newer.count + 1
     elseif #found == most then

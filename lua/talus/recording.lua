@@ -135,7 +135,7 @@ function recording.play(store, text, afterStep)
   native.setQuiet(store, false)
   if ok and not number then return #decoded.steps end
 
-  saves.adopt(store, saves.decode("save", before))
+  saves.adopt(store, saves.decode("save", before), true)
   if not ok then error(number, 0) end
   local where = number == 0 and "its start" or ("step %d of %d"):format(number, #decoded.steps)
   local message = ("the recording differs at %s: %s"):format(where, how)

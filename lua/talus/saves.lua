@@ -171,12 +171,13 @@ end
 ---It spends the view. Nobody is told. The game's code runs first, so its errors change nothing.
 ---@param store talus.Store
 ---@param save table One that has been verified.
+---@param isOwn? boolean The store has just made it.
 ---@return string[] unknown The ids in it that the pack lacks.
-function saves.adopt(store, save)
+function saves.adopt(store, save, isOwn)
   local makeup = native.makeupOf(store)
   local versions = native.copy(save.versions)
   local unknown = saves.inspect(store, save, replacements(store, save), makeup.content)
-  native.restore(store, save, save.pack ~= native.fingerprint(makeup.content))
+  native.restore(store, save, save.pack ~= native.fingerprint(makeup.content), isOwn)
   makeup.keptVersions = versions
   return unknown
 end

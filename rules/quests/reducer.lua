@@ -1,5 +1,5 @@
--- `state.quests[id]` is a Quests.Progress, for every quest of the pack that the game began with, and
--- any later one that has been started.
+-- `state.quests[id]` is a Quests.Progress, for every quest of the pack. One that is newer than a save
+-- gets its entry when the state next changes.
 local common = require "talus.rules.common"
 local selectors = require "talus.rules.quests.selectors"
 local talus = require "talus"
@@ -14,6 +14,14 @@ local NEWS = {
 
 -- It is asked after every change, and the answer seldom differs.
 local activeQuests = talus.createSelector(selectors.active)
+
+local newQuests = talus.createSelector(function(state)
+  local ids = {}
+  for _, id in ipairs(talus.content.of(state):ids "quests") do
+    if not state.quests[id] then ids[#ids + 1] = id end
+  end
+  return ids
+end)
 
 ---@param dispatch talus.Dispatch
 ---@param quest table
@@ -76,6 +84,9 @@ return talus.slice {
   thunks = { [types.START] = start },
   contentIds = function(quests) return { quests = talus.keys(quests) } end,
   settle = function(dispatch, getState)
+    for _, id in ipairs(newQuests(getState())) do
+      dispatch { type = SET_STATUS, quest = id, status = "unstarted" }
+    end
     for _, id in ipairs(activeQuests(getState())) do
       dispatch(talus.actions.attempt(talus.thunk("quests/review", review, id)))
     end

@@ -102,7 +102,7 @@ local function bytesKept(work)
   return bytesInUse() - before, built
 end
 
-local size, make = table.unpack(workloads[arg[2]])
+local size, make = workloads[arg[2]][1], workloads[arg[2]][2]
 local usual, large = make(size), make(10 * size)
 local function tenUsual()
   for _ = 1, 10 do

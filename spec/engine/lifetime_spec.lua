@@ -62,6 +62,26 @@ return {
     support.raises("invalid_argument", "collected", kept.cup)
   end,
 
+  ["a view that was read often is still live in a finalizer"] = function()
+    for _, isReadAfresh in ipairs { false, true } do
+      local store, s = support.store { inner = { n = 1 } }
+      local seen
+      local function leaveToFinalizer()
+        local view = s.inner
+        for _ = 1, 500 do
+          assert(view.n == 1)
+        end
+        finalizer(function()
+          store:dispatch(support.edit(function() (isReadAfresh and s.inner or view).n = 2 end))
+          seen = view.n
+        end)
+      end
+      leaveToFinalizer()
+      support.collect()
+      lu.assertEquals(seen, 2)
+    end
+  end,
+
   ["a finalizer may change the store while it is being read"] = function()
     local function big(mark)
       local rows = {}

@@ -272,6 +272,46 @@ return {
     )
   end,
 
+  ["a store that has filled its memory with messages can restore its own save"] = function()
+    local hit, name = talus.log.writer "{{who}} hits", ("x"):rep(3000)
+    local pack = talus.content.parse { p = { content = { items = { { id = "i", name = name } } } } }
+    local grant = talus.dsl.actions.apply { { op = "grantItem", target = "a", item = "i" } }
+    for _, action in ipairs { function() hit "Ada" end, repeated(5, grant) } do
+      local store = talus.createStore { content = pack, limits = { memory = 30000 } }
+      store:dispatch(talus.world.actions.spawn { id = "a" })
+      support.raises("limit_exceeded", "limits.memory", function()
+        for _ = 1, 1000 do
+          store:dispatch(action)
+        end
+      end)
+      talus.createStore({ content = pack, limits = { memory = 30000 } }):restore(store:save())
+    end
+  end,
+
+  ["a replay that fails puts back a store that is above its limit"] = function()
+    local function new() return support.store({ a = ("x"):rep(100) }, { limits = { memory = 5000 } }) end
+    local store, other = new(), new()
+    store:dispatch(function(dispatch)
+      dispatch(set("a", nil))
+      dispatch(talus.log.actions.add(("x"):rep(4800)))
+    end)
+    local recorder, hash = other:record(), store:hash()
+    other:dispatch(talus.actions.tick())
+    support.raises("replay_mismatch", "step 1", store.replay, store, (recorder:text():gsub("talus/tick", "idle")))
+    lu.assertEquals(store:hash(), hash)
+  end,
+
+  ["messages that render to too much together are refused, and a long name is explained by its id"] = function()
+    local store = talus.createStore { limits = { memory = 100000 } }
+    store:dispatch(repeated(3, talus.log.actions.add(("{{x}}"):rep(200), { x = ("x"):rep(200) })))
+    lu.assertEquals(#store:messages { last = 2 }, 2)
+    support.raises("limit_exceeded", "limits.memory", store.messages, store)
+    local use = { { grantItem = { target = "a", item = "pin" } } }
+    local pack =
+      talus.content.parse { p = { content = { items = { { id = "pin", name = ("x"):rep(201), onUse = use } } } } }
+    lu.assertEquals(talus.explain(pack:get("items", "pin").onUse), "Give 1 pin to a.")
+  end,
+
   ["a message that renders to too much is refused when read"] = function()
     local store = talus.createStore { limits = { steps = 5000 } }
     store:dispatch(talus.log.actions.add(("{{x}}"):rep(1000), { x = ("x"):rep(1000) }))

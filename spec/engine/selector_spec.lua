@@ -95,7 +95,8 @@ return {
   end,
 
   ["results are kept for each store and each list of arguments"] = function()
-    local first, second = support.store({ a = 1 }):getState(), support.store({ a = 2 }):getState()
+    local stores = { support.store { a = 1 }, (support.store { a = 2 }) } -- Each keeps its own results.
+    local first, second = stores[1]:getState(), stores[2]:getState()
     local selector, runs = counted(function(state, key, extra) return state.s[key], extra end)
     for _ = 1, 2 do
       lu.assertEquals({ selector(first, "a"), (selector(second, "a")) }, { 1, 2 })

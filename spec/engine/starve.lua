@@ -7,6 +7,7 @@ local native = require "talus.native"
 local talus = require "talus"
 
 local starve = rawget(_G, "starve")
+local NEVER = 0x7fffffff
 local B, World, ME = talus.dsl.build, talus.world.actions, { ref = "actor.id" }
 
 local DIALECT = talus.dsl.extend {
@@ -177,7 +178,7 @@ end
 local function check(prepare, failures)
   local model, work, more = prepare()
   local before, result, after = look(model, more), work(), look(model, more)
-  for first = 1, math.maxinteger do
+  for first = 1, NEVER do
     local store
     store, work, more = prepare()
     native.heapBytes() -- It empties the caches.
@@ -195,7 +196,7 @@ end
 
 local passed, failed, tries = 0, 0, 0
 for name, prepare in talus.pairs(WORKS) do
-  for _, failures in ipairs { 1, math.maxinteger } do
+  for _, failures in ipairs { 1, NEVER } do
     select(2, prepare())()
     local bytes = bytesInUse()
     local ok, result = pcall(check, prepare, failures)

@@ -14,6 +14,15 @@ local function flag(name) return B.test(B.ref("flags." .. name)) end
 local function set(name, value) return world.apply { op = "setFlag", flag = name, value = value } end
 
 return {
+  ["a quest that is newer than the game reads as unstarted in a pack too"] = function()
+    local store = talus.createStore { slices = { Quests.slice } }
+    store:setContent(talus.content.parse {
+      p = { narrative = { quests = { { id = "late", objectives = { { id = "o", when = false } } } } } },
+    })
+    store:dispatch(talus.actions.tick())
+    lu.assertEquals(talus.dsl.expression({ ref = "quests.late.status" }):evaluate({}, store:getState()), "unstarted")
+  end,
+
   ["a quest completes once, in the transaction that meets it, and only if it is active"] = function()
     local store, state = new {}
     local salt = world.apply { op = "grantItem", target = "ada", item = "salt", quantity = 3 }

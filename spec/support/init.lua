@@ -1,5 +1,6 @@
 -- What most specs need.
 local lu = require "luaunit"
+local native = require "talus.native"
 local talus = require "talus"
 
 local support = {}
@@ -59,9 +60,12 @@ end
 --- Enough for finalizers to run, and for what they let go of to be freed in turn.
 function support.collect()
   if rawget(_G, "jit") then rawget(_G, "jit").flush() end -- A trace keeps what it was compiled for.
-  for _ = 1, 4 do
+  local calm = 0
+  repeat
+    local before = collectgarbage "count" + native.heapBytes()
     collectgarbage()
-  end
+    calm = collectgarbage "count" + native.heapBytes() < before and 0 or calm + 1
+  until calm == 3
 end
 
 --- The caller's file and line, `offset` lines on, as errors show them.

@@ -5,6 +5,8 @@ local native = require "talus.native"
 local operators = require "talus.explain.operators"
 local programs = require "talus.explain.programs"
 
+-- In place of a longer name stands its id, or a small pack could have a vast explanation.
+local LONGEST_NAME = 200
 local TOLD_APART = { id = true, name = true, description = true, extra = true }
 
 ---@param source talus.Pack|talus.Program
@@ -22,7 +24,13 @@ local function wordingFor(source, pack, actor, names)
   for _, effect in ipairs(native.declarationOf(source).effects) do
     wording.effects[effect.name] = effect
   end
-  function wording.nameOf(section, id) return (pack and pack:find(section, id) or {}).name or id end
+  local known = {}
+  function wording.nameOf(section, id)
+    known[section] = known[section] or {}
+    local name = known[section][id] or (pack and pack:find(section, id) or {}).name or id
+    known[section][id] = #name <= LONGEST_NAME and name or id
+    return known[section][id]
+  end
   return wording
 end
 

@@ -63,7 +63,8 @@ return {
 
   ["the terminal is restored after an error"] = function()
     local broken = [[local shell = require("game.ui.shell").new()
-      shell:open { draw = function(canvas) canvas:write(1, 1, { { "all" }, { "'s well" } }, 80) end, press = function() error "a slip" end }
+      local function breakTicks() shell.onTick = function() error "a slip" end end
+      shell:open { draw = function(canvas) canvas:write(1, 1, { { "all" }, { "'s well" } }, 80) end, press = breakTicks }
       os.exit(require "game.hosts.terminal"(shell))]]
     inTerminal({ ["broken.lua"] = broken }, function(terminal, folder)
       terminal.start(LUA .. folder .. "/broken.lua")
