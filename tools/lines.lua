@@ -1,8 +1,8 @@
 -- Measures the lines of Talus's Lua that the specs run, in their own process and in the program's.
 -- The workers of a simulation are not seen.
 --
---   dofile("tools/lines.lua").start(LOG)   notes each line that this process runs
---   talus run tools/lines.lua LOG WORD...  is the program, with that
+--   dofile("tools/lines.lua").start(LOG)        notes each line that this process runs
+--   talus run tools/lines.lua LOG NAME WORD...  is the program called NAME, with that
 --   dofile("tools/lines.lua").report(LOG, FILE...)
 local lines = {}
 
@@ -72,4 +72,6 @@ end
 for name in pairs(package.loaded) do
   if name:find "^talus" and name ~= "talus.sim.runner" then package.loaded[name] = nil end
 end
-os.exit(require "talus.cli.main" { [0] = "talus", select(2, ...) })
+local exit = os.exit -- Loading a scenario takes it away.
+local code = require "talus.cli.main" { [0] = select(2, ...), select(3, ...) }
+if code ~= 0 then exit(code) end

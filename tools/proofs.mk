@@ -76,7 +76,7 @@ COMMA := ,
 coverage-lua: deps ## Measure the lines of Lua that the specs run
 	@$(MAKE) $(QUIETLY) all
 	@rm -rf $(LINED) && mkdir -p $(LINED) && ln -s ../lua54 $(LINED)/lua54
-	@printf '#!/bin/sh\nexec "%s" run "%s" "%s" "$$@"\n' $(abspath $(BUILD)/talus tools/lines.lua) $(LINED)/log > $(LINED)/talus
+	@printf '#!/bin/sh\nexec "%s" run "%s" "%s" "$$0" "$$@"\n' $(abspath $(BUILD)/talus tools/lines.lua) $(LINED)/log > $(LINED)/talus
 	@chmod +x $(LINED)/talus
-	-$(LUA) -e 'dofile("tools/lines.lua").start "$(LINED)/log"' spec/run.lua $(BUILD)/lined
+	$(LUA) -e 'dofile("tools/lines.lua").start "$(LINED)/log"' spec/run.lua $(BUILD)/lined
 	@$(LUA) -e 'dofile("tools/lines.lua").report("$(LINED)/log", { $(patsubst %,"%"$(COMMA),$(LIBRARY_LUA) $(SIM_LUA) $(CLI_LUA)) })'
