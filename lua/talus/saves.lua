@@ -41,6 +41,10 @@ function saves.decode(kind, text)
   check.type(text, "string", "the text of a " .. kind)
   local format, decoded, fault = native.decodeTagged(text)
   checkNotNewer(kind, format)
+  if fault and text:find "^[^{\n]+%.%w+$" then
+    local remedy = kind == "save" and "use restoreFile" or "read the file, and pass what is in it"
+    saves.refuse(kind, ("%s looks like a file's name, not its text; %s"):format(native.describe(text), remedy))
+  end
   if fault then saves.refuse(kind, "it is damaged or cut off: " .. fault) end
   checkHeader(kind, decoded)
   return decoded
@@ -60,8 +64,11 @@ end
 
 ---@param store talus.Store
 ---@return string
-function saves.save(store)
+function saves.save(store, ...)
   native.checkAtRest(store, "save", true)
+  if type((...)) == "string" then
+    native.raise("invalid_argument", "save returns the text and takes no path; to write a file, use saveFile")
+  end
   local makeup, versions = native.makeupOf(store), {}
   for name, version in pairs(makeup.keptVersions) do
     versions[name] = store:getState()[name] ~= nil and version or nil

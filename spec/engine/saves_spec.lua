@@ -33,6 +33,13 @@ return {
     lu.assertEquals(store:save(), shell.read(SAVE))
   end,
 
+  ["a path is not taken for a save's text, nor dropped by save"] = function()
+    local store = talus.createStore()
+    support.raises("invalid_argument", "use saveFile", store.save, store, "slot.json")
+    refused(store, "saves/slot.json", "use restoreFile")
+    support.raises("invalid_recording", "read the file", store.replay, store, "run.json")
+  end,
+
   ["a scheduled action that names a lost id is reported, and lets the clock run"] = function()
     local spawn = talus.actions.after(1, talus.world.actions.spawn { from = "rat" })
     local original, store = world.new { content = { monsters = { { id = "rat" } } } }, world.new()
