@@ -79,7 +79,8 @@ static size_t ending_for(lua_State *L, talus_survey *survey) {
   const int type = lua_type(L, -1);
   if (type != LUA_TBOOLEAN && type != LUA_TSTRING &&
       (type != LUA_TNUMBER || !isfinite(lua_tonumber(L, -1))))
-    talus_lua_refuse(L, -1, TALUS_INVALID_VALUE, "what the measure returns",
+    talus_lua_refuse(L, -1, TALUS_INVALID_VALUE,
+                     "what the measure returns (or, with no measure, the action)",
                      "a boolean, a number or a string");
   lua_pushvalue(L, -1);
   if (lua_rawget(L, ENDINGS) != LUA_TNIL) return (size_t)lua_tointeger(L, -1);

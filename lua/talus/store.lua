@@ -126,6 +126,9 @@ local function checkOptions(options)
   check.fields(options, OPTIONS, "a store's options")
   check.fields(options.limits or {}, LIMITS, "limits")
   check.list(options.middleware or {}, "middleware")
+  if type(options.slices) == "table" and type(rawget(options.slices, "name")) == "string" then
+    native.raise("invalid_argument", "slices must be a list, even of one; put the slice in braces")
+  end
   check.list(options.slices or {}, "slices")
   check.optional(options.onRuleError, "function", "onRuleError")
   local content = options.content

@@ -256,6 +256,7 @@ return {
       attempt("rule_error", "too late", round, heroStands, { repeatUntil = late })
     )
     attempt("invalid_value", "not nil", round)
+    attempt("invalid_value", "with no measure", round)
     attempt("not_allowed", "can't roll", round, function() return d6() end)
     attempt("invalid_argument", 'did you mean "maxRuns"?', round, heroStands, { maxruns = 1 })
   end,

@@ -29,6 +29,7 @@ return {
     refused("logLimit must be", { logLimit = "10" })
     refused("must be a list", { slices = { score = { name = "score" } } })
     refused("must be a list", { slices = { { name = "a" }, nil, { name = "b" } } })
+    refused("put the slice in braces", { slices = talus.slice { name = "a" } })
     refused('two slices are named "a"', { slices = { { name = "a" }, { name = "a" } } })
     refused("middleware[1]", { middleware = { function() end } })
     refused("onRuleError must be a function", { onRuleError = true })
