@@ -27,10 +27,11 @@ end
 ---@return table[]
 local function dispatching(action) return { { op = "dispatch", action = action } } end
 
--- The ids that the game's code names.
+-- The ids that the game's code can't do without.
 local NEEDED = {
   ["content.abilities"] = { "strike" },
   ["content.monsters"] = { "surveyor" },
+  ["content.skills"] = { "melee", "slinging", "surveying" },
   ["rules.attributes"] = { "brawn" },
   ["rules.damageTypes"] = { "blow" },
   ["rules.derivedStats"] = { "armour", "evasion", "might" },

@@ -166,6 +166,7 @@ return {
   ["a pack that the game's code could not play is refused"] = function()
     for words, edit in pairs {
       ['with the id "might"'] = { '"might"', '"force"' },
+      ['with the id "surveying"'] = { '"surveying"', '"scouting"' },
       ['has a "finish"'] = { ', "finish": "objective", "victory": "%a+"', "" },
       ['"key" must be'] = { '"key": "f"', '"key": "q"' },
     } do
