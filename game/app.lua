@@ -16,8 +16,10 @@ return function(host)
   end
   function shell.onQuit() session:save() end
   function shell.onClose()
-    session:stopRecording()
+    -- A recording that can't be written must not cost the save.
+    local isRecorded, err = pcall(session.stopRecording, session)
     session:save()
+    if not isRecorded then error(err, 0) end
     return session.lastWords
   end
   return shell, session

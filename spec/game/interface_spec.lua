@@ -187,6 +187,21 @@ return {
     lu.assertTrue(app.isDone)
   end,
 
+  ["the save and the recording are each kept if the other can't be"] = function()
+    local function fail() error("the disk is full", 0) end
+    local files, recording = {}, nil
+    local app = open(files, { keepRecording = fail })
+    press(app, "n .")
+    lu.assertErrorMsgEquals("the disk is full", app.close, app)
+    contains(press(open(files), ""), "Floor 1, turn 1")
+
+    local other, session = open({}, { keepRecording = function(text) recording = text end })
+    session.host.storage.write = fail
+    press(other, "n .")
+    lu.assertErrorMsgEquals("the disk is full", other.close, other)
+    contains(recording, "game/wait")
+  end,
+
   ["two dice tables on one save don't write over each other"] = function()
     local files = {}
     local first, second = newTable(undersalt.storage(files), 1), newTable(undersalt.storage(files), 1)
