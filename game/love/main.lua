@@ -73,9 +73,12 @@ function love.draw()
   if shell then window.show(shell:render()) end
 end
 
+---An error here would keep the window open, though the player has chosen to go.
 function love.quit()
-  local words = shell and shell:close()
-  if words then print(words) end
+  if not shell then return end
+  local isClosed, lastWords = pcall(shell.close, shell)
+  local stream = isClosed and io.stdout or io.stderr
+  if lastWords then stream:write(tostring(lastWords), "\n") end
 end
 
 local showError = love.errorhandler or love.errhand

@@ -69,6 +69,21 @@ return {
     end)
   end,
 
+  ["quitting anyway ends LÖVE when the game can't be saved"] = function()
+    -- A folder is in the way of the file that a save is first written to.
+    shell.withFiles({ ["love/undersalt/undersalt.json.new/file"] = "" }, function(folder)
+      local script = [[
+        shot=$XDG_DATA_HOME/love/undersalt/screenshot.png
+        timeout 20 %s 2>&1 & xdotool search --sync --name Undersalt windowfocus >/dev/null; xdotool mousemove 400 300
+        until [ -s "$shot" ]; do xdotool key F12; sleep 0.3; done
+        xdotool key --delay 40 n q y; wait $!; echo "status $?"]]
+      local out = onScreen(folder, script:format(LOVE))
+      lu.assertStrContains(out, "undersalt.json.new")
+      lu.assertNotStrContains(out, "traceback")
+      lu.assertStrContains(out, "status 0")
+    end)
+  end,
+
   ["keys in LÖVE play the game that they play here, which is drawn, saved and recorded"] = function()
     shell.withFiles({}, function(folder)
       local app, session = undersalt.open()
