@@ -106,7 +106,7 @@ local function onDeath(dispatch, getState, event)
   if kind.loot then dispatch(Loot.actions.roll(kind.loot, HERO)) end
   dispatch(World.despawn(id))
   dispatch { type = "game/slew", experience = kind.experience }
-  advance(dispatch, state)
+  if state.world.entities[HERO].alive then advance(dispatch, state) end
 end
 
 ---All noise is the hero's doing.

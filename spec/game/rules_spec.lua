@@ -91,6 +91,14 @@ return {
     )
   end,
 
+  ["a hero who dies along with a foe gains no level"] = function()
+    local store, state = arena({ "####", "#@a#", "####" }, { a = "firedamp" })
+    store:dispatch { type = "game/slew", experience = 7 }
+    store:dispatch(talus.dsl.actions.apply { { op = "damage", target = "hero", amount = 19 } })
+    store:dispatch(Combat.attack("a", "burst", "hero"))
+    lu.assertEquals({ state.game.status, state.game.experience, state.world.entities.hero.level }, { "lost", 10, 1 })
+  end,
+
   ["a monster that is awake comes round a wall, and can end the game"] = function()
     local store, state = arena({ "#####", "#@#a#", "#...#", "#####" }, { a = "drowned" })
     store:dispatch { type = "level/wake", id = "a" }
