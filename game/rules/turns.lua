@@ -1,10 +1,10 @@
 -- The `game` slice: how a game starts, goes round and ends.
+local Advancement = require "game.rules.advancement"
 local Combat = require "game.rules.combat"
 local Finale = require "game.rules.finale"
 local Level = require "game.rules.level"
 local Loot = require "talus.rules.loot"
 local Map = require "game.rules.map"
-local Skills = require "talus.rules.skills"
 local arrive = require "game.rules.arrival"
 local commands = require "game.rules.commands"
 local descend = require "game.rules.descent"
@@ -13,9 +13,6 @@ local monstersTurn = require "game.rules.monsters"
 local talus = require "talus"
 
 local HERO, World, later = Level.HERO, talus.world.actions, talus.actions.later
-local HEALED_BY_A_LEVEL = 8
-
-local logLevel = talus.log.writer("{{who}} reaches level {{level}}, and gains {{gain}}", { badges = { "good" } })
 
 ---@type talus.ThunkFunction
 local function look(dispatch, getState)
@@ -76,23 +73,6 @@ thunks["game/whisk"] = function(dispatch, getState, action)
   if action.id == HERO then arrive(dispatch, state, state.level.cells.hero) end
 end
 
----Even levels bring brawn, and odd ones skill.
----@param dispatch talus.Dispatch
----@param state table
-local function advance(dispatch, state)
-  local hero, steps = state.world.entities[HERO], talus.content.of(state):find "advancement" or {}
-  while steps[hero.level] and state.game.experience >= steps[hero.level] do
-    local level = hero.level + 1
-    dispatch(World.setLevel(HERO, level))
-    logLevel(hero.name, level, level % 2 == 0 and "brawn" or "skill")
-    if level % 2 == 0 then dispatch(World.setAttribute(HERO, "brawn", hero.attr.brawn + 1)) end
-    for _, skill in ipairs(level % 2 == 1 and { "melee", "slinging" } or {}) do
-      dispatch(Skills.actions.setRank(HERO, skill, (Skills.selectors.rank(state, HERO, skill) or 0) + 1))
-    end
-    dispatch(talus.dsl.actions.apply { { op = "heal", target = HERO, amount = HEALED_BY_A_LEVEL } })
-  end
-end
-
 ---@type talus.Reaction
 local function onDeath(dispatch, getState, event)
   local state, id = getState(), event.data.target
@@ -106,7 +86,7 @@ local function onDeath(dispatch, getState, event)
   if kind.loot then dispatch(Loot.actions.roll(kind.loot, HERO)) end
   dispatch(World.despawn(id))
   dispatch { type = "game/slew", experience = kind.experience }
-  if state.world.entities[HERO].alive then advance(dispatch, state) end
+  if state.world.entities[HERO].alive then Advancement.catchUp(dispatch, state) end
 end
 
 ---All noise is the hero's doing.

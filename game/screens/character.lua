@@ -1,4 +1,5 @@
 -- The character sheet: every figure, with where it comes from.
+local Advancement = require "game.rules.advancement"
 local Level = require "game.rules.level"
 local Modifiers = require "talus.rules.modifiers"
 local Quests = require "talus.rules.quests"
@@ -72,14 +73,13 @@ end
 return function(session)
   local state = session.store:getState()
   return reading(session.shell, "Character", function(page)
-    local hero = state.world.entities[HERO]
-    local nextLevel = (talus.content.of(state):find "advancement" or {})[hero.level]
+    local hero, nextAt = state.world.entities[HERO], Advancement.nextAt(state)
     page:section(
       ("%s, level %d, with %d%s experience"):format(
         hero.name,
         hero.level,
         state.game.experience,
-        nextLevel and " of " .. nextLevel or ""
+        nextAt and " of " .. nextAt or ""
       )
     )
     addStats(page, state)
