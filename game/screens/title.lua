@@ -21,20 +21,7 @@ return function(session)
 
   local function askFirst(isPractice)
     if not session:isUnderWay() then return begin(isPractice) end
-    local function abandon()
-      shell:dismiss()
-      begin(isPractice)
-    end
-    shell:open {
-      draw = function(canvas)
-        frames.dialog(
-          canvas,
-          "Start again?",
-          { { key = "y", label = "yes", run = abandon }, shell:back "no" },
-          function(page) page:text "The game that is under way will be lost." end
-        )
-      end,
-    }
+    shell:confirm("Start again?", "The game that is under way will be lost.", function() begin(isPractice) end)
   end
 
   local function draw(canvas)

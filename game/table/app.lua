@@ -5,7 +5,6 @@ local Save = require "game.saves"
 local Shell = require "game.ui.shell"
 local frames = require "game.ui.frames"
 local newLog = require "game.table.log"
-
 local skillForm = require "game.table.form"
 local talus = require "talus"
 
@@ -15,20 +14,8 @@ local SKILLS_WIDTH, LOG_LIMIT = 36, 1000000
 ---@param store talus.Store
 ---@param skill table
 local function askToDelete(shell, store, skill)
-  local function delete()
-    shell:dismiss()
-    store:dispatch(Rolemaster.actions.deleteSkill(skill.id))
-  end
-  shell:open {
-    draw = function(canvas)
-      frames.dialog(
-        canvas,
-        "Delete this skill?",
-        { { key = "y", label = "yes", run = delete }, shell:back "no" },
-        function(page) page:text((skill.name or skill.id) .. " will be gone. Its rolls stay in the log.") end
-      )
-    end,
-  }
+  local function delete() store:dispatch(Rolemaster.actions.deleteSkill(skill.id)) end
+  shell:confirm("Delete this skill?", (skill.name or skill.id) .. " will be gone. Its rolls stay in the log.", delete)
 end
 
 ---@param shell game.Shell

@@ -75,6 +75,20 @@ function Shell:alert(title, message, action)
   return screen
 end
 
+---Asks before doing what can't be taken back.
+---@param title string
+---@param consequence string
+---@param proceed fun()
+function Shell:confirm(title, consequence, proceed)
+  local function agree()
+    self:dismiss()
+    proceed()
+  end
+  local actions = { { key = "y", label = "yes", run = agree }, self:back "no" }
+  local function fill(page) page:text(consequence) end
+  self:open { draw = function(canvas) frames.dialog(canvas, title, actions, fill) end }
+end
+
 ---The action that ends the program, unless that would lose something.
 ---@return game.Action
 function Shell:quit()

@@ -211,6 +211,13 @@ return {
     contains(files["campaign-2.json"], "Run")
   end,
 
+  ["the dice table asks before it deletes a skill"] = function()
+    local app = newTable(undersalt.storage {}, 1)
+    contains(press(app, "n S w i m tab d 6 enter d"), "Swim will be gone")
+    contains(press(app, "escape"), "> Swim")
+    contains(press(app, "d y"), "There are none yet")
+  end,
+
   ["a long name never cuts a card's figures"] = function()
     local app, store = newTable(undersalt.storage {}, 1)
     app:resize(64, 18)
