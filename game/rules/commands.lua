@@ -86,8 +86,7 @@ function commands.unlock(dispatch, state, action) return Doors.try(dispatch, sta
 function commands.descend(dispatch, state)
   local level = state.level
   if level.cells.hero ~= level.wayOn then return false, "no_stairs", "The way on is not here" end
-  local floors = talus.content.of(state):ids "floors"
-  local scene = (entry(state, "floors", floors[math.min(level.depth, #floors)]) or {}).scene
+  local scene = Level.floorAt(state, level.depth).scene
   if scene then
     dispatch { type = "game/end", status = "scene" }
     return dispatch(Finale.story.actions.begin(scene))

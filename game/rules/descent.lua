@@ -61,8 +61,7 @@ end
 ---@param state table
 ---@param depth integer
 return function(dispatch, state, depth)
-  local floors = talus.content.of(state):ids "floors"
-  local floor = talus.content.entry(state, "floors", floors[math.min(depth, #floors)]) --[[@as table]]
+  local floor = Level.floorAt(state, depth)
   for _, id in ipairs(talus.keys(state.level.cells)) do
     if id ~= Level.HERO then dispatch(World.despawn(id)) end
   end

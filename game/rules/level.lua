@@ -60,6 +60,15 @@ function Level.kindOf(state, id)
     or { glyph = "?", colour = "white", gait = "rooted", experience = 0 }
 end
 
+---The pack's entry for the floor at a depth; or for the last, if an edit has left fewer.
+---@param state table
+---@param depth integer
+---@return table
+function Level.floorAt(state, depth)
+  local floors = talus.content.of(state):ids "floors"
+  return talus.content.entry(state, "floors", floors[math.min(depth, #floors)]) --[[@as table]]
+end
+
 ---From the hero.
 ---@param state table
 ---@param cell integer
