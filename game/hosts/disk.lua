@@ -7,7 +7,7 @@ local disk = {}
 
 ---@param path string
 ---@return string? text Nil if there is no such file.
-function disk.read(path)
+local function readFile(path)
   local file, refusal, number = io.open(path, "rb")
   if not file then return number ~= NO_SUCH_FILE and error(refusal, 0) or nil end
   local text, failure = file:read "*a"
@@ -26,7 +26,7 @@ function disk.storage(folder)
     end
     store:saveFile(folder .. "/" .. name)
   end
-  return { folder = folder, read = function(name) return disk.read(folder .. "/" .. name) end, write = write }
+  return { folder = folder, read = function(name) return readFile(folder .. "/" .. name) end, write = write }
 end
 
 return disk

@@ -33,7 +33,7 @@ local function attemptOf(state, intention)
   return story.actions.attempt(HERO, intention.id, { advantage = hasAdvantage(state, intention) })
 end
 
----@alias game.Choice { id: string, name: string, hasAdvantage: boolean, ends: boolean, p: table<string, number> }
+---@alias game.Choice { id: string, name: string, hasAdvantage: boolean, p: table<string, number> }
 
 ---Each intention, with the exact odds of its outcomes.
 ---@param store talus.Store
@@ -45,7 +45,6 @@ function Finale.choices(store)
       id = intention.id,
       name = intention.name or intention.id,
       hasAdvantage = hasAdvantage(state, intention),
-      ends = type(intention.success) == "table" and intention.success.finish ~= nil,
       p = store:odds(attemptOf(state, intention), function(_, result) return result.outcome end).p,
     }
   end

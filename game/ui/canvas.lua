@@ -78,7 +78,6 @@ end
 ---@param y integer
 ---@param spans game.Span[]
 ---@param last integer Nothing is written to the right of this, and an ellipsis shows a cut.
----@return integer next
 function Canvas:write(x, y, spans, last)
   local first = x
   for _, span in ipairs(spans) do
@@ -91,7 +90,6 @@ function Canvas:write(x, y, spans, last)
       x = x + 1
     end
   end
-  return x
 end
 
 ---@param y integer
