@@ -12,6 +12,7 @@ local travel = require "game.travel"
 
 local HERO, actions, entry = Level.HERO, Game.actions, talus.content.entry
 
+-- What it says to the trader: the first of these that it can.
 local SAYINGS = { "errand", "accept", "tags", "back", "trade", "tonic", "pasty", "leave" }
 local LOW_HEALTH, WORTH_OIL, WORTH_A_CAP = 0.4, 8, 15
 

@@ -7,7 +7,7 @@ local Save = require "game.saves"
 ---@field storage game.Storage
 ---@field loadPack fun(): talus.Pack
 ---@field watcher? talus.Watcher Of the pack's files.
----@field seed integer|string For the first new game.
+---@field seed integer|string For the next new game.
 ---@field keepRecording? fun(text: string)
 
 ---@class game.Session
@@ -16,7 +16,7 @@ local Save = require "game.saves"
 ---@field pack talus.Pack
 ---@field store talus.Store
 ---@field file game.Save
----@field lastWords? string Where it was saved.
+---@field lastWords? string For the player on leaving: where it was saved.
 ---@field isChanged boolean Since it was restored or saved.
 ---@field recorder? talus.Recorder
 ---@field hint? string One line for the player, until the next key.

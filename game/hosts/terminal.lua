@@ -7,7 +7,7 @@ local ENTER, LEAVE = "\27[?1049h\27[?25l\27[?7l", "\27[0m\27[?7h\27[?25h\27[?104
 local RAW_MODE, TICK_MILLISECONDS = 1, 100
 local EXIT_CODES = { sighup = 129, sigint = 130, sigquit = 131, sigterm = 143 }
 
----The nearest of the 256 colours: a grey, or a corner of the cube.
+---The nearest of the 256 colours: one of the greys, or of the 6 by 6 by 6 cube.
 ---@param colour integer[]
 ---@return integer
 local function codeOf(colour)
@@ -45,7 +45,7 @@ local function show(canvas, shown)
 end
 
 ---@param shell game.Shell
----@param terminal any
+---@param terminal any A tty of luv's.
 ---@return integer code
 ---@return string? failure
 local function loop(shell, terminal)

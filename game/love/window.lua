@@ -30,7 +30,11 @@ local function setColour(name)
   graphics.setColor(colour[1] / 255, colour[2] / 255, colour[3] / 255)
 end
 
----@return { size: fun(): integer, integer, show: fun(canvas: game.Canvas) }
+---@class game.Window
+---@field size fun(): integer, integer In characters.
+---@field show fun(canvas: game.Canvas)
+
+---@return game.Window
 return function()
   local font = findFont()
   local cellWidth, cellHeight = font:getWidth "0", font:getHeight() + 2

@@ -74,7 +74,7 @@ end
 ---@class game.Prospect
 ---@field hit number The chance of any damage.
 ---@field kill number
----@field least integer Damage, if there is any.
+---@field least integer Damage, on a hit; 0 if nothing can hit.
 ---@field most integer
 
 ---The exact odds of something that the hero may do to a foe, from playing it on every fall of the dice.

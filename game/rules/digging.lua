@@ -106,19 +106,34 @@ local function furnish(layout, random, room)
   return free
 end
 
+---A cell in the wall of a strongroom with floor beyond it, if there is one.
+---@param layout game.Layout
+---@param cells integer[] Its two rows of three.
+---@return integer?
+local function findDoorway(layout, cells)
+  local sides = {
+    { inside = cells[2], outward = -layout.width },
+    { inside = cells[5], outward = layout.width },
+    { inside = cells[1], outward = -1 },
+    { inside = cells[3], outward = 1 },
+  }
+  for _, side in ipairs(sides) do
+    local door = side.inside + side.outward
+    if layout.tiles[door + side.outward] == FLOOR then return door end
+  end
+end
+
 ---A crowded floor may have no place for one.
 ---@param layout game.Layout
 ---@param random talus.Random
 local function addStrongroom(layout, random)
   for _ = 1, STRONGROOM_TRIES do
     local room = findSite(layout, random, 3, 2)
-    local cells = room and cellsOf(layout, room, 0) or {}
-    for _, way in ipairs(room and { { 2, -layout.width }, { 5, layout.width }, { 1, -1 }, { 3, 1 } } or {}) do
-      local door = cells[way[1]] + way[2]
-      if layout.tiles[door + way[2]] == FLOOR then
-        layout.strongroom, layout.door, layout.tiles[door] = dig(layout, cells), door, geometry.LOCKED
-        return
-      end
+    local cells = room and cellsOf(layout, room, 0)
+    local door = cells and findDoorway(layout, cells)
+    if cells and door then
+      layout.strongroom, layout.door, layout.tiles[door] = dig(layout, cells), door, geometry.LOCKED
+      return
     end
   end
 end

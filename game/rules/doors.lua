@@ -60,18 +60,16 @@ local function approachOf(way)
   -- There is one goal, which is advanced at each floor; so opening a door must not complete it.
   approach.id, approach.name, approach.completesChallenge = way.id, way.name, false
   approach.blockedReason = way.item
-    and function(c) return not c.state.world.inventory[HERO][way.item] and "no-item" or nil end
+    and function(context) return not context.state.world.inventory[HERO][way.item] and "no-item" or nil end
   approach.modifierFor = way.helps
-    and function(c) return math.floor(c.state.world.entities[HERO].attr[way.helps] or 0) end
-  function approach.apply(c, result)
-    c.dispatch(talus.log.actions.add(result.achieved and way.worked or way.failed or way.worked))
-    c.dispatch(
-      talus.dsl.actions.apply(
-        way.item and { { op = "removeItem", target = HERO, item = way.item } } or way.cost or {},
-        HERO
-      )
-    )
-    if result.achieved then c.dispatch { type = "map/change", cell = c.state.level.door, tile = geometry.OPEN } end
+    and function(context) return math.floor(context.state.world.entities[HERO].attr[way.helps] or 0) end
+  function approach.apply(context, result)
+    context.dispatch(talus.log.actions.add(result.achieved and way.worked or way.failed or way.worked))
+    local price = way.item and { { op = "removeItem", target = HERO, item = way.item } } or way.cost or {}
+    context.dispatch(talus.dsl.actions.apply(price, HERO))
+    if result.achieved then
+      context.dispatch { type = "map/change", cell = context.state.level.door, tile = geometry.OPEN }
+    end
   end
   return approach
 end

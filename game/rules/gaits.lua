@@ -6,8 +6,9 @@ local talus = require "talus"
 ---@field id string
 ---@field distance integer From the hero.
 
----Each says what a monster would do before it thinks of attacking, and what it does if it can't attack.
 ---@alias game.Move "approach"|"retreat"|"wander"|"rest"
+
+---Says what a monster would do before it thinks of attacking, and what it does if it can't attack.
 ---@alias game.Gait fun(turn: game.Turn): game.Move?, game.Move
 
 local WARY_DISTANCE = 3

@@ -1,5 +1,6 @@
 -- Undersalt's rules. A host makes a store, and dispatches these actions. All are plain data, so a game
 -- can be recorded.
+local Dialogue = require "talus.rules.dialogue"
 local Doors = require "game.rules.doors"
 local Finale = require "game.rules.finale"
 local Level = require "game.rules.level"
@@ -10,7 +11,7 @@ local UNDO_STEPS = 500
 
 local SLICES = {
   require("talus.rules.abilities").slice,
-  require("talus.rules.dialogue").slice,
+  Dialogue.slice,
   require("talus.rules.loot").slice,
   require("talus.rules.quests").slice,
   require("talus.rules.skills").slice,
@@ -22,8 +23,7 @@ local SLICES = {
   (require "game.rules.turns"),
 }
 
-local actions =
-  { choose = require("talus.rules.dialogue").actions.choose, leave = require("talus.rules.dialogue").actions.leave }
+local actions = { choose = Dialogue.actions.choose, leave = Dialogue.actions.leave }
 
 local Game = { actions = actions, content = require("game.rules.dialect").content }
 

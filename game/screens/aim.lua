@@ -18,7 +18,7 @@ local words = require "game.screens.words"
 ---@field footer game.Area
 ---@field marked? string
 
-local TURNS = { tab = 1, right = 1, down = 1, l = 1, j = 1, left = -1, up = -1, h = -1, k = -1 }
+local MOVES = { tab = 1, right = 1, down = 1, l = 1, j = 1, left = -1, up = -1, h = -1, k = -1 }
 
 ---@param page game.Page
 ---@param store talus.Store
@@ -63,7 +63,7 @@ return function(session, aim)
     session:act(aim.action(targets[chosen]))
   end
   local function press(key)
-    chosen = (chosen - 1 + (TURNS[key] or 0)) % #targets + 1
+    chosen = (chosen - 1 + (MOVES[key] or 0)) % #targets + 1
     aim.stage.marked = targets[chosen]
   end
   local function draw(canvas)
@@ -85,6 +85,6 @@ return function(session, aim)
     if not ok then page:text(tostring(err), "orange") end
     page:paint(canvas, area)
   end
-  press ""
+  aim.stage.marked = targets[chosen]
   shell:open { draw = draw, press = press }
 end
