@@ -11,10 +11,10 @@ local USAGE = "Usage: game/main.lua [--seed S] [--saves FOLDER] [--pack FOLDER] 
 
 ---@return integer code
 local function main()
-  local options, refusal = parse(arg, USAGE)
+  local options, words, code = parse(arg, USAGE)
   if not options then
-    io.stderr:write(refusal, "\n")
-    return 2
+    (code == 0 and io.stdout or io.stderr):write(words, "\n")
+    return code --[[@as integer]]
   end
   local folder = options.pack or "content/undersalt"
   local function loadPack() return Game.content.load(folder) end

@@ -53,6 +53,8 @@ return {
     local read, source = reader(session.environment), ""
     for text in function() return read(source == "" and "> " or ".. ") end do
       source = text and source .. text .. "\n" or ""
+      local word = source:match "^%s*(%a+)%s*$"
+      if (word == "quit" or word == "exit") and session.environment[word] == nil then return end
       local chunk, refusal = compile(source, session.environment)
       if chunk then
         local ok, failure = line.call(session.evaluate, chunk, source)

@@ -169,7 +169,11 @@ static bool apply_effect(talus_visit *v, talus_intent *intent) {
       return refuse_id(v, intent->effect, field->section ? field->section->noun : NULL,
                        intent->fields[i]);
   }
-  return appliers[intent->effect->number - TALUS_EFFECT_BUILT_IN](v, &deed);
+  const size_t number = intent->effect->number - TALUS_EFFECT_BUILT_IN;
+  return number < sizeof appliers / sizeof *appliers
+             ? appliers[number](v, &deed)
+             : talus_dsl_fail(&v->ev, NULL, "add one to engine/world/intents.c",
+                              "this effect has no applier");
 }
 
 static bool apply(talus_visit *v, talus_intent *intent) {

@@ -22,7 +22,13 @@ local function loadPack() return Game.content.parse(files.readPack(PACK)) end
 
 ---@param words string[]
 local function start(words)
-  local options = assert(parse(words, USAGE))
+  local options, usage, code = parse(words, USAGE)
+  if not options then
+    (code == 0 and io.stdout or io.stderr):write(usage, "\n")
+    love.event.quit(code)
+    return
+  end
+
   if options.replay then
     print(recordings.replay(loadPack(), options.replay))
     love.event.quit()

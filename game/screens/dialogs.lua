@@ -10,15 +10,18 @@ local words = require "game.screens.words"
 
 local dialogs = {}
 
----Choices go by number.
+local KEYS = "123456789abcdefghijklmnopqrstuvwxyz"
+
+---Choices go by number, and then by letter.
 ---@param page game.Page
 ---@param number integer
 ---@param text string
 ---@param run? fun() Nil if it can't be chosen.
 ---@param note? game.Span
 local function addChoice(page, number, text, run, note)
-  page:hang({ run and number .. " " or "  ", "yellow" }, { { text, run and "white" or "salt" } }, { note })
-  if run then table.insert(page.actions, { key = tostring(number), run = run }) end
+  local key = KEYS:sub(number, number)
+  page:hang({ run and key .. " " or "  ", "yellow" }, { { text, run and "white" or "salt" } }, { note })
+  if run then table.insert(page.actions, { key = key, run = run }) end
 end
 
 ---@param session game.Session

@@ -4,10 +4,10 @@ local newApp = require "game.table.app"
 local parse = require "game.hosts.options"
 local runInTerminal = require "game.hosts.terminal"
 
-local options, refusal =
+local options, words, code =
   parse(arg, "Usage: game/table/main.lua [--saves FOLDER] [--seed S], the seed of a new campaign")
 if not options then
-  io.stderr:write(refusal, "\n")
-  os.exit(2)
+  (code == 0 and io.stdout or io.stderr):write(words, "\n")
+  os.exit(code)
 end
 os.exit(runInTerminal((newApp(disk.storage(options.saves), options.seed))))

@@ -3,6 +3,7 @@ local check = require "talus.check"
 local native = require "talus.native"
 
 local CHUNK = 2 ^ 20
+local NO_SUCH_FILE = 2
 
 local files = {}
 
@@ -27,8 +28,11 @@ end
 ---@param longest number It stops a little past this, for the caller to refuse.
 ---@return string? text Nil for a folder.
 function files.read(path, longest)
-  local file, refusal = io.open(path, "rb")
-  if not file then return files.unreadable(path, tostring(refusal):sub(#path + 3)) end
+  local file, refusal, code = io.open(path, "rb")
+  if not file then
+    local hint = code == NO_SUCH_FILE and not path:find "^/" and "; the path starts from the current folder" or ""
+    return files.unreadable(path, tostring(refusal):sub(#path + 3) .. hint)
+  end
   local chunks = {}
   local chunk, failure = file:read(CHUNK)
   while chunk and #chunks * CHUNK <= longest do
@@ -68,7 +72,7 @@ end
 function files.replace(path, text)
   local isWritten, reason = files.system("write store:save() yourself").replace(path, text)
   if isWritten then return end
-  native.raise("unwritable_file", ("can't write %s: %s; it is as it was"):format(native.printable(path), reason))
+  native.raise("unwritable_file", ("can't write %s: %s; nothing was changed"):format(native.printable(path), reason))
 end
 
 return files

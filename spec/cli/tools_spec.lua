@@ -67,6 +67,10 @@ return {
     end
   end,
 
+  ["quit leaves the repl, unless it is a variable"] = function()
+    lu.assertEquals(repl({ "exit = 1", "exit", "quit", "2" }).out, "1\n")
+  end,
+
   ["the repl prints views, grids, cycles and odd text readably, and undoes"] = function()
     local result = repl {
       "dispatch(talus.actions.after(2, { type = 'a\\27' }))",

@@ -135,7 +135,7 @@ return {
           fn()
         end))
         local hash, routine = store:hash(), coroutine.create(call)
-        lu.assertFalse(coroutine.resume(routine), what)
+        lu.assertFalse(support.withoutCollector(coroutine.resume, routine), what)
         lu.assertEquals({ hasRun, coroutine.status(routine), store:hash() }, { true, "dead", hash }, what)
         store:dispatch(GO)
         lu.assertEquals(store:getState().count.n, 1, what)

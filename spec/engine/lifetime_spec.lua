@@ -119,7 +119,7 @@ return {
     local low, high = 1, 1000000
     while high - low > 1 do
       local middle = math.floor((low + high) / 2)
-      if pcall(recurse, middle) then
+      if support.withoutCollector(pcall, recurse, middle) then
         low = middle
       else
         high = middle

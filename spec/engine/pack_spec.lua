@@ -193,6 +193,7 @@ return {
       support.raises("invalid_content", 'the item "rope" is repeated', load, folder .. "/twice")
       support.raises("unreadable_file", "no .json files", load, folder .. "/empty")
       support.raises("unreadable_file", "missing.json", load, folder .. "/missing.json")
+      support.raises("unreadable_file", "from the current folder", load, "missing")
     end)
   end,
 

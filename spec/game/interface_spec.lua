@@ -163,6 +163,21 @@ return {
     contains(press(app, ""), "Turn 0")
   end,
 
+  ["a tenth choice has a letter"] = function()
+    local texts, path, options = packTexts(), "content/undersalt/tallow.json", ""
+    for i = 1, 10 do
+      options = options
+        .. ('{ "id": "o%d", "text": "Say %d", "goto": "%s" },'):format(i, i, i == 10 and "wares" or "errand")
+    end
+    texts[path] = texts[path]:gsub('"options": %[', "%0" .. options, 1)
+    local app, session = open({}, { loadPack = function() return Game.content.parse(texts) end })
+    press(app, "n")
+    session.store:dispatch(require("talus.rules.dialogue").actions.begin("tallow", "hero", "hero"))
+    app:invalidate()
+    contains(press(app, ""), "a Say 10")
+    contains(press(app, "a"), "Company scrip only")
+  end,
+
   ["a pack that the game's code could not play is refused"] = function()
     for words, edit in pairs {
       ['with the id "might"'] = { '"might"', '"force"' },

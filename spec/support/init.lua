@@ -68,6 +68,15 @@ function support.collect()
   until calm == 3
 end
 
+--- For work that fills the Lua stack: a finalizer that fell due just then would be skipped, and leak.
+function support.withoutCollector(work, ...)
+  collectgarbage "stop"
+  local ok, result = pcall(work, ...)
+  collectgarbage "restart"
+  if not ok then error(result, 0) end
+  return result
+end
+
 --- The caller's file and line, `offset` lines on, as errors show them.
 function support.here(offset)
   local caller = debug.getinfo(2, "Sl")

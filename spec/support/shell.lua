@@ -13,7 +13,7 @@ end
 --- Returns { code, out, err }.
 function shell.run(command)
   local out, err = os.tmpname(), os.tmpname()
-  local pipe = assert(io.popen(("(%s) >%s 2>%s </dev/null; echo $?"):format(command, out, err)))
+  local pipe = assert(io.popen(("exec 2>/dev/null; (%s) >%s 2>%s </dev/null; echo $?"):format(command, out, err)))
   local code = tonumber(pipe:read "*a")
   pipe:close()
   local result = { code = code, out = shell.read(out), err = shell.read(err) }

@@ -61,6 +61,14 @@ return {
     end)
   end,
 
+  ["--help is no error, and a misspelt flag is"] = function()
+    for _, program in ipairs { "game/main.lua", "game/table/main.lua" } do
+      local help, slip = shell.run(LUA .. program .. " --help"), shell.run(LUA .. program .. " --sede 1")
+      lu.assertEquals({ help.code, help.out:match "^Usage", slip.code, slip.out }, { 0, "Usage", 2, "" })
+      lu.assertStrContains(slip.err, "--seed")
+    end
+  end,
+
   ["the terminal is restored after an error"] = function()
     local broken = [[local shell = require("game.ui.shell").new()
       local function breakTicks() shell.onTick = function() error "a slip" end end
