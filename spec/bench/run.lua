@@ -123,6 +123,8 @@ local FIGURES = {
   { "scale, LuaJIT: cost among 100,000 entities over 10", compare("luajit", "scale"), most = 1.3 },
   { "read, Lua 5.4: cost of views over plain tables", compare("lua54", "read"), most = 4 },
   { "read, LuaJIT: cost of views over plain tables", compare("luajit", "read"), most = 4 },
+  { "walk, Lua 5.4: cost of views over plain tables", function() return inLua("lua54", "walk.lua") end },
+  { "walk, LuaJIT: cost of views over plain tables", function() return inLua("luajit", "walk.lua") end },
   { "load, Lua 5.4: cost over lua-cjson's bare decode", compare("lua54", "load"), most = 2 },
   { "load, LuaJIT: cost over lua-cjson's bare decode", compare("luajit", "load"), most = 2 },
   { "entity: resident bytes", function() return inLua("lua54", "entity.lua " .. PACK) end, most = 1000 },
