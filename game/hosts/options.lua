@@ -4,9 +4,8 @@ local talus = require "talus"
 ---@param words string[]
 ---@param usage string It names the flags.
 ---@return table<string, any>? options By name, without the dashes. `seed` is always there.
----@return string? words To show in place of playing.
----@return integer? code To exit with, after them.
-
+---@return string? text To show in place of playing.
+---@return integer? code To exit with, after it.
 return function(words, usage)
   local known, options = {}, {}
   for flag in usage:gmatch "%-%-%a+" do

@@ -63,6 +63,7 @@ function saves.verify(save, kind)
 end
 
 ---@param store talus.Store
+---@param ... any A path is a common slip.
 ---@return string
 function saves.save(store, ...)
   native.checkAtRest(store, "save", true)

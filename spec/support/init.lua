@@ -60,11 +60,11 @@ end
 --- Enough for finalizers to run, and for what they let go of to be freed in turn.
 function support.collect()
   if rawget(_G, "jit") then rawget(_G, "jit").flush() end -- A trace keeps what it was compiled for.
-  local calm = 0
+  local calm, least = 0, math.huge
   repeat
-    local before = collectgarbage "count" + native.heapBytes()
     collectgarbage()
-    calm = collectgarbage "count" + native.heapBytes() < before and 0 or calm + 1
+    local bytes = collectgarbage "count" * 1024 + native.heapBytes()
+    calm, least = bytes < least and 0 or calm + 1, math.min(least, bytes)
   until calm == 3
 end
 
