@@ -7,5 +7,6 @@ local declarations = { unused = false }
 files["lua/meta"] = declarations
 files["lua/talus/types.lua"] = declarations
 
+files["tools/modules.lua"] = { globals = { "ResolveRequire" } }
 files["game/love"] = { globals = { "love" } }
 files["assets/starter/spec"] = { allow_defined_top = true, ignore = { "131" } } -- luaunit finds tests as globals.

@@ -137,8 +137,8 @@ lint: deps ## Run the linters, the formatters' checks and the type checker
 	clang-format --dry-run --Werror $(ALL_C) $(wildcard engine/*/*.h)
 	stylua --check $(ALL_LUA)
 	luacheck --quiet $(ALL_LUA)
-	lua-language-server --check=. --checklevel=Warning --logpath=$(abspath $(BUILD))/types \
-	  --metapath=$(abspath $(BUILD))/types
+	lua-language-server --check=. --checklevel=Warning --trust_all_plugins \
+	  --logpath=$(abspath $(BUILD))/types --metapath=$(abspath $(BUILD))/types
 	printf '%s\n' $(ALL_C) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- \
 	  $(LANGUAGE) $(WARNINGS) -Iengine/include $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(EDIT_CFLAGS)
 

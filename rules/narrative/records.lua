@@ -29,6 +29,7 @@ local function index(given, shape, path, fault)
     elseif byId[id] ~= nil or isSound and (record.id or id) ~= id then
       fault(at .. ".id", "is repeated, or differs from its key")
     else
+      ---@cast id string
       byId[id], ids[#ids + 1] = isSound and talus.toTable(record), id
       if isSound then byId[id].id = id end
     end

@@ -37,7 +37,7 @@ function job.load(program, path, options)
   local forget = script.mark()
   local loaded = command.expect(runner.call(instructions, scenario.load, path, source))
   local params, refusal = parameters.of(loaded, options["--set"])
-  if not params then return command.misuse(refusal) end
+  if not params then return command.misuse(assert(refusal)) end
   local sweeps = sweep.parse(params, options["--sweep"], options["--set"])
   local trials = options["--trials"]
     or options["--exact"] and EXACT_RUNS
