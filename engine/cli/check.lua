@@ -93,6 +93,7 @@ return {
     end
     local write = options["--format"] == "json" and printJson or printText
     write(found, counts)
+    if write == printText then dialects.advise(options, found) end
     return counts.error > 0 and command.FAILED or 0
   end,
 }

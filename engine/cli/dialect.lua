@@ -25,4 +25,27 @@ function dialect.load(options)
   return result
 end
 
+---A field or effect that is close to a known one is more likely a slip. Not so a section: spells, skills.
+---@param fault talus.Fault
+---@return boolean
+local function mayBeOwn(fault)
+  if fault.message:find ' is not a field of "content"' then return true end
+  local isUnknown = fault.message:find " is not a field of " or fault.message:find " is not a valid effect"
+  return isUnknown ~= nil and not (fault.hint or ""):find "^did you mean"
+end
+
+---Names the flag, where leaving it out may be the cause of the faults.
+---@param options table<string, any>
+---@param faults talus.Fault[]
+function dialect.advise(options, faults)
+  if options["--dialect"] then return end
+  for _, fault in ipairs(faults) do
+    if mayBeOwn(fault) then
+      io.stdout:flush()
+      io.stderr:write "If the game has effects, fields or sections of its own, add --dialect FILE\n"
+      return
+    end
+  end
+end
+
 return dialect

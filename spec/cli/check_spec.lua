@@ -10,6 +10,7 @@ local FILES = {
   ["long.json"] = '{ "content": { "items": [' .. ('{ "id": 1 },'):rep(300) .. "] } }",
   ["odd.json"] = '{ "content": { "traps": [{ "id": "t", "when": { "chance": 25 } }] } }',
   ["spells.json"] = '{ "content": { "spells": [{ "id": "frost" }] } }',
+  ["smite.json"] = '{ "content": { "abilities": [{ "id": "a", "onUse": [{ "smite": {} }] }] } }',
   ["dialect.lua"] = 'return require("talus").dsl.extend { sections = { spells = {} } }',
   ["wrong.lua"] = "return {}",
 }
@@ -59,6 +60,15 @@ return {
   ["a game's own sections need its dialect"] = function()
     lu.assertEquals({ check("spells.json").code, check("spells.json --dialect dialect.lua").code }, { 1, 0 })
     support.contains(check("spells.json --dialect wrong.lua").err, "must return a dialect")
+  end,
+
+  ["--dialect is named for a strange name, and not for a slip or where it was given"] = function()
+    support.contains(check("spells.json").err, "add --dialect FILE")
+    support.contains(check("smite.json").err, "add --dialect FILE")
+    for _, arguments in ipairs { "bad.json", "smite.json --dialect dialect.lua", "spells.json --format json" } do
+      local result = check(arguments)
+      lu.assertEquals({ result.code, result.err }, { 1, "" })
+    end
   end,
 
   ["a file that is missing fails, and no file is wrong usage"] = function()
