@@ -7,10 +7,10 @@ local uris = require "file-uri"
 ---@param name string
 ---@return string[]? found Nothing leaves the search to the server.
 function ResolveRequire(root, name)
-  local package, rest = name:match "^talus%.(%a+)%.(.+)$"
-  if not FOLDERS[package] then return nil end
+  local part, rest = name:match "^talus%.(%a+)%.(.+)$"
+  if not FOLDERS[part] then return nil end
   for _, ending in ipairs { ".lua", "/init.lua" } do
-    local uri = ("%s/%s/%s%s"):format(root, FOLDERS[package], rest:gsub("%.", "/"), ending)
+    local uri = ("%s/%s/%s%s"):format(root, FOLDERS[part], rest:gsub("%.", "/"), ending)
     local file = io.open(uris.decode(uri))
     if file then
       file:close()

@@ -2,6 +2,7 @@
 local command = require "talus.cli.command"
 local disk = require "talus.cli.disk"
 local talus = require "talus"
+local terminal = require "talus.cli.terminal"
 
 local dialect = {}
 
@@ -41,8 +42,7 @@ function dialect.advise(options, faults)
   if options["--dialect"] then return end
   for _, fault in ipairs(faults) do
     if mayBeOwn(fault) then
-      io.stdout:flush()
-      io.stderr:write "If the game has effects, fields or sections of its own, add --dialect FILE\n"
+      terminal.complain "If the game has effects, fields or sections of its own, add --dialect FILE"
       return
     end
   end
