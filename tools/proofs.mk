@@ -5,7 +5,12 @@ FUZZ_TARGETS := $(basename $(notdir $(wildcard spec/fuzz/targets/*.lua)))
 FUZZ_FLAGS ?= -max_total_time=$(or $(FOR),600)
 CORPUS ?= $(FUZZED)/corpus
 
-.PHONY: coverage-lua test-limits test-threads test-portable modules coverage fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
+.PHONY: test-released coverage-lua test-limits test-threads test-portable modules coverage fuzz fuzz-briefly $(addprefix fuzz-,$(FUZZ_TARGETS))
+
+test-released: deps ## Run what was written and stored for each release on today's build
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) git
+	@$(MAKE) $(QUIETLY) all luajit
+	$(LUA) spec/run.lua $(BUILD) spec/system/released $(if $(SPEC),--pattern '$(SPEC)')
 
 fuzz: deps ## Fuzz each parser for ten minutes, or FOR=30 seconds; TARGET=pack picks one
 	@sh tools/deps.sh $(FUZZ_PACKAGES)

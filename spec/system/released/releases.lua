@@ -1,0 +1,11 @@
+-- The releases that today's build is held to. To add one, add its commit and an empty list of corrections.
+--
+-- A correction allows one difference from a release, and needs a `reason`. It names either
+--   an edit:  in the release's `file`, the text `was` is now `is`, so that the rest is still checked; or
+--   a `test`: one of the release's own, or of released_spec.lua, which must now fail.
+return {
+  {
+    commit = "8676bd96f3dbbf4e17a6350158755a974357f853",
+    corrections = {},
+  },
+}
