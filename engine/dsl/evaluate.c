@@ -3,6 +3,7 @@
 #include "core/dice.h"
 #include "core/number.h"
 #include "dsl/evaluation.h"
+#include "core/rounding.h"
 
 TALUS_COLD static bool refuse(talus_evaluation *ev, const talus_form *form,
                               const talus_form *operand, const char *wanted, talus_value value) {
@@ -29,25 +30,45 @@ TALUS_COLD static bool refuse_result(talus_evaluation *ev, const talus_form *for
                         b == 0 ? "can't divide by zero" : "gives too large a number");
 }
 
+// Whole numbers have no error to remove, however near to whole their quotient is.
+static double quotient_of(double a, double b) {
+  return talus_is_whole(a) && talus_is_whole(b) ? a / b : talus_snap(a / b, a / b);
+}
+
+static double remainder_of(double a, double b) {
+  const double rest = fmod(a, b);
+  const bool divides = talus_is_rounding_error(rest, a) ||
+                       talus_is_rounding_error(fabs(rest) - fabs(b), a);
+  return divides && !(talus_is_whole(a) && talus_is_whole(b)) ? 0 : talus_snap(rest, a);
+}
+
 static bool combine(talus_evaluation *ev, const talus_form *form, double *a, double b) {
   switch (form->code) {
-  case TALUS_FORM_ADD: *a += b; break;
-  case TALUS_FORM_MUL: *a *= b; break;
+  case TALUS_FORM_ADD: *a = talus_snap(*a + b, fabs(*a) + fabs(b)); break;
+  case TALUS_FORM_SUB: *a = talus_snap(*a - b, fabs(*a) + fabs(b)); break;
+  case TALUS_FORM_MUL: *a = talus_snap(*a * b, *a * b); break;
+  case TALUS_FORM_DIV: *a = quotient_of(*a, b); break;
   case TALUS_FORM_MIN: *a = b < *a ? b : *a; break;
   case TALUS_FORM_MAX: *a = b > *a ? b : *a; break;
-  case TALUS_FORM_SUB: *a -= b; break;
-  case TALUS_FORM_DIV: *a /= b; break;
-  default: *a = fmod(*a, b); break;
+  default: *a = remainder_of(*a, b); break;
   }
   return isfinite(*a) || refuse_result(ev, form, b);
 }
 
-static double transform(talus_form_code code, double a) {
-  switch (code) {
+// A literal is exact as it is written. Anything else may have come from arithmetic.
+static double round_operand(const talus_form *form, double a) {
+  if (form->operands->code != TALUS_FORM_CONSTANT && !talus_is_whole(a) && talus_is_storable(a))
+    a = talus_snap(2 * a, 2 * a) / 2;
+  if (form->code == TALUS_FORM_CEIL) return ceil(a);
+  return floor(a) + (form->code == TALUS_FORM_ROUND && a - floor(a) >= 0.5);
+}
+
+static double transform(const talus_form *form, double a) {
+  switch (form->code) {
   case TALUS_FORM_NEG: return -a;
-  case TALUS_FORM_FLOOR: return floor(a);
-  case TALUS_FORM_CEIL: return ceil(a);
-  case TALUS_FORM_ROUND: return floor(a) + (a - floor(a) >= 0.5); // a + 0.5 could itself round up.
+  case TALUS_FORM_FLOOR:
+  case TALUS_FORM_CEIL:
+  case TALUS_FORM_ROUND: return round_operand(form, a);
   case TALUS_FORM_ABS: return fabs(a);
   default: return a;
   }
@@ -59,7 +80,7 @@ static bool calculate(talus_evaluation *ev, const talus_form *form, talus_value 
   for (uint32_t i = 1; i < form->count; i++) {
     if (!number_operand(ev, form, i, &b) || !combine(ev, form, &a, b)) return false;
   }
-  *value = talus_number(transform(form->code, a));
+  *value = talus_number(transform(form, a));
   return true;
 }
 
@@ -77,7 +98,7 @@ TALUS_APART static bool clamp(talus_evaluation *ev, const talus_form *form, talu
     return false;
   }
   *value = talus_number(a < low ? low : a > high ? high : a);
-  return low <= high || refuse_bounds(ev, form, low, high);
+  return talus_compare_numbers(low, high) <= 0 || refuse_bounds(ev, form, low, high);
 }
 
 static bool open_dice(talus_evaluation *ev, talus_source *source) {
@@ -235,7 +256,7 @@ static bool compare(talus_evaluation *ev, const talus_form *form, bool *holds) {
   if (a.kind != b.kind || (a.kind != TALUS_NUMBER && a.kind != TALUS_STRING))
     return refuse_pair(ev, form, a, b);
   int order = a.kind == TALUS_NUMBER
-                  ? (a.number > b.number) - (a.number < b.number)
+                  ? talus_compare_numbers(a.number, b.number)
                   : talus_key_compare(talus_string_key(a.string), talus_string_key(b.string));
   *holds = form->code == TALUS_FORM_GT    ? order > 0
            : form->code == TALUS_FORM_GTE ? order >= 0

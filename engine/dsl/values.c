@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "dsl/evaluation.h"
+#include "core/rounding.h"
 
 void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark) {
   talus_scratch *scratch = ev->scratch;
@@ -118,7 +119,9 @@ static bool equal_grids(talus_evaluation *ev, talus_grid *a, talus_grid *b, bool
 }
 
 bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *is_equal) {
-  *is_equal = talus_same(a, b);
+  *is_equal = a.kind == TALUS_NUMBER && b.kind == TALUS_NUMBER
+                  ? !talus_compare_numbers(a.number, b.number)
+                  : talus_same(a, b);
   if (*is_equal || !talus_is_node(a) || a.kind != b.kind) return true;
   if (a.kind == TALUS_GRID) return equal_grids(ev, a.grid, b.grid, is_equal);
   talus_dsl_read_keys(ev, a.node);

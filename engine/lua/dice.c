@@ -8,6 +8,7 @@
 #include "lua/native.h"
 #include "lua/store.h"
 #include "odds/totals.h"
+#include "core/rounding.h"
 
 // A stream of whichever store is running, or a generator of its own.
 typedef struct {
@@ -244,7 +245,7 @@ static int cup_odds(lua_State *L) {
   }
   const talus_share *shares = odds->shares.items;
   const size_t count = odds->shares.count;
-  double mean = 0;
+  double mean = 0, scale = 0;
   lua_createtable(L, 0, 4);
   lua_createtable(L, (int)count, 0);
   lua_createtable(L, 0, (int)count);
@@ -252,13 +253,14 @@ static int cup_odds(lua_State *L) {
     talus_lua_push_number(L, (double)shares[i].value);
     lua_pushvalue(L, -1);
     lua_rawseti(L, -4, (lua_Integer)i + 1);
-    talus_lua_push_number(L, shares[i].p);
+    talus_lua_push_number(L, talus_snap_sum(shares[i].p, shares[i].p));
     lua_rawset(L, -3);
     mean += (double)shares[i].value * shares[i].p;
+    scale += fabs((double)shares[i].value * shares[i].p);
   }
   lua_setfield(L, -3, "p");
   lua_setfield(L, -2, "values");
-  set_number(L, "mean", mean);
+  set_number(L, "mean", talus_snap_sum(mean, scale));
   set_number(L, "residual", odds->residual);
   talus_vector_free(heap, &odds->shares);
   return 1;

@@ -15,6 +15,7 @@
 #include "lua/view.h"
 #include "lua/visit.h"
 #include "lua/world.h"
+#include "core/rounding.h"
 
 static const talus_class null_class = {.name = "a null", .size = sizeof(void *)};
 
@@ -37,6 +38,12 @@ static int native_format_number(lua_State *L) {
   if (lua_type(L, 1) != LUA_TNUMBER)
     talus_lua_refuse(L, 1, TALUS_INVALID_ARGUMENT, "the argument", "a number");
   lua_pushstring(L, talus_numeral_of(lua_tonumber(L, 1)).text);
+  return 1;
+}
+
+// snapSum(sum, scale): see core/rounding.h.
+static int native_snap_sum(lua_State *L) {
+  lua_pushnumber(L, talus_snap_sum(luaL_checknumber(L, 1), luaL_checknumber(L, 2)) + 0.0);
   return 1;
 }
 
@@ -103,6 +110,7 @@ static int native_heap_bytes(lua_State *L) {
 static int open_module(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"formatNumber", native_format_number},
+      {"snapSum", native_snap_sum},
       {"describe", native_describe},
       {"nearest", native_nearest},
       {"isError", native_is_error},

@@ -5,6 +5,7 @@
 #include "lua/mirror.h"
 #include "lua/travel.h"
 #include "odds/survey.h"
+#include "core/rounding.h"
 
 // The script is the step's first argument: a list of these. The functions are observers.
 enum { SCRIPT_ACTION = 1, SCRIPT_MEASURE, SCRIPT_UNTIL };
@@ -141,14 +142,15 @@ static void survey_all(lua_State *L, talus_transaction *t) {
       talus_lua_raise(L);
     take_back_run(r);
   }
+  const double residual = talus_survey_residual(survey);
   for (lua_pushnil(L); lua_next(L, ENDINGS);) {
     double p = talus_survey_odds_of(survey, (size_t)lua_tointeger(L, -1));
     lua_pop(L, 1);
     lua_pushvalue(L, -1);
-    talus_lua_push_number(L, p);
+    talus_lua_push_number(L, residual == 0 ? talus_snap_sum(p, p) : p);
     lua_rawset(L, ENDINGS);
   }
-  talus_lua_push_number(L, talus_survey_residual(survey));
+  talus_lua_push_number(L, residual);
   talus_lua_push_number(L, (double)survey->runs);
   t->result_count = 3;
 }

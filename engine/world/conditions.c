@@ -74,7 +74,7 @@ static bool settle_duration(talus_visit *v, const talus_json *entry, talus_value
     fields[DURATION] = talus_number(0);
     if (!talus_world_calculate(v, usual, &magnitude, &fields[DURATION].number)) return false;
   }
-  if (fields[DURATION].kind) fields[DURATION].number = floor(fields[DURATION].number);
+  if (fields[DURATION].kind) fields[DURATION].number = talus_floor(fields[DURATION].number);
   return true;
 }
 

@@ -33,7 +33,8 @@ static bool learn_lore(talus_visit *v, talus_deed *deed) {
 static bool adjust_reputation(talus_visit *v, talus_deed *deed) {
   const talus_value faction = deed->fields[0];
   double amount = deed->fields[1].number;
-  double standing = talus_number_or(talus_world_at(v, v->world->reputation, faction), 0) + amount;
+  double standing = talus_number_or(talus_world_at(v, v->world->reputation, faction), 0);
+  standing = talus_snap(standing + amount, fabs(standing) + fabs(amount));
   deed->is_quiet = amount == 0;
   return talus_world_put(v, v->world->reputation, faction, talus_number(standing)) &&
          talus_world_report(
@@ -45,7 +46,7 @@ static bool adjust_currency(talus_visit *v, talus_deed *deed) {
   double amount = fmax(deed->fields[0].number, -purse);
   deed->fields[0] = talus_number(amount);
   deed->is_quiet = amount == 0;
-  return talus_world_set(v, v->world->root, TALUS_TERM_PURSE, talus_number(purse + amount)) &&
+  return talus_world_set(v, v->world->root, TALUS_TERM_PURSE, talus_number(talus_snap(purse + amount, purse))) &&
          talus_world_report(
              v, amount < 0 ? TALUS_REPORT_CURRENCY_LOST : TALUS_REPORT_CURRENCY_GAINED, deed);
 }

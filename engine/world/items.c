@@ -42,7 +42,7 @@ static bool change_count(talus_visit *v, talus_report_kind kind, const talus_dee
 
 bool talus_apply_grant_item(talus_visit *v, talus_deed *deed) {
   talus_value *fields = deed->fields;
-  double quantity = fields[QUANTITY].number = floor(fields[QUANTITY].number);
+  double quantity = fields[QUANTITY].number = talus_floor(fields[QUANTITY].number);
   return quantity < 1 || change_count(v, TALUS_REPORT_ITEM_GAINED, deed,
                                       carried(v, fields[TARGET], fields[ITEM]) + quantity);
 }
@@ -51,7 +51,7 @@ bool talus_apply_remove_item(talus_visit *v, talus_deed *deed) {
   talus_value *fields = deed->fields;
   const talus_value id = fields[TARGET];
   double count = carried(v, id, fields[ITEM]);
-  double quantity = fields[QUANTITY].number = fmin(floor(fields[QUANTITY].number), count);
+  double quantity = fields[QUANTITY].number = fmin(talus_floor(fields[QUANTITY].number), count);
   if (quantity < 1) return true;
   if (!change_count(v, TALUS_REPORT_ITEM_LOST, deed, count - quantity)) return false;
   talus_value slot = quantity == count ? slot_holding(v, id, fields[ITEM]) : talus_nil();

@@ -3,6 +3,7 @@
 #define TALUS_WORLD_PARTS_H
 
 #include "world/world.h"
+#include "core/rounding.h"
 
 static inline talus_string *talus_term_text(const talus_visit *v, talus_term term) {
   return v->terms[term];

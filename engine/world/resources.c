@@ -26,9 +26,14 @@ static bool set_level(talus_visit *v, const pool *p, double level) {
   return talus_world_put(v, p->levels, p->name, talus_number(level));
 }
 
+// Ten losses of 0.1 must leave nothing of 1.
+static double level_after(const pool *p, double change) {
+  return talus_snap(p->level + change, fabs(p->level) + fabs(change));
+}
+
 // An amount that was not cut stays as it is: working it out again could add a rounding error.
 static void note_change(talus_value *amount, const pool *p, double level) {
-  if (level != p->level + amount->number) *amount = talus_number(level - p->level);
+  if (level != level_after(p, amount->number)) *amount = talus_number(level - p->level);
 }
 
 static bool is_vital(const talus_visit *v, const pool *p) {
@@ -83,9 +88,9 @@ static bool resist(talus_visit *v, talus_table *entity, talus_value *fields) {
       if (!talus_budget_step(v->ev.budget, 1)) return false;
     }
   }
-  // 90 times 0.7 falls a hair short of 63.
+  // A pack may write a third as 0.3333333333, which is further off than a rounding error.
   if (amount != fields[AMOUNT].number && ceil(amount) - amount < 1e-9) amount = ceil(amount);
-  fields[AMOUNT].number = amount > 0 ? floor(amount) : 0;
+  fields[AMOUNT].number = amount > 0 ? talus_floor(amount) : 0;
   return true;
 }
 
@@ -100,9 +105,9 @@ bool talus_apply_damage(talus_visit *v, talus_deed *deed) {
       !talus_world_calculate(v, talus_gist_of(p.resource)->min, &actor, &min)) {
     return false;
   }
-  bool is_fatal = p.level - fields[AMOUNT].number <= min;
+  bool is_fatal = level_after(&p, -fields[AMOUNT].number) <= min;
   if (is_fatal) fields[AMOUNT].number = p.level > min ? p.level - min : 0;
-  return set_level(v, &p, is_fatal ? min : p.level - fields[AMOUNT].number) &&
+  return set_level(v, &p, is_fatal ? min : level_after(&p, -fields[AMOUNT].number)) &&
          talus_world_report(v, deed->entry ? TALUS_REPORT_DAMAGED_BY_TYPE : TALUS_REPORT_DAMAGED,
                             deed) &&
          (!is_fatal || deplete(v, &p, fields));
@@ -115,7 +120,7 @@ bool talus_apply_heal(talus_visit *v, talus_deed *deed) {
   talus_bounds bounds;
   if (is_beyond_help(v, &p)) return true;
   if (!talus_world_bounds(v, p.id, p.resource, &bounds)) return false;
-  double level = p.level + deed->fields[AMOUNT].number;
+  double level = level_after(&p, deed->fields[AMOUNT].number);
   if (level > bounds.max) level = bounds.max;
   if (level < p.level) level = p.level;
   note_change(&deed->fields[AMOUNT], &p, level);
@@ -129,7 +134,7 @@ static double clamp(double level, talus_bounds bounds) {
 
 // `fields` has those of an `adjustResource`.
 static bool adjust(talus_visit *v, const pool *p, talus_bounds bounds, talus_value *fields) {
-  double level = clamp(p->level + fields[ADJUSTED_AMOUNT].number, bounds);
+  double level = clamp(level_after(p, fields[ADJUSTED_AMOUNT].number), bounds);
   note_change(&fields[ADJUSTED_AMOUNT], p, level);
   talus_report_kind kind =
       level < p->level ? TALUS_REPORT_RESOURCE_LOST : TALUS_REPORT_RESOURCE_GAINED;

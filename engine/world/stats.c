@@ -77,7 +77,7 @@ static bool add_modifier(talus_visit *v, const talus_json *entry, talus_value st
   double amount = 0;
   bool ok = talus_budget_step(v->ev.budget, 1 + (modifiers ? modifiers->count : 0)) &&
             talus_world_calculate(v, talus_json_field(modifiers, stat.string), bindings, &amount);
-  *sum += amount;
+  *sum = talus_snap(*sum + amount, fabs(*sum) + fabs(amount));
   return ok;
 }
 

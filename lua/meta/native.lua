@@ -140,6 +140,12 @@ function native.spend(steps) end
 ---@return string
 function native.formatNumber(number) end
 
+---The short decimal that a sum is within a rounding error of; or else the sum.
+---@param sum number
+---@param scale number The sum of its terms' sizes.
+---@return number
+function native.snapSum(sum, scale) end
+
 ---The sum of a list's numbers, from first to last. An item that is a table gives its `field`.
 ---@param list any[]
 ---@param field? string

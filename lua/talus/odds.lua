@@ -51,6 +51,18 @@ local function preview(store, action, look)
   return native.rehearse(store, { action, function(...) return copies(observe(...)) end })
 end
 
+---@param values any[]
+---@param p table<any, number>
+---@return number? mean Nil unless all the values are numbers.
+local function meanOf(values, p)
+  local mean, scale = 0, 0
+  for _, value in ipairs(values) do
+    if type(value) ~= "number" then return nil end
+    mean, scale = mean + value * p[value], scale + math.abs(value * p[value])
+  end
+  return values[1] and native.snapSum(mean, scale)
+end
+
 ---@param options talus.OddsOptions
 local function checkOptions(options)
   check.fields(options, OPTIONS, "the options of odds")
@@ -73,12 +85,8 @@ local function survey(store, action, measure, options)
   checkOptions(options)
   local script = { action, observer(store, measure or itsResults), observer(store, options.repeatUntil) }
   local p, residual, runs = native.rehearse(store, script, options.tolerance or 1e-9, options.maxRuns or 1e6)
-  local result = { p = p, values = native.keys(p), residual = residual, runs = runs }
-  result.mean = result.values[1] and 0.0
-  for _, value in ipairs(result.values) do
-    result.mean = type(value) == "number" and result.mean and result.mean + value * p[value] or nil
-  end
-  return result
+  local values = native.keys(p)
+  return { p = p, values = values, mean = meanOf(values, p), residual = residual, runs = runs }
 end
 
 ---@generic F: function

@@ -3,6 +3,9 @@ local monsters = require "talus.rules.abilities.monsters"
 local talus = require "talus"
 local targets = require "talus.rules.abilities.targets"
 
+-- Two costs of 0.1 leave 0.09999999999999998 of 0.3, which must still pay for a third.
+local ROUNDING_ERROR = 1e-12
+
 local selectors = {}
 
 ---@param state table
@@ -63,7 +66,7 @@ local function shortfall(state, actor, ability)
   for id, amount in talus.pairs(selectors.costs(state, actor, ability)) do
     local resource = common.entry(state, "resources", id)
     local min = common.amount(resource.min or 0, { actor = actor }, state)
-    if state.world.entities[actor].res[id] - amount < min then return resource end
+    if state.world.entities[actor].res[id] - amount < min - ROUNDING_ERROR then return resource end
   end
 end
 

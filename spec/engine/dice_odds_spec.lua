@@ -76,4 +76,17 @@ return {
     lu.assertEquals(talus.json.decode(shell.runTalus("odds d2 --format json").out).p, { { 1, 0.5 }, { 2, 0.5 } })
     lu.assertEquals({ shell.runTalus("odds 2d").code, shell.runTalus("odds 10000d1000000").code }, { 1, 1 })
   end,
+
+  ["a mean or a chance that is round on paper is round"] = function()
+    local store = talus.createStore()
+    for count = 1, 30 do
+      for _, sides in ipairs { 3, 6, 10, 20 } do
+        lu.assertEquals(odds(count .. "d" .. sides).mean, count * (sides + 1) / 2)
+      end
+      lu.assertEquals(odds(count .. "dF").mean, 0)
+    end
+    local cup = talus.dice "5d6"
+    lu.assertEquals(store:odds(function() return cup:roll().total end).mean, 17.5)
+    lu.assertEquals(store:odds(function() return cup:roll().total > 17 end).p, { [true] = 0.5, [false] = 0.5 })
+  end,
 }

@@ -255,4 +255,32 @@ return {
     support.refuses(store, dsl.actions.run(program, { actor = "ada" }), "limit_exceeded", "steps")
     lu.assertTrue(world.new(nil, { limits = { steps = 11000 } }):dispatch(dsl.actions.run(program, { actor = "ada" })))
   end,
+
+  ["percentages round and compare as on paper"] = function()
+    local rounded = {}
+    for _, name in ipairs { "floor", "ceil", "round" } do
+      rounded[name] = dsl.expression { [name] = { mul = { { ref = "n" }, { ref = "share" } } } }
+    end
+    for n = 1, 200 do
+      for percent = 1, 100 do
+        local bindings, exact = { n = n, share = percent / 100 }, n * percent
+        local below = (exact - exact % 100) / 100
+        lu.assertEquals(rounded.floor:evaluate(bindings), below)
+        lu.assertEquals(rounded.ceil:evaluate(bindings), below + (exact % 100 > 0 and 1 or 0))
+        lu.assertEquals(rounded.round:evaluate(bindings), below + (exact % 100 >= 50 and 1 or 0))
+      end
+    end
+    local sum = { add = { 0.1, 0.2 } }
+    lu.assertEquals({ holds { eq = { sum, 0.3 } }, holds { gt = { sum, 0.3 } } }, { true, false })
+    lu.assertEquals({ value { sub = { sum, 0.3 } }, value { mod = { 0.3, 0.1 } } }, { 0, 0 })
+    lu.assertEquals(value { ceil = { mul = { { sub = { 1, 0.99 } }, 100 } } }, 1)
+  end,
+
+  ["small and huge numbers keep their differences"] = function()
+    lu.assertTrue(holds { gt = { 1e-20, 0 } })
+    lu.assertTrue(holds { gt = { 2 ^ 53, 2 ^ 53 - 1 } })
+    lu.assertEquals(value { ceil = { mul = { 1e-20, 1 } } }, 1)
+    lu.assertEquals(value { floor = { div = { 2 ^ 50 - 1, 2 ^ 50 } } }, 0)
+    lu.assertEquals(value { floor = { add = { 1e14, 0.75 } } }, 1e14)
+  end,
 }

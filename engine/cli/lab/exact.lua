@@ -31,7 +31,7 @@ local function addNumberFigures(metric)
   for i, value in ipairs(values) do
     offset = offset + (value - values[1]) * metric.weights[i]
   end
-  metric.mean = values[1] + offset
+  metric.mean = native.snapSum(values[1] + offset, math.abs(values[1]) + offset)
   for i, value in ipairs(values) do
     variance = variance + (value - metric.mean) ^ 2 * metric.weights[i]
   end
@@ -48,7 +48,7 @@ local function figures(spread)
     chance = chance + spread.p[value]
   end
   for i, value in ipairs(values) do
-    weights[i] = spread.p[value] / chance
+    weights[i] = native.snapSum(spread.p[value] / chance, spread.p[value] / chance)
     p[value] = weights[i]
   end
   local metric = { kind = KINDS[type(values[1])], count = spread.count, chance = math.min(chance, 1) }
