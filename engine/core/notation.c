@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
   range faces;
   int64_t drawn;
+  size_t last_suffix; // Its position among the operations; 0 before the first.
   int64_t standing; // Dice not dropped, until an explosion makes that unknown.
 } term;
 
@@ -39,7 +40,7 @@ static bool refuse(parser *p, size_t at, const char *reason) {
 static bool emit(parser *p, talus_opcode code, int64_t amount, range faces) {
   if (!talus_vector_reserve(p->heap, &p->notation->ops, 1)) return false;
   p->notation->ops.items[p->notation->ops.count++] =
-      (talus_op){code, amount, faces.low, faces.high, p->at};
+      (talus_op){code, 0, amount, faces.low, faces.high, p->at};
   return true;
 }
 
@@ -109,20 +110,59 @@ static bool parse_selection(parser *p, talus_opcode code, term *t, size_t start)
     }
     t->standing = keeps ? count : t->standing - count;
   }
+  t->last_suffix = p->notation->ops.count;
   return emit(p, code, count, t->faces);
+}
+
+// Whether the suffix acts as one with those before it. `ro1ro1` does not: it rerolls a 1 twice.
+static bool joins_last_suffix(const parser *p, const term *t, talus_opcode code, range match) {
+  const talus_op *op = &p->notation->ops.items[t->last_suffix];
+  if (!t->last_suffix || op->code != code) return false;
+  for (const talus_op *end = talus_op_next(op); code != TALUS_OP_REROLL && op < end; op++) {
+    if (match.low <= op->high && match.high >= op->low) return false;
+  }
+  return true;
+}
+
+// Takes the last suffix's matches that touch this one out of the program, and returns their union.
+static range absorb_neighbours(parser *p, const term *t, range match) {
+  talus_op *ops = p->notation->ops.items;
+  size_t kept = t->last_suffix;
+  for (size_t i = kept; i < p->notation->ops.count; i++) {
+    const bool is_apart = (ops[i].high < match.low && ops[i].high + 1 < match.low) ||
+                          (match.high < ops[i].low && match.high + 1 < ops[i].low);
+    if (is_apart) {
+      ops[kept++] = ops[i];
+      continue;
+    }
+    if (ops[i].low < match.low) match.low = ops[i].low;
+    if (ops[i].high > match.high) match.high = ops[i].high;
+  }
+  p->notation->ops.count = kept;
+  return match;
 }
 
 static bool parse_repeat(parser *p, talus_opcode code, term *t, size_t start) {
   bool explodes = code == TALUS_OP_EXPLODE || code == TALUS_OP_COMPOUND;
   range match = {t->faces.high, t->faces.high};
   if ((!explodes || at_match(p)) && !parse_match(p, &match)) return false;
+  if (joins_last_suffix(p, t, code, match)) {
+    match = absorb_neighbours(p, t, match);
+  } else {
+    t->last_suffix = p->notation->ops.count;
+  }
+  const size_t joined = p->notation->ops.count - t->last_suffix;
+  if (joined == TALUS_MAX_MATCHES)
+    return refuse(p, start, "at most 64 matches go in a row; use a comparison, such as <=5");
   if (code != TALUS_OP_REROLL_ONCE && match.low <= t->faces.low && match.high >= t->faces.high) {
     return refuse(p, start,
                   explodes ? "every face matches, so the die would explode for ever"
                            : "every face matches, so the die would reroll for ever");
   }
   if (code == TALUS_OP_EXPLODE) t->standing = UNKNOWN_COUNT;
-  return emit(p, code, 0, match);
+  if (!emit(p, code, 0, match)) return false;
+  p->notation->ops.items[t->last_suffix].joined = (uint32_t)joined;
+  return true;
 }
 
 typedef struct {

@@ -8,6 +8,7 @@ enum {
   TALUS_MAX_DICE = 10000,
   TALUS_MAX_SIDES = 1000000,
   TALUS_MAX_BRACKETS = 100,
+  TALUS_MAX_MATCHES = 64, // Of suffixes in a row. Each die is held against them all for one step.
   // Each level of brackets can leave a sum and a product waiting.
   TALUS_NOTATION_STACK = 2 * (TALUS_MAX_BRACKETS + 1) + 1,
   TALUS_OPEN_END = 96, // An open-ended percentile goes on from this face up.
@@ -37,10 +38,22 @@ typedef enum {
 
 typedef struct {
   talus_opcode code;
+  uint32_t joined;   // So many that follow only add matches to this suffix, as r5 does in `d6r1r5`.
   int64_t amount;    // The number; or how many dice to draw, keep or drop.
   int64_t low, high; // The faces of the dice; or the faces that match.
   size_t end;        // Where its text ends.
 } talus_op;
+
+static inline const talus_op *talus_op_next(const talus_op *op) {
+  return op + 1 + op->joined;
+}
+
+static inline bool talus_op_matches(const talus_op *op, int64_t value) {
+  for (const talus_op *end = talus_op_next(op); op < end; op++) {
+    if (value >= op->low && value <= op->high) return true;
+  }
+  return false;
+}
 
 typedef struct {
   TALUS_VECTOR(talus_op) ops;

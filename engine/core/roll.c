@@ -13,10 +13,6 @@ typedef struct {
   size_t first; // ...and where its dice start.
 } roller;
 
-static bool matches(const talus_op *op, int64_t value) {
-  return value >= op->low && value <= op->high;
-}
-
 static bool draw(const roller *r, int64_t *face) {
   return talus_draw_face(r->source, r->term->low, r->term->high, face);
 }
@@ -90,7 +86,7 @@ static void select_dice(const roller *r, const talus_op *op) {
 static bool explode(const roller *r, const talus_op *op) {
   do {
     if (!add_die(r)) return false;
-  } while (matches(op, last_die(r)->value));
+  } while (talus_op_matches(op, last_die(r)->value));
   return true;
 }
 
@@ -99,7 +95,7 @@ static bool compound(const roller *r, const talus_op *op, size_t die) {
   do {
     if (!draw(r, &face)) return false;
     r->dice->items[die].value += face;
-  } while (matches(op, face));
+  } while (talus_op_matches(op, face));
   return true;
 }
 
@@ -108,7 +104,7 @@ static bool reroll(const roller *r, const talus_op *op, size_t die) {
     r->dice->items[die].dropped = true;
     if (!add_die(r)) return false;
     die = r->dice->count - 1;
-  } while (op->code == TALUS_OP_REROLL && matches(op, last_die(r)->value));
+  } while (op->code == TALUS_OP_REROLL && talus_op_matches(op, last_die(r)->value));
   return true;
 }
 
@@ -125,7 +121,7 @@ static bool follow_die(const roller *r, const talus_op *op, size_t die) {
   if (op->code == TALUS_OP_OPEN_ENDED && value >= TALUS_OPEN_END) {
     return continue_open_ended(r, false);
   }
-  if (!matches(op, value)) return true;
+  if (!talus_op_matches(op, value)) return true;
   switch (op->code) {
   case TALUS_OP_EXPLODE: return explode(r, op);
   case TALUS_OP_COMPOUND: return compound(r, op, die);
@@ -153,7 +149,7 @@ static int64_t term_total(const roller *r, const talus_op *op) {
     talus_die die = r->dice->items[i];
     if (die.dropped) continue;
     if (op->code == TALUS_OP_COUNT) {
-      total += matches(op, die.value);
+      total += talus_op_matches(op, die.value);
     } else {
       total += die.subtracted ? -die.value : die.value;
     }
@@ -168,7 +164,7 @@ static bool roll_term(roller *r, const talus_op **op, bool keep_dice, int64_t *t
   bool is_plain = r->term->code == TALUS_OP_PLAIN_DICE;
   if (is_plain && !keep_dice) return sum_without_listing(r, total);
   if (!add_dice(r)) return false;
-  while (!is_plain && (++*op)->code < TALUS_OP_SUM) {
+  while (!is_plain && (*op = talus_op_next(*op))->code < TALUS_OP_SUM) {
     if (!apply_suffix(r, *op)) return false;
   }
   *total = term_total(r, *op);

@@ -39,14 +39,14 @@ static void change_each(outcome *o, const talus_batch *pool, size_t count, doubl
     o->batches[o->count] =
         (talus_batch){pool[o->count].count, talus_term_change(o->t, o->op, &pool[o->count].values)};
   }
-  go_on(o, o->op + 1, weight);
+  go_on(o, talus_op_next(o->op), weight);
   for (size_t i = 0; i < count; i++) talus_spread_free(o->t->r, &o->batches[i].values);
 }
 
 // What it is, given that it does or doesn't match; and the chance of that.
 static talus_spread given(const outcome *o, const talus_spread *values, bool matches,
                           double *chance) {
-  talus_spread part = talus_spread_part(o->t->r, values, o->op->low, o->op->high, matches);
+  talus_spread part = talus_spread_part(o->t->r, values, o->op, matches);
   *chance = talus_spread_mass(&part);
   for (size_t i = 0; i < part.count; i++) part.p[i] /= *chance;
   return part;
@@ -64,7 +64,7 @@ static void add_chains(outcome o, int64_t chains, double weight) {
   talus_spread counts = talus_spread_times(r, &one, chains);
   for (size_t i = 0; i < counts.count; i++) {
     hits->count = counts.low + (int64_t)i;
-    if (weight * counts.p[i] > TALUS_NEGLIGIBLE / 16) go_on(&o, o.op + 1, weight * counts.p[i]);
+    if (weight * counts.p[i] > TALUS_NEGLIGIBLE / 16) go_on(&o, talus_op_next(o.op), weight * counts.p[i]);
   }
   talus_spread_free(r, &one);
   talus_spread_free(r, &counts);

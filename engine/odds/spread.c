@@ -96,13 +96,12 @@ talus_spread talus_spread_even(talus_reckoning *r, int64_t low, int64_t high) {
   return s;
 }
 
-talus_spread talus_spread_part(talus_reckoning *r, const talus_spread *s, int64_t low, int64_t high,
-                               bool is_inside) {
+talus_spread talus_spread_part(talus_reckoning *r, const talus_spread *s, const talus_op *op,
+                               bool matches) {
   talus_spread whole = {0}, part = {0};
   talus_spread_add(r, &whole, s, 1);
   for (size_t i = 0; i < whole.count; i++) {
-    int64_t value = whole.low + (int64_t)i;
-    if ((value >= low && value <= high) != is_inside) whole.p[i] = 0;
+    if (talus_op_matches(op, whole.low + (int64_t)i) != matches) whole.p[i] = 0;
   }
   talus_spread_add(r, &part, &whole, 1);
   talus_spread_free(r, &whole);

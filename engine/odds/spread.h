@@ -6,6 +6,7 @@
 #define TALUS_ODDS_SPREAD_H
 
 #include "core/budget.h"
+#include "core/notation.h"
 
 // An endless chain of explosions is followed until what is left is less likely than this.
 #define TALUS_NEGLIGIBLE 1e-15
@@ -47,9 +48,9 @@ void talus_spread_add_sum(talus_reckoning *r, talus_spread *to, const talus_spre
 
 talus_spread talus_spread_even(talus_reckoning *r, int64_t low, int64_t high);
 
-// What lies from `low` to `high`, or what doesn't.
-talus_spread talus_spread_part(talus_reckoning *r, const talus_spread *s, int64_t low, int64_t high,
-                               bool is_inside);
+// What the operation matches, or what it doesn't.
+talus_spread talus_spread_part(talus_reckoning *r, const talus_spread *s, const talus_op *op,
+                               bool matches);
 
 // Of the sum of so many.
 talus_spread talus_spread_times(talus_reckoning *r, const talus_spread *s, int64_t times);

@@ -13,9 +13,9 @@ typedef struct {
   talus_spread hit, miss;
 } parts;
 
-static parts split(talus_reckoning *r, const talus_spread *s, int64_t low, int64_t high) {
-  return (parts){talus_spread_part(r, s, low, high, true),
-                 talus_spread_part(r, s, low, high, false)};
+static parts split(talus_reckoning *r, const talus_spread *s, const talus_op *op) {
+  return (parts){talus_spread_part(r, s, op, true),
+                 talus_spread_part(r, s, op, false)};
 }
 
 static void free_parts(talus_reckoning *r, parts *p) {
@@ -35,8 +35,8 @@ static talus_spread extend(talus_reckoning *r, parts die, parts fresh) {
 
 static talus_spread open_ended(talus_term_odds *t, const talus_op *op) {
   talus_reckoning *r = t->r;
-  parts fresh = split(r, &t->faces, TALUS_OPEN_END, INT64_MAX);
-  parts usual = split(r, &fresh.miss, op->low, op->high);
+  parts fresh = split(r, &t->faces, &(talus_op){.low = TALUS_OPEN_END, .high = INT64_MAX});
+  parts usual = split(r, &fresh.miss, op);
   talus_spread chain = talus_spread_chain(r, &fresh.hit, &fresh.miss), less = {0};
   for (size_t i = chain.count; i > 0; i--) {
     if (!less.count) less = talus_spread_even(r, -talus_spread_high(&chain), -chain.low);
@@ -56,7 +56,7 @@ static talus_spread open_ended(talus_term_odds *t, const talus_op *op) {
 talus_spread talus_term_change(talus_term_odds *t, const talus_op *op, const talus_spread *values) {
   talus_reckoning *r = t->r;
   if (op->code == TALUS_OP_OPEN_ENDED) return open_ended(t, op);
-  parts die = split(r, values, op->low, op->high), fresh = split(r, &t->faces, op->low, op->high);
+  parts die = split(r, values, op), fresh = split(r, &t->faces, op);
   if (op->code == TALUS_OP_COMPOUND) return extend(r, die, fresh);
   const talus_spread *again = op->code == TALUS_OP_REROLL ? &fresh.miss : &t->faces;
   if (again->count)
@@ -67,16 +67,16 @@ talus_spread talus_term_change(talus_term_odds *t, const talus_op *op, const tal
 }
 
 static parts score_parts(talus_term_odds *t, const talus_op *op, const talus_spread *values) {
-  parts before = split(t->r, values, op->low, op->high);
-  parts scores = {talus_term_score(t, op + 1, &before.hit),
-                  talus_term_score(t, op + 1, &before.miss)};
+  parts before = split(t->r, values, op);
+  parts scores = {talus_term_score(t, talus_op_next(op), &before.hit),
+                  talus_term_score(t, talus_op_next(op), &before.miss)};
   free_parts(t->r, &before);
   return scores;
 }
 
 static talus_spread count_matches(talus_reckoning *r, const talus_op *op,
                                   const talus_spread *values) {
-  parts die = split(r, values, op->low, op->high);
+  parts die = split(r, values, op);
   talus_spread score = {0};
   talus_spread_add_point(r, &score, 0, talus_spread_mass(&die.miss));
   talus_spread_add_point(r, &score, 1, talus_spread_mass(&die.hit));
@@ -96,7 +96,7 @@ talus_spread talus_term_score(talus_term_odds *t, const talus_op *op, const talu
     score = extend(t->r, die, score_parts(t, op, &t->faces));
   } else {
     talus_spread changed = talus_term_change(t, op, values);
-    score = talus_term_score(t, op + 1, &changed);
+    score = talus_term_score(t, talus_op_next(op), &changed);
     talus_spread_free(t->r, &changed);
   }
   t->depth--;

@@ -9,7 +9,7 @@ local function randomTerm(random)
   local sides = random.pick { "3", "4", "F" }
   local term = random.int(1, 3) .. "d" .. sides
   for _ = 1, random.int(0, 3) do
-    term = term .. random.pick { "kh", "kl2", "dh", "dl", "kh2", "!", "!!", "r1", "ro<=1", "!=1" }
+    term = term .. random.pick { "kh", "kl2", "dh", "dl", "kh2", "!", "!!", "r1", "ro<=1", "!=1", "r1r3", "ro1ro3", "!1!3" }
   end
   return term .. random.pick { "", "", "cs>=1", "cs<3" }
 end
@@ -88,5 +88,21 @@ return {
     local cup = talus.dice "5d6"
     lu.assertEquals(store:odds(function() return cup:roll().total end).mean, 17.5)
     lu.assertEquals(store:odds(function() return cup:roll().total > 17 end).p, { [true] = 0.5, [false] = 0.5 })
+  end,
+
+  ["suffixes of one kind in a row act as one"] = function()
+    for joined, single in pairs { r1r2 = "r<=2", r2r1 = "r<=2", ro1ro2 = "ro<=2", ["!5!6"] = "!>=5", ["!!6!!5"] = "!!>=5" } do
+      lu.assertEquals(odds("2d6" .. joined), odds("2d6" .. single), joined)
+    end
+    lu.assertEquals(odds("1d6r1r3").p, { [2] = 0.25, [4] = 0.25, [5] = 0.25, [6] = 0.25 })
+    lu.assertAlmostEquals(odds("1d6ro1ro3").p[1], 2 / 36, 1e-15)
+    lu.assertAlmostEquals(odds("1d6ro1ro1").p[1], 1 / 216, 1e-15)
+    support.raises("invalid_notation", "reroll for ever", talus.dice, "1d3r1r3r2")
+    local odd = "1d200"
+    for face = 1, 127, 2 do
+      odd = odd .. "r" .. face
+    end
+    lu.assertEquals(#odds(odd).values, 200 - 64)
+    support.raises("invalid_notation", "at most 64 matches", talus.dice, odd .. "r199")
   end,
 }
