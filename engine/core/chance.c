@@ -101,13 +101,7 @@ bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int6
 bool talus_draw_chance(const talus_source *source, double probability, bool *happened) {
   *happened = probability >= 1;
   if (probability <= 0 || probability >= 1) return true;
-  if (source->oracle) {
-    size_t index = 0;
-    bool ok =
-        talus_draw_weighted(source, (const double[]){1 - probability, probability}, 2, &index);
-    *happened = index;
-    return ok;
-  }
+  if (source->oracle) return source->oracle->chance(source->oracle, probability, happened);
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
   if (forced.kind == TALUS_NUMBER) {

@@ -30,11 +30,14 @@ uint64_t talus_seed_derive(uint64_t seed, uint64_t part);
 // What decides draws in place of a generator. Each fails as a draw does.
 typedef struct talus_oracle {
   bool (*face)(struct talus_oracle *oracle, int64_t low, int64_t high, int64_t *face);
+  bool (*chance)(struct talus_oracle *oracle, double probability, bool *happened);
   bool (*weighted)(struct talus_oracle *oracle, const double *weights, size_t count,
                    int64_t *index);
   // A whole roll at once, if it can.
   bool (*total)(struct talus_oracle *oracle, const talus_notation *notation, int64_t *total,
                 bool *is_known);
+  // The store's seed has just been set.
+  bool (*reseed)(struct talus_oracle *oracle);
   uint64_t stream; // A hash of the name of the one that is being drawn from.
 } talus_oracle;
 

@@ -12,7 +12,7 @@
 
 // About 13 digits are trusted. The cap keeps the fractions of huge numbers.
 static inline bool talus_is_rounding_error(double error, double scale) {
-  return fabs(error) <= fabs(scale) * 0x1p-43 && fabs(error) <= 0x1p-12;
+  return fabs(error) <= fabs(scale) * 0x1p-43 && fabs(error) <= 0x1p-26;
 }
 
 // Negative, zero or positive.

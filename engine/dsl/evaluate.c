@@ -55,20 +55,19 @@ static bool combine(talus_evaluation *ev, const talus_form *form, double *a, dou
   return isfinite(*a) || refuse_result(ev, form, b);
 }
 
-// A literal is exact as it is written. Anything else may have come from arithmetic.
-static double round_operand(const talus_form *form, double a) {
-  if (form->operands->code != TALUS_FORM_CONSTANT && !talus_is_whole(a) && talus_is_storable(a))
+// A literal is exact as it is written, but arithmetic may have just missed a half.
+static double round_half_up(const talus_form *operand, double a) {
+  if (operand->code != TALUS_FORM_CONSTANT && !talus_is_whole(a) && talus_is_storable(a))
     a = talus_snap(2 * a, 2 * a) / 2;
-  if (form->code == TALUS_FORM_CEIL) return ceil(a);
-  return floor(a) + (form->code == TALUS_FORM_ROUND && a - floor(a) >= 0.5);
+  return floor(a) + (a - floor(a) >= 0.5); // a + 0.5 could itself round up.
 }
 
 static double transform(const talus_form *form, double a) {
   switch (form->code) {
   case TALUS_FORM_NEG: return -a;
-  case TALUS_FORM_FLOOR:
-  case TALUS_FORM_CEIL:
-  case TALUS_FORM_ROUND: return round_operand(form, a);
+  case TALUS_FORM_FLOOR: return floor(a);
+  case TALUS_FORM_CEIL: return ceil(a);
+  case TALUS_FORM_ROUND: return round_half_up(form->operands, a);
   case TALUS_FORM_ABS: return fabs(a);
   default: return a;
   }

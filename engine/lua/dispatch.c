@@ -8,23 +8,48 @@
 #include "lua/travel.h"
 #include "lua/view.h"
 
-static bool is_empty(lua_State *L, int index) {
+static talus_action_kind classify_untyped(lua_State *L, int index) {
   lua_pushnil(L);
-  if (!lua_next(L, index)) return true;
+  if (!lua_next(L, index)) return TALUS_ACTION_NOTHING;
   lua_pop(L, 2);
-  return false;
+  return TALUS_ACTION_INVALID;
 }
 
-static talus_action_kind classify_table(lua_State *L, const talus_runtime *runtime, int index) {
-  lua_pushvalue(L, TALUS_TYPE_KEY_UPVALUE);
-  if (lua_rawget(L, index) == LUA_TSTRING) return TALUS_ACTION_PLAIN;
-  lua_pop(L, 1);
-  if (talus_lua_is_thunk(L, runtime, index)) {
+// Some class libraries make every instance callable, so one whose type a slice handles is still a
+// plain action. Its type is on top.
+static talus_action_kind classify_callable(lua_State *L, talus_runtime *runtime) {
+  if (lua_type(L, -1) != LUA_TSTRING) {
+    lua_pushnil(L);
+    lua_replace(L, -2);
+    return TALUS_ACTION_FUNCTION;
+  }
+  const talus_lua_store *store = lua_touserdata(L, TALUS_STORE_UPVALUE);
+  size_t length;
+  const char *bytes = lua_tolstring(L, -1, &length);
+  const talus_string *type = talus_string_find(&runtime->heap, bytes, length);
+  return type && talus_table_field(store->route_numbers, type).kind ? TALUS_ACTION_PLAIN
+                                                                    : TALUS_ACTION_CALLABLE;
+}
+
+// The metatable is on top, and is replaced by the type.
+static talus_action_kind classify_object(lua_State *L, talus_runtime *runtime, int index) {
+  if (lua_topointer(L, -1) == runtime->thunk_metatable) {
+    lua_pop(L, 1);
     return lua_rawgeti(L, index, TALUS_THUNK_TYPE) == LUA_TSTRING ? TALUS_ACTION_THUNK
                                                                   : TALUS_ACTION_INVALID;
   }
-  if (lua_getfield(L, index, "type") == LUA_TSTRING) return TALUS_ACTION_PLAIN; // It is inherited.
-  return is_empty(L, index) ? TALUS_ACTION_NOTHING : TALUS_ACTION_INVALID;
+  lua_pushliteral(L, "__call");
+  const bool is_callable = lua_rawget(L, -2) != LUA_TNIL;
+  lua_pop(L, 2);
+  const bool has_type = lua_getfield(L, index, "type") == LUA_TSTRING; // It may be inherited.
+  if (is_callable) return classify_callable(L, runtime);
+  return has_type ? TALUS_ACTION_PLAIN : classify_untyped(L, index);
+}
+
+static talus_action_kind classify_table(lua_State *L, talus_runtime *runtime, int index) {
+  if (lua_getmetatable(L, index)) return classify_object(L, runtime, index);
+  lua_pushvalue(L, TALUS_TYPE_KEY_UPVALUE);
+  return lua_rawget(L, index) == LUA_TSTRING ? TALUS_ACTION_PLAIN : classify_untyped(L, index);
 }
 
 talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int index) {
@@ -183,7 +208,7 @@ static bool prepare(lua_State *L, talus_transaction *t) {
   check_may_dispatch(L, t->store);
   t->kind = talus_lua_classify(L, runtime, TALUS_ACTION_INDEX);
   if (t->kind == TALUS_ACTION_NOTHING) return false;
-  if (t->kind == TALUS_ACTION_PLAIN || t->kind == TALUS_ACTION_THUNK) {
+  if (t->kind != TALUS_ACTION_FUNCTION && t->kind != TALUS_ACTION_INVALID) {
     t->frame.name = talus_lua_intern(L, runtime, -1);
     if (!t->frame.name) talus_lua_raise(L);
   } else if (t->kind == TALUS_ACTION_INVALID) {

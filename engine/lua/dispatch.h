@@ -21,8 +21,9 @@ enum { TALUS_ACTION_INDEX = 1 };
 typedef enum {
   TALUS_ACTION_NOTHING,
   TALUS_ACTION_PLAIN,
-  TALUS_ACTION_FUNCTION,
-  TALUS_ACTION_THUNK,
+  TALUS_ACTION_FUNCTION, // Or a callable table with no type.
+  TALUS_ACTION_CALLABLE, // A callable table with a type.
+  TALUS_ACTION_THUNK,    // What talus.thunk makes.
   TALUS_ACTION_INVALID,
 } talus_action_kind;
 

@@ -139,8 +139,8 @@ bool talus_lua_route(lua_State *L, talus_transaction *t) {
   if (t->kind == TALUS_ACTION_PLAIN) return route_plain(L, t);
   if (t->kind == TALUS_ACTION_INVALID) return talus_lua_protect(L, t, refuse_action);
   int arguments = 2;
+  if (t->kind != TALUS_ACTION_FUNCTION && !queue_reactions(L, t)) return false;
   if (t->kind == TALUS_ACTION_THUNK) {
-    if (!queue_reactions(L, t)) return false;
     (void)lua_rawgeti(L, TALUS_ACTION_INDEX, TALUS_THUNK_FUNCTION);
     talus_lua_push_api(L);
     arguments += talus_lua_push_thunk_arguments(L, TALUS_ACTION_INDEX);

@@ -65,7 +65,8 @@ static int thunk_tostring(lua_State *L) {
 }
 
 static int native_is_thunk(lua_State *L) {
-  lua_pushboolean(L, lua_istable(L, 1) && talus_lua_is_thunk(L, talus_lua_runtime(L), 1));
+  lua_pushboolean(L, lua_istable(L, 1) && lua_getmetatable(L, 1) &&
+                         lua_topointer(L, -1) == talus_lua_runtime(L)->thunk_metatable);
   return 1;
 }
 

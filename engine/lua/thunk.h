@@ -14,14 +14,6 @@ enum {
 // They fit on the stack that any C function is given.
 enum { TALUS_MOST_THUNK_ARGUMENTS = 8 };
 
-// The value is a table.
-static inline bool talus_lua_is_thunk(lua_State *L, const talus_runtime *runtime, int index) {
-  if (!lua_getmetatable(L, index)) return false;
-  bool is_thunk = lua_topointer(L, -1) == runtime->thunk_metatable;
-  lua_pop(L, 1);
-  return is_thunk;
-}
-
 // Returns how many. Never raises.
 int talus_lua_push_thunk_arguments(lua_State *L, int thunk);
 

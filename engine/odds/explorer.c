@@ -25,10 +25,10 @@ struct talus_branch {
 };
 
 struct talus_draw {
-  uint64_t stream, kind, turn;
+  uint64_t seed, stream, kind, turn;
 };
 
-enum { FACE_DRAW = 1, WEIGHTED_DRAW, TOTAL_DRAW };
+enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW };
 
 static talus_heap *heap_of(const talus_explorer *e) {
   return e->store->heap;
@@ -131,9 +131,11 @@ static bool choose(talus_explorer *e, uint64_t kind, size_t menu, uint64_t turn_
     *turn = stray_turn(e, menu, turn_count);
     return true;
   }
+  talus_draw draw = {e->store->totals.seed, e->oracle.stream, kind, 0};
   size_t at = next;
-  while (at < e->draws.count && e->draws.items[at].stream != e->oracle.stream) at++;
-  talus_draw draw = {e->oracle.stream, kind, 0};
+  while (at < e->draws.count &&
+         (e->draws.items[at].stream != draw.stream || e->draws.items[at].seed != draw.seed))
+    at++;
   if (at < e->draws.count) {
     draw = e->draws.items[at];
     if (draw.kind != kind) return fail_foreseen(e);
@@ -204,10 +206,8 @@ static size_t add_weighted_menu(talus_explorer *e, uint64_t draw, const double *
   return add_menu(e, draw, odds);
 }
 
-static bool draw_weighted(talus_oracle *oracle, const double *weights, size_t count,
-                          int64_t *index) {
-  talus_explorer *e = (talus_explorer *)oracle;
-  uint64_t draw = WEIGHTED_DRAW;
+static bool draw_by_weight(talus_explorer *e, uint64_t draw, const double *weights, size_t count,
+                           int64_t *index) {
   for (size_t i = 0; i < count; i++) {
     uint64_t bits;
     memcpy(&bits, &weights[i], sizeof bits);
@@ -215,6 +215,39 @@ static bool draw_weighted(talus_oracle *oracle, const double *weights, size_t co
   }
   size_t menu = find_menu(e, draw);
   return choose_from(e, draw, menu ? menu : add_weighted_menu(e, draw, weights, count), index);
+}
+
+static bool draw_weighted(talus_oracle *oracle, const double *weights, size_t count,
+                          int64_t *index) {
+  return draw_by_weight((talus_explorer *)oracle, WEIGHTED_DRAW, weights, count, index);
+}
+
+// It is a kind of its own, since real dice turn one word into a chance and a weighted draw
+// differently.
+static bool draw_chance(talus_oracle *oracle, double probability, bool *happened) {
+  int64_t index = 0;
+  const double weights[] = {1 - probability, probability};
+  bool ok = draw_by_weight((talus_explorer *)oracle, CHANCE_DRAW, weights, 2, &index);
+  *happened = index;
+  return ok;
+}
+
+bool talus_explorer_refuse_reseed(talus_explorer *e) {
+  e->has_reused_seed = true;
+  return talus_fail(&heap_of(e)->error, TALUS_NOT_ALLOWED,
+                    "the rule reseeds with a seed that it may have rolled with before, so its "
+                    "rolls would repeat and have no odds; reseed once, at the start");
+}
+
+// Going back to a seed would repeat every draw that was made with it.
+static bool reseed(talus_oracle *oracle) {
+  talus_explorer *e = (talus_explorer *)oracle;
+  e->has_reseeded = true;
+  if (!talus_budget_step(&e->store->budget, standing_draws(e) / TALUS_BYTES_PER_STEP)) return false;
+  for (size_t i = 0; i < standing_draws(e); i++) {
+    if (e->draws.items[i].seed == e->store->totals.seed) return talus_explorer_refuse_reseed(e);
+  }
+  return true;
 }
 
 static bool draw_total(talus_oracle *oracle, const talus_notation *notation, int64_t *total,
@@ -241,8 +274,9 @@ static bool draw_total(talus_oracle *oracle, const talus_notation *notation, int
 }
 
 bool talus_explorer_init(talus_explorer *e, talus_store *store, double least) {
-  *e = (talus_explorer){.oracle = {draw_face, draw_weighted, draw_total, 0},
+  *e = (talus_explorer){.oracle = {draw_face, draw_chance, draw_weighted, draw_total, reseed, 0},
                         .store = store,
+                        .first_draw = store->totals.oracle_draws,
                         .least = least,
                         .menu_numbers = talus_table_new(store->heap, 0),
                         .stray = talus_generator_seeded(0)};
@@ -278,6 +312,7 @@ bool talus_explorer_start_run(talus_explorer *e) {
   e->fork = e->path.count = e->draws.count = 0;
   e->first_draw = e->store->totals.oracle_draws;
   e->reach = 1;
+  e->has_reseeded = false;
   if (!e->has_run) {
     e->has_run = true;
     return true;
@@ -296,6 +331,7 @@ bool talus_explorer_start_run(talus_explorer *e) {
 bool talus_explorer_end_run(talus_explorer *e, bool goes_on, double *p) {
   *p = e->reach;
   e->explored += e->reach;
+  if (e->has_reused_seed) return talus_explorer_refuse_reseed(e);
   if (e->has_foreseen || (goes_on && e->reach > 0 && standing_draws(e) < e->draws.count))
     return fail_foreseen(e);
   return (!e->has_strayed && !e->path.count) || fail_strayed(e);

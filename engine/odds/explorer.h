@@ -35,7 +35,8 @@ typedef struct {
   // again.
   TALUS_VECTOR(talus_draw) draws;
   uint64_t first_draw; // The store's count at its start.
-  bool has_run, has_strayed, has_foreseen;
+  bool has_reseeded;   // In this run.
+  bool has_run, has_strayed, has_foreseen, has_reused_seed;
 } talus_explorer;
 
 bool talus_explorer_init(talus_explorer *e, talus_store *store, double least);
@@ -53,6 +54,8 @@ bool talus_explorer_start_run(talus_explorer *e);
 // something of a draw beforehand; which it would if it `goes_on` with one still rolled back.
 bool talus_explorer_end_run(talus_explorer *e, bool goes_on, double *p);
 
+// Always false.
+bool talus_explorer_refuse_reseed(talus_explorer *e);
 // Leaves the run out.
 static inline void talus_explorer_abandon_run(talus_explorer *e) {
   e->lost += e->reach;

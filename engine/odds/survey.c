@@ -201,6 +201,10 @@ bool talus_survey_end_run(talus_survey *s, const talus_savepoint *start, size_t 
   if (p == 0) return true;
   size_t to = ending ? ending : find_state(s, start);
   if (!to || !talus_vector_reserve(store_of(s)->heap, &s->ways, 1)) return false;
+  // A round that can come again must not reseed, since it would roll the same dice each time.
+  s->first_reseeds |= s->explorer.has_reseeded && !ending;
+  if ((s->explorer.has_reseeded && s->here != 1) || (s->first_reseeds && to == 1))
+    return talus_explorer_refuse_reseed(&s->explorer);
   talus_stop *stop = stop_at(s, to);
   if (stop->last_way_in <= stop_at(s, s->here)->first_way) {
     s->ways.items[s->ways.count++] = (talus_way){to, 0};

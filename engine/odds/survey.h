@@ -38,6 +38,7 @@ typedef struct {
   size_t here, exploring;             // The state that the store is in; and again, or 0.
   double threshold;                   // No state with less waiting is explored in this lap.
   double lost;
+  bool first_reseeds; // The first round does, and more rounds follow.
   uint64_t runs, work, work_at_last_cut, weight;
   const void *outer_clock; // What was watched before.
   uint64_t clock_looks;    // At the start.

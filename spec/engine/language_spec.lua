@@ -10,6 +10,11 @@ local B, dsl = talus.dsl.build, talus.dsl
 local function value(node, bindings, state) return dsl.expression(node):evaluate(bindings, state) end
 local function holds(node, bindings) return dsl.predicate(node):evaluate(bindings) end
 
+local function onPaper(number)
+  local whole = number and math.floor(number + 0.5)
+  return number and math.abs(number - whole) < 1e-9 and whole + 0.0 or number
+end
+
 --- Random arithmetic, with its value by Lua's own; nil where it must fail.
 local function arithmetic(random, depth)
   if depth == 0 then
@@ -23,12 +28,12 @@ local function arithmetic(random, depth)
     { sub = function() return x - y end },
     { mul = function() return x * y end },
     { div = function() return y ~= 0 and x / y or nil end },
-    { mod = function() return y ~= 0 and math.fmod(x + 0.0, y) or nil end },
+    { mod = function() return y ~= 0 and (onPaper(x / y) % 1 == 0 and 0 or math.fmod(x + 0.0, y)) or nil end },
     { min = function() return math.min(x, y) end },
     { max = function() return math.max(x, y) end },
     { clamp = function() return y <= 3 and math.max(y, math.min(x, 3)) or nil end },
   })
-  return name == "clamp" and B.clamp(a, b, 3) or B[name](a, b), x and y and operate()
+  return name == "clamp" and B.clamp(a, b, 3) or B[name](a, b), x and y and onPaper(operate())
 end
 
 return {

@@ -343,4 +343,37 @@ return {
     lu.assertFalse(ok)
     support.contains(message, "false has 0.25, not 0.5\n  true has 0.75, not 0.5")
   end,
+
+  ["a previewed draw is the next one only if play would make it so"] = function()
+    local halves = { { weight = 0.5 }, { weight = 0.5, isSecond = true } }
+    support.raises("not_allowed", "sees the dice to come", odds, function()
+      local seen = talus.preview(function() return random.chance(0.5) end)
+      return seen == (random.weighted(halves).isSecond == true)
+    end)
+    local function afterReseed(previewed, seed)
+      return odds(function(dispatch)
+        local seen = talus.preview(function()
+          dispatch(previewed and talus.actions.reseed(previewed))
+          return d6()
+        end)
+        dispatch(talus.actions.reseed(seed))
+        return seen == d6()
+      end).p[true]
+    end
+    lu.assertAlmostEquals(afterReseed(nil, 7), 1 / 6, 1e-12)
+    lu.assertAlmostEquals(afterReseed(8, 7), 1 / 6, 1e-12)
+    lu.assertEquals(afterReseed(7, 7), 1)
+  end,
+
+  ["a reseed that would repeat rolls has no odds"] = function()
+    local function rollAfresh(dispatch)
+      dispatch(talus.actions.reseed(7))
+      return d6()
+    end
+    local function twice(dispatch) return rollAfresh(dispatch) == select(2, pcall(rollAfresh, dispatch)) end
+    support.raises("not_allowed", "rolls would repeat", odds, twice)
+    support.raises("not_allowed", "rolls would repeat", odds, rollAfresh, {
+      repeatUntil = function(_, face) return face == 6 end,
+    })
+  end,
 }

@@ -6,6 +6,11 @@
 return {
   {
     commit = "8676bd96f3dbbf4e17a6350158755a974357f853",
-    corrections = {},
+    corrections = {
+      {
+        test = "random arithmetic agrees with Lua's",
+        reason = "Arithmetic comes out as on paper, where Lua's leaves a remainder of 9 divided by 3/13",
+      },
+    },
   },
 }
