@@ -34,7 +34,17 @@ bool talus_checkpoint_start_trial(talus_store *store, uint64_t run_seed, uint64_
 }
 
 static bool is_in_node(const talus_change *change) {
-  return change->kind == TALUS_CHANGE_FIELD || change->kind == TALUS_CHANGE_CELL;
+  return change->kind <= TALUS_CHANGE_ITEM;
+}
+
+// Removing an item moves the others, so every change to such a list matters, and so does their
+// order. `is_reached` flags those lists while the journal is thinned.
+static void flag_shifted_lists(const talus_store *store, bool flag) {
+  for (size_t i = 0; i < store->journal.count; i++) {
+    const talus_change *change = &store->journal.items[i];
+    if (change->kind == TALUS_CHANGE_ITEM && change->container.node->in_checkpoint)
+      change->container.node->is_reached = flag;
+  }
 }
 
 static bool same_place(const talus_change *a, const talus_change *b) {
@@ -63,7 +73,7 @@ static void keep_first_changes(talus_store *store, size_t *set, size_t size) {
     talus_change change = store->journal.items[i];
     bool is_to_new_node = is_in_node(&change) && !change.container.node->in_checkpoint;
     size_t *slot = is_to_new_node ? NULL : slot_for(store, set, size, &change);
-    if (slot && !*slot) {
+    if (slot && (!*slot || (is_in_node(&change) && change.container.node->is_reached))) {
       store->journal.items[kept++] = change;
       *slot = kept;
     } else {
@@ -74,7 +84,8 @@ static void keep_first_changes(talus_store *store, size_t *set, size_t size) {
 }
 
 static bool added_a_key(const talus_change *change) {
-  return change->kind == TALUS_CHANGE_FIELD && change->value.kind == TALUS_NIL;
+  return change->kind == TALUS_CHANGE_FIELD && change->value.kind == TALUS_NIL &&
+         !change->container.node->is_reached;
 }
 
 static void drop_keys_that_came_and_went(talus_store *store) {
@@ -112,10 +123,12 @@ void talus_checkpoint_compact(talus_store *store) {
   size_t *set = talus_heap_try(store->heap, NULL, 0, size * sizeof *set);
   if (!set) return;
   memset(set, 0, size * sizeof *set);
+  flag_shifted_lists(store, true);
   keep_first_changes(store, set, size);
   talus_heap_free(store->heap, set, size * sizeof *set);
   drop_keys_that_came_and_went(store);
   put_added_keys_last(store);
+  flag_shifted_lists(store, false);
   store->built_since_thinning = 0;
   store->changes_after_thinning = store->journal.count;
 }

@@ -35,13 +35,18 @@ static bool find_clock(talus_store *store) {
   return true;
 }
 
-bool talus_clock_init(talus_store *store) {
-  if (find_clock(store)) return true;
+static bool add_clock(talus_store *store) {
   store->clock = add_table(store->heap, store->state, "clock");
   if (!store->clock) return false;
   store->scheduled = add_table(store->heap, store->clock, "scheduled");
   return store->scheduled &&
          put_named(store->heap, store->clock, "turn", talus_number(0), &store->turn_key);
+}
+
+bool talus_clock_init(talus_store *store) {
+  if (!find_clock(store) && !add_clock(store)) return false;
+  store->clock->node.is_clock = true;
+  return true;
 }
 
 static bool append(talus_store *store, talus_key turn, talus_value action) {

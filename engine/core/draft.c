@@ -74,6 +74,14 @@ bool talus_draft_set_number(talus_store *store, talus_table *table, talus_entry 
   return true;
 }
 
+bool talus_draft_remove_item(talus_store *store, talus_table *list, uint32_t position) {
+  const uint64_t weight = talus_entry_weight(talus_whole_key(1), talus_table_item(list, position));
+  if (!talus_journal_remove_item(store, list, position)) return false;
+  store->totals.state_writes++;
+  store->totals.state_weight -= weight;
+  return true;
+}
+
 bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value) {
   talus_entry *entry = talus_table_find(table, key);
   talus_value old = entry ? entry->value : talus_nil();

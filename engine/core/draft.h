@@ -31,6 +31,9 @@ bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, t
 bool talus_draft_set_number(talus_store *store, talus_table *table, talus_entry *entry,
                             double number);
 
+// This needs no draft either. See talus_journal_remove_item.
+bool talus_draft_remove_item(talus_store *store, talus_table *list, uint32_t position);
+
 // Makes the slot equal to a new tree with as few writes as possible, so that views and selectors
 // survive. The tree is fit only to be released afterwards. On failure, roll back.
 bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, talus_value value);

@@ -3,10 +3,7 @@
 #define TALUS_HASH_H
 
 #include "core/store.h"
-
-typedef struct {
-  uint64_t low, high;
-} talus_hash;
+#include "core/hash_cache.h"
 
 // Of the state and the dice. No draft is open.
 talus_hash talus_hash_store(const talus_store *store);

@@ -70,7 +70,9 @@ bool talus_history_travel(talus_store *store, bool is_forward, bool *has_moved) 
   talus_edit *edit = &history->edits.items[history->next - !is_forward];
   // The way back to a checkpoint must know of this too.
   size_t journaled = store->has_checkpoint ? edit->count : 0;
-  if (!talus_vector_reserve(store->heap, &store->journal, journaled)) return false;
+  if (!talus_vector_reserve(store->heap, &store->journal, journaled) ||
+      !talus_changes_make_room(store->heap, edit->changes, edit->count))
+    return false;
   talus_edit_flip(store, edit);
   for (size_t i = 0; i < journaled; i++)
     store->journal.items[store->journal.count++] =

@@ -4,7 +4,7 @@
 
 #include "core/digest.h"
 
-enum { FIRST_BUCKET_COUNT = 64 };
+enum { FIRST_BUCKET_COUNT = 64, MANY_BUCKETS = 16384 };
 
 // Seeded by address, so that a pack can't be written to collide. No order follows from it.
 static uint32_t hash_of(const talus_heap *heap, const char *bytes, size_t length) {
@@ -31,11 +31,10 @@ static void add_to_bucket(talus_heap *heap, talus_string *string) {
   *bucket = string;
 }
 
-static bool grow_buckets(talus_heap *heap) {
+static bool resize_buckets(talus_heap *heap, size_t count) {
   talus_string **old = heap->buckets;
   size_t old_count = old ? heap->bucket_count : 0;
-  size_t count = old ? old_count * 2 : FIRST_BUCKET_COUNT;
-  talus_string **buckets = talus_heap_allocate(heap, count * sizeof(talus_string *));
+  talus_string **buckets = talus_heap_try(heap, NULL, 0, count * sizeof(talus_string *));
   if (!buckets) return false;
   memset(buckets, 0, count * sizeof(talus_string *));
   heap->buckets = buckets;
@@ -48,6 +47,11 @@ static bool grow_buckets(talus_heap *heap) {
   }
   talus_heap_free(heap, old, old_count * sizeof(talus_string *));
   return true;
+}
+
+static bool grow_buckets(talus_heap *heap) {
+  return resize_buckets(heap, heap->buckets ? heap->bucket_count * 2 : FIRST_BUCKET_COUNT) ||
+         talus_heap_exhausted(heap);
 }
 
 talus_string *talus_string_find(const talus_heap *heap, const char *bytes, size_t length) {
@@ -83,6 +87,8 @@ void talus_string_destroy(talus_heap *heap, talus_string *string) {
   if (--heap->string_count == 0) {
     talus_heap_free(heap, heap->buckets, heap->bucket_count * sizeof(talus_string *));
     heap->buckets = NULL;
+  } else if (heap->bucket_count > MANY_BUCKETS && heap->string_count == heap->bucket_count / 8) {
+    resize_buckets(heap, heap->bucket_count / 4);
   }
 }
 

@@ -22,6 +22,7 @@ bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key k
   if (!change || !talus_table_swap(store->heap, table, key, &old)) return false;
   talus_retain(value);
   change->kind = TALUS_CHANGE_FIELD;
+  change->capacity = table->capacity;
   change->position = 0;
   change->container = talus_retain(talus_node_value(&table->node));
   change->key = talus_key_retain(key);
@@ -35,11 +36,12 @@ bool talus_journal_set_number(talus_store *store, talus_table *table, talus_entr
   talus_change *change = reserve(store, talus_text_weight(talus_key_value(entry->key)));
   if (!change) return false;
   change->kind = TALUS_CHANGE_FIELD;
+  change->capacity = 0;
   change->position = 0;
   change->container = talus_retain(talus_table_value(table));
   change->key = talus_key_retain(entry->key);
   change->value = entry->value;
-  talus_table_note_write(store->heap, table);
+  talus_table_before_write(store->heap, table, entry->key);
   entry->value.number = number;
   store->journal.count++;
   return true;
@@ -50,10 +52,23 @@ bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell,
   talus_change *change = reserve(store, talus_text_weight(value));
   if (!change) return false;
   change->kind = TALUS_CHANGE_CELL;
+  change->capacity = 0;
   change->position = cell;
   change->container = talus_retain(talus_node_value(&grid->node));
   change->key = TALUS_NO_KEY;
-  change->value = talus_grid_swap(grid, cell, talus_retain(value));
+  change->value = talus_grid_swap(store->heap, grid, cell, talus_retain(value));
+  store->journal.count++;
+  return true;
+}
+
+bool talus_journal_remove_item(talus_store *store, talus_table *list, uint32_t position) {
+  talus_change *change = reserve(store, list->count - position);
+  if (!change) return false;
+  *change = (talus_change){.kind = TALUS_CHANGE_ITEM,
+                           .capacity = list->capacity,
+                           .position = position,
+                           .container = talus_retain(talus_table_value(list))};
+  talus_table_shift(store->heap, list, position, &change->value);
   store->journal.count++;
   return true;
 }
@@ -63,6 +78,7 @@ bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message 
   talus_change *change = reserve(store, weight);
   if (!change) return false;
   change->kind = TALUS_CHANGE_MESSAGE;
+  change->capacity = 0;
   change->position = slot;
   change->message = store->log.items[slot].message;
   store->log.items[slot].message = message;
@@ -77,6 +93,7 @@ bool talus_journal_save_stream(talus_store *store, uint32_t stream) {
   if (!talus_vector_reserve(store->heap, &store->journal, 1)) return false;
   talus_change *change = &store->journal.items[store->journal.count++];
   change->kind = TALUS_CHANGE_STREAM;
+  change->capacity = 0;
   change->position = stream;
   change->generator = store->streams.items[stream].generator;
   store->streams.items[stream].saved_in_span = store->span;
@@ -93,7 +110,10 @@ static bool exchange(talus_store *store, talus_change *change) {
     return node_returns || talus_is_node(change->value);
   }
   case TALUS_CHANGE_CELL:
-    change->value = talus_grid_swap(change->container.grid, change->position, change->value);
+    change->value = talus_grid_swap(store->heap, change->container.grid, change->position, change->value);
+    break;
+  case TALUS_CHANGE_ITEM:
+    talus_table_shift(store->heap, change->container.table, change->position, &change->value);
     break;
   case TALUS_CHANGE_MESSAGE: {
     talus_message *newer = store->log.items[change->position].message;
@@ -153,10 +173,23 @@ void talus_journal_undo(talus_store *store, size_t count) {
 }
 
 void talus_journal_forget(talus_store *store, size_t count) {
+  // A table keeps its room while there is any way back that can't fail.
+  const bool may_shrink = !count && !store->has_checkpoint && !store->oracle;
   for (size_t i = count; i < store->journal.count; i++) {
-    talus_change_release(store->heap, &store->journal.items[i]);
+    const talus_change *change = &store->journal.items[i];
+    if (change->capacity && may_shrink && talus_table_is_sparse(change->container.table))
+      talus_table_shrink(store->heap, change->container.table);
+    talus_change_release(store->heap, change);
   }
   store->journal.count = count;
+}
+
+bool talus_changes_make_room(talus_heap *heap, const talus_change *changes, size_t count) {
+  for (const talus_change *change = changes; count; change++, count--) {
+    if (change->capacity && !talus_table_reserve(heap, change->container.table, change->capacity))
+      return false;
+  }
+  return true;
 }
 
 talus_change talus_change_retain(const talus_change *change) {

@@ -10,14 +10,16 @@
 typedef enum {
   TALUS_CHANGE_FIELD,
   TALUS_CHANGE_CELL,
+  TALUS_CHANGE_ITEM, // An item has left a list of scalars, and those after it have moved up.
   TALUS_CHANGE_MESSAGE,
   TALUS_CHANGE_STREAM,
 } talus_change_kind;
 
 // It owns all that it refers to. Undoing exchanges its contents with those of the place it names.
 struct talus_change {
-  talus_change_kind kind;
-  uint32_t position; // Of the cell, the log slot or the stream.
+  talus_change_kind kind : 4;
+  unsigned capacity : 28; // That the table had, if a key may have come or gone; otherwise 0.
+  uint32_t position; // Of the cell, the item, the log slot or the stream.
   union {
     struct {
       talus_value container; // The table or grid.
@@ -39,6 +41,8 @@ bool talus_journal_set_number(talus_store *store, talus_table *table, talus_entr
                               double number);
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 
+// The list holds only scalars, and never leaves its place in the state. The position counts from 0.
+bool talus_journal_remove_item(talus_store *store, talus_table *list, uint32_t position);
 // Takes over `message` on success.
 bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message,
                                uint64_t weight);
@@ -56,6 +60,9 @@ void talus_journal_forget(talus_store *store, size_t count);
 void talus_changes_exchange(talus_store *store, talus_change *changes, size_t count,
                             bool is_forward);
 
+// Gives their tables the room that they had, which a commit may have taken away. False with
+// `heap->error` set.
+bool talus_changes_make_room(talus_heap *heap, const talus_change *changes, size_t count);
 talus_change talus_change_retain(const talus_change *change);
 void talus_change_release(talus_heap *heap, const talus_change *change);
 

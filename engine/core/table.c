@@ -3,12 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 4, LARGEST_CAPACITY = 1 << 26 };
+enum { FIRST_CAPACITY = 4, LARGEST_CAPACITY = 1 << 26, MOST_GAPS = 4 };
 
 typedef struct {
   uint32_t size;          // A power of two.
   uint32_t cleared_front; // This many sorted entries, at the front, are known to be cleared.
   uint32_t searched;      // Unsorted entries that iteration has searched since the last sort.
+  // The keys from 1 to `filled` have values, but perhaps for the `gaps`, which are in order. So the
+  // length is found at once when a cleared item is set again.
+  uint32_t filled, gap_count, gaps[MOST_GAPS];
   uint32_t slots[];       // Each holds an entry's position plus one, or 0.
 } table_index;
 
@@ -66,7 +69,7 @@ talus_entry *talus_table_find_in_index(const talus_table *table, talus_key key) 
 }
 
 // Leaves the index to be rebuilt.
-static bool grow(talus_heap *heap, talus_table *table, size_t capacity) {
+static bool resize(talus_heap *heap, talus_table *table, size_t capacity) {
   if (capacity > LARGEST_CAPACITY) return false;
   talus_entry *entries =
       talus_heap_try(heap, table->entries, block_size(table->capacity), block_size(capacity));
@@ -103,7 +106,7 @@ static bool make_room(talus_heap *heap, talus_table *table) {
   drop_cleared(heap, table);
   // Growing before it is quite full keeps a churning table from compacting on every write.
   if (table->used >= table->capacity - table->capacity / 4) {
-    grow(heap, table, next_capacity(table->capacity));
+    resize(heap, table, next_capacity(table->capacity));
   }
   rebuild_index(table);
   return table->used < table->capacity || talus_heap_exhausted(heap);
@@ -114,8 +117,21 @@ talus_table *talus_table_new(talus_heap *heap, size_t capacity) {
   if (!table) return NULL;
   *table = (talus_table){.node = {.references = 1, .kind = TALUS_TABLE}};
   // Only a hint: if it fails, so will the write that needs the room.
-  if (capacity && grow(heap, table, capacity)) rebuild_index(table);
+  if (capacity && resize(heap, table, capacity)) rebuild_index(table);
   return table;
+}
+
+bool talus_table_reserve(talus_heap *heap, talus_table *table, size_t capacity) {
+  if (capacity <= table->capacity) return true;
+  if (!resize(heap, table, capacity)) return talus_heap_exhausted(heap);
+  rebuild_index(table);
+  return true;
+}
+
+void talus_table_shrink(talus_heap *heap, talus_table *table) {
+  drop_cleared(heap, table);
+  resize(heap, table, next_capacity(table->count));
+  rebuild_index(table);
 }
 
 void talus_table_destroy(talus_heap *heap, talus_table *table) {
@@ -132,11 +148,28 @@ void talus_table_destroy(talus_heap *heap, talus_table *table) {
   talus_heap_free(heap, table, sizeof *table);
 }
 
+static void add_gap(table_index *index, uint32_t gap) {
+  uint32_t at = 0;
+  while (at < index->gap_count && index->gaps[at] < gap) at++;
+  if (at < index->gap_count && index->gaps[at] == gap) return;
+  if (index->gap_count == MOST_GAPS) {
+    // There is no room to list the last gap, so what lies past it is forgotten.
+    index->filled = (at == MOST_GAPS ? gap : index->gaps[--index->gap_count]) - 1;
+    if (at == MOST_GAPS) return;
+  }
+  memmove(index->gaps + at + 1, index->gaps + at, (index->gap_count++ - at) * sizeof gap);
+  index->gaps[at] = gap;
+}
+
 static void count_cleared_key(talus_table *table, talus_key key) {
   table->count--;
-  int64_t whole = talus_key_is_whole(key) ? talus_key_whole(key) : 0;
-  if (whole >= 1 && whole <= (int64_t)table->node.known_length)
-    table->node.known_length = (uint32_t)whole - 1;
+  const int64_t whole = talus_key_is_whole(key) ? talus_key_whole(key) : 0;
+  if (whole < 1) return;
+  const uint32_t length = table->node.known_length;
+  table_index *index = index_of(table);
+  if (index && index->filled < length) index->filled = length;
+  if (index && whole <= index->filled) add_gap(index, (uint32_t)whole);
+  if (whole <= length) table->node.known_length = (uint32_t)whole - 1;
 }
 
 bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus_value *value) {
@@ -148,6 +181,7 @@ bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus
     *entry = (talus_entry){talus_key_retain(key), talus_nil()};
     if (index_of(table)) add_to_index(table, index_of(table), table->used - 1);
   }
+  talus_table_before_write(heap, table, key);
   talus_value old = entry->value;
   if ((old.kind == TALUS_NIL) != (value->kind == TALUS_NIL)) {
     table->node.version++;
@@ -160,7 +194,6 @@ bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus
       count_cleared_key(table, key);
     }
   }
-  talus_table_note_write(heap, table);
   entry->value = *value;
   *value = old;
   return true;
@@ -181,12 +214,43 @@ bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talu
   return ok;
 }
 
+// Keys 1 to `length` have values. Returns how far the index knows that to go on.
+static uint32_t skip_to_gap(table_index *index, uint32_t length) {
+  while (index->gap_count && index->gaps[0] <= length)
+    memmove(index->gaps, index->gaps + 1, --index->gap_count * sizeof *index->gaps);
+  const uint32_t end = index->gap_count ? index->gaps[0] - 1 : index->filled;
+  return end > length ? end : length;
+}
+
 uint32_t talus_table_length(talus_table *table) {
-  while (talus_table_get(table, talus_whole_key((int64_t)table->node.known_length + 1)).kind !=
-         TALUS_NIL) {
-    table->node.known_length++;
+  table_index *index = index_of(table);
+  uint32_t length = table->node.known_length;
+  while (talus_table_item(table, length).kind)
+    length = index ? skip_to_gap(index, length + 1) : length + 1;
+  table->node.known_length = length;
+  return length;
+}
+
+void talus_table_shift(talus_heap *heap, talus_table *list, uint32_t position, talus_value *item) {
+  talus_hash_before_write(heap, &list->node, talus_whole_key(position + 1));
+  if (list->node.has_hash_sum) talus_hash_cache_drop(heap, &list->node);
+  const uint32_t last = list->count - !item->kind;
+  talus_value moved = *item;
+  // The list gains or loses its last key, and then only values move. Sorted, item n is entry n.
+  talus_table_swap(heap, list, talus_whole_key(last + 1), &moved);
+  talus_table_sort(heap, list);
+  talus_entry *entries = list->entries;
+  if (item->kind) {
+    for (uint32_t i = last; i > position; i--) entries[i].value = entries[i - 1].value;
+    entries[position].value = *item;
+    *item = talus_nil();
+  } else if (position < last) {
+    *item = entries[position].value;
+    for (uint32_t i = position; i + 1 < last; i++) entries[i].value = entries[i + 1].value;
+    entries[last - 1].value = moved;
+  } else {
+    *item = moved;
   }
-  return table->node.known_length;
 }
 
 bool talus_is_list_of_strings(talus_value value) {

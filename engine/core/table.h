@@ -1,13 +1,14 @@
 // A table: a hash map that sorts itself when it is iterated.
 //
-// Writes cost the same at any size. Capacity never shrinks, so putting back what a table once
-// held can't fail, and neither can a rollback.
+// Writes cost the same at any size. Only talus_table_shrink lowers the capacity, so until then
+// putting back what a table once held can't fail, and neither can a rollback.
 #ifndef TALUS_TABLE_H
 #define TALUS_TABLE_H
 
 #include <string.h>
 
 #include "core/value.h"
+#include "core/hash_cache.h"
 
 // A cleared entry keeps its key, and so its place in the order, until room is needed.
 typedef struct {
@@ -31,6 +32,15 @@ enum { TALUS_LARGEST_UNINDEXED = 12 };
 // An empty table that the caller owns, or NULL with `heap->error` set.
 talus_table *talus_table_new(talus_heap *heap, size_t capacity);
 void talus_table_destroy(talus_heap *heap, talus_table *table);
+
+// False, with `heap->error` set, if it could not be given that capacity.
+bool talus_table_reserve(talus_heap *heap, talus_table *table, size_t capacity);
+
+// Whether it is large and nearly empty. Shrinking then gives the spare room back, and can't fail.
+static inline bool talus_table_is_sparse(const talus_table *table) {
+  return table->capacity > 64 && table->count < table->capacity / 8;
+}
+void talus_table_shrink(talus_heap *heap, talus_table *table);
 
 // For talus_table_find.
 talus_entry *talus_table_find_in_index(const talus_table *table, talus_key key);
@@ -69,6 +79,10 @@ bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_
 // For a table that is only ever read. It shares `value`, which is borrowed and keeps its home.
 bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talus_value value);
 
+// For a list of scalars. If `*item` is nil, takes the item at that position, from 0, out into it.
+// Otherwise puts it in there, and leaves nil; the list has been that long before. Can't fail.
+void talus_table_shift(talus_heap *heap, talus_table *list, uint32_t position, talus_value *item);
+
 // How many keys run unbroken from 1. Unlike Lua's border it is the same for equal tables.
 uint32_t talus_table_length(talus_table *table);
 
@@ -92,11 +106,16 @@ static inline talus_value talus_table_field(const talus_table *table, const talu
   return talus_table_get(table, talus_string_key(name));
 }
 
-// For whoever changes an entry's value.
-static inline void talus_table_note_write(talus_heap *heap, talus_table *table) {
+static inline void talus_table_drop_mirror(talus_heap *heap, talus_table *table) {
   if (!table->node.is_mirrored) return;
   table->node.is_mirrored = false;
   heap->on_mirrored_write(heap, table->node.handle);
+}
+
+// For whoever is about to change the value at that key.
+static inline void talus_table_before_write(talus_heap *heap, talus_table *table, talus_key key) {
+  talus_hash_before_write(heap, &table->node, key);
+  talus_table_drop_mirror(heap, table);
 }
 
 // As talus_table_put, at the end of a list.

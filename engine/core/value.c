@@ -8,6 +8,7 @@
 #include "core/text.h"
 
 void talus_node_destroy(talus_heap *heap, talus_node *node) {
+  if (node->has_hash_sum) talus_hash_cache_drop(heap, node);
   if (node->kind == TALUS_TABLE) {
     talus_table_destroy(heap, (talus_table *)node);
   } else {

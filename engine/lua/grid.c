@@ -89,7 +89,7 @@ static bool write_cells(const talus_view *view, rectangle area, talus_value valu
   for (uint32_t n = 0; n < area.width * area.height; n++) {
     uint32_t cell = cell_at(grid, area, n);
     if (!store) {
-      talus_release(heap, talus_grid_swap(grid, cell, talus_retain(value)));
+      talus_release(heap, talus_grid_swap(heap, grid, cell, talus_retain(value)));
     } else if (!talus_draft_set_cell(store, grid, cell, value)) {
       return false;
     }

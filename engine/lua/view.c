@@ -32,7 +32,7 @@ void talus_lua_push_new_view(lua_State *L, talus_runtime *runtime, talus_node *n
   lua_pushvalue(L, -1);
   lua_rawseti(L, TALUS_VIEWS_UPVALUE, view->handle);
   // Its last view may be waiting for its finalizer, and would hear of no more writes.
-  if (node->kind == TALUS_TABLE) talus_table_note_write(&runtime->heap, (talus_table *)node);
+  if (node->kind == TALUS_TABLE) talus_table_drop_mirror(&runtime->heap, (talus_table *)node);
   node->handle = view->handle;
 }
 

@@ -20,7 +20,9 @@ static uint64_t mark_of(uint64_t path, talus_value value) {
   return mark;
 }
 
+// Removing an item changes many slots of a list, so that counts as a change to the list's own slot.
 static talus_value held_now(const talus_change *change) {
+  if (change->kind == TALUS_CHANGE_ITEM) return change->container;
   if (change->kind == TALUS_CHANGE_CELL) return change->container.grid->cells[change->position];
   return change->kind == TALUS_CHANGE_FIELD ? talus_table_get(change->container.table, change->key)
                                             : talus_nil();
@@ -54,11 +56,14 @@ bool talus_difference_find(talus_store *store, const talus_edit *edit, const tal
   flag_nodes_in_changed_slots(edit, true);
   for (const talus_change *change = edit->changes; change < edit->changes + edit->count; change++) {
     uint64_t path;
-    if (change->kind > TALUS_CHANGE_CELL || change->container.table == ignored ||
-        !find_path(change->container.node, &path))
-      continue;
-    talus_key key =
-        change->kind == TALUS_CHANGE_CELL ? talus_whole_key(change->position) : change->key;
+    if (change->kind > TALUS_CHANGE_ITEM || change->container.table == ignored) continue;
+    const talus_node *node = change->container.node;
+    talus_key key = change->kind == TALUS_CHANGE_CELL ? talus_whole_key(change->position) : change->key;
+    if (change->kind == TALUS_CHANGE_ITEM) {
+      key = node->key;
+      node = &node->parent->node;
+    }
+    if (!find_path(node, &path)) continue;
     difference->items[difference->count++] = (talus_slot_change){step_down(path, key), change};
   }
   flag_nodes_in_changed_slots(edit, false);

@@ -1,5 +1,6 @@
 #include "core/number.h"
 #include "world/parts.h"
+#include "core/draft.h"
 
 // What an entity is being made from. The last two may be NULL.
 typedef struct {
@@ -145,13 +146,16 @@ bool talus_world_finish_spawn(talus_visit *v, talus_value id) {
 
 static bool leave_party(talus_visit *v, talus_value id) {
   talus_table *party = v->world->party;
-  bool is_past = false;
-  for (uint32_t i = 0, count = party->count; i < count; i++) {
-    is_past |= talus_same(talus_table_item(party, i), id);
-    if (is_past && !talus_world_put(v, party, talus_number(i + 1), talus_table_item(party, i + 1)))
-      return false;
+  if (!talus_budget_step(v->ev.budget, party->count / TALUS_BYTES_PER_STEP)) return false;
+  talus_table_sort(v->ev.heap, party);
+  // Members mostly leave from one end or the other, so the search goes in from both.
+  for (uint32_t first = 0, end = party->count; first < end; first++, end--) {
+    if (party->entries[first].value.string == id.string)
+      return talus_draft_remove_item(v->store, party, first);
+    if (party->entries[end - 1].value.string == id.string)
+      return talus_draft_remove_item(v->store, party, end - 1);
   }
-  return talus_budget_step(v->ev.budget, party->count);
+  return true;
 }
 
 bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome) {

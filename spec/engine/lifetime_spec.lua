@@ -137,4 +137,30 @@ return {
     store:dispatch(support.set("n", 2))
     lu.assertEquals(s.n, 2)
   end,
+
+  ["an emptied table gives its room back, and undo fills it again"] = function()
+    local store, s = support.store({ list = {} }, { history = 1 })
+    local function fill(value)
+      return support.edit(function()
+        for i = 1, 20000 do
+          s.list["key " .. i] = value
+        end
+      end)
+    end
+    support.collect()
+    local bytes = native.heapBytes()
+    local function assertSmall()
+      support.collect()
+      lu.assertTrue(native.heapBytes() - bytes < 20000, native.heapBytes() - bytes)
+    end
+    pcall(store.dispatch, store, function(dispatch) error(dispatch(fill(1))) end)
+    assertSmall()
+    store:dispatch(fill(1))
+    store:dispatch(fill(nil))
+    store:undo()
+    lu.assertEquals(#talus.keys(s.list), 20000)
+    store:dispatch(fill(nil))
+    store:dispatch(support.set("done", true))
+    assertSmall()
+  end,
 }

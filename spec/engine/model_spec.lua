@@ -353,4 +353,93 @@ return {
       end
     end)
   end,
+
+  ["the hash that is kept up to date is that of a fresh copy"] = function()
+    for seed = 1, 12 do
+      local random, units = talus.generator(seed), {}
+      for i = 1, 60 do
+        units[i] = { hp = i, bag = { a = { 1, 2 }, b = i % 20 == 0 and talus.grid(8, 8) or {} } }
+      end
+      local store, s = support.store({ units = units, map = talus.grid(12, 12), spare = {} }, { history = 5 })
+      local function change(i, j, n)
+        local unit, other = s.units[i], s.units[j]
+        local changes = {
+          function() s.units[i] = { hp = n, bag = { a = {}, b = talus.grid(8, 8, n) } } end,
+          function() s.units[i], s.units[j] = other, unit end,
+          function() s.units[i] = nil end,
+          function() s.spare[n], s.units[j] = unit, unit end,
+          function() s.units[j] = s.spare[n] end,
+          function() s.map:fill(n, 1, 1, n, n) end,
+          function() unit.bag.a[n], unit.hp = j, n end,
+          function() unit.bag, other.bag = other.bag, unit.bag end,
+          function() return talus.isGrid(unit.bag.b) and unit.bag.b:set(1, 2, j) end,
+        }
+        changes[random.int(1, unit and other and #changes or 6)]()
+      end
+      local function edit()
+        for _ = 1, random.int(1, 4) do
+          change(random.int(1, 60), random.int(1, 60), random.int(1, 12))
+        end
+      end
+      for _ = 1, 120 do
+        pcall(store.dispatch, store, function(dispatch)
+          dispatch(support.edit(edit))
+          if random.chance(0.3) then store:hash() end
+          dispatch(support.edit(edit))
+          assert(random.chance(0.8))
+        end)
+        if random.chance(0.2) then store[random.pick { "undo", "undo", "redo" }](store) end
+        if random.chance(0.7) then lu.assertEquals(store:hash(), store:fork():hash(), seed) end
+      end
+    end
+  end,
+
+  ["the length of a list follows any clearing and setting"] = function()
+    local random, plain = talus.generator "gaps", {}
+    for i = 1, 40 do
+      plain[i] = i
+    end
+    local store, list = support.store(plain)
+    store:dispatch(support.edit(function()
+      local cleared = {}
+      for _ = 1, 20000 do
+        local clears = random.chance(1 - #cleared / 9)
+        local key = clears and random.int(1, 42) or table.remove(cleared, random.int(1, #cleared))
+        if clears then cleared[#cleared + 1] = key end
+        list[key], plain[key] = not clears and key or nil, not clears and key or nil
+        if random.chance(0.5) then lu.assertEquals(#list, model.length(plain)) end
+      end
+    end))
+  end,
+
+  ["the party keeps its order through despawns, undo, odds and trials"] = function()
+    local World, random = talus.world.actions, talus.generator "party"
+    local store, ids = talus.createStore { history = 3 }, {}
+    local party = store:getState().world.party
+    local function join(id)
+      store:dispatch(World.spawn { id = id, party = true })
+      return id
+    end
+    for i = 1, 50 do
+      ids[i] = join("m" .. i)
+    end
+    local function leave(dispatch) dispatch(World.despawn(party[talus.random.int(1, 3)])) end
+    local first = store:odds(leave, function() return party[1] end, { repeatUntil = function() return #party == 47 end })
+    lu.assertAlmostEquals(first.p.m1, 8 / 27, 1e-12)
+    lu.assertEquals(first.runs, 3 * (1 + 3 + 6))
+
+    native.checkpoint(store)
+    native.startTrial(store, 1, 1)
+    local hash, weight, left = store:hash(), native.weight(store), talus.toTable(ids)
+    for turn = 1, 1500 do
+      store:dispatch(World.despawn(table.remove(left, random.int(1, #left))))
+      if random.chance(0.2) then lu.assertTrue(store:undo() and store:hash() and store:redo()) end
+      left[#left + 1] = join("n" .. turn)
+      if turn % 100 == 0 then
+        lu.assertEquals({ talus.toTable(party), store:hash() }, { left, store:fork():hash() })
+      end
+    end
+    native.startTrial(store, 1, 1)
+    lu.assertEquals({ talus.toTable(party), store:hash(), native.weight(store) }, { ids, hash, weight })
+  end,
 }
