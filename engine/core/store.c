@@ -25,7 +25,13 @@ bool talus_store_init(talus_store *store, talus_heap *heap, talus_table *state,
          talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY);
 }
 
+static void drop_transient(talus_store *store) {
+  if (store->transient) talus_node_release(store->heap, &store->transient->node);
+  store->transient = NULL;
+}
+
 void talus_store_free(talus_store *store) {
+  drop_transient(store);
   if (store->notes) talus_node_release(store->heap, &store->notes->node);
   talus_history_clear(store);
   talus_vector_free(store->heap, &store->history.edits);
@@ -41,6 +47,7 @@ void talus_store_free(talus_store *store) {
 
 talus_savepoint talus_store_begin(talus_store *store) {
   talus_budget *budget = &store->budget;
+  drop_transient(store);
   budget->dispatches = budget->steps = budget->built = 0;
   budget->passed = TALUS_WITHIN_LIMITS;
   // A full store needs room to build its smaller replacement.
@@ -85,6 +92,7 @@ void talus_store_keep(talus_store *store) {
 }
 
 void talus_store_end(talus_store *store) {
+  drop_transient(store);
   talus_queue_truncate(store, 0, 0);
   talus_vector_trim(store->heap, &store->journal);
   talus_vector_trim(store->heap, &store->jobs);

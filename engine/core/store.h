@@ -86,6 +86,10 @@ typedef struct talus_store {
   size_t next_job;
   TALUS_VECTOR(talus_event) events;
 
+  // For the host, which writes it through the journal. It rolls back, but is no part of the state,
+  // and is dropped when the transaction ends. NULL until the host makes it.
+  talus_table *transient;
+
   talus_history history;
   talus_table *notes; // See witness.h. NULL unless a tool is watching.
 

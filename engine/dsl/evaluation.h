@@ -55,6 +55,7 @@ typedef struct {
   // or NULL on failure.
   const talus_path_step *(*enter)(talus_evaluation *ev, talus_cursor *cursor,
                                   const talus_path_step *step, const talus_path_step *end);
+  bool (*has_entity)(talus_evaluation *ev, talus_value id);
   // A table whose keys are the steps that such a role may have; or NULL.
   talus_table *(*names)(talus_evaluation *ev, talus_role role);
   // Adds the intents of a custom effect.

@@ -66,10 +66,7 @@ static inline bool follow(talus_evaluation *ev, const talus_path *path, talus_cu
 }
 
 static bool is_unknown_entity(talus_evaluation *ev, talus_cursor cursor) {
-  const talus_string *name = talus_string_find(ev->heap, "name", 4);
-  return cursor.role == TALUS_ROLE_ENTITY && name &&
-         enter(ev, &cursor, &(talus_path_step){(talus_string *)name, 0, TALUS_NAME_NAME}) &&
-         is_missing(&cursor);
+  return cursor.role == TALUS_ROLE_ENTITY && !ev->surroundings->has_entity(ev, cursor.value);
 }
 
 bool talus_dsl_exists(talus_evaluation *ev, const talus_path *path, bool *exists) {

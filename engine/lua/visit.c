@@ -63,7 +63,7 @@ static bool announce(talus_visit *v, talus_value name, talus_value data) {
 }
 
 static const talus_host host = {
-    {talus_world_open, talus_world_enter, talus_world_names, talus_lua_expand},
+    {talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names, talus_lua_expand},
     fire,
     dispatch,
     announce,

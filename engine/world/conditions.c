@@ -91,7 +91,11 @@ bool talus_apply_condition(talus_visit *v, talus_deed *deed) {
   talus_value old = talus_world_at(v, conditions, condition);
   const talus_string *stacking =
       old.kind ? talus_json_scalar(talus_gist_of(deed->entry)->stacking).string : NULL;
-  if (stacking == talus_term_text(v, TALUS_TERM_IGNORE)) return true;
+  // One that is about to expire in this tick is as good as gone.
+  if (stacking == talus_term_text(v, TALUS_TERM_IGNORE) &&
+      !(talus_number_or(old, 2) <= 1 && talus_world_awaits_tick(v, id) &&
+        !talus_world_given(v, id, condition)))
+    return true;
   if (!settle_duration(v, entry, fields)) return false;
   if (talus_number_or(fields[DURATION], 1) < 1) return true;
 
@@ -99,8 +103,12 @@ bool talus_apply_condition(talus_visit *v, talus_deed *deed) {
   double magnitude = talus_number_or(fields[MAGNITUDE], 1);
   if (stacking == talus_term_text(v, TALUS_TERM_STACK))
     magnitude += talus_world_magnitude(v, entity, condition);
-  if (stacking == talus_term_text(v, TALUS_TERM_EXTEND) && turns.kind == TALUS_NUMBER)
+  const bool extends = stacking == talus_term_text(v, TALUS_TERM_EXTEND);
+  if (extends && turns.kind == TALUS_NUMBER)
     turns = old.kind == TALUS_NUMBER ? talus_number(old.number + turns.number) : old;
+  if (v->world->tick && !extends &&
+      !talus_world_note_given(v, id, condition, old.kind ? TALUS_GIVEN_AGAIN : TALUS_GIVEN_ANEW))
+    return false;
   return talus_world_put(v, conditions, condition, turns) &&
          set_details(v, entity, condition, magnitude) &&
          talus_world_report(v, TALUS_REPORT_CONDITION_APPLIED, deed) &&
@@ -128,9 +136,8 @@ static bool run_on_tick(talus_visit *v, talus_value id, talus_table *entity,
 }
 
 static bool count_down(talus_visit *v, talus_value id, talus_table *entity, talus_value condition) {
-  (void)id;
   talus_value turns = turns_left(v, entity, condition);
-  return turns.kind != TALUS_NUMBER ||
+  return turns.kind != TALUS_NUMBER || talus_world_given(v, id, condition) ||
          talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_CONDITIONS), condition,
                          talus_number(turns.number - 1));
 }
@@ -171,8 +178,11 @@ bool talus_world_tick_conditions(talus_visit *v, talus_value id) {
   if (!conditions->count) return true;
   const talus_scratch_mark mark = talus_scratch_start(&v->ev);
   bool ok = true;
-  for (talus_entry entry = {0}; ok && talus_dsl_next(&v->ev, conditions, &entry);)
-    ok = talus_scratch_keep(&v->ev, talus_retain(talus_key_value(entry.key)));
+  for (talus_entry entry = {0}; ok && talus_dsl_next(&v->ev, conditions, &entry);) {
+    const talus_value condition = talus_key_value(entry.key);
+    ok = talus_world_given(v, id, condition) == TALUS_GIVEN_ANEW ||
+         talus_scratch_keep(&v->ev, talus_retain(condition));
+  }
   size_t end = v->ev.scratch->values.count;
   ok = ok && run_phase(v, id, mark.values, end, run_on_tick) &&
        run_phase(v, id, mark.values, end, count_down) && run_phase(v, id, mark.values, end, expire);

@@ -146,6 +146,8 @@ bool talus_world_emit(talus_visit *v, talus_value name, talus_value data);
 bool talus_world_fire(talus_visit *v, const talus_json *entry, talus_term field, talus_value id,
                       const talus_binding *bindings);
 
+bool talus_world_run_tick_rules(talus_visit *v, talus_value id);
+
 // It changes the deed to what was really done.
 typedef bool talus_applier(talus_visit *v, talus_deed *deed);
 
@@ -164,6 +166,19 @@ talus_applier talus_apply_condition, talus_apply_remove_condition;
 double talus_world_magnitude(talus_visit *v, talus_table *entity, talus_value condition);
 bool talus_world_tick_conditions(talus_visit *v, talus_value id);
 
+// tick.c
+// Entities tick in the order of their ids. So that a duration does not depend on that order, what
+// is given to an entity before its place in a tick is treated as if it had come after.
+typedef enum {
+  TALUS_NOT_GIVEN,
+  TALUS_GIVEN_AGAIN, // A condition has a new duration, which must not fall in this tick.
+  TALUS_GIVEN_ANEW,  // A condition, or the entity itself, has no part in this tick.
+} talus_given;
+bool talus_world_awaits_tick(const talus_visit *v, talus_value id);
+// With a nil condition, these are of the entity.
+bool talus_world_note_given(talus_visit *v, talus_value id, talus_value condition, talus_given how);
+talus_given talus_world_given(const talus_visit *v, talus_value id, talus_value condition);
+
 // items.c
 
 talus_applier talus_apply_grant_item, talus_apply_remove_item;
@@ -177,7 +192,18 @@ bool talus_world_unequip(talus_visit *v, const talus_table *action, talus_outcom
 double talus_world_usual_score(talus_visit *v, talus_table *entity, const talus_shelved *attribute);
 
 bool talus_world_spawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+
+// despawn.c
 bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+// For talus_world_part_of.
+talus_value talus_world_recall(talus_visit *v, talus_value id, talus_key part);
+// The entity's part of a table that is kept by entity; for a queued rule, also after a despawn.
+// `part` is the name of a slice, or the talus_term of one of the world's tables as a whole key.
+static inline talus_value talus_world_part_of(talus_visit *v, talus_table *table, talus_key part,
+                                              talus_value id) {
+  const talus_value found = talus_world_at(v, table, id);
+  return found.kind || !v->reads_despawned ? found : talus_world_recall(v, id, part);
+}
 
 // actions.c
 

@@ -90,18 +90,10 @@ bool talus_world_run_trigger(talus_visit *v, talus_job job) {
   const talus_binding event = talus_bind(v, NULL, TALUS_TERM_EVENT, job.payload);
   const talus_binding target = talus_bind(v, &event, TALUS_TERM_TARGET,
                                           talus_world_get(v, job.payload.table, TALUS_TERM_TARGET));
-  return !talus_world_entity(v, owner) || fire_rule(v, job.rule, owner, &target);
+  v->reads_despawned = true;
+  return fire_rule(v, job.rule, owner, &target);
 }
 
-bool talus_world_tick(talus_visit *v) {
-  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, v->world->entities, &entry);) {
-    talus_value id = talus_key_value(entry.key);
-    if (!talus_budget_step(v->ev.budget, 1)) return false;
-    if (!talus_world_is_alive(v, entry.value.table)) continue;
-    if (!talus_world_tick_conditions(v, id) ||
-        (v->world->book->has_tick_rules && !offer_to_rules(v, &(occasion){.owner = id}))) {
-      return false;
-    }
-  }
-  return true;
+bool talus_world_run_tick_rules(talus_visit *v, talus_value id) {
+  return offer_to_rules(v, &(occasion){.owner = id});
 }

@@ -1,6 +1,5 @@
 #include "core/number.h"
 #include "world/parts.h"
-#include "core/draft.h"
 
 // What an entity is being made from. The last two may be NULL.
 typedef struct {
@@ -136,36 +135,11 @@ bool talus_world_spawn(talus_visit *v, const talus_table *action, talus_outcome 
   }
   if (!id.kind && !make_id(v, &r, &id)) return false;
   outcome->result = id;
-  return add_entity(v, &r, id) && add_belongings(v, &r, id);
+  return add_entity(v, &r, id) && add_belongings(v, &r, id) &&
+         talus_world_note_given(v, id, talus_nil(), TALUS_GIVEN_ANEW);
 }
 
 bool talus_world_finish_spawn(talus_visit *v, talus_value id) {
   v->source = id;
   return talus_world_fill_resources(v, id) && talus_world_tell(v, TALUS_REPORT_SPAWNED, &id);
-}
-
-static bool leave_party(talus_visit *v, talus_value id) {
-  talus_table *party = v->world->party;
-  if (!talus_budget_step(v->ev.budget, party->count / TALUS_BYTES_PER_STEP)) return false;
-  talus_table_sort(v->ev.heap, party);
-  // Members mostly leave from one end or the other, so the search goes in from both.
-  for (uint32_t first = 0, end = party->count; first < end; first++, end--) {
-    if (party->entries[first].value.string == id.string)
-      return talus_draft_remove_item(v->store, party, first);
-    if (party->entries[end - 1].value.string == id.string)
-      return talus_draft_remove_item(v->store, party, end - 1);
-  }
-  return true;
-}
-
-bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
-  talus_value id = talus_action_field(v, action, TALUS_TERM_ID);
-  if (!talus_world_entity(v, id)) {
-    *outcome = (talus_outcome){talus_boolean(false), "absent", "there is no such entity"};
-    return true;
-  }
-  return talus_world_put(v, v->world->entities, id, talus_nil()) &&
-         talus_world_put(v, v->world->inventory, id, talus_nil()) &&
-         talus_world_put(v, v->world->equipment, id, talus_nil()) && leave_party(v, id) &&
-         talus_world_tell(v, TALUS_REPORT_DESPAWNED, &id);
 }

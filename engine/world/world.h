@@ -8,9 +8,11 @@
 //   conditions.c  applies, removes and ticks conditions
 //   items.c       inventories and equipment
 //   reports.c     events and log lines
-//   rules.c       traits, procs, hooks, and the tick
+//   rules.c       traits, procs and hooks
+//   tick.c        the tick, and what is given during one
 //   restore.c     checks and completes a world from a save
-//   spawn.c       makes and removes entities
+//   spawn.c       makes entities
+//   despawn.c     removes them, and remembers them for rules that are still queued
 //   actions.c     checks the world/ actions, and performs the simple ones
 //
 // This header is for the host; parts.h is for them. A call that returns false has set
@@ -32,6 +34,7 @@ typedef struct {
   talus_table *names; // Holds the three below. In the first two, a slice's name gives true.
   talus_table *root_names, *member_names, *world_names;
   talus_limits limits;
+  struct talus_tick *tick; // The one that is running; or NULL.
   talus_report_form reports[TALUS_REPORT_COUNT];
   uint32_t triggered, heard; // A bit for each report: that the pack waits for, or the host.
 } talus_world;
@@ -70,6 +73,7 @@ struct talus_visit {
   const talus_world *world;
   talus_string *const *terms; // Those of its rulebook.
   talus_store *store;         // NULL if it only looks.
+  bool reads_despawned;       // It runs a queued rule.
   talus_value source;         // The id of whoever is causing what happens; or nil.
 };
 
@@ -77,6 +81,7 @@ struct talus_visit {
 bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
 const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cursor,
                                          const talus_path_step *step, const talus_path_step *end);
+bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.

@@ -195,4 +195,65 @@ return {
       lu.assertEquals({ talus.keys(state.world.entities), state.world.entities.crab.res.hp }, { { "crab" }, 9 })
     end
   end,
+
+  ["a condition given during a tick lasts as long whatever the ids"] = function()
+    for _, stacking in ipairs { "refresh", "extend", "stack", "ignore" } do
+      for had = 0, 3 do
+        local turns = {}
+        for i, victim in ipairs { "abe", "zed" } do
+          local daze = B.applyCondition { target = victim, condition = "dazed", duration = 2 }
+          local store, state = withConditions { { id = "dazed", stacking = stacking }, { id = "glare", onTick = { daze } } }
+          store:dispatch(World.spawn { id = victim })
+          store:dispatch(apply(afflict("crab", "glare", 1), afflict(victim, "dazed", had)))
+          world.tick(store)
+          turns[i] = state.world.entities[victim].conditions.dazed
+        end
+        local left = math.max(had - 1, 0)
+        local expected = stacking == "extend" and left + 2 or stacking == "ignore" and left > 0 and left or 2
+        lu.assertEquals(turns, { expected, expected }, stacking .. had)
+      end
+    end
+  end,
+
+  ["what is given or spawned during a tick first acts in the next"] = function()
+    local function summon() return { { op = "dispatch", action = World.spawn { id = "zoe", ancestry = "loud" } } } end
+    local dialect = talus.dsl.extend { effects = { summon = { intents = summon } } }
+    local conditions = {
+      { id = "call", onTick = { { summon = {} }, B.applyCondition { target = "crab", condition = "itch" } } },
+      { id = "itch", onTick = { mark "itch " } },
+    }
+    local ancestries = { { id = "loud", traits = { { ["then"] = { mark "shout" } } } } }
+    local content = world.pack({ rules = { conditions = conditions }, content = { ancestries = ancestries } }, dialect)
+    local store, state = world.new(nil, { content = content })
+    store:dispatch(apply(afflict("ada", "call", 1)))
+    world.tick(store)
+    lu.assertNil(state.world.flags.trail)
+    world.tick(store)
+    lu.assertEquals(state.world.flags.trail, "itch shout")
+  end,
+
+  ["a queued rule reads the last values of entities that have been despawned"] = function()
+    local seen = mark(
+      B.ref "actor.inventory.rake",
+      B.ref "target.name",
+      B.ref "target.max.hp",
+      B.ref "target.rank",
+      B.cond(B.exists "target", "here", "gone")
+    )
+    local words = { seen, B.heal { target = world.TARGET, amount = 1 } }
+    local function forget(ranks, action) ranks[action.id] = nil end
+    local rank = { name = "rank", scope = "entity", initial = { crab = 4 }, on = { ["world/despawn"] = forget } }
+    local store, state = withTraits({ { on = "world/died", ["then"] = words } }, { slices = { rank } })
+    store:dispatch(function(dispatch)
+      dispatch(byBo(hurt("crab", 99)))
+      dispatch(World.despawn "crab")
+      dispatch(World.despawn "bo")
+    end)
+    lu.assertEquals(state.world.flags.trail, "1Brine Crab104gone")
+    lu.assertNil(state.world.entities.crab)
+
+    store:dispatch(World.spawn { id = "bo", ancestry = "odd", inventory = { rake = 1 } })
+    local echo = talus.dsl.expression(B.ref("target.name", "forgotten"))
+    lu.assertEquals(echo:evaluate({ target = "crab" }, state), "forgotten")
+  end,
 }

@@ -282,4 +282,15 @@ return {
       end
     end
   end,
+
+  ["fractions that add up on paper add up in the world"] = function()
+    local store, state = world.new()
+    store:dispatch(apply(hurt("ada", 11), { op = "grantItem", target = "ada", item = "rake", quantity = 90 * 0.7 }))
+    for _ = 1, 10 do
+      store:dispatch(apply { op = "adjustResource", target = "ada", resource = "hp", amount = -0.1 })
+      store:dispatch(apply { op = "adjustCurrency", amount = 0.1 })
+    end
+    local now = state.world
+    lu.assertEquals({ now.entities.ada.alive, now.purse, now.inventory.ada.rake }, { false, 1, 63 })
+  end,
 }

@@ -1,0 +1,62 @@
+// A rule that was queued by an event may run after the entities of that event have been despawned.
+// So their last values are kept in the store's `transient` table, by id, until the transaction ends.
+#include "core/draft.h"
+#include "core/journal.h"
+#include "world/parts.h"
+
+static bool keep_part(talus_visit *v, talus_table *kept, talus_key name, talus_table *table,
+                      talus_value id) {
+  return talus_table_share(v->ev.heap, kept, name, talus_world_at(v, table, id));
+}
+
+static bool keep(talus_visit *v, talus_value id) {
+  static const talus_term parts[] = {TALUS_TERM_ENTITIES, TALUS_TERM_INVENTORY,
+                                     TALUS_TERM_EQUIPMENT};
+  if (!v->world->book->awaited->count) return true;
+  if (!v->store->transient) v->store->transient = talus_table_new(v->ev.heap, 0);
+  talus_table *kept = v->store->transient ? talus_scratch_table(&v->ev) : NULL;
+  bool ok = kept;
+  for (size_t i = 0; ok && i < sizeof parts / sizeof *parts; i++) {
+    ok = keep_part(v, kept, talus_whole_key(parts[i]),
+                   talus_world_part(v, v->world->root, parts[i]), id);
+  }
+  for (talus_entry member = {0}; ok && talus_dsl_next(&v->ev, v->world->member_names, &member);) {
+    ok = member.value.kind != TALUS_TRUE ||
+         keep_part(v, kept, member.key,
+                   talus_table_in(talus_table_get(v->world->state, member.key)), id);
+  }
+  return ok && talus_journal_set_field(v->store, v->store->transient, talus_string_key(id.string),
+                                       talus_table_value(kept));
+}
+
+talus_value talus_world_recall(talus_visit *v, talus_value id, talus_key part) {
+  if (!v->store->transient || talus_world_entity(v, id)) return talus_nil();
+  const talus_table *kept = talus_table_in(talus_world_at(v, v->store->transient, id));
+  return kept ? talus_table_get(kept, part) : talus_nil();
+}
+
+static bool leave_party(talus_visit *v, talus_value id) {
+  talus_table *party = v->world->party;
+  if (!talus_budget_step(v->ev.budget, party->count / TALUS_BYTES_PER_STEP)) return false;
+  talus_table_sort(v->ev.heap, party);
+  // Members mostly leave from one end or the other, so the search goes in from both.
+  for (uint32_t first = 0, end = party->count; first < end; first++, end--) {
+    if (party->entries[first].value.string == id.string)
+      return talus_draft_remove_item(v->store, party, first);
+    if (party->entries[end - 1].value.string == id.string)
+      return talus_draft_remove_item(v->store, party, end - 1);
+  }
+  return true;
+}
+
+bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+  talus_value id = talus_action_field(v, action, TALUS_TERM_ID);
+  if (!talus_world_entity(v, id)) {
+    *outcome = (talus_outcome){talus_boolean(false), "absent", "there is no such entity"};
+    return true;
+  }
+  return keep(v, id) && talus_world_put(v, v->world->entities, id, talus_nil()) &&
+         talus_world_put(v, v->world->inventory, id, talus_nil()) &&
+         talus_world_put(v, v->world->equipment, id, talus_nil()) && leave_party(v, id) &&
+         talus_world_tell(v, TALUS_REPORT_DESPAWNED, &id);
+}
