@@ -31,6 +31,9 @@ LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine -ffp-contract=off
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow $(if $(WERROR),-Werror)
 COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
+# As it closes, LuaJIT unloads a module and may then still run its finalizers, so ours stay loaded.
+AS_MODULE := -shared -Wl,-z,nodelete
+
 MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds dsl world lua)))
 OS_C := engine/os/module.c engine/os/files.c engine/os/lookout.c
 LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
@@ -202,12 +205,12 @@ $(BUILD)/objects/$(1)/%.o: %.c Makefile
 $(BUILD)/$(1)/talus/native.so: $(call objects,$(1),$(MODULE_C))
 	@mkdir -p $$(@D)
 	@echo "LD $$@"
-	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -o $$@ $$^ -lm
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(AS_MODULE) -o $$@ $$^ -lm
 
 $(BUILD)/$(1)/talus/os.so: $(call objects,$(1),$(OS_C))
 	@mkdir -p $$(@D)
 	@echo "LD $$@"
-	@$$(CC) $$(CFLAGS) $$(LDFLAGS) -shared -o $$@ $$^ $$(UV_LIBS)
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(AS_MODULE) -o $$@ $$^ $$(UV_LIBS)
 
 $(BUILD)/$(1)/talus/rules/%.lua: rules/%.lua
 	@mkdir -p $$(@D)

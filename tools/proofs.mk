@@ -47,14 +47,15 @@ LOCALES := $(abspath $(BUILD))/locales
 IN_GERMAN := LOCPATH=$(LOCALES) TALUS_LOCALE=de_DE.UTF-8
 
 test-portable: deps ## Run the golden hashes by gcc and clang, at -O0 and -O2, on both VMs; and all specs with a decimal comma
-	@sh tools/deps.sh $(LUAJIT_PACKAGES) clang locales
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) clang locales lua5.1 lua5.3
 	@mkdir -p $(LOCALES) && localedef -i de_DE -f UTF-8 $(LOCALES)/de_DE.UTF-8
 	@for cc in gcc clang; do for level in O0 O2; do \
 	  echo "$$cc -$$level"; folder=$(BUILD)/$$cc-$$level; \
 	  $(MAKE) $(QUIETLY) BUILD=$$folder CC=$$cc CFLAGS=-$$level modules >/dev/null || exit; \
 	  for vm in $(LUA) $(LUAJIT); do $(IN_GERMAN) $$vm spec/run.lua $$folder determinism_spec || exit; done; \
 	done; done
-	@$(MAKE) $(QUIETLY) all
+	@$(MAKE) $(QUIETLY) all luajit
+	OTHER_LUAS='lua5.1 lua5.3 $(LUA55)' $(LUA) spec/run.lua $(BUILD) spec/system/portable
 	$(IN_GERMAN) $(LUA) spec/run.lua $(BUILD)
 
 modules: $(call folder,lua54) $(call folder,luajit)

@@ -65,7 +65,8 @@ bool talus_dice_source(talus_store *store, const talus_string *stream, talus_sou
 bool talus_dice_reseed(talus_store *store, uint64_t seed) {
   // Rules that reseed would otherwise play the same game in every trial.
   if (store->is_in_trial) seed = talus_seed_derive(store->trial_seed, seed);
-  return talus_dice_restart(store, seed) && (!store->oracle || store->oracle->reseed(store->oracle));
+  return talus_dice_restart(store, seed) &&
+         (!store->oracle || store->oracle->reseed(store->oracle));
 }
 
 bool talus_dice_restart(talus_store *store, uint64_t seed) {

@@ -2,8 +2,8 @@
 #ifndef TALUS_GRID_H
 #define TALUS_GRID_H
 
-#include "core/value.h"
 #include "core/hash_cache.h"
+#include "core/value.h"
 
 // 4096 by 4096. A larger one is almost surely a slip, and would take over 256 MiB.
 enum { TALUS_MAX_CELLS = 1 << 24 };
@@ -25,7 +25,8 @@ static inline uint32_t talus_grid_size(const talus_grid *grid) {
 }
 
 // Stores `value` and returns what was there, ownership and all.
-static inline talus_value talus_grid_swap(talus_heap *heap, talus_grid *grid, uint32_t cell, talus_value value) {
+static inline talus_value talus_grid_swap(talus_heap *heap, talus_grid *grid, uint32_t cell,
+                                          talus_value value) {
   talus_hash_before_write(heap, &grid->node, talus_whole_key(cell));
   talus_value old = grid->cells[cell];
   grid->cells[cell] = value;

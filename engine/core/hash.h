@@ -2,8 +2,8 @@
 #ifndef TALUS_HASH_H
 #define TALUS_HASH_H
 
-#include "core/store.h"
 #include "core/hash_cache.h"
+#include "core/store.h"
 
 // Of the state and the dice. No draft is open.
 talus_hash talus_hash_store(const talus_store *store);

@@ -35,7 +35,8 @@ void talus_hash_cache_add(talus_heap *heap, talus_node *node, talus_hash sum) {
   node->has_hash_sum =
       cache->numbers && talus_vector_reserve(heap, &cache->sums, 1) &&
       talus_table_put(heap, cache->numbers, key_of(node), talus_number((double)cache->sums.count));
-  if (node->has_hash_sum) cache->sums.items[cache->sums.count++] = (talus_hash_sum){node, sum, NULL};
+  if (node->has_hash_sum)
+    cache->sums.items[cache->sums.count++] = (talus_hash_sum){node, sum, NULL};
   free_if_empty(heap);
 }
 

@@ -110,7 +110,8 @@ static bool exchange(talus_store *store, talus_change *change) {
     return node_returns || talus_is_node(change->value);
   }
   case TALUS_CHANGE_CELL:
-    change->value = talus_grid_swap(store->heap, change->container.grid, change->position, change->value);
+    change->value =
+        talus_grid_swap(store->heap, change->container.grid, change->position, change->value);
     break;
   case TALUS_CHANGE_ITEM:
     talus_table_shift(store->heap, change->container.table, change->position, &change->value);

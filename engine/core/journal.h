@@ -19,7 +19,7 @@ typedef enum {
 struct talus_change {
   talus_change_kind kind : 4;
   unsigned capacity : 28; // That the table had, if a key may have come or gone; otherwise 0.
-  uint32_t position; // Of the cell, the item, the log slot or the stream.
+  uint32_t position;      // Of the cell, the item, the log slot or the stream.
   union {
     struct {
       talus_value container; // The table or grid.

@@ -77,7 +77,7 @@ static talus_message *new_message(talus_store *store, talus_wording *wording,
     }
   }
   wording->references++;
-  *message = (talus_message){1, store->totals.message_count + 1, turn, weight, wording};
+  *message = (talus_message){1, 0, store->totals.message_count + 1, turn, weight, wording};
   return message;
 }
 
@@ -114,6 +114,31 @@ const talus_message *talus_log_get(const talus_store *store, uint64_t seq) {
   uint64_t count = store->totals.message_count;
   if (seq > count || count - seq >= talus_log_kept(store)) return NULL;
   return store->log.items[slot_of(store, seq)].message;
+}
+
+static bool are_equal(const talus_message *a, const talus_message *b) {
+  const talus_wording *x = a->wording, *y = b->wording;
+  bool are =
+      x == y || (talus_same(x->template, y->template) && talus_same(x->audience, y->audience) &&
+                 !x->name_count && !y->name_count && talus_tree_equal(x->badges, y->badges));
+  for (uint32_t i = 0; are && i < value_count(x); i++)
+    are = talus_tree_equal(a->values[i], b->values[i]);
+  return are;
+}
+
+// The messages before a message never change, so what is found is kept in each one of the run.
+uint64_t talus_log_run(const talus_store *store, uint64_t seq) {
+  const uint64_t dropped = store->totals.message_count - talus_log_kept(store);
+  uint64_t at = seq;
+  while (!talus_log_get(store, at)->run && at - 1 > dropped &&
+         are_equal(talus_log_get(store, at), talus_log_get(store, at - 1)))
+    at--;
+  uint64_t run = talus_log_get(store, at)->run;
+  for (run += !run; at <= seq; at++, run++) {
+    store->log.items[slot_of(store, at)].message->run =
+        (uint32_t)(run < at - dropped ? run : at - dropped);
+  }
+  return run - 1 < seq - dropped ? run - 1 : seq - dropped;
 }
 
 void talus_log_free(talus_store *store) {

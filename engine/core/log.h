@@ -20,7 +20,8 @@ typedef struct {
 // read, so it has a value for each name of its wording, and no table of them. With no names, it has
 // one: its data.
 struct talus_message {
-  size_t references;
+  uint32_t references;
+  uint32_t run; // A cache for talus_log_run; or 0.
   uint64_t seq;
   int64_t turn;
   uint64_t weight;
@@ -55,6 +56,9 @@ static inline uint64_t talus_log_kept(const talus_store *store) {
 // NULL if it has been dropped, or is yet to come. Valid until the store next changes.
 const talus_message *talus_log_get(const talus_store *store, uint64_t seq);
 
+// How many kept messages in a row, up to the one with that `seq`, have its wording and its values.
+// After an undo there may be more just before those.
+uint64_t talus_log_run(const talus_store *store, uint64_t seq);
 // A table of the first `count` names with their values, which the caller owns; or NULL.
 talus_table *talus_wording_fill(talus_heap *heap, const talus_wording *wording,
                                 const talus_value *values, uint32_t count);

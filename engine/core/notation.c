@@ -26,7 +26,7 @@ typedef struct {
   range faces;
   int64_t drawn;
   size_t last_suffix; // Its position among the operations; 0 before the first.
-  int64_t standing; // Dice not dropped, until an explosion makes that unknown.
+  int64_t standing;   // Dice not dropped, until an explosion makes that unknown.
 } term;
 
 static bool refuse(parser *p, size_t at, const char *reason) {

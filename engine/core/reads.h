@@ -1,12 +1,13 @@
-// What a selector has read, so that its result can be kept for as long as that still reads the
-// same.
+// What one run of a selector has read, so that its result can be kept for as long as that still
+// reads the same.
 //
 // Reads are checked by value, so a write that is rolled back, or one to another key of the same
-// table, costs the selector nothing.
+// table, costs the selector nothing. A selector that calls another shares that one's reads and does
+// not copy them, so a chain of selectors takes memory and time in proportion to its length.
 #ifndef TALUS_READS_H
 #define TALUS_READS_H
 
-#include "core/table.h"
+#include "core/value.h"
 
 // It owns all three. With no key, `seen` is the node's version.
 typedef struct {
@@ -15,30 +16,40 @@ typedef struct {
   talus_value seen;
 } talus_read;
 
-// All zeros is empty.
-typedef struct {
-  TALUS_VECTOR(talus_read) list;
-  // Reads that are not listed: too many, or of something that is not state. A selector during which
-  // this rose is good only until the next write to anything.
-  uint64_t missed;
+// It is counted. Once its run has ended, nothing is added to it.
+typedef struct talus_reads {
+  size_t references;
+  TALUS_VECTOR(talus_read) own;
+  TALUS_VECTOR(struct talus_reads *) inner;
+  // Something was read that is not listed, such as the log. It then holds only until the next write
+  // to anything.
+  bool is_incomplete;
+  bool has_clock;
+  bool held;           // Whether it held when it was last checked,
+  uint64_t checked_at; // and the heap's count of writes then.
+  // Scratch: a chain can be too long to follow by recursion.
+  struct talus_reads *caller;
+  size_t next_inner;
 } talus_reads;
 
-// Neither can fail.
-void talus_reads_add(talus_heap *heap, talus_reads *reads, talus_read read);
+// The caller owns it; NULL with `heap->error` set.
+talus_reads *talus_reads_new(talus_heap *heap);
+void talus_reads_release(talus_heap *heap, talus_reads *reads);
 
+// These borrow what they are given. Without memory, they leave it incomplete.
+void talus_reads_add(talus_heap *heap, talus_reads *reads, talus_read read);
 static inline void talus_reads_add_version(talus_heap *heap, talus_reads *reads, talus_node *node) {
   talus_reads_add(heap, reads,
                   (talus_read){node, TALUS_NO_KEY, talus_number((double)node->version)});
 }
+void talus_reads_add_inner(talus_heap *heap, talus_reads *reads, talus_reads *inner);
 
-// Adds those of `from`, starting at `first`.
-void talus_reads_add_all(talus_heap *heap, talus_reads *reads, const talus_reads *from,
-                         size_t first);
+static inline void talus_reads_end(const talus_heap *heap, talus_reads *reads) {
+  reads->held = true;
+  reads->checked_at = heap->writes;
+}
 
-// Whether every listed read would give the same now.
-bool talus_reads_hold(const talus_reads *reads);
-
-void talus_reads_truncate(talus_heap *heap, talus_reads *reads, size_t count);
-void talus_reads_free(talus_heap *heap, talus_reads *reads);
+// Whether every read would give the same now. Its run has ended.
+bool talus_reads_hold(const talus_heap *heap, talus_reads *reads);
 
 #endif

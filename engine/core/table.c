@@ -12,7 +12,7 @@ typedef struct {
   // The keys from 1 to `filled` have values, but perhaps for the `gaps`, which are in order. So the
   // length is found at once when a cleared item is set again.
   uint32_t filled, gap_count, gaps[MOST_GAPS];
-  uint32_t slots[];       // Each holds an entry's position plus one, or 0.
+  uint32_t slots[]; // Each holds an entry's position plus one, or 0.
 } table_index;
 
 // NULL for a small table.

@@ -7,8 +7,8 @@
 
 #include <string.h>
 
-#include "core/value.h"
 #include "core/hash_cache.h"
+#include "core/value.h"
 
 // A cleared entry keeps its key, and so its place in the order, until room is needed.
 typedef struct {

@@ -23,6 +23,23 @@ uint64_t talus_tree_weight(talus_value value) {
   return weight;
 }
 
+bool talus_tree_equal(talus_value a, talus_value b) {
+  if (talus_same(a, b)) return true;
+  if (a.kind != b.kind || !talus_is_node(a)) return false;
+  if (a.kind == TALUS_GRID) {
+    bool is = a.grid->width == b.grid->width && a.grid->height == b.grid->height;
+    for (uint32_t i = 0; is && i < talus_grid_size(a.grid); i++)
+      is = talus_same(a.grid->cells[i], b.grid->cells[i]);
+    return is;
+  }
+  bool is = a.table->count == b.table->count;
+  for (uint32_t i = 0; is && i < a.table->used; i++) {
+    const talus_entry entry = a.table->entries[i];
+    is = !entry.value.kind || talus_tree_equal(entry.value, talus_table_get(b.table, entry.key));
+  }
+  return is;
+}
+
 int talus_tree_depth(const talus_node *node) {
   int depth = 0;
   for (; node->parent; node = &node->parent->node) depth++;

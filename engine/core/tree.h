@@ -23,6 +23,9 @@ static inline uint64_t talus_entry_weight(talus_key key, talus_value value) {
 // The value, and all that has its home within it.
 uint64_t talus_tree_weight(talus_value value);
 
+// Deep equality. Neither is in an open draft.
+bool talus_tree_equal(talus_value a, talus_value b);
+
 // The number of homes above it: 0 for the state, 1 for a slice.
 int talus_tree_depth(const talus_node *node);
 

@@ -224,6 +224,15 @@ static void compile_rule(talus_compiler *c, const talus_json *node) {
   compile_field(&inner, &fields[RULE_THEN], found[RULE_THEN], &c->program->body);
 }
 
+static uint32_t depth_of(const talus_form *form) {
+  uint32_t deepest = 0;
+  for (uint32_t i = 0; i < form->count; i++) {
+    const uint32_t depth = depth_of(&form->operands[i]);
+    if (depth > deepest) deepest = depth;
+  }
+  return deepest + 1;
+}
+
 const talus_program *talus_compile(talus_checker *checker, const talus_type *type,
                                    const talus_json *node) {
   talus_program *program = talus_checker_allocate(checker, sizeof *program);
@@ -236,5 +245,7 @@ const talus_program *talus_compile(talus_checker *checker, const talus_type *typ
   } else {
     compile_field(&c, type->kind == TALUS_TYPE_EXPRESSION ? type->of : type, node, &program->body);
   }
+  const uint32_t when = depth_of(&program->when), body = depth_of(&program->body);
+  program->depth = when > body ? when : body;
   return program;
 }

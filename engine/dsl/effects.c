@@ -163,8 +163,8 @@ static bool run_block(talus_evaluation *ev, const talus_form *block) {
   return true;
 }
 
-bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program,
-                            talus_value *value) {
+static bool evaluate_program(talus_evaluation *ev, const talus_program *program,
+                             talus_value *value) {
   const talus_type *type = program->type;
   if (type->kind == TALUS_TYPE_EXPRESSION) {
     return talus_dsl_evaluate(ev, &program->body, value) &&
@@ -176,6 +176,24 @@ bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program,
   if (!talus_dsl_holds(ev, is_predicate ? &program->body : &program->when, &holds)) return false;
   *value = talus_boolean(holds);
   return is_predicate || !holds || run_block(ev, &program->body);
+}
+
+TALUS_COLD static bool refuse_depth(talus_evaluation *ev, const talus_program *program) {
+  talus_error_set(&ev->heap->error, TALUS_LIMIT_EXCEEDED,
+                  "more than %d levels of depth in programs that wait for each other; nest them "
+                  "less, or let fewer formulas read each other",
+                  TALUS_MAX_EVALUATION_DEPTH);
+  return talus_dsl_blame(ev, program->source);
+}
+
+bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program,
+                            talus_value *value) {
+  ev->scratch->depth += program->depth;
+  const bool ok = ev->scratch->depth <= TALUS_MAX_EVALUATION_DEPTH
+                      ? evaluate_program(ev, program, value)
+                      : refuse_depth(ev, program);
+  ev->scratch->depth -= program->depth;
+  return ok;
 }
 
 static const talus_effect *find_op(talus_evaluation *ev, const talus_dialect *dialect,

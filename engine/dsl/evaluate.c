@@ -2,8 +2,8 @@
 
 #include "core/dice.h"
 #include "core/number.h"
-#include "dsl/evaluation.h"
 #include "core/rounding.h"
+#include "dsl/evaluation.h"
 
 TALUS_COLD static bool refuse(talus_evaluation *ev, const talus_form *form,
                               const talus_form *operand, const char *wanted, talus_value value) {
@@ -37,8 +37,8 @@ static double quotient_of(double a, double b) {
 
 static double remainder_of(double a, double b) {
   const double rest = fmod(a, b);
-  const bool divides = talus_is_rounding_error(rest, a) ||
-                       talus_is_rounding_error(fabs(rest) - fabs(b), a);
+  const bool divides =
+      talus_is_rounding_error(rest, a) || talus_is_rounding_error(fabs(rest) - fabs(b), a);
   return divides && !(talus_is_whole(a) && talus_is_whole(b)) ? 0 : talus_snap(rest, a);
 }
 

@@ -83,7 +83,11 @@ typedef struct {
   TALUS_VECTOR(talus_intent) intents;
   talus_dice_list dice;
   uint64_t weight;
+  uint32_t depth; // Of all the programs that are being evaluated, together.
 } talus_scratch;
+
+// Evaluation recurs, and with this depth it fits in a thread's stack of 512 KB.
+enum { TALUS_MAX_EVALUATION_DEPTH = 1000 };
 
 typedef struct {
   size_t values, intents;

@@ -163,6 +163,7 @@ typedef struct {
   talus_form when; // A rule's.
   talus_form body;
   talus_string *on; // The event that a rule waits for; or NULL.
+  uint32_t depth;   // Of its deepest form.
   bool rolls;
   uint32_t needs;   // A bit for each talus_name that is the root of a `ref` with no `else`.
   bool reads_world; // If not, its value follows from plain bindings alone.

@@ -1,8 +1,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "dsl/evaluation.h"
 #include "core/rounding.h"
+#include "dsl/evaluation.h"
 
 void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark) {
   talus_scratch *scratch = ev->scratch;

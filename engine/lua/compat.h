@@ -84,6 +84,9 @@ static inline int lua_geti(lua_State *L, int index, lua_Integer n) {
 
 #define lua_rawlen lua_objlen
 
+// It has no such check. Built for it, a module needs symbols that no other Lua has.
+#define luaL_checkversion(L) ((void)(L))
+
 // Only a table will do, and until one is set it is shared with other userdata.
 #define lua_getuservalue lua_getfenv
 #define lua_setuservalue lua_setfenv

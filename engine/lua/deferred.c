@@ -73,7 +73,7 @@ static bool push_listeners(lua_State *L, talus_runtime *runtime, const char *kin
 // Queues each of the list on top.
 static void queue_reactions(lua_State *L, talus_lua_store *self, talus_job_kind kind,
                             talus_value name, talus_value payload) {
-  for (int i = 1; lua_rawgeti(L, -1, i) == LUA_TTABLE; i++) {
+  for (int i = 1; talus_lua_push_next_listener(L, -1, &i); i++) {
     (void)lua_getfield(L, -1, "callback");
     if (!talus_queue_add(&self->core, kind, name, payload)) talus_lua_raise(L);
     set_callback(L, self, CALLBACK_FUNCTION, lua_gettop(L));

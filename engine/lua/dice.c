@@ -3,12 +3,12 @@
 
 #include "core/dice.h"
 #include "core/number.h"
+#include "core/rounding.h"
 #include "lua/arguments.h"
 #include "lua/export.h"
 #include "lua/native.h"
 #include "lua/store.h"
 #include "odds/totals.h"
-#include "core/rounding.h"
 
 // A stream of whichever store is running, or a generator of its own.
 typedef struct {
@@ -156,6 +156,7 @@ static int native_cup(lua_State *L) {
                             &made->notation)) {
     talus_lua_raise(L);
   }
+  talus_lua_spend_on_elements(L, made->notation.ops.count);
   return 1;
 }
 
@@ -243,6 +244,7 @@ static int cup_odds(lua_State *L) {
                    talus_quote(self->text).text,
                    talus_numeral_of((double)budget.limits.steps).text);
   }
+  talus_lua_spend(L, self->source->runtime, budget.steps);
   const talus_share *shares = odds->shares.items;
   const size_t count = odds->shares.count;
   double mean = 0, scale = 0;

@@ -3,6 +3,7 @@
 #include "core/draft.h"
 #include "lua/arguments.h"
 #include "lua/export.h"
+#include "lua/memo.h"
 #include "lua/strings.h"
 #include "lua/thunk.h"
 #include "lua/travel.h"
@@ -239,6 +240,7 @@ static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
     if (t.frame.name) talus_string_release(&runtime->heap, t.frame.name);
     if (!ok) talus_lua_raise_again(L, runtime);
     if (is_outermost) talus_lua_report_growth(L, runtime);
+    if (runtime->is_sweep_due && !outer.store) talus_lua_drop_stale_memos(L, runtime);
     int results = lua_gettop(L) - t.handler;
     if (results) return results;
   }

@@ -115,6 +115,15 @@ bool talus_lua_tell_subscribers(lua_State *L, talus_transaction *t, const char *
 // Once the outermost dispatch is over.
 void talus_lua_drop_callbacks(lua_State *L, talus_lua_store *self);
 
+// Pushes the first listener of the list from `*position` on, if there is one.
+static inline bool talus_lua_push_next_listener(lua_State *L, int list, int *position) {
+  for (int type; (type = lua_rawgeti(L, list, *position)) != LUA_TTABLE; ++*position) {
+    lua_pop(L, 1);
+    if (type == LUA_TNIL) return false;
+  }
+  return true;
+}
+
 // Within a step.
 void talus_lua_push_event(lua_State *L, talus_runtime *runtime, talus_value name, talus_value data);
 void talus_lua_queue_event_reactions(lua_State *L, talus_lua_store *self, talus_value name,

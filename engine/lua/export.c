@@ -25,15 +25,15 @@ void talus_lua_push_value(lua_State *L, talus_runtime *runtime, talus_value valu
   }
 }
 
-static void spend(lua_State *L, talus_runtime *runtime, uint64_t steps) {
+void talus_lua_spend(lua_State *L, talus_runtime *runtime, uint64_t steps) {
   talus_lua_store *store = runtime->activity.store;
   // A selector's work is free, or what a dispatch may do would depend on what is in the cache.
-  if (!store || runtime->activity.is_watching) return;
+  if (!store || runtime->activity.reads) return;
   if (!talus_budget_step(&store->core.budget, steps)) talus_lua_raise(L);
 }
 
 void talus_lua_spend_on_cells(lua_State *L, talus_runtime *runtime, uint64_t cells) {
-  spend(L, runtime, cells * TALUS_CELL_WEIGHT / TALUS_BYTES_PER_STEP);
+  talus_lua_spend(L, runtime, cells * TALUS_CELL_WEIGHT / TALUS_BYTES_PER_STEP);
 }
 
 static void push_grid_copy(lua_State *L, talus_runtime *runtime, talus_grid *grid) {
@@ -75,7 +75,7 @@ static void push_table_copy(lua_State *L, talus_runtime *runtime, talus_table *t
     talus_lua_fail(L, TALUS_LIMIT_EXCEEDED, "more than %d levels of depth in a value",
                    TALUS_MAX_DEPTH);
   }
-  spend(L, runtime, 1 + table->count);
+  talus_lua_spend(L, runtime, 1 + table->count);
   luaL_checkstack(L, 6, "copying a value");
   uint32_t length = talus_table_length(table);
   lua_createtable(L, (int)length, (int)(table->count - length));
@@ -106,7 +106,7 @@ static void push_copy(lua_State *L, talus_runtime *runtime, talus_value value, i
 void talus_lua_push_copy(lua_State *L, talus_runtime *runtime, talus_value value) {
   // Only in a draft can a small value unfold into a vast one, and a selector pays for nothing.
   const talus_lua_store *store = runtime->activity.store;
-  if (runtime->activity.is_watching && store && store->core.draft.touched_nodes &&
+  if (runtime->activity.reads && store && store->core.draft.touched_nodes &&
       store->core.draft.root) {
     talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
     if (!talus_tree_check_fit(&budget, value, DEEPEST, NULL)) talus_lua_raise(L);

@@ -70,6 +70,8 @@ void talus_lua_take_checkpoint(lua_State *L, int index) {
   if (self->core.has_checkpoint) luaL_error(L, "the store already has a checkpoint");
   talus_checkpoint_take(&self->core);
   talus_lua_push_slot_of(L, index, TALUS_SLOT_LISTENERS);
+  lua_pushboolean(L, true);
+  lua_setfield(L, -2, "isFrozen");
   talus_lua_set_slot_of(L, index, TALUS_SLOT_CHECKPOINT_LISTENERS);
   self->listeners_changed = false;
 }

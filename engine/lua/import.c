@@ -73,7 +73,7 @@ static bool import_userdata(importer *im, int index, talus_value *value) {
     *value = talus_retain(talus_node_value(node));
     return true;
   }
-  if (im->runtime->activity.is_watching) im->runtime->reads.missed++;
+  talus_lua_note_unlisted(im->runtime);
   return talus_tree_copy(im->how.budget, talus_node_value(node), im->how.levels, value);
 }
 

@@ -15,6 +15,7 @@ static int native_decode_json(lua_State *L) {
   talus_document *document = talus_pack_add_file(pack, NULL, 0);
   if (!document) talus_lua_raise(L);
   talus_json_read(document, text, length, &pack->faults);
+  talus_lua_spend(L, talus_lua_runtime(L), pack->faults.budget.steps);
   bool ok = !pack->faults.error_count && !pack->faults.is_halted;
   if (ok) {
     talus_lua_push_json(L, talus_lua_runtime(L), talus_document_root(document));
@@ -40,6 +41,7 @@ static int native_encode_json(lua_State *L) {
   if (!ok) talus_error_prepend(&runtime->heap.error, "value");
   talus_lua_let_go(runtime, mark);
   talus_lua_push_buffer(L, runtime, &out, ok);
+  talus_lua_spend(L, runtime, budget.steps);
   return 1;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lua/arguments.h"
+#include "lua/export.h"
 #include "lua/native.h"
 #include "lua/view.h"
 
@@ -77,10 +78,10 @@ static double amount_of(lua_State *L, int type, lua_Integer position) {
 }
 
 // Most lists are plain numbers that `next` gives in order, and one pass then checks and adds them.
-static bool sum_in_one_pass(lua_State *L, double *sum) {
+static bool sum_in_one_pass(lua_State *L, double *sum, lua_Integer *length) {
   lua_pushnil(L);
-  for (lua_Integer position = 1; lua_next(L, LIST); position++) {
-    if (lua_type(L, -2) != LUA_TNUMBER || lua_tonumber(L, -2) != (double)position ||
+  while (lua_next(L, LIST)) {
+    if (lua_type(L, -2) != LUA_TNUMBER || lua_tonumber(L, -2) != (double)++*length ||
         lua_type(L, -1) != LUA_TNUMBER)
       return false;
     *sum += lua_tonumber(L, -1);
@@ -94,19 +95,29 @@ static bool sum_in_one_pass(lua_State *L, double *sum) {
 static int native_sum(lua_State *L) {
   int count = lua_gettop(L);
   double sum = 0;
-  if (!lua_istable(L, LIST) || !sum_in_one_pass(L, &sum)) {
+  lua_Integer length = 0;
+  if (!lua_istable(L, LIST) || !sum_in_one_pass(L, &sum, &length)) {
     lua_settop(L, count);
     lua_settop(L, SUM_NAME);
     sum = 0;
-    lua_Integer length = check_list(L, SUM_NAME);
+    length = check_list(L, SUM_NAME);
     for (lua_Integer i = 1; i <= length; i++) sum += amount_of(L, lua_geti(L, LIST, i), i);
   }
+  talus_lua_spend_on_elements(L, (uint64_t)length);
   talus_lua_push_number(L, sum);
   return 1;
 }
 
+// spendOnElements(count)
+static int native_spend_on_elements(lua_State *L) {
+  talus_lua_spend_on_elements(L, (uint64_t)luaL_checkinteger(L, 1));
+  return 0;
+}
+
 void talus_lua_open_lists(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"listLength", native_list_length}, {"sum", native_sum}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"listLength", native_list_length},
+                                       {"sum", native_sum},
+                                       {"spendOnElements", native_spend_on_elements},
+                                       {NULL, NULL}};
   talus_lua_set_functions(L, functions);
 }

@@ -43,7 +43,7 @@ talus_wording *talus_lua_import_wording(lua_State *L, talus_runtime *runtime, ta
 
 static talus_lua_store *check_log(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
-  self->runtime->reads.missed++;
+  talus_lua_note_unlisted(self->runtime);
   return self;
 }
 
@@ -78,16 +78,20 @@ static int native_message_count(lua_State *L) {
   return 1;
 }
 
-// peekMessage(store, seq): its template and audience, or nothing if it is gone.
+// peekMessage(store, seq): its template, its audience and the length of its run (core/log.h); or
+// nothing if it is gone.
 static int native_peek_message(lua_State *L) {
   talus_lua_store *self = check_log(L);
   size_t mark = self->runtime->held.count;
   held_message message;
   if (!hold_message(L, self, &message)) return 0;
+  const uint64_t run = talus_log_run(&self->core, message.seq);
   talus_lua_push_value(L, self->runtime, message.template);
   talus_lua_push_value(L, self->runtime, message.audience);
+  talus_lua_push_number(L, (double)run);
   talus_lua_let_go(self->runtime, mark);
-  return 2;
+  talus_lua_spend(L, self->runtime, 1);
+  return 3;
 }
 
 // Pushes the text, or lets go to `mark` and raises.
@@ -99,6 +103,7 @@ static void push_rendered(lua_State *L, talus_runtime *runtime, talus_budget *bu
   bool ok = talus_template_render(budget, bytes, length, data, &text);
   if (!ok) talus_lua_let_go(runtime, mark);
   talus_lua_push_buffer(L, runtime, &text, ok);
+  talus_lua_spend(L, runtime, budget->steps);
 }
 
 static void set_copy(lua_State *L, talus_runtime *runtime, const char *name, talus_value value) {
@@ -142,7 +147,7 @@ static int native_render(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   talus_lua_check_text(L, 1, "a template", NULL);
   size_t mark = runtime->held.count;
-  runtime->reads.missed++; // Views in the data are copied without being watched.
+  talus_lua_note_unlisted(runtime); // Views in the data are copied without being watched.
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
   talus_value data = talus_lua_import_held(L, runtime, 2, &budget, TALUS_MAX_DEPTH, "data");
   push_rendered(L, runtime, &budget, 1, data, mark);

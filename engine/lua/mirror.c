@@ -99,7 +99,7 @@ static bool has_earned_mirror(talus_view *view) {
 
 void talus_lua_offer_mirror(lua_State *L, talus_view *view) {
   talus_runtime *runtime = view->runtime;
-  if (runtime->activity.is_watching || view->node == runtime->heap.watched_clock ||
+  if (runtime->activity.reads || view->node == runtime->heap.watched_clock ||
       view->node->handle != view->handle)
     return;
   // A handle is listed again each time that its mirror is made.

@@ -1,6 +1,7 @@
 #include "lua/native.h"
 
 #include "core/number.h"
+#include "core/rounding.h"
 #include "lua/arguments.h"
 #include "lua/dispatch.h"
 #include "lua/harness.h"
@@ -15,7 +16,6 @@
 #include "lua/view.h"
 #include "lua/visit.h"
 #include "lua/world.h"
-#include "core/rounding.h"
 
 static const talus_class null_class = {.name = "a null", .size = sizeof(void *)};
 
@@ -99,7 +99,6 @@ static int native_heap_bytes(lua_State *L) {
   talus_vector_free(&runtime->heap, &runtime->dice);
   if (!runtime->scratch.weight) talus_scratch_free(&runtime->heap, &runtime->scratch);
   if (!runtime->held.count) talus_vector_free(&runtime->heap, &runtime->held);
-  if (!runtime->reads.list.count) talus_reads_free(&runtime->heap, &runtime->reads);
   size_t buckets = runtime->heap.buckets ? runtime->heap.bucket_count : 0;
   size_t kept = (runtime->free_handles.capacity + runtime->uncovered.capacity) * sizeof(uint32_t) +
                 buckets * sizeof(talus_string *);
@@ -109,14 +108,10 @@ static int native_heap_bytes(lua_State *L) {
 
 static int open_module(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"formatNumber", native_format_number},
-      {"snapSum", native_snap_sum},
-      {"describe", native_describe},
-      {"nearest", native_nearest},
-      {"isError", native_is_error},
-      {"heapBytes", native_heap_bytes},
-      {"printable", native_printable},
-      {NULL, NULL},
+      {"formatNumber", native_format_number}, {"snapSum", native_snap_sum},
+      {"describe", native_describe},          {"nearest", native_nearest},
+      {"isError", native_is_error},           {"heapBytes", native_heap_bytes},
+      {"printable", native_printable},        {NULL, NULL},
   };
   talus_runtime *runtime = talus_lua_runtime(L);
   lua_newtable(L);
@@ -152,6 +147,7 @@ static int open_module(lua_State *L) {
 }
 
 int luaopen_talus_native(lua_State *L) {
+  luaL_checkversion(L);
   // A host that reloads its modules must get the same runtime: its old views are still about.
   if (talus_lua_push_shared(L, TALUS_SHARED_MODULE) == LUA_TTABLE) return 1;
   talus_lua_new_runtime(L);

@@ -21,15 +21,28 @@ static void push_events(lua_State *L, talus_lua_store *self) {
   }
 }
 
+// Those that are called are those of the commit, whoever subscribes or leaves meanwhile.
+static void push_subscribers(lua_State *L, int listeners) {
+  lua_newtable(L);
+  const int callbacks = lua_gettop(L);
+  (void)lua_getfield(L, listeners, "subscribers");
+  const bool has_any = lua_getfield(L, -1, "") == LUA_TTABLE;
+  for (int i = 1, count = 0; has_any && talus_lua_push_next_listener(L, -1, &i); i++) {
+    (void)lua_getfield(L, -1, "callback");
+    lua_rawseti(L, callbacks, ++count);
+    lua_pop(L, 1);
+  }
+  lua_settop(L, callbacks);
+}
+
 static void notify(lua_State *L, talus_transaction *t) {
   enum { ON_ERROR = TALUS_ACTION_INDEX + 1, LISTENERS, FAILURES, SUBSCRIBERS };
   talus_lua_store *self = t->store;
   lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
   talus_lua_push_slot(L, TALUS_SLOT_LISTENERS);
   lua_pushnil(L);
-  (void)lua_getfield(L, LISTENERS, "subscribers");
-  for (int i = 1, failures = 0; lua_rawgeti(L, SUBSCRIBERS, i) == LUA_TTABLE; i++) {
-    (void)lua_getfield(L, -1, "callback");
+  push_subscribers(L, LISTENERS);
+  for (int i = 1, failures = 0; lua_rawgeti(L, SUBSCRIBERS, i) != LUA_TNIL; i++) {
     push_events(L, self);
     lua_pushstring(L, t->errand);
     if (lua_pcall(L, 2, 0, ON_ERROR) != LUA_OK) {

@@ -1,4 +1,5 @@
 #include "lua/order.h"
+#include "lua/export.h"
 
 #include <stdlib.h>
 
@@ -65,6 +66,7 @@ void talus_lua_push_keys(lua_State *L, int table) {
 static int native_keys(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   talus_lua_push_keys(L, 1);
+  talus_lua_spend_on_elements(L, lua_rawlen(L, -1));
   return 1;
 }
 

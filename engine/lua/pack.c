@@ -1,6 +1,7 @@
 #include "lua/pack.h"
 
 #include "lua/arguments.h"
+#include "lua/export.h"
 #include "lua/import.h"
 #include "world/rulebook.h"
 #include "json/read.h"
@@ -145,6 +146,7 @@ static void add_file(lua_State *L, talus_pack *pack) {
 
 // What is on top; or nil and the faults.
 static int finish(lua_State *L, talus_pack *pack) {
+  talus_lua_spend(L, talus_lua_runtime(L), pack->faults.budget.steps);
   bool is_ready = !pack->faults.error_count && !pack->faults.is_halted;
   if (!is_ready) {
     lua_pushnil(L);

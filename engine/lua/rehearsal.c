@@ -1,11 +1,11 @@
 // What lua/talus/odds.lua is built on.
 #include <math.h>
 
+#include "core/rounding.h"
 #include "lua/arguments.h"
 #include "lua/mirror.h"
 #include "lua/travel.h"
 #include "odds/survey.h"
-#include "core/rounding.h"
 
 // The script is the step's first argument: a list of these. The functions are observers.
 enum { SCRIPT_ACTION = 1, SCRIPT_MEASURE, SCRIPT_UNTIL };

@@ -6,6 +6,7 @@
 #include "core/snapshot.h"
 #include "lua/export.h"
 #include "lua/import.h"
+#include "lua/memo.h"
 #include "lua/selector.h"
 #include "lua/travel.h"
 #include "lua/visit.h"

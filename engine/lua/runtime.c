@@ -26,7 +26,6 @@ static int finalize_runtime(lua_State *L) {
   if (!runtime) return 0;
   talus_lua_let_go(runtime, 0);
   talus_lua_forget_strings(runtime);
-  talus_reads_free(&runtime->heap, &runtime->reads);
   talus_vector_free(&runtime->heap, &runtime->held);
   talus_vector_free(&runtime->heap, &runtime->dice);
   talus_scratch_free(&runtime->heap, &runtime->scratch);

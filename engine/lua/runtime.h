@@ -33,7 +33,7 @@ typedef struct {
   const talus_frame *frame;
   talus_mode mode;
   int nesting;
-  bool is_watching;    // A selector wants to know what is read.
+  talus_reads *reads;  // Of the running selector; or NULL.
   talus_node *subject; // The state that a selector or observer was given; or NULL.
   talus_budget *query; // For all its programs together. It has no heap until one runs.
 } talus_activity;
@@ -49,7 +49,6 @@ typedef struct {
   const void *class;
   talus_heap heap;
   talus_activity activity;
-  talus_reads reads;
   TALUS_VECTOR(talus_value) held;
   TALUS_VECTOR(uint32_t) free_handles; // Of views.
   uint32_t handle_count;
@@ -60,6 +59,7 @@ typedef struct {
   const void *null, *thunk_metatable;
   size_t bytes_reported; // To the collector.
   uint64_t selector_count;
+  bool has_sentinel, is_sweep_due; // See memo.h.
   bool keeps_tracebacks, is_raising_again;
   talus_known_string known_strings[1 << TALUS_KNOWN_STRING_BITS]; // See strings.h.
 } talus_runtime;
@@ -72,6 +72,11 @@ typedef struct {
 
 static inline talus_runtime *talus_lua_runtime(lua_State *L) {
   return lua_touserdata(L, TALUS_RUNTIME_UPVALUE);
+}
+
+// Tells a running selector that it has read something that its reads can't list.
+static inline void talus_lua_note_unlisted(talus_runtime *runtime) {
+  if (runtime->activity.reads) runtime->activity.reads->is_incomplete = true;
 }
 
 // Values that the runtime keeps in the registry.

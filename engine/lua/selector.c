@@ -1,61 +1,28 @@
 #include "lua/selector.h"
 
 #include "lua/arguments.h"
+#include "lua/memo.h"
 #include "lua/mirror.h"
 #include "lua/store.h"
 #include "lua/view.h"
 
-// A cache has two generations of results. When the young one is full, the old one is dropped, so
-// what has not been asked for in that time goes.
-enum { CACHE_YOUNG = 1, CACHE_OLD, CACHE_YOUNG_COUNT, GENERATION_SIZE = 1024 };
-
-// Its user value is the list of results, then the arguments, which keeps their addresses unique.
-typedef struct {
-  const talus_class *class;
-  talus_heap *heap;
-  talus_reads reads;
-  uint64_t good_at; // The heap's count of writes when it was last known to be right.
-  int result_count;
-} memo;
-
-static const talus_class memo_class = {
-    .name = "a memo", .size = sizeof(memo), .has_user_value = true};
+enum { SHARED_POOL_SIZE = 2048 };
 
 #define ON_ERROR TALUS_OWN_UPVALUE(1)
 #define SELECTOR_FUNCTION TALUS_OWN_UPVALUE(2)
 #define SELECTOR_ID TALUS_OWN_UPVALUE(3)
-
-static int memo_finalize(lua_State *L) {
-  memo *m = talus_lua_finalize(L, &memo_class);
-  if (m) talus_reads_free(m->heap, &m->reads);
-  return 0;
-}
-
-static void start_generation(lua_State *L, int cache) {
-  lua_newtable(L);
-  (void)lua_rawgeti(L, cache, CACHE_YOUNG);
-  lua_rawseti(L, cache, CACHE_OLD);
-  lua_rawseti(L, cache, CACHE_YOUNG);
-  lua_pushinteger(L, 0);
-  lua_rawseti(L, cache, CACHE_YOUNG_COUNT);
-}
-
-void talus_lua_new_selector_cache(lua_State *L, const talus_table *state) {
-  lua_createtable(L, CACHE_YOUNG_COUNT, 0);
-  start_generation(L, lua_gettop(L));
-  start_generation(L, lua_gettop(L));
-  talus_lua_push_shared(L, TALUS_SHARED_SELECTOR_CACHES);
-  lua_pushvalue(L, -2);
-  lua_rawsetp(L, -2, state);
-  lua_pop(L, 1);
-}
+#define POOL_OWNER TALUS_OWN_UPVALUE(4) // True for the shared pool; or else a table of its own.
+#define POOL_SIZE TALUS_OWN_UPVALUE(5)
 
 // Calls the function under `count` arguments as an observer, leaving its results or its error.
-static bool call_observing(lua_State *L, talus_runtime *runtime, int count, bool is_watching) {
+// With `reads`, what it reads is noted there.
+static bool call_observing(lua_State *L, talus_runtime *runtime, int count, talus_reads *reads) {
   talus_activity outer = runtime->activity;
   runtime->activity.mode = TALUS_IN_OBSERVER;
-  runtime->activity.is_watching |= is_watching;
-  if (is_watching) talus_lua_cover_mirrors(runtime);
+  if (reads) {
+    runtime->activity.reads = reads;
+    talus_lua_cover_mirrors(runtime);
+  }
   int handler = lua_gettop(L) - count;
   talus_budget query = {.heap = NULL};
   if (!outer.query) runtime->activity.query = &query;
@@ -73,7 +40,7 @@ static bool call_observing(lua_State *L, talus_runtime *runtime, int count, bool
 }
 
 static int observe(lua_State *L, talus_runtime *runtime) {
-  if (!call_observing(L, runtime, lua_gettop(L) - 1, false)) talus_lua_raise_again(L, runtime);
+  if (!call_observing(L, runtime, lua_gettop(L) - 1, NULL)) talus_lua_raise_again(L, runtime);
   return lua_gettop(L);
 }
 
@@ -90,15 +57,13 @@ static bool is_cacheable(lua_State *L, const talus_runtime *runtime, int index) 
   }
 }
 
-// Pushes the cache of the store that the first argument is from, if the call can be cached.
-static bool push_cache(lua_State *L, const talus_runtime *runtime, int count) {
+// Pushes a pool of the store that the first argument is from, if the call can be cached.
+static bool push_pool(lua_State *L, const talus_runtime *runtime, int count) {
   talus_node *state = talus_lua_to_node(L, 1);
   for (int i = 2; state && i <= count; i++) {
     if (!is_cacheable(L, runtime, i)) return false;
   }
-  if (!state) return false;
-  talus_lua_push_shared(L, TALUS_SHARED_SELECTOR_CACHES);
-  return lua_rawgetp(L, -1, talus_tree_root(state)) == LUA_TTABLE;
+  return state && talus_lua_push_pool(L, talus_tree_root(state), POOL_OWNER);
 }
 
 static void add_argument(lua_State *L, luaL_Buffer *key, int index) {
@@ -124,149 +89,109 @@ static void push_key(lua_State *L, int count) {
   luaL_pushresult(&key);
 }
 
-// Makes the memo on top the young generation's for the key.
-static void keep(lua_State *L, int cache, int key) {
-  (void)lua_rawgeti(L, cache, CACHE_YOUNG_COUNT);
-  if (lua_tointeger(L, -1) >= GENERATION_SIZE) start_generation(L, cache);
-  (void)lua_rawgeti(L, cache, CACHE_YOUNG_COUNT);
-  lua_pushinteger(L, lua_tointeger(L, -1) + 1);
-  lua_rawseti(L, cache, CACHE_YOUNG_COUNT);
-  (void)lua_rawgeti(L, cache, CACHE_YOUNG);
-  lua_pushvalue(L, key);
-  lua_pushvalue(L, -5);
-  lua_rawset(L, -3);
-  lua_pop(L, 3);
-}
-
-static memo *push_from(lua_State *L, int cache, int generation, int key) {
-  (void)lua_rawgeti(L, cache, generation);
-  lua_pushvalue(L, key);
-  (void)lua_rawget(L, -2);
-  lua_replace(L, -2);
-  memo *m = talus_lua_test(L, -1, &memo_class);
-  if (!m) lua_pop(L, 1);
-  return m;
-}
-
-// Pushes the memo for the key, a blank one if need be.
-static memo *push_memo(lua_State *L, talus_runtime *runtime, int cache, int key) {
-  memo *m = push_from(L, cache, CACHE_YOUNG, key);
-  if (m) return m;
-  m = push_from(L, cache, CACHE_OLD, key);
-  if (!m) {
-    m = talus_lua_new(L, &memo_class);
-    m->heap = &runtime->heap;
-    m->result_count = -1;
-  }
-  keep(L, cache, key);
-  return m;
-}
-
-static bool is_good(memo *m) {
-  if (m->result_count < 0 || (m->reads.missed && m->heap->watched_clock)) return false;
-  if (m->good_at != m->heap->writes && (m->reads.missed || !talus_reads_hold(&m->reads)))
+static bool is_good(talus_heap *heap, const talus_memo *memo) {
+  // While the clock is watched, only running it again can tell whether an unlisted read is of that.
+  if (!memo->reads || (memo->reads->is_incomplete && heap->watched_clock) ||
+      !talus_reads_hold(heap, memo->reads))
     return false;
-  m->good_at = m->heap->writes;
-  for (size_t i = 0; m->heap->watched_clock && i < m->reads.list.count; i++)
-    talus_clock_note_look(m->heap, m->reads.list.items[i].node);
+  if (memo->reads->has_clock && heap->watched_clock) heap->clock_looks++;
   return true;
 }
 
+// The pool, the key and the memo are at `index` and just below.
+static void keep(lua_State *L, int index) {
+  talus_lua_keep_memo(L, index - 2, index - 1, index, (size_t)lua_tointeger(L, POOL_SIZE));
+}
+
 // The memo is on top.
-static int recall(lua_State *L, talus_runtime *runtime, const memo *m) {
-  if (runtime->activity.is_watching) {
-    talus_reads_add_all(m->heap, &runtime->reads, &m->reads, 0);
-    runtime->reads.missed += m->reads.missed;
-  }
-  int count = m->result_count;
-  lua_getuservalue(L, -1);
-  int results = lua_gettop(L);
+static int recall(lua_State *L, talus_runtime *runtime, const talus_memo *memo) {
+  const int index = lua_gettop(L), count = memo->result_count;
+  if (runtime->activity.reads)
+    talus_reads_add_inner(&runtime->heap, runtime->activity.reads, memo->reads);
+  lua_getuservalue(L, index);
+  keep(L, index);
   luaL_checkstack(L, count, "a selector's results");
-  for (int i = 1; i <= count; i++) (void)lua_rawgeti(L, results, i);
+  for (int i = 1; i <= count; i++) (void)lua_rawgeti(L, index + 1, i);
   return count;
 }
 
 // The memo is at `index`, with the results above it.
-static void save_results(lua_State *L, memo *m, int index, int argument_count) {
-  int count = lua_gettop(L) - index;
-  luaL_checkstack(L, 2, "a selector's results");
+static void save_results(lua_State *L, talus_memo *memo, int index, int argument_count) {
+  const int count = lua_gettop(L) - index;
+  luaL_checkstack(L, LUA_MINSTACK, "a selector's results");
   lua_createtable(L, count + argument_count, 0);
   for (int i = 1; i <= count + argument_count; i++) {
     lua_pushvalue(L, i <= count ? index + i : i - count);
     lua_rawseti(L, -2, i);
   }
   lua_setuservalue(L, index);
-  m->result_count = count;
+  memo->result_count = count;
+  memo->argument_count = argument_count;
 }
 
-// The memo is on top.
-static int compute(lua_State *L, talus_runtime *runtime, memo *m, int count) {
-  int index = lua_gettop(L);
-  talus_reads *reads = &runtime->reads;
-  size_t first = reads->list.count;
-  uint64_t missed = reads->missed;
+// The memo is on top. It is in no pool until it has its results, so nothing else can change it.
+static int compute(lua_State *L, talus_runtime *runtime, talus_memo *memo, int count) {
+  const int index = lua_gettop(L);
+  talus_heap *heap = &runtime->heap;
   luaL_checkstack(L, count + 2, "a selector's arguments");
+  memo->reads = talus_reads_new(heap);
+  if (!memo->reads) talus_lua_raise(L);
   lua_pushvalue(L, SELECTOR_FUNCTION);
   for (int i = 1; i <= count; i++) lua_pushvalue(L, i);
-  bool ok = call_observing(L, runtime, count, true);
-
-  m->result_count = -1;
-  talus_reads_truncate(m->heap, &m->reads, 0);
-  m->reads.missed = reads->missed != missed;
-  m->good_at = m->heap->writes;
-  if (ok) talus_reads_add_all(m->heap, &m->reads, reads, first);
-  // A selector that called this one has read all that too.
-  if (!runtime->activity.is_watching) talus_reads_truncate(m->heap, reads, first);
+  const bool ok = call_observing(L, runtime, count, memo->reads);
+  talus_reads_end(heap, memo->reads);
+  // A selector that called this one has read all that too, even if it catches an error.
+  if (runtime->activity.reads) talus_reads_add_inner(heap, runtime->activity.reads, memo->reads);
   if (!ok) talus_lua_raise_again(L, runtime);
-  save_results(L, m, index, count);
+  save_results(L, memo, index, count);
+  keep(L, index);
   return lua_gettop(L) - index;
 }
 
 static int selector_call(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   int count = lua_gettop(L);
-  if (!push_cache(L, runtime, count)) {
+  if (!push_pool(L, runtime, count)) {
     lua_settop(L, count);
     lua_pushvalue(L, SELECTOR_FUNCTION);
     lua_insert(L, 1);
     return observe(L, runtime);
   }
-  int cache = lua_gettop(L);
+  const int pool = lua_gettop(L);
   push_key(L, count);
-  memo *m = push_memo(L, runtime, cache, cache + 1);
-  return is_good(m) ? recall(L, runtime, m) : compute(L, runtime, m, count);
+  talus_memo *memo = talus_lua_push_memo(L, pool, pool + 1);
+  if (is_good(&runtime->heap, memo)) return recall(L, runtime, memo);
+  talus_lua_drop_memo(L, pool, memo);
+  return compute(L, runtime, memo, count);
 }
 
-static void check_function(lua_State *L, const char *what) {
-  if (!lua_isfunction(L, 1)) talus_lua_refuse(L, 1, TALUS_INVALID_ARGUMENT, what, "a function");
-}
-
+// createSelector(fn, keep): the library has checked them.
 static int native_create_selector(lua_State *L) {
-  check_function(L, "a selector");
-  if (!lua_isnoneornil(L, 2)) {
-    talus_lua_fail(
-        L, TALUS_INVALID_ARGUMENT,
-        "createSelector takes one function, of the state; it finds the inputs by itself");
-  }
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  const lua_Integer size = luaL_optinteger(L, 2, SHARED_POOL_SIZE);
+  const bool is_shared = lua_isnoneornil(L, 2);
   talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   lua_pushvalue(L, 1);
   lua_pushnumber(L, (double)++talus_lua_runtime(L)->selector_count);
-  talus_lua_push_function(L, selector_call, 3);
+  if (is_shared) {
+    lua_pushboolean(L, true);
+  } else {
+    lua_newtable(L);
+  }
+  lua_pushinteger(L, size);
+  talus_lua_push_function(L, selector_call, 5);
   return 1;
 }
 
 static int native_observe(lua_State *L) {
-  check_function(L, "an observer");
+  if (!lua_isfunction(L, 1))
+    talus_lua_refuse(L, 1, TALUS_INVALID_ARGUMENT, "an observer", "a function");
   return observe(L, talus_lua_runtime(L));
 }
 
 void talus_lua_open_selectors(lua_State *L) {
-  static const luaL_Reg metamethods[] = {{"__gc", memo_finalize}, {NULL, NULL}};
   static const luaL_Reg functions[] = {{"createSelector", native_create_selector}, {NULL, NULL}};
-  talus_lua_define_class(L, &memo_class, metamethods);
-  lua_pop(L, 1);
-  talus_lua_new_weak_table(L, "v");
-  talus_lua_set_shared(L, TALUS_SHARED_SELECTOR_CACHES);
+  talus_lua_open_memos(L);
   talus_lua_set_functions(L, functions);
   talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   talus_lua_push_function(L, native_observe, 1);

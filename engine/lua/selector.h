@@ -4,9 +4,6 @@
 
 #include "lua/runtime.h"
 
-// Pushes the cache for a store's state. It lasts for as long as the caller keeps it.
-void talus_lua_new_selector_cache(lua_State *L, const talus_table *state);
-
 void talus_lua_open_selectors(lua_State *L);
 
 #endif

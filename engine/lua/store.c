@@ -8,7 +8,9 @@
 #include "core/hash.h"
 #include "lua/arguments.h"
 #include "lua/dispatch.h"
+#include "lua/export.h"
 #include "lua/import.h"
+#include "lua/memo.h"
 #include "lua/selector.h"
 #include "lua/strings.h"
 #include "lua/view.h"
@@ -225,12 +227,13 @@ static int native_set_middleware(lua_State *L) {
   return 0;
 }
 
-static bool has_any(lua_State *L, int listeners, const char *kind) {
-  int top = lua_gettop(L);
-  bool found = lua_istable(L, listeners) && lua_getfield(L, listeners, kind) == LUA_TTABLE &&
-               (lua_pushnil(L), lua_next(L, -2));
-  lua_settop(L, top);
-  return found;
+// The listeners are on top.
+static bool has_any(lua_State *L, const char *kind) {
+  (void)lua_getfield(L, -1, "counts");
+  (void)lua_getfield(L, -1, kind);
+  const bool has = lua_tointeger(L, -1) > 0;
+  lua_pop(L, 2);
+  return has;
 }
 
 // The listeners are on top.
@@ -250,9 +253,9 @@ static uint32_t heard_reports(lua_State *L, const talus_lua_store *self) {
 }
 
 void talus_lua_set_listeners(lua_State *L, int index, talus_lua_store *self) {
-  self->has_action_reactions = has_any(L, lua_gettop(L), "actions");
-  self->has_event_reactions = has_any(L, lua_gettop(L), "events");
-  self->has_subscribers = has_any(L, lua_gettop(L), "subscribers");
+  self->has_action_reactions = has_any(L, "actions");
+  self->has_event_reactions = has_any(L, "events");
+  self->has_subscribers = has_any(L, "subscribers");
   self->world->heard = heard_reports(L, self);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_LISTENERS);
 }
@@ -272,12 +275,13 @@ static int native_get_listeners(lua_State *L) {
   return 1;
 }
 
-static int store_hash(lua_State *L) {
+// hash(store): free of charge, since to be recorded must not change what a rule may do.
+static int native_hash(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
   if (self->core.draft.root) {
     talus_lua_fail(L, TALUS_NOT_ALLOWED, "a store can't be hashed while a reducer is writing it");
   }
-  self->runtime->reads.missed++;
+  talus_lua_note_unlisted(self->runtime);
   talus_clock_note_look(self->core.heap, self->core.clock);
   talus_hash hash = talus_hash_store(&self->core);
   char text[33];
@@ -286,9 +290,16 @@ static int store_hash(lua_State *L) {
   return 1;
 }
 
+// It costs what hashing all the state would, so that the hash cache can't be noticed.
+static int store_hash(lua_State *L) {
+  const talus_lua_store *self = talus_lua_check_store(L);
+  talus_lua_spend(L, self->runtime, self->core.totals.state_weight / TALUS_BYTES_PER_STEP);
+  return native_hash(L);
+}
+
 static int store_draws(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
-  self->runtime->reads.missed++;
+  talus_lua_note_unlisted(self->runtime);
   talus_lua_push_number(L, (double)talus_dice_draws(&self->core));
   return 1;
 }
@@ -308,10 +319,15 @@ void talus_lua_open_stores(lua_State *L) {
       {"__gc", store_finalize}, {"__tostring", store_tostring}, {NULL, NULL}};
   static const luaL_Reg methods[] = {{"hash", store_hash}, {"draws", store_draws}, {NULL, NULL}};
   static const luaL_Reg functions[] = {
-      {"newStore", native_new_store},           {"isStore", native_is_store},
-      {"addRoute", native_add_route},           {"wire", native_wire},
-      {"setMiddleware", native_set_middleware}, {"getListeners", native_get_listeners},
-      {"setListeners", native_set_listeners},   {NULL, NULL},
+      {"newStore", native_new_store},
+      {"isStore", native_is_store},
+      {"addRoute", native_add_route},
+      {"wire", native_wire},
+      {"setMiddleware", native_set_middleware},
+      {"getListeners", native_get_listeners},
+      {"setListeners", native_set_listeners},
+      {"hash", native_hash},
+      {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &talus_store_class, metamethods);

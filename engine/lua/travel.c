@@ -67,7 +67,7 @@ static int native_history(lua_State *L) {
   if (!lua_isnoneornil(L, 2))
     talus_history_set_limit(store,
                             (size_t)talus_lua_check_whole(L, 2, "history", 0, TALUS_MAX_WHOLE));
-  talus_lua_runtime(L)->reads.missed++;
+  talus_lua_note_unlisted(talus_lua_runtime(L));
   lua_pushinteger(L, (lua_Integer)(store->history.next - store->history.first));
   lua_pushinteger(L, (lua_Integer)(store->history.edits.count - store->history.next));
   return 2;

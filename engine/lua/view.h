@@ -42,12 +42,13 @@ int talus_lua_finalize_view(lua_State *L);
 static inline void talus_lua_note_field(talus_runtime *runtime, talus_table *table, talus_key key,
                                         talus_value seen) {
   talus_clock_note_look(&runtime->heap, table);
-  if (!runtime->activity.is_watching) return;
-  talus_reads_add(&runtime->heap, &runtime->reads, (talus_read){&table->node, key, seen});
+  if (!runtime->activity.reads) return;
+  talus_reads_add(&runtime->heap, runtime->activity.reads, (talus_read){&table->node, key, seen});
 }
 
 static inline void talus_lua_note_version(talus_runtime *runtime, talus_node *node) {
-  if (runtime->activity.is_watching) talus_reads_add_version(&runtime->heap, &runtime->reads, node);
+  if (runtime->activity.reads)
+    talus_reads_add_version(&runtime->heap, runtime->activity.reads, node);
 }
 
 // The store whose reducer may write the node now. If there is none, sets the heap's error to say

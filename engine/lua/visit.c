@@ -63,7 +63,8 @@ static bool announce(talus_visit *v, talus_value name, talus_value data) {
 }
 
 static const talus_host host = {
-    {talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names, talus_lua_expand},
+    {talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names,
+     talus_lua_expand},
     fire,
     dispatch,
     announce,
@@ -93,7 +94,7 @@ void talus_lua_start_visit(lua_State *L, talus_transaction *t, talus_lua_visit *
 static talus_budget *budget_for_looking(talus_lua_visit *lv) {
   const talus_activity *activity = &lv->runtime->activity;
   // A selector's work is its own, or what a dispatch may do would depend on what is in the cache.
-  if (activity->store && !activity->is_watching) return &activity->store->core.budget;
+  if (activity->store && !activity->reads) return &activity->store->core.budget;
   talus_budget *budget = activity->query ? activity->query : &lv->own_budget;
   if (budget == &lv->own_budget || !budget->heap) {
     *budget = talus_budget_start(&lv->runtime->heap, lv->visit.world ? lv->visit.world->limits
@@ -110,7 +111,7 @@ void talus_lua_start_looking(lua_State *L, const talus_world *world, talus_lua_v
   ev->budget = budget_for_looking(lv);
   ev->no_dice = talus_lua_why_not_roll(runtime->activity.mode);
   if (runtime->activity.mode == TALUS_IN_THUNK) ev->dice = &runtime->activity.store->core;
-  if (runtime->activity.is_watching) ev->reads = &runtime->reads;
+  ev->reads = runtime->activity.reads;
 }
 
 void talus_lua_end_visit(talus_lua_visit *lv, bool ok, talus_value result) {

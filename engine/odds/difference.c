@@ -58,7 +58,8 @@ bool talus_difference_find(talus_store *store, const talus_edit *edit, const tal
     uint64_t path;
     if (change->kind > TALUS_CHANGE_ITEM || change->container.table == ignored) continue;
     const talus_node *node = change->container.node;
-    talus_key key = change->kind == TALUS_CHANGE_CELL ? talus_whole_key(change->position) : change->key;
+    talus_key key =
+        change->kind == TALUS_CHANGE_CELL ? talus_whole_key(change->position) : change->key;
     if (change->kind == TALUS_CHANGE_ITEM) {
       key = node->key;
       node = &node->parent->node;

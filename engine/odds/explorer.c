@@ -242,6 +242,7 @@ bool talus_explorer_refuse_reseed(talus_explorer *e) {
 // Going back to a seed would repeat every draw that was made with it.
 static bool reseed(talus_oracle *oracle) {
   talus_explorer *e = (talus_explorer *)oracle;
+  if (!e->has_run) return true;
   e->has_reseeded = true;
   if (!talus_budget_step(&e->store->budget, standing_draws(e) / TALUS_BYTES_PER_STEP)) return false;
   for (size_t i = 0; i < standing_draws(e); i++) {
@@ -276,7 +277,6 @@ static bool draw_total(talus_oracle *oracle, const talus_notation *notation, int
 bool talus_explorer_init(talus_explorer *e, talus_store *store, double least) {
   *e = (talus_explorer){.oracle = {draw_face, draw_chance, draw_weighted, draw_total, reseed, 0},
                         .store = store,
-                        .first_draw = store->totals.oracle_draws,
                         .least = least,
                         .menu_numbers = talus_table_new(store->heap, 0),
                         .stray = talus_generator_seeded(0)};

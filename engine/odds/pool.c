@@ -64,7 +64,8 @@ static void add_chains(outcome o, int64_t chains, double weight) {
   talus_spread counts = talus_spread_times(r, &one, chains);
   for (size_t i = 0; i < counts.count; i++) {
     hits->count = counts.low + (int64_t)i;
-    if (weight * counts.p[i] > TALUS_NEGLIGIBLE / 16) go_on(&o, talus_op_next(o.op), weight * counts.p[i]);
+    if (weight * counts.p[i] > TALUS_NEGLIGIBLE / 16)
+      go_on(&o, talus_op_next(o.op), weight * counts.p[i]);
   }
   talus_spread_free(r, &one);
   talus_spread_free(r, &counts);

@@ -14,8 +14,7 @@ typedef struct {
 } parts;
 
 static parts split(talus_reckoning *r, const talus_spread *s, const talus_op *op) {
-  return (parts){talus_spread_part(r, s, op, true),
-                 talus_spread_part(r, s, op, false)};
+  return (parts){talus_spread_part(r, s, op, true), talus_spread_part(r, s, op, false)};
 }
 
 static void free_parts(talus_reckoning *r, parts *p) {

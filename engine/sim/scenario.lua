@@ -1,5 +1,6 @@
 -- Loading a scenario, the same way in the program's own Lua state and in each worker's.
 local check = require "talus.check"
+local installGuard = require "talus.sim.guard"
 local native = require "talus.native"
 local parameters = require "talus.sim.parameters"
 local script = require "talus.sim.script"
@@ -23,6 +24,7 @@ local function confine()
   rawset(math, "randomseed", function() end) -- Some libraries call it as they load.
   rawset(os, "exit", refuse "a scenario can't end the program; raise an error to stop the run")
   rawset(os, "setlocale", refuse "a scenario can't set the locale, which all its threads share")
+  installGuard()
   io.output(io.stderr)
   rawset(_G, "print", function(...)
     local words = { ... }

@@ -12,7 +12,7 @@
 #include "lua/import.h"
 #include "lua/strings.h"
 
-enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000, USUAL_METRICS = 32 };
+enum { USUAL_METRICS = 32 };
 
 extern const talus_embedded talus_embedded_sim[];
 
@@ -23,8 +23,8 @@ static void require(lua_State *L, const char *name) {
 }
 
 int talus_trial_open_state(lua_State *L) {
-  memset(lua_getextraspace(L), 0, LUA_EXTRASPACE);
   luaL_openlibs(L);
+  talus_guard_open(L);
   talus_preload(L);
   talus_lua_preload_embedded(L, talus_embedded_sim);
   require(L, "talus");
@@ -41,14 +41,6 @@ int talus_trial_on_error(lua_State *L) {
   return 1;
 }
 
-// Coroutines inherit the hook, but may outlive the guard, so it is found through the main thread.
-static talus_guard **guard_of(lua_State *L) {
-  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-  talus_guard **guard = lua_getextraspace(lua_tothread(L, -1));
-  lua_pop(L, 1);
-  return guard;
-}
-
 void talus_trial_stop(lua_State *L, const char *reason) {
   // To stop the wording of an error would hide where that was.
   lua_Debug call;
@@ -59,35 +51,6 @@ void talus_trial_stop(lua_State *L, const char *reason) {
   lua_pushstring(L, reason);
   lua_concat(L, 2);
   lua_error(L);
-}
-
-static void check_guard(lua_State *L, lua_Debug *event) {
-  (void)event;
-  talus_guard *guard = *guard_of(L);
-  if (!guard) return;
-  guard->instructions += (uint64_t)lua_gethookcount(L);
-  bool is_wanted = !guard->last_wanted ||
-                   guard->trial <= atomic_load_explicit(guard->last_wanted, memory_order_relaxed);
-  if (is_wanted && guard->instructions < guard->most_instructions) return;
-  // From now on at every instruction, so that a pcall in a loop can't swallow the error.
-  lua_sethook(L, check_guard, LUA_MASKCOUNT, 1);
-  talus_trial_stop(
-      L,
-      talus_hint_of("stopped after %s Lua instructions; look for a loop that never ends, or raise "
-                    "--max-instructions",
-                    talus_numeral_of((double)guard->most_instructions).text)
-          .text);
-}
-
-bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler) {
-  talus_guard **current = guard_of(L);
-  guard->instructions = 0;
-  *current = guard;
-  lua_sethook(L, check_guard, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
-  int status = lua_pcall(L, arguments, results, handler);
-  lua_sethook(L, NULL, 0, 0);
-  *current = NULL;
-  return status == LUA_OK;
 }
 
 static bool check_metrics(talus_heap *heap, talus_table *metrics) {

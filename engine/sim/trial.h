@@ -2,19 +2,9 @@
 #ifndef TALUS_TRIAL_H
 #define TALUS_TRIAL_H
 
-#include <stdatomic.h>
-
 #include "lua/runtime.h"
+#include "sim/guard.h"
 #include "sim/tally.h"
-
-typedef struct {
-  uint64_t most_instructions; // For each call.
-  // The call is given up if this falls below `trial`. NULL if it never is.
-  const atomic_uint_least64_t *last_wanted;
-  uint64_t trial;
-  uint64_t instructions;
-  int param_count; // In the last trial, to size the next one's copy.
-} talus_guard;
 
 // A state with the standard libraries, Talus and the scenario loader. It is ready when the function
 // returns, which is to be called in protected mode.
@@ -25,9 +15,6 @@ int talus_trial_on_error(lua_State *L);
 
 // For a hook: raises at the running line, unless that is in the handler.
 void talus_trial_stop(lua_State *L, const char *reason);
-
-// As lua_pcall with that handler at `handler`, under the guard. Returns whether it succeeded.
-bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler);
 
 // The places on the stack that talus_trial_run reads.
 enum { TALUS_TRIAL_HANDLER = 1, TALUS_TRIAL_STORE, TALUS_TRIAL_FUNCTION, TALUS_TRIAL_PARAMS };

@@ -1,5 +1,6 @@
 // A rule that was queued by an event may run after the entities of that event have been despawned.
-// So their last values are kept in the store's `transient` table, by id, until the transaction ends.
+// So their last values are kept in the store's `transient` table, by id, until the transaction
+// ends.
 #include "core/draft.h"
 #include "core/journal.h"
 #include "world/parts.h"

@@ -46,7 +46,8 @@ static bool adjust_currency(talus_visit *v, talus_deed *deed) {
   double amount = fmax(deed->fields[0].number, -purse);
   deed->fields[0] = talus_number(amount);
   deed->is_quiet = amount == 0;
-  return talus_world_set(v, v->world->root, TALUS_TERM_PURSE, talus_number(talus_snap(purse + amount, purse))) &&
+  return talus_world_set(v, v->world->root, TALUS_TERM_PURSE,
+                         talus_number(talus_snap(purse + amount, purse))) &&
          talus_world_report(
              v, amount < 0 ? TALUS_REPORT_CURRENCY_LOST : TALUS_REPORT_CURRENCY_GAINED, deed);
 }

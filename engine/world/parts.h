@@ -2,8 +2,8 @@
 #ifndef TALUS_WORLD_PARTS_H
 #define TALUS_WORLD_PARTS_H
 
-#include "world/world.h"
 #include "core/rounding.h"
+#include "world/world.h"
 
 static inline talus_string *talus_term_text(const talus_visit *v, talus_term term) {
   return v->terms[term];

@@ -33,10 +33,11 @@ bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor
 static talus_value member(talus_visit *v, talus_string *id, talus_table *entity,
                           const talus_path_step *step) {
   if (step->name == TALUS_NAME_INVENTORY)
-    return talus_world_part_of(v, v->world->inventory, talus_whole_key(TALUS_TERM_INVENTORY), talus_string_value(id));
+    return talus_world_part_of(v, v->world->inventory, talus_whole_key(TALUS_TERM_INVENTORY),
+                               talus_string_value(id));
   if (step->name > TALUS_NAME_ID) return talus_world_at(v, entity, talus_string_value(step->text));
   return talus_world_part_of(v, talus_table_in(slice(v, v->world->member_names, step->text)),
-                        talus_string_key(step->text), talus_string_value(id));
+                             talus_string_key(step->text), talus_string_value(id));
 }
 
 static talus_value time_named(talus_visit *v, const talus_string *name) {
@@ -57,7 +58,10 @@ const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cur
     return step + 1;
   }
   talus_string *id = cursor->value.string;
-  talus_table *entity = v->world ? talus_table_in(talus_world_part_of(v, v->world->entities, talus_whole_key(TALUS_TERM_ENTITIES), cursor->value)) : NULL;
+  talus_table *entity =
+      v->world ? talus_table_in(talus_world_part_of(
+                     v, v->world->entities, talus_whole_key(TALUS_TERM_ENTITIES), cursor->value))
+               : NULL;
   bool is_worked_out = step->name >= TALUS_NAME_MOD && step->name <= TALUS_NAME_DERIVED;
   if (!entity || (role == TALUS_ROLE_ENTITY && !is_worked_out)) {
     cursor->value = entity ? member(v, id, entity, step) : talus_nil();

@@ -101,7 +101,8 @@ TALUS_APART static bool derived(talus_visit *v, talus_value id, talus_table *ent
     if (!add_modifier(v, talus_world_entry(v, TALUS_CONDITIONS, condition), name, &magnitude, sum))
       return false;
   }
-  talus_table *slots = talus_world_part_of(v, v->world->equipment, talus_whole_key(TALUS_TERM_EQUIPMENT), id).table;
+  talus_table *slots =
+      talus_world_part_of(v, v->world->equipment, talus_whole_key(TALUS_TERM_EQUIPMENT), id).table;
   for (talus_entry entry = {0}; talus_dsl_next(&v->ev, slots, &entry);) {
     if (!add_modifier(v, talus_world_entry(v, TALUS_ITEMS, entry.value), name, &actor, sum))
       return false;

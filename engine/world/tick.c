@@ -29,7 +29,8 @@ bool talus_world_note_given(talus_visit *v, talus_value id, talus_value conditio
   if (!tick->given) tick->given = talus_table_new(v->ev.heap, 0);
   if (!tick->given) return false;
   const talus_key key = talus_string_key(id.string);
-  if (!condition.kind) return talus_journal_set_field(v->store, tick->given, key, talus_boolean(true));
+  if (!condition.kind)
+    return talus_journal_set_field(v->store, tick->given, key, talus_boolean(true));
   talus_table *conditions = talus_table_in(talus_table_get(tick->given, key));
   if (!conditions) {
     conditions = talus_scratch_table(&v->ev);

@@ -26,6 +26,8 @@
 ---@field comesBefore fun(a: any, b: any): boolean
 ---@field keys fun(plain: table): any[]
 ---@field listLength fun(list: any, what: string): integer
+---@field spendOnElements fun(count: integer)
+---@field hash fun(store: talus.Store): string
 ---@field copy fun(value: any): any
 ---@field next fun(view: any, key?: any): any, any
 ---@field isStore fun(value: any): boolean
@@ -42,7 +44,7 @@
 ---@field weight fun(store: talus.Store): integer
 ---@field logWriter fun(template: string, names: string[], options: table?, byDispatch: function): function
 ---@field messageCount fun(store: talus.Store): integer
----@field peekMessage fun(store: talus.Store, seq: integer): string?, string?
+---@field peekMessage fun(store: talus.Store, seq: integer): template: string?, audience: string?, run: integer
 ---@field readMessage fun(store: talus.Store, seq: integer, template?: string): talus.Message
 ---@field stream fun(name?: string): talus.Source
 ---@field generator fun(seed: integer|string): talus.Source
@@ -94,11 +96,11 @@ local native = {}
 ---@return talus.Thunk
 function native.thunk(actionType, fn, ...) end
 
----Wraps `fn(state, ...)`, keeping its result until something that it read changes.
 ---@generic F: function
 ---@param fn F
+---@param keep? integer
 ---@return F
-function native.createSelector(fn) end
+function native.createSelector(fn, keep) end
 
 ---Calls `fn(...)`, which may look but not roll, write or dispatch.
 ---@param fn function

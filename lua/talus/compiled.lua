@@ -5,6 +5,9 @@ local native = require "talus.native"
 local anyThunk, anySum = native.thunk, native.sum
 if not rawget(_G, "jit") then return { thunk = anyThunk, sum = anySum } end
 
+-- A longer list costs steps: see talus_lua_spend_on_elements.
+local LONGEST_FREE = 64
+
 local THUNK = getmetatable(anyThunk("", print))
 
 ---Laid out as in engine/lua/thunk.h.
@@ -27,7 +30,7 @@ local function sum(list, field, name)
   local total, position = 0, 0
   for key, amount in next, list do
     position = position + 1
-    if key ~= position or type(amount) ~= "number" then return anySum(list, field, name) end
+    if key ~= position or position > LONGEST_FREE or type(amount) ~= "number" then return anySum(list, field, name) end
     total = total + amount
   end
   return total - total == 0 and total or anySum(list, field, name)

@@ -70,9 +70,9 @@ end
 return function(dialect, checks)
   local function loader(add)
     return function(...)
-      local gathered = {}
+      local gathered, layers = {}, { ... }
       for layer = 1, math.max(1, select("#", ...)) do
-        add(gathered, layer, (select(layer, ...)))
+        add(gathered, layer, layers[layer])
       end
       local pack, found = native.loadPack(dialect, gathered)
       return pack and checked(pack, checks) or faults.raise("invalid_content", found)

@@ -1,5 +1,12 @@
 -- Talus: a rules engine with a Redux-style store. This table, `talus.testing` and `talus.rules.*`
 -- are the public API; the other modules are its insides.
+local VM = rawget(_G, "jit") and "LuaJIT" or _VERSION
+if VM ~= "LuaJIT" and VM ~= "Lua 5.4" then error(("Talus needs Lua 5.4 or LuaJIT, and this is %s"):format(VM), 0) end
+local isLoaded, refusal = pcall(require, "talus.native")
+if not isLoaded then
+  error(("%s\nTalus needs a talus/native.so that was built for %s"):format(tostring(refusal), VM), 0)
+end
+
 local native = require "talus.native"
 native.markLibrary()
 
@@ -19,7 +26,7 @@ local talus = {
   slice = require("talus.slice").check,
   thunk = compiled.thunk,
   actions = require "talus.actions",
-  createSelector = native.createSelector,
+  createSelector = require "talus.selector",
   observe = native.observe,
   spend = native.spend,
   preview = odds.previewInThunk,

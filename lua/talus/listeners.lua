@@ -1,17 +1,23 @@
 -- A store's reactions and subscribers. engine/lua/deferred.c and notify.c read them.
 --
--- They are replaced and never changed in place: a list that is being run stays as it was, and a
--- simulation takes back all that a trial registered by restoring one value.
+-- A simulation takes back all that a trial registered by restoring one value. So the listeners of a
+-- checkpoint are frozen, and the first change after one is made to a copy.
 local check = require "talus.check"
 local native = require "talus.native"
 local tables = require "talus.tables"
 
 ---@alias talus.Listener { callback: function } One for each registration, even of the same function.
 
+---In order, with false where one has been removed. It also has each one's position, by the listener.
+---@class talus.ListenerList
+---@field count integer
+
 ---@class talus.Listeners
----@field actions table<string, talus.Listener[]>
----@field events table<string, talus.Listener[]>
----@field subscribers talus.Listener[]
+---@field actions table<string, talus.ListenerList>
+---@field events table<string, talus.ListenerList>
+---@field subscribers table<string, talus.ListenerList> Under the name "".
+---@field counts table<talus.ListenerKind, integer>
+---@field isFrozen? boolean
 ---@field report fun(failures: any[]) Raises what subscribers raised.
 ---@field snapshot fun(action: table): table, integer Copies an action that the core can't hold.
 
@@ -30,74 +36,107 @@ local function report(failures)
   error(wrapper)
 end
 
----@param source table
----@param key any
----@param value any
----@return table
-local function with(source, key, value)
-  local copy = tables.shallowCopy(source)
-  copy[key] = value
+---@alias talus.ListenerKind "actions"|"events"|"subscribers"
+
+---@param list talus.ListenerList
+---@param listener talus.Listener
+local function append(list, listener)
+  list[#list + 1] = listener
+  list[listener], list.count = #list, list.count + 1
+end
+
+---@param list talus.ListenerList
+---@return talus.ListenerList
+local function compacted(list)
+  local copy = { count = 0 }
+  for _, listener in ipairs(list) do
+    if listener then append(copy, listener) end
+  end
   return copy
 end
 
----@param list talus.Listener[]
+---@param all talus.Listeners
+---@param kind talus.ListenerKind
+---@param name string
 ---@param listener talus.Listener
----@return talus.Listener[]
-local function without(list, listener)
-  local rest = {}
-  for _, other in ipairs(list) do
-    if other ~= listener then rest[#rest + 1] = other end
+local function insert(all, kind, name, listener)
+  all[kind][name] = all[kind][name] or { count = 0 }
+  append(all[kind][name], listener)
+  all.counts[kind] = all.counts[kind] + 1
+end
+
+---@param all talus.Listeners
+---@param kind talus.ListenerKind
+---@param name string
+---@param listener talus.Listener
+local function remove(all, kind, name, listener)
+  local list = all[kind][name]
+  if not (list and list[listener]) then return end
+  local rest = list.count - 1
+  list[list[listener]], list[listener], list.count, all.counts[kind] = false, nil, rest, all.counts[kind] - 1
+  if 2 * rest < #list then all[kind][name] = rest > 0 and compacted(list) or nil end
+end
+
+---@return talus.Listeners
+local function new()
+  local counts = { actions = 0, events = 0, subscribers = 0 }
+  return { actions = {}, events = {}, subscribers = {}, counts = counts, report = report, snapshot = tables.snapshot }
+end
+
+---@param reactions talus.Listeners
+---@param subscribers talus.Listeners
+---@return talus.Listeners
+local function copy(reactions, subscribers)
+  local all = new()
+  for kind, source in pairs { actions = reactions, events = reactions, subscribers = subscribers } do
+    for name, list in pairs(source[kind]) do
+      all[kind][name] = compacted(list)
+    end
+    all.counts[kind] = source.counts[kind]
   end
-  return rest
+  return all
 end
 
 ---@param store talus.Store
----@param kind "actions"|"events"|"subscribers"
----@param name? string
----@param change fun(list: talus.Listener[]): talus.Listener[]
-local function update(store, kind, name, change)
+---@param change function
+---@param ... any
+local function update(store, change, ...)
   local all = native.getListeners(store)
-  local changed = change(name and (all[kind][name] or {}) or all[kind])
-  if name then changed = with(all[kind], name, changed[1] and changed) end
-  native.setListeners(store, with(all, kind, changed))
+  if all.isFrozen then all = copy(all, all) end
+  change(all, ...)
+  native.setListeners(store, all)
 end
 
 ---@param store talus.Store
----@param kind "actions"|"events"|"subscribers"
----@param name? string
+---@param kind talus.ListenerKind
+---@param name string
 ---@param callback function
 ---@return fun() remove
 local function add(store, kind, name, callback)
-  check.type(callback, "function", name and "a reaction" or "a subscriber")
+  check.type(callback, "function", kind == "subscribers" and "a subscriber" or "a reaction")
   local listener = { callback = callback }
-  update(store, kind, name, function(list) return with(list, #list + 1, listener) end)
-  return function()
-    update(store, kind, name, function(list) return without(list, listener) end)
-  end
+  update(store, insert, kind, name, listener)
+  return function() update(store, remove, kind, name, listener) end
 end
 
 ---Gives a new store the reactions of its slices.
 ---@param store talus.Store
 ---@param slices talus.Slice[]
 function listeners.start(store, slices)
-  local events = {}
+  local all = new()
   for _, slice in ipairs(slices) do
     for name, callback in pairs(slice.onEvent or {}) do
-      events[name] = events[name] or {}
-      table.insert(events[name], { callback = callback })
+      insert(all, "events", name, { callback = callback })
     end
   end
-  native.setListeners(
-    store,
-    { actions = {}, events = events, subscribers = {}, report = report, snapshot = tables.snapshot }
-  )
+  native.setListeners(store, all)
 end
 
 ---The fork keeps its own subscribers, which are those of its logger.
 ---@param fork talus.Store
 ---@param original talus.Store
 function listeners.copyReactions(fork, original)
-  native.setListeners(fork, with(native.getListeners(original), "subscribers", native.getListeners(fork).subscribers))
+  native.setListeners(fork, copy(native.getListeners(original), native.getListeners(fork)))
 end
 
 ---@param store talus.Store
@@ -125,7 +164,7 @@ end
 ---@return fun() unsubscribe
 function listeners.subscribe(store, subscriber)
   check.store(store)
-  return add(store, "subscribers", nil, subscriber)
+  return add(store, "subscribers", "", subscriber)
 end
 
 return listeners

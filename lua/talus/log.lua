@@ -90,21 +90,22 @@ local function checkQuery(query)
   if type(query.fold) ~= "string" then check.optional(query.fold, "boolean", "fold") end
 end
 
----Iterates over what the reader may see, newest first, rendering nothing.
+---Iterates over what the reader may see, newest first, rendering nothing. When folding, it gives only the
+---newest of each run of equal messages.
 ---@param store talus.Store
 ---@param query talus.MessageQuery
----@return fun(): integer?, string?
+---@return fun(): seq: integer?, template: string?, count: integer?
 local function visible(store, query)
-  local seq = native.messageCount(store) + 1
+  local seq, since = native.messageCount(store), query.since or 0
   return function()
-    while seq - 1 > (query.since or 0) do
-      seq = seq - 1
-      local template, audience = native.peekMessage(store, seq)
+    while seq > since do
+      local template, audience, run = native.peekMessage(store, seq)
       if not template then return end
       local translated = query.templates and query.templates[template]
-      if translated ~= false and (audience == nil or audience == query.audience or query.all) then
-        return seq, translated or template
-      end
+      local isVisible = translated ~= false and (audience == nil or audience == query.audience or query.all)
+      local count = isVisible and not query.fold and 1 or seq - run < since and math.floor(seq - since) or run
+      seq = seq - count
+      if isVisible then return seq + count, translated or template, count end
     end
   end
 end
@@ -126,7 +127,7 @@ end
 local function newestFirst(store, query)
   local found, most = {}, query.last or math.huge
   local room = native.makeupOf(store).limits.memory or MOST_BYTES
-  for seq, template in visible(store, query) do
+  for seq, template, count in visible(store, query) do
     if #found == most and not query.fold then break end
     local message, newer = native.readMessage(store, seq, template), found[#found]
     if not message then break end -- A finalizer has pushed it out of the log.
@@ -135,11 +136,11 @@ local function newestFirst(store, query)
       native.raise("limit_exceeded", "these messages have more text than limits.memory; ask for fewer, with `last`")
     end
     if query.fold and newer and looksTheSame(message, newer) then
-      newer.count = newer.count + 1
+      newer.count = newer.count + count
     elseif #found == most then
       break
     else
-      message.count = query.fold and 1 or nil
+      message.count = query.fold and count or nil
       found[#found + 1] = message
     end
   end

@@ -26,10 +26,35 @@ local function checkFilled(list)
   return length
 end
 
+-- Looking for gaps in a plain list takes as long as the list, so a long one is searched only the first time.
+-- Its length is then followed from that, and not with `#`, which differs between the VMs if there is a gap.
+local LONGEST_SEARCHED = 32
+local lengths = setmetatable({}, { __mode = "k" })
+
+---@param list any
+---@return integer
+local function lengthOf(list)
+  local length = lengths[list]
+  if not length then return checkFilled(list) end
+  while list[length + 1] ~= nil do
+    length = length + 1
+  end
+  while length > 0 and list[length] == nil do
+    length = length - 1
+  end
+  return length > LONGEST_SEARCHED and length or checkFilled(list)
+end
+
 ---@param source talus.Source
 ---@param list any[]
 ---@return any
-function draws.pick(source, list) return list[native.int(source, 1, checkFilled(list))] end
+function draws.pick(source, list)
+  local length = lengthOf(list)
+  if length > LONGEST_SEARCHED and type(list) == "table" then lengths[list] = length end
+  local item = list[native.int(source, 1, length)]
+  if item == nil then checkFilled(list) end
+  return item
+end
 
 ---@param source talus.Source
 ---@param list any[]

@@ -30,7 +30,8 @@ function recording.record(store)
   native.checkAtRest(store, "record")
   local makeup, steps, pending = native.makeupOf(store), {}, nil
   local head = HEAD:format(native.formatNumber(makeup.history), store:hash(), saves.save(store))
-  local writer = { add = function(step) steps[#steps + 1] = ('\n{%s, "hash": "%s"}'):format(step, store:hash()) end }
+  local writer =
+    { add = function(step) steps[#steps + 1] = ('\n{%s, "hash": "%s"}'):format(step, native.hash(store)) end }
   native.setRecorder(store, function(action)
     if action then
       pending = written(action)

@@ -16,6 +16,7 @@ function tables.keys(source)
     for key in native.next, source do
       keys[#keys + 1] = key
     end
+    native.spendOnElements(#keys)
     return keys
   end
   local keys = native.keys(source)
@@ -145,6 +146,7 @@ function tables.sort(list, before)
   for i, item in tables.ipairs(list) do
     items[i] = item
   end
+  native.spendOnElements(#items)
   local width = 1
   while width < #items do
     mergeRuns(items, spare, width, before or ascending)

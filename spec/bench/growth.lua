@@ -90,6 +90,126 @@ workloads.save = {
   end,
 }
 
+workloads.listeners = {
+  2000,
+  function(size)
+    return function()
+      local store, removers, heard = talus.createStore(), {}, 0
+      local function hear() heard = heard + 1 end
+      for i = 1, size do
+        removers[i], removers[size + i] = store:subscribe(hear), store:onEvent(i % 2 == 0 and "ping" or "e" .. i, hear)
+      end
+      store:dispatch(talus.actions.emit "ping")
+      for i = 1, 2 * size do
+        removers[i]()
+      end
+      store:dispatch(talus.actions.emit "ping")
+      assert(heard == 1.5 * size)
+    end
+  end,
+}
+
+workloads.recursion = {
+  2000,
+  function(size)
+    return function()
+      local state, sum = talus.createStore():getState(), nil
+      sum = talus.createSelector(function(_, n) return state.world.day + (n > 1 and sum(state, n - 1) or 0) end)
+      for n = 1, size do
+        assert(sum(state, n) == n)
+      end
+    end
+  end,
+}
+
+workloads.folding = {
+  1000,
+  function(size)
+    return function()
+      local store = talus.createStore { logLimit = size }
+      for i = 1, size do
+        store:dispatch(talus.log.actions.add("You miss {{whom}}", { whom = "the crab" }))
+        assert(store:messages({ last = 5, fold = true })[1].count == i)
+      end
+    end
+  end,
+}
+
+workloads.length = {
+  5000,
+  function(size)
+    local function toggle(list)
+      for i = 1, size do
+        list[i] = i
+      end
+      for _ = 1, size do
+        list[1] = nil
+        list[1] = 1
+        assert(#list == size)
+      end
+    end
+    return function()
+      talus.createStore({ slices = { { name = "list", on = { go = toggle } } } }):dispatch { type = "go" }
+    end
+  end,
+}
+
+workloads.party = {
+  400,
+  function(size)
+    return function()
+      local store = talus.createStore()
+      for i = 1, size do
+        store:dispatch(talus.world.actions.spawn { id = "e" .. i, party = true })
+      end
+      for i = 1, size do
+        store:dispatch(talus.world.actions.despawn("e" .. i))
+      end
+      assert(#store:getState().world.party == 0)
+    end
+  end,
+}
+
+workloads.mods = {
+  500,
+  function(size)
+    local mods = {}
+    for i = 1, size do
+      mods[i] = { ["mod.json"] = ('{ "content": { "items": [{ "id": "shared" }, { "id": "i%d" }] } }'):format(i) }
+    end
+    return function() assert(#talus.content.parse(rawget(table, "unpack")(mods)):ids "items" == size + 1) end
+  end,
+}
+
+workloads.pick = {
+  5000,
+  function(size)
+    return function()
+      local list, pick = {}, talus.generator(1).pick
+      for i = 1, size do
+        list[i] = i
+      end
+      for _ = 1, size do
+        assert(pick(list) <= size)
+      end
+    end
+  end,
+}
+
+workloads.recording = {
+  300,
+  function(size)
+    return function()
+      local store = crowd(size)
+      local recorder = store:record()
+      for i = 1, size do
+        store:dispatch(talus.dsl.actions.apply { { op = "damage", target = "e" .. i, amount = 1 } })
+      end
+      assert(crowd(0):replay(recorder:text()) == size)
+    end
+  end,
+}
+
 local function bytesInUse()
   collectgarbage()
   collectgarbage()

@@ -168,8 +168,12 @@ local FIGURES = {
   },
 }
 
-for _, workload in ipairs { "entities", "log", "history", "pack", "save" } do
-  for _, cost in ipairs { "time", "memory" } do
+local GROWING = {
+  time = "entities log history pack save listeners recursion folding length party mods pick recording",
+  memory = "entities log history pack save",
+}
+for _, cost in ipairs { "time", "memory" } do
+  for workload in GROWING[cost]:gmatch "%a+" do
     FIGURES[#FIGURES + 1] = {
       ("growth of %s: %s for each, at ten times"):format(workload, cost),
       function() return onceInLua("lua54", ("growth.lua %s %s %s"):format(PACK, workload, cost)) end,

@@ -238,4 +238,29 @@ return {
     local err = support.raises("subscriber_error", "speaker unplugged", store.dispatch, store, note "two")
     lu.assertEquals({ notes(), heard, #err.errors }, { { "one", "two" }, 2, 2 })
   end,
+
+  ["listeners are called in the order they were added, whichever have been removed"] = function()
+    local random, store, live, heard = talus.generator "listeners", talus.createStore(), {}, nil
+    for n = 1, 400 do
+      if live[1] and random.chance(0.48) then
+        local gone = table.remove(live, random.int(1, #live))
+        for _, remove in ipairs { gone.unsubscribe, gone.remove, gone.remove } do
+          remove()
+        end
+      else
+        live[#live + 1] = {
+          n = n,
+          remove = store:onEvent("ping", function() table.insert(heard.reactions, n) end),
+          unsubscribe = store:subscribe(function() table.insert(heard.subscribers, n) end),
+        }
+      end
+      local expected = {}
+      for i, listener in ipairs(live) do
+        expected[i] = listener.n
+      end
+      heard = { reactions = {}, subscribers = {} }
+      store:dispatch(talus.actions.emit "ping")
+      lu.assertEquals(heard, { reactions = expected, subscribers = expected })
+    end
+  end,
 }

@@ -48,7 +48,7 @@ return {
       seen[round] =
         { store:save(), support.texts(store), odds.p[true] or 0, talus.dice(round % 9 + 3 .. "d6kh3"):odds().mean }
     end
-    lu.assertEquals(hashOf { talus.log.render("{{n}}", { n = 1 / 3 }), seen }, "bfb55d4bcce59d2115110e2d4b3e1153")
+    lu.assertEquals(hashOf { talus.log.render("{{n}}", { n = 1 / 3 }), seen }, "55f2a049e143bc7ebfa717ee9055f671")
   end,
 
   ["equal states hash alike, whatever their history and their log"] = function()

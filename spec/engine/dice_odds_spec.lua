@@ -9,7 +9,8 @@ local function randomTerm(random)
   local sides = random.pick { "3", "4", "F" }
   local term = random.int(1, 3) .. "d" .. sides
   for _ = 1, random.int(0, 3) do
-    term = term .. random.pick { "kh", "kl2", "dh", "dl", "kh2", "!", "!!", "r1", "ro<=1", "!=1", "r1r3", "ro1ro3", "!1!3" }
+    term = term
+      .. random.pick { "kh", "kl2", "dh", "dl", "kh2", "!", "!!", "r1", "ro<=1", "!=1", "r1r3", "ro1ro3", "!1!3" }
   end
   return term .. random.pick { "", "", "cs>=1", "cs<3" }
 end
@@ -91,7 +92,13 @@ return {
   end,
 
   ["suffixes of one kind in a row act as one"] = function()
-    for joined, single in pairs { r1r2 = "r<=2", r2r1 = "r<=2", ro1ro2 = "ro<=2", ["!5!6"] = "!>=5", ["!!6!!5"] = "!!>=5" } do
+    for joined, single in pairs {
+      r1r2 = "r<=2",
+      r2r1 = "r<=2",
+      ro1ro2 = "ro<=2",
+      ["!5!6"] = "!>=5",
+      ["!!6!!5"] = "!!>=5",
+    } do
       lu.assertEquals(odds("2d6" .. joined), odds("2d6" .. single), joined)
     end
     lu.assertEquals(odds("1d6r1r3").p, { [2] = 0.25, [4] = 0.25, [5] = 0.25, [6] = 0.25 })

@@ -257,10 +257,12 @@ return {
 
   ["a callable table is a thunk"] = function()
     local store, s = support.store {}
-    local Command = { __call = function(self, dispatch, getState)
-      dispatch(support.set(self.key, true))
-      return getState().s[self.key]
-    end }
+    local Command = {
+      __call = function(self, dispatch, getState)
+        dispatch(support.set(self.key, true))
+        return getState().s[self.key]
+      end,
+    }
     local heard = {}
     store:onAction("move", function(_, _, action) heard[#heard + 1] = action.key end)
     lu.assertTrue(store:dispatch(setmetatable({ type = "move", key = "a" }, Command)))
@@ -268,7 +270,12 @@ return {
     store:dispatch(talus.actions.later(setmetatable({ type = "move", key = "c" }, Command)))
     lu.assertEquals({ talus.toTable(s), heard }, { { a = true, b = true, c = true }, { "a", "c" } })
     lu.assertEquals(store:dispatch(setmetatable({}, { __call = function() return 7 end })), 7)
-    support.refuses(store, talus.actions.after(1, setmetatable({ type = "move" }, Command)), "invalid_action", "a thunk")
+    support.refuses(
+      store,
+      talus.actions.after(1, setmetatable({ type = "move" }, Command)),
+      "invalid_action",
+      "a thunk"
+    )
   end,
 
   ["an instance of a callable class is a plain action if a slice handles its type"] = function()

@@ -1,4 +1,5 @@
 local lu = require "luaunit"
+local shell = require "spec.support.shell"
 local support = require "spec.support"
 local talus = require "talus"
 
@@ -162,5 +163,21 @@ return {
     store:dispatch(fill(nil))
     store:dispatch(support.set("done", true))
     assertSmall()
+  end,
+
+  ["a finalizer may read the state as the process exits"] = function()
+    local source = [[
+      local function onExit(fn)
+        if not newproxy then return setmetatable({}, { __gc = fn }) end
+        local proxy = newproxy(true)
+        getmetatable(proxy).__gc = fn
+        return proxy
+      end
+      local state
+      before = onExit(function() print((pcall(function() return state.world.entities end))) end)
+      state = require("talus").createStore():getState()
+      after = onExit(function() print(state.world.day, #state.world.party) end)]]
+    local result = shell.runLua(source)
+    lu.assertEquals({ result.code, result.out }, { 0, "1\t0\nfalse\n" }, result.err)
   end,
 }

@@ -317,4 +317,44 @@ return {
     store:dispatch(talus.log.actions.add(("{{x}}"):rep(1000), { x = ("x"):rep(1000) }))
     support.raises("limit_exceeded", "limits.steps", store.messages, store)
   end,
+
+  ["work on every element costs steps"] = function()
+    local plain, byName = {}, {}
+    for i = 1, 2000 do
+      plain[i], byName["k" .. i] = i, i
+    end
+    local store, view = support.store(plain, { limits = { steps = 50000 } })
+    local text, cup, long = talus.json.encode(plain), talus.dice "100d6", ("1+"):rep(1000) .. "1"
+    store:dispatch(talus.log.actions.add("{{all}}", { all = plain }))
+    for name, walk in pairs {
+      sum = function() return talus.sum(view) end,
+      plainSum = function() return talus.sum(plain) end,
+      keys = function() return talus.keys(view) end,
+      plainPairs = function() return talus.pairs(byName) end,
+      sort = function() return talus.sort(plain) end,
+      encode = function() return talus.json.encode(view) end,
+      decode = function() return talus.json.decode(text) end,
+      render = function() return talus.log.render("{{all}}", { all = view }) end,
+      messages = function() return store:messages() end,
+      hash = function() return store:hash() end,
+      odds = function() return cup:odds() end,
+      parse = function() return talus.dice(long) end,
+      compile = function() return talus.dsl.expression { add = plain } end,
+    } do
+      lu.assertTrue(pcall(store.dispatch, store, walk), name)
+      local _, err = pcall(store.dispatch, store, function()
+        for _ = 1, 100 do
+          walk()
+        end
+      end)
+      lu.assertEquals(err and err.code, "limit_exceeded", name)
+    end
+  end,
+
+  ["a recording costs the rules no steps"] = function()
+    local store = support.store({ map = talus.grid(100, 100) }, { limits = { steps = 100 } })
+    local recorder = store:record()
+    store:dispatch(talus.actions.tick())
+    lu.assertEquals(support.store({ map = 0 }):replay(recorder:text()), 1)
+  end,
 }

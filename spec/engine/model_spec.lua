@@ -365,13 +365,21 @@ return {
         local unit, other = s.units[i], s.units[j]
         local changes = {
           function() s.units[i] = { hp = n, bag = { a = {}, b = talus.grid(8, 8, n) } } end,
-          function() s.units[i], s.units[j] = other, unit end,
+          function()
+            s.units[i], s.units[j] = other, unit
+          end,
           function() s.units[i] = nil end,
-          function() s.spare[n], s.units[j] = unit, unit end,
+          function()
+            s.spare[n], s.units[j] = unit, unit
+          end,
           function() s.units[j] = s.spare[n] end,
           function() s.map:fill(n, 1, 1, n, n) end,
-          function() unit.bag.a[n], unit.hp = j, n end,
-          function() unit.bag, other.bag = other.bag, unit.bag end,
+          function()
+            unit.bag.a[n], unit.hp = j, n
+          end,
+          function()
+            unit.bag, other.bag = other.bag, unit.bag
+          end,
           function() return talus.isGrid(unit.bag.b) and unit.bag.b:set(1, 2, j) end,
         }
         changes[random.int(1, unit and other and #changes or 6)]()
@@ -424,7 +432,11 @@ return {
       ids[i] = join("m" .. i)
     end
     local function leave(dispatch) dispatch(World.despawn(party[talus.random.int(1, 3)])) end
-    local first = store:odds(leave, function() return party[1] end, { repeatUntil = function() return #party == 47 end })
+    local first = store:odds(
+      leave,
+      function() return party[1] end,
+      { repeatUntil = function() return #party == 47 end }
+    )
     lu.assertAlmostEquals(first.p.m1, 8 / 27, 1e-12)
     lu.assertEquals(first.runs, 3 * (1 + 3 + 6))
 
@@ -435,9 +447,7 @@ return {
       store:dispatch(World.despawn(table.remove(left, random.int(1, #left))))
       if random.chance(0.2) then lu.assertTrue(store:undo() and store:hash() and store:redo()) end
       left[#left + 1] = join("n" .. turn)
-      if turn % 100 == 0 then
-        lu.assertEquals({ talus.toTable(party), store:hash() }, { left, store:fork():hash() })
-      end
+      if turn % 100 == 0 then lu.assertEquals({ talus.toTable(party), store:hash() }, { left, store:fork():hash() }) end
     end
     native.startTrial(store, 1, 1)
     lu.assertEquals({ talus.toTable(party), store:hash(), native.weight(store) }, { ids, hash, weight })

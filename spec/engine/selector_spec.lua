@@ -156,4 +156,68 @@ return {
     end)
     lu.assertEquals(roll, 4)
   end,
+
+  ["a selector that reads much is still kept"] = function()
+    local units = {}
+    for i = 1, 20000 do
+      units[i] = { x = 1 }
+    end
+    local store, s = support.store(units)
+    local total, runs = counted(function(state) return talus.sum(state.s, "x") + talus.sum(state.s, "x") end)
+    for _ = 1, 3 do
+      store:dispatch(talus.actions.tick())
+      lu.assertEquals({ total(store:getState()), runs() }, { 40000, 1 })
+    end
+    store:dispatch(edit(function() s[12345].x = 2 end))
+    lu.assertEquals(total(store:getState()), 40002)
+  end,
+
+  ["a long chain of selectors is kept, and follows a change at its far end"] = function()
+    local store, s = support.store { first = 1 }
+    local runs, sum = 0, nil
+    sum = talus.createSelector(function(state, n)
+      runs = runs + 1
+      return n == 0 and state.first or sum(state, n - 1) + 1
+    end, { keep = 100001 })
+    local function climb()
+      for n = 0, 100000 do
+        sum(s, n)
+      end
+      return sum(s, 100000)
+    end
+    lu.assertEquals(climb(), 100001)
+    store:dispatch(set("other", 1))
+    lu.assertEquals({ sum(s, 100000), runs }, { 100001, 100001 })
+    store:dispatch(set("first", 5))
+    lu.assertEquals(climb(), 100005)
+  end,
+
+  ["keep bounds the results of one selector, by their last use"] = function()
+    local state, ran = talus.createStore():getState(), {}
+    local selector = talus.createSelector(function(_, n) ran[#ran + 1] = n end, { keep = 3 })
+    for _, n in ipairs { 1, 2, 3, 1, 4, 3, 1, 2 } do
+      selector(state, n)
+    end
+    lu.assertEquals(ran, { 1, 2, 3, 4, 2 })
+    support.raises("invalid_argument", "keep must be a whole number", talus.createSelector, print, { keep = 0 })
+    support.raises("invalid_argument", 'did you mean "keep"', talus.createSelector, print, { keeps = 1 })
+  end,
+
+  ["stale results, and the state that they read, are freed"] = function()
+    local store, s = support.store { levels = {} }
+    local results = setmetatable({}, { __mode = "v" })
+    local byNumber = talus.createSelector(function(state, n) return { state.levels[n].map:get(1, 1) } end)
+    local byView = talus.createSelector(function(_, level) return { level.map:get(1, 1) } end)
+    support.collect()
+    local bytes = require("talus.native").heapBytes()
+    for n = 1, 20 do
+      store:dispatch(edit(function()
+        s.levels[n - 1], s.levels[n] = nil, { map = talus.grid(100, 100) }
+      end))
+      results[n], results[-n] = byNumber(s, n), byView(s, s.levels[n])
+    end
+    support.collect()
+    lu.assertEquals(talus.keys(results), { -20, 20 })
+    lu.assertTrue(require("talus.native").heapBytes() - bytes < 2 * 100 * 100 * 16)
+  end,
 }

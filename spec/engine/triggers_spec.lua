@@ -202,7 +202,8 @@ return {
         local turns = {}
         for i, victim in ipairs { "abe", "zed" } do
           local daze = B.applyCondition { target = victim, condition = "dazed", duration = 2 }
-          local store, state = withConditions { { id = "dazed", stacking = stacking }, { id = "glare", onTick = { daze } } }
+          local store, state =
+            withConditions { { id = "dazed", stacking = stacking }, { id = "glare", onTick = { daze } } }
           store:dispatch(World.spawn { id = victim })
           store:dispatch(apply(afflict("crab", "glare", 1), afflict(victim, "dazed", had)))
           world.tick(store)

@@ -145,4 +145,35 @@ return {
     support.raises("invalid_argument", "last must be", store.messages, store, { last = -1 })
     support.raises("invalid_argument", "colon", store.messages, { last = 1 })
   end,
+
+  ["folding agrees with folding every message, through undo and a full log"] = function()
+    local random, store = talus.generator "fold", talus.createStore { logLimit = 25, history = 8 }
+    local miss = talus.log.writer "Miss {{n}}"
+    local lines = {
+      talus.log.actions.add("Miss {{n}}", { n = 1 }),
+      talus.log.actions.add("Miss {{n}}", { n = 1, unseen = 2 }),
+      talus.log.actions.add("Miss {{n}}", { n = 2 }),
+      talus.log.actions.add("Hidden", nil, { audience = "debug" }),
+      function() miss(1) end,
+    }
+    local line = lines[1]
+    for _ = 1, 600 do
+      line = random.chance(0.2) and random.pick(lines) or line
+      if not (random.chance(0.25) and store:undo()) then store:dispatch(line) end
+      local since, expected = random.chance(0.3) and random.int(0, 300) or nil, {}
+      for _, message in ipairs(store:messages { since = since }) do
+        local last = expected[#expected]
+        if not last or last.text ~= message.text then expected[#expected + 1] = { text = message.text, count = 0 } end
+        expected[#expected].count, expected[#expected].seq = expected[#expected].count + 1, message.seq
+      end
+      local folded = store:messages { since = since, last = 3, fold = "{{text}}" }
+      lu.assertEquals(#folded, math.min(3, #expected))
+      for i, message in ipairs(folded) do
+        lu.assertEquals(
+          { text = message.text, count = message.count, seq = message.seq },
+          expected[#expected - #folded + i]
+        )
+      end
+    end
+  end,
 }

@@ -123,4 +123,17 @@ return {
     support.raises("not_allowed", "in a thunk", random.chance, 1)
     support.raises("not_allowed", "in a thunk", random.shuffle, {})
   end,
+
+  ["a pick follows a long list that changes, and refuses a gap that it meets"] = function()
+    local list, picks, twin = {}, talus.generator "long", talus.generator "long"
+    for i = 1, 400 do
+      list[#list + 1] = i
+      if i % 3 == 0 then list[#list] = nil end
+      lu.assertEquals(picks.pick(list), list[twin.int(1, #list)])
+    end
+    for i = 2, #list - 1 do
+      list[i] = nil
+    end
+    support.raises("invalid_argument", "no gaps", picks.pick, list)
+  end,
 }

@@ -24,6 +24,20 @@ end
 
 function shell.runTalus(arguments) return shell.run(shell.talus .. " " .. arguments) end
 
+--- In a new process of the Lua that is running, or of `vm` on the build's `folder`.
+function shell.runLua(source, vm, folder)
+  local isJit = rawget(_G, "jit") ~= nil
+  local modules = shell.talus:match "^(.*/)" .. (folder or isJit and "luajit" or "lua54")
+  return shell.run(
+    ("LUA_PATH=%s LUA_CPATH=%s %s -e %s"):format(
+      shell.quote(("%s/?.lua;%s/?/init.lua;./?.lua;./?/init.lua;;"):format(modules, modules)),
+      shell.quote(modules .. "/?.so;;"),
+      vm or isJit and "luajit" or "lua5.4",
+      shell.quote(source)
+    )
+  )
+end
+
 --- Calls `use(folder)` with these files in a new folder, which is then removed.
 function shell.withFiles(files, use)
   local folder = shell.run("mktemp -d").out:match "[^\n]+"

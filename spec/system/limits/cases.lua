@@ -96,6 +96,60 @@ cases["formulas that wait for each other"] = limit(100, "100 formulas", function
   assert(dsl.expression(B.ref "actor.derived.s1"):evaluate({ actor = "a" }, store:getState()) == 1)
 end)
 
+-- The ways to nest that take the most stack.
+local WRAPPERS = {
+  add = function(inner) return B.add(inner) end,
+  neg = function(inner) return B.neg(inner) end,
+  clamp = function(inner) return B.clamp(inner, -1, 1) end,
+  fallback = function(inner) return B.ref("flags.unset", inner) end,
+  branch = function(inner) return B.cond(true, inner, 0) end,
+  text = function(inner) return { length = { concat = { inner } } } end,
+  list = function(inner) return { length = { inner } } end,
+  test = function(inner) return B.cond({ test = inner }, 1, 0) end,
+  equal = function(inner) return B.cond({ eq = { inner, 1 } }, 1, 0) end,
+}
+
+--- So many derived stats, each of which reads the next from within so many wrappers.
+local function chainedStats(count, wrappers, wrap)
+  return list(count, function(i)
+    local formula = i < count and B.ref("actor.derived.s" .. i + 1) or B.ref "actor.level"
+    for _ = 1, wrappers do
+      formula = wrap(formula)
+    end
+    return { id = "s" .. i, formula = formula }
+  end)
+end
+
+local function readFirstStat(stats)
+  local store = talus.createStore { content = parse { rules = { derivedStats = stats } } }
+  store:dispatch(World.spawn { id = "a" })
+  return dsl.expression(B.ref "actor.derived.s1"):evaluate({ actor = "a" }, store:getState())
+end
+
+cases["depth of programs that wait for each other"] = limit(1000, "1000 levels", function(n)
+  local stats = chainedStats(99, 9, WRAPPERS.neg)
+  for _ = 1, n - 1 - 99 * 10 do
+    stats[1].formula = B.abs(stats[1].formula)
+  end
+  assert(readFirstStat(stats) == 1)
+end)
+
+for name, wrap in pairs(WRAPPERS) do
+  cases[("formulas nested by %s, within hooks within hooks"):format(name)] = hostile("1000 levels", function()
+    local conditions = list(30, function(i)
+      local amount = i == 30 and B.ref "actor.derived.s1" or 1
+      return {
+        id = "c" .. i,
+        onApply = { B.applyCondition { target = "a", condition = "c" .. i % 30 + 1, magnitude = amount } },
+      }
+    end)
+    local rules = { derivedStats = chainedStats(99, 25, wrap), conditions = conditions }
+    local store = talus.createStore { content = parse { rules = rules } }
+    store:dispatch(World.spawn { id = "a" })
+    store:dispatch(dsl.actions.apply { { op = "applyCondition", target = "a", condition = "c1" } })
+  end)
+end
+
 -- In thousands, less the few that are around the list.
 cases["steps to read a pack"] = limit(
   10000,

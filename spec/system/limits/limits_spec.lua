@@ -11,6 +11,8 @@ local CAPS = "ulimit -t 90; ulimit -v %d; "
 local USUAL_GIBIBYTES, GIBIBYTES = 2, { ["length of a save"] = 9, threads = 16 }
 local IS_JIT = rawget(_G, "jit") ~= nil
 
+local SMALL_STACK = "ulimit -s 512; "
+
 local function capped(gibibytes, command) return shell.run(CAPS:format(gibibytes * 2 ^ 20) .. command) end
 
 local function attempt(name, size)
@@ -20,7 +22,7 @@ local function attempt(name, size)
     name,
     size and talus.formatNumber(size) or "nil"
   )
-  local result = capped(GIBIBYTES[name] or USUAL_GIBIBYTES, arg[-1] .. " -e " .. shell.quote(source))
+  local result = capped(GIBIBYTES[name] or USUAL_GIBIBYTES, SMALL_STACK .. arg[-1] .. " -e " .. shell.quote(source))
   lu.assertEquals(result.code, 0, result.err)
   return result.out
 end

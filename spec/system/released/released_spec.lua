@@ -87,7 +87,9 @@ local function addSpecs(checks, root, vm, isAllowed)
     local result = shell.run(command:format(shell.quote(root), VMS[vm], shell.quote(TODAY)))
     lu.assertStrMatches(result.out, ".*\n%d+ passed, %d+ failed\n", nil, nil, result.err)
     local wrong = {}
-    for verdict, name, detail in (result.out .. "\1"):gsub("\n([no])", "\1%1"):gmatch "([notk ]-) +%d+\t([^\n\1]*)([^\1]*)" do
+    for verdict, name, detail in
+      (result.out .. "\1"):gsub("\n([no])", "\1%1"):gmatch "([notk ]-) +%d+\t([^\n\1]*)([^\1]*)"
+    do
       local hasPassed, isCorrected = verdict == "ok", isAllowed[name:match "test: (.*)"]
       if hasPassed and isCorrected then wrong[#wrong + 1] = name .. " passes, so it needs no correction" end
       if not hasPassed and not isCorrected then wrong[#wrong + 1] = name .. detail end

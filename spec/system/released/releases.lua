@@ -11,6 +11,12 @@ return {
         test = "random arithmetic agrees with Lua's",
         reason = "Arithmetic comes out as on paper, where Lua's leaves a remainder of 9 divided by 3/13",
       },
+      {
+        file = "spec/engine/determinism_spec.lua",
+        was = "bfb55d4bcce59d2115110e2d4b3e1153",
+        is = "55f2a049e143bc7ebfa717ee9055f671",
+        reason = "The hash covers the mean of 3d6kh3, which is 10.5 and was 10.499999999999998",
+      },
     },
   },
 }
