@@ -92,7 +92,7 @@ local function addSpecs(checks, root, vm, isAllowed)
     do
       local hasPassed, isCorrected = verdict == "ok", isAllowed[name:match "test: (.*)"]
       if hasPassed and isCorrected then wrong[#wrong + 1] = name .. " passes, so it needs no correction" end
-      if not hasPassed and not isCorrected then wrong[#wrong + 1] = name .. detail end
+      if not hasPassed and not isCorrected then wrong[#wrong + 1] = name .. detail:sub(1, 2000) end
     end
     lu.assertEquals(#wrong, 0, table.concat(wrong, "\n"))
   end

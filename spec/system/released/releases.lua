@@ -17,6 +17,12 @@ return {
         is = "55f2a049e143bc7ebfa717ee9055f671",
         reason = "The hash covers the mean of 3d6kh3, which is 10.5 and was 10.499999999999998",
       },
+      {
+        file = "spec/cli/tools_spec.lua",
+        was = 'ipairs { "init.lua", "types.lua" }',
+        is = "ipairs {}",
+        reason = "It compares what talus new writes with Talus's own source, which is no part of the promise",
+      },
     },
   },
 }
