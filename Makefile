@@ -35,7 +35,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD 
 AS_MODULE := -shared -Wl,-z,nodelete
 
 MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds dsl world lua)))
-OS_C := engine/os/module.c engine/os/files.c engine/os/lookout.c
+OS_C := $(filter-out engine/os/crew.c,$(wildcard engine/os/*.c))
 LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
 SIM_C := engine/os/crew.c $(wildcard engine/sim/*.c)
 PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c)
