@@ -1,9 +1,12 @@
 // The talus program: a Lua state with everything built in, which runs main.lua.
 #include <stdio.h>
+#include <stdlib.h>
+#include <uv.h>
 
 #include "cli/line.h"
 #include "cli/process.h"
 #include "lua/embedded.h"
+#include "os/descriptors.h"
 #include "sim/module.h"
 #include "sim/trial.h"
 
@@ -43,7 +46,22 @@ static int start(lua_State *L) {
   return 1;
 }
 
+// Output that was lost is a failure. This runs at exit, since a script may end by `os.exit`.
+static void check_output(void) {
+  if (!fflush(stdout) && !ferror(stdout)) return;
+  fputs("talus: can't write to standard output\n", stderr);
+  fflush(NULL); // _Exit would not write out a script's other files.
+  _Exit(1);
+}
+
 int main(int argc, char **argv) {
+  const int status = talus_reserve_standard_descriptors();
+  if (status) {
+    fprintf(stderr, "talus: a standard stream is closed, and /dev/null can't take its place: %s\n",
+            uv_strerror(status));
+    return 1;
+  }
+  atexit(check_output);
   lua_State *L = luaL_newstate();
   if (!L) {
     fputs("talus: out of memory\n", stderr);
@@ -59,9 +77,5 @@ int main(int argc, char **argv) {
     fprintf(stderr, "talus: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "internal error");
   }
   lua_close(L);
-  if (fflush(stdout) || ferror(stdout)) {
-    fputs("talus: can't write to standard output\n", stderr);
-    return 1;
-  }
   return code;
 }

@@ -7,6 +7,8 @@
 #include <unistd.h>
 #include <uv.h>
 
+#include "os/descriptors.h"
+
 enum { LONGEST_STEM = 200, LONGEST_WRITE = 1 << 30, PERMISSIONS = 0777 };
 
 static int finish(uv_fs_t *request) {
@@ -17,6 +19,13 @@ static int finish(uv_fs_t *request) {
 
 // A call of libuv's that waits for its result.
 #define NOW(call, ...) (uv_fs_##call(NULL, &request, __VA_ARGS__, NULL), finish(&request))
+
+// Opens a file that must not exist yet. A result below 0 is an error of libuv's.
+static uv_file open_new(const char *path, int mode) {
+  uv_fs_t request;
+  const int status = talus_reserve_standard_descriptors();
+  return status ? status : NOW(open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode);
+}
 
 static int fill(uv_file file, const char *bytes, size_t length) {
   uv_fs_t request;
@@ -71,7 +80,7 @@ int talus_file_create(const char *path, const char *bytes, size_t length) {
     snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
     (void)NOW(mkdir, folder, PERMISSIONS);
   }
-  uv_file file = NOW(open, path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, 0666);
+  uv_file file = open_new(path, 0666);
   if (file < 0) return file;
   int status = fill(file, bytes, length), closed = NOW(close, file);
   if (status || closed) (void)NOW(unlink, path);
@@ -102,8 +111,7 @@ int talus_file_replace(const char *path, const char *bytes, size_t length) {
   const char *slash = strrchr(target, '/');
   const int kept = (slash ? (int)(slash - target) : 0) + LONGEST_STEM;
   snprintf(temporary, sizeof temporary, "%.*s.%08" PRIx32 ".tmp", kept, target, unique);
-  uv_file file =
-      NOW(open, temporary, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_EXCL, mode < 0 ? 0666 : mode);
+  uv_file file = open_new(temporary, mode < 0 ? 0666 : mode);
   if (file < 0) return file;
   if (mode >= 0) (void)NOW(fchmod, file, mode);
   status = fill(file, bytes, length);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <uv.h>
 
+#include "os/descriptors.h"
+
 // A loop of its own, so that it needs none of the host's.
 struct talus_lookout {
   uv_loop_t loop;
@@ -12,7 +14,8 @@ struct talus_lookout {
 
 int talus_lookout_open(talus_lookout **opened) {
   talus_lookout *lookout = calloc(1, sizeof *lookout);
-  int status = lookout ? uv_loop_init(&lookout->loop) : UV_ENOMEM;
+  int status = lookout ? talus_reserve_standard_descriptors() : UV_ENOMEM;
+  if (!status) status = uv_loop_init(&lookout->loop);
   if (status) {
     free(lookout);
     return status;
