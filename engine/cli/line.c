@@ -48,6 +48,8 @@ static int line_call(lua_State *L) {
 
 #ifdef TALUS_HAS_LIBEDIT
 #include <histedit.h>
+#include <poll.h>
+#include <unistd.h>
 
 enum { LINES_KEPT = 1000 };
 
@@ -64,9 +66,15 @@ static const char *prompt(EditLine *editor) {
   return lua_tostring(state_of(editor), PROMPT);
 }
 
+static bool has_waiting_input(void) {
+  return poll(&(struct pollfd){.fd = STDIN_FILENO, .events = POLLIN}, 1, 0) > 0;
+}
+
 // The completer gets the text before the cursor, and gives what to insert.
 static unsigned char complete(EditLine *editor, int key) {
   (void)key;
+  // A tab with more input behind it was pasted, and completing there would change the code.
+  if (has_waiting_input()) return el_insertstr(editor, "\t") ? CC_ERROR : CC_REFRESH;
   lua_State *L = state_of(editor);
   const LineInfo *line = el_line(editor);
   lua_pushvalue(L, COMPLETER);
@@ -85,8 +93,10 @@ static int call_completer(lua_State *L) {
   return 1;
 }
 
-static void configure(EditLine *editor, History *lines, lua_State *L) {
-  el_set(editor, EL_CLIENTDATA, (void *)L);
+static void configure(EditLine *editor, History *lines) {
+  HistEvent event;
+  history(lines, &event, H_SETSIZE, LINES_KEPT);
+  history(lines, &event, H_SETUNIQUE, 1);
   el_set(editor, EL_EDITOR, "emacs");
   el_set(editor, EL_SIGNAL, 1);
   el_set(editor, EL_PROMPT, prompt);
@@ -97,55 +107,88 @@ static void configure(EditLine *editor, History *lines, lua_State *L) {
   el_source(editor, NULL);
 }
 
-static int push_line(lua_State *L) {
-  const char *text = lua_touserdata(L, 1);
-  lua_pushlstring(L, text, strcspn(text, "\n"));
-  return 1;
+// One editor reads every line, since ending an editor discards the input that is waiting, such as
+// the rest of a paste.
+typedef struct {
+  EditLine *editor;
+  History *lines;
+} line_editor;
+
+static int close_editor(lua_State *L) {
+  line_editor *self = lua_touserdata(L, 1);
+  if (self->editor) el_end(self->editor);
+  if (self->lines) history_end(self->lines);
+  *self = (line_editor){NULL, NULL};
+  return 0;
+}
+
+// The editor starts at the first line, so that other commands leave the terminal alone.
+static bool start_editor(line_editor *self) {
+  if (self->editor) return true;
+  if (!self->lines) self->lines = history_init();
+  if (self->lines) self->editor = el_init("talus", stdin, stdout, stderr);
+  if (self->editor) configure(self->editor, self->lines);
+  return self->editor;
+}
+
+// NULL at the end of the input, or after Ctrl-C.
+static const char *read_line(line_editor *self, const char *history_file, bool *is_interrupted) {
+  HistEvent event;
+  int count = 0;
+  // Another repl may have added to the file since the last line.
+  history(self->lines, &event, H_CLEAR);
+  history(self->lines, &event, H_LOAD, history_file);
+  const struct sigaction before = catch_interrupts();
+  const char *text = el_gets(self->editor, &count);
+  *is_interrupted = !text && count < 0 && errno == EINTR;
+  sigaction(SIGINT, &before, NULL);
+  if (text && count > 1 && history(self->lines, &event, H_ENTER, text) >= 0)
+    history(self->lines, &event, H_SAVE, history_file);
+  return text;
 }
 
 // edit(prompt, historyFile, completer): a line; false after Ctrl-C; or nil at the end.
 static int line_edit(lua_State *L) {
+  line_editor *self = lua_touserdata(L, lua_upvalueindex(1));
   luaL_checkstring(L, PROMPT);
-  const char *file = luaL_checkstring(L, HISTORY_FILE);
+  const char *file = luaL_checkstring(L, HISTORY_FILE), *text = NULL;
+  bool is_interrupted = false;
   lua_settop(L, COMPLETER);
   lua_pushcclosure(L, call_completer, 1);
   setlocale(LC_CTYPE, ""); // For the width of characters. Nothing else may follow the locale.
-  EditLine *editor = el_init("talus", stdin, stdout, stderr);
-  History *lines = history_init();
-  const char *text = NULL;
-  int count = 0;
-  bool is_interrupted = false;
-  HistEvent event;
-  if (editor && lines) {
-    history(lines, &event, H_SETSIZE, LINES_KEPT);
-    history(lines, &event, H_SETUNIQUE, 1);
-    history(lines, &event, H_LOAD, file);
-    configure(editor, lines, L);
-    const struct sigaction before = catch_interrupts();
-    text = el_gets(editor, &count);
-    is_interrupted = !text && count < 0 && errno == EINTR;
-    sigaction(SIGINT, &before, NULL);
+  if (start_editor(self)) {
+    el_set(self->editor, EL_CLIENTDATA, (void *)L);
+    text = read_line(self, file, &is_interrupted);
   }
-  if (text && count > 1 && history(lines, &event, H_ENTER, text) >= 0)
-    history(lines, &event, H_SAVE, file);
-  lua_pushcfunction(L, push_line);
-  lua_pushlightuserdata(L, (void *)text);
-  if (!text || lua_pcall(L, 1, 1, 0) != LUA_OK) lua_pushnil(L);
-  if (is_interrupted) lua_pushboolean(L, false);
-  if (lines) history_end(lines);
-  if (editor) el_end(editor);
   setlocale(LC_CTYPE, "C");
+  if (text) {
+    lua_pushlstring(L, text, strcspn(text, "\n"));
+  } else if (is_interrupted) {
+    lua_pushboolean(L, false);
+  } else {
+    lua_pushnil(L);
+  }
   return 1;
+}
+
+static void push_edit(lua_State *L) {
+  line_editor *self = lua_newuserdatauv(L, sizeof *self, 0);
+  *self = (line_editor){NULL, NULL};
+  lua_newtable(L);
+  lua_pushcfunction(L, close_editor);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_pushcclosure(L, line_edit, 1);
 }
 #endif
 
 int luaopen_talus_cli_line(lua_State *L) {
-  static const luaL_Reg functions[] = {{"call", line_call},
-#ifdef TALUS_HAS_LIBEDIT
-                                       {"edit", line_edit},
-#endif
-                                       {NULL, NULL}};
   lua_newtable(L);
-  luaL_setfuncs(L, functions, 0);
+  lua_pushcfunction(L, line_call);
+  lua_setfield(L, -2, "call");
+#ifdef TALUS_HAS_LIBEDIT
+  push_edit(L);
+  lua_setfield(L, -2, "edit");
+#endif
   return 1;
 }

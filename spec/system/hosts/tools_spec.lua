@@ -17,7 +17,11 @@ return {
       terminal.await "Ctrl-D leaves"
       terminal.press "'2 * 7' C-a 10 Enter"
       terminal.await "\n714\n"
-      terminal.press "'state.cl' Tab .t Tab ' + 5' Enter"
+      terminal.press "'state.cl' Tab"
+      terminal.await "> state.clock"
+      terminal.press ".t Tab"
+      terminal.await "> state.clock.turn"
+      terminal.press "' + 5' Enter"
       terminal.await "> state.clock.turn + 5\n5\n"
       terminal.press '\'print("go" .. "ing") while true do pcall(function() while true do end end) end\' Enter'
       terminal.await "going"
@@ -37,6 +41,22 @@ return {
       terminal.await "Ctrl-D leaves.\n>"
       terminal.press "Up Enter"
       terminal.await "\n54\n"
+    end)
+  end,
+
+  ["the repl runs every line of a paste, with its tabs as they are"] = function()
+    -- It is longer than the 4096 bytes that a terminal holds. A tab after `x` could complete to `xpcall`.
+    local pasted = "sum = 0\nfor i = 1, 3 do\n\tlocal x\t= i\n\tsum = sum + x\nend\n"
+      .. ("sum = sum + 1\n"):rep(500)
+      .. '"sum " .. sum, #"\t"\n'
+    inTerminal({ pasted = pasted }, function(terminal, folder)
+      terminal.start(("XDG_STATE_HOME=%s %s repl"):format(folder, TALUS))
+      terminal.await "Ctrl-D leaves.\n>"
+      terminal.tmux(("load-buffer %s/pasted"):format(folder))
+      terminal.tmux "paste-buffer"
+      terminal.await '"sum 506"  1\n'
+      terminal.press "'os.exit(3)' Enter"
+      terminal.awaitRestored(3)
     end)
   end,
 
