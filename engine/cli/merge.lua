@@ -121,17 +121,34 @@ local function merge(shards)
   return run
 end
 
+---@type talus.Flag[]
+local flags = {
+  {
+    name = "--shards",
+    value = "N",
+    parse = shard.parseCount,
+    help = "Pass over shards of a run that was not cut into N",
+  },
+}
+for _, flag in ipairs(output.flags) do
+  table.insert(flags, flag)
+end
+
 ---@type talus.Command
 return {
   summary = "Join the shards of a simulation, and print what one run would have",
-  usage = "SHARD... [FLAG...]",
-  example = "talus merge duel-shards/*.shard --report duel.html",
-  flags = output.flags,
+  usage = "SHARD or FOLDER... [FLAG...]",
+  example = "talus merge duel-shards --report duel.html",
+  flags = flags,
   run = function(operands, options)
-    output.checkPaths(options, operands)
-    local shards = {}
-    for i, file in ipairs(operands) do
-      shards[i] = shard.read(file)
+    local files, count, shards = shard.find(operands), options["--shards"], {}
+    output.checkPaths(options, files)
+    for _, file in ipairs(files) do
+      local part = shard.read(file)
+      if not count or part.header.shards == count then shards[#shards + 1] = part end
+    end
+    if not shards[1] then
+      command.fail(("none of these shards is one of %d; run them, or change --shards"):format(count))
     end
     return output.run(merge(complete(shards)), options)
   end,

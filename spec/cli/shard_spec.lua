@@ -72,9 +72,24 @@ return {
       write(folder .. "/copy", shell.read(folder .. "/2"))
       assertEnds(talus "merge 1 2 3 copy", 1, "shard 2 is given twice, as 2 and as copy")
       assertEnds(talus "merge 1 2 3 4", 1, "can't read 4")
-      assertEnds(talus "merge .", 1, ". is a folder")
+      assertEnds(talus "merge .", 1, "the folder . has no .shard files")
       assertEnds(talus "merge 1 2 s.lua", 1, "s.lua is not a shard")
       assertEnds(talus "merge 1 2 3 --out 3", 2, "would overwrite 3")
+    end)
+  end,
+
+  ["a folder stands for its shards, and --shards picks one run among them"] = function()
+    withShards(function(talus, folder)
+      local whole = talus("sim s.lua --trials 30").out
+      local arrange = "mkdir -p d/inner.shard && mv 1 d/1.shard && mv 2 d/2.shard && touch d/._1.shard d/results.txt"
+      shell.run(("cd %s && %s"):format(folder, arrange))
+      assertEnds(talus "merge d", 1, "shard 3 of 3 is missing")
+      lu.assertEquals(talus("merge 3 d/").out, whole)
+      assertEnds(talus "merge d 3 --out d/2.shard", 2, "would overwrite d/2.shard")
+      talus "sim s.lua --trials 30 --shard 1/2 --out d/older.shard"
+      assertEnds(talus "merge d 3", 1, "d/older.shard is from another run")
+      lu.assertEquals(talus("merge d 3 --shards 3").out, whole)
+      assertEnds(talus "merge d --shards 4", 1, "none of these shards is one of 4")
     end)
   end,
 

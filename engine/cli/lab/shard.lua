@@ -5,6 +5,7 @@ local files = require "talus.files"
 local native = require "talus.native"
 local runner = require "talus.sim.runner"
 local sweep = require "talus.cli.lab.sweep"
+local system = require "talus.os"
 local talus = require "talus"
 
 local FORMAT, LONGEST = 1, 2 ^ 31
@@ -29,6 +30,8 @@ local FORMAT, LONGEST = 1, 2 ^ 31
 ---@field body string The lines of the metrics.
 
 local shard = { MOST = 100000 }
+
+shard.parseCount = command.count(shard.MOST, "100,000")
 
 ---The first trial and the last. With more shards than trials, some have none.
 ---@param number integer
@@ -127,6 +130,27 @@ local function isHeader(header)
     and type(header.modules) == "table"
 end
 
+---A folder stands for its `.shard` files. Hidden ones are left out: copying and archiving make them.
+---@param paths string[] Of files and folders.
+---@return string[] files
+function shard.find(paths)
+  local found = {}
+  for _, path in ipairs(paths) do
+    local names, inside = system.list(path), {}
+    for _, name in ipairs(names or {}) do
+      local file = path:gsub("/+$", "") .. "/" .. name
+      if name:find "^[^.].*%.shard$" and not system.isSpecial(file) then inside[file] = true end
+    end
+    if names and not next(inside) then
+      command.fail(("the folder %s has no .shard files; name the shards, or their own folder"):format(path))
+    end
+    for _, file in ipairs(names and talus.keys(inside) or { path }) do
+      found[#found + 1] = file
+    end
+  end
+  return found
+end
+
 ---Ends the program unless the file is a whole shard.
 ---@param file string
 ---@return talus.Shard
@@ -135,9 +159,7 @@ function shard.read(file)
   if not ok then
     command.fail((text --[[@as talus.Error]]).message)
   end
-  if not text then
-    return command.fail(("%s is a folder; name the shards in it, as in %s/*.shard"):format(file, file))
-  end
+  if not text then return command.fail(("can't read the folder %s"):format(file)) end
   text = text:gsub("^\239\187\191", ""):gsub("\r\n", "\n")
   local opening = '{"talus": "shard", "format": '
   if text:sub(1, #opening) ~= opening:sub(1, #text) then
