@@ -124,10 +124,11 @@ end
 ---@type talus.Flag[]
 local flags = {
   {
-    name = "--shards",
-    value = "N",
-    parse = shard.parseCount,
-    help = "Pass over shards of a run that was not cut into N",
+    name = "--suffix",
+    value = "TEXT",
+    parse = command.path,
+    default = ".shard",
+    help = "In a folder, how the shards' names end (default .shard)",
   },
 }
 for _, flag in ipairs(output.flags) do
@@ -141,14 +142,10 @@ return {
   example = "talus merge duel-shards --report duel.html",
   flags = flags,
   run = function(operands, options)
-    local files, count, shards = shard.find(operands), options["--shards"], {}
+    local files, shards = shard.find(operands, options["--suffix"]), {}
     output.checkPaths(options, files)
-    for _, file in ipairs(files) do
-      local part = shard.read(file)
-      if not count or part.header.shards == count then shards[#shards + 1] = part end
-    end
-    if not shards[1] then
-      command.fail(("none of these shards is one of %d; run them, or change --shards"):format(count))
+    for i, file in ipairs(files) do
+      shards[i] = shard.read(file)
     end
     return output.run(merge(complete(shards)), options)
   end,

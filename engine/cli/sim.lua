@@ -10,7 +10,7 @@ local sampling = require "talus.cli.lab.sampling"
 local shard = require "talus.cli.lab.shard"
 local slurm = require "talus.cli.lab.slurm"
 
-local anyCount, shardCount = command.count(2 ^ 53, "2^53"), shard.parseCount
+local anyCount, shardCount = command.count(2 ^ 53, "2^53"), command.count(shard.MOST, "100,000")
 
 ---@type talus.FlagParser
 local function parseShard(text)

@@ -72,24 +72,24 @@ return {
       write(folder .. "/copy", shell.read(folder .. "/2"))
       assertEnds(talus "merge 1 2 3 copy", 1, "shard 2 is given twice, as 2 and as copy")
       assertEnds(talus "merge 1 2 3 4", 1, "can't read 4")
-      assertEnds(talus "merge .", 1, "the folder . has no .shard files")
+      assertEnds(talus "merge .", 1, "the folder . has no file that ends in .shard")
       assertEnds(talus "merge 1 2 s.lua", 1, "s.lua is not a shard")
       assertEnds(talus "merge 1 2 3 --out 3", 2, "would overwrite 3")
     end)
   end,
 
-  ["a folder stands for its shards, and --shards picks one run among them"] = function()
+  ["a folder stands for its shards, and --suffix picks one run among them"] = function()
     withShards(function(talus, folder)
       local whole = talus("sim s.lua --trials 30").out
-      local arrange = "mkdir -p d/inner.shard && mv 1 d/1.shard && mv 2 d/2.shard && touch d/._1.shard d/results.txt"
+      local arrange =
+        "mkdir -p d/inner.shard && mv 1 d/1-b.shard && mv 2 d/2-b.shard && touch d/._1-b.shard d/results.txt"
       shell.run(("cd %s && %s"):format(folder, arrange))
       assertEnds(talus "merge d", 1, "shard 3 of 3 is missing")
       lu.assertEquals(talus("merge 3 d/").out, whole)
-      assertEnds(talus "merge d 3 --out d/2.shard", 2, "would overwrite d/2.shard")
+      assertEnds(talus "merge d 3 --out d/2-b.shard", 2, "would overwrite d/2-b.shard")
       talus "sim s.lua --trials 30 --shard 1/2 --out d/older.shard"
       assertEnds(talus "merge d 3", 1, "d/older.shard is from another run")
-      lu.assertEquals(talus("merge d 3 --shards 3").out, whole)
-      assertEnds(talus "merge d --shards 4", 1, "none of these shards is one of 4")
+      lu.assertEquals(talus("merge d 3 --suffix -b.shard").out, whole)
     end)
   end,
 
@@ -194,6 +194,13 @@ return {
   ["shards of format 1 still merge"] = function()
     local result = shell.runTalus "merge spec/fixtures/shard-format-1/*.shard --format json"
     lu.assertEquals(result.out, shell.read "spec/fixtures/shard-format-1/merged.json", result.err)
+  end,
+
+  ["an array past Slurm's usual size gets its script, and a note"] = function()
+    local usual, large = sim.simulate(sim.CHECK, "--slurm 1000", "--slurm 1001")
+    lu.assertEquals({ usual.code, usual.err }, { 0, "" })
+    assertEnds(large, 0, "MaxArraySize is at least 1002")
+    contains(large.out, "--array=1-1001\n")
   end,
 
   ["a batch script quotes every word, and refuses control codes"] = function()

@@ -31,8 +31,6 @@ local FORMAT, LONGEST = 1, 2 ^ 31
 
 local shard = { MOST = 100000 }
 
-shard.parseCount = command.count(shard.MOST, "100,000")
-
 ---The first trial and the last. With more shards than trials, some have none.
 ---@param number integer
 ---@param count integer
@@ -130,19 +128,24 @@ local function isHeader(header)
     and type(header.modules) == "table"
 end
 
----A folder stands for its `.shard` files. Hidden ones are left out: copying and archiving make them.
+---A folder stands for its files whose names have the suffix. Hidden ones are left out: archivers make them.
 ---@param paths string[] Of files and folders.
+---@param suffix string
 ---@return string[] files
-function shard.find(paths)
+function shard.find(paths, suffix)
   local found = {}
   for _, path in ipairs(paths) do
     local names, inside = system.list(path), {}
     for _, name in ipairs(names or {}) do
       local file = path:gsub("/+$", "") .. "/" .. name
-      if name:find "^[^.].*%.shard$" and not system.isSpecial(file) then inside[file] = true end
+      if name:sub(-#suffix) == suffix and not name:find "^%." and not system.isSpecial(file) then
+        inside[file] = true
+      end
     end
     if names and not next(inside) then
-      command.fail(("the folder %s has no .shard files; name the shards, or their own folder"):format(path))
+      command.fail(
+        ("the folder %s has no file that ends in %s; name the shards, or give --suffix"):format(path, suffix)
+      )
     end
     for _, file in ipairs(names and talus.keys(inside) or { path }) do
       found[#found + 1] = file

@@ -22,6 +22,15 @@ local function run(folder, script)
   return result
 end
 
+--- What Slurm knows of the jobs with that name, such as `TimeLimit=00:05:00`.
+local function jobsNamed(name)
+  local jobs = {}
+  for line in shell.run("scontrol --oneliner show job").out:gmatch "[^\n]+" do
+    if line:find(" JobName=" .. name .. " ", 1, true) then jobs[#jobs + 1] = line end
+  end
+  return jobs
+end
+
 return {
   ["Slurm gives the bytes of one run, and a lost shard is run again"] = function()
     sim.inFolder(FILES, function(talus, folder)
@@ -32,7 +41,7 @@ return {
       lu.assertEquals(shell.read(folder .. "/duel.html"), shell.read(folder .. "/whole.html"))
 
       os.remove(folder .. "/duel-shards/3-of-4.shard")
-      lu.assertStrContains(run(folder, "sh duel.sbatch --array=2").out, "Submitted")
+      lu.assertStrContains(run(folder, "sh duel.sbatch --time=5 --array=2").out, "Submitted")
       lu.assertStrContains(run(folder, "cat slurm-*.out").out, "shard 3 of 4 is missing")
       lu.assertNil(io.open(folder .. "/duel-shards/results.txt"))
       run(folder, recipe "--array=3")
@@ -40,10 +49,43 @@ return {
     end)
   end,
 
+  ["the merge has the flags that sbatch was given, and the script's own"] = function()
+    sim.inFolder({ ["flags.lua"] = sim.CHECK }, function(talus, folder)
+      local script = [[talus sim flags.lua --trials 99 --slurm 2 | sed '2a #SBATCH --wait --output=own-%a.log' > job
+        scontrol create reservation=ours starttime=now duration=2-0 nodes=ALL users=root flags=ignore_jobs
+        timeout 100 sbatch --time=1-02:03 --partition=other --account=lab --constraint='fast&new' --licenses=seat:1 \
+          --wckey=key --comment="it's ours" --nice=5 --mem=20 --cpus-per-task=2 --reservation=ours job]]
+      run(folder, script)
+      run(folder, "scontrol delete reservation=ours")
+      lu.assertEquals(shell.read(folder .. "/flags-shards/results.txt"), talus("sim flags.lua --trials 99").out)
+      local merges = jobsNamed "talus-flags-merge"
+      lu.assertEquals(#merges, 1)
+      local settings = "TimeLimit=1-02:03:00,Partition=other,Account=lab,Features=fast&new,Licenses=seat:1,"
+        .. "Comment=it's ours,Nice=5,MinMemoryNode=20M,CPUs/Task=2,Reservation=ours"
+      for setting in settings:gmatch "[^,]+" do
+        lu.assertStrContains(merges[1], " " .. setting .. " ")
+      end
+      lu.assertEquals(run(folder, "squeue -h --states=all --name=talus-flags-merge --format=%w").out, "key\n")
+      lu.assertEquals(run(folder, "ls *.log").out, "own-0.log\nown-1.log\nown-2.log\n")
+    end)
+  end,
+
+  ["a merge that Slurm refuses costs no shard, and can be submitted later beside an older run's shards"] = function()
+    local files = { ["s.lua"] = sim.CHECK, ["bin/sbatch"] = "#!/bin/sh\nexit 1" }
+    sim.inFolder(files, function(talus, folder)
+      run(folder, "mkdir s-shards; talus sim s.lua --trials 9 --shard 1/3 --out s-shards/1-of-3.shard")
+      run(folder, "talus sim s.lua --trials 99 --slurm 2 > job; chmod +x bin/sbatch")
+      run(folder, 'real=$(command -v sbatch); PATH=$PWD/bin:$PATH "$real" --time=5 job')
+      lu.assertStrContains(run(folder, "cat slurm-*.out").out, "submit this with --array=0")
+      run(folder, "sbatch --time=5 --array=0 job")
+      lu.assertEquals(shell.read(folder .. "/s-shards/results.txt"), talus("sim s.lua --trials 99").out)
+    end)
+  end,
+
   ["odd names reach the shards and the merge unchanged"] = function()
     sim.inFolder({ ["a 'b' $c/é `d`.lua"] = sim.CHECK }, function(talus, folder)
       local flags = [["a 'b' \$c/é \`d\`.lua" --trials 99 --set 'dice=$(touch hit); "x"' --format csv]]
-      run(folder, ("talus sim %s --slurm 2 --out 'my *' | sbatch"):format(flags))
+      run(folder, ("talus sim %s --slurm 2 --out 'my *' | sbatch --time=5"):format(flags))
       lu.assertEquals(shell.read(folder .. "/my */results.csv"), talus("sim " .. flags).out)
       lu.assertNil(io.open(folder .. "/hit"))
     end)

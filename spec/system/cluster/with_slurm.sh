@@ -1,6 +1,6 @@
 #!/bin/sh
 # Runs a command beside a one-node Slurm, and stops the daemons. All of it is in a network namespace
-# that has only loopback, so it can't meet a real cluster.
+# that has only loopback, so it can't meet a real cluster. As many sites do, it requires a time limit.
 set -eu
 
 if [ -z "${TALUS_IN_NAMESPACE:-}" ]; then
@@ -56,8 +56,11 @@ SelectTypeParameters=CR_CPU
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 SlurmdParameters=config_overrides
 MailProg=/bin/true
-NodeName=localhost NodeAddr=127.0.0.1 CPUs=4
+JobSubmitPlugins=require_timelimit
+Licenses=seat:9
+NodeName=localhost NodeAddr=127.0.0.1 CPUs=4 RealMemory=1000 Features=fast,new
 PartitionName=test Nodes=localhost Default=YES State=UP
+PartitionName=other Nodes=localhost State=UP
 CONF
 
 mkdir "$scratch/state" "$scratch/spool" "$scratch/munge"
