@@ -13,7 +13,7 @@ BENCH_PACKAGES := time lua-cjson
 LOVE_PACKAGES := love fonts-dejavu-core
 HOST_PACKAGES := lua-luv tmux xvfb xauth xdotool zip libgl1-mesa-dri
 PAGE_PACKAGES := chromium fonts-dejavu-core python3-jsonschema
-CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2 util-linux hostname parallel
+CLUSTER_PACKAGES := slurmctld slurmd slurm-client munge iproute2 util-linux hostname parallel rsync
 FUZZ_PACKAGES := clang libclang-rt-dev llvm
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
