@@ -22,6 +22,15 @@ local function run(folder, script)
   return result
 end
 
+-- Runs the command in the host's own folder, which serves as its home.
+local SSH = [[#!/bin/sh
+while [ "${1#-}" != "$1" ]; do shift; done
+export HOME="$HOSTS/$1"
+shift
+[ "$1" != -- ] || shift
+cd "$HOME" && echo used > log && exec sh -c "$*"
+]]
+
 --- What Slurm knows of the jobs with that name, such as `TimeLimit=00:05:00`.
 local function jobsNamed(name)
   local jobs = {}
@@ -56,9 +65,9 @@ return {
         timeout 100 sbatch --time=1-02:03 --partition=other --account=lab --constraint='fast&new' --licenses=seat:1 \
           --wckey=key --comment="it's ours" --nice=5 --mem=20 --cpus-per-task=2 --reservation=ours job]]
       run(folder, script)
+      local merges = jobsNamed "talus-flags-merge"
       run(folder, "scontrol delete reservation=ours")
       lu.assertEquals(shell.read(folder .. "/flags-shards/results.txt"), talus("sim flags.lua --trials 99").out)
-      local merges = jobsNamed "talus-flags-merge"
       lu.assertEquals(#merges, 1)
       local settings = "TimeLimit=1-02:03:00,Partition=other,Account=lab,Features=fast&new,Licenses=seat:1,"
         .. "Comment=it's ours,Nice=5,MinMemoryNode=20M,CPUs/Task=2,Reservation=ours"
@@ -96,6 +105,18 @@ return {
       local merged = run(folder, "export PARALLEL_HOME=$PWD\n" .. recipe "parallel").out
       lu.assertStrContains(merged, "heroWins")
       lu.assertEquals(merged, talus("sim " .. RUN).out)
+    end)
+  end,
+
+  ["GNU Parallel sends a scenario with its modules and packs to other hosts, and leaves nothing there"] = function()
+    sim.inFolder({ ["bin/ssh"] = SSH }, function(talus, folder)
+      talus "new game"
+      run(folder, "chmod +x bin/ssh; mkdir -p hosts/node1 hosts/node2")
+      local prelude = "unset PARALLEL_SSH; export PARALLEL_HOME=$PWD HOSTS=$PWD/hosts PATH=$PWD/bin:$PATH; cd game\n"
+      local merged = run(folder, prelude .. recipe "--sshlogin").out
+      lu.assertStrContains(merged, "heroWins")
+      lu.assertEquals(merged, run(folder, "cd game; talus sim scenario.lua --trials 20000").out)
+      lu.assertEquals(run(folder, "find hosts -type f | sort").out, "hosts/node1/log\nhosts/node2/log\n")
     end)
   end,
 }
