@@ -52,7 +52,12 @@ function files.system(instead)
   return system
 end
 
----The files of a pack's folder. Hidden ones are left out: editors and archivers make them.
+---Whether a file of a pack's folder belongs to the pack. Hidden ones don't: editors and archivers make them.
+---@param name string
+---@return boolean
+function files.isPackFile(name) return name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" ~= nil end
+
+---The files of a pack's folder.
 ---@param folder string
 ---@return string[]? paths In name order; nil if it is no folder, or can't be read.
 ---@return string? refusal
@@ -61,7 +66,7 @@ function files.inFolder(folder)
   local names, refusal = system.list(folder)
   for _, name in ipairs(names or {}) do
     local path = folder:gsub("/$", "") .. "/" .. name
-    if name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" and not system.isSpecial(path) then paths[path] = true end
+    if files.isPackFile(name) and not system.isSpecial(path) then paths[path] = true end
   end
   return names and native.keys(paths), refusal
 end
