@@ -1,5 +1,6 @@
 -- Undersalt in LÖVE. `make love` puts this beside talus/, game/ and content/, and runs it.
 local Game = require "game.rules"
+local Love = require "talus.love"
 local files = require "game.love.files"
 local newApp = require "game.app"
 local newWindow = require "game.love.window"
@@ -18,7 +19,7 @@ local KEYS = {
 local shell, window
 
 ---@return talus.Pack
-local function loadPack() return Game.content.parse(files.readPack(PACK)) end
+local function loadPack() return Game.content.parse(Love.readPack(PACK)) end
 
 ---@param words string[]
 local function start(words)

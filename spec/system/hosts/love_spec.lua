@@ -7,6 +7,7 @@ local undersalt = require "spec.support.undersalt"
 
 local BUILD = shell.talus:match "^(.*)/"
 local LOVE = ("love %s/love "):format(BUILD)
+local NO_WINDOW = "function love.conf(t) t.window, t.modules.audio = false, false end"
 
 local function onScreen(folder, script)
   local command = "XDG_DATA_HOME=%s timeout 120 xvfb-run -a -s '-screen 0 1280x800x24 -nolisten tcp' sh -c %s"
@@ -48,23 +49,42 @@ return {
   end,
 
   ["the manual's recipe runs from a .love archive, with no libuv"] = function()
-    local files = { ["game/conf.lua"] = "function love.conf(t) t.window, t.modules.audio = false, false end" }
+    local files = { ["game/conf.lua"] = NO_WINDOW, ["game/starter/._rules.json"] = "junk" }
     for name, text in shell.read("docs/love.md"):gmatch "```lua (%S+)\n(.-)```" do
       files["game/" .. name] = text
     end
-    files["game/main.lua"] = files["game/main.lua"]
-      .. [[local files = require "files"
-      local store = talus.createStore { content = files.loadPack "starter" }
-      files.restore(store)
-      print((store:dispatch(talus.world.actions.spawn { from = "scarecrow" })))
-      files.save(store)
-      love.event.quit()]]
+    files["game/main.lua"] = files["game/main.lua"] .. 'require "game" love.event.quit()'
     shell.withFiles(files, function(folder)
       local pack = "cp -r %s/luajit/talus content/starter F/game && cd F && mkdir talus && mv game/talus/native.so talus"
         .. " && rm game/talus/os.so && (cd game && zip -qr ../my.love .) && rm -r game && cd / && love F/my.love && love F/my.love"
       lu.assertEquals(
         onScreen(folder, (pack:format(BUILD):gsub("%f[%w]F%f[%W]", folder))),
         "scarecrow_1\nscarecrow_2\n"
+      )
+    end)
+  end,
+
+  ["talus.love names a missing pack, and recovers from a save that was killed half way"] = function()
+    local main = [[local Love, talus = require "talus.love", require "talus"
+      function love.load(words)
+        local store = talus.createStore()
+        print(Love.restore(store, "save.json") and store:getState().clock.turn)
+        store:dispatch(talus.actions.tick())
+        local write = love.filesystem.write
+        function love.filesystem.write(name, text)
+          if name ~= words[1] then return write(name, text) end
+          write(name, text:sub(1, 40))
+          os.exit(0)
+        end
+        Love.save(store, "save.json")
+        print(select(2, pcall(Love.readPack, "pakc")).code, table.concat(love.filesystem.getDirectoryItems "", " "))
+        love.event.quit()
+      end]]
+    shell.withFiles({ ["game/conf.lua"] = NO_WINDOW, ["game/main.lua"] = main }, function(folder)
+      local script = "cp -r %s/luajit/talus %s/game && cd %s && for killedIn in %s; do love game $killedIn; done"
+      lu.assertEquals(
+        onScreen(folder, script:format(BUILD, folder, folder, "save.json.new save.json save.json.new none")),
+        "nil\nnil\n1\n1\nunreadable_file\tconf.lua main.lua save.json talus\n"
       )
     end)
   end,
