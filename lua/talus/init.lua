@@ -1,5 +1,5 @@
--- Talus: a rules engine with a Redux-style store. This table, `talus.testing` and `talus.rules.*`
--- are the public API; the other modules are its insides.
+-- Talus: a rules engine with a Redux-style store. This table, `talus.testing`, `talus.love` and
+-- `talus.rules.*` are the public API; the other modules are its insides.
 local VM = rawget(_G, "jit") and "LuaJIT" or _VERSION
 if VM ~= "LuaJIT" and VM ~= "Lua 5.4" then error(("Talus needs Lua 5.4 or LuaJIT, and this is %s"):format(VM), 0) end
 local isLoaded, refusal = pcall(require, "talus.native")
