@@ -21,6 +21,7 @@ build = {
   build_target = "rock",
   build_variables = {
     CFLAGS = "$(CFLAGS)",
+    LUA_DIR = "$(LUA_DIR)",
     LUA_INCDIR = "$(LUA_INCDIR)",
     LIBUV_INCDIR = "$(LIBUV_INCDIR)",
     LIBUV_LIBDIR = "$(LIBUV_LIBDIR)",

@@ -52,15 +52,23 @@ test-install: deps ## Install by make and by LuaRocks, from an archive and from 
 	@$(MAKE) $(QUIETLY) all
 	$(LUA) spec/run.lua $(BUILD) spec/system/install
 
-# For the rockspec, which gives LUA, LUA_INCDIR, and where LuaRocks wants the files.
+# For the rockspec, which gives LUA, its folders, and where LuaRocks wants the files.
 ROCK_VM = $(shell $(LUA) -e 'io.write(jit and "luajit" or _VERSION == "Lua 5.4" and "lua54" or "")')
 ROCK_CFLAGS = -I"$(LUA_INCDIR)" -I"$(LIBUV_INCDIR)" -I"$(XXHASH_INCDIR)"
+ROCK_LUA_LIBS = $(shell CC='$(CC)' PKG_CONFIG='$(PKG_CONFIG)' sh tools/lua_library.sh "$(LUA_DIR)/lib")
+ROCK_MAKE = $(MAKE) $(QUIETLY) LUA_CFLAGS='$(ROCK_CFLAGS)' LUAJIT_CFLAGS='$(ROCK_CFLAGS)' \
+  UV_LIBS='-L"$(LIBUV_LIBDIR)" -luv -lpthread'
+NO_PROGRAM = Only the module is installed. The talus program needs the library of Lua 5.4: put liblua5.4 or liblua \
+  in $(LUA_DIR)/lib, or name its folder in LIBRARY_PATH, and install again.
 
+# The module needs only Lua's headers, so it is installed even where the program can't be linked.
 rock:
 	$(if $(ROCK_VM),,$(error Talus needs Lua 5.4 or LuaJIT, and $(LUA) is neither; try luarocks --lua-version=5.4))
-	@$(MAKE) $(QUIETLY) $(if $(filter lua54,$(ROCK_VM)),all,luajit) LUA_CFLAGS='$(ROCK_CFLAGS)' LUAJIT_CFLAGS='$(ROCK_CFLAGS)' \
-	  UV_LIBS='-L"$(LIBUV_LIBDIR)" -luv -lpthread'
+	@rm -f $(BUILD)/talus
+	+@$(ROCK_MAKE) $(call folder,$(ROCK_VM))
+	+@[ $(ROCK_VM) = lua54 ] || exit 0; libraries='$(ROCK_LUA_LIBS)'; \
+	  if [ -n "$$libraries" ]; then $(ROCK_MAKE) LUA_LIBS="$$libraries" $(BUILD)/talus; else echo "$(NO_PROGRAM)" >&2; fi
 
 rock-install:
 	@$(call install_module,$(ROCK_VM),$(ROCK_LUADIR),$(ROCK_LIBDIR))
-	@$(if $(filter lua54,$(ROCK_VM)),install -D -m 755 $(BUILD)/talus "$(ROCK_BINDIR)/talus")
+	@[ ! -f $(BUILD)/talus ] || install -D -m 755 $(BUILD)/talus "$(ROCK_BINDIR)/talus"

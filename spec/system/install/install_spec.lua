@@ -84,6 +84,36 @@ return {
     end)
   end,
 
+  ["by LuaRocks with no lua5.4.pc: the program links with the library that there is, or is left out"] = function()
+    withRepository(function(folder)
+      -- `lua` is laid out as Lua's own `make install` leaves it. `cc` is a compiler that can't see the system's library.
+      run(
+        folder,
+        [[mkdir -p lua/bin lua/lib; ln -s "$(command -v lua5.4)" lua/bin/lua
+        cp -rL "$(pkg-config --cflags-only-I lua5.4 | sed 's/^-I//; s/ .*//')" lua/include
+        cp "$(cc -print-file-name=liblua5.4.a)" lua/lib/liblua.a
+        printf '#!/bin/sh\ncase "$*" in *-llua5.4*) exit 1;; esac\nexec cc "$@"\n' > cc; chmod +x cc]]
+      )
+      local function install(tree, flags)
+        local script = "cd repo; PKG_CONFIG_LIBDIR=/nowhere %s --lua-version=5.4 %s make --tree ../%s 2>&1"
+        local out = run(folder, script:format(ROCKS, flags, tree))
+        assertModuleWorks(folder, folder .. "/" .. tree, "lua5.4")
+        return out
+      end
+      install("system", "")
+      assertProgramWorks(folder, folder .. "/system")
+
+      install("static", ("--lua-dir=%s/lua CC=%s/cc"):format(folder, folder))
+      run(folder, "rm -r elsewhere/game")
+      assertProgramWorks(folder, folder .. "/static")
+      local loadModule = [[echo 'print(assert(package.loadlib("system/lib/lua/5.4/talus/os.so", "*")))' > load.lua]]
+      lu.assertEquals(run(folder, loadModule .. "; static/bin/talus run load.lua"), "true\n")
+
+      lu.assertStrContains(install("none", ("CC=%s/cc"):format(folder)), "Only the module is installed")
+      lu.assertEquals(run(folder, "find none -type f -name talus"), "")
+    end)
+  end,
+
   ["from the archive, by the manual's LuaRocks command for LuaJIT: the module alone"] = function()
     withRepository(function(folder)
       local command = shell.read("docs/installing.md"):match "\nluarocks (%-%-lua%-version=5%.1[^\n]*)"
