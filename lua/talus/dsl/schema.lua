@@ -1,55 +1,47 @@
 -- A JSON Schema (draft 7) of a dialect's packs, from the declarations that the checker reads. It knows their
--- form, but not which ids and paths exist.
+-- form, but not which ids and paths exist. Data follows engine/dsl/check.c, and programs compile_effects.c.
 local native = require "talus.native"
+local operatorDefinitions = require "talus.dsl.schema_operators"
+local parts = require "talus.dsl.schema_parts"
 local programs = require "talus.explain.programs"
 
-local SIMPLE = {
-  string = "string",
-  entity = "string",
-  event = "string",
-  id = "string",
-  number = "number",
-  whole = "integer",
-  boolean = "boolean",
-}
-local SCALARS = { "number", "string", "boolean", "null" }
+local byType, listOf, mapOf, ref = parts.byType, parts.listOf, parts.mapOf, parts.ref
 
+local NEWEST_FORMAT, LARGEST_NUMBER = 1, 2 ^ 53
+local PLAIN_TYPES = { string = "string", entity = "string", id = "string", boolean = "boolean" }
+local PROGRAM_TYPES = { expression = true, predicate = true, effects = true, rule = true }
+-- By effect, the field that names what it binds.
+local BOUND_NAMES = { let = "name", forEach = "as" }
+
+---@class talus.SchemaBuilder
+---@field declaration table
+---@field definitions table<string, talus.Schema>
+---@field branchNames table<string, string> Definitions' names by the text of the type, so that equal types share one.
+local Builder = {}
+Builder.__index = Builder
+
+---Refers to a definition, and makes it on first use. It may refer to itself.
 ---@param name string
+---@param make fun(): table
 ---@return table
-local function ref(name) return { ["$ref"] = "#/definitions/" .. name } end
-
--- Lua can't tell an empty list from an empty object, so either serves as both.
-
----@param items table|true
----@return table
-local function listOf(items) return { type = { "array", "object" }, items = items, maxProperties = 0 } end
-
----@param members table|boolean
----@return table
-local function mapOf(members) return { type = { "object", "array" }, additionalProperties = members, maxItems = 0 } end
-
----A choice by the value's type, which gives better messages than `anyOf`.
----@param jsonType string
----@param schema table|true
----@param otherwise table|true
----@return table
-local function byType(jsonType, schema, otherwise)
-  return { ["if"] = { type = jsonType }, ["then"] = schema, ["else"] = otherwise }
+function Builder:define(name, make)
+  if not self.definitions[name] then
+    self.definitions[name] = true
+    self.definitions[name] = make()
+  end
+  return ref(name)
 end
 
-local dataSchema
-
 ---@param record table
----@param schemaOf fun(field: table): table|true
+---@param schemaOf fun(field: table): talus.Schema
 ---@return table
 local function objectSchema(record, schemaOf)
   local schema, required = mapOf(false), {}
   schema.properties = native.decodeJson "{}"
   for _, field in ipairs(record.fields) do
-    local own = schemaOf(field)
     if field.required then required[#required + 1] = field.name end
     -- Null is the same as leaving it out.
-    own = field.required and { allOf = { own } } or byType("null", true, own)
+    local own = field.required and { allOf = { schemaOf(field) } } or byType("null", true, schemaOf(field))
     own.description = field.section and field.type == "id" and "An id in " .. field.section or field.label
     if type(field.default) ~= "table" then own.default = field.default end
     schema.properties[field.name] = own
@@ -60,85 +52,82 @@ local function objectSchema(record, schemaOf)
   return schema
 end
 
+---A value as it is written, outside any program.
 ---@param field table
----@return table|true
-function dataSchema(field)
+---@return talus.Schema
+function Builder:data(field)
   local kind = field.type
+  if PLAIN_TYPES[kind] then return { type = PLAIN_TYPES[kind] } end
+  if PROGRAM_TYPES[kind] then return self:program(field, field.rolls) end
   if kind == "any" then return true end
+  if kind == "event" then return { type = "string", pattern = "^[^/]+$" } end
   if kind == "enum" then return { enum = field.values } end
-  if kind == "list" then return listOf(dataSchema(field.of)) end
-  if kind == "map" then return mapOf(dataSchema(field.of)) end
-  if kind == "record" then return objectSchema(field, dataSchema) end
+  if kind == "list" then return listOf(self:data(field.of)) end
+  if kind == "map" then return mapOf(self:data(field.of)) end
+  if kind == "record" then
+    return objectSchema(field, function(member) return self:data(member) end)
+  end
   if kind == "section" then return ref(field.section) end
   if kind == "place" then
-    return byType("array", { items = { type = "number" }, minItems = 2, maxItems = 2 }, { type = "string" })
+    return byType("array", { items = self:data { type = "number" }, minItems = 2, maxItems = 2 }, { type = "string" })
   end
-  if kind == "expression" and field.of then return byType("object", ref "operator", dataSchema(field.of)) end
-  return SIMPLE[kind] and { type = SIMPLE[kind], minimum = field.min, maximum = field.max } or ref(kind)
-end
-
----In an effect, a value may also be worked out.
----@param field table
----@return table|true
-local function argumentSchema(field)
-  local kind = field.type
-  if field.literal or kind == "predicate" or kind == "effects" then return dataSchema(field) end
-  if kind == "map" then return mapOf(argumentSchema(field.of)) end
-  local written = kind == "list" and listOf(argumentSchema(field.of))
-    or kind == "place" and byType("array", listOf(ref "expression"), { type = "string" })
-    or kind == "any" and ref "listOrExpression"
-    or dataSchema(field)
-  return byType("object", ref "operator", written)
-end
-
----@param operator talus.Operator
----@return table
-local function operandSchema(operator)
-  local one = operator.takes == "path" and { type = "string" }
-    or operator.takes == "predicates" and ref "predicate"
-    or operator.name == "length" and ref "listOrExpression"
-    or ref "expression"
-  if operator.most == 0 then return { allOf = { one }, description = "Takes " .. operator.operands } end
-  local items = operator.name == "in" and { one, ref "listOrExpression" } or one
   return {
-    type = "array",
-    items = items,
-    minItems = operator.least,
-    maxItems = operator.most,
-    description = "Takes " .. operator.operands,
+    type = kind == "whole" and "integer" or "number",
+    minimum = field.min or -LARGEST_NUMBER,
+    maximum = field.max or LARGEST_NUMBER,
   }
 end
 
----@param arePredicates boolean
+---@param name "operator"|"expression"|"predicate"
+---@param mayRoll boolean
 ---@return table
-local function operatorSchema(arePredicates)
-  local schema =
-    { type = "object", additionalProperties = false, minProperties = 1, maxProperties = 1, properties = {} }
-  for _, operator in ipairs(native.operators()) do
-    if operator.isPredicate == arePredicates then schema.properties[operator.name] = operandSchema(operator) end
+local function formula(name, mayRoll) return mayRoll and ref(name) or { allOf = { ref(name), ref "withoutDice" } } end
+
+---An operator whose result must be of the field's type. Only branches that are written as scalars can be judged.
+---@param field table
+---@param mayRoll boolean
+---@return table
+function Builder:operator(field, mayRoll)
+  if field.type == "any" then return formula("operator", mayRoll) end
+  local scalar = self:data(field.type == "list" and { type = "list", of = { type = "any" } } or field)
+  local text = native.encodeJson(scalar, 0)
+  local name = self.branchNames[text] or ("%sBranches%d"):format(field.type, #native.keys(self.branchNames) + 1)
+  self.branchNames[text] = name
+  local branches = self:define(name, function() return parts.branches(name, byType("null", true, scalar)) end)
+  return { allOf = { formula("operator", mayRoll), branches } }
+end
+
+---A value within a program, which may also be worked out.
+---@param field table
+---@param mayRoll boolean
+---@return talus.Schema
+function Builder:value(field, mayRoll)
+  local kind, schema = field.type, nil
+  if kind == "map" then
+    schema = mapOf(self:value(field.of, mayRoll))
+  elseif kind == "list" then
+    schema = parts.operatorOr(self:operator(field, mayRoll), listOf(self:value(field.of, mayRoll)))
+  elseif kind == "place" or kind == "any" then
+    local written = byType({ "array", "object" }, listOf(formula("expression", mayRoll)), self:data(field))
+    schema = parts.operatorOr(self:operator(field, mayRoll), written)
+  elseif field.literal then
+    return self:data(field)
+  else
+    schema = byType("object", self:operator(field, mayRoll), self:data(field))
   end
-  if arePredicates then return schema end
-  schema.properties["then"], schema.properties["else"], schema.maxProperties =
-    ref "listOrExpression", ref "listOrExpression", nil
-  schema.dependencies = {
-    cond = { "then", "else" },
-    ["then"] = { "cond" },
-    ["else"] = { anyOf = { { required = { "cond" } }, { required = { "ref" } } } },
-  }
-  schema["if"], schema["then"] =
-    { required = { "else" } },
-    { ["if"] = { required = { "cond" } }, ["then"] = { maxProperties = 3 }, ["else"] = { maxProperties = 2 } }
-  schema["else"] = { maxProperties = 1 }
-  return schema
+  return field.literal and { allOf = { self:data(field), schema } } or schema
 end
 
----@param declaration table
+---@param mayRoll boolean
 ---@return table
-return function(declaration)
+function Builder:effects(mayRoll)
   local effect =
     { type = "object", additionalProperties = false, minProperties = 1, maxProperties = 1, properties = {} }
-  for _, declared in ipairs(declaration.effects) do
-    local schema = objectSchema(declared, argumentSchema)
+  for _, declared in ipairs(self.declaration.effects) do
+    local schema = objectSchema(declared, function(field)
+      if field.name == BOUND_NAMES[declared.name] then return { type = "string", pattern = "^[^.]+$" } end
+      return PROGRAM_TYPES[field.type] and self:program(field, mayRoll) or self:value(field, mayRoll)
+    end)
     schema.description = programs.fill(
       declared.sentence or declared.name,
       declared.fields,
@@ -146,19 +135,43 @@ return function(declaration)
     )
     effect.properties[declared.name] = schema
   end
-  local schema = objectSchema(declaration.pack, dataSchema)
+  return listOf(effect)
+end
+
+---@param mayRoll boolean
+---@return table
+function Builder:rule(mayRoll)
+  return objectSchema(self.declaration.rule, function(field)
+    if field.name == "on" then
+      local events = native.keys(self.declaration.events)
+      return { type = "string", ["if"] = { pattern = "^world/" }, ["then"] = { enum = events } }
+    end
+    return PROGRAM_TYPES[field.type] and self:program(field, mayRoll) or self:data(field)
+  end)
+end
+
+---@param field table
+---@param mayRoll boolean The outermost program decides this for all that is within it.
+---@return talus.Schema
+function Builder:program(field, mayRoll)
+  local kind = field.type
+  if kind == "expression" and field.of then return self:value(field.of, mayRoll) end
+  if kind == "expression" or kind == "predicate" then return formula(kind, mayRoll) end
+  return self:define(kind .. (mayRoll and "" or "WithoutDice"), function() return self[kind](self, mayRoll) end)
+end
+
+---@param declaration table
+---@return table
+return function(declaration)
+  local builder =
+    setmetatable({ declaration = declaration, definitions = operatorDefinitions(), branchNames = {} }, Builder)
+  local schema = builder:data(declaration.pack) --[[@as table]]
   schema["$schema"], schema.title = "http://json-schema.org/draft-07/schema#", "A Talus pack"
-  schema.definitions = {
-    operator = operatorSchema(false),
-    expression = byType("object", ref "operator", { type = SCALARS }),
-    listOrExpression = byType("array", listOf(ref "expression"), ref "expression"),
-    predicate = byType("boolean", true, operatorSchema(true)),
-    effects = listOf(effect),
-    rule = objectSchema(declaration.rule, dataSchema),
-  }
+  schema.properties.format.maximum = NEWEST_FORMAT
   for _, section in ipairs(declaration.sections) do
-    local own = dataSchema(section.type)
-    schema.definitions[section.name] = section.type.type == "record" and listOf(own) or own
+    local own = builder:data(section.type)
+    builder.definitions[section.name] = section.type.type == "record" and listOf(own) or own
   end
+  schema.definitions = builder.definitions
   return schema
 end

@@ -3,28 +3,12 @@ local Narrative = require "talus.rules.narrative"
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
 local talus = require "talus"
-
-local VALIDATE = [[
-import json, sys
-from jsonschema import Draft7Validator
-schema, packs = (json.load(open(path)) for path in sys.argv[1:])
-Draft7Validator.check_schema(schema)
-validator = Draft7Validator(schema)
-print(json.dumps([validator.is_valid(pack) for pack in packs]))
-]]
+local verdicts = require "spec.support.validator"
 
 local DIALECTS = {
   ["content/undersalt"] = require "game.rules.dialect",
   ["content/ferry"] = talus.dsl.extend { sections = Narrative.sections },
 }
-
-local function verdicts(schema, packs)
-  return shell.withFiles({ v = VALIDATE, s = schema, p = talus.json.encode(packs) }, function(folder)
-    local result = shell.run(("cd %s && /usr/bin/python3 v s p"):format(folder))
-    lu.assertEquals(result.code, 0, result.err)
-    return talus.json.decode(result.out)
-  end)
-end
 
 local function withEffect(effect) return { content = { abilities = { { id = "a", onUse = { effect } } } } } end
 local function withAmount(amount) return withEffect { adjustCurrency = { amount = amount } } end
