@@ -25,7 +25,7 @@ function faults.headline(fault)
     .. (fault.line and ("%d:%d:"):format(fault.line, fault.column) or "")
   return (place ~= "" and place .. " " or "")
     .. (fault.severity == "warning" and "warning: " or "")
-    .. fault.message
+    .. native.printable(fault.message)
     .. (fault.path and (" (at %s)"):format(fault.path) or "")
 end
 

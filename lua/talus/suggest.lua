@@ -14,8 +14,8 @@ return function(name, known)
   end
   if not isGood then native.raise("invalid_argument", "suggest takes a name, and a list of the known ones") end
   local nearest = type(name) == "string" and native.nearest(name, known)
-  if nearest then return ('did you mean "%s"?'):format(nearest) end
+  if nearest then return ('did you mean "%s"?'):format(native.printable(nearest)) end
   local more = #known > MOST_LISTED and (" and %d more"):format(#known - MOST_LISTED) or ""
-  return #known > 0 and "the choices are " .. table.concat(known, ", ", 1, math.min(#known, MOST_LISTED)) .. more
-    or "there are none"
+  local choices = native.printable(table.concat(known, ", ", 1, math.min(#known, MOST_LISTED)))
+  return #known > 0 and "the choices are " .. choices .. more or "there are none"
 end
