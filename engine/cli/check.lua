@@ -23,7 +23,7 @@ end
 ---@return string
 local function show(fault)
   local lines = { faults.headline(fault) }
-  if fault.hint then lines[2] = "  " .. terminal.paint(STYLES.hint, fault.hint) end
+  if fault.hint then lines[2] = "  " .. terminal.paint(STYLES.hint, native.printable(fault.hint)) end
   if fault.source then
     local gutter = ("%5d | "):format(fault.line)
     lines[#lines + 1] = gutter .. fault.source

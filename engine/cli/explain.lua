@@ -9,15 +9,13 @@ local terminal = require "talus.cli.terminal"
 ---@param id? string
 ---@return string
 local function show(pack, section, id)
-  local text = talus
-    .explain(pack, section.name, id)
-    :gsub("[^\n]+", function(line) return (id and "  " or "") .. native.printable(line) end)
+  local text = talus.explain(pack, section.name, id):gsub("[^\n]+", id and "  %0" or "%0")
   if not id then return text .. "\n" end
   local name = pack:get(section.name, id).name
   local title = terminal.paint("1", native.printable(name or id))
   return ("%s (%s%s)\n%s"):format(
     title,
-    section.noun,
+    native.printable(section.noun),
     name and " " .. native.printable(id) or "",
     text ~= "" and text .. "\n" or ""
   )

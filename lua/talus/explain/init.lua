@@ -1,4 +1,5 @@
--- Programs and a pack's entries as plain sentences. Nothing is run.
+-- Programs and a pack's entries as plain sentences. Nothing is run. A pack may come from anyone, so control codes in
+-- its text are escaped.
 local check = require "talus.check"
 local inspect = require "talus.inspect"
 local native = require "talus.native"
@@ -113,7 +114,9 @@ end
 ---@param record table
 ---@param entry table
 function addFields(lines, indent, wording, record, entry)
-  lines[#lines + 1] = entry.description and indent .. entry.description
+  for line in (entry.description and entry.description .. "\n" or ""):gmatch "([^\n]*)\n" do
+    lines[#lines + 1] = indent .. line:gsub("\r$", "")
+  end
   for _, field in ipairs(record.fields) do
     local value = entry[field.name]
     if value ~= nil and value ~= field.default and not TOLD_APART[field.name] then
@@ -140,6 +143,9 @@ local function explainEntry(pack, name, id, names)
       break
     end
   end
+  for i, line in ipairs(lines) do
+    lines[i] = native.printable(line)
+  end
   return table.concat(lines, "\n")
 end
 
@@ -156,5 +162,6 @@ return function(source, ...)
     check.refuse(source, "what is explained", "a program, or a pack with a section and an id")
   end
   local program = source --[[@as talus.Program]]
-  return sentence(programs.describe(wordingFor(program, native.packOf(program), "the actor", (...)), program))
+  local wording = wordingFor(program, native.packOf(program), "the actor", (...))
+  return native.printable(sentence(programs.describe(wording, program)))
 end

@@ -91,7 +91,7 @@ function estimates.find(point, name)
         remark and native.nearest(category, categoriesOf(metric)) ~= nil
     end
   end
-  local advice = native.printable(talus.suggest(name, talus.keys(point.metrics)))
+  local advice = talus.suggest(name, talus.keys(point.metrics))
   return nil, ("no trial gave the metric %s; %s"):format(native.describe(name), advice)
 end
 
