@@ -16,8 +16,10 @@ local host = {}
 ---@return table
 local function filesystem()
   local love = rawget(_G, "love")
-  return love and love.filesystem
-    or native.raise("not_allowed", "talus.love runs only in LÖVE; elsewhere, use talus.content.load and saveFile")
+  if not (love and love.filesystem) then
+    native.raise("not_allowed", "talus.love runs only in LÖVE; elsewhere, use talus.content.load and saveFile")
+  end
+  return love.filesystem
 end
 
 ---@param path string

@@ -102,7 +102,8 @@ end
 ---@param mayRoll boolean
 ---@return talus.Schema
 function Builder:value(field, mayRoll)
-  local kind, schema = field.type, nil
+  local kind = field.type
+  local schema
   if kind == "map" then
     schema = mapOf(self:value(field.of, mayRoll))
   elseif kind == "list" then
