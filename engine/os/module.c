@@ -174,6 +174,7 @@ static int os_await_news(lua_State *L) {
 }
 
 int luaopen_talus_os(lua_State *L) {
+  luaL_checkversion(L);
   static const luaL_Reg functions[] = {{"cores", os_cores},
                                        {"isTerminal", os_is_terminal},
                                        {"randomSeed", os_random_seed},
