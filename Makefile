@@ -40,15 +40,15 @@ LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
 SIM_C := engine/os/crew.c $(wildcard engine/sim/*.c)
 PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c)
 
-LIBRARY_LUA := $(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/*.lua)
-SIM_LUA := $(wildcard engine/sim/*.lua)
-CLI_LUA := $(wildcard engine/cli/*.lua engine/cli/*/*.lua)
+SIM_LUA := $(wildcard lua/talus/sim/*.lua)
+CLI_LUA := $(wildcard lua/talus/cli/*.lua lua/talus/cli/*/*.lua)
+LIBRARY_LUA := $(filter-out $(SIM_LUA) $(CLI_LUA),$(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/*.lua))
 
 # Files that the program writes out. The types are for editors.
 ASSETS := $(sort $(shell find assets -type f)) lua/talus/types.lua lua/meta/native.lua lua/meta/os.lua
 
 # Where `require` finds a Lua source.
-installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(patsubst engine/%,talus/%,$(subst $(BUILD)/assets,engine/cli/assets,$(1)))))
+installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(subst $(BUILD)/assets,talus/cli/assets,$(1))))
 # One build's objects can't serve the other VM.
 objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
 folder = $(addprefix $(BUILD)/$(1)/,talus/native.so talus/os.so $(call installed,$(LIBRARY_LUA)))
@@ -133,7 +133,7 @@ bench: deps ## Measure speed and memory against their targets
 	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT) $(FIGURE)
 
 ALL_C := $(wildcard engine/*/*.c spec/*/*.c examples/*.c)
-ALL_LUA := lua rules game assets content engine spec tools
+ALL_LUA := lua rules game assets content spec tools
 
 lint: deps ## Run the linters, the formatters' checks and the type checker
 	@sh tools/deps.sh $(LINT_PACKAGES)

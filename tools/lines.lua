@@ -13,7 +13,7 @@ local function pathOf(source)
   local name = source:match "talus/(.*)$"
   local group = name and name:match "^(%a+)/"
   if not name then return (source:gsub("^@%.?/?", "")) end
-  return group == "rules" and name or (group == "cli" or group == "sim") and "engine/" .. name or "lua/talus/" .. name
+  return group == "rules" and name or "lua/talus/" .. name
 end
 
 ---@param log string

@@ -1,5 +1,4 @@
--- A plugin for lua-language-server. The build renames these folders, which `runtime.path` can't express.
-local FOLDERS = { rules = "rules", cli = "engine/cli", sim = "engine/sim" }
+-- A plugin for lua-language-server. The build installs rules/ as talus/rules/, which `runtime.path` can't express.
 
 local uris = require "file-uri"
 
@@ -7,10 +6,10 @@ local uris = require "file-uri"
 ---@param name string
 ---@return string[]? found Nothing leaves the search to the server.
 function ResolveRequire(root, name)
-  local part, rest = name:match "^talus%.(%a+)%.(.+)$"
-  if not FOLDERS[part] then return nil end
+  local rest = name:match "^talus%.rules%.(.+)$"
+  if not rest then return nil end
   for _, ending in ipairs { ".lua", "/init.lua" } do
-    local uri = ("%s/%s/%s%s"):format(root, FOLDERS[part], rest:gsub("%.", "/"), ending)
+    local uri = ("%s/rules/%s%s"):format(root, rest:gsub("%.", "/"), ending)
     local file = io.open(uris.decode(uri))
     if file then
       file:close()

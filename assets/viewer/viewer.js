@@ -1,4 +1,4 @@
-// Shows the data that engine/cli/viewer.lua gathered. All of it is set as text, never as markup.
+// Shows the data that lua/talus/cli/viewer.lua gathered. All of it is set as text, never as markup.
 "use strict";
 
 const ROW_HEIGHT = 26, EARLIER_CARDS = 3, STEPS_LOOKED_BACK = 200, MOST_ITEMS = 500;
