@@ -34,10 +34,10 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD 
 # As it closes, LuaJIT unloads a module and may then still run its finalizers, so ours stay loaded.
 AS_MODULE := -shared -Wl,-z,nodelete
 
-MODULE_C := $(filter-out engine/lua/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds dsl world lua)))
-OS_C := $(filter-out engine/os/crew.c,$(wildcard engine/os/*.c))
-LIBRARY_C := $(MODULE_C) $(OS_C) engine/lua/preload.c
-SIM_C := engine/os/crew.c $(wildcard engine/sim/*.c)
+MODULE_C := $(filter-out engine/binding/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds dsl world binding binding/*)))
+OS_C := $(filter-out engine/os/thread_pool.c,$(wildcard engine/os/*.c))
+LIBRARY_C := $(MODULE_C) $(OS_C) engine/binding/preload.c
+SIM_C := engine/os/thread_pool.c $(wildcard engine/sim/*.c)
 PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c)
 
 SIM_LUA := $(wildcard lua/talus/sim/*.lua)
@@ -132,12 +132,13 @@ bench: deps ## Measure speed and memory against their targets
 	@$(MAKE) $(QUIETLY) all luajit
 	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT) $(FIGURE)
 
-ALL_C := $(wildcard engine/*/*.c spec/*/*.c examples/*.c)
+ALL_C := $(wildcard engine/*/*.c engine/*/*/*.c spec/*/*.c examples/*.c)
+ALL_H := $(wildcard engine/*/*.h engine/*/*/*.h)
 ALL_LUA := lua rules game assets content spec tools
 
 lint: deps ## Run the linters, the formatters' checks and the type checker
 	@sh tools/deps.sh $(LINT_PACKAGES)
-	clang-format --dry-run --Werror $(ALL_C) $(wildcard engine/*/*.h)
+	clang-format --dry-run --Werror $(ALL_C) $(ALL_H)
 	stylua --check $(ALL_LUA)
 	luacheck --quiet $(ALL_LUA)
 	lua-language-server --check=. --checklevel=Warning --trust_all_plugins \
@@ -146,7 +147,7 @@ lint: deps ## Run the linters, the formatters' checks and the type checker
 	  $(LANGUAGE) $(WARNINGS) -Iengine/include $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(EDIT_CFLAGS)
 
 format: ## Format the C and the Lua
-	clang-format -i $(ALL_C) $(wildcard engine/*/*.h)
+	clang-format -i $(ALL_C) $(ALL_H)
 	stylua $(ALL_LUA)
 
 deps: ## Install the Debian packages that are missing; NO_INSTALL=1 only names them
@@ -226,4 +227,6 @@ $(eval $(call vm,luajit,LUAJIT_CFLAGS))
 
 include tools/package.mk tools/proofs.mk
 
--include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*/*.d)
+# The compiler writes these, so make must not look for a rule that does.
+%.d: ;
+-include $(wildcard $(BUILD)/objects/*/*.d $(BUILD)/objects/*/*/*/*.d $(BUILD)/objects/*/*/*/*/*.d)

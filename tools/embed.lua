@@ -1,4 +1,4 @@
--- Writes C that holds Lua modules, as a list for engine/lua/embedded.h.
+-- Writes C that holds Lua modules, as a list for engine/binding/embedded.h.
 -- Usage: lua embed.lua SYMBOL INSTALLED_PATH=FILE... > FILE.c
 local BYTES_PER_LINE = 24
 
@@ -12,7 +12,7 @@ local function read(path)
 end
 
 local entries = {}
-io.write '// Written by tools/embed.lua.\n#include "lua/embedded.h"\n'
+io.write '// Written by tools/embed.lua.\n#include "binding/embedded.h"\n'
 for i = 2, #arg do
   local installed, path = arg[i]:match "^(.-)=(.*)$"
   local source = read(path)

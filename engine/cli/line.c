@@ -12,7 +12,7 @@ static lua_State *volatile interruptible;
 
 static void stop(lua_State *L, lua_Debug *event) {
   (void)event;
-  talus_trial_stop(L, "interrupted");
+  talus_guard_stop(L, "interrupted");
 }
 
 static void on_interrupt(int number) {

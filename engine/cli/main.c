@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <uv.h>
 
+#include "binding/embedded.h"
 #include "cli/line.h"
 #include "cli/process.h"
-#include "lua/embedded.h"
 #include "os/descriptors.h"
 #include "sim/module.h"
 #include "sim/trial.h"

@@ -3,13 +3,13 @@
 #include <signal.h>
 #include <uv.h>
 
-#include "lua/compat.h"
+#include "binding/runtime/compat.h"
 
 #define CHILD_CLASS "talus child"
 
 enum { STREAMS = 3, SIGNALLED = 128 };
 
-// A loop of its own, as a lookout has.
+// A loop of its own, as a watcher has.
 typedef struct {
   uv_loop_t loop;
   uv_process_t process;

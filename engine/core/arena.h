@@ -1,6 +1,6 @@
 // An arena: many small things that are made together and freed together.
-#ifndef TALUS_ARENA_H
-#define TALUS_ARENA_H
+#ifndef TALUS_CORE_ARENA_H
+#define TALUS_CORE_ARENA_H
 
 #include "core/table.h"
 

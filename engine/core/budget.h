@@ -2,8 +2,8 @@
 //
 // Everything is counted in logical units, never in time or real allocations, so a limit is passed
 // at the same point on every machine. A passed limit stays passed until the budget is restarted.
-#ifndef TALUS_BUDGET_H
-#define TALUS_BUDGET_H
+#ifndef TALUS_CORE_BUDGET_H
+#define TALUS_CORE_BUDGET_H
 
 #include "core/heap.h"
 

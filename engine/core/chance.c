@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "core/digest.h"
+#include "core/notes.h"
 #include "core/number.h"
-#include "core/witness.h"
 
 static uint64_t split_mix(uint64_t *state) {
   uint64_t z = *state += UINT64_C(0x9E3779B97F4A7C15);
@@ -81,8 +81,8 @@ static bool take_forced_face(const talus_source *source, talus_value forced, int
 
 TALUS_COLD static bool note(const talus_source *source, const char *kind, double first,
                             talus_value second, talus_value third) {
-  return talus_witness_note(source->witness, kind,
-                            (const talus_value[]){talus_number(first), second, third}, 3);
+  return talus_notes_add(source->noting, kind,
+                         (const talus_value[]){talus_number(first), second, third}, 3);
 }
 
 bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int64_t *face) {
@@ -94,7 +94,7 @@ bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int6
   } else if (!take_forced_face(source, forced, low, high, face)) {
     return false;
   }
-  return !source->witness ||
+  return !source->noting ||
          note(source, "face", (double)low, talus_number((double)high), talus_number((double)*face));
 }
 
@@ -111,7 +111,7 @@ bool talus_draw_chance(const talus_source *source, double probability, bool *hap
   }
   *happened = forced.kind == TALUS_NIL ? talus_generator_fraction(source->generator) < probability
                                        : forced.kind == TALUS_TRUE;
-  return !source->witness ||
+  return !source->noting ||
          note(source, "chance", probability, talus_boolean(*happened), talus_nil());
 }
 
@@ -143,6 +143,6 @@ bool talus_draw_weighted(const talus_source *source, const double *weights, size
   if (weights[*index] <= 0)
     return talus_fail(error_of(source), TALUS_INVALID_FACE,
                       "the next forced face is %" PRId64 ", but that entry has no weight", face);
-  return !source->witness ||
+  return !source->noting ||
          note(source, "weighted", (double)count, talus_number((double)*index), talus_nil());
 }

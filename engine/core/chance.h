@@ -1,8 +1,8 @@
 // The generator, and the three kinds of draw that all chance in Talus goes through.
 //
 // The sequences are frozen: stored games depend on them.
-#ifndef TALUS_CHANCE_H
-#define TALUS_CHANCE_H
+#ifndef TALUS_CORE_CHANCE_H
+#define TALUS_CORE_CHANCE_H
 
 #include "core/budget.h"
 #include "core/notation.h"
@@ -50,7 +50,7 @@ typedef struct {
   // `*next_forced` up to `forced_end`. `next_forced` is NULL if there can be none.
   const talus_value *forced;
   uint32_t *next_forced, forced_end;
-  struct talus_store *witness; // If not NULL, it takes a note of each draw.
+  struct talus_store *noting; // If not NULL, it takes a note of each draw.
 } talus_source;
 
 // Each is one draw and one step. They return false, with `heap->error` set, past the step limit or

@@ -2,8 +2,8 @@
 //
 // It is a savepoint that outlives commits, so going back costs what the trial changed. The store is
 // at rest for all of these.
-#ifndef TALUS_CHECKPOINT_H
-#define TALUS_CHECKPOINT_H
+#ifndef TALUS_CORE_CHECKPOINT_H
+#define TALUS_CORE_CHECKPOINT_H
 
 #include "core/store.h"
 

@@ -2,8 +2,8 @@
 //
 // It is ordinary state, so it rolls back and hashes with the rest. Calls that return false have set
 // `heap->error`; roll back.
-#ifndef TALUS_CLOCK_H
-#define TALUS_CLOCK_H
+#ifndef TALUS_CORE_CLOCK_H
+#define TALUS_CORE_CLOCK_H
 
 #include "core/store.h"
 

@@ -58,7 +58,7 @@ bool talus_dice_source(talus_store *store, const talus_string *stream, talus_sou
                            .forced = store->forced.items,
                            .next_forced = stream ? NULL : &store->totals.next_forced,
                            .forced_end = store->totals.forced_end,
-                           .witness = store->notes ? store : NULL};
+                           .noting = store->notes ? store : NULL};
   return talus_journal_save_stream(store, number);
 }
 

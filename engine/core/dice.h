@@ -1,7 +1,7 @@
 // The dice of a store: its seed, its streams and its forced faces.
 // Calls that return false have set `heap->error`.
-#ifndef TALUS_DICE_H
-#define TALUS_DICE_H
+#ifndef TALUS_CORE_DICE_H
+#define TALUS_CORE_DICE_H
 
 #include "core/store.h"
 

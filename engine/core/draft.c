@@ -17,36 +17,36 @@ static bool check_move(talus_store *store, const talus_table *table, talus_value
   return talus_tree_check_fit(&store->budget, value, TALUS_MAX_DEPTH, table);
 }
 
-static bool has_guests(talus_value tree) {
+static bool has_aliases(talus_value tree) {
   for (uint32_t i = 0; tree.kind == TALUS_TABLE && i < tree.table->used; i++) {
     talus_entry entry = tree.table->entries[i];
     if (!talus_is_node(entry.value)) continue;
-    if (!talus_is_home(entry.value, tree.table, entry.key) || has_guests(entry.value)) return true;
+    if (!talus_is_home(entry.value, tree.table, entry.key) || has_aliases(entry.value)) return true;
   }
   return false;
 }
 
 // Takes the draft's own node out of a new table and writes it back, so that closing finds it in the
 // journal as it does any other move.
-static bool rewrite_guest(talus_store *store, talus_table *table, talus_entry guest) {
+static bool rewrite_alias(talus_store *store, talus_table *table, talus_entry alias) {
   talus_value taken = talus_nil();
-  talus_table_swap(store->heap, table, guest.key, &taken);
-  bool ok = talus_journal_set_field(store, table, guest.key, guest.value);
+  talus_table_swap(store->heap, table, alias.key, &taken);
+  bool ok = talus_journal_set_field(store, table, alias.key, alias.value);
   talus_release(store->heap, taken);
   return ok;
 }
 
 // In key order, since the first of a node's new places is the one that keeps it.
-static bool rewrite_guests(talus_store *store, const talus_table *destination, talus_value tree) {
+static bool rewrite_aliases(talus_store *store, const talus_table *destination, talus_value tree) {
   if (tree.kind != TALUS_TABLE) return true;
   talus_table_sort(store->heap, tree.table);
   for (uint32_t i = 0; i < tree.table->used; i++) {
     talus_entry entry = tree.table->entries[i];
     if (!talus_is_node(entry.value)) continue;
     bool ok = talus_is_home(entry.value, tree.table, entry.key)
-                  ? rewrite_guests(store, destination, entry.value)
+                  ? rewrite_aliases(store, destination, entry.value)
                   : check_move(store, destination, entry.value) &&
-                        rewrite_guest(store, tree.table, entry);
+                        rewrite_alias(store, tree.table, entry);
     if (!ok) {
       talus_error_prepend_key(&store->heap->error, entry.key);
       return false;
@@ -57,10 +57,10 @@ static bool rewrite_guests(talus_store *store, const talus_table *destination, t
 
 static bool write_new_tree(talus_store *store, talus_table *table, talus_key key,
                            talus_value tree) {
-  if (!has_guests(tree)) return talus_journal_set_field(store, table, key, tree);
+  if (!has_aliases(tree)) return talus_journal_set_field(store, table, key, tree);
   store->draft.touched_nodes = store->draft.changed_parents = true;
   size_t changes = store->journal.count;
-  if (rewrite_guests(store, table, tree) && talus_journal_set_field(store, table, key, tree))
+  if (rewrite_aliases(store, table, tree) && talus_journal_set_field(store, table, key, tree))
     return true;
   talus_journal_undo(store, changes);
   return false;

@@ -8,8 +8,8 @@
 // written, or for talus_draft_close from the state.
 //
 // draft.c writes, and rehome.c closes.
-#ifndef TALUS_DRAFT_H
-#define TALUS_DRAFT_H
+#ifndef TALUS_CORE_DRAFT_H
+#define TALUS_CORE_DRAFT_H
 
 #include "core/store.h"
 

@@ -2,8 +2,8 @@
 //
 // Undoing exchanges what they replaced with what they wrote, and so does redoing. Either costs what
 // was changed.
-#ifndef TALUS_EDIT_H
-#define TALUS_EDIT_H
+#ifndef TALUS_CORE_EDIT_H
+#define TALUS_CORE_EDIT_H
 
 #include "core/store.h"
 

@@ -1,7 +1,7 @@
 // How a call into the core fails: it fills a talus_error and returns false or NULL.
 // The core never jumps, prints or exits.
-#ifndef TALUS_ERROR_H
-#define TALUS_ERROR_H
+#ifndef TALUS_CORE_ERROR_H
+#define TALUS_CORE_ERROR_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,12 +11,12 @@
 // For what makes a message or is seldom done, so that it doesn't swell the frame of a recursion.
 #define TALUS_COLD __attribute__((cold, noinline))
 // For what is common, but would swell such a frame too.
-#define TALUS_APART __attribute__((noinline))
+#define TALUS_NOINLINE __attribute__((noinline))
 #define TALUS_INLINE __attribute__((always_inline)) static inline
 #else
 #define TALUS_PRINTF(string, first)
 #define TALUS_COLD
-#define TALUS_APART
+#define TALUS_NOINLINE
 #define TALUS_INLINE static inline
 #endif
 

@@ -1,6 +1,6 @@
 // A grid: a dense rectangle of scalars, row by row.
-#ifndef TALUS_GRID_H
-#define TALUS_GRID_H
+#ifndef TALUS_CORE_GRID_H
+#define TALUS_CORE_GRID_H
 
 #include "core/hash_cache.h"
 #include "core/value.h"

@@ -1,6 +1,6 @@
 // "Did you mean ...?": finding the known name that is nearest to a misspelt one.
-#ifndef TALUS_GUESS_H
-#define TALUS_GUESS_H
+#ifndef TALUS_CORE_GUESS_H
+#define TALUS_CORE_GUESS_H
 
 #include "core/table.h"
 

@@ -1,6 +1,6 @@
 // Digests that depend on values alone: not on history, addresses, byte order or the Lua VM.
-#ifndef TALUS_HASH_H
-#define TALUS_HASH_H
+#ifndef TALUS_CORE_HASH_H
+#define TALUS_CORE_HASH_H
 
 #include "core/hash_cache.h"
 #include "core/store.h"

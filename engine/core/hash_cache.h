@@ -6,8 +6,8 @@
 // on up to the root. The next hash adds the terms of the pending keys back.
 //
 // An entry can be dropped at any time, so nothing here fails: without memory, hashing is only slow.
-#ifndef TALUS_HASH_CACHE_H
-#define TALUS_HASH_CACHE_H
+#ifndef TALUS_CORE_HASH_CACHE_H
+#define TALUS_CORE_HASH_CACHE_H
 
 #include "core/value.h"
 

@@ -2,8 +2,8 @@
 //
 // One heap serves every store of one thread, so a string is the same pointer in all of them and
 // keys compare by address.
-#ifndef TALUS_HEAP_H
-#define TALUS_HEAP_H
+#ifndef TALUS_CORE_HEAP_H
+#define TALUS_CORE_HEAP_H
 
 #include <stdint.h>
 

@@ -63,7 +63,7 @@ void talus_history_add(talus_store *store, const talus_savepoint *start) {
   trim(store);
 }
 
-bool talus_history_travel(talus_store *store, bool is_forward, bool *has_moved) {
+bool talus_history_step(talus_store *store, bool is_forward, bool *has_moved) {
   talus_history *history = &store->history;
   *has_moved = history->next != (is_forward ? history->edits.count : history->first);
   if (!*has_moved) return true;

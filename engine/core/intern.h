@@ -1,6 +1,6 @@
 // Immutable strings of any bytes, counted and interned: equal strings are one pointer.
-#ifndef TALUS_INTERN_H
-#define TALUS_INTERN_H
+#ifndef TALUS_CORE_INTERN_H
+#define TALUS_CORE_INTERN_H
 
 #include "core/heap.h"
 

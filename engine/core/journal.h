@@ -2,8 +2,8 @@
 //
 // Every change to a table, a grid, the log or a stream is made here, so rollback and the reset
 // between trials are one mechanism, and cost what was changed.
-#ifndef TALUS_JOURNAL_H
-#define TALUS_JOURNAL_H
+#ifndef TALUS_CORE_JOURNAL_H
+#define TALUS_CORE_JOURNAL_H
 
 #include "core/store.h"
 

@@ -1,6 +1,6 @@
 // The message log: the latest templates with their data. Text is made only when it is read.
-#ifndef TALUS_LOG_H
-#define TALUS_LOG_H
+#ifndef TALUS_CORE_LOG_H
+#define TALUS_CORE_LOG_H
 
 #include "core/clock.h"
 #include "core/text.h"

@@ -1,6 +1,6 @@
 // Dice notation, parsed once into a flat program that roll.h runs.
-#ifndef TALUS_NOTATION_H
-#define TALUS_NOTATION_H
+#ifndef TALUS_CORE_NOTATION_H
+#define TALUS_CORE_NOTATION_H
 
 #include "core/heap.h"
 

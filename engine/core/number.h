@@ -1,7 +1,7 @@
 // The one number formatter, and its reader. The Lua VMs print numbers differently, and printf and
 // strtod follow the locale.
-#ifndef TALUS_NUMBER_H
-#define TALUS_NUMBER_H
+#ifndef TALUS_CORE_NUMBER_H
+#define TALUS_CORE_NUMBER_H
 
 #include <stddef.h>
 

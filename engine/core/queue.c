@@ -26,8 +26,8 @@ bool talus_queue_add_event(talus_store *store, talus_value name, talus_value dat
   return true;
 }
 
-void talus_queue_forgive(talus_store *store, size_t count) {
-  for (size_t i = count; i < store->jobs.count; i++) store->jobs.items[i].is_forgiven = true;
+void talus_queue_mark_recoverable(talus_store *store, size_t count) {
+  for (size_t i = count; i < store->jobs.count; i++) store->jobs.items[i].is_recoverable = true;
 }
 
 void talus_queue_truncate(talus_store *store, size_t jobs, size_t events) {

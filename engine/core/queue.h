@@ -2,8 +2,8 @@
 //
 // Both only grow until the transaction ends, so a rollback is a truncation, and a job can always
 // name the jobs that led to it.
-#ifndef TALUS_QUEUE_H
-#define TALUS_QUEUE_H
+#ifndef TALUS_CORE_QUEUE_H
+#define TALUS_CORE_QUEUE_H
 
 #include "core/store.h"
 
@@ -17,7 +17,7 @@ typedef enum {
 // Jobs are numbered from 1. The host keeps any code that belongs to a job under its number.
 struct talus_job {
   talus_job_kind kind;
-  bool is_forgiven;    // Its failure need not fail the transaction.
+  bool is_recoverable; // Its failure need not fail the transaction.
   size_t cause;        // The job that queued it, or 0.
   talus_value name;    // The action's type or the event's name; nil for a bare function.
   talus_value payload; // The action, or the event's data.
@@ -48,7 +48,7 @@ static inline talus_job talus_queue_job(const talus_store *store, size_t number)
 }
 
 // Forgives all but the first `count` jobs.
-void talus_queue_forgive(talus_store *store, size_t count);
+void talus_queue_mark_recoverable(talus_store *store, size_t count);
 
 void talus_queue_truncate(talus_store *store, size_t jobs, size_t events);
 

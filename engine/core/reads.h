@@ -4,8 +4,8 @@
 // Reads are checked by value, so a write that is rolled back, or one to another key of the same
 // table, costs the selector nothing. A selector that calls another shares that one's reads and does
 // not copy them, so a chain of selectors takes memory and time in proportion to its length.
-#ifndef TALUS_READS_H
-#define TALUS_READS_H
+#ifndef TALUS_CORE_READS_H
+#define TALUS_CORE_READS_H
 
 #include "core/value.h"
 

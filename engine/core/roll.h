@@ -1,6 +1,6 @@
 // Rolling parsed notation.
-#ifndef TALUS_ROLL_H
-#define TALUS_ROLL_H
+#ifndef TALUS_CORE_ROLL_H
+#define TALUS_CORE_ROLL_H
 
 #include "core/chance.h"
 #include "core/notation.h"

@@ -3,8 +3,8 @@
 // A double can't hold 0.7, so 90 times 0.7 gives 62.99999999999999, and rounding that down would
 // give 62. These take a result that is within such an error of a round number as that number.
 // `scale` is the size of the numbers that the result was worked out from.
-#ifndef TALUS_ROUNDING_H
-#define TALUS_ROUNDING_H
+#ifndef TALUS_CORE_ROUNDING_H
+#define TALUS_CORE_ROUNDING_H
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // A snapshot: a store's `state`, `dice` and `log` as values. docs/saves.md has their form.
 //
 // No draft is open. Calls that return false have set `heap->error`.
-#ifndef TALUS_SNAPSHOT_H
-#define TALUS_SNAPSHOT_H
+#ifndef TALUS_CORE_SNAPSHOT_H
+#define TALUS_CORE_SNAPSHOT_H
 
 #include "core/store.h"
 

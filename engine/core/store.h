@@ -2,9 +2,9 @@
 //
 // It knows nothing of actions or reducers; the binding drives it. Its parts are worked on through
 // journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h, edit.h, history.h, snapshot.h,
-// checkpoint.h and witness.h.
-#ifndef TALUS_STORE_H
-#define TALUS_STORE_H
+// checkpoint.h and noting.h.
+#ifndef TALUS_CORE_STORE_H
+#define TALUS_CORE_STORE_H
 
 #include "core/chance.h"
 #include "core/tree.h"
@@ -91,7 +91,7 @@ typedef struct talus_store {
   talus_table *transient;
 
   talus_history history;
-  talus_table *notes; // See witness.h. NULL unless a tool is watching.
+  talus_table *notes; // See noting.h. NULL unless a tool is watching.
 
   bool has_checkpoint, is_in_trial;
   talus_savepoint checkpoint;

@@ -2,8 +2,8 @@
 //
 // Writes cost the same at any size. Only talus_table_shrink lowers the capacity, so until then
 // putting back what a table once held can't fail, and neither can a rollback.
-#ifndef TALUS_TABLE_H
-#define TALUS_TABLE_H
+#ifndef TALUS_CORE_TABLE_H
+#define TALUS_CORE_TABLE_H
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 // Building and inspecting text, the same in every locale.
-#ifndef TALUS_TEXT_H
-#define TALUS_TEXT_H
+#ifndef TALUS_CORE_TEXT_H
+#define TALUS_CORE_TEXT_H
 
 #include "core/intern.h"
 

@@ -1,6 +1,6 @@
 // Whole trees of values: their weight, their depth, their paths and copies of them.
-#ifndef TALUS_TREE_H
-#define TALUS_TREE_H
+#ifndef TALUS_CORE_TREE_H
+#define TALUS_CORE_TREE_H
 
 #include "core/budget.h"
 #include "core/grid.h"

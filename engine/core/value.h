@@ -2,8 +2,8 @@
 //
 // Strings and nodes are counted. Unless a comment says otherwise, an argument is borrowed and so
 // is a result. The numbers in values are finite, within 2^53 of zero, and never negative zero.
-#ifndef TALUS_VALUE_H
-#define TALUS_VALUE_H
+#ifndef TALUS_CORE_VALUE_H
+#define TALUS_CORE_VALUE_H
 
 #include "core/intern.h"
 

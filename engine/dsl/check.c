@@ -47,13 +47,13 @@ void talus_check_refuse(talus_checker *checker, const talus_type *type, const ta
 bool talus_check_knows(const talus_checker *checker, const talus_section *section,
                        const talus_string *id) {
   if (!checker->knows_every_id) return true;
-  const talus_shelf *shelf = &checker->shelves[section->number];
-  return shelf->is_unreadable || talus_shelf_find(shelf, id);
+  const talus_pack_section *contents = &checker->sections[section->number];
+  return contents->is_unreadable || talus_section_find(contents, id);
 }
 
 talus_hint talus_check_guess_id(talus_checker *checker, const talus_section *section,
                                 const talus_string *id) {
-  talus_table *known = checker->shelves[section->number].numbers;
+  talus_table *known = checker->sections[section->number].numbers;
   if (!known->count) return talus_hint_of("define it in %s, which is empty", section->name->bytes);
   return talus_faults_guess(checker->faults, id, known);
 }
@@ -63,8 +63,10 @@ static const talus_string *id_of(const talus_checker *checker, const talus_json 
   return id && id->kind == TALUS_JSON_STRING ? id->string : NULL;
 }
 
-// The caller owns the set; NULL once the faults are halted. A repeat is reported if `complains`.
-static talus_table *gather_ids(talus_checker *checker, const talus_json *list, bool complains) {
+// The caller owns the set; NULL once the faults are halted. A repeat is reported if
+// `reports_repeats`.
+static talus_table *gather_ids(talus_checker *checker, const talus_json *list,
+                               bool reports_repeats) {
   talus_heap *heap = checker->faults->budget.heap;
   talus_table *ids = talus_table_new(heap, 0);
   if (!ids) {
@@ -74,7 +76,7 @@ static talus_table *gather_ids(talus_checker *checker, const talus_json *list, b
   TALUS_JSON_EACH (item, list) {
     const talus_string *id = id_of(checker, item);
     if (!id) continue;
-    if (complains && talus_table_field(ids, id).kind) {
+    if (reports_repeats && talus_table_field(ids, id).kind) {
       talus_faults_add(checker->faults, talus_at_value(item), "", "the id %s is repeated",
                        talus_quote(id).text);
     }
@@ -138,7 +140,7 @@ bool talus_check_fields(talus_checker *checker, const talus_type *record, const 
                         const talus_json *found[TALUS_MOST_FIELDS]) {
   if (!talus_json_is(node, TALUS_JSON_OBJECT)) {
     talus_check_refuse(checker, record, node);
-    if (checker->shelves && !checker->entry && checker->arena) checker->knows_every_id = false;
+    if (checker->sections && !checker->entry && checker->arena) checker->knows_every_id = false;
     return false;
   }
   for (uint32_t i = 0; i < record->field_count; i++) found[i] = NULL;
@@ -187,8 +189,7 @@ static void check_map(talus_checker *checker, const talus_type *type, const talu
   }
 }
 
-static void put_off_section(talus_checker *checker, const talus_type *type,
-                            const talus_json *node) {
+static void defer_section(talus_checker *checker, const talus_type *type, const talus_json *node) {
   if (talus_faults_require(checker->faults,
                            talus_vector_reserve(checker->arena->heap, &checker->unchecked, 1))) {
     checker->unchecked.items[checker->unchecked.count++] = (talus_unchecked){type->section, node};
@@ -230,7 +231,7 @@ void talus_check(talus_checker *checker, const talus_type *type, const talus_jso
   } else if (!has_right_form(type, node)) {
     talus_check_refuse(checker, type, node);
     if (type->kind == TALUS_TYPE_SECTION)
-      checker->shelves[type->section->number].is_unreadable = true;
+      checker->sections[type->section->number].is_unreadable = true;
   } else if (type->kind == TALUS_TYPE_ID) {
     talus_check_id(checker, type, talus_at_value(node), node->string);
   } else if (type->kind == TALUS_TYPE_LIST) {
@@ -238,6 +239,6 @@ void talus_check(talus_checker *checker, const talus_type *type, const talus_jso
   } else if (type->kind == TALUS_TYPE_MAP) {
     check_map(checker, type, node);
   } else if (type->kind == TALUS_TYPE_SECTION) {
-    put_off_section(checker, type, node);
+    defer_section(checker, type, node);
   }
 }

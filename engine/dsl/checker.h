@@ -1,6 +1,6 @@
 // What the files that check and compile share:
 //
-//   pack.c             shelves a pack's entries, and then has each checked
+//   pack.c             sections a pack's entries, and then has each checked
 //   check.c            checks data against its type, and keeps the checker's memory
 //   compile.c          compiles expressions and predicates
 //   compile_effects.c  compiles effects and rules
@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
   const talus_dialect *dialect;
   talus_faults *faults;
-  talus_arena *arena;   // For programs.
-  talus_shelf *shelves; // NULL outside a pack.
-  bool knows_every_id;  // False if a file could not be read, so that an id may be in there.
+  talus_arena *arena;           // For programs.
+  talus_pack_section *sections; // NULL outside a pack.
+  bool knows_every_id;          // False if a file could not be read, so that an id may be in there.
   const talus_json *entry;
   TALUS_VECTOR(talus_unchecked) unchecked; // Sections, until all have been shelved.
   // Content repeats a few paths and notations, so each is parsed once.

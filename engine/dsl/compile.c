@@ -57,8 +57,8 @@ static talus_guess guess_operator(const talus_compiler *c, const talus_string *n
 }
 
 // Reports the member, and returns the operator that was meant, if that is clear.
-static talus_form_code mend_operator(talus_compiler *c, const talus_json *member,
-                                     bool wants_predicate) {
+static talus_form_code correct_operator(talus_compiler *c, const talus_json *member,
+                                        bool wants_predicate) {
   talus_form_code code = operator_named(c, member->key);
   talus_guess guess = guess_operator(c, member->key, wants_predicate);
   talus_hint hint = talus_guess_hint(&guess);
@@ -234,7 +234,7 @@ static void compile_operator(talus_compiler *c, const talus_json *object, talus_
   const talus_json *member = find_operator(c, object);
   talus_form_code code = operator_named(c, member->key);
   if (!code || is_predicate(code) != wants_predicate)
-    code = mend_operator(c, member, wants_predicate);
+    code = correct_operator(c, member, wants_predicate);
   if (!code) return;
   const talus_operator *op = &talus_operators[code];
   bool gives_number =

@@ -65,7 +65,7 @@ static walk onward(walk w) {
   return w;
 }
 
-static void complain(walk w, bool is_warning, talus_hint hint, const char *noun) {
+static void add_fault(walk w, bool is_warning, talus_hint hint, const char *noun) {
   talus_spot spot = talus_at_value(w.node);
   talus_faults_add(
       w.compiler->checker->faults, is_warning ? talus_as_warning(spot) : spot, hint.text,
@@ -76,7 +76,7 @@ static void complain(walk w, bool is_warning, talus_hint hint, const char *noun)
 static bool has_id(walk w, const talus_shape *shape) {
   const talus_checker *checker = w.compiler->checker;
   return talus_check_knows(checker, shape->section, w.step->text) ||
-         (shape->is_optional && !checker->shelves[shape->section->number].entries.count);
+         (shape->is_optional && !checker->sections[shape->section->number].entries.count);
 }
 
 // The first step that the shape has no place for, or the end.
@@ -106,14 +106,14 @@ static talus_sort check_shape(walk w, const talus_shape *shape) {
     return shape->is_number && is_at_leaf ? TALUS_SORT_NUMBER : TALUS_SORT_ANY;
   }
   if (misfit.step == w.step && shape->section) {
-    complain(w, false, talus_check_guess_id(w.compiler->checker, shape->section, w.step->text),
-             shape->section->noun->bytes);
+    add_fault(w, false, talus_check_guess_id(w.compiler->checker, shape->section, w.step->text),
+              shape->section->noun->bytes);
   } else {
     talus_guess guess = talus_guess_start(misfit.step->text);
     talus_guess_try_items(&guess, shape->fields);
     talus_hint hint = talus_guess_hint(&guess);
     if (!guess.tried) hint = talus_hint_of("it ends at %s", talus_quote(misfit.step[-1].text).text);
-    complain(misfit, false, hint, "field");
+    add_fault(misfit, false, hint, "field");
   }
   return TALUS_SORT_ANY;
 }
@@ -135,7 +135,7 @@ static const talus_string *member_holding(walk w) {
     talus_entry entry = members->numbers->entries[i];
     const talus_shape *shape = &members->list[(size_t)entry.value.number];
     if ((!first || shape < first) && shape->section &&
-        talus_shelf_find(&checker->shelves[shape->section->number], w.step->text)) {
+        talus_section_find(&checker->sections[shape->section->number], w.step->text)) {
       first = shape;
       name = talus_key_string(entry.key);
     }
@@ -154,7 +154,7 @@ static void check_unknown_member(walk w) {
       holder ? talus_hint_of("did you mean \"%s.%s\"?", holder->bytes,
                              talus_excerpt_of(w.step->text->bytes, w.step->text->length).text)
              : talus_guess_hint(&guess);
-  complain(w, !holder && !is_slip, hint, "entity field");
+  add_fault(w, !holder && !is_slip, hint, "entity field");
 }
 
 static talus_sort check_entity(walk w) {
@@ -171,8 +171,8 @@ static talus_sort check_sort(walk w, talus_sort sort) {
   if (sort == TALUS_SORT_ENTITY) return check_entity(w);
   if (sort != TALUS_SORT_PARTY) return TALUS_SORT_ANY;
   if (w.step->position) return check_entity(onward(w));
-  complain(w, false, talus_hint_of("the party is a list, so read party.0, or use \"forEach\""),
-           "field");
+  add_fault(w, false, talus_hint_of("the party is a list, so read party.0, or use \"forEach\""),
+            "field");
   return TALUS_SORT_ANY;
 }
 
@@ -182,10 +182,10 @@ static void check_unknown_root(walk w) {
   if (talus_name_is_creature(w.step->name)) {
     bool has_actor = talus_table_has_item(c->program->type->binds,
                                           talus_string_value(dialect->words[TALUS_WORD_ACTOR]));
-    complain(w, true,
-             talus_hint_of("%s", has_actor ? "here the bearer or owner is \"actor\""
-                                           : "no entity is bound here"),
-             "binding");
+    add_fault(w, true,
+              talus_hint_of("%s", has_actor ? "here the bearer or owner is \"actor\""
+                                            : "no entity is bound here"),
+              "binding");
     return;
   }
   talus_guess guess = talus_guess_start(w.step->text);
@@ -207,7 +207,7 @@ static void check_unknown_root(walk w) {
       is_slip = talus_shapes_find(&dialect->members, rest.step->text);
     if (name == TALUS_NAME_PARTY) is_slip = rest.step->position;
   }
-  complain(w, !is_slip, talus_guess_hint(&guess), "root or binding");
+  add_fault(w, !is_slip, talus_guess_hint(&guess), "root or binding");
 }
 
 static talus_sort check(walk w, const talus_path *path) {
@@ -236,7 +236,7 @@ bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *f
   const talus_table *binds = c->program->type->binds;
   c->program->reads_world |= !path || !binds || talus_name_is_creature(path->steps[0].name) ||
                              !talus_table_has_item(binds, talus_string_value(path->steps[0].text));
-  if (path && c->checker->shelves)
+  if (path && c->checker->sections)
     form->sort = check((walk){c, node, path->steps, path->steps + path->count}, path);
   return path;
 }

@@ -70,7 +70,7 @@ static bool add_built_in(talus_evaluation *ev, const talus_form *form) {
   return true;
 }
 
-TALUS_APART static bool add_custom(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool add_custom(talus_evaluation *ev, const talus_form *form) {
   talus_table *arguments = talus_scratch_table(ev);
   for (uint32_t i = 0; arguments && i < form->count; i++) {
     talus_key name = talus_string_key(form->effect->record.fields[i].name);
@@ -78,7 +78,7 @@ TALUS_APART static bool add_custom(talus_evaluation *ev, const talus_form *form)
     if (!evaluate_field(ev, form, i, &value) || !talus_scratch_put(ev, arguments, name, value))
       return false;
   }
-  return arguments && ev->surroundings->expand(ev, form, arguments);
+  return arguments && ev->environment->expand(ev, form, arguments);
 }
 
 // The last of the form's operands, with these bindings and those that they lead to.
@@ -96,7 +96,7 @@ static talus_binding bind_index(const talus_evaluation *ev, const talus_form *fo
                          {TALUS_ROLE_DATA, talus_number(0)}};
 }
 
-TALUS_APART static bool run_repeat(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool run_repeat(talus_evaluation *ev, const talus_form *form) {
   talus_value times;
   if (!evaluate_field(ev, form, TALUS_REPEAT_TIMES, &times)) return false;
   bool is_cut_short = times.number > TALUS_MOST_REPEATS;
@@ -110,7 +110,7 @@ TALUS_APART static bool run_repeat(talus_evaluation *ev, const talus_form *form)
              ev, &(talus_intent){TALUS_INTENT_CUT_SHORT, form->effect, form->source, {times}});
 }
 
-TALUS_APART static bool run_for_each(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool run_for_each(talus_evaluation *ev, const talus_form *form) {
   const talus_form *operand = &form->operands[TALUS_EACH_IN];
   const talus_type *field = &form->effect->record.fields[TALUS_EACH_IN];
   talus_cursor list;
@@ -132,7 +132,7 @@ TALUS_APART static bool run_for_each(talus_evaluation *ev, const talus_form *for
   return true;
 }
 
-TALUS_APART static bool run_let(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool run_let(talus_evaluation *ev, const talus_form *form) {
   talus_binding binding = {.outer = ev->scope.innermost,
                            .name = form->operands[TALUS_LET_NAME].source->string};
   return talus_dsl_locate(ev, &form->operands[TALUS_LET_VALUE], &binding.cursor) &&
@@ -158,7 +158,7 @@ static bool run_block(talus_evaluation *ev, const talus_form *block) {
   for (uint32_t i = 0; i < block->count; i++) {
     const talus_form *form = &block->operands[i];
     if (!talus_budget_step(ev->budget, 1) || !run_effect(ev, form))
-      return talus_dsl_blame(ev, form->source);
+      return talus_dsl_locate_error(ev, form->source);
   }
   return true;
 }
@@ -183,7 +183,7 @@ TALUS_COLD static bool refuse_depth(talus_evaluation *ev, const talus_program *p
                   "more than %d levels of depth in programs that wait for each other; nest them "
                   "less, or let fewer formulas read each other",
                   TALUS_MAX_EVALUATION_DEPTH);
-  return talus_dsl_blame(ev, program->source);
+  return talus_dsl_locate_error(ev, program->source);
 }
 
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program,
@@ -206,9 +206,9 @@ static const talus_effect *find_op(talus_evaluation *ev, const talus_dialect *di
     if (dialect->effects[i].kind == TALUS_EFFECT_BUILT_IN)
       talus_guess_try(&guess, dialect->effects[i].record.name);
   }
-  talus_dsl_complain(ev, NULL, talus_guess_hint(&guess).text,
-                     "an intent's op must be a built-in effect or \"dispatch\", not %s",
-                     talus_json_quote_value(op).text);
+  talus_dsl_set_error(ev, NULL, talus_guess_hint(&guess).text,
+                      "an intent's op must be a built-in effect or \"dispatch\", not %s",
+                      talus_json_quote_value(op).text);
   return NULL;
 }
 

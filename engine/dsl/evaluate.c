@@ -90,7 +90,7 @@ TALUS_COLD static bool refuse_bounds(talus_evaluation *ev, const talus_form *for
                         talus_numeral_of(low).text, talus_numeral_of(high).text);
 }
 
-TALUS_APART static bool clamp(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_NOINLINE static bool clamp(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   double a, low, high;
   if (!number_operand(ev, form, 0, &a) || !number_operand(ev, form, 1, &low) ||
       !number_operand(ev, form, 2, &high)) {
@@ -117,7 +117,7 @@ static bool roll_parsed(talus_evaluation *ev, const talus_notation *notation, ta
   return true;
 }
 
-TALUS_APART static bool roll(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_NOINLINE static bool roll(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   if (!form->count) return roll_parsed(ev, form->notation, value);
   talus_value text;
   talus_notation notation;
@@ -160,7 +160,8 @@ static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t posi
          talus_buffer_add(ev->heap, text, part.string->bytes, part.string->length);
 }
 
-TALUS_APART static bool concat(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_NOINLINE static bool concat(talus_evaluation *ev, const talus_form *form,
+                                  talus_value *value) {
   talus_buffer text = {0};
   bool ok = true;
   for (uint32_t i = 0; ok && i < form->count; i++) ok = add_part(ev, form, i, &text);
@@ -184,7 +185,8 @@ static bool locate_operand(talus_evaluation *ev, const talus_form *form, talus_v
   return talus_dsl_value_at(ev, cursor, value);
 }
 
-TALUS_APART static bool length(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
+                                  talus_value *value) {
   talus_value of;
   if (!locate_operand(ev, form, &of)) return false;
   if (is_list(ev, of)) {
@@ -201,7 +203,8 @@ TALUS_APART static bool length(talus_evaluation *ev, const talus_form *form, tal
   return true;
 }
 
-TALUS_APART static bool gather(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_NOINLINE static bool gather(talus_evaluation *ev, const talus_form *form,
+                                  talus_value *value) {
   talus_table *table = talus_scratch_table(ev);
   if (!table) return false;
   bool is_object = form->code == TALUS_FORM_OBJECT;
@@ -305,10 +308,11 @@ static bool decide(talus_evaluation *ev, const talus_form *form, bool *holds) {
 
 bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *holds) {
   return (talus_budget_step(ev->budget, 1) && decide(ev, predicate, holds)) ||
-         talus_dsl_blame(ev, predicate->source);
+         talus_dsl_locate_error(ev, predicate->source);
 }
 
-TALUS_APART static bool choose(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_NOINLINE static bool choose(talus_evaluation *ev, const talus_form *form,
+                                  talus_value *value) {
   bool holds;
   return talus_dsl_holds(ev, form->operands, &holds) &&
          talus_dsl_evaluate(ev, &form->operands[holds ? 1 : 2], value);
@@ -329,5 +333,5 @@ static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *v
 
 bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   return (talus_budget_step(ev->budget, 1) && operate(ev, form, value)) ||
-         talus_dsl_blame(ev, form->source);
+         talus_dsl_locate_error(ev, form->source);
 }

@@ -23,7 +23,7 @@ typedef struct talus_evaluation talus_evaluation;
 typedef enum {
   TALUS_ROLE_DATA,   // The value itself; nil if there is none.
   TALUS_ROLE_PARTY,  // A list of ids, each of which reads as an entity.
-  TALUS_ROLE_ENTITY, // An id. From here on, only the surroundings can look inside.
+  TALUS_ROLE_ENTITY, // An id. From here on, only the environment can look inside.
   TALUS_ROLE_WORLD,
   TALUS_ROLE_MOD, // These three of the entity with that id.
   TALUS_ROLE_MAX,
@@ -60,7 +60,7 @@ typedef struct {
   talus_table *(*names)(talus_evaluation *ev, talus_role role);
   // Adds the intents of a custom effect.
   bool (*expand)(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
-} talus_surroundings;
+} talus_environment;
 
 typedef enum {
   TALUS_INTENT_EFFECT,
@@ -98,7 +98,7 @@ struct talus_evaluation {
   talus_heap *heap;
   talus_budget *budget;
   talus_scratch *scratch;
-  const talus_surroundings *surroundings;
+  const talus_environment *environment;
   talus_store *dice;   // NULL where there is no rolling,
   const char *no_dice; // and then this says why.
   talus_reads *reads;  // Of a running selector; or NULL.
@@ -145,13 +145,13 @@ static inline bool talus_scratch_add_intent(talus_evaluation *ev, const talus_in
 }
 
 // With no node, the hint joins the message.
-void talus_dsl_complain(talus_evaluation *ev, const talus_json *node, const char *hint,
-                        const char *format, ...) TALUS_PRINTF(4, 5);
-#define talus_dsl_fail(...) (talus_dsl_complain(__VA_ARGS__), false)
+void talus_dsl_set_error(talus_evaluation *ev, const talus_json *node, const char *hint,
+                         const char *format, ...) TALUS_PRINTF(4, 5);
+#define talus_dsl_fail(...) (talus_dsl_set_error(__VA_ARGS__), false)
 
 // For an error of the core's. Always false.
-static inline bool talus_dsl_blame(talus_evaluation *ev, const talus_json *node) {
-  talus_json_blame(&ev->heap->error, node, "");
+static inline bool talus_dsl_locate_error(talus_evaluation *ev, const talus_json *node) {
+  talus_json_locate_error(&ev->heap->error, node, "");
   return false;
 }
 

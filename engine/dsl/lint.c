@@ -53,7 +53,7 @@ static void lint_comparison(talus_compiler *c, const talus_form *form) {
 void talus_lint_operator(talus_compiler *c, const talus_form *form) {
   const talus_operator *op = &talus_operators[form->code];
   const talus_form *operands = form->operands;
-  if (!c->checker->shelves || form->count < op->least) return;
+  if (!c->checker->sections || form->count < op->least) return;
   for (uint32_t i = 0; op->takes == TALUS_TAKES_NUMBERS && i < form->count; i++)
     lint_number(c, form, &operands[i]);
   if (form->code >= TALUS_FORM_EQ && form->code <= TALUS_FORM_LTE) lint_comparison(c, form);
@@ -91,7 +91,7 @@ static void lint_entity(talus_compiler *c, const talus_form *form) {
 }
 
 void talus_lint_result(talus_compiler *c, const talus_type *type, const talus_form *form) {
-  if (!c->checker->shelves) return;
+  if (!c->checker->sections) return;
   if (type->kind == TALUS_TYPE_ENTITY) lint_entity(c, form);
   for (uint32_t i = first_branch(form); i < form->count; i++) {
     const talus_form *branch = &form->operands[i];

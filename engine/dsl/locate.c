@@ -36,8 +36,8 @@ const talus_json *talus_pack_locate(const talus_pack *pack, const char *path) {
   if (section) {
     bool is_setting = section->type.kind != TALUS_TYPE_RECORD;
     node =
-        talus_shelf_find(&pack->shelves[section->number],
-                         is_setting ? section->key : take_name(pack, &path, strcspn(path, ".[")));
+        talus_section_find(&pack->sections[section->number],
+                           is_setting ? section->key : take_name(pack, &path, strcspn(path, ".[")));
   }
   if (!node) return talus_document_root(pack->files.items[0].document);
   for (const talus_json *child; *path && (child = take_step(pack, node, &path));) node = child;

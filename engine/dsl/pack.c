@@ -15,8 +15,8 @@ talus_pack *talus_pack_new(talus_heap *heap, talus_dialect *dialect) {
 void talus_pack_release(talus_pack *pack) {
   if (--pack->references) return;
   talus_heap *heap = pack->arena.heap;
-  for (uint32_t i = 0; pack->shelves && i < pack->dialect->section_count; i++)
-    talus_vector_free(heap, &pack->shelves[i].entries);
+  for (uint32_t i = 0; pack->sections && i < pack->dialect->section_count; i++)
+    talus_vector_free(heap, &pack->sections[i].entries);
   for (size_t i = 0; i < pack->files.count; i++) talus_document_free(pack->files.items[i].document);
   talus_vector_free(heap, &pack->files);
   talus_faults_free(&pack->faults);
@@ -58,8 +58,8 @@ static size_t layer_of(const talus_pack *pack, const talus_json *node) {
   return pack->files.items[talus_json_document(node)->rank].layer;
 }
 
-static void complain_of_repeat(talus_pack *pack, const talus_section *section, const talus_json *id,
-                               const talus_json *first) {
+static void report_repeat(talus_pack *pack, const talus_section *section, const talus_json *id,
+                          const talus_json *first) {
   talus_document *document = talus_json_document(first);
   talus_place place = talus_document_place(document, first->offset);
   talus_excerpt file = talus_excerpt_of(document->name->bytes, document->name->length);
@@ -76,32 +76,32 @@ static void complain_of_repeat(talus_pack *pack, const talus_section *section, c
 }
 
 // `named_by` is the entry's id, or a setting itself.
-static void shelve(talus_pack *pack, const talus_section *section, talus_shelved entry,
-                   const talus_json *named_by) {
+static void add_entry(talus_pack *pack, const talus_section *section, talus_pack_entry entry,
+                      const talus_json *named_by) {
   talus_heap *heap = pack->arena.heap;
-  talus_shelf *shelf = &pack->shelves[section->number];
-  talus_value number = talus_table_field(shelf->numbers, entry.id);
+  talus_pack_section *contents = &pack->sections[section->number];
+  talus_value number = talus_table_field(contents->numbers, entry.id);
   if (number.kind) {
-    talus_shelved *earlier = &shelf->entries.items[(size_t)number.number];
+    talus_pack_entry *earlier = &contents->entries.items[(size_t)number.number];
     if (layer_of(pack, earlier->node) == layer_of(pack, entry.node)) {
-      complain_of_repeat(pack, section, named_by, earlier->node);
+      report_repeat(pack, section, named_by, earlier->node);
     } else {
       *earlier = entry;
     }
   } else if (talus_faults_require(
                  &pack->faults,
-                 talus_vector_reserve(heap, &shelf->entries, 1) &&
-                     talus_table_put(heap, shelf->numbers, talus_string_key(entry.id),
-                                     talus_number((double)shelf->entries.count)))) {
-    shelf->entries.items[shelf->entries.count++] = entry;
+                 talus_vector_reserve(heap, &contents->entries, 1) &&
+                     talus_table_put(heap, contents->numbers, talus_string_key(entry.id),
+                                     talus_number((double)contents->entries.count)))) {
+    contents->entries.items[contents->entries.count++] = entry;
   }
 }
 
-static void shelve_section(talus_pack *pack, talus_unchecked found) {
+static void add_entries(talus_pack *pack, talus_unchecked found) {
   const talus_section *section = found.section;
   if (section->type.kind != TALUS_TYPE_RECORD) {
-    shelve(pack, section, (talus_shelved){found.node, section->key, section->key, NULL},
-           found.node);
+    add_entry(pack, section, (talus_pack_entry){found.node, section->key, section->key, NULL},
+              found.node);
     return;
   }
   TALUS_JSON_EACH (entry, found.node) {
@@ -109,7 +109,7 @@ static void shelve_section(talus_pack *pack, talus_unchecked found) {
     if (!id || id->kind != TALUS_JSON_STRING) continue;
     const talus_json *name = talus_json_member(entry, pack->dialect->words[TALUS_WORD_NAME]);
     if (!name || name->kind != TALUS_JSON_STRING) name = id;
-    shelve(pack, section, (talus_shelved){entry, id->string, name->string, NULL}, id);
+    add_entry(pack, section, (talus_pack_entry){entry, id->string, name->string, NULL}, id);
   }
 }
 
@@ -139,21 +139,21 @@ static bool is_readable(talus_pack *pack, const talus_document *document) {
   return false;
 }
 
-static bool make_shelves(talus_pack *pack) {
+static bool make_sections(talus_pack *pack) {
   uint32_t count = pack->dialect->section_count;
-  pack->shelves = talus_arena_allocate(&pack->arena, count * sizeof *pack->shelves);
-  for (uint32_t i = 0; pack->shelves && i < count; i++) {
-    pack->shelves[i].numbers = talus_arena_table(&pack->arena);
-    if (!pack->shelves[i].numbers) return false;
+  pack->sections = talus_arena_allocate(&pack->arena, count * sizeof *pack->sections);
+  for (uint32_t i = 0; pack->sections && i < count; i++) {
+    pack->sections[i].numbers = talus_arena_table(&pack->arena);
+    if (!pack->sections[i].numbers) return false;
   }
-  return pack->shelves;
+  return pack->sections;
 }
 
 void talus_pack_check(talus_pack *pack) {
   talus_checker checker;
-  if (!start_checker(&checker, pack) || !talus_faults_require(&pack->faults, make_shelves(pack)))
+  if (!start_checker(&checker, pack) || !talus_faults_require(&pack->faults, make_sections(pack)))
     return;
-  checker.shelves = pack->shelves;
+  checker.sections = pack->sections;
   checker.knows_every_id = true;
   for (size_t i = 0; i < pack->files.count; i++) {
     const talus_document *document = pack->files.items[i].document;
@@ -164,7 +164,7 @@ void talus_pack_check(talus_pack *pack) {
     }
   }
   for (size_t i = 0; i < checker.unchecked.count; i++)
-    shelve_section(pack, checker.unchecked.items[i]);
+    add_entries(pack, checker.unchecked.items[i]);
   for (size_t i = 0; i < checker.unchecked.count; i++)
     check_section(&checker, checker.unchecked.items[i]);
   end_checker(&checker);
@@ -183,9 +183,9 @@ uint64_t talus_pack_fingerprint(talus_pack *pack) {
   for (uint32_t i = 0, count = pack->fingerprint ? 0 : pack->dialect->section_count; i < count;
        i++) {
     uint64_t section = talus_checksum(talus_string_value(pack->dialect->sections[i].name));
-    for (size_t j = 0; j < pack->shelves[i].entries.count; j++)
+    for (size_t j = 0; j < pack->sections[i].entries.count; j++)
       pack->fingerprint +=
-          talus_seed_derive(section, fingerprint_of(pack->shelves[i].entries.items[j].node));
+          talus_seed_derive(section, fingerprint_of(pack->sections[i].entries.items[j].node));
   }
   return pack->fingerprint;
 }
@@ -205,7 +205,9 @@ const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind) 
 
 void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const talus_json *node,
                            talus_faults *faults) {
-  talus_checker checker = {
-      .dialect = pack->dialect, .faults = faults, .shelves = pack->shelves, .knows_every_id = true};
+  talus_checker checker = {.dialect = pack->dialect,
+                           .faults = faults,
+                           .sections = pack->sections,
+                           .knows_every_id = true};
   talus_check(&checker, type, node);
 }

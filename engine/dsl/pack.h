@@ -19,14 +19,14 @@ typedef struct {
   const talus_json *node;
   talus_string *id, *name; // The second is its `name`, or else its id.
   const void *note;        // For the world.
-} talus_shelved;
+} talus_pack_entry;
 
 // The entries of one section, in the order that their ids first appeared.
 typedef struct {
   talus_table *numbers; // By id. NULL until the pack is checked.
-  TALUS_VECTOR(talus_shelved) entries;
+  TALUS_VECTOR(talus_pack_entry) entries;
   bool is_unreadable; // Some file has it in the wrong form, so it may have any id.
-} talus_shelf;
+} talus_pack_section;
 
 typedef struct {
   talus_document *document;
@@ -39,9 +39,9 @@ typedef struct {
   talus_arena arena;
   talus_faults faults;
   TALUS_VECTOR(talus_pack_file) files;
-  talus_shelf *shelves; // By section number. NULL until the pack is checked.
-  uint64_t fingerprint; // 0 until it is asked for.
-  const void *rulebook; // For the world.
+  talus_pack_section *sections; // By section number. NULL until the pack is checked.
+  uint64_t fingerprint;         // 0 until it is asked for.
+  const void *rulebook;         // For the world.
 } talus_pack;
 
 // The caller owns it; NULL with `heap->error` set. `dialect` is borrowed.
@@ -68,14 +68,15 @@ void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const
                            talus_faults *faults);
 
 // Each gives NULL if there is none.
-static inline const talus_shelved *talus_shelf_entry(const talus_shelf *shelf,
-                                                     const talus_string *id) {
-  const talus_entry *number = talus_table_find(shelf->numbers, talus_string_key(id));
-  return number ? &shelf->entries.items[(int64_t)number->value.number] : NULL;
+static inline const talus_pack_entry *talus_section_entry(const talus_pack_section *contents,
+                                                          const talus_string *id) {
+  const talus_entry *number = talus_table_find(contents->numbers, talus_string_key(id));
+  return number ? &contents->entries.items[(int64_t)number->value.number] : NULL;
 }
 
-static inline const talus_json *talus_shelf_find(const talus_shelf *shelf, const talus_string *id) {
-  const talus_shelved *entry = talus_shelf_entry(shelf, id);
+static inline const talus_json *talus_section_find(const talus_pack_section *contents,
+                                                   const talus_string *id) {
+  const talus_pack_entry *entry = talus_section_entry(contents, id);
   return entry ? entry->node : NULL;
 }
 

@@ -18,7 +18,7 @@ static inline bool open_root(talus_evaluation *ev, const talus_path *path, talus
   if (talus_name_is_creature(root->name) && role == TALUS_ROLE_DATA && value.kind == TALUS_STRING)
     role = TALUS_ROLE_ENTITY;
   *cursor = (talus_cursor){role, value};
-  return !is_missing(cursor) || ev->surroundings->open(ev, path, cursor);
+  return !is_missing(cursor) || ev->environment->open(ev, path, cursor);
 }
 
 static void enter_data(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
@@ -41,7 +41,7 @@ static inline bool walk(talus_evaluation *ev, talus_cursor *cursor, const talus_
       // Even nobody has an id, so that an intent for them is refused and the rest go on.
       cursor->role = TALUS_ROLE_DATA;
       step++;
-    } else if (!(step = ev->surroundings->enter(ev, cursor, step, end))) {
+    } else if (!(step = ev->environment->enter(ev, cursor, step, end))) {
       return false;
     }
   }
@@ -53,8 +53,8 @@ static bool enter(talus_evaluation *ev, talus_cursor *cursor, const talus_path_s
 }
 
 // Or a flag that was set as "gate.open" would silently read as null.
-TALUS_APART static bool follow_as_one_key(talus_evaluation *ev, const talus_path *path,
-                                          talus_cursor *cursor) {
+TALUS_NOINLINE static bool follow_as_one_key(talus_evaluation *ev, const talus_path *path,
+                                             talus_cursor *cursor) {
   return open_root(ev, path, cursor) &&
          enter(ev, cursor, &(talus_path_step){.text = path->dotted_key});
 }
@@ -66,7 +66,7 @@ static inline bool follow(talus_evaluation *ev, const talus_path *path, talus_cu
 }
 
 static bool is_unknown_entity(talus_evaluation *ev, talus_cursor cursor) {
-  return cursor.role == TALUS_ROLE_ENTITY && !ev->surroundings->has_entity(ev, cursor.value);
+  return cursor.role == TALUS_ROLE_ENTITY && !ev->environment->has_entity(ev, cursor.value);
 }
 
 bool talus_dsl_exists(talus_evaluation *ev, const talus_path *path, bool *exists) {
@@ -82,7 +82,7 @@ static void guess_root(talus_evaluation *ev, talus_guess *guess) {
     if (!is_missing(&binding->cursor)) talus_guess_try(guess, binding->name);
   }
   if (ev->scope.given) talus_guess_try_keys(guess, ev->heap, ev->scope.given);
-  talus_table *roots = ev->surroundings->names(ev, TALUS_ROLE_DATA);
+  talus_table *roots = ev->environment->names(ev, TALUS_ROLE_DATA);
   if (roots) talus_guess_try_keys(guess, ev->heap, roots);
 }
 
@@ -92,7 +92,7 @@ static bool fail_without_root(talus_evaluation *ev, const talus_form *form) {
   guess_root(ev, &guess);
   const char *advice = talus_name_is_creature(form->path->steps[0].name)
                            ? "bind it to an entity's id; in a pack, only some programs have one"
-                       : ev->surroundings->names(ev, TALUS_ROLE_DATA)
+                       : ev->environment->names(ev, TALUS_ROLE_DATA)
                            ? "bind it, or give the slice of that name scope = \"root\""
                            : "bind it; or, to read a store, evaluate in a thunk or pass its state";
   return talus_dsl_fail(ev, form->source, guess.nearest ? talus_guess_hint(&guess).text : advice,
@@ -101,7 +101,7 @@ static bool fail_without_root(talus_evaluation *ev, const talus_form *form) {
 }
 
 static talus_hint guess_step(talus_evaluation *ev, talus_cursor last, const talus_string *step) {
-  talus_table *names = last.role >= TALUS_ROLE_ENTITY   ? ev->surroundings->names(ev, last.role)
+  talus_table *names = last.role >= TALUS_ROLE_ENTITY   ? ev->environment->names(ev, last.role)
                        : last.value.kind == TALUS_TABLE ? last.value.table
                                                         : NULL;
   talus_guess guess = talus_guess_start(step);
@@ -150,14 +150,14 @@ bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor
     return talus_dsl_evaluate(ev, form, &cursor->value);
   }
   if (!talus_budget_step(ev->budget, 1) || !follow(ev, form->path, cursor))
-    return talus_dsl_blame(ev, form->source);
+    return talus_dsl_locate_error(ev, form->source);
   return cursor->role != TALUS_ROLE_DATA || !talus_is_nothing(cursor->value) ||
          fall_back(ev, form, cursor);
 }
 
 // For a ref whose path has led to anything but plain data.
-TALUS_APART static bool finish_ref(talus_evaluation *ev, const talus_form *form,
-                                   talus_cursor cursor, talus_value *value) {
+TALUS_NOINLINE static bool finish_ref(talus_evaluation *ev, const talus_form *form,
+                                      talus_cursor cursor, talus_value *value) {
   return (cursor.role != TALUS_ROLE_DATA || fall_back(ev, form, &cursor)) &&
          talus_dsl_value_at(ev, cursor, value);
 }
@@ -165,17 +165,17 @@ TALUS_APART static bool finish_ref(talus_evaluation *ev, const talus_form *form,
 bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   talus_cursor cursor;
   if (!talus_budget_step(ev->budget, 1) || !follow(ev, form->path, &cursor))
-    return talus_dsl_blame(ev, form->source);
+    return talus_dsl_locate_error(ev, form->source);
   talus_assign(value, &cursor.value);
   return (cursor.role == TALUS_ROLE_DATA && !talus_is_nothing(cursor.value)) ||
-         finish_ref(ev, form, cursor, value) || talus_dsl_blame(ev, form->source);
+         finish_ref(ev, form, cursor, value) || talus_dsl_locate_error(ev, form->source);
 }
 
 bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value) {
   *value = cursor.value;
   if (cursor.role == TALUS_ROLE_DATA) return true;
   bool is_party = cursor.role == TALUS_ROLE_PARTY;
-  talus_table *names = is_party ? cursor.value.table : ev->surroundings->names(ev, cursor.role);
+  talus_table *names = is_party ? cursor.value.table : ev->environment->names(ev, cursor.role);
   if (!names) return true; // With no world, an entity is only its id.
   talus_table *table = talus_scratch_table(ev);
   if (!table) return false;

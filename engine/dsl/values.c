@@ -36,8 +36,8 @@ talus_table *talus_scratch_table(talus_evaluation *ev) {
   return table && talus_scratch_keep(ev, talus_table_value(table)) ? table : NULL;
 }
 
-void talus_dsl_complain(talus_evaluation *ev, const talus_json *node, const char *hint,
-                        const char *format, ...) {
+void talus_dsl_set_error(talus_evaluation *ev, const talus_json *node, const char *hint,
+                         const char *format, ...) {
   char message[TALUS_ERROR_TEXT_SIZE];
   va_list arguments;
   va_start(arguments, format);
@@ -46,7 +46,7 @@ void talus_dsl_complain(talus_evaluation *ev, const talus_json *node, const char
   bool joins = !node && hint[0];
   talus_error_set(&ev->heap->error, TALUS_PROGRAM_ERROR, "%s%s%s", message, joins ? "; " : "",
                   joins ? hint : "");
-  talus_json_blame(&ev->heap->error, node, hint);
+  talus_json_locate_error(&ev->heap->error, node, hint);
 }
 
 void talus_dsl_note(talus_evaluation *ev, talus_table *table, talus_key key) {

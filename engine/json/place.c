@@ -119,7 +119,7 @@ void talus_error_place(talus_error *error, talus_document *document, uint32_t of
   error->is_placed = true;
 }
 
-void talus_json_blame(talus_error *error, const talus_json *node, const char *hint) {
+void talus_json_locate_error(talus_error *error, const talus_json *node, const char *hint) {
   if (!node || error->is_placed || error->code == TALUS_HOST_ERROR) return;
   talus_error_place(error, talus_json_document(node), node->key ? node->key_offset : node->offset,
                     talus_json_path_of(node).text, hint);

@@ -8,7 +8,7 @@
 
 TALUS_COLD static bool refuse(talus_heap *heap, const talus_json *node, const char *what) {
   talus_error_set(&heap->error, TALUS_INVALID_SAVE, "%s", what);
-  talus_json_blame(&heap->error, node, "");
+  talus_json_locate_error(&heap->error, node, "");
   return false;
 }
 

@@ -6,12 +6,12 @@
 typedef struct {
   talus_term_odds *t;
   const talus_op *op;
-  talus_spread *total;
+  talus_distribution *total;
   talus_batch *batches;
   size_t count;
 } outcome;
 
-static bool are_alike(const talus_spread *a, const talus_spread *b) {
+static bool are_alike(const talus_distribution *a, const talus_distribution *b) {
   if (a->low != b->low || a->count != b->count) return false;
   for (size_t i = 0; i < a->count; i++) {
     if (a->p[i] - b->p[i] > TALUS_NEGLIGIBLE || b->p[i] - a->p[i] > TALUS_NEGLIGIBLE) return false;
@@ -21,8 +21,8 @@ static bool are_alike(const talus_spread *a, const talus_spread *b) {
 
 // Goes on from `op`, with batches that are alike joined and empty ones left out.
 static void go_on(const outcome *o, const talus_op *op, double weight) {
-  talus_reckoning *r = o->t->r;
-  talus_batch *pool = talus_reckon_allocate(r, o->count + 1, sizeof *pool);
+  talus_calculation *r = o->t->r;
+  talus_batch *pool = talus_calculation_allocate(r, o->count + 1, sizeof *pool);
   size_t count = 0;
   for (size_t i = 0; pool && i < o->count; i++) {
     size_t at = 0;
@@ -40,42 +40,42 @@ static void change_each(outcome *o, const talus_batch *pool, size_t count, doubl
         (talus_batch){pool[o->count].count, talus_term_change(o->t, o->op, &pool[o->count].values)};
   }
   go_on(o, talus_op_next(o->op), weight);
-  for (size_t i = 0; i < count; i++) talus_spread_free(o->t->r, &o->batches[i].values);
+  for (size_t i = 0; i < count; i++) talus_distribution_free(o->t->r, &o->batches[i].values);
 }
 
 // What it is, given that it does or doesn't match; and the chance of that.
-static talus_spread given(const outcome *o, const talus_spread *values, bool matches,
-                          double *chance) {
-  talus_spread part = talus_spread_part(o->t->r, values, o->op, matches);
-  *chance = talus_spread_mass(&part);
+static talus_distribution given(const outcome *o, const talus_distribution *values, bool matches,
+                                double *chance) {
+  talus_distribution part = talus_distribution_part(o->t->r, values, o->op, matches);
+  *chance = talus_distribution_mass(&part);
   for (size_t i = 0; i < part.count; i++) part.p[i] /= *chance;
   return part;
 }
 
 // So many chains of fresh dice: each has any number that match, and then one that doesn't.
 static void add_chains(outcome o, int64_t chains, double weight) {
-  talus_reckoning *r = o.t->r;
+  talus_calculation *r = o.t->r;
   double again, stop;
   talus_batch *hits = &o.batches[o.count++], *misses = &o.batches[o.count++];
   *hits = (talus_batch){0, given(&o, &o.t->faces, true, &again)};
   *misses = (talus_batch){chains, given(&o, &o.t->faces, false, &stop)};
-  talus_spread one =
-      talus_spread_chain(r, &(talus_spread){1, 1, &again}, &(talus_spread){0, 1, &stop});
-  talus_spread counts = talus_spread_times(r, &one, chains);
+  talus_distribution one = talus_distribution_chain(r, &(talus_distribution){1, 1, &again},
+                                                    &(talus_distribution){0, 1, &stop});
+  talus_distribution counts = talus_distribution_times(r, &one, chains);
   for (size_t i = 0; i < counts.count; i++) {
     hits->count = counts.low + (int64_t)i;
     if (weight * counts.p[i] > TALUS_NEGLIGIBLE / 16)
       go_on(&o, talus_op_next(o.op), weight * counts.p[i]);
   }
-  talus_spread_free(r, &one);
-  talus_spread_free(r, &counts);
-  talus_spread_free(r, &hits->values);
-  talus_spread_free(r, &misses->values);
+  talus_distribution_free(r, &one);
+  talus_distribution_free(r, &counts);
+  talus_distribution_free(r, &hits->values);
+  talus_distribution_free(r, &misses->values);
 }
 
 static void explode_each(outcome o, const talus_batch *pool, size_t left, int64_t chains,
                          double weight) {
-  talus_reckoning *r = o.t->r;
+  talus_calculation *r = o.t->r;
   if (!left) {
     add_chains(o, chains, weight);
   } else if (are_alike(&pool->values, &o.t->faces)) {
@@ -85,16 +85,16 @@ static void explode_each(outcome o, const talus_batch *pool, size_t left, int64_
     talus_batch *hits = &o.batches[o.count++], *misses = &o.batches[o.count++];
     hits->values = given(&o, &pool->values, true, &hit);
     misses->values = given(&o, &pool->values, false, &miss);
-    talus_spread counts = talus_spread_binomial(r, pool->count, hit / (hit + miss));
+    talus_distribution counts = talus_distribution_binomial(r, pool->count, hit / (hit + miss));
     for (size_t i = 0; i < counts.count; i++) {
       hits->count = counts.low + (int64_t)i;
       misses->count = pool->count - hits->count;
       if (counts.p[i] > 0)
         explode_each(o, pool + 1, left - 1, chains + hits->count, weight * counts.p[i]);
     }
-    talus_spread_free(r, &counts);
-    talus_spread_free(r, &hits->values);
-    talus_spread_free(r, &misses->values);
+    talus_distribution_free(r, &counts);
+    talus_distribution_free(r, &hits->values);
+    talus_distribution_free(r, &misses->values);
     o.t->depth--;
   }
 }
@@ -122,11 +122,13 @@ typedef struct {
 
 // The chance of a die's showing the listing's value, given that it shows no less.
 static double chance_here(const listing *l) {
-  const talus_spread *s = &l->pool[l->batch].values;
-  if (!l->left[l->batch] || l->value < s->low || l->value > talus_spread_high(s)) return 0;
+  const talus_distribution *s = &l->pool[l->batch].values;
+  if (!l->left[l->batch] || l->value < s->low || l->value > talus_distribution_high(s)) return 0;
   size_t at = (size_t)(l->value - s->low);
-  return s->p[at] > 0 ? s->p[at] / talus_spread_mass(&(talus_spread){0, s->count - at, s->p + at})
-                      : 0;
+  return s->p[at] > 0
+             ? s->p[at] /
+                   talus_distribution_mass(&(talus_distribution){0, s->count - at, s->p + at})
+             : 0;
 }
 
 static void step_on(listing *l) {
@@ -143,9 +145,10 @@ static void list_values(outcome o, listing l, double weight) {
   if (!talus_term_descend(o.t)) return;
   // Those that place no die are followed by this loop, so the recursion is only as deep as the
   // pool.
-  for (; weight > 0 && talus_reckon(o.t->r, (double)l.pool[l.batch].values.count); step_on(&l)) {
+  for (; weight > 0 && talus_calculation_spend(o.t->r, (double)l.pool[l.batch].values.count);
+       step_on(&l)) {
     const int64_t left = l.left[l.batch];
-    talus_spread counts = talus_spread_binomial(o.t->r, left, chance_here(&l));
+    talus_distribution counts = talus_distribution_binomial(o.t->r, left, chance_here(&l));
     for (size_t i = !counts.low; i < counts.count; i++) {
       listing next = l;
       outcome more = o;
@@ -160,7 +163,7 @@ static void list_values(outcome o, listing l, double weight) {
     }
     l.left[l.batch] = left;
     weight *= counts.count && !counts.low ? counts.p[0] : 0;
-    talus_spread_free(o.t->r, &counts);
+    talus_distribution_free(o.t->r, &counts);
   }
   o.t->depth--;
 }
@@ -175,7 +178,7 @@ static void select_dice(outcome o, const talus_batch *pool, size_t count, int64_
     talus_ranks_add(o.t, o.op, pool, count, l.ranks, weight, o.total);
     return;
   }
-  l.left = talus_reckon_allocate(o.t->r, count, sizeof *l.left);
+  l.left = talus_calculation_allocate(o.t->r, count, sizeof *l.left);
   for (size_t i = 0; l.left && i < count; i++) {
     l.left[i] = pool[i].count;
     if (pool[i].values.low < l.value) l.value = pool[i].values.low;
@@ -185,12 +188,12 @@ static void select_dice(outcome o, const talus_batch *pool, size_t count, int64_
 }
 
 void talus_pool_add(talus_term_odds *t, const talus_op *op, const talus_batch *pool, size_t count,
-                    double weight, talus_spread *total) {
+                    double weight, talus_distribution *total) {
   if (!talus_term_descend(t)) return;
   int64_t dice = 0;
   for (size_t i = 0; i < count; i++) dice += pool[i].count;
   const size_t room = 2 * count + 2 + (talus_op_selects(op) ? (size_t)dice : 0);
-  outcome o = {t, op, total, talus_reckon_allocate(t->r, room, sizeof *o.batches), 0};
+  outcome o = {t, op, total, talus_calculation_allocate(t->r, room, sizeof *o.batches), 0};
   if (o.batches && talus_op_selects(op)) {
     select_dice(o, pool, count, dice, weight);
   } else if (o.batches && op->code == TALUS_OP_EXPLODE) {

@@ -7,11 +7,12 @@ typedef struct {
   talus_term_odds *t;
   const talus_batch *pool;
   size_t count;
-  talus_ranks ranks;    // From the end that the sweep starts at.
-  talus_spread *states; // By a number whose digits are the dice placed from each batch.
+  talus_ranks ranks;          // From the end that the sweep starts at.
+  talus_distribution *states; // By a number whose digits are the dice placed from each batch.
   size_t state_count;
-  talus_spread *scores; // Of 0, 1, 2... dice that show the value. They are made as they are needed.
-  talus_spread one, *total;
+  talus_distribution
+      *scores; // Of 0, 1, 2... dice that show the value. They are made as they are needed.
+  talus_distribution one, *total;
 } sweep;
 
 // Once so many have been placed, the rest don't matter.
@@ -19,12 +20,12 @@ static size_t digit_base(const sweep *s, size_t batch) {
   return (size_t)(s->pool[batch].count < s->ranks.end ? s->pool[batch].count + 1 : s->ranks.end);
 }
 
-static const talus_spread *score_of(sweep *s, int64_t dice) {
-  talus_reckoning *r = s->t->r;
+static const talus_distribution *score_of(sweep *s, int64_t dice) {
+  talus_calculation *r = s->t->r;
   int64_t made = dice;
   while (made > 0 && !s->scores[made].count) made--;
   for (; made < dice; made++)
-    talus_spread_add_sum(r, &s->scores[made + 1], &s->scores[made], &s->one, 1);
+    talus_distribution_add_sum(r, &s->scores[made + 1], &s->scores[made], &s->one, 1);
   return &s->scores[dice];
 }
 
@@ -38,42 +39,44 @@ static int64_t placed_in(const sweep *s, size_t state) {
 }
 
 static void place_from(sweep *s, size_t state, size_t batch, size_t stride, double chance) {
-  talus_reckoning *r = s->t->r;
-  talus_spread from = s->states[state];
-  s->states[state] = (talus_spread){0};
+  talus_calculation *r = s->t->r;
+  talus_distribution from = s->states[state];
+  s->states[state] = (talus_distribution){0};
   const int64_t placed = placed_in(s, state), needed = s->ranks.end - placed;
   const int64_t skipped = s->ranks.first > placed ? s->ranks.first - placed : 0;
   const int64_t left = s->pool[batch].count - (int64_t)(state / stride % digit_base(s, batch));
-  talus_spread counts = talus_spread_binomial(r, left, chance);
+  talus_distribution counts = talus_distribution_binomial(r, left, chance);
   double enough = 0;
   for (size_t i = 0; i < counts.count; i++) {
     int64_t dice = counts.low + (int64_t)i;
     if (dice >= needed) {
       enough += counts.p[i];
     } else if (counts.p[i] > 0) {
-      talus_spread_add_sum(r, &s->states[state + (size_t)dice * stride], &from,
-                           score_of(s, dice > skipped ? dice - skipped : 0), counts.p[i]);
+      talus_distribution_add_sum(r, &s->states[state + (size_t)dice * stride], &from,
+                                 score_of(s, dice > skipped ? dice - skipped : 0), counts.p[i]);
     }
   }
-  if (enough > 0) talus_spread_add_sum(r, s->total, &from, score_of(s, needed - skipped), enough);
-  talus_spread_free(r, &counts);
-  talus_spread_free(r, &from);
+  if (enough > 0)
+    talus_distribution_add_sum(r, s->total, &from, score_of(s, needed - skipped), enough);
+  talus_distribution_free(r, &counts);
+  talus_distribution_free(r, &from);
 }
 
 // Later states first, since dice only ever move a state on.
 static void place(sweep *s, size_t batch, double chance) {
   size_t stride = 1;
   for (size_t i = 0; i < batch; i++) stride *= digit_base(s, i);
-  for (size_t state = talus_reckon(s->t->r, (double)s->state_count) ? s->state_count : 0; state > 0;
-       state--) {
+  for (size_t state = talus_calculation_spend(s->t->r, (double)s->state_count) ? s->state_count : 0;
+       state > 0; state--) {
     if (s->states[state - 1].count) place_from(s, state - 1, batch, stride, chance);
   }
 }
 
 // For each value, the chance of it given that a die shows none of those that the sweep has passed.
-static talus_spread hazards_of(talus_reckoning *r, const talus_spread *values, bool is_rising) {
-  talus_spread hazards = {0};
-  talus_spread_add(r, &hazards, values, 1);
+static talus_distribution hazards_of(talus_calculation *r, const talus_distribution *values,
+                                     bool is_rising) {
+  talus_distribution hazards = {0};
+  talus_distribution_add(r, &hazards, values, 1);
   double rest = 0;
   for (size_t i = 0; i < hazards.count; i++) {
     double *p = &hazards.p[is_rising ? hazards.count - 1 - i : i];
@@ -83,33 +86,33 @@ static talus_spread hazards_of(talus_reckoning *r, const talus_spread *values, b
   return hazards;
 }
 
-static void run(sweep *s, const talus_op *op, talus_spread *hazards, bool is_rising) {
-  talus_reckoning *r = s->t->r;
+static void run(sweep *s, const talus_op *op, talus_distribution *hazards, bool is_rising) {
+  talus_calculation *r = s->t->r;
   int64_t low = INT64_MAX, high = INT64_MIN;
   for (size_t i = 0; i < s->count; i++) {
     hazards[i] = hazards_of(r, &s->pool[i].values, is_rising);
     if (hazards[i].low < low) low = hazards[i].low;
-    if (talus_spread_high(&hazards[i]) > high) high = talus_spread_high(&hazards[i]);
+    if (talus_distribution_high(&hazards[i]) > high) high = talus_distribution_high(&hazards[i]);
   }
-  s->scores[0] = talus_spread_even(r, 0, 0);
+  s->scores[0] = talus_distribution_even(r, 0, 0);
   for (int64_t swept = 0; !r->is_halted && swept <= high - low; swept++) {
     const int64_t value = is_rising ? low + swept : high - swept;
-    s->one = talus_term_score(s->t, op, &(talus_spread){value, 1, &(double){1}});
+    s->one = talus_term_score(s->t, op, &(talus_distribution){value, 1, &(double){1}});
     for (size_t i = 0; i < s->count; i++) {
       size_t at = (size_t)(value - hazards[i].low);
       if (at < hazards[i].count && hazards[i].p[at] > 0) place(s, i, hazards[i].p[at]);
     }
-    talus_spread_free(r, &s->one);
+    talus_distribution_free(r, &s->one);
     for (int64_t dice = 1; dice <= s->ranks.end && s->scores[dice].count; dice++)
-      talus_spread_free(r, &s->scores[dice]);
+      talus_distribution_free(r, &s->scores[dice]);
   }
 }
 
 void talus_ranks_add(talus_term_odds *t, const talus_op *op, const talus_batch *pool, size_t count,
-                     talus_ranks ranks, double weight, talus_spread *total) {
-  talus_reckoning *r = t->r;
+                     talus_ranks ranks, double weight, talus_distribution *total) {
+  talus_calculation *r = t->r;
   if (ranks.first == ranks.end) {
-    talus_spread_add_point(r, total, 0, weight);
+    talus_distribution_add_point(r, total, 0, weight);
     return;
   }
   int64_t dice = 0;
@@ -117,16 +120,16 @@ void talus_ranks_add(talus_term_odds *t, const talus_op *op, const talus_batch *
   const bool is_rising = ranks.end <= dice - ranks.first;
   sweep s = {.t = t, .pool = pool, .count = count, .state_count = 1, .total = total};
   s.ranks = is_rising ? ranks : (talus_ranks){dice - ranks.end, dice - ranks.first};
-  for (size_t i = 0; i < count && talus_reckon(r, (double)s.state_count); i++)
+  for (size_t i = 0; i < count && talus_calculation_spend(r, (double)s.state_count); i++)
     s.state_count *= digit_base(&s, i);
 
   const size_t room = s.state_count + (size_t)s.ranks.end + 1 + count;
-  talus_spread *spreads = talus_reckon_allocate(r, room, sizeof *spreads);
+  talus_distribution *spreads = talus_calculation_allocate(r, room, sizeof *spreads);
   if (!spreads) return;
   s.states = spreads + count;
   s.scores = s.states + s.state_count;
-  talus_spread_add_point(r, &s.states[0], 0, weight);
+  talus_distribution_add_point(r, &s.states[0], 0, weight);
   run(&s, op, spreads, is_rising);
-  for (size_t i = 0; i < room; i++) talus_spread_free(r, &spreads[i]);
+  for (size_t i = 0; i < room; i++) talus_distribution_free(r, &spreads[i]);
   talus_heap_free(r->budget->heap, spreads, room * sizeof *spreads);
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "core/journal.h"
-#include "odds/stops.h"
+#include "odds/chain.h"
 
 // Passing probability on is quick, but a fight that can't end would do it for ever.
 enum { WORK_FOR_A_RUN = 200, LEAST_WORK = 1000000, LAPS_BEFORE_A_CUT = 32, STOP_WEIGHT = 256 };

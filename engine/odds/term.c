@@ -2,7 +2,7 @@
 
 bool talus_term_descend(talus_term_odds *t) {
   enum { DEEPEST = 200 };
-  if (!talus_reckon(t->r, 0)) return false;
+  if (!talus_calculation_spend(t->r, 0)) return false;
   t->r->is_halted = t->depth == DEEPEST && !talus_budget_pass(t->r->budget, TALUS_LIMIT_STEPS);
   t->depth += !t->r->is_halted;
   return !t->r->is_halted;
@@ -10,62 +10,65 @@ bool talus_term_descend(talus_term_odds *t) {
 
 // The two parts of a spread: what a suffix matches, and what it doesn't.
 typedef struct {
-  talus_spread hit, miss;
+  talus_distribution hit, miss;
 } parts;
 
-static parts split(talus_reckoning *r, const talus_spread *s, const talus_op *op) {
-  return (parts){talus_spread_part(r, s, op, true), talus_spread_part(r, s, op, false)};
+static parts split(talus_calculation *r, const talus_distribution *s, const talus_op *op) {
+  return (parts){talus_distribution_part(r, s, op, true), talus_distribution_part(r, s, op, false)};
 }
 
-static void free_parts(talus_reckoning *r, parts *p) {
-  talus_spread_free(r, &p->hit);
-  talus_spread_free(r, &p->miss);
+static void free_parts(talus_calculation *r, parts *p) {
+  talus_distribution_free(r, &p->hit);
+  talus_distribution_free(r, &p->miss);
 }
 
 // What is missed stays as it is, and what is hit has a chain added to it. It frees both parts.
-static talus_spread extend(talus_reckoning *r, parts die, parts fresh) {
-  talus_spread chain = talus_spread_chain(r, &fresh.hit, &fresh.miss);
-  talus_spread_add_sum(r, &die.miss, &die.hit, &chain, 1);
-  talus_spread_free(r, &chain);
-  talus_spread_free(r, &die.hit);
+static talus_distribution extend(talus_calculation *r, parts die, parts fresh) {
+  talus_distribution chain = talus_distribution_chain(r, &fresh.hit, &fresh.miss);
+  talus_distribution_add_sum(r, &die.miss, &die.hit, &chain, 1);
+  talus_distribution_free(r, &chain);
+  talus_distribution_free(r, &die.hit);
   free_parts(r, &fresh);
   return die.miss;
 }
 
-static talus_spread open_ended(talus_term_odds *t, const talus_op *op) {
-  talus_reckoning *r = t->r;
+static talus_distribution open_ended(talus_term_odds *t, const talus_op *op) {
+  talus_calculation *r = t->r;
   parts fresh = split(r, &t->faces, &(talus_op){.low = TALUS_OPEN_END, .high = INT64_MAX});
   parts usual = split(r, &fresh.miss, op);
-  talus_spread chain = talus_spread_chain(r, &fresh.hit, &fresh.miss), less = {0};
+  talus_distribution chain = talus_distribution_chain(r, &fresh.hit, &fresh.miss), less = {0};
   for (size_t i = chain.count; i > 0; i--) {
-    if (!less.count) less = talus_spread_even(r, -talus_spread_high(&chain), -chain.low);
+    if (!less.count)
+      less = talus_distribution_even(r, -talus_distribution_high(&chain), -chain.low);
     if (less.count) less.p[chain.count - i] = chain.p[i - 1];
   }
-  talus_spread total = {0};
-  talus_spread_add(r, &total, &usual.miss, 1);
-  talus_spread_add_sum(r, &total, &fresh.hit, &chain, 1);
-  talus_spread_add_sum(r, &total, &usual.hit, &less, 1);
-  talus_spread_free(r, &chain);
-  talus_spread_free(r, &less);
+  talus_distribution total = {0};
+  talus_distribution_add(r, &total, &usual.miss, 1);
+  talus_distribution_add_sum(r, &total, &fresh.hit, &chain, 1);
+  talus_distribution_add_sum(r, &total, &usual.hit, &less, 1);
+  talus_distribution_free(r, &chain);
+  talus_distribution_free(r, &less);
   free_parts(r, &fresh);
   free_parts(r, &usual);
   return total;
 }
 
-talus_spread talus_term_change(talus_term_odds *t, const talus_op *op, const talus_spread *values) {
-  talus_reckoning *r = t->r;
+talus_distribution talus_term_change(talus_term_odds *t, const talus_op *op,
+                                     const talus_distribution *values) {
+  talus_calculation *r = t->r;
   if (op->code == TALUS_OP_OPEN_ENDED) return open_ended(t, op);
   parts die = split(r, values, op), fresh = split(r, &t->faces, op);
   if (op->code == TALUS_OP_COMPOUND) return extend(r, die, fresh);
-  const talus_spread *again = op->code == TALUS_OP_REROLL ? &fresh.miss : &t->faces;
+  const talus_distribution *again = op->code == TALUS_OP_REROLL ? &fresh.miss : &t->faces;
   if (again->count)
-    talus_spread_add(r, &die.miss, again, talus_spread_mass(&die.hit) / talus_spread_mass(again));
-  talus_spread_free(r, &die.hit);
+    talus_distribution_add(r, &die.miss, again,
+                           talus_distribution_mass(&die.hit) / talus_distribution_mass(again));
+  talus_distribution_free(r, &die.hit);
   free_parts(r, &fresh);
   return die.miss;
 }
 
-static parts score_parts(talus_term_odds *t, const talus_op *op, const talus_spread *values) {
+static parts score_parts(talus_term_odds *t, const talus_op *op, const talus_distribution *values) {
   parts before = split(t->r, values, op);
   parts scores = {talus_term_score(t, talus_op_next(op), &before.hit),
                   talus_term_score(t, talus_op_next(op), &before.miss)};
@@ -73,51 +76,52 @@ static parts score_parts(talus_term_odds *t, const talus_op *op, const talus_spr
   return scores;
 }
 
-static talus_spread count_matches(talus_reckoning *r, const talus_op *op,
-                                  const talus_spread *values) {
+static talus_distribution count_matches(talus_calculation *r, const talus_op *op,
+                                        const talus_distribution *values) {
   parts die = split(r, values, op);
-  talus_spread score = {0};
-  talus_spread_add_point(r, &score, 0, talus_spread_mass(&die.miss));
-  talus_spread_add_point(r, &score, 1, talus_spread_mass(&die.hit));
+  talus_distribution score = {0};
+  talus_distribution_add_point(r, &score, 0, talus_distribution_mass(&die.miss));
+  talus_distribution_add_point(r, &score, 1, talus_distribution_mass(&die.hit));
   free_parts(r, &die);
   return score;
 }
 
-talus_spread talus_term_score(talus_term_odds *t, const talus_op *op, const talus_spread *values) {
-  talus_spread score = {0};
+talus_distribution talus_term_score(talus_term_odds *t, const talus_op *op,
+                                    const talus_distribution *values) {
+  talus_distribution score = {0};
   if (!values->count || !talus_term_descend(t)) return score;
   if (op->code == TALUS_OP_SUM) {
-    talus_spread_add(t->r, &score, values, 1);
+    talus_distribution_add(t->r, &score, values, 1);
   } else if (op->code == TALUS_OP_COUNT) {
     score = count_matches(t->r, op, values);
   } else if (op->code == TALUS_OP_EXPLODE) {
     parts die = score_parts(t, op, values);
     score = extend(t->r, die, score_parts(t, op, &t->faces));
   } else {
-    talus_spread changed = talus_term_change(t, op, values);
+    talus_distribution changed = talus_term_change(t, op, values);
     score = talus_term_score(t, talus_op_next(op), &changed);
-    talus_spread_free(t->r, &changed);
+    talus_distribution_free(t->r, &changed);
   }
   t->depth--;
   return score;
 }
 
-talus_spread talus_term_total(talus_reckoning *r, const talus_op *dice) {
-  if (!dice->amount) return talus_spread_even(r, 0, 0);
-  talus_term_odds t = {r, talus_spread_even(r, dice->low, dice->high), 0};
+talus_distribution talus_term_total(talus_calculation *r, const talus_op *dice) {
+  if (!dice->amount) return talus_distribution_even(r, 0, 0);
+  talus_term_odds t = {r, talus_distribution_even(r, dice->low, dice->high), 0};
   const bool is_plain = dice->code == TALUS_OP_PLAIN_DICE;
   bool selects = false;
   for (const talus_op *op = dice; !is_plain && op->code < TALUS_OP_SUM; op++)
     selects |= talus_op_selects(op);
-  talus_spread total = {0};
+  talus_distribution total = {0};
   if (selects) {
     talus_pool_add(&t, dice + 1, &(talus_batch){dice->amount, t.faces}, 1, 1, &total);
   } else {
-    talus_spread one =
+    talus_distribution one =
         talus_term_score(&t, is_plain ? &(talus_op){.code = TALUS_OP_SUM} : dice + 1, &t.faces);
-    total = talus_spread_times(r, &one, dice->amount);
-    talus_spread_free(r, &one);
+    total = talus_distribution_times(r, &one, dice->amount);
+    talus_distribution_free(r, &one);
   }
-  talus_spread_free(r, &t.faces);
+  talus_distribution_free(r, &t.faces);
   return total;
 }

@@ -7,18 +7,18 @@
 #define TALUS_ODDS_TERM_H
 
 #include "core/notation.h"
-#include "odds/spread.h"
+#include "odds/distribution.h"
 
 typedef struct {
-  talus_reckoning *r;
-  talus_spread faces; // Of a fresh die.
-  int depth;          // Of recursion over its suffixes.
+  talus_calculation *r;
+  talus_distribution faces; // Of a fresh die.
+  int depth;                // Of recursion over its suffixes.
 } talus_term_odds;
 
 // Dice that are independent, and alike.
 typedef struct {
   int64_t count;
-  talus_spread values; // They add up to 1.
+  talus_distribution values; // They add up to 1.
 } talus_batch;
 
 // Ranks count from 0, at the lowest die. The second is past the last.
@@ -30,29 +30,31 @@ static inline bool talus_op_selects(const talus_op *op) {
   return op->code >= TALUS_OP_KEEP_HIGHEST && op->code <= TALUS_OP_DROP_LOWEST;
 }
 
-// False, with the reckoning halted, if it has recurred too deep. Otherwise lower `depth`
+// False, with the calculation halted, if it has recurred too deep. Otherwise lower `depth`
 // afterwards.
 bool talus_term_descend(talus_term_odds *t);
 
 // These give a spread that the caller owns.
 
 // `dice` is the term's first operation.
-talus_spread talus_term_total(talus_reckoning *r, const talus_op *dice);
+talus_distribution talus_term_total(talus_calculation *r, const talus_op *dice);
 
 // What a die with those values shows after a reroll or a compounding.
-talus_spread talus_term_change(talus_term_odds *t, const talus_op *op, const talus_spread *values);
+talus_distribution talus_term_change(talus_term_odds *t, const talus_op *op,
+                                     const talus_distribution *values);
 
 // What a die with those values adds to the total, with `op` still to come and no selection.
-talus_spread talus_term_score(talus_term_odds *t, const talus_op *op, const talus_spread *values);
+talus_distribution talus_term_score(talus_term_odds *t, const talus_op *op,
+                                    const talus_distribution *values);
 
 // These add `weight` times the spread of the total of some dice.
 
 // There is a selection from `op` on.
 void talus_pool_add(talus_term_odds *t, const talus_op *op, const talus_batch *pool, size_t count,
-                    double weight, talus_spread *total);
+                    double weight, talus_distribution *total);
 
 // Only those of the ranks stand, and there is no selection from `op` on.
 void talus_ranks_add(talus_term_odds *t, const talus_op *op, const talus_batch *pool, size_t count,
-                     talus_ranks ranks, double weight, talus_spread *total);
+                     talus_ranks ranks, double weight, talus_distribution *total);
 
 #endif

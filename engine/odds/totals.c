@@ -7,19 +7,19 @@
 
 enum { OPERATIONS_TO_SORT_A_PAIR = 128, OPERATIONS_TO_ADD_A_PAIR = 4 };
 
-static bool reserve(talus_reckoning *r, talus_totals_odds *odds, size_t count) {
+static bool reserve(talus_calculation *r, talus_totals_odds *odds, size_t count) {
   r->is_halted = r->is_halted || !talus_vector_reserve(r->budget->heap, &odds->shares, count);
   return !r->is_halted;
 }
 
 // It frees the spread.
-static talus_totals_odds list_of(talus_reckoning *r, talus_spread s) {
+static talus_totals_odds list_of(talus_calculation *r, talus_distribution s) {
   talus_totals_odds odds = {0};
   for (size_t i = 0, count = reserve(r, &odds, s.count) ? s.count : 0; i < count; i++) {
     if (s.p[i] > 0)
       odds.shares.items[odds.shares.count++] = (talus_share){s.low + (int64_t)i, s.p[i]};
   }
-  talus_spread_free(r, &s);
+  talus_distribution_free(r, &s);
   return odds;
 }
 
@@ -55,11 +55,11 @@ static void join_equal_values(talus_totals_odds *odds) {
 }
 
 // The least and the greatest result. The parser has bounded them for all but exploding dice.
-static bool find_range(talus_reckoning *r, talus_opcode code, const talus_totals_odds *a,
+static bool find_range(talus_calculation *r, talus_opcode code, const talus_totals_odds *a,
                        const talus_totals_odds *b, int64_t range[2]) {
   range[0] = INT64_MAX;
   range[1] = INT64_MIN;
-  if (!a->shares.items || !b->shares.items) return false; // The reckoning has halted.
+  if (!a->shares.items || !b->shares.items) return false; // The calculation has halted.
   for (size_t corner = 0; corner < 4 && !r->is_halted; corner++) {
     int64_t value = 0;
     r->is_halted = !talus_notation_combine(
@@ -73,17 +73,18 @@ static bool find_range(talus_reckoning *r, talus_opcode code, const talus_totals
   return !r->is_halted;
 }
 
-static talus_totals_odds combine(talus_reckoning *r, talus_opcode code, const talus_totals_odds *a,
-                                 const talus_totals_odds *b) {
+static talus_totals_odds combine(talus_calculation *r, talus_opcode code,
+                                 const talus_totals_odds *a, const talus_totals_odds *b) {
   talus_totals_odds odds = {0};
   int64_t range[2];
   if (!find_range(r, code, a, b, range)) return odds;
   const double pairs = (double)a->shares.count * (double)b->shares.count;
   const bool is_dense = (double)(range[1] - range[0]) < 4 * pairs;
-  if (!talus_reckon(r, pairs * (is_dense ? OPERATIONS_TO_ADD_A_PAIR : OPERATIONS_TO_SORT_A_PAIR)))
+  if (!talus_calculation_spend(
+          r, pairs * (is_dense ? OPERATIONS_TO_ADD_A_PAIR : OPERATIONS_TO_SORT_A_PAIR)))
     return odds;
-  talus_spread dense = {range[0], is_dense ? (size_t)(range[1] - range[0] + 1) : 0, NULL};
-  if (is_dense) dense.p = talus_reckon_allocate(r, dense.count, sizeof *dense.p);
+  talus_distribution dense = {range[0], is_dense ? (size_t)(range[1] - range[0] + 1) : 0, NULL};
+  if (is_dense) dense.p = talus_calculation_allocate(r, dense.count, sizeof *dense.p);
   if (!reserve(r, &odds, is_dense ? 0 : (size_t)pairs) || !(dense.p || odds.shares.items))
     return odds;
   for (const talus_share *x = a->shares.items; x < a->shares.items + a->shares.count; x++) {
@@ -105,12 +106,12 @@ static talus_totals_odds combine(talus_reckoning *r, talus_opcode code, const ta
 
 bool talus_notation_odds(talus_budget *budget, const talus_notation *notation,
                          talus_totals_odds *odds) {
-  talus_reckoning r = {.budget = budget};
+  talus_calculation r = {.budget = budget};
   talus_totals_odds stack[TALUS_NOTATION_STACK + 1] = {0}, *top = stack;
   const talus_op *ops = notation->ops.items;
   for (const talus_op *op = ops; op < ops + notation->ops.count && !r.is_halted; op++) {
     if (op->code == TALUS_OP_NUMBER) {
-      *++top = list_of(&r, talus_spread_even(&r, op->amount, op->amount));
+      *++top = list_of(&r, talus_distribution_even(&r, op->amount, op->amount));
     } else if (op->code == TALUS_OP_NEGATE) {
       negate(top);
     } else if (op->code == TALUS_OP_PLAIN_DICE || op->code == TALUS_OP_DICE) {

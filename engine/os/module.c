@@ -4,11 +4,11 @@
 #include <string.h>
 #include <uv.h>
 
-#include "lua/compat.h"
+#include "binding/runtime/compat.h"
 #include "os/files.h"
-#include "os/lookout.h"
+#include "os/watcher.h"
 
-#define LOOKOUT_CLASS "talus lookout"
+#define WATCHER_CLASS "talus watcher"
 
 // Those that this process may use.
 static int os_cores(lua_State *L) {
@@ -141,35 +141,35 @@ static int os_now(lua_State *L) {
   return 1;
 }
 
-static int os_stop_looking(lua_State *L) {
-  talus_lookout **lookout = luaL_checkudata(L, 1, LOOKOUT_CLASS);
-  if (*lookout) talus_lookout_close(*lookout);
-  *lookout = NULL;
+static int os_close_watcher(lua_State *L) {
+  talus_watcher **watcher = luaL_checkudata(L, 1, WATCHER_CLASS);
+  if (*watcher) talus_watcher_close(*watcher);
+  *watcher = NULL;
   return 0;
 }
 
-// lookOut(folders): a lookout, or false and the reason. A folder that has gone is passed over.
-static int os_look_out(lua_State *L) {
+// openWatcher(folders): a watcher, or false and the reason. A folder that has gone is passed over.
+static int os_open_watcher(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
-  talus_lookout **lookout = talus_lua_new_userdata(L, sizeof(talus_lookout *), false);
-  *lookout = NULL;
-  luaL_getmetatable(L, LOOKOUT_CLASS);
+  talus_watcher **watcher = talus_lua_new_userdata(L, sizeof(talus_watcher *), false);
+  *watcher = NULL;
+  luaL_getmetatable(L, WATCHER_CLASS);
   lua_setmetatable(L, -2);
-  int status = talus_lookout_open(lookout);
+  int status = talus_watcher_open(watcher);
   for (int i = 1; (!status || status == UV_ENOENT) && i <= (int)lua_rawlen(L, 1); i++) {
     (void)lua_rawgeti(L, 1, i);
-    status = talus_lookout_add(*lookout, luaL_checkstring(L, -1));
+    status = talus_watcher_add(*watcher, luaL_checkstring(L, -1));
     lua_pop(L, 1);
   }
   return !status || status == UV_ENOENT ? 1 : push_status(L, status);
 }
 
-// awaitNews(lookout, seconds): whether anything has happened.
-static int os_await_news(lua_State *L) {
-  talus_lookout **lookout = luaL_checkudata(L, 1, LOOKOUT_CLASS);
+// awaitEvent(watcher, seconds): whether anything has happened.
+static int os_await_event(lua_State *L) {
+  talus_watcher **watcher = luaL_checkudata(L, 1, WATCHER_CLASS);
   const double seconds = luaL_checknumber(L, 2);
-  luaL_argcheck(L, *lookout && seconds >= 0 && seconds < 1e9, 2, "expected a time to wait");
-  lua_pushboolean(L, talus_lookout_wait(*lookout, (uint64_t)(seconds * 1000 + 0.999)));
+  luaL_argcheck(L, *watcher && seconds >= 0 && seconds < 1e9, 2, "expected a time to wait");
+  lua_pushboolean(L, talus_watcher_wait(*watcher, (uint64_t)(seconds * 1000 + 0.999)));
   return 1;
 }
 
@@ -187,12 +187,12 @@ int luaopen_talus_os(lua_State *L) {
                                        {"now", os_now},
                                        {"create", os_create},
                                        {"exists", os_exists},
-                                       {"lookOut", os_look_out},
-                                       {"awaitNews", os_await_news},
-                                       {"stopLooking", os_stop_looking},
+                                       {"openWatcher", os_open_watcher},
+                                       {"awaitEvent", os_await_event},
+                                       {"closeWatcher", os_close_watcher},
                                        {NULL, NULL}};
-  luaL_newmetatable(L, LOOKOUT_CLASS);
-  lua_pushcfunction(L, os_stop_looking);
+  luaL_newmetatable(L, WATCHER_CLASS);
+  lua_pushcfunction(L, os_close_watcher);
   lua_setfield(L, -2, "__gc");
   lua_newtable(L);
   luaL_setfuncs(L, functions, 0);

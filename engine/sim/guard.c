@@ -1,9 +1,11 @@
 #include "sim/guard.h"
 
+#include <string.h>
+
+#include "binding/embedded.h"
+#include "binding/runtime/runtime.h"
 #include "core/guess.h"
 #include "core/number.h"
-#include "lua/embedded.h"
-#include "sim/trial.h"
 
 enum { INSTRUCTIONS_BETWEEN_CHECKS = 1000 };
 
@@ -20,6 +22,18 @@ static const char state_key = 0;
 // Every coroutine inherits the main thread's extra space.
 static guard_state *state_of(lua_State *L) {
   return *(guard_state **)lua_getextraspace(L);
+}
+
+void talus_guard_stop(lua_State *L, const char *reason) {
+  // To stop the wording of an error would hide where that was.
+  lua_Debug call;
+  if (lua_getstack(L, 0, &call) && lua_getinfo(L, "S", &call) &&
+      !strcmp(call.source, "@talus/sim/failure.lua"))
+    return;
+  luaL_where(L, 0);
+  lua_pushstring(L, reason);
+  lua_concat(L, 2);
+  lua_error(L);
 }
 
 static void check_guard(lua_State *L, lua_Debug *event) {
@@ -45,7 +59,7 @@ static void check_guard(lua_State *L, lua_Debug *event) {
     lua_setuservalue(L, -2);
     lua_pop(L, 1);
   }
-  talus_trial_stop(L, reason.text);
+  talus_guard_stop(L, reason.text);
 }
 
 bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler) {

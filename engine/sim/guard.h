@@ -4,12 +4,12 @@
 // error that a hook has raised. So a scenario gets an `xpcall` that skips its handler once the
 // guard has stopped the call, and a `setmetatable` that has each finalizer run in a coroutine,
 // where hooks work.
-#ifndef TALUS_GUARD_H
-#define TALUS_GUARD_H
+#ifndef TALUS_SIM_GUARD_H
+#define TALUS_SIM_GUARD_H
 
 #include <stdatomic.h>
 
-#include "lua/compat.h"
+#include "binding/runtime/compat.h"
 
 typedef struct {
   uint64_t most_instructions; // For each call.
@@ -24,6 +24,9 @@ typedef struct {
 // Prepares a new state, and preloads `talus.sim.guard`: a function that installs the `xpcall` and
 // the `setmetatable`. It may raise.
 void talus_guard_open(lua_State *L);
+
+// For a hook: raises at the running line, unless that is in the message handler of trials.
+void talus_guard_stop(lua_State *L, const char *reason);
 
 // As lua_pcall with a message handler at `handler`, under the guard. Returns whether it succeeded.
 // What the call has dropped is finalized before it returns, so that the blame falls on this call.

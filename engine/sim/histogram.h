@@ -3,8 +3,8 @@
 // It is exact up to TALUS_MOST_EXACT distinct numbers. Past that, all are rounded to nine
 // significant bits, an error of at most 0.2%. Either way the counts depend only on which numbers
 // were added, not on their order or on how histograms were merged.
-#ifndef TALUS_HISTOGRAM_H
-#define TALUS_HISTOGRAM_H
+#ifndef TALUS_SIM_HISTOGRAM_H
+#define TALUS_SIM_HISTOGRAM_H
 
 #include "core/heap.h"
 

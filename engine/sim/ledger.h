@@ -1,10 +1,10 @@
 // A ledger: a tally as plain Lua data, with nothing rounded. Shard files hold ledgers, and every
 // run's figures are made from one, so a merged run can't differ from a whole one. For the fields,
 // see talus.Account in lua/meta/runner.lua.
-#ifndef TALUS_LEDGER_H
-#define TALUS_LEDGER_H
+#ifndef TALUS_SIM_LEDGER_H
+#define TALUS_SIM_LEDGER_H
 
-#include "lua/runtime.h"
+#include "binding/runtime/runtime.h"
 #include "sim/tally.h"
 
 // Both finish the tally's histograms, so it can then only be freed. It has no fault.

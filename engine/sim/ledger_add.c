@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "lua/arguments.h"
+#include "binding/values/arguments.h"
 #include "sim/ledger.h"
 
 static void insist(lua_State *L, bool holds, const char *field) {

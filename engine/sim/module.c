@@ -4,16 +4,16 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "binding/dispatch/store.h"
+#include "binding/time/harness.h"
+#include "binding/values/arguments.h"
 #include "core/digest.h"
-#include "lua/arguments.h"
-#include "lua/harness.h"
-#include "lua/store.h"
 #include "odds/explorer.h"
 #include "sim/ledger.h"
 #include "sim/run.h"
 
 #define RUN_CLASS "talus.Run"
-#define WATCH_UPVALUE lua_upvalueindex(2)
+#define LOOP_UPVALUE lua_upvalueindex(2)
 
 // Pushes zeroed memory, which `release` is called with when it is closed or collected.
 static void *push_owner(lua_State *L, size_t size, lua_CFunction release, const char *event) {
@@ -43,19 +43,19 @@ static talus_tally *push_tally(lua_State *L) {
   return tally;
 }
 
-static int close_watch(lua_State *L) {
-  talus_watch **watch = lua_touserdata(L, 1);
-  if (*watch) talus_watch_close(*watch);
-  *watch = NULL;
+static int close_loop(lua_State *L) {
+  talus_event_loop **loop = lua_touserdata(L, 1);
+  if (*loop) talus_event_loop_close(*loop);
+  *loop = NULL;
   return 0;
 }
 
 // It opens on first use, so that Ctrl-C ends the other commands at once.
-static talus_watch *watch_of(lua_State *L) {
-  talus_watch **watch = lua_touserdata(L, WATCH_UPVALUE);
-  const char *refusal = *watch ? NULL : talus_watch_open(watch);
+static talus_event_loop *loop_of(lua_State *L) {
+  talus_event_loop **loop = lua_touserdata(L, LOOP_UPVALUE);
+  const char *refusal = *loop ? NULL : talus_event_loop_open(loop);
   if (refusal) luaL_error(L, "can't start a run: %s", refusal);
-  return *watch;
+  return *loop;
 }
 
 static uint64_t check_count(lua_State *L, int index) {
@@ -140,7 +140,7 @@ static int runner_play(lua_State *L) {
       .samples = push_sampled_trials(L),
       .progress = show_progress,
       .context = L};
-  talus_run_play(run, watch_of(L), stretch);
+  talus_run_play(run, loop_of(L), stretch);
   if (run->failed_trial != TALUS_NO_TRIAL) return push_failure(L, run->failed_trial, run->failure);
   push_outcome(L, &run->tally);
   lua_pushinteger(L, (lua_Integer)run->tally.trials);
@@ -267,7 +267,7 @@ static int runner_call(lua_State *L) {
 }
 
 static int runner_is_interrupted(lua_State *L) {
-  lua_pushboolean(L, talus_watch_is_interrupted(watch_of(L)));
+  lua_pushboolean(L, talus_event_loop_is_interrupted(loop_of(L)));
   return 1;
 }
 
@@ -298,7 +298,7 @@ int luaopen_talus_sim_runner(lua_State *L) {
   lua_setfield(L, -2, "__gc");
   lua_newtable(L);
   lua_pushlightuserdata(L, talus_lua_find_runtime(L)); // The first upvalue, as in the binding.
-  push_owner(L, sizeof(talus_watch *), close_watch, "__gc");
+  push_owner(L, sizeof(talus_event_loop *), close_loop, "__gc");
   luaL_setfuncs(L, functions, 2);
   return 1;
 }

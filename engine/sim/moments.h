@@ -2,8 +2,8 @@
 //
 // Floating-point sums depend on the order of their terms. These don't, so a run gives the same
 // bytes however its trials were shared out.
-#ifndef TALUS_MOMENTS_H
-#define TALUS_MOMENTS_H
+#ifndef TALUS_SIM_MOMENTS_H
+#define TALUS_SIM_MOMENTS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,9 +1,9 @@
 // The memory of a Lua state that runs trials, which make many small things that die young.
-#ifndef TALUS_NURSERY_H
-#define TALUS_NURSERY_H
+#ifndef TALUS_SIM_NURSERY_H
+#define TALUS_SIM_NURSERY_H
 
+#include "binding/runtime/compat.h"
 #include "core/heap.h"
-#include "lua/compat.h"
 
 // A state that reuses its small blocks; NULL for want of memory. It initialises `blocks`, which is
 // to be closed after the state.

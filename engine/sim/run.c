@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "lua/harness.h"
+#include "binding/time/harness.h"
 #include "sim/nursery.h"
 
 enum { LARGEST_BATCH = 256, BATCHES_PER_THREAD = 64, CACHE_LINE = 128 };
@@ -172,14 +172,14 @@ bool talus_run_init(talus_run *run, talus_heap *heap, talus_plan plan) {
   return run->workers;
 }
 
-void talus_run_play(talus_run *run, talus_watch *watch, talus_stretch stretch) {
+void talus_run_play(talus_run *run, talus_event_loop *loop, talus_stretch stretch) {
   if (run->failed_trial != TALUS_NO_TRIAL || stretch.last < stretch.first) return;
   run->stretch = stretch;
   atomic_init(&run->next_trial, stretch.first);
   atomic_init(&run->last_wanted, stretch.last);
   atomic_init(&run->done, 0);
-  const char *refusal =
-      talus_crew_run(watch, &(talus_crew){run->plan.threads, run, work, tick, interrupt});
+  const char *refusal = talus_thread_pool_run(
+      loop, &(talus_thread_pool){run->plan.threads, run, work, tick, interrupt});
   if (refusal) {
     talus_error_set(&run->fault, TALUS_OUT_OF_MEMORY,
                     "can't start %zu threads (%s); ask for fewer with --threads", run->plan.threads,

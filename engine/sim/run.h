@@ -1,9 +1,9 @@
 // A run: the trials of a scenario at one point, shared out among threads that each have their own
 // Lua state. It is played in stretches, and the states last from one to the next.
-#ifndef TALUS_RUN_H
-#define TALUS_RUN_H
+#ifndef TALUS_SIM_RUN_H
+#define TALUS_SIM_RUN_H
 
-#include "os/crew.h"
+#include "os/thread_pool.h"
 #include "sim/trial.h"
 
 typedef struct talus_worker talus_worker;
@@ -47,7 +47,7 @@ void talus_run_free(talus_run *run);
 
 // Returns when all the stretch's trials have run, or one has failed, or on Ctrl-C. A run that has
 // failed plays no more.
-void talus_run_play(talus_run *run, talus_watch *watch, talus_stretch stretch);
+void talus_run_play(talus_run *run, talus_event_loop *loop, talus_stretch stretch);
 
 // What `sample` in scenario.lua said of the trial, until the run is freed; or NULL.
 const char *talus_run_sample(const talus_run *run, uint64_t trial);

@@ -1,6 +1,6 @@
 // The metrics of many trials. Merging tallies gives what one tally of all their trials would hold.
-#ifndef TALUS_TALLY_H
-#define TALUS_TALLY_H
+#ifndef TALUS_SIM_TALLY_H
+#define TALUS_SIM_TALLY_H
 
 #include "core/table.h"
 #include "sim/histogram.h"

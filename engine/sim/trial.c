@@ -3,14 +3,14 @@
 #include <lualib.h>
 #include <string.h>
 
+#include "binding/embedded.h"
+#include "binding/time/harness.h"
+#include "binding/values/arguments.h"
+#include "binding/values/import.h"
+#include "binding/values/strings.h"
 #include "core/guess.h"
 #include "core/number.h"
 #include "include/talus.h"
-#include "lua/arguments.h"
-#include "lua/embedded.h"
-#include "lua/harness.h"
-#include "lua/import.h"
-#include "lua/strings.h"
 
 enum { USUAL_METRICS = 32 };
 
@@ -39,18 +39,6 @@ int talus_trial_on_error(lua_State *L) {
   lua_insert(L, 1);
   lua_call(L, 2, 1);
   return 1;
-}
-
-void talus_trial_stop(lua_State *L, const char *reason) {
-  // To stop the wording of an error would hide where that was.
-  lua_Debug call;
-  if (lua_getstack(L, 0, &call) && lua_getinfo(L, "S", &call) &&
-      !strcmp(call.source, "@talus/sim/failure.lua"))
-    return;
-  luaL_where(L, 0);
-  lua_pushstring(L, reason);
-  lua_concat(L, 2);
-  lua_error(L);
 }
 
 static bool check_metrics(talus_heap *heap, talus_table *metrics) {

@@ -1,8 +1,8 @@
 // Running a scenario's code in one Lua state, so that it can fail or run away without harm.
-#ifndef TALUS_TRIAL_H
-#define TALUS_TRIAL_H
+#ifndef TALUS_SIM_TRIAL_H
+#define TALUS_SIM_TRIAL_H
 
-#include "lua/runtime.h"
+#include "binding/runtime/runtime.h"
 #include "sim/guard.h"
 #include "sim/tally.h"
 
@@ -12,9 +12,6 @@ int talus_trial_open_state(lua_State *L);
 
 // A message handler: any error, as text with a traceback from where it was first raised.
 int talus_trial_on_error(lua_State *L);
-
-// For a hook: raises at the running line, unless that is in the handler.
-void talus_trial_stop(lua_State *L, const char *reason);
 
 // The places on the stack that talus_trial_run reads.
 enum { TALUS_TRIAL_HANDLER = 1, TALUS_TRIAL_STORE, TALUS_TRIAL_FUNCTION, TALUS_TRIAL_PARAMS };

@@ -1,54 +1,56 @@
 #include "world/parts.h"
 
-talus_table *talus_world_subject(talus_visit *v, const talus_table *action) {
-  talus_value id = talus_action_field(v, action, TALUS_TERM_ID);
-  talus_table *entity = talus_world_entity(v, id);
+talus_table *talus_world_subject(talus_world_context *ctx, const talus_table *action) {
+  talus_value id = talus_action_field(ctx, action, TALUS_TERM_ID);
+  talus_table *entity = talus_world_entity(ctx, id);
   if (!entity) {
-    talus_error_set(&v->ev.heap->error, TALUS_INVALID_ACTION,
+    talus_error_set(&ctx->ev.heap->error, TALUS_INVALID_ACTION,
                     "there is no entity %s; spawn it first", talus_quote(id.string).text);
-    talus_error_prepend(&v->ev.heap->error, "action.id");
+    talus_error_prepend(&ctx->ev.heap->error, "action.id");
   }
   return entity;
 }
 
-static bool set_attribute(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+static bool set_attribute(talus_world_context *ctx, const talus_table *action,
+                          talus_outcome *outcome) {
   (void)outcome;
-  talus_table *entity = talus_world_subject(v, action);
+  talus_table *entity = talus_world_subject(ctx, action);
   if (!entity) return false;
-  talus_value id = v->source = talus_action_field(v, action, TALUS_TERM_ID);
-  talus_value name = talus_action_field(v, action, TALUS_TERM_ATTRIBUTE);
+  talus_value id = ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID);
+  talus_value name = talus_action_field(ctx, action, TALUS_TERM_ATTRIBUTE);
   double score =
-      talus_world_clamp_attribute(v, talus_world_entry(v, TALUS_ATTRIBUTES, name),
-                                  talus_action_field(v, action, TALUS_TERM_VALUE).number);
+      talus_world_clamp_attribute(ctx, talus_world_entry(ctx, TALUS_ATTRIBUTES, name),
+                                  talus_action_field(ctx, action, TALUS_TERM_VALUE).number);
   talus_value fields[] = {id, name, talus_number(score)};
-  return talus_world_put(v, talus_world_part(v, entity, TALUS_TERM_ATTR), name, fields[2]) &&
-         talus_world_tell(v, TALUS_REPORT_ATTRIBUTE_SET, fields) && talus_world_reclamp(v, id);
+  return talus_world_put(ctx, talus_world_part(ctx, entity, TALUS_TERM_ATTR), name, fields[2]) &&
+         talus_world_tell(ctx, TALUS_REPORT_ATTRIBUTE_SET, fields) && talus_world_reclamp(ctx, id);
 }
 
-static bool set_level(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+static bool set_level(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
   (void)outcome;
-  talus_table *entity = talus_world_subject(v, action);
+  talus_table *entity = talus_world_subject(ctx, action);
   if (!entity) return false;
-  talus_value id = v->source = talus_action_field(v, action, TALUS_TERM_ID);
-  talus_value fields[] = {id, talus_action_field(v, action, TALUS_TERM_LEVEL)};
-  return talus_world_set(v, entity, TALUS_TERM_LEVEL, fields[1]) &&
-         talus_world_tell(v, TALUS_REPORT_LEVEL_SET, fields) && talus_world_reclamp(v, id);
+  talus_value id = ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID);
+  talus_value fields[] = {id, talus_action_field(ctx, action, TALUS_TERM_LEVEL)};
+  return talus_world_set(ctx, entity, TALUS_TERM_LEVEL, fields[1]) &&
+         talus_world_tell(ctx, TALUS_REPORT_LEVEL_SET, fields) && talus_world_reclamp(ctx, id);
 }
 
-static bool remember(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+static bool remember(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
   (void)outcome;
-  talus_value fields[] = {talus_action_field(v, action, TALUS_TERM_KEY),
-                          talus_action_field(v, action, TALUS_TERM_VALUE)};
-  return talus_world_put(v, v->world->memory, fields[0], fields[1]) &&
-         talus_world_tell(v, TALUS_REPORT_REMEMBERED, fields);
+  talus_value fields[] = {talus_action_field(ctx, action, TALUS_TERM_KEY),
+                          talus_action_field(ctx, action, TALUS_TERM_VALUE)};
+  return talus_world_put(ctx, ctx->world->memory, fields[0], fields[1]) &&
+         talus_world_tell(ctx, TALUS_REPORT_REMEMBERED, fields);
 }
 
-static bool advance_day(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
+static bool advance_day(talus_world_context *ctx, const talus_table *action,
+                        talus_outcome *outcome) {
   outcome->result =
-      talus_number(talus_world_get(v, v->world->root, TALUS_TERM_DAY).number +
-                   talus_number_or(talus_action_field(v, action, TALUS_TERM_DAYS), 1));
-  return talus_world_set(v, v->world->root, TALUS_TERM_DAY, outcome->result) &&
-         talus_world_tell(v, TALUS_REPORT_DAY_ADVANCED, &outcome->result);
+      talus_number(talus_world_get(ctx, ctx->world->root, TALUS_TERM_DAY).number +
+                   talus_number_or(talus_action_field(ctx, action, TALUS_TERM_DAYS), 1));
+  return talus_world_set(ctx, ctx->world->root, TALUS_TERM_DAY, outcome->result) &&
+         talus_world_tell(ctx, TALUS_REPORT_DAY_ADVANCED, &outcome->result);
 }
 
 const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT] = {
@@ -70,29 +72,30 @@ const talus_string *talus_world_action_type(const talus_world *world, talus_tabl
 }
 
 // Only the declared fields, and those that may be slips for them. The rest need not be JSON.
-static bool describe(talus_visit *v, const talus_type *record, talus_table *action,
+static bool describe(talus_world_context *ctx, const talus_type *record, talus_table *action,
                      talus_document *document) {
-  talus_table *known = talus_table_new(v->ev.heap, action->count);
+  talus_table *known = talus_table_new(ctx->ev.heap, action->count);
   bool ok = known;
-  for (talus_entry entry = {0}; ok && talus_dsl_next(&v->ev, action, &entry);) {
+  for (talus_entry entry = {0}; ok && talus_dsl_next(&ctx->ev, action, &entry);) {
     if (talus_key_is_whole(entry.key)) continue;
     const talus_type *field = talus_type_field(record, talus_key_string(entry.key));
     bool is_free = talus_is_node(entry.value) && (!field || field->kind == TALUS_TYPE_ANY);
-    ok = talus_table_share(v->ev.heap, known, entry.key, is_free ? talus_null() : entry.value);
+    ok = talus_table_share(ctx->ev.heap, known, entry.key, is_free ? talus_null() : entry.value);
   }
   ok = ok && talus_document_describe(document, talus_table_value(known));
-  if (known) talus_node_release(v->ev.heap, &known->node);
-  if (!ok) talus_error_prepend(&v->ev.heap->error, "action");
+  if (known) talus_node_release(ctx->ev.heap, &known->node);
+  if (!ok) talus_error_prepend(&ctx->ev.heap->error, "action");
   return ok;
 }
 
-bool talus_world_check_action(talus_visit *v, const talus_string *type, talus_table *action) {
-  const talus_pack *pack = v->world->pack;
+bool talus_world_check_action(talus_world_context *ctx, const talus_string *type,
+                              talus_table *action) {
+  const talus_pack *pack = ctx->world->pack;
   const talus_type *record = talus_type_field(&pack->dialect->actions, type);
-  talus_document *document = talus_document_new(v->ev.heap, NULL);
+  talus_document *document = talus_document_new(ctx->ev.heap, NULL);
   if (!document) return false;
-  talus_faults faults = talus_faults_start(v->ev.heap);
-  bool ok = describe(v, record, action, document);
+  talus_faults faults = talus_faults_start(ctx->ev.heap);
+  bool ok = describe(ctx, record, action, document);
   if (ok) talus_pack_check_data(pack, record, talus_document_root(document), &faults);
   if (faults.error_count) talus_fault_raise(faults.list.items, TALUS_INVALID_ACTION);
   ok = ok && !faults.error_count && !faults.is_halted;

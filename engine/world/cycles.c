@@ -38,7 +38,7 @@ typedef struct {
 } graph;
 
 static size_t stat_named(const graph *g, int kind, const talus_string *id) {
-  talus_value number = talus_table_field(g->pack->shelves[kinds[kind].section].numbers, id);
+  talus_value number = talus_table_field(g->pack->sections[kinds[kind].section].numbers, id);
   return number.kind ? g->first[kind] + (size_t)number.number + 1 : 0;
 }
 
@@ -72,9 +72,9 @@ static void add_formula(graph *g, size_t from, const talus_json *node) {
 }
 
 static void add_modifiers(graph *g, talus_world_section section) {
-  const talus_shelf *shelf = &g->pack->shelves[section];
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const talus_json *entry = shelf->entries.items[i].node;
+  const talus_pack_section *contents = &g->pack->sections[section];
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const talus_json *entry = contents->entries.items[i].node;
     TALUS_JSON_EACH (amount, talus_json_field(entry, g->book->terms[TALUS_TERM_MODIFIERS]))
       add_formula(g, stat_named(g, DERIVED, amount->key), amount);
   }
@@ -82,16 +82,17 @@ static void add_modifiers(graph *g, talus_world_section section) {
 
 static bool build(graph *g) {
   for (int kind = 0; kind < KIND_COUNT; kind++) {
-    const talus_shelf *shelf = &g->pack->shelves[kinds[kind].section];
+    const talus_pack_section *contents = &g->pack->sections[kinds[kind].section];
     g->first[kind] = g->stats.count;
-    if (!talus_vector_reserve(g->pack->arena.heap, &g->stats, shelf->entries.count)) return false;
-    for (size_t i = 0; i < shelf->entries.count; i++)
-      g->stats.items[g->stats.count++] = (stat){.id = shelf->entries.items[i].id, .kind = kind};
+    if (!talus_vector_reserve(g->pack->arena.heap, &g->stats, contents->entries.count))
+      return false;
+    for (size_t i = 0; i < contents->entries.count; i++)
+      g->stats.items[g->stats.count++] = (stat){.id = contents->entries.items[i].id, .kind = kind};
   }
   for (size_t number = 1; number <= g->stats.count; number++) {
     int kind = stat_at(g, number)->kind;
     const talus_json *entry =
-        talus_shelf_find(&g->pack->shelves[kinds[kind].section], stat_at(g, number)->id);
+        talus_section_find(&g->pack->sections[kinds[kind].section], stat_at(g, number)->id);
     add_formula(g, number, talus_json_field(entry, g->book->terms[kinds[kind].field]));
   }
   add_modifiers(g, TALUS_CONDITIONS);
@@ -104,7 +105,7 @@ static talus_hint name_of(const stat *s) {
                        talus_excerpt_of(s->id->bytes, s->id->length).text);
 }
 
-static void complain(graph *g, size_t last, const edge *closing) {
+static void add_fault(graph *g, size_t last, const edge *closing) {
   enum { MOST_SHOWN = 6 };
   talus_hint way = name_of(stat_at(g, closing->to));
   size_t at = last;
@@ -129,7 +130,7 @@ static void search_from(graph *g, size_t at) {
     }
     const edge *e = &g->edges.items[here->first_edge - 1];
     here->first_edge = e->next;
-    if (stat_at(g, e->to)->progress == ON_THE_WAY) complain(g, at, e);
+    if (stat_at(g, e->to)->progress == ON_THE_WAY) add_fault(g, at, e);
     if (stat_at(g, e->to)->progress != UNSEEN) continue;
     stat_at(g, e->to)->came_from = at;
     at = e->to;

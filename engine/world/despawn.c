@@ -5,59 +5,61 @@
 #include "core/journal.h"
 #include "world/parts.h"
 
-static bool keep_part(talus_visit *v, talus_table *kept, talus_key name, talus_table *table,
-                      talus_value id) {
-  return talus_table_share(v->ev.heap, kept, name, talus_world_at(v, table, id));
+static bool keep_part(talus_world_context *ctx, talus_table *kept, talus_key name,
+                      talus_table *table, talus_value id) {
+  return talus_table_share(ctx->ev.heap, kept, name, talus_world_at(ctx, table, id));
 }
 
-static bool keep(talus_visit *v, talus_value id) {
+static bool keep(talus_world_context *ctx, talus_value id) {
   static const talus_term parts[] = {TALUS_TERM_ENTITIES, TALUS_TERM_INVENTORY,
                                      TALUS_TERM_EQUIPMENT};
-  if (!v->world->book->awaited->count) return true;
-  if (!v->store->transient) v->store->transient = talus_table_new(v->ev.heap, 0);
-  talus_table *kept = v->store->transient ? talus_scratch_table(&v->ev) : NULL;
+  if (!ctx->world->book->awaited->count) return true;
+  if (!ctx->store->transient) ctx->store->transient = talus_table_new(ctx->ev.heap, 0);
+  talus_table *kept = ctx->store->transient ? talus_scratch_table(&ctx->ev) : NULL;
   bool ok = kept;
   for (size_t i = 0; ok && i < sizeof parts / sizeof *parts; i++) {
-    ok = keep_part(v, kept, talus_whole_key(parts[i]),
-                   talus_world_part(v, v->world->root, parts[i]), id);
+    ok = keep_part(ctx, kept, talus_whole_key(parts[i]),
+                   talus_world_part(ctx, ctx->world->root, parts[i]), id);
   }
-  for (talus_entry member = {0}; ok && talus_dsl_next(&v->ev, v->world->member_names, &member);) {
+  for (talus_entry member = {0};
+       ok && talus_dsl_next(&ctx->ev, ctx->world->member_names, &member);) {
     ok = member.value.kind != TALUS_TRUE ||
-         keep_part(v, kept, member.key,
-                   talus_table_in(talus_table_get(v->world->state, member.key)), id);
+         keep_part(ctx, kept, member.key,
+                   talus_table_in(talus_table_get(ctx->world->state, member.key)), id);
   }
-  return ok && talus_journal_set_field(v->store, v->store->transient, talus_string_key(id.string),
-                                       talus_table_value(kept));
+  return ok && talus_journal_set_field(ctx->store, ctx->store->transient,
+                                       talus_string_key(id.string), talus_table_value(kept));
 }
 
-talus_value talus_world_recall(talus_visit *v, talus_value id, talus_key part) {
-  if (!v->store->transient || talus_world_entity(v, id)) return talus_nil();
-  const talus_table *kept = talus_table_in(talus_world_at(v, v->store->transient, id));
+talus_value talus_world_recall(talus_world_context *ctx, talus_value id, talus_key part) {
+  if (!ctx->store->transient || talus_world_entity(ctx, id)) return talus_nil();
+  const talus_table *kept = talus_table_in(talus_world_at(ctx, ctx->store->transient, id));
   return kept ? talus_table_get(kept, part) : talus_nil();
 }
 
-static bool leave_party(talus_visit *v, talus_value id) {
-  talus_table *party = v->world->party;
-  if (!talus_budget_step(v->ev.budget, party->count / TALUS_BYTES_PER_STEP)) return false;
-  talus_table_sort(v->ev.heap, party);
+static bool leave_party(talus_world_context *ctx, talus_value id) {
+  talus_table *party = ctx->world->party;
+  if (!talus_budget_step(ctx->ev.budget, party->count / TALUS_BYTES_PER_STEP)) return false;
+  talus_table_sort(ctx->ev.heap, party);
   // Members mostly leave from one end or the other, so the search goes in from both.
   for (uint32_t first = 0, end = party->count; first < end; first++, end--) {
     if (party->entries[first].value.string == id.string)
-      return talus_draft_remove_item(v->store, party, first);
+      return talus_draft_remove_item(ctx->store, party, first);
     if (party->entries[end - 1].value.string == id.string)
-      return talus_draft_remove_item(v->store, party, end - 1);
+      return talus_draft_remove_item(ctx->store, party, end - 1);
   }
   return true;
 }
 
-bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome) {
-  talus_value id = talus_action_field(v, action, TALUS_TERM_ID);
-  if (!talus_world_entity(v, id)) {
+bool talus_world_despawn(talus_world_context *ctx, const talus_table *action,
+                         talus_outcome *outcome) {
+  talus_value id = talus_action_field(ctx, action, TALUS_TERM_ID);
+  if (!talus_world_entity(ctx, id)) {
     *outcome = (talus_outcome){talus_boolean(false), "absent", "there is no such entity"};
     return true;
   }
-  return keep(v, id) && talus_world_put(v, v->world->entities, id, talus_nil()) &&
-         talus_world_put(v, v->world->inventory, id, talus_nil()) &&
-         talus_world_put(v, v->world->equipment, id, talus_nil()) && leave_party(v, id) &&
-         talus_world_tell(v, TALUS_REPORT_DESPAWNED, &id);
+  return keep(ctx, id) && talus_world_put(ctx, ctx->world->entities, id, talus_nil()) &&
+         talus_world_put(ctx, ctx->world->inventory, id, talus_nil()) &&
+         talus_world_put(ctx, ctx->world->equipment, id, talus_nil()) && leave_party(ctx, id) &&
+         talus_world_tell(ctx, TALUS_REPORT_DESPAWNED, &id);
 }

@@ -5,166 +5,177 @@
 #include "core/rounding.h"
 #include "world/world.h"
 
-static inline talus_string *talus_term_text(const talus_visit *v, talus_term term) {
-  return v->terms[term];
+static inline talus_string *talus_term_text(const talus_world_context *ctx, talus_term term) {
+  return ctx->terms[term];
 }
 
-static inline talus_value talus_term_value(const talus_visit *v, talus_term term) {
-  return talus_string_value(talus_term_text(v, term));
+static inline talus_value talus_term_value(const talus_world_context *ctx, talus_term term) {
+  return talus_string_value(talus_term_text(ctx, term));
 }
 
-static inline const talus_host *talus_host_of(const talus_visit *v) {
-  return (const talus_host *)v->ev.surroundings;
+static inline const talus_host *talus_host_of(const talus_world_context *ctx) {
+  return (const talus_host *)ctx->ev.environment;
 }
 
 // Reading the state. A table may be NULL and a key nil, and then there is nothing.
 
-static inline talus_value talus_world_at(talus_visit *v, talus_table *table, talus_value key) {
+static inline talus_value talus_world_at(talus_world_context *ctx, talus_table *table,
+                                         talus_value key) {
   if (!table || key.kind != TALUS_STRING) return talus_nil();
-  return talus_dsl_read(&v->ev, table, talus_string_key(key.string));
+  return talus_dsl_read(&ctx->ev, table, talus_string_key(key.string));
 }
 
-static inline talus_value talus_world_get(talus_visit *v, talus_table *table, talus_term term) {
-  return table ? talus_dsl_read(&v->ev, table, talus_string_key(talus_term_text(v, term)))
+static inline talus_value talus_world_get(talus_world_context *ctx, talus_table *table,
+                                          talus_term term) {
+  return table ? talus_dsl_read(&ctx->ev, table, talus_string_key(talus_term_text(ctx, term)))
                : talus_nil();
 }
 
-static inline talus_table *talus_world_part(talus_visit *v, talus_table *table, talus_term term) {
-  return talus_table_in(talus_world_get(v, table, term));
+static inline talus_table *talus_world_part(talus_world_context *ctx, talus_table *table,
+                                            talus_term term) {
+  return talus_table_in(talus_world_get(ctx, table, term));
 }
 
 static inline double talus_number_or(talus_value value, double otherwise) {
   return value.kind == TALUS_NUMBER ? value.number : otherwise;
 }
 
-static inline talus_table *talus_world_entity(talus_visit *v, talus_value id) {
-  return talus_table_in(talus_world_at(v, v->world->entities, id));
+static inline talus_table *talus_world_entity(talus_world_context *ctx, talus_value id) {
+  return talus_table_in(talus_world_at(ctx, ctx->world->entities, id));
 }
 
-static inline bool talus_world_is_alive(talus_visit *v, talus_table *entity) {
-  return talus_world_get(v, entity, TALUS_TERM_ALIVE).kind == TALUS_TRUE;
+static inline bool talus_world_is_alive(talus_world_context *ctx, talus_table *entity) {
+  return talus_world_get(ctx, entity, TALUS_TERM_ALIVE).kind == TALUS_TRUE;
 }
 
 // Reading the pack. These give NULL for what is not there.
 
-static inline const talus_json *talus_world_entry(const talus_visit *v, talus_world_section section,
-                                                  talus_value id) {
+static inline const talus_json *talus_world_entry(const talus_world_context *ctx,
+                                                  talus_world_section section, talus_value id) {
   if (id.kind != TALUS_STRING) return NULL;
-  return talus_shelf_find(&v->world->pack->shelves[section], id.string);
+  return talus_section_find(&ctx->world->pack->sections[section], id.string);
 }
 
-static inline const talus_json *talus_entry_field(const talus_visit *v, const talus_json *entry,
-                                                  talus_term term) {
-  return talus_json_field(entry, talus_term_text(v, term));
+static inline const talus_json *talus_entry_field(const talus_world_context *ctx,
+                                                  const talus_json *entry, talus_term term) {
+  return talus_json_field(entry, talus_term_text(ctx, term));
 }
 
-static inline talus_value talus_entry_value(const talus_visit *v, const talus_json *entry,
+static inline talus_value talus_entry_value(const talus_world_context *ctx, const talus_json *entry,
                                             talus_term term) {
-  return talus_json_scalar(talus_entry_field(v, entry, term));
+  return talus_json_scalar(talus_entry_field(ctx, entry, term));
 }
 
-static inline const talus_json *talus_world_ancestry(talus_visit *v, talus_table *entity) {
-  return talus_world_entry(v, TALUS_ANCESTRIES, talus_world_get(v, entity, TALUS_TERM_ANCESTRY));
+static inline const talus_json *talus_world_ancestry(talus_world_context *ctx,
+                                                     talus_table *entity) {
+  return talus_world_entry(ctx, TALUS_ANCESTRIES,
+                           talus_world_get(ctx, entity, TALUS_TERM_ANCESTRY));
 }
 
 // The entry, if it can have resistances.
-static inline const talus_json *talus_world_origin(talus_visit *v, talus_table *entity, int which) {
-  if (!v->world->book->resists[which]) return NULL;
-  if (!which) return talus_world_ancestry(v, entity);
-  return talus_world_entry(v, TALUS_MONSTERS, talus_world_get(v, entity, TALUS_TERM_FROM));
+static inline const talus_json *talus_world_origin(talus_world_context *ctx, talus_table *entity,
+                                                   int which) {
+  if (!ctx->world->book->resists[which]) return NULL;
+  if (!which) return talus_world_ancestry(ctx, entity);
+  return talus_world_entry(ctx, TALUS_MONSTERS, talus_world_get(ctx, entity, TALUS_TERM_FROM));
 }
 
-static inline talus_binding talus_bind(const talus_visit *v, const talus_binding *outer,
+static inline talus_binding talus_bind(const talus_world_context *ctx, const talus_binding *outer,
                                        talus_term name, talus_value value) {
-  return (talus_binding){outer, talus_term_text(v, name), {TALUS_ROLE_DATA, value}};
+  return (talus_binding){outer, talus_term_text(ctx, name), {TALUS_ROLE_DATA, value}};
 }
 
 // world.c
 
 // `table` is in the world. A node is copied, and a number must be fit to store.
-bool talus_world_put(talus_visit *v, talus_table *table, talus_value key, talus_value value);
+bool talus_world_put(talus_world_context *ctx, talus_table *table, talus_value key,
+                     talus_value value);
 
-static inline bool talus_world_set(talus_visit *v, talus_table *table, talus_term term,
+static inline bool talus_world_set(talus_world_context *ctx, talus_table *table, talus_term term,
                                    talus_value value) {
-  return talus_same(talus_world_get(v, table, term), value) ||
-         talus_world_put(v, table, talus_term_value(v, term), value);
+  return talus_same(talus_world_get(ctx, table, term), value) ||
+         talus_world_put(ctx, table, talus_term_value(ctx, term), value);
 }
 
 // The table at that key, which is made with that much room if there is none. NULL on failure.
-talus_table *talus_world_make(talus_visit *v, talus_table *table, talus_value key, size_t room);
+talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talus_value key,
+                              size_t room);
 
 // stats.c
 
 // For talus_world_calculate.
-bool talus_world_work_out(talus_visit *v, const talus_json *node, const talus_binding *bindings,
-                          double *number);
+bool talus_world_evaluate_formula(talus_world_context *ctx, const talus_json *node,
+                                  const talus_binding *bindings, double *number);
 
 // The number that a field holds or works out, with only those bindings. With no node, `*number`
 // stays as it is.
-static inline bool talus_world_calculate(talus_visit *v, const talus_json *node,
+static inline bool talus_world_calculate(talus_world_context *ctx, const talus_json *node,
                                          const talus_binding *bindings, double *number) {
   if (node && node->kind == TALUS_JSON_NUMBER) *number = node->number;
   return !node || node->kind == TALUS_JSON_NUMBER ||
-         talus_world_work_out(v, node, bindings, number);
+         talus_world_evaluate_formula(ctx, node, bindings, number);
 }
 
 // `role` is MOD, MAX or DERIVED, and `entity` the one with that id. Nil if the pack has no such
 // stat.
-bool talus_world_stat(talus_visit *v, talus_role role, talus_string *id, talus_table *entity,
-                      talus_string *name, talus_value *stat);
+bool talus_world_stat(talus_world_context *ctx, talus_role role, talus_string *id,
+                      talus_table *entity, talus_string *name, talus_value *stat);
 
 typedef struct {
   double min, max; // The second is never below the first.
 } talus_bounds;
 
-bool talus_world_bounds(talus_visit *v, talus_value id, const talus_shelved *resource,
+bool talus_world_bounds(talus_world_context *ctx, talus_value id, const talus_pack_entry *resource,
                         talus_bounds *bounds);
-double talus_world_clamp_attribute(const talus_visit *v, const talus_json *attribute, double value);
+double talus_world_clamp_attribute(const talus_world_context *ctx, const talus_json *attribute,
+                                   double value);
 
 // reports.c
 
 // What is being done: an intent, whose ids are all known, or the like.
 typedef struct {
   talus_value *fields;
-  talus_table *entity;        // Its target; or NULL.
-  const talus_shelved *entry; // That it concerns; or NULL.
-  bool is_quiet;              // Nothing changed, so it has no line in the log.
-} talus_deed;
+  talus_table *entity;           // Its target; or NULL.
+  const talus_pack_entry *entry; // That it concerns; or NULL.
+  bool is_quiet;                 // Nothing changed, so it has no line in the log.
+} talus_effect_args;
 
-// The deed has a field for each of the report's own.
-bool talus_world_report(talus_visit *v, talus_report_kind kind, const talus_deed *deed);
+// The args has a field for each of the report's own.
+bool talus_world_report(talus_world_context *ctx, talus_report_kind kind,
+                        const talus_effect_args *args);
 
-static inline bool talus_world_tell(talus_visit *v, talus_report_kind kind, talus_value *fields) {
-  return talus_world_report(v, kind, &(talus_deed){.fields = fields});
+static inline bool talus_world_tell(talus_world_context *ctx, talus_report_kind kind,
+                                    talus_value *fields) {
+  return talus_world_report(ctx, kind, &(talus_effect_args){.fields = fields});
 }
 
-bool talus_world_emit(talus_visit *v, talus_value name, talus_value data);
+bool talus_world_emit(talus_world_context *ctx, talus_value name, talus_value data);
 
 // rules.c
 
 // Runs the effects in that field of the entry, if it has any. The entity is `actor`.
-bool talus_world_fire(talus_visit *v, const talus_json *entry, talus_term field, talus_value id,
-                      const talus_binding *bindings);
+bool talus_world_fire(talus_world_context *ctx, const talus_json *entry, talus_term field,
+                      talus_value id, const talus_binding *bindings);
 
-bool talus_world_run_tick_rules(talus_visit *v, talus_value id);
+bool talus_world_run_tick_rules(talus_world_context *ctx, talus_value id);
 
-// It changes the deed to what was really done.
-typedef bool talus_applier(talus_visit *v, talus_deed *deed);
+// It changes the args to what was really done.
+typedef bool talus_applier(talus_world_context *ctx, talus_effect_args *args);
 
 // resources.c
 
 talus_applier talus_apply_damage, talus_apply_heal, talus_apply_adjust_resource;
 
 // After a change that may have moved the entity's bounds.
-bool talus_world_reclamp(talus_visit *v, talus_value id);
-bool talus_world_fill_resources(talus_visit *v, talus_value id);
+bool talus_world_reclamp(talus_world_context *ctx, talus_value id);
+bool talus_world_fill_resources(talus_world_context *ctx, talus_value id);
 
 // conditions.c
 
 talus_applier talus_apply_condition, talus_apply_remove_condition;
 
-double talus_world_magnitude(talus_visit *v, talus_table *entity, talus_value condition);
-bool talus_world_tick_conditions(talus_visit *v, talus_value id);
+double talus_world_magnitude(talus_world_context *ctx, talus_table *entity, talus_value condition);
+bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id);
 
 // tick.c
 // Entities tick in the order of their ids. So that a duration does not depend on that order, what
@@ -174,46 +185,51 @@ typedef enum {
   TALUS_GIVEN_AGAIN, // A condition has a new duration, which must not fall in this tick.
   TALUS_GIVEN_ANEW,  // A condition, or the entity itself, has no part in this tick.
 } talus_given;
-bool talus_world_awaits_tick(const talus_visit *v, talus_value id);
+bool talus_world_awaits_tick(const talus_world_context *ctx, talus_value id);
 // With a nil condition, these are of the entity.
-bool talus_world_note_given(talus_visit *v, talus_value id, talus_value condition, talus_given how);
-talus_given talus_world_given(const talus_visit *v, talus_value id, talus_value condition);
+bool talus_world_note_given(talus_world_context *ctx, talus_value id, talus_value condition,
+                            talus_given how);
+talus_given talus_world_given(const talus_world_context *ctx, talus_value id,
+                              talus_value condition);
 
 // items.c
 
 talus_applier talus_apply_grant_item, talus_apply_remove_item;
 
-bool talus_world_equip(talus_visit *v, const talus_table *action, talus_outcome *outcome);
-bool talus_world_unequip(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+bool talus_world_equip(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome);
+bool talus_world_unequip(talus_world_context *ctx, const talus_table *action,
+                         talus_outcome *outcome);
 
 // spawn.c
 
 // What it would have been spawned with, had no score been given.
-double talus_world_usual_score(talus_visit *v, talus_table *entity, const talus_shelved *attribute);
+double talus_world_usual_score(talus_world_context *ctx, talus_table *entity,
+                               const talus_pack_entry *attribute);
 
-bool talus_world_spawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+bool talus_world_spawn(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome);
 
 // despawn.c
-bool talus_world_despawn(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+bool talus_world_despawn(talus_world_context *ctx, const talus_table *action,
+                         talus_outcome *outcome);
 // For talus_world_part_of.
-talus_value talus_world_recall(talus_visit *v, talus_value id, talus_key part);
+talus_value talus_world_recall(talus_world_context *ctx, talus_value id, talus_key part);
 // The entity's part of a table that is kept by entity; for a queued rule, also after a despawn.
 // `part` is the name of a slice, or the talus_term of one of the world's tables as a whole key.
-static inline talus_value talus_world_part_of(talus_visit *v, talus_table *table, talus_key part,
-                                              talus_value id) {
-  const talus_value found = talus_world_at(v, table, id);
-  return found.kind || !v->reads_despawned ? found : talus_world_recall(v, id, part);
+static inline talus_value talus_world_part_of(talus_world_context *ctx, talus_table *table,
+                                              talus_key part, talus_value id) {
+  const talus_value found = talus_world_at(ctx, table, id);
+  return found.kind || !ctx->reads_despawned ? found : talus_world_recall(ctx, id, part);
 }
 
 // actions.c
 
-static inline talus_value talus_action_field(const talus_visit *v, const talus_table *action,
-                                             talus_term term) {
-  talus_value value = talus_table_field(action, talus_term_text(v, term));
+static inline talus_value talus_action_field(const talus_world_context *ctx,
+                                             const talus_table *action, talus_term term) {
+  talus_value value = talus_table_field(action, talus_term_text(ctx, term));
   return talus_is_nothing(value) ? talus_nil() : value;
 }
 
 // The entity that the action's `id` names, or NULL with the error set.
-talus_table *talus_world_subject(talus_visit *v, const talus_table *action);
+talus_table *talus_world_subject(talus_world_context *ctx, const talus_table *action);
 
 #endif

@@ -34,23 +34,24 @@ void talus_reports_free(talus_heap *heap, talus_report_form forms[TALUS_REPORT_C
     talus_wording_release(heap, forms[i].wording);
 }
 
-static bool announce(talus_visit *v, talus_value name, talus_value data) {
-  return talus_queue_add_event(v->store, name, data) && talus_world_queue_triggers(v, name, data) &&
-         talus_host_of(v)->announce(v, name, data);
+static bool announce(talus_world_context *ctx, talus_value name, talus_value data) {
+  return talus_queue_add_event(ctx->store, name, data) &&
+         talus_world_queue_triggers(ctx, name, data) &&
+         talus_host_of(ctx)->announce(ctx, name, data);
 }
 
-bool talus_world_emit(talus_visit *v, talus_value name, talus_value data) {
-  return talus_budget_build(v->ev.budget, talus_text_weight(name) + talus_tree_weight(data)) &&
-         announce(v, name, data);
+bool talus_world_emit(talus_world_context *ctx, talus_value name, talus_value data) {
+  return talus_budget_build(ctx->ev.budget, talus_text_weight(name) + talus_tree_weight(data)) &&
+         announce(ctx, name, data);
 }
 
-TALUS_APART static bool add_event(talus_visit *v, const talus_report_form *form,
-                                  const talus_value *values) {
+TALUS_NOINLINE static bool add_event(talus_world_context *ctx, const talus_report_form *form,
+                                     const talus_value *values) {
   uint32_t count = form->wording->name_count - ADDED_FIELDS + WHO;
-  talus_table *data = talus_wording_fill(v->ev.heap, form->wording, values, count);
+  talus_table *data = talus_wording_fill(ctx->ev.heap, form->wording, values, count);
   if (!data) return false;
-  bool ok = announce(v, form->event, talus_table_value(data));
-  talus_node_release(v->ev.heap, &data->node);
+  bool ok = announce(ctx, form->event, talus_table_value(data));
+  talus_node_release(ctx->ev.heap, &data->node);
   return ok;
 }
 
@@ -59,20 +60,21 @@ static bool is_loss(talus_report_kind kind) {
          kind == TALUS_REPORT_CURRENCY_LOST;
 }
 
-bool talus_world_report(talus_visit *v, talus_report_kind kind, const talus_deed *deed) {
-  const talus_report_form *form = &v->world->reports[kind];
+bool talus_world_report(talus_world_context *ctx, talus_report_kind kind,
+                        const talus_effect_args *args) {
+  const talus_report_form *form = &ctx->world->reports[kind];
   const uint32_t own = form->wording->name_count - ADDED_FIELDS;
   talus_value values[TALUS_INTENT_FIELDS + ADDED_FIELDS];
-  for (uint32_t i = 0; i < own; i++) values[i] = deed->fields[i];
-  values[own + SOURCE] = v->source;
-  if (!talus_budget_build(v->ev.budget, REPORT_WEIGHT)) return false;
-  bool is_wanted = (v->world->heard | v->world->triggered) >> kind & 1;
-  if (is_wanted && !add_event(v, form, values)) return false;
-  if (deed->is_quiet || !form->wording->template.kind) return true;
+  for (uint32_t i = 0; i < own; i++) values[i] = args->fields[i];
+  values[own + SOURCE] = ctx->source;
+  if (!talus_budget_build(ctx->ev.budget, REPORT_WEIGHT)) return false;
+  bool is_wanted = (ctx->world->heard | ctx->world->triggered) >> kind & 1;
+  if (is_wanted && !add_event(ctx, form, values)) return false;
+  if (args->is_quiet || !form->wording->template.kind) return true;
 
-  values[own + WHO] = talus_world_get(v, deed->entity, TALUS_TERM_NAME);
-  values[own + WHAT] = deed->entry ? talus_string_value(deed->entry->name) : talus_nil();
+  values[own + WHO] = talus_world_get(ctx, args->entity, TALUS_TERM_NAME);
+  values[own + WHAT] = args->entry ? talus_string_value(args->entry->name) : talus_nil();
   // Its sentence says "loses", and the amount is its last field.
   if (is_loss(kind)) values[own - 1].number = fabs(values[own - 1].number);
-  return talus_log_add(v->store, form->wording, values);
+  return talus_log_add(ctx->store, form->wording, values);
 }

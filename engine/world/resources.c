@@ -9,21 +9,21 @@ enum { ADJUSTED_AMOUNT = 2 };
 // One resource of one entity.
 typedef struct {
   talus_value id, name;
-  const talus_shelved *resource;
+  const talus_pack_entry *resource;
   talus_table *entity, *levels;
   double level;
 } pool;
 
-static inline pool pool_of(talus_visit *v, talus_value id, talus_table *entity,
-                           const talus_shelved *resource) {
+static inline pool pool_of(talus_world_context *ctx, talus_value id, talus_table *entity,
+                           const talus_pack_entry *resource) {
   talus_value name = talus_string_value(resource->id);
-  talus_table *levels = talus_world_part(v, entity, TALUS_TERM_RES);
+  talus_table *levels = talus_world_part(ctx, entity, TALUS_TERM_RES);
   return (pool){id,     name,   resource,
-                entity, levels, talus_number_or(talus_world_at(v, levels, name), 0)};
+                entity, levels, talus_number_or(talus_world_at(ctx, levels, name), 0)};
 }
 
-static bool set_level(talus_visit *v, const pool *p, double level) {
-  return talus_world_put(v, p->levels, p->name, talus_number(level));
+static bool set_level(talus_world_context *ctx, const pool *p, double level) {
+  return talus_world_put(ctx, p->levels, p->name, talus_number(level));
 }
 
 // Ten losses of 0.1 must leave nothing of 1.
@@ -36,41 +36,43 @@ static void note_change(talus_value *amount, const pool *p, double level) {
   if (level != level_after(p, amount->number)) *amount = talus_number(level - p->level);
 }
 
-static bool is_vital(const talus_visit *v, const pool *p) {
-  return p->resource == v->world->book->vital;
+static bool is_vital(const talus_world_context *ctx, const pool *p) {
+  return p->resource == ctx->world->book->vital;
 }
 
-static inline bool is_beyond_help(talus_visit *v, const pool *p) {
-  return is_vital(v, p) && !talus_world_is_alive(v, p->entity);
+static inline bool is_dead_and_vital(talus_world_context *ctx, const pool *p) {
+  return is_vital(ctx, p) && !talus_world_is_alive(ctx, p->entity);
 }
 
-// `blow` has the fields of a `damage`.
-static bool deplete(talus_visit *v, const pool *p, talus_value *blow) {
-  if (is_vital(v, p) && !(talus_world_set(v, p->entity, TALUS_TERM_ALIVE, talus_boolean(false)) &&
-                          talus_world_report(v, TALUS_REPORT_DIED,
-                                             &(talus_deed){.fields = blow, .entity = p->entity}))) {
+// `damage` has the fields of a `damage`.
+static bool deplete(talus_world_context *ctx, const pool *p, talus_value *damage) {
+  if (is_vital(ctx, p) &&
+      !(talus_world_set(ctx, p->entity, TALUS_TERM_ALIVE, talus_boolean(false)) &&
+        talus_world_report(ctx, TALUS_REPORT_DIED,
+                           &(talus_effect_args){.fields = damage, .entity = p->entity}))) {
     return false;
   }
-  return talus_world_fire(v, p->resource->node, TALUS_TERM_ON_DEPLETED, p->id, NULL);
+  return talus_world_fire(ctx, p->resource->node, TALUS_TERM_ON_DEPLETED, p->id, NULL);
 }
 
-static bool deplete_to(talus_visit *v, const pool *p, double min) {
-  talus_value blow[TALUS_INTENT_FIELDS] = {p->id, talus_number(fmax(p->level - min, 0))};
-  return deplete(v, p, blow);
+static bool deplete_to(talus_world_context *ctx, const pool *p, double min) {
+  talus_value damage[TALUS_INTENT_FIELDS] = {p->id, talus_number(fmax(p->level - min, 0))};
+  return deplete(ctx, p, damage);
 }
 
-static bool lack_vital(talus_visit *v) {
-  return talus_dsl_fail(&v->ev, NULL,
+static bool lack_vital(talus_world_context *ctx) {
+  return talus_dsl_fail(&ctx->ev, NULL,
                         "name one in the pack, as \"rules\": { \"vitalResource\": \"hp\" }",
                         "nothing can be damaged or healed without a vital resource");
 }
 
-static bool applies(talus_visit *v, const talus_json *interaction, const talus_value *fields) {
-  talus_value type = talus_entry_value(v, interaction, TALUS_TERM_DAMAGE_TYPE);
+static bool applies(talus_world_context *ctx, const talus_json *interaction,
+                    const talus_value *fields) {
+  talus_value type = talus_entry_value(ctx, interaction, TALUS_TERM_DAMAGE_TYPE);
   if (type.kind && !talus_same(type, fields[DAMAGE_TYPE])) return false;
-  TALUS_JSON_EACH (tag, fields[TAGS].kind ? talus_entry_field(v, interaction, TALUS_TERM_UNLESS)
+  TALUS_JSON_EACH (tag, fields[TAGS].kind ? talus_entry_field(ctx, interaction, TALUS_TERM_UNLESS)
                                           : NULL) {
-    if (!talus_budget_step(v->ev.budget, fields[TAGS].table->count) ||
+    if (!talus_budget_step(ctx->ev.budget, fields[TAGS].table->count) ||
         talus_table_has_item(fields[TAGS].table, talus_json_scalar(tag))) {
       return false;
     }
@@ -78,14 +80,14 @@ static bool applies(talus_visit *v, const talus_json *interaction, const talus_v
   return true;
 }
 
-static bool resist(talus_visit *v, talus_table *entity, talus_value *fields) {
+static bool resist(talus_world_context *ctx, talus_table *entity, talus_value *fields) {
   double amount = fields[AMOUNT].number;
   for (int i = 0; i < TALUS_ORIGIN_COUNT; i++) {
-    const talus_json *origin = talus_world_origin(v, entity, i);
-    TALUS_JSON_EACH (interaction, talus_entry_field(v, origin, TALUS_TERM_DAMAGE_INTERACTIONS)) {
-      if (applies(v, interaction, fields))
-        amount *= talus_entry_value(v, interaction, TALUS_TERM_MULTIPLIER).number;
-      if (!talus_budget_step(v->ev.budget, 1)) return false;
+    const talus_json *origin = talus_world_origin(ctx, entity, i);
+    TALUS_JSON_EACH (interaction, talus_entry_field(ctx, origin, TALUS_TERM_DAMAGE_INTERACTIONS)) {
+      if (applies(ctx, interaction, fields))
+        amount *= talus_entry_value(ctx, interaction, TALUS_TERM_MULTIPLIER).number;
+      if (!talus_budget_step(ctx->ev.budget, 1)) return false;
     }
   }
   // A pack may write a third as 0.3333333333, which is further off than a rounding error.
@@ -94,38 +96,38 @@ static bool resist(talus_visit *v, talus_table *entity, talus_value *fields) {
   return true;
 }
 
-bool talus_apply_damage(talus_visit *v, talus_deed *deed) {
-  talus_value *fields = deed->fields;
-  if (!v->world->book->vital) return lack_vital(v);
-  const pool p = pool_of(v, fields[TARGET], deed->entity, v->world->book->vital);
-  if (is_beyond_help(v, &p)) return true;
-  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, p.id);
+bool talus_apply_damage(talus_world_context *ctx, talus_effect_args *args) {
+  talus_value *fields = args->fields;
+  if (!ctx->world->book->vital) return lack_vital(ctx);
+  const pool p = pool_of(ctx, fields[TARGET], args->entity, ctx->world->book->vital);
+  if (is_dead_and_vital(ctx, &p)) return true;
+  const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, p.id);
   double min = 0;
-  if (!resist(v, p.entity, fields) ||
-      !talus_world_calculate(v, talus_gist_of(p.resource)->min, &actor, &min)) {
+  if (!resist(ctx, p.entity, fields) ||
+      !talus_world_calculate(ctx, talus_cached_fields_of(p.resource)->min, &actor, &min)) {
     return false;
   }
   bool is_fatal = level_after(&p, -fields[AMOUNT].number) <= min;
   if (is_fatal) fields[AMOUNT].number = p.level > min ? p.level - min : 0;
-  return set_level(v, &p, is_fatal ? min : level_after(&p, -fields[AMOUNT].number)) &&
-         talus_world_report(v, deed->entry ? TALUS_REPORT_DAMAGED_BY_TYPE : TALUS_REPORT_DAMAGED,
-                            deed) &&
-         (!is_fatal || deplete(v, &p, fields));
+  return set_level(ctx, &p, is_fatal ? min : level_after(&p, -fields[AMOUNT].number)) &&
+         talus_world_report(ctx, args->entry ? TALUS_REPORT_DAMAGED_BY_TYPE : TALUS_REPORT_DAMAGED,
+                            args) &&
+         (!is_fatal || deplete(ctx, &p, fields));
 }
 
-bool talus_apply_heal(talus_visit *v, talus_deed *deed) {
-  deed->entry = v->world->book->vital;
-  if (!deed->entry) return lack_vital(v);
-  const pool p = pool_of(v, deed->fields[TARGET], deed->entity, deed->entry);
+bool talus_apply_heal(talus_world_context *ctx, talus_effect_args *args) {
+  args->entry = ctx->world->book->vital;
+  if (!args->entry) return lack_vital(ctx);
+  const pool p = pool_of(ctx, args->fields[TARGET], args->entity, args->entry);
   talus_bounds bounds;
-  if (is_beyond_help(v, &p)) return true;
-  if (!talus_world_bounds(v, p.id, p.resource, &bounds)) return false;
-  double level = level_after(&p, deed->fields[AMOUNT].number);
+  if (is_dead_and_vital(ctx, &p)) return true;
+  if (!talus_world_bounds(ctx, p.id, p.resource, &bounds)) return false;
+  double level = level_after(&p, args->fields[AMOUNT].number);
   if (level > bounds.max) level = bounds.max;
   if (level < p.level) level = p.level;
-  note_change(&deed->fields[AMOUNT], &p, level);
-  deed->is_quiet = level == p.level;
-  return set_level(v, &p, level) && talus_world_report(v, TALUS_REPORT_HEALED, deed);
+  note_change(&args->fields[AMOUNT], &p, level);
+  args->is_quiet = level == p.level;
+  return set_level(ctx, &p, level) && talus_world_report(ctx, TALUS_REPORT_HEALED, args);
 }
 
 static double clamp(double level, talus_bounds bounds) {
@@ -133,49 +135,50 @@ static double clamp(double level, talus_bounds bounds) {
 }
 
 // `fields` has those of an `adjustResource`.
-static bool adjust(talus_visit *v, const pool *p, talus_bounds bounds, talus_value *fields) {
+static bool adjust(talus_world_context *ctx, const pool *p, talus_bounds bounds,
+                   talus_value *fields) {
   double level = clamp(level_after(p, fields[ADJUSTED_AMOUNT].number), bounds);
   note_change(&fields[ADJUSTED_AMOUNT], p, level);
   talus_report_kind kind =
       level < p->level ? TALUS_REPORT_RESOURCE_LOST : TALUS_REPORT_RESOURCE_GAINED;
-  bool is_depleted = level == bounds.min && (level < p->level || is_vital(v, p));
-  return set_level(v, p, level) &&
-         talus_world_report(v, kind,
-                            &(talus_deed){fields, p->entity, p->resource, level == p->level}) &&
-         (!is_depleted || deplete_to(v, p, level));
+  bool is_depleted = level == bounds.min && (level < p->level || is_vital(ctx, p));
+  return set_level(ctx, p, level) &&
+         talus_world_report(
+             ctx, kind, &(talus_effect_args){fields, p->entity, p->resource, level == p->level}) &&
+         (!is_depleted || deplete_to(ctx, p, level));
 }
 
-bool talus_apply_adjust_resource(talus_visit *v, talus_deed *deed) {
-  const pool p = pool_of(v, deed->fields[TARGET], deed->entity, deed->entry);
+bool talus_apply_adjust_resource(talus_world_context *ctx, talus_effect_args *args) {
+  const pool p = pool_of(ctx, args->fields[TARGET], args->entity, args->entry);
   talus_bounds bounds;
-  return is_beyond_help(v, &p) ||
-         (talus_world_bounds(v, p.id, p.resource, &bounds) && adjust(v, &p, bounds, deed->fields));
+  return is_dead_and_vital(ctx, &p) || (talus_world_bounds(ctx, p.id, p.resource, &bounds) &&
+                                        adjust(ctx, &p, bounds, args->fields));
 }
 
-bool talus_world_reclamp(talus_visit *v, talus_value id) {
-  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
+bool talus_world_reclamp(talus_world_context *ctx, talus_value id) {
+  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     talus_bounds bounds;
-    if (!p.entity || is_beyond_help(v, &p)) continue;
-    if (!talus_budget_step(v->ev.budget, 1) || !talus_world_bounds(v, id, p.resource, &bounds))
+    if (!p.entity || is_dead_and_vital(ctx, &p)) continue;
+    if (!talus_budget_step(ctx->ev.budget, 1) || !talus_world_bounds(ctx, id, p.resource, &bounds))
       return false;
     talus_value fields[] = {id, p.name, talus_number(0)};
-    if (clamp(p.level, bounds) != p.level && !adjust(v, &p, bounds, fields)) return false;
+    if (clamp(p.level, bounds) != p.level && !adjust(ctx, &p, bounds, fields)) return false;
   }
   return true;
 }
 
 // Says whether any level has changed.
-static bool fill_once(talus_visit *v, talus_value id, bool *has_changed) {
-  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
+static bool fill_once(talus_world_context *ctx, talus_value id, bool *has_changed) {
+  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
   *has_changed = false;
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     talus_bounds bounds;
-    if (!talus_world_bounds(v, id, p.resource, &bounds) || !set_level(v, &p, bounds.max) ||
-        (is_vital(v, &p) &&
-         !talus_world_set(v, p.entity, TALUS_TERM_ALIVE, talus_boolean(bounds.max > bounds.min)))) {
+    if (!talus_world_bounds(ctx, id, p.resource, &bounds) || !set_level(ctx, &p, bounds.max) ||
+        (is_vital(ctx, &p) && !talus_world_set(ctx, p.entity, TALUS_TERM_ALIVE,
+                                               talus_boolean(bounds.max > bounds.min)))) {
       return false;
     }
     *has_changed |= bounds.max != p.level;
@@ -184,16 +187,16 @@ static bool fill_once(talus_visit *v, talus_value id, bool *has_changed) {
 }
 
 // One maximum may read another resource, so all start at 0 and are filled until they settle.
-bool talus_world_fill_resources(talus_visit *v, talus_value id) {
+bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
   enum { MOST_PASSES = 8 };
-  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const pool p = pool_of(v, id, talus_world_entity(v, id), &shelf->entries.items[i]);
-    if (!set_level(v, &p, 0)) return false;
+  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
+    if (!set_level(ctx, &p, 0)) return false;
   }
   bool has_changed = true;
   for (int pass = 0; has_changed && pass < MOST_PASSES; pass++) {
-    if (!fill_once(v, id, &has_changed)) return false;
+    if (!fill_once(ctx, id, &has_changed)) return false;
   }
   return true;
 }

@@ -3,14 +3,14 @@
 #include "world/parts.h"
 
 typedef struct {
-  talus_visit *v;
+  talus_world_context *ctx;
   talus_table *unknown;
   bool has_failed; // For want of memory.
 } inspection;
 
 static void note_id(inspection *in, talus_world_section section, talus_value id) {
-  if (id.kind != TALUS_STRING || talus_world_entry(in->v, section, id)) return;
-  in->has_failed |= !talus_table_put(in->v->ev.heap, in->unknown, talus_string_key(id.string),
+  if (id.kind != TALUS_STRING || talus_world_entry(in->ctx, section, id)) return;
+  in->has_failed |= !talus_table_put(in->ctx->ev.heap, in->unknown, talus_string_key(id.string),
                                      talus_boolean(true));
 }
 
@@ -42,58 +42,58 @@ static bool is_applied(inspection *in, talus_value applied) {
   bool is = is_tables(in, applied);
   for (uint32_t i = 0; is && i < applied.table->used; i++) {
     talus_kind source =
-        talus_world_get(in->v, applied.table->entries[i].value.table, TALUS_TERM_SOURCE).kind;
+        talus_world_get(in->ctx, applied.table->entries[i].value.table, TALUS_TERM_SOURCE).kind;
     is = source == TALUS_NIL || source == TALUS_STRING;
   }
   return is;
 }
 
 static bool is_entity(inspection *in, talus_table *entity, talus_value bag, talus_value slots) {
-  talus_visit *v = in->v;
-  note_id(in, TALUS_MONSTERS, talus_world_get(v, entity, TALUS_TERM_FROM));
-  note_id(in, TALUS_ANCESTRIES, talus_world_get(v, entity, TALUS_TERM_ANCESTRY));
-  return talus_world_get(v, entity, TALUS_TERM_NAME).kind == TALUS_STRING &&
-         is_numbers(in, talus_world_get(v, entity, TALUS_TERM_ATTR), TALUS_ATTRIBUTES) &&
-         is_numbers(in, talus_world_get(v, entity, TALUS_TERM_RES), TALUS_RESOURCES) &&
-         is_map(in, talus_world_get(v, entity, TALUS_TERM_CONDITIONS), TALUS_CONDITIONS,
+  talus_world_context *ctx = in->ctx;
+  note_id(in, TALUS_MONSTERS, talus_world_get(ctx, entity, TALUS_TERM_FROM));
+  note_id(in, TALUS_ANCESTRIES, talus_world_get(ctx, entity, TALUS_TERM_ANCESTRY));
+  return talus_world_get(ctx, entity, TALUS_TERM_NAME).kind == TALUS_STRING &&
+         is_numbers(in, talus_world_get(ctx, entity, TALUS_TERM_ATTR), TALUS_ATTRIBUTES) &&
+         is_numbers(in, talus_world_get(ctx, entity, TALUS_TERM_RES), TALUS_RESOURCES) &&
+         is_map(in, talus_world_get(ctx, entity, TALUS_TERM_CONDITIONS), TALUS_CONDITIONS,
                 TALUS_NUMBER, TALUS_TRUE) &&
-         is_applied(in, talus_world_get(v, entity, TALUS_TERM_APPLIED)) &&
+         is_applied(in, talus_world_get(ctx, entity, TALUS_TERM_APPLIED)) &&
          is_numbers(in, bag, TALUS_ITEMS) &&
          is_map(in, slots, ANY_KEYS, TALUS_STRING, TALUS_STRING);
 }
 
 static bool are_entities(inspection *in, talus_table *root) {
-  talus_visit *v = in->v;
-  talus_table *entities = talus_world_part(v, root, TALUS_TERM_ENTITIES);
-  talus_table *bags = talus_world_part(v, root, TALUS_TERM_INVENTORY),
-              *slots = talus_world_part(v, root, TALUS_TERM_EQUIPMENT);
+  talus_world_context *ctx = in->ctx;
+  talus_table *entities = talus_world_part(ctx, root, TALUS_TERM_ENTITIES);
+  talus_table *bags = talus_world_part(ctx, root, TALUS_TERM_INVENTORY),
+              *slots = talus_world_part(ctx, root, TALUS_TERM_EQUIPMENT);
   bool are = entities && bags && slots && bags->count == entities->count &&
              slots->count == entities->count;
   for (uint32_t i = 0; are && i < entities->used; i++) {
     const talus_entry entry = entities->entries[i];
     const talus_value id = talus_key_value(entry.key);
-    are =
-        entry.value.kind == TALUS_TABLE &&
-        is_entity(in, entry.value.table, talus_world_at(v, bags, id), talus_world_at(v, slots, id));
+    are = entry.value.kind == TALUS_TABLE &&
+          is_entity(in, entry.value.table, talus_world_at(ctx, bags, id),
+                    talus_world_at(ctx, slots, id));
   }
   return are;
 }
 
 static void note_action(inspection *in, talus_value action) {
-  talus_visit *v = in->v;
+  talus_world_context *ctx = in->ctx;
   if (action.kind != TALUS_TABLE) return;
-  if (!talus_world_action_type(v->world, action.table)) return;
-  note_id(in, TALUS_MONSTERS, talus_world_get(v, action.table, TALUS_TERM_FROM));
-  note_id(in, TALUS_ANCESTRIES, talus_world_get(v, action.table, TALUS_TERM_ANCESTRY));
-  note_id(in, TALUS_ITEMS, talus_world_get(v, action.table, TALUS_TERM_ITEM));
-  note_id(in, TALUS_ATTRIBUTES, talus_world_get(v, action.table, TALUS_TERM_ATTRIBUTE));
-  (void)is_numbers(in, talus_world_get(v, action.table, TALUS_TERM_ATTR), TALUS_ATTRIBUTES);
-  (void)is_numbers(in, talus_world_get(v, action.table, TALUS_TERM_INVENTORY), TALUS_ITEMS);
+  if (!talus_world_action_type(ctx->world, action.table)) return;
+  note_id(in, TALUS_MONSTERS, talus_world_get(ctx, action.table, TALUS_TERM_FROM));
+  note_id(in, TALUS_ANCESTRIES, talus_world_get(ctx, action.table, TALUS_TERM_ANCESTRY));
+  note_id(in, TALUS_ITEMS, talus_world_get(ctx, action.table, TALUS_TERM_ITEM));
+  note_id(in, TALUS_ATTRIBUTES, talus_world_get(ctx, action.table, TALUS_TERM_ATTRIBUTE));
+  (void)is_numbers(in, talus_world_get(ctx, action.table, TALUS_TERM_ATTR), TALUS_ATTRIBUTES);
+  (void)is_numbers(in, talus_world_get(ctx, action.table, TALUS_TERM_INVENTORY), TALUS_ITEMS);
 }
 
 // Whether the clock is sound is for the core to say.
 static void note_scheduled(inspection *in, talus_table *state) {
-  talus_heap *heap = in->v->ev.heap;
+  talus_heap *heap = in->ctx->ev.heap;
   const talus_table *clock = talus_table_in(talus_table_get_named(heap, state, "clock"));
   const talus_table *turns = talus_table_in(talus_table_get_named(heap, clock, "scheduled"));
   for (uint32_t i = 0; turns && i < turns->used; i++) {
@@ -107,59 +107,61 @@ static bool is_count(talus_value value) {
          value.number < (double)TALUS_MAX_WHOLE / 2;
 }
 
-bool talus_world_inspect(talus_visit *v, talus_table *state, talus_table *unknown) {
-  inspection in = {v, unknown, false};
+bool talus_world_inspect(talus_world_context *ctx, talus_table *state, talus_table *unknown) {
+  inspection in = {ctx, unknown, false};
   note_scheduled(&in, state);
-  talus_table *root = talus_world_part(v, state, TALUS_TERM_WORLD);
+  talus_table *root = talus_world_part(ctx, state, TALUS_TERM_WORLD);
   bool is_sound =
       are_entities(&in, root) &&
-      talus_is_list_of_strings(talus_world_get(v, root, TALUS_TERM_PARTY)) &&
-      talus_world_part(v, root, TALUS_TERM_FLAGS) && talus_world_part(v, root, TALUS_TERM_MEMORY) &&
-      is_numbers(&in, talus_world_get(v, root, TALUS_TERM_REPUTATION), TALUS_FACTIONS) &&
-      is_map(&in, talus_world_get(v, root, TALUS_TERM_LORE), TALUS_LORE, TALUS_TRUE, TALUS_TRUE) &&
-      talus_world_get(v, root, TALUS_TERM_PURSE).kind == TALUS_NUMBER &&
-      talus_world_get(v, root, TALUS_TERM_DAY).kind == TALUS_NUMBER &&
-      is_count(talus_world_get(v, root, TALUS_TERM_SPAWNED));
-  return !in.has_failed && (is_sound || talus_snapshot_refuse(v->ev.heap, "the world"));
+      talus_is_list_of_strings(talus_world_get(ctx, root, TALUS_TERM_PARTY)) &&
+      talus_world_part(ctx, root, TALUS_TERM_FLAGS) &&
+      talus_world_part(ctx, root, TALUS_TERM_MEMORY) &&
+      is_numbers(&in, talus_world_get(ctx, root, TALUS_TERM_REPUTATION), TALUS_FACTIONS) &&
+      is_map(&in, talus_world_get(ctx, root, TALUS_TERM_LORE), TALUS_LORE, TALUS_TRUE,
+             TALUS_TRUE) &&
+      talus_world_get(ctx, root, TALUS_TERM_PURSE).kind == TALUS_NUMBER &&
+      talus_world_get(ctx, root, TALUS_TERM_DAY).kind == TALUS_NUMBER &&
+      is_count(talus_world_get(ctx, root, TALUS_TERM_SPAWNED));
+  return !in.has_failed && (is_sound || talus_snapshot_refuse(ctx->ev.heap, "the world"));
 }
 
-static bool add_attributes(talus_visit *v, talus_table *entity) {
-  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_ATTRIBUTES];
-  talus_table *scores = talus_world_part(v, entity, TALUS_TERM_ATTR);
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const talus_shelved *attribute = &shelf->entries.items[i];
+static bool add_attributes(talus_world_context *ctx, talus_table *entity) {
+  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_ATTRIBUTES];
+  talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const talus_pack_entry *attribute = &contents->entries.items[i];
     talus_value name = talus_string_value(attribute->id);
-    if (!talus_world_at(v, scores, name).kind &&
-        !talus_world_put(v, scores, name,
-                         talus_number(talus_world_usual_score(v, entity, attribute))))
+    if (!talus_world_at(ctx, scores, name).kind &&
+        !talus_world_put(ctx, scores, name,
+                         talus_number(talus_world_usual_score(ctx, entity, attribute))))
       return false;
   }
   return true;
 }
 
 // One whose maximum can't be worked out starts empty, since a changed pack must not refuse a save.
-static bool add_resources(talus_visit *v, talus_value id, talus_table *entity) {
-  const talus_shelf *shelf = &v->world->pack->shelves[TALUS_RESOURCES];
-  talus_table *levels = talus_world_part(v, entity, TALUS_TERM_RES);
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    talus_value name = talus_string_value(shelf->entries.items[i].id);
-    const talus_value level = talus_world_at(v, levels, name);
+static bool add_resources(talus_world_context *ctx, talus_value id, talus_table *entity) {
+  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
+  talus_table *levels = talus_world_part(ctx, entity, TALUS_TERM_RES);
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    talus_value name = talus_string_value(contents->entries.items[i].id);
+    const talus_value level = talus_world_at(ctx, levels, name);
     talus_bounds bounds;
-    bool is_known = talus_world_bounds(v, id, &shelf->entries.items[i], &bounds);
-    if (!is_known && v->ev.heap->error.code != TALUS_PROGRAM_ERROR) return false;
+    bool is_known = talus_world_bounds(ctx, id, &contents->entries.items[i], &bounds);
+    if (!is_known && ctx->ev.heap->error.code != TALUS_PROGRAM_ERROR) return false;
     // One that would be left empty waits for its next change, which runs what follows from that.
     bool is_over = is_known && level.number > bounds.max && bounds.max > bounds.min;
     if ((!level.kind || is_over) &&
-        !talus_world_put(v, levels, name, talus_number(is_known ? bounds.max : 0)))
+        !talus_world_put(ctx, levels, name, talus_number(is_known ? bounds.max : 0)))
       return false;
   }
   return true;
 }
 
-bool talus_world_complete(talus_visit *v) {
-  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, v->world->entities, &entry);) {
-    if (!add_attributes(v, entry.value.table) ||
-        !add_resources(v, talus_key_value(entry.key), entry.value.table))
+bool talus_world_complete(talus_world_context *ctx) {
+  for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, ctx->world->entities, &entry);) {
+    if (!add_attributes(ctx, entry.value.table) ||
+        !add_resources(ctx, talus_key_value(entry.key), entry.value.table))
       return false;
   }
   return true;

@@ -4,9 +4,9 @@
 
 static bool note_rules(talus_pack *pack, talus_rulebook *book, talus_world_section section,
                        talus_term field) {
-  const talus_shelf *shelf = &pack->shelves[section];
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    TALUS_JSON_EACH (node, talus_json_field(shelf->entries.items[i].node, book->terms[field])) {
+  const talus_pack_section *contents = &pack->sections[section];
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    TALUS_JSON_EACH (node, talus_json_field(contents->entries.items[i].node, book->terms[field])) {
       const talus_program *rule = node->note;
       book->has_tick_rules |= !rule->on;
       if (rule->on && !talus_table_put(pack->arena.heap, book->awaited, talus_string_key(rule->on),
@@ -18,9 +18,9 @@ static bool note_rules(talus_pack *pack, talus_rulebook *book, talus_world_secti
   return true;
 }
 
-static bool any_resists(const talus_shelf *shelf, const talus_rulebook *book) {
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const talus_json *entry = shelf->entries.items[i].node;
+static bool any_resists(const talus_pack_section *contents, const talus_rulebook *book) {
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const talus_json *entry = contents->entries.items[i].node;
     if (talus_json_field(entry, book->terms[TALUS_TERM_DAMAGE_INTERACTIONS]) ||
         talus_json_field(entry, book->terms[TALUS_TERM_CONDITION_IMMUNITIES]))
       return true;
@@ -28,45 +28,47 @@ static bool any_resists(const talus_shelf *shelf, const talus_rulebook *book) {
   return false;
 }
 
-static bool note_gists(talus_pack *pack, const talus_rulebook *book, talus_world_section section) {
-  const talus_shelf *shelf = &pack->shelves[section];
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const talus_json *entry = shelf->entries.items[i].node;
-    talus_gist *gist = talus_arena_allocate(&pack->arena, sizeof *gist);
-    if (!gist) return false;
-    *gist = (talus_gist){.min = talus_json_field(entry, book->terms[TALUS_TERM_MIN]),
-                         .max = talus_json_field(entry, book->terms[TALUS_TERM_MAX]),
-                         .modifier = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIER]),
-                         .modifiers = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIERS]),
-                         .stacking = talus_json_field(entry, book->terms[TALUS_TERM_STACKING]),
-                         .on_apply = talus_json_field(entry, book->terms[TALUS_TERM_ON_APPLY])};
-    shelf->entries.items[i].note = gist;
+static bool cache_fields(talus_pack *pack, const talus_rulebook *book,
+                         talus_world_section section) {
+  const talus_pack_section *contents = &pack->sections[section];
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const talus_json *entry = contents->entries.items[i].node;
+    talus_cached_fields *cached = talus_arena_allocate(&pack->arena, sizeof *cached);
+    if (!cached) return false;
+    *cached = (talus_cached_fields){
+        .min = talus_json_field(entry, book->terms[TALUS_TERM_MIN]),
+        .max = talus_json_field(entry, book->terms[TALUS_TERM_MAX]),
+        .modifier = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIER]),
+        .modifiers = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIERS]),
+        .stacking = talus_json_field(entry, book->terms[TALUS_TERM_STACKING]),
+        .on_apply = talus_json_field(entry, book->terms[TALUS_TERM_ON_APPLY])};
+    contents->entries.items[i].note = cached;
   }
   return true;
 }
 
 static bool fill(talus_pack *pack, talus_rulebook *book) {
-  book->resists[0] = any_resists(&pack->shelves[TALUS_ANCESTRIES], book);
-  book->resists[1] = any_resists(&pack->shelves[TALUS_MONSTERS], book);
-  const talus_shelf *setting = &pack->shelves[TALUS_VITAL_RESOURCE];
+  book->resists[0] = any_resists(&pack->sections[TALUS_ANCESTRIES], book);
+  book->resists[1] = any_resists(&pack->sections[TALUS_MONSTERS], book);
+  const talus_pack_section *setting = &pack->sections[TALUS_VITAL_RESOURCE];
   if (setting->entries.count) {
-    book->vital =
-        talus_shelf_entry(&pack->shelves[TALUS_RESOURCES], setting->entries.items[0].node->string);
+    book->vital = talus_section_entry(&pack->sections[TALUS_RESOURCES],
+                                      setting->entries.items[0].node->string);
   }
   book->awaited = talus_arena_table(&pack->arena);
   book->modifiers =
       talus_arena_allocate(&pack->arena, TALUS_KNOWN_MODIFIERS * sizeof *book->modifiers);
-  return book->awaited && book->modifiers && note_gists(pack, book, TALUS_ATTRIBUTES) &&
-         note_gists(pack, book, TALUS_RESOURCES) && note_gists(pack, book, TALUS_CONDITIONS) &&
+  return book->awaited && book->modifiers && cache_fields(pack, book, TALUS_ATTRIBUTES) &&
+         cache_fields(pack, book, TALUS_RESOURCES) && cache_fields(pack, book, TALUS_CONDITIONS) &&
          note_rules(pack, book, TALUS_ANCESTRIES, TALUS_TERM_TRAITS) &&
          note_rules(pack, book, TALUS_ITEMS, TALUS_TERM_PROCS);
 }
 
 static void check_bounds(talus_pack *pack, const talus_rulebook *book,
                          talus_world_section section) {
-  const talus_shelf *shelf = &pack->shelves[section];
-  for (size_t i = 0; i < shelf->entries.count; i++) {
-    const talus_json *entry = shelf->entries.items[i].node;
+  const talus_pack_section *contents = &pack->sections[section];
+  for (size_t i = 0; i < contents->entries.count; i++) {
+    const talus_json *entry = contents->entries.items[i].node;
     const talus_json *min = talus_json_field(entry, book->terms[TALUS_TERM_MIN]);
     const talus_json *max = talus_json_field(entry, book->terms[TALUS_TERM_MAX]);
     if (min && max && min->kind == TALUS_JSON_NUMBER && max->kind == TALUS_JSON_NUMBER &&

@@ -54,9 +54,9 @@ enum { TALUS_ORIGIN_COUNT = 2 };
 // It is the entry's `note`. Each may be NULL.
 typedef struct {
   const talus_json *min, *max, *modifier, *modifiers, *stacking, *on_apply;
-} talus_gist;
+} talus_cached_fields;
 
-static inline const talus_gist *talus_gist_of(const talus_shelved *entry) {
+static inline const talus_cached_fields *talus_cached_fields_of(const talus_pack_entry *entry) {
   return entry->note;
 }
 
@@ -70,8 +70,8 @@ typedef struct {
 
 typedef struct {
   talus_string *terms[TALUS_TERM_COUNT];
-  const talus_shelved *vital; // Or NULL.
-  talus_table *awaited;       // The events that some trait or proc waits for, as keys.
+  const talus_pack_entry *vital; // Or NULL.
+  talus_table *awaited;          // The events that some trait or proc waits for, as keys.
   bool has_tick_rules;
   bool resists[TALUS_ORIGIN_COUNT]; // Whether any has interactions or immunities.
   talus_known_modifier *modifiers;  // A cache, for stats.c.

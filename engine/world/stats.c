@@ -1,8 +1,8 @@
 #include "world/parts.h"
 
-bool talus_world_work_out(talus_visit *v, const talus_json *node, const talus_binding *bindings,
-                          double *number) {
-  talus_evaluation *ev = &v->ev;
+bool talus_world_evaluate_formula(talus_world_context *ctx, const talus_json *node,
+                                  const talus_binding *bindings, double *number) {
+  talus_evaluation *ev = &ctx->ev;
   // A load finds cycles, but not those that go through a whole entity.
   if (ev->formula_depth == TALUS_MAX_DEPTH) {
     return talus_dsl_fail(ev, node,
@@ -20,123 +20,131 @@ bool talus_world_work_out(talus_visit *v, const talus_json *node, const talus_bi
   return ok;
 }
 
-double talus_world_clamp_attribute(const talus_visit *v, const talus_json *attribute,
+double talus_world_clamp_attribute(const talus_world_context *ctx, const talus_json *attribute,
                                    double value) {
-  double min = talus_number_or(talus_entry_value(v, attribute, TALUS_TERM_MIN), value);
+  double min = talus_number_or(talus_entry_value(ctx, attribute, TALUS_TERM_MIN), value);
   if (value < min) return min;
-  double max = talus_number_or(talus_entry_value(v, attribute, TALUS_TERM_MAX), value);
+  double max = talus_number_or(talus_entry_value(ctx, attribute, TALUS_TERM_MAX), value);
   return value > max ? max : value;
 }
 
-bool talus_world_bounds(talus_visit *v, talus_value id, const talus_shelved *resource,
+bool talus_world_bounds(talus_world_context *ctx, talus_value id, const talus_pack_entry *resource,
                         talus_bounds *bounds) {
-  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
+  const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
   *bounds = (talus_bounds){0, 0};
-  if (!talus_world_calculate(v, talus_gist_of(resource)->min, &actor, &bounds->min) ||
-      !talus_world_calculate(v, talus_gist_of(resource)->max, &actor, &bounds->max)) {
+  if (!talus_world_calculate(ctx, talus_cached_fields_of(resource)->min, &actor, &bounds->min) ||
+      !talus_world_calculate(ctx, talus_cached_fields_of(resource)->max, &actor, &bounds->max)) {
     return false;
   }
   if (bounds->max < bounds->min) bounds->max = bounds->min;
   return true;
 }
 
-TALUS_APART static bool learn_modifier(talus_visit *v, const talus_json *formula, double score,
-                                       talus_known_modifier *known, double *number) {
-  const talus_binding value = talus_bind(v, NULL, TALUS_TERM_VALUE, talus_number(score));
-  const uint64_t steps = v->ev.budget->steps;
-  if (!talus_world_calculate(v, formula, &value, number)) return false;
+TALUS_NOINLINE static bool learn_modifier(talus_world_context *ctx, const talus_json *formula,
+                                          double score, talus_known_modifier *known,
+                                          double *number) {
+  const talus_binding value = talus_bind(ctx, NULL, TALUS_TERM_VALUE, talus_number(score));
+  const uint64_t steps = ctx->ev.budget->steps;
+  if (!talus_world_calculate(ctx, formula, &value, number)) return false;
   if (!((const talus_program *)formula->note)->reads_world)
-    *known = (talus_known_modifier){formula, score, *number, v->ev.budget->steps - steps};
+    *known = (talus_known_modifier){formula, score, *number, ctx->ev.budget->steps - steps};
   return true;
 }
 
 // A modifier is read often, and usually follows from the score alone. One that is remembered still
 // costs its steps, so that nothing can tell.
-static bool modifier(talus_visit *v, talus_table *entity, const talus_shelved *attribute,
-                     double *number) {
-  talus_table *scores = talus_world_part(v, entity, TALUS_TERM_ATTR);
+static bool modifier(talus_world_context *ctx, talus_table *entity,
+                     const talus_pack_entry *attribute, double *number) {
+  talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);
   const double score = *number =
-      talus_number_or(talus_world_at(v, scores, talus_string_value(attribute->id)), 0);
-  const talus_json *formula = talus_gist_of(attribute)->modifier;
+      talus_number_or(talus_world_at(ctx, scores, talus_string_value(attribute->id)), 0);
+  const talus_json *formula = talus_cached_fields_of(attribute)->modifier;
   if (!formula) return true;
-  talus_budget *budget = v->ev.budget;
+  talus_budget *budget = ctx->ev.budget;
   talus_known_modifier *known =
-      &v->world->book
+      &ctx->world->book
            ->modifiers[(attribute->id->hash + (uint64_t)(int64_t)score) % TALUS_KNOWN_MODIFIERS];
   if (known->formula != formula || known->score != score ||
-      v->ev.formula_depth == TALUS_MAX_DEPTH || budget->steps + known->steps > budget->limits.steps)
-    return learn_modifier(v, formula, score, known, number);
+      ctx->ev.formula_depth == TALUS_MAX_DEPTH ||
+      budget->steps + known->steps > budget->limits.steps)
+    return learn_modifier(ctx, formula, score, known, number);
   budget->steps += known->steps;
   *number = known->modifier;
   return true;
 }
 
-static bool add_modifier(talus_visit *v, const talus_json *entry, talus_value stat,
+static bool add_modifier(talus_world_context *ctx, const talus_json *entry, talus_value stat,
                          const talus_binding *bindings, double *sum) {
-  const talus_json *modifiers = talus_entry_field(v, entry, TALUS_TERM_MODIFIERS);
+  const talus_json *modifiers = talus_entry_field(ctx, entry, TALUS_TERM_MODIFIERS);
   double amount = 0;
-  bool ok = talus_budget_step(v->ev.budget, 1 + (modifiers ? modifiers->count : 0)) &&
-            talus_world_calculate(v, talus_json_field(modifiers, stat.string), bindings, &amount);
+  bool ok = talus_budget_step(ctx->ev.budget, 1 + (modifiers ? modifiers->count : 0)) &&
+            talus_world_calculate(ctx, talus_json_field(modifiers, stat.string), bindings, &amount);
   *sum = talus_snap(*sum + amount, fabs(*sum) + fabs(amount));
   return ok;
 }
 
-TALUS_APART static bool maximum(talus_visit *v, talus_value id, const talus_shelved *resource,
-                                double *number) {
-  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
-  return talus_world_calculate(v, talus_gist_of(resource)->max, &actor, number);
+TALUS_NOINLINE static bool maximum(talus_world_context *ctx, talus_value id,
+                                   const talus_pack_entry *resource, double *number) {
+  const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
+  return talus_world_calculate(ctx, talus_cached_fields_of(resource)->max, &actor, number);
 }
 
-TALUS_APART static bool derived(talus_visit *v, talus_value id, talus_table *entity,
-                                const talus_shelved *stat, double *sum) {
+TALUS_NOINLINE static bool derived(talus_world_context *ctx, talus_value id, talus_table *entity,
+                                   const talus_pack_entry *stat, double *sum) {
   const talus_value name = talus_string_value(stat->id);
-  const talus_binding actor = talus_bind(v, NULL, TALUS_TERM_ACTOR, id);
-  if (!talus_world_calculate(v, talus_entry_field(v, stat->node, TALUS_TERM_FORMULA), &actor, sum))
+  const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
+  if (!talus_world_calculate(ctx, talus_entry_field(ctx, stat->node, TALUS_TERM_FORMULA), &actor,
+                             sum))
     return false;
-  talus_table *conditions = talus_world_part(v, entity, TALUS_TERM_CONDITIONS);
-  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, conditions, &entry);) {
+  talus_table *conditions = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
+  for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, conditions, &entry);) {
     talus_value condition = talus_key_value(entry.key);
-    const talus_binding magnitude = talus_bind(
-        v, &actor, TALUS_TERM_MAGNITUDE, talus_number(talus_world_magnitude(v, entity, condition)));
-    if (!add_modifier(v, talus_world_entry(v, TALUS_CONDITIONS, condition), name, &magnitude, sum))
+    const talus_binding magnitude =
+        talus_bind(ctx, &actor, TALUS_TERM_MAGNITUDE,
+                   talus_number(talus_world_magnitude(ctx, entity, condition)));
+    if (!add_modifier(ctx, talus_world_entry(ctx, TALUS_CONDITIONS, condition), name, &magnitude,
+                      sum))
       return false;
   }
   talus_table *slots =
-      talus_world_part_of(v, v->world->equipment, talus_whole_key(TALUS_TERM_EQUIPMENT), id).table;
-  for (talus_entry entry = {0}; talus_dsl_next(&v->ev, slots, &entry);) {
-    if (!add_modifier(v, talus_world_entry(v, TALUS_ITEMS, entry.value), name, &actor, sum))
+      talus_world_part_of(ctx, ctx->world->equipment, talus_whole_key(TALUS_TERM_EQUIPMENT), id)
+          .table;
+  for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, slots, &entry);) {
+    if (!add_modifier(ctx, talus_world_entry(ctx, TALUS_ITEMS, entry.value), name, &actor, sum))
       return false;
   }
   return true;
 }
 
-bool talus_world_stat(talus_visit *v, talus_role role, talus_string *id, talus_table *entity,
-                      talus_string *name, talus_value *stat) {
+bool talus_world_stat(talus_world_context *ctx, talus_role role, talus_string *id,
+                      talus_table *entity, talus_string *name, talus_value *stat) {
   talus_world_section section = role == TALUS_ROLE_MOD   ? TALUS_ATTRIBUTES
                                 : role == TALUS_ROLE_MAX ? TALUS_RESOURCES
                                                          : TALUS_DERIVED_STATS;
-  const talus_shelved *entry = talus_shelf_entry(&v->world->pack->shelves[section], name);
+  const talus_pack_entry *entry = talus_section_entry(&ctx->world->pack->sections[section], name);
   if (!entry) {
     *stat = talus_nil();
     return true;
   }
   double number = 0;
-  bool ok = role == TALUS_ROLE_MOD   ? modifier(v, entity, entry, &number)
-            : role == TALUS_ROLE_MAX ? maximum(v, talus_string_value(id), entry, &number)
-                                     : derived(v, talus_string_value(id), entity, entry, &number);
+  bool ok = role == TALUS_ROLE_MOD   ? modifier(ctx, entity, entry, &number)
+            : role == TALUS_ROLE_MAX ? maximum(ctx, talus_string_value(id), entry, &number)
+                                     : derived(ctx, talus_string_value(id), entity, entry, &number);
   *stat = talus_number(number);
   return ok;
 }
 
-bool talus_world_stats(talus_visit *v, talus_value id, talus_value *stats) {
+bool talus_world_stats(talus_world_context *ctx, talus_value id, talus_value *stats) {
   static const talus_term terms[] = {TALUS_TERM_MOD, TALUS_TERM_MAX, TALUS_TERM_DERIVED};
   *stats = talus_nil();
-  if (!talus_world_entity(v, id)) return true;
-  talus_table *table = talus_scratch_table(&v->ev);
+  if (!talus_world_entity(ctx, id)) return true;
+  talus_table *table = talus_scratch_table(&ctx->ev);
   for (int i = 0; table && i < 3; i++) {
     talus_value group;
-    if (!talus_dsl_value_at(&v->ev, (talus_cursor){(talus_role)(TALUS_ROLE_MOD + i), id}, &group) ||
-        !talus_scratch_put(&v->ev, table, talus_string_key(talus_term_text(v, terms[i])), group)) {
+    if (!talus_dsl_value_at(&ctx->ev, (talus_cursor){(talus_role)(TALUS_ROLE_MOD + i), id},
+                            &group) ||
+        !talus_scratch_put(&ctx->ev, table, talus_string_key(talus_term_text(ctx, terms[i])),
+                           group)) {
       return false;
     }
   }

@@ -48,48 +48,50 @@ void talus_world_free(talus_world *world) {
 }
 
 // A draft is open for one write only, so that a hook can run, and be rolled back, after any.
-TALUS_APART static bool write(talus_visit *v, talus_table *table, talus_key key,
-                              talus_value value) {
-  talus_draft_open(v->store, &v->world->root->node);
-  if (talus_draft_set(v->store, table, key, value)) return talus_draft_close(v->store);
-  talus_draft_abandon(v->store);
+TALUS_NOINLINE static bool write(talus_world_context *ctx, talus_table *table, talus_key key,
+                                 talus_value value) {
+  talus_draft_open(ctx->store, &ctx->world->root->node);
+  if (talus_draft_set(ctx->store, table, key, value)) return talus_draft_close(ctx->store);
+  talus_draft_abandon(ctx->store);
   return false;
 }
 
-TALUS_APART static bool write_copy(talus_visit *v, talus_table *table, talus_key key,
-                                   talus_value value) {
+TALUS_NOINLINE static bool write_copy(talus_world_context *ctx, talus_table *table, talus_key key,
+                                      talus_value value) {
   int levels = TALUS_MAX_DEPTH - talus_tree_depth(&table->node);
-  if (!talus_tree_copy(v->ev.budget, value, levels, &value)) return false;
-  bool ok = write(v, table, key, value);
-  talus_release(v->ev.heap, value);
+  if (!talus_tree_copy(ctx->ev.budget, value, levels, &value)) return false;
+  bool ok = write(ctx, table, key, value);
+  talus_release(ctx->ev.heap, value);
   return ok;
 }
 
-TALUS_COLD static bool refuse_number(talus_visit *v, talus_value key, double number) {
-  return talus_fail(&v->ev.heap->error, TALUS_INVALID_VALUE,
+TALUS_COLD static bool refuse_number(talus_world_context *ctx, talus_value key, double number) {
+  return talus_fail(&ctx->ev.heap->error, TALUS_INVALID_VALUE,
                     "%s would be %s, and a number past 2^53 can't be stored",
                     talus_json_quote_value(key).text, talus_numeral_of(number).text);
 }
 
-bool talus_world_put(talus_visit *v, talus_table *table, talus_value key, talus_value value) {
+bool talus_world_put(talus_world_context *ctx, talus_table *table, talus_value key,
+                     talus_value value) {
   talus_key slot = key.kind == TALUS_STRING ? talus_string_key(key.string)
                                             : talus_whole_key((int64_t)key.number);
   if (value.kind != TALUS_NUMBER)
-    return (talus_is_node(value) ? write_copy : write)(v, table, slot, value);
-  if (!talus_is_storable(value.number)) return refuse_number(v, key, value.number);
+    return (talus_is_node(value) ? write_copy : write)(ctx, table, slot, value);
+  if (!talus_is_storable(value.number)) return refuse_number(ctx, key, value.number);
   talus_entry *entry = talus_table_find(table, slot);
   return entry && entry->value.kind == TALUS_NUMBER
-             ? talus_draft_set_number(v->store, table, entry, value.number)
-             : write(v, table, slot, value);
+             ? talus_draft_set_number(ctx->store, table, entry, value.number)
+             : write(ctx, table, slot, value);
 }
 
-talus_table *talus_world_make(talus_visit *v, talus_table *table, talus_value key, size_t room) {
-  talus_table *made = talus_table_in(talus_world_at(v, table, key));
+talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talus_value key,
+                              size_t room) {
+  talus_table *made = talus_table_in(talus_world_at(ctx, table, key));
   if (made) return made;
-  made = talus_budget_build(v->ev.budget, TALUS_NODE_WEIGHT) ? talus_table_new(v->ev.heap, room)
-                                                             : NULL;
+  made = talus_budget_build(ctx->ev.budget, TALUS_NODE_WEIGHT) ? talus_table_new(ctx->ev.heap, room)
+                                                               : NULL;
   if (!made) return NULL;
-  bool ok = write(v, table, talus_string_key(key.string), talus_table_value(made));
-  talus_node_release(v->ev.heap, &made->node);
+  bool ok = write(ctx, table, talus_string_key(key.string), talus_table_value(made));
+  talus_node_release(ctx->ev.heap, &made->node);
   return ok ? made : NULL;
 }

@@ -17,8 +17,8 @@
 //
 // This header is for the host; parts.h is for them. A call that returns false has set
 // `heap->error`; roll back.
-#ifndef TALUS_WORLD_H
-#define TALUS_WORLD_H
+#ifndef TALUS_WORLD_WORLD_H
+#define TALUS_WORLD_WORLD_H
 
 #include "core/queue.h"
 #include "dsl/evaluation.h"
@@ -46,7 +46,7 @@ bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *
                       talus_table *names);
 void talus_world_free(talus_world *world);
 
-typedef struct talus_visit talus_visit;
+typedef struct talus_world_context talus_world_context;
 
 // A program of the pack's that the world runs by itself.
 typedef struct {
@@ -59,17 +59,17 @@ typedef struct {
 
 // These may run the game's code, so an entity must be looked up again after them.
 typedef struct {
-  talus_surroundings surroundings;
+  talus_environment environment;
   // Calls talus_world_run_hook, and decides what a failure means.
-  bool (*fire)(talus_visit *v, const talus_hook *hook);
-  bool (*dispatch)(talus_visit *v, size_t action);
+  bool (*fire)(talus_world_context *ctx, const talus_hook *hook);
+  bool (*dispatch)(talus_world_context *ctx, size_t action);
   // An event has been added, and its triggers queued.
-  bool (*announce)(talus_visit *v, talus_value name, talus_value data);
+  bool (*announce)(talus_world_context *ctx, talus_value name, talus_value data);
 } talus_host;
 
 // One piece of work in the world, or with none.
-struct talus_visit {
-  talus_evaluation ev; // Its surroundings are those of a talus_host.
+struct talus_world_context {
+  talus_evaluation ev; // Its environment are those of a talus_host.
   const talus_world *world;
   talus_string *const *terms; // Those of its rulebook.
   talus_store *store;         // NULL if it only looks.
@@ -77,7 +77,7 @@ struct talus_visit {
   talus_value source;         // The id of whoever is causing what happens; or nil.
 };
 
-// For a host's surroundings.
+// For a host's environment.
 bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
 const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cursor,
                                          const talus_path_step *step, const talus_path_step *end);
@@ -85,24 +85,24 @@ bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.
-bool talus_world_vet(talus_visit *v, const talus_form *form, talus_table *arguments,
-                     bool *is_refused);
+bool talus_world_check_ids(talus_world_context *ctx, const talus_form *form, talus_table *arguments,
+                           bool *is_refused);
 
 // A table of `mod`, `max` and `derived`, in the scratch; nil if there is no such entity.
-bool talus_world_stats(talus_visit *v, talus_value id, talus_value *stats);
+bool talus_world_stats(talus_world_context *ctx, talus_value id, talus_value *stats);
 
 // Applies the intents in the scratch, from `first` on.
-bool talus_world_apply(talus_visit *v, size_t first);
+bool talus_world_apply(talus_world_context *ctx, size_t first);
 
 // Evaluates effects or a rule, and applies them.
-bool talus_world_run(talus_visit *v, const talus_program *program, bool *has_run);
-bool talus_world_run_hook(talus_visit *v, const talus_hook *hook);
+bool talus_world_run(talus_world_context *ctx, const talus_program *program, bool *has_run);
+bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook);
 
-bool talus_world_tick(talus_visit *v);
+bool talus_world_tick(talus_world_context *ctx);
 
 // Queues each trait and proc that the event fires; and runs one of those jobs.
-bool talus_world_queue_triggers(talus_visit *v, talus_value name, talus_value data);
-bool talus_world_run_trigger(talus_visit *v, talus_job job);
+bool talus_world_queue_triggers(talus_world_context *ctx, talus_value name, talus_value data);
+bool talus_world_run_trigger(talus_world_context *ctx, talus_job job);
 
 typedef struct {
   talus_value result;       // In the scratch.
@@ -111,7 +111,7 @@ typedef struct {
 
 typedef struct {
   const char *type;
-  bool (*perform)(talus_visit *v, const talus_table *action, talus_outcome *outcome);
+  bool (*perform)(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome);
 } talus_world_action;
 
 enum { TALUS_WORLD_SPAWN, TALUS_WORLD_ACTION_COUNT = 8 };
@@ -119,19 +119,20 @@ extern const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT];
 
 // Checks the form of a saved state's world, and makes each id in it that the pack lacks a key of
 // `unknown`.
-bool talus_world_inspect(talus_visit *v, talus_table *state, talus_table *unknown);
+bool talus_world_inspect(talus_world_context *ctx, talus_table *state, talus_table *unknown);
 
 // Gives every entity the attributes and resources that the pack has gained, and lowers resources to
 // new maximums.
-bool talus_world_complete(talus_visit *v);
+bool talus_world_complete(talus_world_context *ctx);
 
 // Its type, if it is one of the world's; or NULL.
 const talus_string *talus_world_action_type(const talus_world *world, talus_table *action);
 
 // Before it is performed.
-bool talus_world_check_action(talus_visit *v, const talus_string *type, talus_table *action);
+bool talus_world_check_action(talus_world_context *ctx, const talus_string *type,
+                              talus_table *action);
 
 // Formulas may read slices, so a new entity gets its resources only once they have seen it.
-bool talus_world_finish_spawn(talus_visit *v, talus_value id);
+bool talus_world_finish_spawn(talus_world_context *ctx, talus_value id);
 
 #endif

@@ -1,5 +1,5 @@
 ---@meta talus.native
--- The private C module (engine/lua/native.c).
+-- The private C module (engine/binding/native.c).
 
 ---@class talus.Source A stream of the running store, or a free generator.
 
@@ -68,12 +68,12 @@
 ---@field contentOf fun(state: any): talus.Pack
 ---@field stats fun(state: any, id: string): talus.Stats?
 ---@field announce fun(store: talus.Store, cause: string)
----@field travel fun(store: talus.Store, direction: "undo"|"redo"): boolean
+---@field undoOrRedo fun(store: talus.Store, direction: "undo"|"redo"): boolean
 ---@field history fun(store: talus.Store, limit?: any): integer, integer
 ---@field checkAtRest fun(store: any, method: string, onlyLooks?: boolean)
 ---@field copyDiceAndLog fun(fork: talus.Store, original: talus.Store)
 ---@field setQuiet fun(store: talus.Store, isQuiet: boolean)
----@field makeupOf fun(store: talus.Store, makeup?: talus.Makeup): talus.Makeup
+---@field configOf fun(store: talus.Store, config?: talus.StoreConfig): talus.StoreConfig
 ---@field save fun(store: talus.Store, header: table): string
 ---@field encodeTagged fun(value: any, name: string): string
 ---@field decodeTagged fun(text: string): any, any, string?

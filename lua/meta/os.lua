@@ -14,9 +14,9 @@
 ---@field realPath fun(path: string): string?
 ---@field program fun(): string?
 ---@field now fun(): number
----@field lookOut fun(folders: string[]): userdata|false, string
----@field awaitNews fun(lookout: userdata, seconds: number): boolean
----@field stopLooking fun(lookout: userdata)
+---@field openWatcher fun(folders: string[]): userdata|false, string
+---@field awaitEvent fun(watcher: userdata, seconds: number): boolean
+---@field closeWatcher fun(watcher: userdata)
 local system = {}
 
 return system

@@ -10,7 +10,7 @@ local LONGEST_FREE = 64
 
 local THUNK = getmetatable(anyThunk("", print))
 
----Laid out as in engine/lua/thunk.h.
+---Laid out as in engine/binding/values/thunk.h.
 ---@param name string
 ---@param body function
 ---@param ... any

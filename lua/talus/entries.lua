@@ -14,14 +14,14 @@ local entries = {}
 ---@return table?
 function entries.find(state, section, id)
   local sections = byView[state]
-  local shelf = sections and sections[section]
-  if shelf and shelf[id] then return shelf[id] end
+  local byId = sections and sections[section]
+  if byId and byId[id] then return byId[id] end
   local pack = native.contentOf(state)
   sections = byPack[pack] or {}
-  shelf = sections[section] or {}
-  local found = shelf[id] or pack:find(section, id)
+  byId = sections[section] or {}
+  local found = byId[id] or pack:find(section, id)
   if id ~= nil then
-    byPack[pack], byView[state], sections[section], shelf[id] = sections, sections, shelf, found
+    byPack[pack], byView[state], sections[section], byId[id] = sections, sections, byId, found
   end
   return found
 end

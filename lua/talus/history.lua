@@ -4,18 +4,18 @@ local history = {}
 
 ---@param cause "undo"|"redo"
 ---@return fun(store: talus.Store): boolean
-local function traveller(cause)
+local function stepper(cause)
   return function(store)
-    if not native.travel(store, cause) then return false end
-    local recorder = native.isRecording(store) and native.makeupOf(store).recorder
+    if not native.undoOrRedo(store, cause) then return false end
+    local recorder = native.isRecording(store) and native.configOf(store).recorder
     if recorder then recorder.add(('"%s": true'):format(cause)) end
     native.announce(store, cause)
     return true
   end
 end
 
-history.undo = traveller "undo"
-history.redo = traveller "redo"
+history.undo = stepper "undo"
+history.redo = stepper "redo"
 
 ---@param store talus.Store
 ---@return integer undos

@@ -1,4 +1,4 @@
--- A store's reactions and subscribers. engine/lua/deferred.c and notify.c read them.
+-- A store's reactions and subscribers. engine/binding/dispatch/deferred.c and notify.c read them.
 --
 -- A simulation takes back all that a trial registered by restoring one value. So the listeners of a
 -- checkpoint are frozen, and the first change after one is made to a copy.

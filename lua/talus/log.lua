@@ -126,7 +126,7 @@ end
 ---@return talus.Message[]
 local function newestFirst(store, query)
   local found, most = {}, query.last or math.huge
-  local room = native.makeupOf(store).limits.memory or MOST_BYTES
+  local room = native.configOf(store).limits.memory or MOST_BYTES
   for seq, template, count in visible(store, query) do
     if #found == most and not query.fold then break end
     local message, newer = native.readMessage(store, seq, template), found[#found]

@@ -28,8 +28,8 @@ end
 ---@return talus.Recorder
 function recording.record(store)
   native.checkAtRest(store, "record")
-  local makeup, steps, pending = native.makeupOf(store), {}, nil
-  local head = HEAD:format(native.formatNumber(makeup.history), store:hash(), saves.save(store))
+  local config, steps, pending = native.configOf(store), {}, nil
+  local head = HEAD:format(native.formatNumber(config.history), store:hash(), saves.save(store))
   local writer =
     { add = function(step) steps[#steps + 1] = ('\n{%s, "hash": "%s"}'):format(step, native.hash(store)) end }
   native.setRecorder(store, function(action)
@@ -39,13 +39,13 @@ function recording.record(store)
       writer.add('"action": ' .. pending)
     end
   end)
-  makeup.recorder = writer
+  config.recorder = writer
   return {
     text = function() return head .. table.concat(steps, ",") .. "\n]\n}" end,
     stop = function()
-      if makeup.recorder ~= writer then return end
+      if config.recorder ~= writer then return end
       native.setRecorder(store, nil)
-      makeup.recorder = nil
+      config.recorder = nil
     end,
   }
 end
@@ -92,7 +92,7 @@ local function take(store, step)
   elseif step.restore then
     saves.adopt(store, step.restore)
   else
-    native.travel(store, step.undo and "undo" or "redo")
+    native.undoOrRedo(store, step.undo and "undo" or "redo")
   end
 end
 
@@ -125,14 +125,14 @@ function recording.play(store, text, afterStep)
   if native.isRecording(store) then
     native.raise("not_allowed", "a store can't replay while it is recording; stop the recorder first")
   end
-  local makeup, decoded = native.makeupOf(store), decode(text)
-  local before, hasOtherPack = saves.save(store), decoded.start.pack ~= native.fingerprint(makeup.content)
+  local config, decoded = native.configOf(store), decode(text)
+  local before, hasOtherPack = saves.save(store), decoded.start.pack ~= native.fingerprint(config.content)
   saves.adopt(store, decoded.start)
   native.setQuiet(store, true)
   native.history(store, decoded.history)
   local ok, number, how = pcall(findMismatch, store, decoded, afterStep or function() end)
   native.history(store, 0)
-  native.history(store, makeup.history)
+  native.history(store, config.history)
   native.setQuiet(store, false)
   if ok and not number then return #decoded.steps end
 

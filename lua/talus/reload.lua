@@ -13,11 +13,11 @@ return function(store, pack)
   if native.isRecording(store) then
     native.raise("not_allowed", "a recording can't follow a change of pack; stop the recorder first")
   end
-  local makeup, unknown =
-    native.makeupOf(store), saves.inspect(store, saves.decode("save", saves.save(store)), {}, pack)
+  local config, unknown =
+    native.configOf(store), saves.inspect(store, saves.decode("save", saves.save(store)), {}, pack)
   entries.forgetViews()
   native.setPack(store, pack)
-  makeup.content = pack
+  config.content = pack
   native.announce(store, "content")
   return unknown
 end

@@ -70,16 +70,16 @@ function saves.save(store, ...)
   if type((...)) == "string" then
     native.raise("invalid_argument", "save returns the text and takes no path; to write a file, use saveFile")
   end
-  local makeup, versions = native.makeupOf(store), {}
-  for name, version in pairs(makeup.keptVersions) do
+  local config, versions = native.configOf(store), {}
+  for name, version in pairs(config.keptVersions) do
     versions[name] = store:getState()[name] ~= nil and version or nil
   end
-  for _, slice in ipairs(makeup.slices) do
+  for _, slice in ipairs(config.slices) do
     versions[slice.name] = slice.version or 1
   end
   return native.save(
     store,
-    { talus = "save", format = FORMAT, pack = native.fingerprint(makeup.content), versions = versions }
+    { talus = "save", format = FORMAT, pack = native.fingerprint(config.content), versions = versions }
   )
 end
 
@@ -114,12 +114,12 @@ end
 ---@param save table
 ---@return table<string, any>
 local function replacements(store, save)
-  local makeup, replaced = native.makeupOf(store), {}
-  for _, slice in ipairs(makeup.slices) do
+  local config, replaced = native.configOf(store), {}
+  for _, slice in ipairs(config.slices) do
     local name = slice.name
     local state = save.state[name]
     if state == nil then
-      replaced[name] = slices.firstState(slice, makeup.content)
+      replaced[name] = slices.firstState(slice, config.content)
     else
       replaced[name] = migrate(slice, state, save.versions[name])
     end
@@ -170,7 +170,7 @@ end
 ---@return string[] unknown The ids in it that the pack lacks.
 function saves.inspect(store, save, replaced, pack)
   local unknown = native.inspectSave(store, save, replaced, pack)
-  for _, slice in ipairs(native.makeupOf(store).slices) do
+  for _, slice in ipairs(native.configOf(store).slices) do
     if slice.contentIds then addUnknownIds(slice, save.state[slice.name], pack, unknown) end
   end
   return native.keys(unknown)
@@ -182,11 +182,11 @@ end
 ---@param isOwn? boolean The store has just made it.
 ---@return string[] unknown The ids in it that the pack lacks.
 function saves.adopt(store, save, isOwn)
-  local makeup = native.makeupOf(store)
+  local config = native.configOf(store)
   local versions = native.copy(save.versions)
-  local unknown = saves.inspect(store, save, replacements(store, save), makeup.content)
-  native.restore(store, save, save.pack ~= native.fingerprint(makeup.content), isOwn)
-  makeup.keptVersions = versions
+  local unknown = saves.inspect(store, save, replacements(store, save), config.content)
+  native.restore(store, save, save.pack ~= native.fingerprint(config.content), isOwn)
+  config.keptVersions = versions
   return unknown
 end
 
@@ -198,7 +198,7 @@ function saves.restore(store, text)
   local save = saves.decode("save", text)
   saves.verify(save, "save")
   local unknown = saves.adopt(store, save)
-  local recorder = native.isRecording(store) and native.makeupOf(store).recorder
+  local recorder = native.isRecording(store) and native.configOf(store).recorder
   if recorder then recorder.add('"restore": ' .. saves.save(store)) end
   native.announce(store, "restore")
   return unknown

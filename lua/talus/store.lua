@@ -37,7 +37,7 @@ local OPTIONS = { "seed", "slices", "content", "middleware", "history", "logLimi
 local LIMITS = { "dispatches", "steps", "memory" }
 
 ---What a store is made of, and what the library keeps with it.
----@class talus.Makeup
+---@class talus.StoreConfig
 ---@field slices talus.Slice[]
 ---@field middleware talus.Middleware[]
 ---@field content talus.Pack
@@ -71,27 +71,27 @@ local function chain(middleware, api, last)
   return last
 end
 
----@param makeup talus.Makeup
+---@param config talus.StoreConfig
 ---@param state table
 ---@param seed? integer|string
 ---@return talus.Store
-local function assemble(makeup, state, seed)
-  local limits, names, settlers = makeup.limits, world.names(makeup.slices), {}
+local function assemble(config, state, seed)
+  local limits, names, settlers = config.limits, world.names(config.slices), {}
   local store =
-    native.newStore(state, seed, makeup.logLimit, limits.dispatches, limits.steps, limits.memory, makeup.content, names)
-  native.makeupOf(store, makeup)
-  native.history(store, makeup.history)
-  listeners.start(store, makeup.slices)
-  addRoutes(store, makeup.slices)
-  for _, slice in ipairs(makeup.slices) do
+    native.newStore(state, seed, config.logLimit, limits.dispatches, limits.steps, limits.memory, config.content, names)
+  native.configOf(store, config)
+  native.history(store, config.history)
+  listeners.start(store, config.slices)
+  addRoutes(store, config.slices)
+  for _, slice in ipairs(config.slices) do
     if slice.settle then
       table.insert(settlers, slice.name)
       table.insert(settlers, slice.settle)
     end
   end
-  local handOn = native.wire(store, settlers, makeup.onRuleError)
-  makeup.chain = chain(makeup.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
-  if makeup.middleware[1] then native.setMiddleware(store, makeup.chain) end
+  local handOn = native.wire(store, settlers, config.onRuleError)
+  config.chain = chain(config.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
+  if config.middleware[1] then native.setMiddleware(store, config.chain) end
   return store
 end
 
@@ -99,12 +99,12 @@ end
 ---@return talus.Store
 local function fork(original)
   native.checkAtRest(original, "fork", true)
-  local makeup, state = tables.shallowCopy(native.makeupOf(original)), {}
-  makeup.recorder = nil
+  local config, state = tables.shallowCopy(native.configOf(original)), {}
+  config.recorder = nil
   for name, value in native.next, original:getState() do
     state[name] = value
   end
-  local store = assemble(makeup, state)
+  local store = assemble(config, state)
   native.copyDiceAndLog(store, original)
   listeners.copyReactions(store, original)
   return store
@@ -121,7 +121,7 @@ methods.setContent = require "talus.reload"
 methods.record, methods.replay = recording.record, recording.replay
 
 ---@param options talus.StoreOptions
----@return talus.Makeup
+---@return talus.StoreConfig
 local function checkOptions(options)
   check.fields(options, OPTIONS, "a store's options")
   check.fields(options.limits or {}, LIMITS, "limits")
@@ -149,13 +149,13 @@ end
 ---@param options? talus.StoreOptions
 ---@return talus.Store
 return function(options)
-  local makeup, state = checkOptions(options or {}), { world = world.FIRST_STATE }
-  for _, slice in ipairs(makeup.slices) do
+  local config, state = checkOptions(options or {}), { world = world.FIRST_STATE }
+  for _, slice in ipairs(config.slices) do
     local name = slices.check(slice).name
     if state[name] ~= nil then
       native.raise("invalid_argument", ('two slices are named "%s"; rename one'):format(name))
     end
-    state[name] = slices.firstState(slice, makeup.content)
+    state[name] = slices.firstState(slice, config.content)
   end
-  return assemble(makeup, state, options and options.seed)
+  return assemble(config, state, options and options.seed)
 end

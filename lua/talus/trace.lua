@@ -69,7 +69,7 @@ end
 ---@param badge string
 ---@return string
 function trace.badgeLabel(store, badge)
-  for _, slice in ipairs(native.makeupOf(store).slices) do
+  for _, slice in ipairs(native.configOf(store).slices) do
     if slice.badges and slice.badges[badge] then return native.printable(slice.badges[badge]) end
   end
   return native.printable(badge)
@@ -182,9 +182,9 @@ end
 ---@param tell talus.Teller
 ---@return talus.Tracer
 function trace.attach(store, tell)
-  local tracer, makeup = trace.new(store, tell), native.makeupOf(store)
-  makeup.chain = tracer.wrap(makeup.chain)
-  native.setMiddleware(store, makeup.chain)
+  local tracer, config = trace.new(store, tell), native.configOf(store)
+  config.chain = tracer.wrap(config.chain)
+  native.setMiddleware(store, config.chain)
   return tracer
 end
 

@@ -60,15 +60,15 @@ return function(...)
   for i = 1, math.max(1, select("#", ...)) do
     files.checkPath(paths[i], "what to watch")
   end
-  local lookout, texts, firstNews, lastNews
+  local watcher, texts, firstEvent, lastEvent
 
-  ---Folders come and go, so each look begins a new lookout. It reads after that, so that no edit is missed.
+  ---Folders come and go, so each look begins a new watcher. It reads after that, so that no edit is missed.
   local function look()
-    local fresh, refusal = system.lookOut(native.keys((select(2, survey(system, paths)))))
+    local fresh, refusal = system.openWatcher(native.keys((select(2, survey(system, paths)))))
     if not fresh then files.unreadable(paths[1], "it can't be watched: " .. refusal) end
-    if lookout then system.stopLooking(lookout) end
+    if watcher then system.closeWatcher(watcher) end
     local before = texts or {}
-    lookout, texts, firstNews = fresh, survey(system, paths), nil
+    watcher, texts, firstEvent = fresh, survey(system, paths), nil
     return differences(before, texts)
   end
   look()
@@ -77,23 +77,23 @@ return function(...)
     if seconds ~= nil and not (type(seconds) == "number" and seconds >= 0) then
       check.refuse(seconds, "the time to wait", "a number of seconds")
     end
-    if not lookout then native.raise("not_allowed", "this watcher is closed") end
+    if not watcher then native.raise("not_allowed", "this watcher is closed") end
     local deadline = system.now() + (seconds or 0)
     repeat
-      local wait = math.min(deadline - system.now(), firstNews and STILL or LONGEST_WAIT)
-      if system.awaitNews(lookout, math.max(wait, 0)) then
-        lastNews = system.now()
-        firstNews = firstNews or lastNews
+      local wait = math.min(deadline - system.now(), firstEvent and STILL or LONGEST_WAIT)
+      if system.awaitEvent(watcher, math.max(wait, 0)) then
+        lastEvent = system.now()
+        firstEvent = firstEvent or lastEvent
       end
       local now = system.now()
-      local changed = firstNews and (now >= lastNews + STILL or now >= firstNews + LONGEST_BUSY) and look()
+      local changed = firstEvent and (now >= lastEvent + STILL or now >= firstEvent + LONGEST_BUSY) and look()
       if changed then return changed end
     until now >= deadline
   end
 
   local function close()
-    if lookout then system.stopLooking(lookout) end
-    lookout = nil
+    if watcher then system.closeWatcher(watcher) end
+    watcher = nil
   end
   return { poll = poll, close = close }
 end

@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "binding/runtime/runtime.h"
 #include "include/talus.h"
-#include "lua/runtime.h"
 
 typedef struct {
   size_t bytes;

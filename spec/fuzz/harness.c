@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lua/embedded.h"
+#include "binding/embedded.h"
 #include "sim/module.h"
 #include "sim/trial.h"
 

@@ -96,7 +96,7 @@ end
 ---@param extensions talus.Extension[]
 ---@param context talus.FieldContext
 ---@return table[]
-local function spellOutSections(extensions, context)
+local function normaliseSections(extensions, context)
   local list, declaredFields = {}, {}
   each(extensions, "sections", SECTION_OPTIONS, function(shortOrFull, declared, path)
     local name = context.sections[shortOrFull]
@@ -121,7 +121,7 @@ local function spellOutSections(extensions, context)
       own[i] = field
     end
     local entry = { type = "record", noun = section.noun, fields = own, entry = true }
-    section.type = fields.spellOut(declared.setting or entry, context, path)
+    section.type = fields.normalise(declared.setting or entry, context, path)
     if declared.setting and section.type.type == "record" then fields.refuse("a setting can't be a record", path) end
   end)
   return list
@@ -131,7 +131,7 @@ end
 ---@param sections table<string, string>
 ---@return table[] effects
 ---@return table<string, function> customEffects
-local function spellOutEffects(extensions, sections)
+local function normaliseEffects(extensions, sections)
   local list, custom, seen = {}, {}, { dispatch = true }
   each(extensions, "effects", { "name", "fields", "sentence", "intents" }, function(name, declared, path, isBuiltIn)
     if seen[name] then fields.refuse(("there is already an effect %s"):format(native.describe(name)), path) end
@@ -145,7 +145,7 @@ local function spellOutEffects(extensions, sections)
       noun = ("the effect %s"):format(native.describe(name)),
       sentence = declared.sentence,
       custom = not isBuiltIn,
-      fields = fields.spellOutAll(declared.fields or {}, context, path),
+      fields = fields.normaliseAll(declared.fields or {}, context, path),
     }
   end)
   return list, custom
@@ -155,7 +155,7 @@ end
 ---@param context talus.FieldContext
 ---@return table
 local function packType(sections, context)
-  local top, groups = fields.spellOutAll(PACK_FIELDS, context, "pack"), {}
+  local top, groups = fields.normaliseAll(PACK_FIELDS, context, "pack"), {}
   for _, section in ipairs(sections) do
     local name = section.group
     if not groups[name] then
@@ -174,7 +174,7 @@ end
 local function actionTypes(context)
   local actions, list = require "talus.dsl.actions", {}
   for i, name in ipairs(native.keys(actions)) do
-    local own = fields.spellOutAll(actions[name], context, name, { { name = "type", type = "string" } })
+    local own = fields.normaliseAll(actions[name], context, name, { { name = "type", type = "string" } })
     list[i] = { name = name, type = "record", noun = name, open = true, fields = own }
   end
   return { type = "record", fields = list }
@@ -206,8 +206,8 @@ return function(own)
     extensions[i + 1] = extension
   end
   local context = { sections = nameSections(extensions), types = ANY_TYPE, depth = 0 }
-  local sections = spellOutSections(extensions, context)
-  local effects, customEffects = spellOutEffects(extensions, context.sections)
+  local sections = normaliseSections(extensions, context)
+  local effects, customEffects = normaliseEffects(extensions, context.sections)
   local events, checks = {}, {}
   each(extensions, "sections", SECTION_OPTIONS, function(_, declared, path)
     check.optional(declared.check, "function", "a section's check", path)
@@ -220,7 +220,7 @@ return function(own)
     sections = sections,
     effects = effects,
     pack = packType(sections, context),
-    rule = fields.spellOut(RULE, context, "rule"),
+    rule = fields.normalise(RULE, context, "rule"),
     actions = actionTypes(context),
     roots = shapes(extensions, "root"),
     members = shapes(extensions, "entity"),

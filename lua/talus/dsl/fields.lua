@@ -174,23 +174,23 @@ end
 ---@param field table
 ---@param context talus.FieldContext
 ---@param path string
-local function spellOutParts(field, context, path)
+local function normaliseParts(field, context, path)
   local kind = field.type
   -- What a program works out is a plain value.
   local holdsValues = kind == "expression" or not context.types.record
   local inner =
     { sections = context.sections, types = holdsValues and VALUE_TYPES or context.types, depth = context.depth + 1 }
   if kind == "list" or kind == "map" or kind == "expression" and (field.of or field.literal) then
-    field.of = fields.spellOut(field.of or "any", inner, path .. ".of")
+    field.of = fields.normalise(field.of or "any", inner, path .. ".of")
     if kind == "expression" then field.of.name = field.name end
   end
   if field.keys ~= nil then
     inner.types = { id = true }
-    field.keys = fields.spellOut(field.keys, inner, path .. ".keys")
+    field.keys = fields.normalise(field.keys, inner, path .. ".keys")
   end
   if kind == "record" then
     field.noun = withArticle(field.noun or field.name or "record")
-    field.fields = fields.spellOutAll(field.fields or {}, inner, path, field.entry and ENTRY_FIELDS)
+    field.fields = fields.normaliseAll(field.fields or {}, inner, path, field.entry and ENTRY_FIELDS)
   end
 end
 
@@ -216,7 +216,7 @@ end
 ---@param context talus.FieldContext
 ---@param path string
 ---@return table
-function fields.spellOut(declared, context, path)
+function fields.normalise(declared, context, path)
   if type(declared) == "string" then declared = { type = declared } end
   checkOptions(declared, context, path)
   local field, kind = tables.shallowCopy(declared), declared.type
@@ -227,7 +227,7 @@ function fields.spellOut(declared, context, path)
     if field.rolls == nil then field.rolls = kind == "effects" or kind == "rule" end
     if field.literal and kind ~= "expression" then fields.refuse("only data or an expression can be literal", path) end
   end
-  spellOutParts(field, context, path)
+  normaliseParts(field, context, path)
   if kind == "enum" and not field.values[1] or (field.min or -math.huge) > (field.max or math.huge) then
     fields.refuse("no value could fit this field", path)
   end
@@ -245,7 +245,7 @@ end
 ---@param path string
 ---@param first? talus.FieldDeclaration[] Those that go before them.
 ---@return table[]
-function fields.spellOutAll(list, context, path, first)
+function fields.normaliseAll(list, context, path, first)
   check.type(list, "table", "fields", path)
   native.listLength(list, path .. ".fields")
   local all, seen = {}, {}
@@ -260,7 +260,7 @@ function fields.spellOutAll(list, context, path, first)
       end
       if seen[name] then fields.refuse(("the field %s is repeated"):format(native.describe(name)), path) end
       seen[name] = true
-      all[#all + 1] = fields.spellOut(declared, context, path .. "." .. name)
+      all[#all + 1] = fields.normalise(declared, context, path .. "." .. name)
     end
   end
   fields.checkCount(all, "fields", path)

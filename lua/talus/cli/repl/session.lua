@@ -66,9 +66,9 @@ end
 ---@param store talus.Store
 ---@return { environment: table, evaluate: fun(chunk: function, source: string), report: fun() }
 return function(store)
-  local makeup, changes, told = native.makeupOf(store), outline.follow(store:getState()), native.messageCount(store)
-  makeup.history = math.max(makeup.history, UNDO_STEPS)
-  native.history(store, makeup.history)
+  local config, changes, told = native.configOf(store), outline.follow(store:getState()), native.messageCount(store)
+  config.history = math.max(config.history, UNDO_STEPS)
+  native.history(store, config.history)
   local tracer, isTracing = nil, false
   store:subscribe(function() told = math.min(told, native.messageCount(store)) end)
 

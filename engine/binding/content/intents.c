@@ -1,0 +1,158 @@
+// Intents that Lua makes: those of a game's own effects, and lists made by hand.
+#include <string.h>
+
+#include "binding/content/context.h"
+#include "binding/runtime/held.h"
+#include "binding/values/arguments.h"
+#include "binding/values/export.h"
+#include "binding/values/import.h"
+#include "binding/values/view.h"
+
+typedef struct {
+  talus_lua_context *lc;
+  const talus_form *form; // NULL for a list made by hand.
+  talus_table *arguments;
+} request;
+
+// The gatherer's arguments.
+enum { ACTIONS = 1, INTENTS, REQUEST };
+
+static _Noreturn void raise_for(lua_State *L, const request *r, int position) {
+  talus_error *error = &r->lc->runtime->heap.error;
+  if (r->form) {
+    talus_json_locate_error(error, r->form->source, "");
+    talus_lua_raise(L);
+  }
+  if (position) talus_error_prepend_key(error, talus_whole_key(position));
+  talus_lua_raise_at(L, "intents");
+}
+
+// The intent is on top.
+static bool add_dispatch(lua_State *L, talus_evaluation *ev) {
+  if (lua_getfield(L, -1, "action") == LUA_TNIL)
+    return talus_dsl_fail(ev, NULL, "", "a \"dispatch\" intent needs an \"action\"");
+  if (lua_isnil(L, ACTIONS)) {
+    lua_newtable(L);
+    lua_replace(L, ACTIONS);
+  }
+  size_t number = lua_rawlen(L, ACTIONS) + 1;
+  lua_rawseti(L, ACTIONS, (lua_Integer)number);
+  return talus_scratch_add_intent(
+      ev, &(talus_intent){.kind = TALUS_INTENT_DISPATCH, .fields = {talus_number((double)number)}});
+}
+
+static bool is_dispatch(lua_State *L) {
+  bool is = lua_getfield(L, -1, "op") == LUA_TSTRING && !strcmp(lua_tostring(L, -1), "dispatch");
+  lua_pop(L, 1);
+  return is;
+}
+
+// The intent is on top.
+static bool add_intent(lua_State *L, const request *r) {
+  talus_evaluation *ev = &r->lc->world.ev;
+  if (!lua_istable(L, -1)) {
+    return talus_dsl_fail(ev, NULL, "", "an intent must be a table with an \"op\", not %s",
+                          talus_lua_describe(L, -1).text);
+  }
+  if (is_dispatch(L)) return add_dispatch(L, ev);
+  const talus_dialect *dialect =
+      r->form ? r->form->effect->dialect : r->lc->world.world->pack->dialect;
+  const talus_import how = {.budget = ev->budget, .levels = TALUS_MAX_DEPTH, .is_json = true};
+  talus_value intent;
+  return talus_lua_import(L, r->lc->runtime, -1, &how, &intent) && talus_scratch_keep(ev, intent) &&
+         talus_dsl_add_handmade(ev, dialect, intent.table, r->form ? r->form->source : NULL);
+}
+
+// Replaces the intents with what the effect's function returns.
+static void call_effect(lua_State *L, const request *r) {
+  const talus_world *world = r->lc->world.world;
+  if (lua_rawgetp(L, TALUS_VIEWS_UPVALUE, r->form->effect->dialect) != LUA_TTABLE)
+    talus_lua_fail(L, TALUS_NOT_ALLOWED, "this program's dialect has been collected");
+  (void)lua_getfield(L, -1, r->form->effect->record.name->bytes);
+  talus_lua_push_copy(L, r->lc->runtime, talus_table_value(r->arguments));
+  talus_lua_push_value(L, r->lc->runtime, world ? talus_table_value(world->state) : talus_nil());
+  lua_call(L, 2, 1);
+  lua_replace(L, INTENTS);
+}
+
+// How many there are, if they are a list.
+static bool count_intents(lua_State *L, const request *r, int *count) {
+  const talus_view *view = talus_lua_test(L, INTENTS, &talus_table_view_class);
+  if (view) {
+    talus_lua_push_copy(L, r->lc->runtime, talus_node_value(view->node));
+    lua_replace(L, INTENTS);
+  }
+  *count = 0;
+  if (r->form && lua_isnil(L, INTENTS)) return true;
+  bool is_list = lua_istable(L, INTENTS);
+  for (lua_pushnil(L); is_list && lua_next(L, INTENTS); lua_pop(L, 1)) ++*count;
+  for (int i = 1; is_list && i <= *count; i++) {
+    is_list = lua_rawgeti(L, INTENTS, i) != LUA_TNIL;
+    lua_pop(L, 1);
+  }
+  return is_list || talus_dsl_fail(&r->lc->world.ev, NULL, "",
+                                   "intents must be a list with no gaps, such as "
+                                   "{ { op = \"learnLore\", entry = \"tides\" } }");
+}
+
+static int gather(lua_State *L) {
+  const request *r = lua_touserdata(L, REQUEST);
+  if (r->form) call_effect(L, r);
+  int count;
+  if (!count_intents(L, r, &count)) raise_for(L, r, 0);
+  for (int i = 1; i <= count; i++) {
+    lua_settop(L, REQUEST);
+    (void)lua_rawgeti(L, INTENTS, i);
+    if (!add_intent(L, r)) raise_for(L, r, i);
+  }
+  lua_settop(L, ACTIONS);
+  return 1;
+}
+
+// `intents` is 0 if the request has a function to make them.
+static bool call_gatherer(const request *r, int intents) {
+  talus_lua_context *lc = r->lc;
+  lua_State *L = lc->L;
+  if (!talus_lua_make_room(lc)) return false;
+  size_t held = lc->runtime->held.count;
+  talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
+  int handler = lua_gettop(L);
+  talus_lua_push_shared(L, TALUS_SHARED_INTENT_GATHERER);
+  lua_pushvalue(L, lc->actions);
+  lua_pushvalue(L, intents ? intents : lc->actions);
+  lua_pushlightuserdata(L, (void *)r);
+  bool ok = lua_pcall(L, REQUEST, 1, handler) == LUA_OK;
+  lua_remove(L, handler);
+  talus_lua_release_held(lc->runtime, held);
+  if (ok) lua_replace(L, lc->actions);
+  return ok || talus_lua_host_failed(lc);
+}
+
+bool talus_lua_gather_intents(talus_lua_context *lc, int index) {
+  return call_gatherer(&(request){.lc = lc}, index);
+}
+
+bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments) {
+  talus_lua_context *lc = (talus_lua_context *)ev;
+  bool is_refused;
+  if (!talus_world_check_ids(&lc->world, form, arguments, &is_refused)) return false;
+  if (is_refused) return true;
+
+  talus_activity *activity = &lc->runtime->activity;
+  const talus_activity outer = *activity;
+  const talus_frame frame = {
+      .outer = outer.frame, .name = form->effect->record.name, .format = "effect %s"};
+  if (outer.frame) activity->frame = &frame;
+  activity->mode = TALUS_IN_OBSERVER;
+  activity->subject = lc->world.world ? &lc->world.world->state->node : NULL;
+  if (!outer.query && !outer.store) activity->query = ev->budget;
+  bool ok = talus_budget_dispatch(ev->budget, ++activity->nesting) &&
+            call_gatherer(&(request){lc, form, arguments}, 0);
+  *activity = outer;
+  return ok;
+}
+
+void talus_lua_open_intents(lua_State *L) {
+  talus_lua_push_function(L, gather, 0);
+  talus_lua_set_shared(L, TALUS_SHARED_INTENT_GATHERER);
+}

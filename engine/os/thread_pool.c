@@ -1,0 +1,124 @@
+#include "os/thread_pool.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <uv.h>
+
+enum { TICK_MILLISECONDS = 100 };
+
+struct talus_event_loop {
+  uv_loop_t loop;
+  uv_timer_t timer;
+  uv_signal_t signal;
+  uv_async_t finished;
+  bool is_interrupted;
+  const talus_thread_pool *pool; // NULL between pools.
+  atomic_size_t working;
+};
+
+typedef struct {
+  talus_event_loop *loop;
+  size_t number;
+  uv_thread_t thread;
+} member;
+
+static void leave(talus_event_loop *w) {
+  if (atomic_fetch_sub(&w->working, 1) == 1) uv_async_send(&w->finished);
+}
+
+static void run_member(void *argument) {
+  member *m = argument;
+  m->loop->pool->work(m->loop->pool->context, m->number);
+  leave(m->loop);
+}
+
+static void on_tick(uv_timer_t *timer) {
+  talus_event_loop *w = timer->loop->data;
+  if (w->pool) w->pool->tick(w->pool->context);
+}
+
+static void on_signal(uv_signal_t *signal, int number) {
+  (void)number;
+  talus_event_loop *w = signal->loop->data;
+  w->is_interrupted = true;
+  if (w->pool) w->pool->interrupt(w->pool->context);
+}
+
+static void on_finished(uv_async_t *finished) {
+  uv_stop(finished->loop);
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+  (void)unused;
+  uv_close(handle, NULL);
+}
+
+static int start_handles(talus_event_loop *w) {
+  w->loop.data = w;
+  int status = uv_async_init(&w->loop, &w->finished, on_finished);
+  if (!status) status = uv_timer_init(&w->loop, &w->timer);
+  if (!status) status = uv_timer_start(&w->timer, on_tick, TICK_MILLISECONDS, TICK_MILLISECONDS);
+  if (!status) status = uv_signal_init(&w->loop, &w->signal);
+  if (!status) status = uv_signal_start_oneshot(&w->signal, on_signal, SIGINT);
+  return status;
+}
+
+const char *talus_event_loop_open(talus_event_loop **opened) {
+  talus_event_loop *w = calloc(1, sizeof *w);
+  int status = w ? uv_loop_init(&w->loop) : UV_ENOMEM;
+  if (status) {
+    free(w);
+    return uv_strerror(status);
+  }
+  status = start_handles(w);
+  if (status) {
+    talus_event_loop_close(w);
+    return uv_strerror(status);
+  }
+  *opened = w;
+  return NULL;
+}
+
+void talus_event_loop_close(talus_event_loop *w) {
+  uv_walk(&w->loop, close_handle, NULL);
+  uv_run(&w->loop, UV_RUN_DEFAULT);
+  uv_loop_close(&w->loop);
+  free(w);
+}
+
+bool talus_event_loop_is_interrupted(talus_event_loop *w) {
+  if (!w->pool) uv_run(&w->loop, UV_RUN_NOWAIT);
+  return w->is_interrupted;
+}
+
+static int run_members(talus_event_loop *w, member *members) {
+  int status = 0;
+  size_t started = 0;
+  atomic_init(&w->working, 1); // This thread, until it has started the rest.
+  for (; started < w->pool->size; started++) {
+    members[started] = (member){.loop = w, .number = started};
+    atomic_fetch_add(&w->working, 1);
+    status = uv_thread_create(&members[started].thread, run_member, &members[started]);
+    if (status) {
+      leave(w);
+      w->pool->interrupt(w->pool->context);
+      break;
+    }
+  }
+  leave(w);
+  uv_run(&w->loop, UV_RUN_DEFAULT);
+  for (size_t i = 0; i < started; i++) uv_thread_join(&members[i].thread);
+  return status;
+}
+
+const char *talus_thread_pool_run(talus_event_loop *w, const talus_thread_pool *pool) {
+  member *members = calloc(pool->size, sizeof *members);
+  if (!members) return uv_strerror(UV_ENOMEM);
+  if (talus_event_loop_is_interrupted(w)) pool->interrupt(pool->context);
+  w->pool = pool;
+  int status = run_members(w, members);
+  w->pool = NULL;
+  free(members);
+  return status ? uv_strerror(status) : NULL;
+}

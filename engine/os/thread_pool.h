@@ -1,0 +1,30 @@
+// A pool: threads that do the same work, watched by the thread that started them.
+#ifndef TALUS_OS_THREAD_POOL_H
+#define TALUS_OS_THREAD_POOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// It hears the first Ctrl-C for as long as it is open, so none is lost between pools. A second one
+// ends the process.
+typedef struct talus_event_loop talus_event_loop;
+
+// Gives NULL, or why it could not open.
+const char *talus_event_loop_open(talus_event_loop **opened);
+void talus_event_loop_close(talus_event_loop *w);
+bool talus_event_loop_is_interrupted(talus_event_loop *w);
+
+typedef struct {
+  size_t size;
+  void *context;
+  void (*work)(void *context, size_t member); // On each thread; members count from 0.
+  // On the caller's thread:
+  void (*tick)(void *context);      // About ten times a second.
+  void (*interrupt)(void *context); // On Ctrl-C, or at once if that has come already.
+} talus_thread_pool;
+
+// Returns when all the work has. Gives NULL, or why a thread could not start; `interrupt` has then
+// been called to stop the others.
+const char *talus_thread_pool_run(talus_event_loop *w, const talus_thread_pool *pool);
+
+#endif
