@@ -35,6 +35,7 @@ const char *talus_code_name(talus_code code) {
       [TALUS_NOT_ALLOWED] = "not_allowed",
       [TALUS_INVALID_JSON] = "invalid_json",
       [TALUS_INVALID_CONTENT] = "invalid_content",
+      [TALUS_INVALID_DECLARATION] = "invalid_declaration",
       [TALUS_PROGRAM_ERROR] = "program_error",
       [TALUS_INVALID_SAVE] = "invalid_save",
       [TALUS_UNREPEATABLE] = "unrepeatable_rule",

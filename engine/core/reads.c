@@ -24,7 +24,7 @@ void talus_reads_release(talus_heap *heap, talus_reads *reads) {
   reads->caller = NULL;
   while (reads) {
     if (reads->inner.count) {
-      talus_reads *inner = reads->inner.items[--reads->inner.count];
+      talus_reads *inner = reads->inner.items[--reads->inner.count].reads;
       if (--inner->references) continue;
       inner->caller = reads;
       reads = inner;
@@ -81,7 +81,8 @@ void talus_reads_add(talus_heap *heap, talus_reads *reads, talus_read read) {
 void talus_reads_add_inner(talus_heap *heap, talus_reads *reads, talus_reads *inner) {
   reads->has_clock |= inner->has_clock;
   // `next_inner` says where it was last listed, so that a call in a loop is listed once.
-  if (inner->next_inner < reads->inner.count && reads->inner.items[inner->next_inner] == inner)
+  if (inner->next_inner < reads->inner.count &&
+      reads->inner.items[inner->next_inner].reads == inner)
     return;
   if (inner->is_incomplete || !talus_vector_reserve(heap, &reads->inner, 1)) {
     reads->is_incomplete = true;
@@ -89,7 +90,7 @@ void talus_reads_add_inner(talus_heap *heap, talus_reads *reads, talus_reads *in
   }
   inner->references++;
   inner->next_inner = reads->inner.count;
-  reads->inner.items[reads->inner.count++] = inner;
+  reads->inner.items[reads->inner.count++].reads = inner;
 }
 
 static bool own_reads_hold(const talus_reads *reads) {
@@ -117,7 +118,7 @@ bool talus_reads_hold(const talus_heap *heap, talus_reads *reads) {
       at = at->caller;
       continue;
     }
-    talus_reads *inner = at->inner.items[at->next_inner];
+    talus_reads *inner = at->inner.items[at->next_inner].reads;
     if (inner->checked_at == heap->writes) {
       at->held = inner->held;
       at->next_inner++;

@@ -16,11 +16,15 @@ typedef struct {
   talus_value seen;
 } talus_read;
 
+typedef struct {
+  struct talus_reads *reads;
+} talus_inner_reads;
+
 // It is counted. Once its run has ended, nothing is added to it.
 typedef struct talus_reads {
   size_t references;
   TALUS_VECTOR(talus_read) own;
-  TALUS_VECTOR(struct talus_reads *) inner;
+  TALUS_VECTOR(talus_inner_reads) inner;
   // Something was read that is not listed, such as the log. It then holds only until the next write
   // to anything.
   bool is_incomplete;

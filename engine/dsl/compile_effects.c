@@ -3,9 +3,6 @@
 
 #include "dsl/checker.h"
 
-// In the order that they are declared.
-enum { RULE_ON, RULE_WHEN, RULE_THEN };
-
 static const talus_type effects_type = {.kind = TALUS_TYPE_EFFECTS};
 
 static void compile_block(talus_compiler *c, const talus_json *node, talus_form *form);
@@ -184,6 +181,21 @@ static void compile_block(talus_compiler *c, const talus_json *node, talus_form 
   TALUS_JSON_EACH (item, node) compile_effect(c, item, &form->operands[item->position]);
 }
 
+// A declared event that it differs from by a slip, or only by lacking the prefix; or NULL.
+static const talus_string *find_meant_event(talus_checker *checker, const talus_string *name,
+                                            const char *prefix) {
+  talus_heap *heap = checker->arena->heap;
+  talus_table *events = checker->dialect->events;
+  const talus_hint text = talus_hint_of("%s%s", prefix, name->bytes);
+  const talus_string *full = talus_string_find(heap, text.text, strlen(text.text));
+  if (full && talus_table_field(events, full).kind) return full;
+  if (!strchr(name->bytes, '/') || !talus_faults_may_guess(checker->faults)) return NULL;
+  talus_guess guess = talus_guess_start(name);
+  talus_guess_try_keys(&guess, heap, events);
+  checker->faults->guess_work += guess.work;
+  return guess.edits <= 1 ? guess.nearest : NULL;
+}
+
 static void check_event_name(talus_checker *checker, const talus_json *node) {
   static const char prefix[] = "world/";
   talus_table *events = checker->dialect->events;
@@ -195,10 +207,10 @@ static void check_event_name(talus_checker *checker, const talus_json *node) {
                      "the world has no event %s", talus_quote(name).text);
     return;
   }
-  talus_hint full = talus_hint_of("%s%s", prefix, name->bytes);
-  if (talus_table_get_named(checker->arena->heap, events, full.text).kind) {
+  const talus_string *meant = find_meant_event(checker, name, prefix);
+  if (meant) {
     talus_faults_add(checker->faults, talus_as_warning(talus_at_value(node)),
-                     talus_hint_of("did you mean \"%s\"?", full.text).text,
+                     talus_hint_of("did you mean %s?", talus_quote(meant).text).text,
                      "only an \"emit\" of that name will fire this");
   }
 }
@@ -215,13 +227,13 @@ static void compile_rule(talus_compiler *c, const talus_json *node) {
   talus_local target = {NULL, dialect->words[TALUS_WORD_TARGET], TALUS_SORT_ENTITY};
   talus_local event = {&target, dialect->words[TALUS_WORD_EVENT], TALUS_SORT_ANY};
   talus_compiler inner = *c;
-  if (found[RULE_ON]) inner.locals = &event;
-  if (found[RULE_ON] && found[RULE_ON]->kind == TALUS_JSON_STRING) {
-    c->program->on = found[RULE_ON]->string;
-    check_event_name(c->checker, found[RULE_ON]);
+  if (found[TALUS_RULE_ON]) inner.locals = &event;
+  if (found[TALUS_RULE_ON] && found[TALUS_RULE_ON]->kind == TALUS_JSON_STRING) {
+    c->program->on = found[TALUS_RULE_ON]->string;
+    check_event_name(c->checker, found[TALUS_RULE_ON]);
   }
-  compile_field(&inner, &fields[RULE_WHEN], found[RULE_WHEN], &c->program->when);
-  compile_field(&inner, &fields[RULE_THEN], found[RULE_THEN], &c->program->body);
+  compile_field(&inner, &fields[TALUS_RULE_WHEN], found[TALUS_RULE_WHEN], &c->program->when);
+  compile_field(&inner, &fields[TALUS_RULE_THEN], found[TALUS_RULE_THEN], &c->program->body);
 }
 
 static uint32_t depth_of(const talus_form *form) {

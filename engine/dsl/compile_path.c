@@ -27,7 +27,9 @@ static bool split(talus_checker *checker, talus_path *path) {
         talus_arena_intern(checker->arena, start, (size_t)((dot ? dot : end) - start));
     if (!text) return false;
     path->steps[i] = (talus_path_step){text, position_of(text), talus_name_of(text)};
-    if (i == 1 && dot && talus_path_is_open(path)) {
+    const talus_shape *root = i ? NULL : talus_shapes_find(&checker->dialect->roots, text);
+    path->is_open |= root && root->is_open;
+    if (i == 1 && dot && path->is_open) {
       path->dotted_key = talus_arena_intern(checker->arena, start, (size_t)(end - start));
       if (!path->dotted_key) return false;
     }

@@ -119,10 +119,9 @@ static bool read_effects(talus_dialect *d, const talus_table *list) {
   d->effects = talus_arena_allocate(&d->arena, d->effect_count * sizeof *d->effects);
   for (uint32_t i = 0; d->effects && i < d->effect_count; i++) {
     talus_effect *effect = &d->effects[i];
-    effect->kind = i < TALUS_EFFECT_BUILT_IN               ? (talus_effect_kind)i
-                   : flag_part(d, item(list, i), "custom") ? TALUS_EFFECT_CUSTOM
-                                                           : TALUS_EFFECT_BUILT_IN;
-    effect->number = i;
+    effect->kind =
+        flag_part(d, item(list, i), "custom") ? TALUS_EFFECT_CUSTOM : TALUS_EFFECT_BUILT_IN;
+    for (int field = 0; field < TALUS_MOST_FIELDS; field++) effect->order[field] = (uint8_t)field;
     effect->dialect = d;
     if (!read_type(d, item(list, i), &effect->record) ||
         !number_name(d, d->effect_numbers, effect->record.name, i)) {
@@ -130,6 +129,31 @@ static bool read_effects(talus_dialect *d, const talus_table *list) {
     }
   }
   return d->effects;
+}
+
+static talus_effect *bind_effect(talus_dialect *d, const talus_signature *signature) {
+  talus_heap *heap = d->arena.heap;
+  const talus_value number = talus_table_get_named(heap, d->effect_numbers, signature->name);
+  if (!number.kind) {
+    talus_signature_refuse(heap, "effect", signature->name, false);
+    return NULL;
+  }
+  talus_effect *effect = &d->effects[(size_t)number.number];
+  effect->signature = signature;
+  return talus_signature_bind(heap, signature, &effect->record, effect->order) ? effect : NULL;
+}
+
+bool talus_dialect_bind_effect(talus_dialect *dialect, const talus_signature *signature) {
+  return bind_effect(dialect, signature);
+}
+
+static bool bind_language(talus_dialect *d) {
+  for (int kind = 0; kind < TALUS_EFFECT_BUILT_IN; kind++) {
+    talus_effect *effect = bind_effect(d, &talus_control_signatures[kind]);
+    if (!effect) return false;
+    effect->kind = (talus_effect_kind)kind;
+  }
+  return talus_signature_bind(d->arena.heap, &talus_rule_signature, &d->rule, NULL);
 }
 
 static bool read_shapes(talus_dialect *d, const talus_table *list, talus_shapes *shapes) {
@@ -140,7 +164,7 @@ static bool read_shapes(talus_dialect *d, const talus_table *list, talus_shapes 
     const talus_table *from = item(list, i);
     shapes->list[i] = (talus_shape){talus_dialect_section(d, text_part(d, from, "section")),
                                     flag_part(d, from, "optional"), table_part(d, from, "fields"),
-                                    flag_part(d, from, "number")};
+                                    flag_part(d, from, "number"), flag_part(d, from, "open")};
     if (!number_name(d, shapes->numbers, text_part(d, from, "name"), i)) return false;
   }
   return true;
@@ -172,7 +196,7 @@ static bool read_dialect(talus_dialect *d, talus_table *from) {
          read_type(d, table_part(d, from, "rule"), &d->rule) &&
          read_type(d, table_part(d, from, "actions"), &d->actions) &&
          read_shapes(d, table_part(d, from, "roots"), &d->roots) &&
-         read_shapes(d, table_part(d, from, "members"), &d->members);
+         read_shapes(d, table_part(d, from, "members"), &d->members) && bind_language(d);
 }
 
 talus_dialect *talus_dialect_new(talus_heap *heap, talus_table *declaration) {

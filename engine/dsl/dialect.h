@@ -4,12 +4,10 @@
 #define TALUS_DSL_DIALECT_H
 
 #include "core/arena.h"
+#include "dsl/signature.h"
 #include "dsl/type.h"
 
 typedef struct talus_dialect talus_dialect;
-
-// The most that an effect of the core's has.
-enum { TALUS_INTENT_FIELDS = 4 };
 
 typedef enum {
   TALUS_EFFECT_IF,
@@ -20,11 +18,11 @@ typedef enum {
   TALUS_EFFECT_CUSTOM,   // The host turns it into intents.
 } talus_effect_kind;
 
-// Control forms and built-in effects come first, so they have the same numbers in every dialect.
 typedef struct {
   talus_effect_kind kind;
-  uint32_t number;
-  talus_type record; // It has the effect's name.
+  talus_type record; // It has the effect's name, and its fields in the order of its signature.
+  uint8_t order[TALUS_MOST_FIELDS]; // Their positions, in the order that they are evaluated.
+  const talus_signature *signature; // NULL for a custom one.
   const talus_dialect *dialect;
 } talus_effect;
 
@@ -42,6 +40,7 @@ typedef struct {
   bool is_optional;             // Any id will do while the section is empty.
   const talus_table *fields;    // The list of what can come next; NULL for anything.
   bool is_number;
+  bool is_open; // A root in which what is missing reads as null, and a key may have dots.
 } talus_shape;
 
 typedef struct {
@@ -76,13 +75,17 @@ struct talus_dialect {
   talus_type pack, rule;
   talus_type actions; // A record of the world's actions, by type.
   talus_shapes roots, members;
-  talus_table *events; // The world's, as keys.
+  talus_table *events; // Those that are declared, as keys.
 };
 
 // The declaration is borrowed, and as lua/talus/dsl/declare.lua makes it. The caller owns the
 // result; NULL with `heap->error` set.
 talus_dialect *talus_dialect_new(talus_heap *heap, talus_table *declaration);
 void talus_dialect_release(talus_dialect *dialect);
+
+// Joins a built-in effect to its code. The signature outlasts the dialect. False with `heap->error`
+// set.
+bool talus_dialect_bind_effect(talus_dialect *dialect, const talus_signature *signature);
 
 // Each gives NULL if there is none.
 const talus_effect *talus_dialect_effect(const talus_dialect *dialect, const talus_string *name);

@@ -56,16 +56,19 @@ TALUS_INLINE bool evaluate_field(talus_evaluation *ev, const talus_form *form, u
   return is_settled || settle_field(ev, operand->source, field, value);
 }
 
-// It is made in its place: a field is an expression, and can't add an intent before it.
+static talus_intent intent_of(talus_intent_kind kind, const talus_form *form) {
+  return (talus_intent){.kind = kind, .effect = form->effect, .origin = form->source};
+}
+
 static bool add_built_in(talus_evaluation *ev, const talus_form *form) {
-  talus_intent *intent = talus_scratch_new_intent(ev);
-  if (!intent) return false;
-  intent->kind = TALUS_INTENT_EFFECT;
-  intent->effect = form->effect;
-  intent->origin = form->source;
-  for (uint32_t i = 0; i < TALUS_INTENT_FIELDS; i++) intent->fields[i] = talus_nil();
+  const size_t first = ev->scratch->fields.count;
+  if (!talus_scratch_add_intent(ev, intent_of(TALUS_INTENT_EFFECT, form), NULL, form->count))
+    return false;
   for (uint32_t i = 0; i < form->count; i++) {
-    if (!evaluate_field(ev, form, i, &intent->fields[i])) return false;
+    const uint32_t position = form->effect->order[i];
+    talus_value value;
+    if (!evaluate_field(ev, form, position, &value)) return false;
+    talus_assign(&ev->scratch->fields.items[first + position], &value);
   }
   return true;
 }
@@ -106,8 +109,7 @@ TALUS_NOINLINE static bool run_repeat(talus_evaluation *ev, const talus_form *fo
     if (!run_body(ev, form, &index)) return false;
   }
   return !is_cut_short ||
-         talus_scratch_add_intent(
-             ev, &(talus_intent){TALUS_INTENT_CUT_SHORT, form->effect, form->source, {times}});
+         talus_scratch_add_intent(ev, intent_of(TALUS_INTENT_CUT_SHORT, form), &times, 1);
 }
 
 TALUS_NOINLINE static bool run_for_each(talus_evaluation *ev, const talus_form *form) {
@@ -236,14 +238,15 @@ bool talus_dsl_add_handmade(talus_evaluation *ev, const talus_dialect *dialect, 
   intent.effect = find_op(ev, dialect, talus_table_field(table, dialect->words[TALUS_WORD_OP]));
   if (!intent.effect || !check_keys(ev, intent.effect, table)) return false;
   const talus_type *record = &intent.effect->record;
+  talus_value fields[TALUS_MOST_FIELDS];
   for (uint32_t i = 0; i < record->field_count; i++) {
     const talus_type *field = &record->fields[i];
-    intent.fields[i] = talus_table_field(table, field->name);
-    if (!intent.fields[i].kind && field->is_required) {
+    fields[i] = talus_table_field(table, field->name);
+    if (!fields[i].kind && field->is_required) {
       return talus_dsl_fail(ev, NULL, "", "%s needs %s: %s", record->noun->bytes,
                             talus_quote(field->name).text, talus_type_wanted(field).text);
     }
-    if (!settle_field(ev, NULL, field, &intent.fields[i])) return false;
+    if (!settle_field(ev, NULL, field, &fields[i])) return false;
   }
-  return talus_scratch_add_intent(ev, &intent);
+  return talus_scratch_add_intent(ev, intent, fields, record->field_count);
 }

@@ -72,8 +72,9 @@ typedef enum {
 typedef struct {
   talus_intent_kind kind;
   const talus_effect *effect;
-  const talus_json *origin;                // NULL if it was made by hand.
-  talus_value fields[TALUS_INTENT_FIELDS]; // They can be stored, and none is part of the state.
+  const talus_json *origin; // NULL if it was made by hand.
+  // In the scratch's `fields`. They can be stored, and none is part of the state.
+  uint32_t first_field, field_count;
 } talus_intent;
 
 // What evaluations make, shared by all on one heap. They take and release it like a stack.
@@ -81,6 +82,7 @@ typedef struct {
 typedef struct {
   TALUS_VECTOR(talus_value) values;
   TALUS_VECTOR(talus_intent) intents;
+  TALUS_VECTOR(talus_value) fields; // Of those intents.
   talus_dice_list dice;
   uint64_t weight;
   uint32_t depth; // Of all the programs that are being evaluated, together.
@@ -128,20 +130,28 @@ bool talus_scratch_keep(talus_evaluation *ev, talus_value value);
 talus_table *talus_scratch_table(talus_evaluation *ev);
 bool talus_scratch_put(talus_evaluation *ev, talus_table *table, talus_key key, talus_value value);
 
-// For the caller to fill; or NULL.
-static inline talus_intent *talus_scratch_new_intent(talus_evaluation *ev) {
+// Adds an intent with so many fields, which are borrowed. If they are NULL, the caller sets them.
+static inline bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent intent,
+                                            const talus_value *fields, uint32_t count) {
   enum { INTENT_WEIGHT = 96 };
+  talus_scratch *scratch = ev->scratch;
   if (!talus_scratch_spend(ev, INTENT_WEIGHT) ||
-      !talus_vector_reserve(ev->heap, &ev->scratch->intents, 1)) {
-    return NULL;
-  }
-  return &ev->scratch->intents.items[ev->scratch->intents.count++];
+      !talus_vector_reserve(ev->heap, &scratch->intents, 1) ||
+      !talus_vector_reserve(ev->heap, &scratch->fields, count + 1))
+    return false;
+  intent.first_field = (uint32_t)scratch->fields.count;
+  intent.field_count = count;
+  scratch->intents.items[scratch->intents.count++] = intent;
+  for (uint32_t i = 0; fields && i < count; i++)
+    scratch->fields.items[intent.first_field + i] = fields[i];
+  scratch->fields.count += count;
+  return true;
 }
 
-static inline bool talus_scratch_add_intent(talus_evaluation *ev, const talus_intent *intent) {
-  talus_intent *added = talus_scratch_new_intent(ev);
-  if (added) *added = *intent;
-  return added;
+// Valid until anything else is evaluated.
+static inline talus_value *talus_intent_fields(const talus_evaluation *ev,
+                                               const talus_intent *intent) {
+  return ev->scratch->fields.items + intent->first_field;
 }
 
 // With no node, the hint joins the message.

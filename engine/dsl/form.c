@@ -41,10 +41,19 @@ const talus_operator talus_operators[TALUS_LAST_OPERATOR + 1] = {
     [TALUS_FORM_TEST] = {"test", TALUS_TAKES_VALUES, BARE, "one expression"},
 };
 
+const talus_signature talus_control_signatures[TALUS_EFFECT_BUILT_IN] = {
+    [TALUS_EFFECT_IF] = {"if", "when then else"},
+    [TALUS_EFFECT_REPEAT] = {"repeat", "times do"},
+    [TALUS_EFFECT_FOR_EACH] = {"forEach", "in as do"},
+    [TALUS_EFFECT_LET] = {"let", "name value in"},
+};
+
+const talus_signature talus_rule_signature = {"rule", "on when then ..."};
+
 const char *const talus_names[TALUS_NAME_COUNT] = {
-    "",           "actor", "target", "party",      "purse", "world", "flags",   "memory",
-    "reputation", "lore",  "quests", "id",         "name",  "level", "alive",   "side",
-    "position",   "attr",  "res",    "conditions", "mod",   "max",   "derived", "inventory",
+    "",           "actor", "target",     "party", "purse", "world",   "flags",     "memory",
+    "reputation", "lore",  "id",         "name",  "level", "alive",   "side",      "position",
+    "attr",       "res",   "conditions", "mod",   "max",   "derived", "inventory",
 };
 
 talus_name talus_name_of(const talus_string *text) {

@@ -80,11 +80,10 @@ typedef enum {
   TALUS_NAME_PARTY,
   TALUS_NAME_PURSE,
   TALUS_NAME_WORLD,
-  TALUS_NAME_FLAGS, // From here to QUESTS, the open roots.
+  TALUS_NAME_FLAGS,
   TALUS_NAME_MEMORY,
   TALUS_NAME_REPUTATION,
   TALUS_NAME_LORE,
-  TALUS_NAME_QUESTS,
   TALUS_NAME_ID, // From here on, members.
   TALUS_NAME_NAME,
   TALUS_NAME_LEVEL,
@@ -118,15 +117,15 @@ typedef struct {
 typedef struct {
   talus_string *text;
   talus_string *dotted_key; // For an open root and several steps: those steps as one key.
+  bool is_open;             // See talus_shape.
   uint32_t count;
   talus_path_step steps[]; // The first is the root.
 } talus_path;
 
-static inline bool talus_path_is_open(const talus_path *path) {
-  return path->steps[0].name >= TALUS_NAME_FLAGS && path->steps[0].name <= TALUS_NAME_QUESTS;
-}
-
-// The operands of the control forms, in the order that their fields are declared.
+// The control forms, by talus_effect_kind, and a rule; and their fields, in those signatures'
+// order.
+extern const talus_signature talus_control_signatures[TALUS_EFFECT_BUILT_IN], talus_rule_signature;
+enum { TALUS_RULE_ON, TALUS_RULE_WHEN, TALUS_RULE_THEN };
 enum { TALUS_IF_WHEN, TALUS_IF_THEN, TALUS_IF_ELSE };
 enum { TALUS_REPEAT_TIMES, TALUS_REPEAT_DO };
 enum { TALUS_EACH_IN, TALUS_EACH_AS, TALUS_EACH_DO };

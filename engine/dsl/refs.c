@@ -139,7 +139,7 @@ TALUS_COLD static bool fail_missing(talus_evaluation *ev, const talus_form *form
 // For a ref whose path has led to nothing.
 static bool fall_back(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor) {
   if (form->count) return talus_dsl_locate(ev, form->operands, cursor);
-  if (is_missing(cursor) && !talus_path_is_open(form->path)) return fail_missing(ev, form);
+  if (is_missing(cursor) && !form->path->is_open) return fail_missing(ev, form);
   cursor->value = talus_null();
   return true;
 }

@@ -8,16 +8,20 @@ void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark) {
   talus_scratch *scratch = ev->scratch;
   while (scratch->values.count > mark.values)
     talus_release(ev->heap, scratch->values.items[--scratch->values.count]);
+  if (scratch->intents.count > mark.intents)
+    scratch->fields.count = scratch->intents.items[mark.intents].first_field;
   scratch->intents.count = mark.intents;
   ev->budget->built -= scratch->weight - mark.weight;
   scratch->weight = mark.weight;
   talus_vector_trim(ev->heap, &scratch->values);
   talus_vector_trim(ev->heap, &scratch->intents);
+  talus_vector_trim(ev->heap, &scratch->fields);
 }
 
 void talus_scratch_free(talus_heap *heap, talus_scratch *scratch) {
   talus_vector_free(heap, &scratch->values);
   talus_vector_free(heap, &scratch->intents);
+  talus_vector_free(heap, &scratch->fields);
   talus_vector_free(heap, &scratch->dice);
 }
 

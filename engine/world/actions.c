@@ -1,5 +1,10 @@
 #include "world/parts.h"
 
+static const talus_report ATTRIBUTE_SET = {.signature = {"attributeSet", "target attribute value"}};
+static const talus_report LEVEL_SET = {.signature = {"levelSet", "target level"}};
+static const talus_report REMEMBERED = {.signature = {"remembered", "key value"}};
+static const talus_report DAY_ADVANCED = {.signature = {"dayAdvanced", "day"}};
+
 talus_table *talus_world_subject(talus_world_context *ctx, const talus_table *action) {
   talus_value id = talus_action_field(ctx, action, TALUS_TERM_ID);
   talus_table *entity = talus_world_entity(ctx, id);
@@ -23,7 +28,7 @@ static bool set_attribute(talus_world_context *ctx, const talus_table *action,
                                   talus_action_field(ctx, action, TALUS_TERM_VALUE).number);
   talus_value fields[] = {id, name, talus_number(score)};
   return talus_world_put(ctx, talus_world_part(ctx, entity, TALUS_TERM_ATTR), name, fields[2]) &&
-         talus_world_tell(ctx, TALUS_REPORT_ATTRIBUTE_SET, fields) && talus_world_reclamp(ctx, id);
+         talus_world_tell(ctx, &ATTRIBUTE_SET, fields) && talus_world_reclamp(ctx, id);
 }
 
 static bool set_level(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
@@ -33,7 +38,7 @@ static bool set_level(talus_world_context *ctx, const talus_table *action, talus
   talus_value id = ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID);
   talus_value fields[] = {id, talus_action_field(ctx, action, TALUS_TERM_LEVEL)};
   return talus_world_set(ctx, entity, TALUS_TERM_LEVEL, fields[1]) &&
-         talus_world_tell(ctx, TALUS_REPORT_LEVEL_SET, fields) && talus_world_reclamp(ctx, id);
+         talus_world_tell(ctx, &LEVEL_SET, fields) && talus_world_reclamp(ctx, id);
 }
 
 static bool remember(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
@@ -41,7 +46,7 @@ static bool remember(talus_world_context *ctx, const talus_table *action, talus_
   talus_value fields[] = {talus_action_field(ctx, action, TALUS_TERM_KEY),
                           talus_action_field(ctx, action, TALUS_TERM_VALUE)};
   return talus_world_put(ctx, ctx->world->memory, fields[0], fields[1]) &&
-         talus_world_tell(ctx, TALUS_REPORT_REMEMBERED, fields);
+         talus_world_tell(ctx, &REMEMBERED, fields);
 }
 
 static bool advance_day(talus_world_context *ctx, const talus_table *action,
@@ -50,18 +55,15 @@ static bool advance_day(talus_world_context *ctx, const talus_table *action,
       talus_number(talus_world_get(ctx, ctx->world->root, TALUS_TERM_DAY).number +
                    talus_number_or(talus_action_field(ctx, action, TALUS_TERM_DAYS), 1));
   return talus_world_set(ctx, ctx->world->root, TALUS_TERM_DAY, outcome->result) &&
-         talus_world_tell(ctx, TALUS_REPORT_DAY_ADVANCED, &outcome->result);
+         talus_world_tell(ctx, &DAY_ADVANCED, &outcome->result);
 }
 
-const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT] = {
-    [TALUS_WORLD_SPAWN] = {"world/spawn", talus_world_spawn},
-    {"world/despawn", talus_world_despawn},
-    {"world/equip", talus_world_equip},
-    {"world/unequip", talus_world_unequip},
-    {"world/setAttribute", set_attribute},
-    {"world/setLevel", set_level},
-    {"world/remember", remember},
-    {"world/advanceDay", advance_day},
+const talus_world_action talus_other_actions[] = {
+    {"world/setAttribute", set_attribute, TALUS_REPORTS(&ATTRIBUTE_SET)},
+    {"world/setLevel", set_level, TALUS_REPORTS(&LEVEL_SET)},
+    {"world/remember", remember, TALUS_REPORTS(&REMEMBERED)},
+    {"world/advanceDay", advance_day, TALUS_REPORTS(&DAY_ADVANCED)},
+    {.perform = NULL},
 };
 
 const talus_string *talus_world_action_type(const talus_world *world, talus_table *action) {

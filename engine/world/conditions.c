@@ -6,6 +6,13 @@
 
 enum { TARGET, CONDITION, DURATION, MAGNITUDE };
 
+#define APPLY_FIELDS "target condition duration magnitude"
+#define REMOVE_FIELDS "target condition"
+
+static const talus_report CONDITION_APPLIED = {.signature = {"conditionApplied", APPLY_FIELDS}};
+static const talus_report CONDITION_RESISTED = {.signature = {"conditionResisted", APPLY_FIELDS}};
+static const talus_report CONDITION_REMOVED = {.signature = {"conditionRemoved", REMOVE_FIELDS}};
+
 static inline talus_table *details_of(talus_world_context *ctx, talus_table *entity,
                                       talus_value condition) {
   return talus_table_in(
@@ -84,14 +91,13 @@ static bool settle_duration(talus_world_context *ctx, const talus_json *entry,
   return true;
 }
 
-bool talus_apply_condition(talus_world_context *ctx, talus_effect_args *args) {
+static bool apply_condition(talus_world_context *ctx, talus_effect_args *args) {
   talus_value *fields = args->fields;
   const talus_value id = fields[TARGET], condition = fields[CONDITION];
   talus_table *entity = args->entity;
   const talus_json *entry = args->entry->node;
   if (!talus_world_is_alive(ctx, entity)) return true;
-  if (is_immune(ctx, entity, condition))
-    return talus_world_report(ctx, TALUS_REPORT_CONDITION_RESISTED, args);
+  if (is_immune(ctx, entity, condition)) return talus_world_report(ctx, &CONDITION_RESISTED, args);
 
   talus_table *conditions = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
   talus_value old = talus_world_at(ctx, conditions, condition);
@@ -117,19 +123,18 @@ bool talus_apply_condition(talus_world_context *ctx, talus_effect_args *args) {
     return false;
   return talus_world_put(ctx, conditions, condition, turns) &&
          set_details(ctx, entity, condition, magnitude) &&
-         talus_world_report(ctx, TALUS_REPORT_CONDITION_APPLIED, args) &&
-         reclamp_for(ctx, args->entry, id) &&
+         talus_world_report(ctx, &CONDITION_APPLIED, args) && reclamp_for(ctx, args->entry, id) &&
          (!talus_cached_fields_of(args->entry)->on_apply ||
           fire(ctx, entry, TALUS_TERM_ON_APPLY, id, magnitude));
 }
 
-bool talus_apply_remove_condition(talus_world_context *ctx, talus_effect_args *args) {
+static bool apply_remove_condition(talus_world_context *ctx, talus_effect_args *args) {
   const talus_value condition = args->fields[CONDITION];
   talus_table *conditions = talus_world_part(ctx, args->entity, TALUS_TERM_CONDITIONS);
   return !talus_world_at(ctx, conditions, condition).kind ||
          (talus_world_put(ctx, conditions, condition, talus_nil()) &&
           forget_details(ctx, args->entity, condition) &&
-          talus_world_report(ctx, TALUS_REPORT_CONDITION_REMOVED, args) &&
+          talus_world_report(ctx, &CONDITION_REMOVED, args) &&
           reclamp_for(ctx, args->entry, args->fields[TARGET]));
 }
 
@@ -158,9 +163,9 @@ static bool expire(talus_world_context *ctx, talus_value id, talus_table *entity
   talus_value fields[] = {id, condition};
   talus_effect_args args = {
       fields, entity,
-      talus_section_entry(&ctx->world->pack->sections[TALUS_CONDITIONS], condition.string), false};
+      talus_section_entry(ctx->world->book->sections[TALUS_CONDITIONS], condition.string), false};
   if (!args.entry) return true;
-  return talus_apply_remove_condition(ctx, &args) &&
+  return apply_remove_condition(ctx, &args) &&
          (!talus_world_is_alive(ctx, talus_world_entity(ctx, id)) ||
           fire(ctx, args.entry->node, TALUS_TERM_ON_EXPIRE, id, magnitude));
 }
@@ -201,3 +206,11 @@ bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id) {
   talus_scratch_end(&ctx->ev, mark);
   return ok;
 }
+
+const talus_applier talus_condition_appliers[] = {
+    {{"applyCondition", APPLY_FIELDS},
+     apply_condition,
+     TALUS_REPORTS(&CONDITION_APPLIED, &CONDITION_RESISTED)},
+    {{"removeCondition", REMOVE_FIELDS}, apply_remove_condition, TALUS_REPORTS(&CONDITION_REMOVED)},
+    {.apply = NULL},
+};

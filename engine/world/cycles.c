@@ -38,7 +38,7 @@ typedef struct {
 } graph;
 
 static size_t stat_named(const graph *g, int kind, const talus_string *id) {
-  talus_value number = talus_table_field(g->pack->sections[kinds[kind].section].numbers, id);
+  talus_value number = talus_table_field(g->book->sections[kinds[kind].section]->numbers, id);
   return number.kind ? g->first[kind] + (size_t)number.number + 1 : 0;
 }
 
@@ -72,7 +72,7 @@ static void add_formula(graph *g, size_t from, const talus_json *node) {
 }
 
 static void add_modifiers(graph *g, talus_world_section section) {
-  const talus_pack_section *contents = &g->pack->sections[section];
+  const talus_pack_section *contents = g->book->sections[section];
   for (size_t i = 0; i < contents->entries.count; i++) {
     const talus_json *entry = contents->entries.items[i].node;
     TALUS_JSON_EACH (amount, talus_json_field(entry, g->book->terms[TALUS_TERM_MODIFIERS]))
@@ -82,7 +82,7 @@ static void add_modifiers(graph *g, talus_world_section section) {
 
 static bool build(graph *g) {
   for (int kind = 0; kind < KIND_COUNT; kind++) {
-    const talus_pack_section *contents = &g->pack->sections[kinds[kind].section];
+    const talus_pack_section *contents = g->book->sections[kinds[kind].section];
     g->first[kind] = g->stats.count;
     if (!talus_vector_reserve(g->pack->arena.heap, &g->stats, contents->entries.count))
       return false;
@@ -92,7 +92,7 @@ static bool build(graph *g) {
   for (size_t number = 1; number <= g->stats.count; number++) {
     int kind = stat_at(g, number)->kind;
     const talus_json *entry =
-        talus_section_find(&g->pack->sections[kinds[kind].section], stat_at(g, number)->id);
+        talus_section_find(g->book->sections[kinds[kind].section], stat_at(g, number)->id);
     add_formula(g, number, talus_json_field(entry, g->book->terms[kinds[kind].field]));
   }
   add_modifiers(g, TALUS_CONDITIONS);

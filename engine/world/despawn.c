@@ -5,6 +5,8 @@
 #include "core/journal.h"
 #include "world/parts.h"
 
+static const talus_report DESPAWNED = {.signature = {"despawned", "target"}};
+
 static bool keep_part(talus_world_context *ctx, talus_table *kept, talus_key name,
                       talus_table *table, talus_value id) {
   return talus_table_share(ctx->ev.heap, kept, name, talus_world_at(ctx, table, id));
@@ -51,15 +53,20 @@ static bool leave_party(talus_world_context *ctx, talus_value id) {
   return true;
 }
 
-bool talus_world_despawn(talus_world_context *ctx, const talus_table *action,
-                         talus_outcome *outcome) {
+static bool despawn(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
   talus_value id = talus_action_field(ctx, action, TALUS_TERM_ID);
   if (!talus_world_entity(ctx, id)) {
-    *outcome = (talus_outcome){talus_boolean(false), "absent", "there is no such entity"};
+    *outcome = (talus_outcome){
+        .result = talus_boolean(false), .denial = "absent", .why = "there is no such entity"};
     return true;
   }
   return keep(ctx, id) && talus_world_put(ctx, ctx->world->entities, id, talus_nil()) &&
          talus_world_put(ctx, ctx->world->inventory, id, talus_nil()) &&
          talus_world_put(ctx, ctx->world->equipment, id, talus_nil()) && leave_party(ctx, id) &&
-         talus_world_tell(ctx, TALUS_REPORT_DESPAWNED, &id);
+         talus_world_tell(ctx, &DESPAWNED, &id);
 }
+
+const talus_world_action talus_despawn_actions[] = {
+    {"world/despawn", despawn, TALUS_REPORTS(&DESPAWNED)},
+    {.perform = NULL},
+};

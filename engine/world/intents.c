@@ -17,102 +17,14 @@ static inline const talus_pack_entry *entry_named(const talus_world_context *ctx
   return section ? talus_section_entry(&pack->sections[section->number], id.string) : NULL;
 }
 
-static bool set_flag(talus_world_context *ctx, talus_effect_args *args) {
-  const talus_value flag = args->fields[0], value = args->fields[1];
-  args->is_quiet = talus_is_nothing(value);
-  return talus_world_put(ctx, ctx->world->flags, flag,
-                         talus_is_nothing(value) ? talus_nil() : value) &&
-         talus_world_report(ctx, TALUS_REPORT_FLAG_SET, args);
-}
-
-static bool learn_lore(talus_world_context *ctx, talus_effect_args *args) {
-  return talus_world_at(ctx, ctx->world->lore, args->fields[0]).kind ||
-         (talus_world_put(ctx, ctx->world->lore, args->fields[0], talus_boolean(true)) &&
-          talus_world_report(ctx, TALUS_REPORT_LORE_LEARNED, args));
-}
-
-static bool adjust_reputation(talus_world_context *ctx, talus_effect_args *args) {
-  const talus_value faction = args->fields[0];
-  double amount = args->fields[1].number;
-  double standing = talus_number_or(talus_world_at(ctx, ctx->world->reputation, faction), 0);
-  standing = talus_snap(standing + amount, fabs(standing) + fabs(amount));
-  args->is_quiet = amount == 0;
-  return talus_world_put(ctx, ctx->world->reputation, faction, talus_number(standing)) &&
-         talus_world_report(
-             ctx, amount < 0 ? TALUS_REPORT_REPUTATION_LOST : TALUS_REPORT_REPUTATION_GAINED, args);
-}
-
-static bool adjust_currency(talus_world_context *ctx, talus_effect_args *args) {
-  double purse = talus_world_get(ctx, ctx->world->root, TALUS_TERM_PURSE).number;
-  double amount = fmax(args->fields[0].number, -purse);
-  args->fields[0] = talus_number(amount);
-  args->is_quiet = amount == 0;
-  return talus_world_set(ctx, ctx->world->root, TALUS_TERM_PURSE,
-                         talus_number(talus_snap(purse + amount, purse))) &&
-         talus_world_report(
-             ctx, amount < 0 ? TALUS_REPORT_CURRENCY_LOST : TALUS_REPORT_CURRENCY_GAINED, args);
-}
-
-static bool set_disposition(talus_world_context *ctx, talus_effect_args *args) {
-  return talus_world_set(ctx, args->entity, TALUS_TERM_DISPOSITION, args->fields[1]) &&
-         talus_world_report(ctx, TALUS_REPORT_DISPOSITION_CHANGED, args);
-}
-
-static bool move(talus_world_context *ctx, talus_effect_args *args) {
-  return talus_world_set(ctx, args->entity, TALUS_TERM_POSITION, args->fields[1]) &&
-         talus_world_report(ctx, TALUS_REPORT_MOVED, args);
-}
-
-static bool emit(talus_world_context *ctx, talus_effect_args *args) {
-  talus_key source = talus_string_key(talus_term_text(ctx, TALUS_TERM_SOURCE));
-  talus_value data;
-  return talus_world_report(ctx, TALUS_REPORT_EMITTED, args) &&
-         talus_dsl_copy(&ctx->ev, args->fields[1], &data) &&
-         (talus_table_get(data.table, source).kind ||
-          talus_scratch_put(&ctx->ev, data.table, source, ctx->source)) &&
-         talus_world_emit(ctx, args->fields[0], data);
-}
-
-// In the report, the position takes the place of the source, which every report has anyway.
-static bool noise(talus_world_context *ctx, talus_effect_args *args) {
-  const talus_value cause = ctx->source;
-  if (args->fields[2].kind) ctx->source = args->fields[2];
-  // What nobody causes, such as a trap, is heard where its actor is.
-  talus_value maker =
-      ctx->source.kind ? ctx->source : talus_world_get(ctx, ctx->ev.scope.given, TALUS_TERM_ACTOR);
-  args->entity = talus_world_entity(ctx, maker);
-  bool ok = talus_dsl_copy(&ctx->ev, talus_world_get(ctx, args->entity, TALUS_TERM_POSITION),
-                           &args->fields[2]) &&
-            talus_world_report(ctx, TALUS_REPORT_NOISE, args);
-  ctx->source = cause;
-  return ok;
-}
-
-// In the order of lua/talus/dsl/effects.lua.
-static talus_applier *const appliers[] = {
-    talus_apply_damage,
-    talus_apply_heal,
-    talus_apply_adjust_resource,
-    talus_apply_condition,
-    talus_apply_remove_condition,
-    set_flag,
-    learn_lore,
-    talus_apply_grant_item,
-    talus_apply_remove_item,
-    adjust_reputation,
-    set_disposition,
-    adjust_currency,
-    move,
-    emit,
-    noise,
-};
+const talus_report talus_refused_report = {.signature = {"refused", "op reason id"}};
 
 static bool refuse(talus_world_context *ctx, const talus_effect *effect, talus_value id,
                    const char *reason) {
   talus_string *text = talus_string_intern(ctx->ev.heap, reason, strlen(reason));
   talus_value fields[] = {talus_string_value(effect->record.name), talus_string_value(text), id};
   return text && talus_scratch_keep(&ctx->ev, fields[1]) &&
-         talus_world_tell(ctx, TALUS_REPORT_REFUSED, fields);
+         talus_world_tell(ctx, &talus_refused_report, fields);
 }
 
 // `noun` is NULL for an entity.
@@ -157,45 +69,58 @@ bool talus_world_check_ids(talus_world_context *ctx, const talus_form *form, tal
     if (!type) continue;
     *is_refused = true;
     talus_value noun = type->section ? talus_string_value(type->section->noun) : talus_nil();
-    return talus_scratch_add_intent(
-        &ctx->ev, &(talus_intent){TALUS_INTENT_REFUSED, form->effect, form->source, {id, noun}});
+    const talus_intent refusal = {
+        .kind = TALUS_INTENT_REFUSED, .effect = form->effect, .origin = form->source};
+    return talus_scratch_add_intent(&ctx->ev, refusal, (const talus_value[]){id, noun}, 2);
   }
   return true;
 }
 
-static bool apply_effect(talus_world_context *ctx, talus_intent *intent) {
-  const talus_type *record = &intent->effect->record;
-  talus_effect_args args = {.fields = intent->fields};
-  if (ctx->store->notes &&
-      !talus_notes_add(ctx->store, record->name->bytes, intent->fields, record->field_count))
-    return false;
-  for (uint32_t i = 0; i < record->field_count; i++) {
-    const talus_type *field = &record->fields[i];
-    if (!resolve(ctx, field, intent->fields[i], &args))
-      return refuse_id(ctx, intent->effect, field->section ? field->section->noun : NULL,
-                       intent->fields[i]);
+// The note has a table of the fields by name.
+TALUS_COLD static bool note_intent(talus_world_context *ctx, const talus_type *record,
+                                   const talus_value *fields) {
+  talus_table *named = talus_table_new(ctx->ev.heap, record->field_count);
+  bool ok = named;
+  for (uint32_t i = 0; ok && i < record->field_count; i++) {
+    ok =
+        talus_is_nothing(fields[i]) ||
+        talus_table_share(ctx->ev.heap, named, talus_string_key(record->fields[i].name), fields[i]);
   }
-  const size_t number = intent->effect->number - TALUS_EFFECT_BUILT_IN;
-  return number < sizeof appliers / sizeof *appliers
-             ? appliers[number](ctx, &args)
-             : talus_dsl_fail(&ctx->ev, NULL, "add one to engine/world/intents.c",
-                              "this effect has no applier");
+  const talus_value values[] = {talus_string_value(record->name), talus_table_value(named)};
+  ok = ok && talus_notes_add(ctx->store, "intent", values, 2);
+  if (named) talus_node_release(ctx->ev.heap, &named->node);
+  return ok;
 }
 
-static bool apply(talus_world_context *ctx, talus_intent *intent) {
+static bool apply_effect(talus_world_context *ctx, const talus_intent *intent) {
+  const talus_type *record = &intent->effect->record;
+  talus_value fields[TALUS_MOST_FIELDS]; // A copy, since a hook may move the scratch.
+  talus_effect_args args = {.fields = fields};
+  const talus_value *given = talus_intent_fields(&ctx->ev, intent);
+  if (ctx->store->notes && !note_intent(ctx, record, given)) return false;
+  for (uint32_t i = 0; i < record->field_count; i++) {
+    const talus_type *field = &record->fields[i];
+    fields[i] = given[i];
+    if (!resolve(ctx, field, fields[i], &args))
+      return refuse_id(ctx, intent->effect, field->section ? field->section->noun : NULL,
+                       fields[i]);
+  }
+  return ((const talus_applier *)intent->effect->signature)->apply(ctx, &args);
+}
+
+static bool apply(talus_world_context *ctx, const talus_intent *intent) {
+  if (intent->kind == TALUS_INTENT_EFFECT) return apply_effect(ctx, intent);
+  const talus_value *fields = talus_intent_fields(&ctx->ev, intent);
   switch (intent->kind) {
-  case TALUS_INTENT_EFFECT: return apply_effect(ctx, intent);
-  case TALUS_INTENT_DISPATCH:
-    return talus_host_of(ctx)->dispatch(ctx, (size_t)intent->fields[0].number);
-  case TALUS_INTENT_CUT_SHORT:
-    return refuse(ctx, intent->effect, intent->fields[0], "too many times");
-  default: return refuse_id(ctx, intent->effect, intent->fields[1].string, intent->fields[0]);
+  case TALUS_INTENT_DISPATCH: return talus_host_of(ctx)->dispatch(ctx, (size_t)fields[0].number);
+  case TALUS_INTENT_CUT_SHORT: return refuse(ctx, intent->effect, fields[0], "too many times");
+  default: return refuse_id(ctx, intent->effect, fields[1].string, fields[0]);
   }
 }
 
 bool talus_world_apply(talus_world_context *ctx, size_t first) {
   for (size_t i = first, end = ctx->ev.scratch->intents.count; i < end; i++) {
-    talus_intent intent = ctx->ev.scratch->intents.items[i]; // A hook may move the list.
+    const talus_intent intent = ctx->ev.scratch->intents.items[i]; // A hook may move the list.
     if (!apply(ctx, &intent)) return talus_dsl_locate_error(&ctx->ev, intent.origin);
   }
   return true;

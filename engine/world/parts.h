@@ -53,7 +53,7 @@ static inline bool talus_world_is_alive(talus_world_context *ctx, talus_table *e
 static inline const talus_json *talus_world_entry(const talus_world_context *ctx,
                                                   talus_world_section section, talus_value id) {
   if (id.kind != TALUS_STRING) return NULL;
-  return talus_section_find(&ctx->world->pack->sections[section], id.string);
+  return talus_section_find(ctx->world->book->sections[section], id.string);
 }
 
 static inline const talus_json *talus_entry_field(const talus_world_context *ctx,
@@ -141,12 +141,12 @@ typedef struct {
 } talus_effect_args;
 
 // The args has a field for each of the report's own.
-bool talus_world_report(talus_world_context *ctx, talus_report_kind kind,
+bool talus_world_report(talus_world_context *ctx, const talus_report *report,
                         const talus_effect_args *args);
 
-static inline bool talus_world_tell(talus_world_context *ctx, talus_report_kind kind,
+static inline bool talus_world_tell(talus_world_context *ctx, const talus_report *report,
                                     talus_value *fields) {
-  return talus_world_report(ctx, kind, &(talus_effect_args){.fields = fields});
+  return talus_world_report(ctx, report, &(talus_effect_args){.fields = fields});
 }
 
 bool talus_world_emit(talus_world_context *ctx, talus_value name, talus_value data);
@@ -159,20 +159,37 @@ bool talus_world_fire(talus_world_context *ctx, const talus_json *entry, talus_t
 
 bool talus_world_run_tick_rules(talus_world_context *ctx, talus_value id);
 
-// It changes the args to what was really done.
-typedef bool talus_applier(talus_world_context *ctx, talus_effect_args *args);
+// The code of a built-in effect.
+typedef struct {
+  talus_signature signature;
+  // It changes the arguments to what was really done.
+  bool (*apply)(talus_world_context *ctx, talus_effect_args *args);
+  const talus_report *const *reports; // All that it may make, up to a NULL.
+} talus_applier;
+
+// Each list ends with an empty one. declared.c has the lists.
+extern const talus_applier talus_resource_appliers[], talus_condition_appliers[],
+    talus_item_appliers[], talus_other_appliers[];
+extern const talus_world_action talus_spawn_actions[], talus_despawn_actions[],
+    talus_item_actions[], talus_other_actions[];
+extern const talus_report talus_refused_report;
+
+#define TALUS_REPORTS(...)                                                                         \
+  (const talus_report *const[]) {                                                                  \
+    __VA_ARGS__, NULL                                                                              \
+  }
+
+// declared.c
+// Gives the forms of every applier's and action's reports. Free them even if this fails.
+bool talus_world_read_reports(const talus_dialect *dialect, talus_reports *reports);
 
 // resources.c
-
-talus_applier talus_apply_damage, talus_apply_heal, talus_apply_adjust_resource;
 
 // After a change that may have moved the entity's bounds.
 bool talus_world_reclamp(talus_world_context *ctx, talus_value id);
 bool talus_world_fill_resources(talus_world_context *ctx, talus_value id);
 
 // conditions.c
-
-talus_applier talus_apply_condition, talus_apply_remove_condition;
 
 double talus_world_magnitude(talus_world_context *ctx, talus_table *entity, talus_value condition);
 bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id);
@@ -192,25 +209,13 @@ bool talus_world_note_given(talus_world_context *ctx, talus_value id, talus_valu
 talus_given talus_world_given(const talus_world_context *ctx, talus_value id,
                               talus_value condition);
 
-// items.c
-
-talus_applier talus_apply_grant_item, talus_apply_remove_item;
-
-bool talus_world_equip(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome);
-bool talus_world_unequip(talus_world_context *ctx, const talus_table *action,
-                         talus_outcome *outcome);
-
 // spawn.c
 
 // What it would have been spawned with, had no score been given.
 double talus_world_usual_score(talus_world_context *ctx, talus_table *entity,
                                const talus_pack_entry *attribute);
 
-bool talus_world_spawn(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome);
-
 // despawn.c
-bool talus_world_despawn(talus_world_context *ctx, const talus_table *action,
-                         talus_outcome *outcome);
 // For talus_world_part_of.
 talus_value talus_world_recall(talus_world_context *ctx, talus_value id, talus_key part);
 // The entity's part of a table that is kept by entity; for a queued rule, also after a despawn.

@@ -87,9 +87,9 @@ talus_table *talus_world_names(talus_evaluation *ev, talus_role role) {
   switch (role) {
   case TALUS_ROLE_ENTITY: return world->member_names;
   case TALUS_ROLE_WORLD: return world->world_names;
-  case TALUS_ROLE_MOD: return world->pack->sections[TALUS_ATTRIBUTES].numbers;
-  case TALUS_ROLE_MAX: return world->pack->sections[TALUS_RESOURCES].numbers;
-  case TALUS_ROLE_DERIVED: return world->pack->sections[TALUS_DERIVED_STATS].numbers;
+  case TALUS_ROLE_MOD: return world->book->sections[TALUS_ATTRIBUTES]->numbers;
+  case TALUS_ROLE_MAX: return world->book->sections[TALUS_RESOURCES]->numbers;
+  case TALUS_ROLE_DERIVED: return world->book->sections[TALUS_DERIVED_STATS]->numbers;
   default: return world->root_names;
   }
 }

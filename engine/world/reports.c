@@ -8,30 +8,53 @@ enum { SOURCE, WHO, WHAT, ADDED_FIELDS };
 // The same whether or not anyone listens, so that a listener can't change what the rules may do.
 enum { REPORT_WEIGHT = 256 };
 
-#define TEXT(name, text) text,
-
-static talus_value part(const talus_heap *heap, talus_value table, const char *name) {
-  return talus_table_get_named(heap, table.table, name);
+static talus_key key_of(const talus_report *report) {
+  return (uintptr_t)report | 1;
 }
 
-bool talus_reports_read(talus_heap *heap, talus_table *declaration,
-                        talus_report_form forms[TALUS_REPORT_COUNT]) {
-  static const char *const names[] = {TALUS_REPORTS(TEXT)};
-  talus_value reports = part(heap, talus_table_value(declaration), "reports");
-  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
-    talus_value report = part(heap, reports, names[i]);
-    forms[i].event = part(heap, report, "event");
-    forms[i].wording =
-        talus_wording_new(heap, part(heap, report, "template"), talus_nil(),
-                          part(heap, report, "audience"), part(heap, report, "names").table);
-    if (!forms[i].wording) return false;
+static bool add_names(talus_heap *heap, talus_table *names, const char *fields) {
+  const char *name;
+  for (size_t length; talus_signature_next(&fields, &name, &length);) {
+    talus_string *string = talus_string_intern(heap, name, length);
+    if (!string || !talus_table_append(heap, names, talus_string_value(string))) return false;
   }
   return true;
 }
 
-void talus_reports_free(talus_heap *heap, talus_report_form forms[TALUS_REPORT_COUNT]) {
-  for (int i = 0; i < TALUS_REPORT_COUNT && forms[i].wording; i++)
-    talus_wording_release(heap, forms[i].wording);
+static talus_wording *new_wording(talus_heap *heap, const talus_report *report,
+                                  const talus_table *declared) {
+  talus_table *names = talus_table_new(heap, 0);
+  talus_wording *wording = NULL;
+  if (names && add_names(heap, names, report->signature.fields) &&
+      add_names(heap, names, "source who what"))
+    wording =
+        talus_wording_new(heap, talus_table_get_named(heap, declared, "template"), talus_nil(),
+                          talus_table_get_named(heap, declared, "audience"), names);
+  if (names) talus_node_release(heap, &names->node);
+  return wording;
+}
+
+bool talus_reports_add(talus_heap *heap, talus_reports *reports, const talus_table *declared,
+                       const talus_report *report) {
+  if (!reports->numbers) reports->numbers = talus_table_new(heap, 0);
+  if (!reports->numbers || !talus_vector_reserve(heap, &reports->forms, 1)) return false;
+  if (talus_table_get(reports->numbers, key_of(report)).kind) return true;
+  declared = talus_table_in(talus_table_get_named(heap, declared, report->signature.name));
+  if (!declared) return talus_signature_refuse(heap, "report", report->signature.name, false);
+  const talus_report_form form = {.report = report,
+                                  .event = talus_table_get_named(heap, declared, "event"),
+                                  .wording = new_wording(heap, report, declared)};
+  if (!form.wording) return false;
+  reports->forms.items[reports->forms.count++] = form;
+  return talus_table_put(heap, reports->numbers, key_of(report),
+                         talus_number((double)reports->forms.count - 1));
+}
+
+void talus_reports_free(talus_heap *heap, talus_reports *reports) {
+  for (size_t i = 0; i < reports->forms.count; i++)
+    talus_wording_release(heap, reports->forms.items[i].wording);
+  talus_vector_free(heap, &reports->forms);
+  if (reports->numbers) talus_node_release(heap, &reports->numbers->node);
 }
 
 static bool announce(talus_world_context *ctx, talus_value name, talus_value data) {
@@ -55,26 +78,22 @@ TALUS_NOINLINE static bool add_event(talus_world_context *ctx, const talus_repor
   return ok;
 }
 
-static bool is_loss(talus_report_kind kind) {
-  return kind == TALUS_REPORT_RESOURCE_LOST || kind == TALUS_REPORT_REPUTATION_LOST ||
-         kind == TALUS_REPORT_CURRENCY_LOST;
-}
-
-bool talus_world_report(talus_world_context *ctx, talus_report_kind kind,
+bool talus_world_report(talus_world_context *ctx, const talus_report *report,
                         const talus_effect_args *args) {
-  const talus_report_form *form = &ctx->world->reports[kind];
+  const talus_reports *reports = &ctx->world->reports;
+  const talus_entry *number = talus_table_find(reports->numbers, key_of(report));
+  if (!number) return talus_signature_refuse(ctx->ev.heap, "report", report->signature.name, false);
+  const talus_report_form *form = &reports->forms.items[(int64_t)number->value.number];
   const uint32_t own = form->wording->name_count - ADDED_FIELDS;
-  talus_value values[TALUS_INTENT_FIELDS + ADDED_FIELDS];
+  talus_value values[TALUS_MOST_FIELDS + ADDED_FIELDS];
   for (uint32_t i = 0; i < own; i++) values[i] = args->fields[i];
   values[own + SOURCE] = ctx->source;
   if (!talus_budget_build(ctx->ev.budget, REPORT_WEIGHT)) return false;
-  bool is_wanted = (ctx->world->heard | ctx->world->triggered) >> kind & 1;
-  if (is_wanted && !add_event(ctx, form, values)) return false;
+  if ((form->is_awaited || form->is_heard) && !add_event(ctx, form, values)) return false;
   if (args->is_quiet || !form->wording->template.kind) return true;
 
   values[own + WHO] = talus_world_get(ctx, args->entity, TALUS_TERM_NAME);
   values[own + WHAT] = args->entry ? talus_string_value(args->entry->name) : talus_nil();
-  // Its sentence says "loses", and the amount is its last field.
-  if (is_loss(kind)) values[own - 1].number = fabs(values[own - 1].number);
+  if (report->is_loss) values[own - 1].number = fabs(values[own - 1].number);
   return talus_log_add(ctx->store, form->wording, values);
 }

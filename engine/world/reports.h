@@ -1,36 +1,37 @@
-// What the world can tell of, as lua/talus/dsl/reports.lua names and declares them.
+// Reports: what the world can tell of, each as an event, a line in the log, or both.
+//
+// The code that makes a report defines it, and lists it with its applier or its action. Lua
+// declares its event and its sentence under the same name.
 #ifndef TALUS_WORLD_REPORTS_H
 #define TALUS_WORLD_REPORTS_H
 
 #include "core/log.h"
-
-// clang-format off
-#define TALUS_REPORTS(X) \
-  X(DAMAGED, "damaged") X(DAMAGED_BY_TYPE, "damagedByType") X(DIED, "died") X(HEALED, "healed") \
-  X(RESOURCE_GAINED, "resourceGained") X(RESOURCE_LOST, "resourceLost") \
-  X(CONDITION_APPLIED, "conditionApplied") X(CONDITION_RESISTED, "conditionResisted") \
-  X(CONDITION_REMOVED, "conditionRemoved") X(FLAG_SET, "flagSet") X(LORE_LEARNED, "loreLearned") \
-  X(ITEM_GAINED, "itemGained") X(ITEM_LOST, "itemLost") X(REPUTATION_GAINED, "reputationGained") \
-  X(REPUTATION_LOST, "reputationLost") X(DISPOSITION_CHANGED, "dispositionChanged") \
-  X(CURRENCY_GAINED, "currencyGained") X(CURRENCY_LOST, "currencyLost") X(MOVED, "moved") \
-  X(EMITTED, "emitted") X(NOISE, "noise") X(REFUSED, "refused") X(SPAWNED, "spawned") \
-  X(DESPAWNED, "despawned") X(EQUIPPED, "equipped") X(UNEQUIPPED, "unequipped") \
-  X(ATTRIBUTE_SET, "attributeSet") X(REMEMBERED, "remembered") X(DAY_ADVANCED, "dayAdvanced") \
-  X(LEVEL_SET, "levelSet")
-// clang-format on
-
-#define TALUS_REPORT_CONSTANT(name, text) TALUS_REPORT_##name,
-typedef enum { TALUS_REPORTS(TALUS_REPORT_CONSTANT) TALUS_REPORT_COUNT } talus_report_kind;
+#include "dsl/signature.h"
 
 typedef struct {
+  talus_signature signature;
+  bool is_loss; // Its sentence says so, and its last field is an amount, shown with no sign.
+} talus_report;
+
+// A report as one world makes it.
+typedef struct {
+  const talus_report *report;
   talus_value event; // Or nil. It is borrowed from the declaration.
   // Its template may be nil. Its names are the report's own, and then `source`, `who` and `what`.
   talus_wording *wording;
+  bool is_awaited, is_heard; // By a rule of the pack; by the host.
 } talus_report_form;
 
-// Fills forms that are all zeros. On failure, sets `heap->error`; free them either way.
-bool talus_reports_read(talus_heap *heap, talus_table *declaration,
-                        talus_report_form forms[TALUS_REPORT_COUNT]);
-void talus_reports_free(talus_heap *heap, talus_report_form forms[TALUS_REPORT_COUNT]);
+// All zeros is empty.
+typedef struct {
+  talus_table *numbers; // Of the forms, by the address of their report.
+  TALUS_VECTOR(talus_report_form) forms;
+} talus_reports;
+
+// Adds the form of a report, unless it is there. `declared` has the declarations by name. False
+// with `heap->error` set.
+bool talus_reports_add(talus_heap *heap, talus_reports *reports, const talus_table *declared,
+                       const talus_report *report);
+void talus_reports_free(talus_heap *heap, talus_reports *reports);
 
 #endif

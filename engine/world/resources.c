@@ -6,6 +6,18 @@
 enum { TARGET, AMOUNT, DAMAGE_TYPE, TAGS };
 enum { ADJUSTED_AMOUNT = 2 };
 
+#define DAMAGE_FIELDS "target amount damageType tags"
+#define HEAL_FIELDS "target amount"
+#define ADJUST_FIELDS "target resource amount"
+
+static const talus_report DAMAGED = {.signature = {"damaged", DAMAGE_FIELDS}};
+static const talus_report DAMAGED_BY_TYPE = {.signature = {"damagedByType", DAMAGE_FIELDS}};
+static const talus_report DIED = {.signature = {"died", DAMAGE_FIELDS}};
+static const talus_report HEALED = {.signature = {"healed", HEAL_FIELDS}};
+static const talus_report RESOURCE_GAINED = {.signature = {"resourceGained", ADJUST_FIELDS}};
+static const talus_report RESOURCE_LOST = {.signature = {"resourceLost", ADJUST_FIELDS},
+                                           .is_loss = true};
+
 // One resource of one entity.
 typedef struct {
   talus_value id, name;
@@ -48,7 +60,7 @@ static inline bool is_dead_and_vital(talus_world_context *ctx, const pool *p) {
 static bool deplete(talus_world_context *ctx, const pool *p, talus_value *damage) {
   if (is_vital(ctx, p) &&
       !(talus_world_set(ctx, p->entity, TALUS_TERM_ALIVE, talus_boolean(false)) &&
-        talus_world_report(ctx, TALUS_REPORT_DIED,
+        talus_world_report(ctx, &DIED,
                            &(talus_effect_args){.fields = damage, .entity = p->entity}))) {
     return false;
   }
@@ -56,7 +68,7 @@ static bool deplete(talus_world_context *ctx, const pool *p, talus_value *damage
 }
 
 static bool deplete_to(talus_world_context *ctx, const pool *p, double min) {
-  talus_value damage[TALUS_INTENT_FIELDS] = {p->id, talus_number(fmax(p->level - min, 0))};
+  talus_value damage[TAGS + 1] = {p->id, talus_number(fmax(p->level - min, 0))};
   return deplete(ctx, p, damage);
 }
 
@@ -96,7 +108,7 @@ static bool resist(talus_world_context *ctx, talus_table *entity, talus_value *f
   return true;
 }
 
-bool talus_apply_damage(talus_world_context *ctx, talus_effect_args *args) {
+static bool apply_damage(talus_world_context *ctx, talus_effect_args *args) {
   talus_value *fields = args->fields;
   if (!ctx->world->book->vital) return lack_vital(ctx);
   const pool p = pool_of(ctx, fields[TARGET], args->entity, ctx->world->book->vital);
@@ -110,12 +122,11 @@ bool talus_apply_damage(talus_world_context *ctx, talus_effect_args *args) {
   bool is_fatal = level_after(&p, -fields[AMOUNT].number) <= min;
   if (is_fatal) fields[AMOUNT].number = p.level > min ? p.level - min : 0;
   return set_level(ctx, &p, is_fatal ? min : level_after(&p, -fields[AMOUNT].number)) &&
-         talus_world_report(ctx, args->entry ? TALUS_REPORT_DAMAGED_BY_TYPE : TALUS_REPORT_DAMAGED,
-                            args) &&
+         talus_world_report(ctx, args->entry ? &DAMAGED_BY_TYPE : &DAMAGED, args) &&
          (!is_fatal || deplete(ctx, &p, fields));
 }
 
-bool talus_apply_heal(talus_world_context *ctx, talus_effect_args *args) {
+static bool apply_heal(talus_world_context *ctx, talus_effect_args *args) {
   args->entry = ctx->world->book->vital;
   if (!args->entry) return lack_vital(ctx);
   const pool p = pool_of(ctx, args->fields[TARGET], args->entity, args->entry);
@@ -127,7 +138,7 @@ bool talus_apply_heal(talus_world_context *ctx, talus_effect_args *args) {
   if (level < p.level) level = p.level;
   note_change(&args->fields[AMOUNT], &p, level);
   args->is_quiet = level == p.level;
-  return set_level(ctx, &p, level) && talus_world_report(ctx, TALUS_REPORT_HEALED, args);
+  return set_level(ctx, &p, level) && talus_world_report(ctx, &HEALED, args);
 }
 
 static double clamp(double level, talus_bounds bounds) {
@@ -139,16 +150,16 @@ static bool adjust(talus_world_context *ctx, const pool *p, talus_bounds bounds,
                    talus_value *fields) {
   double level = clamp(level_after(p, fields[ADJUSTED_AMOUNT].number), bounds);
   note_change(&fields[ADJUSTED_AMOUNT], p, level);
-  talus_report_kind kind =
-      level < p->level ? TALUS_REPORT_RESOURCE_LOST : TALUS_REPORT_RESOURCE_GAINED;
+  const talus_report *report = level < p->level ? &RESOURCE_LOST : &RESOURCE_GAINED;
   bool is_depleted = level == bounds.min && (level < p->level || is_vital(ctx, p));
   return set_level(ctx, p, level) &&
          talus_world_report(
-             ctx, kind, &(talus_effect_args){fields, p->entity, p->resource, level == p->level}) &&
+             ctx, report,
+             &(talus_effect_args){fields, p->entity, p->resource, level == p->level}) &&
          (!is_depleted || deplete_to(ctx, p, level));
 }
 
-bool talus_apply_adjust_resource(talus_world_context *ctx, talus_effect_args *args) {
+static bool apply_adjust_resource(talus_world_context *ctx, talus_effect_args *args) {
   const pool p = pool_of(ctx, args->fields[TARGET], args->entity, args->entry);
   talus_bounds bounds;
   return is_dead_and_vital(ctx, &p) || (talus_world_bounds(ctx, p.id, p.resource, &bounds) &&
@@ -156,7 +167,7 @@ bool talus_apply_adjust_resource(talus_world_context *ctx, talus_effect_args *ar
 }
 
 bool talus_world_reclamp(talus_world_context *ctx, talus_value id) {
-  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
+  const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
   for (size_t i = 0; i < contents->entries.count; i++) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     talus_bounds bounds;
@@ -171,7 +182,7 @@ bool talus_world_reclamp(talus_world_context *ctx, talus_value id) {
 
 // Says whether any level has changed.
 static bool fill_once(talus_world_context *ctx, talus_value id, bool *has_changed) {
-  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
+  const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
   *has_changed = false;
   for (size_t i = 0; i < contents->entries.count; i++) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
@@ -189,7 +200,7 @@ static bool fill_once(talus_world_context *ctx, talus_value id, bool *has_change
 // One maximum may read another resource, so all start at 0 and are filled until they settle.
 bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
   enum { MOST_PASSES = 8 };
-  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
+  const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
   for (size_t i = 0; i < contents->entries.count; i++) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     if (!set_level(ctx, &p, 0)) return false;
@@ -200,3 +211,12 @@ bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
   }
   return true;
 }
+
+const talus_applier talus_resource_appliers[] = {
+    {{"damage", DAMAGE_FIELDS}, apply_damage, TALUS_REPORTS(&DAMAGED, &DAMAGED_BY_TYPE, &DIED)},
+    {{"heal", HEAL_FIELDS}, apply_heal, TALUS_REPORTS(&HEALED)},
+    {{"adjustResource", ADJUST_FIELDS},
+     apply_adjust_resource,
+     TALUS_REPORTS(&RESOURCE_GAINED, &RESOURCE_LOST, &DIED)},
+    {.apply = NULL},
+};

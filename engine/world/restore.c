@@ -126,7 +126,7 @@ bool talus_world_inspect(talus_world_context *ctx, talus_table *state, talus_tab
 }
 
 static bool add_attributes(talus_world_context *ctx, talus_table *entity) {
-  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_ATTRIBUTES];
+  const talus_pack_section *contents = ctx->world->book->sections[TALUS_ATTRIBUTES];
   talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);
   for (size_t i = 0; i < contents->entries.count; i++) {
     const talus_pack_entry *attribute = &contents->entries.items[i];
@@ -141,7 +141,7 @@ static bool add_attributes(talus_world_context *ctx, talus_table *entity) {
 
 // One whose maximum can't be worked out starts empty, since a changed pack must not refuse a save.
 static bool add_resources(talus_world_context *ctx, talus_value id, talus_table *entity) {
-  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_RESOURCES];
+  const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
   talus_table *levels = talus_world_part(ctx, entity, TALUS_TERM_RES);
   for (size_t i = 0; i < contents->entries.count; i++) {
     talus_value name = talus_string_value(contents->entries.items[i].id);

@@ -31,7 +31,7 @@
 #define TALUS_TERM_CONSTANT(name, text) TALUS_TERM_##name,
 typedef enum { TALUS_TERMS(TALUS_TERM_CONSTANT) TALUS_TERM_COUNT } talus_term;
 
-// The first sections, in the order of lua/talus/dsl/sections.lua.
+// The sections that the world reads.
 typedef enum {
   TALUS_VITAL_RESOURCE,
   TALUS_ATTRIBUTES,
@@ -45,7 +45,13 @@ typedef enum {
   TALUS_MONSTERS,
   TALUS_FACTIONS,
   TALUS_LORE,
+  TALUS_WORLD_SECTION_COUNT,
 } talus_world_section;
+
+extern const char *const talus_world_section_names[TALUS_WORLD_SECTION_COUNT];
+// NULL if the dialect lacks it.
+const talus_section *talus_world_section_of(const talus_dialect *dialect,
+                                            talus_world_section section);
 
 // An entity has resistances from two entries: its ancestry and its monster.
 enum { TALUS_ORIGIN_COUNT = 2 };
@@ -70,6 +76,7 @@ typedef struct {
 
 typedef struct {
   talus_string *terms[TALUS_TERM_COUNT];
+  const talus_pack_section *sections[TALUS_WORLD_SECTION_COUNT];
   const talus_pack_entry *vital; // Or NULL.
   talus_table *awaited;          // The events that some trait or proc waits for, as keys.
   bool has_tick_rules;

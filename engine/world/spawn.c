@@ -1,6 +1,8 @@
 #include "core/number.h"
 #include "world/parts.h"
 
+static const talus_report SPAWNED = {.signature = {"spawned", "target"}};
+
 // What an entity is being made from. The last two may be NULL.
 typedef struct {
   const talus_table *action;
@@ -50,7 +52,7 @@ static double score_of(talus_world_context *ctx, const spawn_source *r,
       listed(ctx, r->ancestry, TALUS_TERM_ATTRIBUTE_BONUSES, attribute->id, 0);
   // Each of those searches a list as long as that of the attributes.
   ctx->ev.budget->steps +=
-      ctx->world->pack->sections[TALUS_ATTRIBUTES].entries.count / TALUS_BYTES_PER_STEP;
+      ctx->world->book->sections[TALUS_ATTRIBUTES]->entries.count / TALUS_BYTES_PER_STEP;
   return talus_world_clamp_attribute(ctx, attribute->node, score);
 }
 
@@ -63,7 +65,7 @@ double talus_world_usual_score(talus_world_context *ctx, talus_table *entity,
 }
 
 static bool add_attributes(talus_world_context *ctx, const spawn_source *r, talus_table *entity) {
-  const talus_pack_section *contents = &ctx->world->pack->sections[TALUS_ATTRIBUTES];
+  const talus_pack_section *contents = ctx->world->book->sections[TALUS_ATTRIBUTES];
   talus_table *given = talus_table_in(talus_action_field(ctx, r->action, TALUS_TERM_ATTR));
   talus_table *scores = talus_world_make(ctx, entity, talus_term_value(ctx, TALUS_TERM_ATTR),
                                          contents->entries.count);
@@ -102,7 +104,7 @@ static bool add_entity(talus_world_context *ctx, const spawn_source *r, talus_va
   for (int i = 0; i < MEMBER_COUNT; i++) room += members[i].value.kind != TALUS_NIL;
 
   talus_table *entity = talus_world_make(ctx, ctx->world->entities, id, room);
-  size_t resources = ctx->world->pack->sections[TALUS_RESOURCES].entries.count;
+  size_t resources = ctx->world->book->sections[TALUS_RESOURCES]->entries.count;
   bool ok = entity &&
             talus_world_make(ctx, entity, talus_term_value(ctx, TALUS_TERM_RES), resources) &&
             add_attributes(ctx, r, entity) &&
@@ -124,8 +126,7 @@ static bool add_belongings(talus_world_context *ctx, const spawn_source *r, talu
   return bag && talus_world_make(ctx, ctx->world->equipment, id, 0);
 }
 
-bool talus_world_spawn(talus_world_context *ctx, const talus_table *action,
-                       talus_outcome *outcome) {
+static bool spawn(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
   spawn_source r = {
       action,
       talus_world_entry(ctx, TALUS_MONSTERS, talus_action_field(ctx, action, TALUS_TERM_FROM)),
@@ -139,11 +140,17 @@ bool talus_world_spawn(talus_world_context *ctx, const talus_table *action,
   }
   if (!id.kind && !make_id(ctx, &r, &id)) return false;
   outcome->result = id;
+  outcome->has_spawned = true;
   return add_entity(ctx, &r, id) && add_belongings(ctx, &r, id) &&
          talus_world_note_given(ctx, id, talus_nil(), TALUS_GIVEN_ANEW);
 }
 
 bool talus_world_finish_spawn(talus_world_context *ctx, talus_value id) {
   ctx->source = id;
-  return talus_world_fill_resources(ctx, id) && talus_world_tell(ctx, TALUS_REPORT_SPAWNED, &id);
+  return talus_world_fill_resources(ctx, id) && talus_world_tell(ctx, &SPAWNED, &id);
 }
+
+const talus_world_action talus_spawn_actions[] = {
+    {"world/spawn", spawn, TALUS_REPORTS(&SPAWNED)},
+    {.perform = NULL},
+};

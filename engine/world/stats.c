@@ -121,7 +121,7 @@ bool talus_world_stat(talus_world_context *ctx, talus_role role, talus_string *i
   talus_world_section section = role == TALUS_ROLE_MOD   ? TALUS_ATTRIBUTES
                                 : role == TALUS_ROLE_MAX ? TALUS_RESOURCES
                                                          : TALUS_DERIVED_STATS;
-  const talus_pack_entry *entry = talus_section_entry(&ctx->world->pack->sections[section], name);
+  const talus_pack_entry *entry = talus_section_entry(ctx->world->book->sections[section], name);
   if (!entry) {
     *stat = talus_nil();
     return true;

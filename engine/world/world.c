@@ -2,8 +2,6 @@
 #include "core/number.h"
 #include "world/parts.h"
 
-_Static_assert(TALUS_REPORT_COUNT <= 32, "each report has a bit");
-
 static talus_table *part(const talus_world *world, const talus_table *table, talus_term term) {
   return talus_table_field(table, world->book->terms[term]).table;
 }
@@ -29,11 +27,11 @@ bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *
   world->memory = part(world, world->root, TALUS_TERM_MEMORY);
   world->reputation = part(world, world->root, TALUS_TERM_REPUTATION);
   world->lore = part(world, world->root, TALUS_TERM_LORE);
-  if (!talus_reports_read(store->heap, pack->dialect->declaration, world->reports)) return false;
-  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
-    talus_value event = world->reports[i].event;
-    if (event.kind && talus_table_field(world->book->awaited, event.string).kind)
-      world->triggered |= UINT32_C(1) << i;
+  if (!talus_world_read_reports(pack->dialect, &world->reports)) return false;
+  for (size_t i = 0; i < world->reports.forms.count; i++) {
+    talus_report_form *form = &world->reports.forms.items[i];
+    form->is_awaited =
+        form->event.kind && talus_table_field(world->book->awaited, form->event.string).kind;
   }
   return true;
 }
@@ -43,7 +41,7 @@ void talus_world_free(talus_world *world) {
   talus_heap *heap = world->pack->arena.heap;
   talus_node_release(heap, &world->state->node);
   talus_node_release(heap, &world->names->node);
-  talus_reports_free(heap, world->reports);
+  talus_reports_free(heap, &world->reports);
   talus_pack_release(world->pack);
 }
 

@@ -1,9 +1,11 @@
 // The world: `state.world`, and the pack that gives it meaning. Its parts:
 //
 //   world.c       finds its tables, and makes every write
+//   declared.c    joins its code to the declarations in lua/talus/world/
 //   reading.c     what programs see of it
 //   stats.c       works out modifiers, maximums and derived stats
-//   intents.c     checks each intent, and applies the simple ones
+//   intents.c     checks each intent, and hands it to its applier
+//   effects.c     the simple appliers
 //   resources.c   damage, healing, and death
 //   conditions.c  applies, removes and ticks conditions
 //   items.c       inventories and equipment
@@ -35,9 +37,12 @@ typedef struct {
   talus_table *root_names, *member_names, *world_names;
   talus_limits limits;
   struct talus_tick *tick; // The one that is running; or NULL.
-  talus_report_form reports[TALUS_REPORT_COUNT];
-  uint32_t triggered, heard; // A bit for each report: that the pack waits for, or the host.
+  talus_reports reports;
 } talus_world;
+
+// As talus_dialect_new, with the world's effects, actions, reports and sections joined to their
+// code.
+talus_dialect *talus_world_new_dialect(talus_heap *heap, talus_table *declaration);
 
 // The state has its `world` already. `names` is a list of three tables, whose keys are the roots,
 // the members of an entity, and those of `world`. Both it and the pack are borrowed. Free the world
@@ -107,15 +112,17 @@ bool talus_world_run_trigger(talus_world_context *ctx, talus_job job);
 typedef struct {
   talus_value result;       // In the scratch.
   const char *denial, *why; // A code and a sentence, if the player may not.
+  bool has_spawned;         // The result is the id, for talus_world_finish_spawn.
 } talus_outcome;
 
 typedef struct {
   const char *type;
   bool (*perform)(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome);
+  const talus_report *const *reports; // All that it may make, up to a NULL.
 } talus_world_action;
 
-enum { TALUS_WORLD_SPAWN, TALUS_WORLD_ACTION_COUNT = 8 };
-extern const talus_world_action talus_world_actions[TALUS_WORLD_ACTION_COUNT];
+// NULL if the type is not one of the world's.
+const talus_world_action *talus_world_find_action(const talus_string *type);
 
 // Checks the form of a saved state's world, and makes each id in it that the pack lacks a key of
 // `unknown`.

@@ -1,5 +1,6 @@
 -- Tells the core what each type of action does, so that a dispatch costs one look-up.
 local native = require "talus.native"
+local worldActions = require "talus.world.actions"
 
 ---@class talus.Route
 ---@field reducers any[] A function, then its slice's view (or, for a classic reducer, name); and so on.
@@ -14,6 +15,9 @@ local function emptyRoutes(slices)
   local function add(actionType) routes[actionType] = { reducers = {}, thunks = {} } end
   add(OTHER_TYPES)
   for _, actionType in ipairs(native.builtinTypes) do
+    add(actionType)
+  end
+  for actionType in pairs(worldActions) do
     add(actionType)
   end
   for _, slice in ipairs(slices) do

@@ -76,7 +76,7 @@ end
 ---@param seed? integer|string
 ---@return talus.Store
 local function assemble(config, state, seed)
-  local limits, names, settlers = config.limits, world.names(config.slices), {}
+  local limits, names, settlers = config.limits, world.names(config.slices, config.content), {}
   local store =
     native.newStore(state, seed, config.logLimit, limits.dispatches, limits.steps, limits.memory, config.content, names)
   native.configOf(store, config)

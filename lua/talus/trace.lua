@@ -27,11 +27,10 @@ local function collect(store)
   return notes ~= nil
 end
 
----@param store talus.Store
 ---@param note any[]
 ---@return talus.TraceKind
 ---@return string
-local function describeNote(store, note)
+local function describeNote(note)
   local kind, number = note[2], native.formatNumber
   if kind == "face" then
     local die = note[3] == 1 and "d" .. number(note[4]) or ("%s to %s"):format(number(note[3]), number(note[4]))
@@ -41,13 +40,7 @@ local function describeNote(store, note)
     return "die", ("%s chance: %s"):format(inspect.percent(note[3]), note[4] and "yes" or "no")
   end
   if kind == "weighted" then return "die", ("by weight: %d of %d"):format(note[4] + 1, note[3]) end
-  local fields = {}
-  for _, effect in ipairs(native.declarationOf(native.contentOf(store:getState())).effects) do
-    for i, field in ipairs(effect.name == kind and effect.fields or {}) do
-      if note[i + 2] ~= native.null then fields[field.name] = note[i + 2] end
-    end
-  end
-  return "intent", kind .. " " .. inspect.line(fields)
+  return "intent", note[3] .. " " .. inspect.line(note[4])
 end
 
 ---@param action any
@@ -107,7 +100,7 @@ function trace.new(store, tell)
   local function flush(level)
     for i = 1, #inbox do
       tellMessages(inbox[i][1], level)
-      tell(level, describeNote(store, inbox[i]))
+      tell(level, describeNote(inbox[i]))
       inbox[i] = nil
     end
     tellMessages(native.messageCount(store), level)

@@ -1,8 +1,7 @@
 -- The world's actions and selectors, which the core performs (engine/world), and what a new store needs of it.
 local check = require "talus.check"
+local dialect = require "talus.dsl.dialect"
 local native = require "talus.native"
-local paths = require "talus.dsl.paths"
-local reports = require "talus.dsl.reports"
 
 ---@class talus.Spawn
 ---@field id? string Made up if it is left out.
@@ -16,9 +15,8 @@ local reports = require "talus.dsl.reports"
 ---@field attr? table<string, number> Before the ancestry's bonuses.
 ---@field inventory? table<string, integer>
 ---@field position? string|[number, number]
----@field skills? table<string, integer> For the `skills` slice.
----@field abilities? string[] For the `abilities` slice.
 ---@field extra? any For the game's own slices.
+---@field [string] any Rule systems declare more.
 
 ---@alias talus.Stats table<"mod"|"max"|"derived", table<string, number>>
 
@@ -60,7 +58,7 @@ local world = {
   },
 }
 
-for name, report in pairs(reports) do
+for name, report in pairs(native.declarationOf(dialect.emptyPack()).reports) do
   world.templates[name] = report.template
 end
 
@@ -129,12 +127,14 @@ end
 
 ---What a store's programs can read: the roots, an entity's members, and those of `world`.
 ---@param slices talus.Slice[]
+---@param content talus.Pack
 ---@return table<string, boolean>[] names A slice's name gives true.
-function world.names(slices)
+function world.names(slices, content)
   local names = { root = { party = false }, entity = {} }
-  for scope, shapes in pairs(paths.shapes) do
-    for _, shape in ipairs(shapes) do
-      names[scope][shape.name] = false
+  local declaration = native.declarationOf(content)
+  for scope, paths in pairs { root = declaration.roots, entity = declaration.members } do
+    for _, path in ipairs(paths) do
+      names[scope][path.name] = false
     end
   end
   for _, slice in ipairs(slices) do

@@ -37,8 +37,11 @@ return {
   ["the starter pack has no faults, and uses every section"] = function()
     local pack = load "content/starter"
     lu.assertEquals(pack:warnings(), {})
-    for _, section in ipairs(require "talus.dsl.sections") do
-      lu.assertNotNil(section.setting and pack:find(section.name) or pack:ids(section.name)[1], section.name)
+    for _, section in ipairs(require("talus.native").declarationOf(pack).sections) do
+      lu.assertNotNil(
+        section.type.type ~= "record" and pack:find(section.name) or pack:ids(section.name)[1],
+        section.name
+      )
     end
   end,
 

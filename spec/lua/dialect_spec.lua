@@ -124,6 +124,36 @@ return {
     })
   end,
 
+  ["an added field goes last, or after the one that it names"] = function()
+    local function added(field)
+      local dialect = extend { sections = { ["content.items"] = { fields = { field } } } }
+      local fault = world.faults({ content = { items = { { id = "i", zzzzzz = 1 } } } }, dialect)[1]
+      return fault:match "(%w+), heft" or fault:match "(%w+) or heft" or fault:match "(%w+) and heft"
+    end
+    lu.assertEquals(added { name = "heft", type = "number", after = "slot" }, "slot")
+    lu.assertNotEquals(added { name = "heft", type = "number" }, "slot")
+  end,
+
+  ["a field added to an action of the world is checked, and reaches the slices"] = function()
+    local dialect = extend { actions = { ["world/spawn"] = { fields = { { name = "hunger", type = "whole" } } } } }
+    local function spawned(state, action) state[action.id] = action.hunger end
+    local slice = talus.slice { name = "hunger", on = { ["world/spawn"] = spawned } }
+    local store = talus.createStore { content = world.pack(nil, dialect), slices = { slice } }
+    store:dispatch(talus.world.actions.spawn { id = "ada", hunger = 3 })
+    lu.assertEquals(store:getState().hunger.ada, 3)
+    support.refuses(store, talus.world.actions.spawn { id = "bo", hunger = "lots" }, "invalid_action", "hunger")
+  end,
+
+  ["a rule that waits for a misspelt event gets a warning"] = function()
+    local function waitingFor(event)
+      local item = { id = "i", procs = { { on = event, ["then"] = { B.adjustCurrency { amount = 1 } } } } }
+      return world.faults({ content = { items = { item } } }, extend { events = { "hunger/starved" } })
+    end
+    lu.assertEquals({ waitingFor "hunger/starved", waitingFor "hunger/fed" }, { {}, {} })
+    support.contains(waitingFor("hunger/straved")[1], 'did you mean "hunger/starved"?')
+    support.contains(waitingFor("abilities/usd")[1], 'did you mean "abilities/used"?')
+  end,
+
   ["a bad declaration says where"] = function()
     local function section(...) return { sections = { spells = { fields = { ... } } } } end
     local loop, many = { name = "f", type = "list" }, {}
@@ -144,6 +174,9 @@ return {
       ["can't have the type"] = {
         effects = { own = { intents = print, fields = { { name = "f", type = "effects" } } } },
       },
+      ["to come after"] = section { name = "f", type = "any", after = "g" },
+      ["there is no section"] = { paths = { root = { { name = "weather", section = "skies" } } } },
+      ["two sentences"] = { paths = { root = { { name = "weather", exists = { "it rains" } } } } },
       ["built in"] = { paths = { root = { "purse" } } },
     } do
       support.raises("invalid_declaration", text, extend, extension)

@@ -37,8 +37,8 @@ static bool add_dispatch(lua_State *L, talus_evaluation *ev) {
   }
   size_t number = lua_rawlen(L, ACTIONS) + 1;
   lua_rawseti(L, ACTIONS, (lua_Integer)number);
-  return talus_scratch_add_intent(
-      ev, &(talus_intent){.kind = TALUS_INTENT_DISPATCH, .fields = {talus_number((double)number)}});
+  const talus_value field = talus_number((double)number);
+  return talus_scratch_add_intent(ev, (talus_intent){.kind = TALUS_INTENT_DISPATCH}, &field, 1);
 }
 
 static bool is_dispatch(lua_State *L) {

@@ -5,6 +5,7 @@
 #include "binding/values/export.h"
 #include "binding/values/import.h"
 #include "world/rulebook.h"
+#include "world/world.h"
 #include "json/read.h"
 
 typedef struct {
@@ -31,7 +32,7 @@ static int native_new_dialect(lua_State *L) {
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
   talus_value declaration =
       talus_lua_import_held(L, runtime, 1, &budget, TALUS_MAX_DEPTH, "declaration");
-  self->dialect = talus_dialect_new(&runtime->heap, declaration.table);
+  self->dialect = talus_world_new_dialect(&runtime->heap, declaration.table);
   talus_lua_release_held(runtime, mark);
   if (!self->dialect) talus_lua_raise(L);
   lua_pushvalue(L, 2);

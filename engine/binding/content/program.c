@@ -26,8 +26,11 @@ static int program_finalize(lua_State *L) {
 }
 
 static bool describe_intent(talus_evaluation *ev, talus_intent intent, talus_value *described) {
-  *described = intent.fields[0]; // The number of an action, for push_intents.
-  if (intent.kind == TALUS_INTENT_DISPATCH) return true;
+  const talus_value *fields = talus_intent_fields(ev, &intent);
+  if (intent.kind == TALUS_INTENT_DISPATCH) {
+    *described = fields[0]; // The number of an action, for restore_dispatches.
+    return true;
+  }
   const talus_type *record = &intent.effect->record;
   talus_table *table = talus_scratch_table(ev);
   *described = talus_table_value(table);
@@ -35,7 +38,7 @@ static bool describe_intent(talus_evaluation *ev, talus_intent intent, talus_val
                          ev, table, talus_string_key(intent.effect->dialect->words[TALUS_WORD_OP]),
                          talus_string_value(record->name));
   for (uint32_t i = 0; ok && i < record->field_count; i++)
-    ok = talus_scratch_put(ev, table, talus_string_key(record->fields[i].name), intent.fields[i]);
+    ok = talus_scratch_put(ev, table, talus_string_key(record->fields[i].name), fields[i]);
   return ok;
 }
 

@@ -58,7 +58,9 @@ talus_world *talus_lua_push_other_world(lua_State *L, const talus_store *store,
   luaL_argcheck(L, content, pack, "expected a pack");
   talus_world *other = &((lua_world *)talus_lua_new(L, &world_class))->world;
   if (!talus_world_init(other, store, content->pack, world->names)) talus_lua_raise(L);
-  other->heard = world->heard; // Every dialect has the same reports.
+  // Every world has the same reports, in the same order.
+  for (size_t i = 0; i < world->reports.forms.count; i++)
+    other->reports.forms.items[i].is_heard = world->reports.forms.items[i].is_heard;
   return other;
 }
 

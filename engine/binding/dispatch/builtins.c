@@ -91,28 +91,20 @@ static const struct {
     {"talus/apply", talus_lua_apply_intents},
 };
 
-enum {
-  OWN_COUNT = sizeof builtins / sizeof *builtins,
-  BUILTIN_COUNT = OWN_COUNT + TALUS_WORLD_ACTION_COUNT,
-};
-
-static const char *type_of(int builtin) {
-  return builtin < OWN_COUNT ? builtins[builtin].type
-                             : talus_world_actions[builtin - OWN_COUNT].type;
-}
+enum { BUILTIN_COUNT = sizeof builtins / sizeof *builtins };
 
 talus_step *talus_lua_find_builtin(const talus_string *type) {
   for (int i = 0; i < BUILTIN_COUNT; i++) {
-    if (!talus_bytes_compare(type_of(i), strlen(type_of(i)), type->bytes, type->length))
-      return i < OWN_COUNT ? builtins[i].step : talus_lua_perform;
+    if (!talus_bytes_compare(builtins[i].type, strlen(builtins[i].type), type->bytes, type->length))
+      return builtins[i].step;
   }
-  return NULL;
+  return talus_world_find_action(type) ? talus_lua_perform : NULL;
 }
 
 void talus_lua_open_builtins(lua_State *L) {
   lua_newtable(L);
   for (int i = 0; i < BUILTIN_COUNT; i++) {
-    lua_pushstring(L, type_of(i));
+    lua_pushstring(L, builtins[i].type);
     lua_rawseti(L, -2, i + 1);
   }
   lua_setfield(L, -2, "builtinTypes");

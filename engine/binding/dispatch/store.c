@@ -53,25 +53,22 @@ static bool has_any(lua_State *L, const char *kind) {
 }
 
 // The listeners are on top.
-static uint32_t heard_reports(lua_State *L, const talus_lua_store *self) {
-  if (!self->has_event_reactions && !self->has_subscribers) return 0;
-  uint32_t heard = 0;
+static void find_heard_reports(lua_State *L, const talus_lua_store *self) {
   (void)lua_getfield(L, -1, "events");
-  for (int i = 0; i < TALUS_REPORT_COUNT; i++) {
-    talus_value event = self->world->reports[i].event;
-    if (!event.kind) continue;
-    bool has_reaction = lua_getfield(L, -1, event.string->bytes) != LUA_TNIL;
-    if (has_reaction || self->has_subscribers) heard |= UINT32_C(1) << i;
+  for (size_t i = 0; i < self->world->reports.forms.count; i++) {
+    talus_report_form *form = &self->world->reports.forms.items[i];
+    form->is_heard = form->event.kind && self->has_subscribers;
+    if (!form->event.kind || form->is_heard || !self->has_event_reactions) continue;
+    form->is_heard = lua_getfield(L, -1, form->event.string->bytes) != LUA_TNIL;
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
-  return heard;
 }
 
 void talus_lua_set_listeners(lua_State *L, int index, talus_lua_store *self) {
   self->has_action_reactions = has_any(L, "actions");
   self->has_event_reactions = has_any(L, "events");
   self->has_subscribers = has_any(L, "subscribers");
-  self->world->heard = heard_reports(L, self);
+  find_heard_reports(L, self);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_LISTENERS);
 }

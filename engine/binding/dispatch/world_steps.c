@@ -93,8 +93,7 @@ static void push_with_id(lua_State *L, talus_transaction *t, talus_value action)
 
 void talus_lua_perform(lua_State *L, talus_transaction *t) {
   talus_runtime *runtime = t->store->runtime;
-  const talus_world_action *kind = talus_world_actions;
-  while (strcmp(kind->type, t->frame.name->bytes) != 0) kind++;
+  const talus_world_action *kind = talus_world_find_action(t->frame.name);
   talus_value action = talus_lua_import_held(L, runtime, TALUS_ACTION_INDEX, &t->store->core.budget,
                                              TALUS_MAX_DEPTH, "action");
   talus_lua_context lc;
@@ -110,7 +109,7 @@ void talus_lua_perform(lua_State *L, talus_transaction *t) {
     t->route_result = TALUS_ROUTE_DENIED;
     lua_pushstring(L, outcome.denial);
     lua_pushstring(L, outcome.why);
-  } else if (kind == &talus_world_actions[TALUS_WORLD_SPAWN]) {
+  } else if (outcome.has_spawned) {
     t->route_result = TALUS_ROUTE_SPAWNED;
     t->spawned = outcome.result;
     push_with_id(L, t, action);

@@ -4,7 +4,6 @@ local check = require "talus.check"
 local fields = require "talus.dsl.fields"
 local native = require "talus.native"
 local paths = require "talus.dsl.paths"
-local reports = require "talus.dsl.reports"
 local tables = require "talus.tables"
 
 ---@class talus.EffectDeclaration
@@ -12,6 +11,7 @@ local tables = require "talus.tables"
 ---@field fields? talus.FieldDeclaration[] In the order that they are evaluated.
 ---@field sentence? string What it does, with a `{{field}}` for each value.
 ---@field intents? fun(args: table, state: table?): table[]? What a game's own effect comes to.
+---@field reports? table<string, talus.ReportDeclaration> What a built-in one tells of.
 
 ---@class talus.SectionDeclaration
 ---@field name? string As `content.spells`. Needed unless it is declared under its name.
@@ -26,9 +26,15 @@ local tables = require "talus.tables"
 ---@class talus.Extension
 ---@field effects? table<string, talus.EffectDeclaration>|talus.EffectDeclaration[]
 ---@field sections? table<string, talus.SectionDeclaration>|talus.SectionDeclaration[]
----@field paths? { root: string[]?, entity: string[]? } The names of slices with those scopes.
+---@field actions? table<string, talus.ActionDeclaration> Fields that slices read from the world's actions.
+---@field paths? table<"root"|"entity", (string|talus.PathDeclaration)[]> Of the slices with those scopes.
+---@field events? string[] So that a rule which waits for a misspelt one gets a warning.
 
-local BUILT_IN = { effects = require "talus.dsl.effects", sections = require "talus.dsl.sections" }
+---@class talus.ActionDeclaration
+---@field fields talus.FieldDeclaration[]
+---@field reports? table<string, talus.ReportDeclaration> Only for the world's own.
+
+local BUILT_IN = require "talus.world.dialect"
 local ANY_TYPE = fields.typesBut()
 local CONTROL_TYPES = fields.typesBut("record", "expression", "rule")
 local EFFECT_TYPES = fields.typesBut("record", "expression", "effects", "rule")
@@ -93,6 +99,22 @@ local function nameSections(extensions)
   return names
 end
 
+---@param list table[]
+---@param declared any It goes last, unless it names the field that it comes `after`.
+---@param path string
+local function addField(list, declared, path)
+  local after = type(declared) == "table" and declared.after or nil
+  if after == nil then return table.insert(list, declared) end
+  for position, other in ipairs(list) do
+    if type(other) == "table" and other.name == after then
+      declared = tables.shallowCopy(declared)
+      declared.after = nil
+      return table.insert(list, position + 1, declared)
+    end
+  end
+  fields.refuse(("there is no field %s to come after"):format(native.describe(after)), path)
+end
+
 ---@param extensions talus.Extension[]
 ---@param context talus.FieldContext
 ---@return table[]
@@ -114,7 +136,7 @@ local function normaliseSections(extensions, context)
       declaredFields[name] = earlier
     end
     for i = 1, native.listLength(declared.fields or {}, path .. ".fields") do
-      earlier[#earlier + 1] = declared.fields[i]
+      addField(earlier, declared.fields[i], path)
     end
     local section, own = earlier.section, {}
     for i, field in ipairs(earlier) do
@@ -133,21 +155,27 @@ end
 ---@return table<string, function> customEffects
 local function normaliseEffects(extensions, sections)
   local list, custom, seen = {}, {}, { dispatch = true }
-  each(extensions, "effects", { "name", "fields", "sentence", "intents" }, function(name, declared, path, isBuiltIn)
-    if seen[name] then fields.refuse(("there is already an effect %s"):format(native.describe(name)), path) end
-    if not isBuiltIn then check.type(declared.intents, "function", "an effect's intents", path) end
-    check.optional(declared.sentence, "string", "sentence", path)
-    local context = { sections = sections, types = isBuiltIn and CONTROL_TYPES or EFFECT_TYPES, depth = 0 }
-    seen[name], custom[name] = true, declared.intents
-    list[#list + 1] = {
-      type = "record",
-      name = name,
-      noun = ("the effect %s"):format(native.describe(name)),
-      sentence = declared.sentence,
-      custom = not isBuiltIn,
-      fields = fields.normaliseAll(declared.fields or {}, context, path),
-    }
-  end)
+  each(
+    extensions,
+    "effects",
+    { "name", "fields", "sentence", "intents", "reports" },
+    function(name, declared, path, isBuiltIn)
+      if seen[name] then fields.refuse(("there is already an effect %s"):format(native.describe(name)), path) end
+      if not isBuiltIn then check.type(declared.intents, "function", "an effect's intents", path) end
+      if declared.reports and not isBuiltIn then fields.refuse("only a built-in effect has reports", path) end
+      check.optional(declared.sentence, "string", "sentence", path)
+      local context = { sections = sections, types = isBuiltIn and CONTROL_TYPES or EFFECT_TYPES, depth = 0 }
+      seen[name], custom[name] = true, declared.intents
+      list[#list + 1] = {
+        type = "record",
+        name = name,
+        noun = ("the effect %s"):format(native.describe(name)),
+        sentence = declared.sentence,
+        custom = not isBuiltIn,
+        fields = fields.normaliseAll(declared.fields or {}, context, path),
+      }
+    end
+  )
   return list, custom
 end
 
@@ -169,62 +197,82 @@ local function packType(sections, context)
   return { type = "record", noun = "a pack", fields = top }
 end
 
+---@param extensions talus.Extension[]
 ---@param context talus.FieldContext
 ---@return table
-local function actionTypes(context)
-  local actions, list = require "talus.dsl.actions", {}
-  for i, name in ipairs(native.keys(actions)) do
-    local own = fields.normaliseAll(actions[name], context, name, { { name = "type", type = "string" } })
-    list[i] = { name = name, type = "record", noun = name, open = true, fields = own }
+local function actionTypes(extensions, context)
+  local gathered, list = {}, {}
+  for _, extension in ipairs(extensions) do
+    check.fields(extension.actions or {}, native.keys(BUILT_IN.actions), "actions")
+    for name, declared in tables.pairs(extension.actions or {}) do
+      check.fields(declared, { "fields", extension == BUILT_IN and "reports" or nil }, "an action", name)
+      gathered[name] = gathered[name] or {}
+      for i = 1, native.listLength(declared.fields, name .. ".fields") do
+        addField(gathered[name], declared.fields[i], name)
+      end
+    end
+  end
+  for name, declared in tables.pairs(gathered) do
+    local own = fields.normaliseAll(declared, context, name, { { name = "type", type = "string" } })
+    list[#list + 1] = { name = name, type = "record", noun = name, open = true, fields = own }
   end
   return { type = "record", fields = list }
 end
 
----@param extensions talus.Extension[]
----@param scope "root"|"entity"
----@return talus.Shape[]
-local function shapes(extensions, scope)
-  local list = tables.shallowCopy(paths.shapes[scope])
-  for _, extension in ipairs(extensions) do
-    check.fields(extension.paths or {}, { "root", "entity" }, "paths")
-    for _, name in ipairs(fields.words((extension.paths or {})[scope] or {}, "the names", "paths." .. scope)) do
-      if paths.isTaken(scope, name) then fields.refuse(('"%s" is built in'):format(name), "paths." .. scope) end
-      list[#list + 1] = { name = name }
+---@return table<string, talus.ReportDeclaration>
+local function gatherReports()
+  local reports = tables.shallowCopy(BUILT_IN.reports)
+  for _, owners in ipairs { BUILT_IN.effects, BUILT_IN.actions } do
+    for _, owner in pairs(owners) do
+      for name, report in pairs(owner.reports or {}) do
+        reports[name] = report
+      end
     end
   end
-  return list
+  return reports
 end
 
----@param own talus.Extension[] The game's, in order.
+---@param extensions talus.Extension[]
+---@param reports table<string, talus.ReportDeclaration>
+---@return table<string, true>
+local function gatherEvents(extensions, reports)
+  local events = {}
+  for _, report in pairs(reports) do
+    if report.event then events[report.event] = true end
+  end
+  for _, extension in ipairs(extensions) do
+    for _, name in ipairs(fields.words(extension.events or {}, "the names", "events")) do
+      events[name] = true
+    end
+  end
+  return events
+end
+
+---@param extensions talus.Extension[] The world's comes first.
 ---@return table declaration
 ---@return table<string, function> customEffects
 ---@return function[] checks
-return function(own)
-  local extensions = { BUILT_IN }
-  for i, extension in ipairs(own) do
-    check.fields(extension, { "effects", "sections", "paths" }, "an extension")
-    extensions[i + 1] = extension
+return function(extensions)
+  for i = 2, #extensions do
+    check.fields(extensions[i], { "effects", "sections", "actions", "paths", "events" }, "an extension")
   end
   local context = { sections = nameSections(extensions), types = ANY_TYPE, depth = 0 }
   local sections = normaliseSections(extensions, context)
   local effects, customEffects = normaliseEffects(extensions, context.sections)
-  local events, checks = {}, {}
+  local reports, checks = gatherReports(), {}
   each(extensions, "sections", SECTION_OPTIONS, function(_, declared, path)
     check.optional(declared.check, "function", "a section's check", path)
     checks[#checks + 1] = declared.check
   end)
-  for _, report in pairs(reports) do
-    if report.event then events[report.event] = true end
-  end
   return {
     sections = sections,
     effects = effects,
     pack = packType(sections, context),
     rule = fields.normalise(RULE, context, "rule"),
-    actions = actionTypes(context),
-    roots = shapes(extensions, "root"),
-    members = shapes(extensions, "entity"),
-    events = events,
+    actions = actionTypes(extensions, context),
+    roots = paths.gather(extensions, "root", context.sections),
+    members = paths.gather(extensions, "entity", context.sections),
+    events = gatherEvents(extensions, reports),
     reports = reports,
   },
     customEffects,

@@ -63,7 +63,7 @@ local function new(extensions)
   }
 end
 
-local dialect = { standard = new {} }
+local dialect = { standard = new(require "talus.dsl.standard") }
 
 local empty
 

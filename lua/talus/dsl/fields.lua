@@ -7,6 +7,7 @@ local tables = require "talus.tables"
 ---@class talus.FieldDeclaration
 ---@field name? string
 ---@field type string
+---@field after? string In a section or an action that exists, the field that it follows.
 ---@field required? boolean
 ---@field default? any
 ---@field min? number

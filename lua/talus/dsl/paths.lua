@@ -1,56 +1,76 @@
--- What a pack's check knows of `ref` paths.
+-- Checking the declarations of the paths that programs can read.
+local check = require "talus.check"
+local fields = require "talus.dsl.fields"
+local native = require "talus.native"
+local worldPaths = require "talus.world.paths"
 
----@class talus.Shape
+---A root, or a member of an entity.
+---@class talus.PathDeclaration
 ---@field name string
 ---@field section? string The next step is an id in it.
 ---@field optional? boolean Any id will do while that section is empty.
 ---@field fields? string[] What can come after that; nil for anything.
 ---@field number? boolean Whether it gives one.
----@field isSlice? boolean A bundled slice provides it.
+---@field open? boolean In such a root, what is missing reads as null, and a key may have dots.
+---@field sentence? string How to explain it, of `{{what}}`, the next step, and `{{who}}`, the entity.
+---@field exists? [string, string] How to say that it is there, and that it is not.
 
-local NOTHING = {}
+local OPTIONS = { "name", "section", "optional", "fields", "number", "open", "sentence", "exists" }
 
 local paths = {}
-
----@type table<"root"|"entity", talus.Shape[]>
-paths.shapes = {
-  root = {
-    { name = "flags" },
-    { name = "memory" },
-    { name = "reputation", section = "factions", fields = NOTHING, number = true },
-    { name = "lore", section = "lore", fields = NOTHING },
-    { name = "purse", fields = NOTHING, number = true },
-    { name = "world", fields = { "day", "turn" } },
-    { name = "quests", section = "quests", fields = { "status", "objectives" }, isSlice = true },
-  },
-  -- For `actor.hp`, the first that has such an id is suggested.
-  entity = {
-    { name = "id", fields = NOTHING },
-    { name = "name", fields = NOTHING },
-    { name = "level", fields = NOTHING, number = true },
-    { name = "alive", fields = NOTHING },
-    { name = "side", fields = NOTHING },
-    { name = "position" },
-    { name = "attr", section = "attributes", fields = NOTHING, number = true },
-    { name = "mod", section = "attributes", fields = NOTHING, number = true },
-    { name = "res", section = "resources", fields = NOTHING, number = true },
-    { name = "max", section = "resources", fields = NOTHING, number = true },
-    { name = "derived", section = "derivedStats", fields = NOTHING, number = true },
-    { name = "inventory", section = "items", fields = NOTHING, number = true },
-    { name = "conditions", section = "conditions", fields = NOTHING },
-    { name = "skills", section = "skills", optional = true, fields = NOTHING, number = true, isSlice = true },
-  },
-}
 
 ---Whether the language itself gives the name a meaning there.
 ---@param scope "root"|"entity"
 ---@param name string
 ---@return boolean
 function paths.isTaken(scope, name)
-  for _, shape in ipairs(paths.shapes[scope]) do
-    if shape.name == name then return not shape.isSlice end
+  for _, path in ipairs(worldPaths[scope]) do
+    if path.name == name then return true end
   end
   return scope == "root" and (name == "actor" or name == "target" or name == "party")
+end
+
+---@param declared any
+---@param sections table<string, string>
+---@param place string
+local function checkPath(declared, sections, place)
+  check.fields(declared, OPTIONS, "a path", place)
+  check.type(declared.name, "string", "a path's name", place)
+  check.optional(declared.sentence, "string", "sentence", place)
+  for _, option in ipairs { "optional", "number", "open" } do
+    check.optional(declared[option], "boolean", option, place)
+  end
+  fields.words(declared.fields or {}, "fields", place)
+  if declared.exists ~= nil and #fields.words(declared.exists, "exists", place) ~= 2 then
+    fields.refuse("exists has two sentences: that it is there, and that it is not", place)
+  end
+  if declared.section ~= nil and not sections[declared.section] then
+    fields.refuse(("there is no section %s"):format(native.describe(declared.section)), place)
+  end
+end
+
+---A later declaration of a name replaces an earlier one. A bare name stays as open as that was, so that
+---programs read it as they did.
+---@param extensions talus.Extension[]
+---@param scope "root"|"entity"
+---@param sections table<string, string>
+---@return talus.PathDeclaration[]
+function paths.gather(extensions, scope, sections)
+  local list, isOpen, place = {}, {}, "paths." .. scope
+  for _, extension in ipairs(extensions) do
+    check.fields(extension.paths or {}, { "root", "entity" }, "paths")
+    local own = (extension.paths or {})[scope] or {}
+    check.type(own, "table", "the names", place)
+    for i = 1, native.listLength(own, "the names") do
+      local path = type(own[i]) == "table" and own[i] or { name = own[i], open = isOpen[own[i]] }
+      checkPath(path, sections, place)
+      if extension.paths ~= worldPaths and paths.isTaken(scope, path.name) then
+        fields.refuse(('"%s" is built in'):format(path.name), place)
+      end
+      list[#list + 1], isOpen[path.name] = path, path.open
+    end
+  end
+  return list
 end
 
 return paths

@@ -16,14 +16,16 @@ local TOLD_APART = { id = true, name = true, description = true, extra = true }
 ---@param names? table<string, string>
 ---@return talus.Wording
 local function wordingFor(source, pack, actor, names)
-  local wording = { names = { actor = actor, target = "the target" }, effects = {} }
+  local wording = { names = { actor = actor, target = "the target" }, effects = {}, roots = {}, members = {} }
   check.optional(names, "table", "the names")
   for binding, name in pairs(names or {}) do
     check.type(name, "string", "a name")
     wording.names[binding] = name
   end
-  for _, effect in ipairs(native.declarationOf(source).effects) do
-    wording.effects[effect.name] = effect
+  for _, kind in ipairs { "effects", "roots", "members" } do
+    for _, declared in ipairs(native.declarationOf(source)[kind]) do
+      if kind == "effects" or declared.sentence then wording[kind][declared.name] = declared end
+    end
   end
   local known = {}
   function wording.nameOf(section, id)

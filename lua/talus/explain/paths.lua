@@ -4,28 +4,18 @@
 ---@field names table<string, string> What to call each binding.
 ---@field nameOf fun(section: string, id: string): string An entry's name.
 ---@field effects table<string, table> Declarations, by name.
+---@field roots table<string, talus.PathDeclaration> Those that have a sentence, by name.
+---@field members table<string, talus.PathDeclaration> The same.
 
 local paths = {}
 
--- By member of an entity: the section of the next step, and the phrase, of WHO, WHOSE and WHAT.
-local MEMBERS = {
-  attr = { "attributes", "WHOSE WHAT" },
-  mod = { "attributes", "WHOSE WHAT modifier" },
-  res = { "resources", "WHOSE WHAT" },
-  max = { "resources", "WHOSE maximum WHAT" },
-  derived = { "derivedStats", "WHOSE WHAT" },
-  skills = { "skills", "WHOSE rank in WHAT" },
-  inventory = { "items", "WHOSE number of WHAT", exists = { "WHO has WHAT", "WHO has no WHAT" } },
-  conditions = { "conditions", "WHOSE turns left of WHAT", exists = { "WHO is WHAT", "WHO is not WHAT" } },
-}
-local ROOTS = {
-  flags = { "", "the flag WHAT", exists = { "the flag WHAT is on", "the flag WHAT is off" } },
-  memory = { "", "the memory WHAT" },
-  reputation = { "factions", "the standing with WHAT" },
-  lore = { "lore", "the knowledge of WHAT", exists = { "WHAT is known", "WHAT is not known" } },
-  world = { "", "the WHAT" },
-}
 local ORDINALS = { "first", "second", "third", "fourth", "fifth", "sixth" }
+
+---@param sentence string
+---@param who string
+---@param what string
+---@return string
+local function fill(sentence, who, what) return (sentence:gsub("{{(%a+)}}", { who = who, what = what })) end
 
 ---@param wording talus.Wording
 ---@param path string
@@ -38,24 +28,24 @@ local function parse(wording, path)
   end
   local root = table.remove(steps, 1) or ""
   local who = wording.names[root] or ("the " .. root)
-  local form = not wording.names[root] and ROOTS[root] or nil
+  local form = not wording.names[root] and wording.roots[root] or nil
   if root == "party" and steps[1] and steps[1]:find "^%d%d?%d?%d?%d?%d?$" then
     local position = math.floor(tonumber(table.remove(steps, 1)) or 0) + 1
     who = ORDINALS[position] and ("the %s party member"):format(ORDINALS[position])
       or ("party member %d"):format(position)
-  elseif root == "quests" and steps[1] then
-    who = "the quest " .. wording.nameOf("quests", table.remove(steps, 1))
+  elseif form and form.section and (form.fields or {})[1] and steps[1] then
+    -- An entry that has fields is spoken of as an entity is.
+    who, form = fill(form.sentence, who, wording.nameOf(form.section, table.remove(steps, 1))), nil
   end
-  if not form and MEMBERS[steps[1]] and steps[2] then form = MEMBERS[table.remove(steps, 1)] end
+  if not form and wording.members[steps[1]] and steps[2] then form = wording.members[table.remove(steps, 1)] end
   if not form or not steps[1] then
     if steps[1] == "id" or not steps[1] then return who end
     local isAlive = steps[1] == "alive" and { who .. " is alive", who .. " is dead" } or nil
     return ("%s's %s"):format(who, table.concat(steps, " ")), isAlive
   end
   local id = table.concat(steps, ".")
-  local words = { WHO = who, WHOSE = who .. "'s", WHAT = form[1] ~= "" and wording.nameOf(form[1], id) or id }
-  local function fill(phrase) return (phrase:gsub("%u+", words)) end
-  return fill(form[2]), form.exists and { fill(form.exists[1]), fill(form.exists[2]) }
+  local what, exists = form.section and wording.nameOf(form.section, id) or id, form.exists
+  return fill(form.sentence, who, what), exists and { fill(exists[1], who, what), fill(exists[2], who, what) }
 end
 
 ---@param wording talus.Wording

@@ -23,6 +23,12 @@ return {
         is = "ipairs {}",
         reason = "It compares what talus new writes with Talus's own source, which is no part of the promise",
       },
+      {
+        file = "spec/engine/pack_spec.lua",
+        was = '"talus.dsl.sections"',
+        is = '"talus.world.sections"',
+        reason = "It reads a private module, which has moved",
+      },
     },
   },
 }

@@ -1,0 +1,11 @@
+-- What the default dialect is made of: the world, and the rule systems whose content any pack may hold.
+return {
+  require "talus.world.dialect",
+  require "talus.rules.skills.dialect",
+  require "talus.rules.modifiers.dialect",
+  require "talus.rules.abilities.dialect",
+  require "talus.rules.traps.dialect",
+  require "talus.rules.loot.dialect",
+  require "talus.rules.quests.dialect",
+  (require "talus.rules.dialogue.dialect"),
+}

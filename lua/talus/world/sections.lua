@@ -1,0 +1,128 @@
+-- The sections of a pack that the world reads. Rule systems add their own, and fields to these.
+
+local ACTOR, BEARER = { "actor" }, { "actor", "magnitude" }
+
+---@param name? string
+---@param section string
+---@return talus.FieldDeclaration
+local function id(name, section) return { name = name, type = "id", section = section } end
+
+---@param name string
+---@param section string
+---@return talus.FieldDeclaration
+local function ids(name, section) return { name = name, type = "list", of = id(nil, section) } end
+
+---@param name string
+---@param section string
+---@param of talus.FieldDeclaration|string
+---@return talus.FieldDeclaration
+local function byId(name, section, of) return { name = name, type = "map", keys = id(nil, section), of = of } end
+
+---A number, or an expression that gives one.
+---@param name? string
+---@param binds string[]
+---@param more? table
+---@return talus.FieldDeclaration
+local function amount(name, binds, more)
+  local field = more or {}
+  field.name, field.type, field.of, field.binds, field.literal = name, "expression", field.of or "number", binds, true
+  return field
+end
+
+local NOT_NEGATIVE = { type = "number", min = 0 }
+local IMMUNITIES = ids("conditionImmunities", "conditions")
+local INTERACTIONS = {
+  name = "damageInteractions",
+  type = "list",
+  default = {},
+  of = {
+    type = "record",
+    noun = "damage interaction",
+    sentence = "takes {{multiplier}} times the[ {{damageType}}] damage[, unless it is tagged {{unless|or}}]",
+    fields = {
+      id("damageType", "damageTypes"),
+      { name = "multiplier", type = "number", min = 0, required = true },
+      { name = "unless", type = "list", of = "string" },
+    },
+  },
+}
+
+---@type talus.SectionDeclaration[]
+return {
+  { name = "rules.vitalResource", setting = id(nil, "resources") },
+  {
+    name = "rules.attributes",
+    noun = "attribute",
+    fields = {
+      { name = "default", type = "number", default = 0 },
+      { name = "min", type = "number" },
+      { name = "max", type = "number" },
+      { name = "modifier", type = "expression", of = "number", binds = { "value" } },
+    },
+  },
+  {
+    name = "rules.resources",
+    noun = "resource",
+    fields = {
+      { name = "max", type = "expression", of = "number", binds = ACTOR, required = true },
+      { name = "min", type = "expression", of = "number", binds = ACTOR },
+      { name = "onDepleted", type = "effects", binds = ACTOR },
+    },
+  },
+  {
+    name = "rules.derivedStats",
+    noun = "derived stat",
+    fields = { { name = "formula", type = "expression", of = "number", binds = ACTOR, required = true } },
+  },
+  { name = "rules.damageTypes", noun = "damage type" },
+  { name = "rules.senses", noun = "sense" },
+  {
+    name = "rules.conditions",
+    noun = "condition",
+    actor = "the bearer",
+    fields = {
+      { name = "stacking", type = "enum", values = { "refresh", "extend", "stack", "ignore" }, default = "refresh" },
+      amount("defaultDuration", BEARER, { of = NOT_NEGATIVE }),
+      byId("modifiers", "derivedStats", amount(nil, BEARER)),
+      { name = "onApply", type = "effects", binds = BEARER },
+      { name = "onTick", type = "effects", label = "each turn", binds = BEARER },
+      { name = "onExpire", type = "effects", binds = BEARER },
+    },
+  },
+  {
+    name = "content.ancestries",
+    noun = "ancestry",
+    actor = "the creature",
+    fields = {
+      byId("attributeBonuses", "attributes", "number"),
+      { name = "traits", type = "list", of = { type = "rule", binds = ACTOR } },
+      INTERACTIONS,
+      IMMUNITIES,
+    },
+  },
+  {
+    name = "content.items",
+    noun = "item",
+    fields = {
+      { name = "slot", type = "string" },
+      byId("modifiers", "derivedStats", amount(nil, ACTOR)),
+      { name = "procs", type = "list", of = { type = "rule", binds = ACTOR } },
+      { name = "onUse", type = "effects" },
+      { name = "consumable", type = "boolean", default = false },
+    },
+  },
+  {
+    name = "content.monsters",
+    noun = "monster",
+    actor = "the monster",
+    fields = {
+      { name = "level", type = "number", default = 1 },
+      byId("attributes", "attributes", "number"),
+      id("ancestry", "ancestries"),
+      INTERACTIONS,
+      IMMUNITIES,
+    },
+  },
+  { name = "content.factions", noun = "faction" },
+  { name = "narrative.lore", noun = "lore entry" },
+}
