@@ -7,7 +7,7 @@
 #include "binding/dispatch/dice.h"
 #include "binding/dispatch/dispatch.h"
 #include "binding/dispatch/log.h"
-#include "binding/odds/preview.h"
+#include "binding/odds/odds.h"
 #include "binding/runtime/held.h"
 #include "binding/time/harness.h"
 #include "binding/time/time.h"
@@ -150,7 +150,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_saves(L);
   talus_lua_open_recording(L);
   talus_lua_open_restoring(L);
-  talus_lua_open_previews(L);
+  talus_lua_open_odds(L);
   return 1;
 }
 

@@ -5,17 +5,24 @@
 
 enum { EDIT_WEIGHT = 96 };
 
-bool talus_edit_make(talus_store *store, const talus_savepoint *start, talus_edit *edit) {
-  *edit = (talus_edit){.count = store->journal.count - start->changes, .totals = start->totals};
-  if (edit->count)
-    edit->changes = talus_heap_allocate(store->heap, edit->count * sizeof *edit->changes);
-  if (edit->count && !edit->changes) return false;
-  for (size_t i = 0; i < edit->count; i++)
-    edit->changes[i] = talus_change_retain(&store->journal.items[start->changes + i]);
-  // What it built, and what it removed.
-  uint64_t before = talus_held_weight(&start->totals), after = talus_held_weight(&store->totals);
-  edit->weight =
-      EDIT_WEIGHT + store->budget.built - start->built + (before > after ? before - after : 0);
+talus_edit talus_edit_borrow(talus_store *store, const talus_savepoint *start) {
+  // It weighs what it built, and what it removed.
+  const uint64_t before = talus_held_weight(&start->totals);
+  const uint64_t after = talus_held_weight(&store->totals);
+  const size_t count = store->journal.count - start->changes;
+  return (talus_edit){.changes = count ? store->journal.items + start->changes : NULL,
+                      .count = count,
+                      .totals = start->totals,
+                      .weight = EDIT_WEIGHT + store->budget.built - start->built +
+                                (before > after ? before - after : 0)};
+}
+
+bool talus_edit_own(talus_heap *heap, talus_edit *edit) {
+  if (!edit->count) return true;
+  talus_change *own = talus_heap_allocate(heap, edit->count * sizeof *own);
+  if (!own) return false;
+  for (size_t i = 0; i < edit->count; i++) own[i] = talus_change_retain(&edit->changes[i]);
+  edit->changes = own;
   return true;
 }
 

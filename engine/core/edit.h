@@ -7,7 +7,7 @@
 
 #include "core/store.h"
 
-// It holds what is on the other side of its changes.
+// It holds what the store would have if the edit were flipped.
 struct talus_edit {
   talus_change *changes;
   size_t count;
@@ -16,12 +16,14 @@ struct talus_edit {
   bool is_undone;
 };
 
-// Of all that has changed since `start`, which the journal keeps too. On failure, sets
-// `heap->error`.
-bool talus_edit_make(talus_store *store, const talus_savepoint *start, talus_edit *edit);
+// An edit of all that has changed since `start`. Its changes are the journal's own, until
+// talus_edit_own copies them; that sets `heap->error` on failure. Only then is it to be freed.
+talus_edit talus_edit_borrow(talus_store *store, const talus_savepoint *start);
+bool talus_edit_own(talus_heap *heap, talus_edit *edit);
 void talus_edit_free(talus_heap *heap, talus_edit *edit);
 
-// Undoes or redoes it. The store is just as the last of those left it. Can't fail.
+// Undoes it if it is done, and otherwise redoes it. The store must be in the state that the edit
+// leads to or from. Can't fail.
 void talus_edit_flip(talus_store *store, talus_edit *edit);
 
 #endif

@@ -53,12 +53,14 @@ void talus_history_add(talus_store *store, const talus_savepoint *start) {
     return;
   }
   while (history->edits.count > history->next) drop_newest(history, store->heap);
+  talus_edit edit = talus_edit_borrow(store, start);
   if (!talus_vector_reserve(store->heap, &history->edits, 1) ||
-      !talus_edit_make(store, start, &history->edits.items[history->next])) {
+      !talus_edit_own(store->heap, &edit)) {
     talus_history_clear(store);
     return;
   }
-  history->weight += history->edits.items[history->next].weight;
+  history->weight += edit.weight;
+  history->edits.items[history->next] = edit;
   history->edits.count = ++history->next;
   trim(store);
 }

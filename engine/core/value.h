@@ -78,6 +78,10 @@ static inline talus_value talus_number(double number) {
   return (talus_value){.kind = TALUS_NUMBER, .number = number + 0.0}; // -0 + 0 is 0.
 }
 
+static inline double talus_number_or(talus_value value, double otherwise) {
+  return value.kind == TALUS_NUMBER ? value.number : otherwise;
+}
+
 static inline talus_value talus_string_value(talus_string *string) {
   return (talus_value){.kind = TALUS_STRING, .string = string};
 }

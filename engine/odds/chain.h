@@ -1,28 +1,37 @@
-// The chain that a survey builds: its stops, and the ways between them.
+// The Markov chain that a survey builds.
 #ifndef TALUS_ODDS_CHAIN_H
 #define TALUS_ODDS_CHAIN_H
 
-#include "odds/survey.h"
+#include "odds/states.h"
 
-struct talus_stop {
-  talus_edit edit; // From its parent.
-  size_t parent, depth;
-  uint64_t mark;
-  size_t first_way, way_count;
-  size_t last_way_in; // From 1: so that the runs of one state share a way.
-  double leak;        // The chance that no explored run leaves it.
-  double waiting;     // Or, at an ending, all that has arrived.
-  bool is_ending, is_explored;
-};
-
-struct talus_way {
+typedef struct {
   size_t to;
   double p;
-};
+} talus_transition;
 
-// Replaces ways back to explored states with where those lead in the end, so that probability stops
+typedef struct {
+  talus_state *state; // NULL for an outcome.
+  size_t first_transition, transition_count;
+  size_t last_arrival; // The latest transition to it, from 1. The runs of one state share that.
+  double residual;     // The chance that it is left by a run that was not explored.
+  double mass;         // What has arrived, and has not been passed on.
+  bool is_explored;
+} talus_chain_node;
+
+// Nodes are numbered from 1, and the first is the state at the start.
+typedef struct {
+  TALUS_VECTOR(talus_chain_node) nodes;
+  TALUS_VECTOR(talus_transition) transitions;
+} talus_chain;
+
+static inline talus_chain_node *talus_chain_at(const talus_chain *chain, size_t number) {
+  return &chain->nodes.items[number - 1];
+}
+
+// Replaces transitions back to explored states with where those lead in the end, so that mass stops
 // going round. It does as many as the work allows, and the odds stay the same however many that is.
 // Fails only for want of memory.
-bool talus_survey_cut_cycles(talus_survey *s, uint64_t most_work);
+bool talus_chain_eliminate_cycles(talus_chain *chain, const talus_budget *budget,
+                                  uint64_t most_work);
 
 #endif

@@ -9,15 +9,15 @@ static uint64_t step_down(uint64_t path, talus_key key) {
   return talus_seed_derive(path, talus_checksum(talus_key_value(key)));
 }
 
-static uint64_t mark_of(uint64_t path, talus_value value) {
+static uint64_t hash_of(uint64_t path, talus_value value) {
   if (!value.kind) return 0;
   if (!talus_is_node(value)) return talus_seed_derive(~path, talus_checksum(value));
-  uint64_t mark = talus_seed_derive(~path, value.kind == TALUS_GRID ? value.grid->width : 0);
+  uint64_t hash = talus_seed_derive(~path, value.kind == TALUS_GRID ? value.grid->width : 0);
   for (uint32_t i = 0; value.kind == TALUS_GRID && i < talus_grid_size(value.grid); i++)
-    mark += mark_of(step_down(path, talus_whole_key(i)), value.grid->cells[i]);
+    hash += hash_of(step_down(path, talus_whole_key(i)), value.grid->cells[i]);
   for (uint32_t i = 0; value.kind == TALUS_TABLE && i < value.table->used; i++)
-    mark += mark_of(step_down(path, value.table->entries[i].key), value.table->entries[i].value);
-  return mark;
+    hash += hash_of(step_down(path, value.table->entries[i].key), value.table->entries[i].value);
+  return hash;
 }
 
 // Removing an item changes many slots of a list, so that counts as a change to the list's own slot.
@@ -73,11 +73,11 @@ bool talus_difference_find(talus_store *store, const talus_edit *edit, const tal
   return true;
 }
 
-uint64_t talus_difference_mark(const talus_difference *difference) {
-  uint64_t mark = 0;
+uint64_t talus_difference_hash(const talus_difference *difference) {
+  uint64_t hash = 0;
   for (size_t i = 0; i < difference->count; i++) {
     const talus_slot_change *slot = &difference->items[i];
-    if (!i || slot->path != slot[-1].path) mark += mark_of(slot->path, held_now(slot->change));
+    if (!i || slot->path != slot[-1].path) hash += hash_of(slot->path, held_now(slot->change));
   }
-  return mark;
+  return hash;
 }

@@ -1,7 +1,7 @@
 // Telling equal states apart from unequal ones, at a cost that follows what has changed.
 //
-// A state's mark is the sum of a hash for each of its values, with its path. So the marks of two
-// states differ by what the topmost changed slots hold in each.
+// A state's hash is a sum, with a term for each of its values and the path to it. So the hashes of
+// two states differ only by what the topmost changed slots hold in each.
 #ifndef TALUS_ODDS_DIFFERENCE_H
 #define TALUS_ODDS_DIFFERENCE_H
 
@@ -20,7 +20,7 @@ typedef TALUS_VECTOR(talus_slot_change) talus_difference;
 bool talus_difference_find(talus_store *store, const talus_edit *edit, const talus_table *ignored,
                            talus_difference *difference);
 
-// What those slots add to the mark now, whether the edit is done or undone.
-uint64_t talus_difference_mark(const talus_difference *difference);
+// What those slots add to the hash now, whether the edit is done or undone.
+uint64_t talus_difference_hash(const talus_difference *difference);
 
 #endif

@@ -3,57 +3,40 @@
 #include <stdlib.h>
 #include <string.h>
 
-// The ways that an uneven draw can go, likeliest first. One that is empty could not be worked out.
-struct talus_menu {
-  talus_totals_odds odds;
-};
-
-// A draw that some run has come to. Its turns count from 0, likeliest first.
-struct talus_fork {
-  size_t parent; // From 1; or 0.
-  uint64_t parent_turn, turn_count;
-  uint64_t signature; // Of the draw, and of what the rule had done by then.
-  size_t menu;        // From 1; 0 if the turns are equally likely.
-  double reach;
-};
-
-// In the frontier, it stands for the later turns of its fork too.
-struct talus_branch {
-  double p;
-  size_t fork;
-  uint64_t turn;
-};
-
 struct talus_draw {
-  uint64_t seed, stream, kind, turn;
+  uint64_t seed, stream, kind, branch;
 };
 
 enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW };
+enum { MOST_OVERRUNS = 2 };
 
 static talus_heap *heap_of(const talus_explorer *e) {
   return e->store->heap;
 }
 
-static const talus_share *shares_of(const talus_explorer *e, size_t menu) {
-  return e->menus.items[menu - 1].odds.shares.items;
+static const talus_totals_odds *distribution_at(const talus_explorer *e, size_t number) {
+  return &e->distributions.items[number - 1];
 }
 
-static double reach_of(const talus_explorer *e, const talus_fork *fork, uint64_t turn) {
-  return fork->menu ? fork->reach * shares_of(e, fork->menu)[turn].p
-                    : fork->reach / (double)fork->turn_count;
+static talus_branch branch_of(const talus_explorer *e, size_t number, uint64_t index) {
+  const talus_branch_point *point = &e->points.items[number - 1];
+  const double p = point->distribution
+                       ? point->p * distribution_at(e, point->distribution)->shares.items[index].p
+                       : point->p / (double)point->branch_count;
+  return (talus_branch){p, number, index};
 }
 
-// There is room for it.
-static void offer(talus_explorer *e, size_t fork, uint64_t turn) {
-  if (turn == e->forks.items[fork - 1].turn_count) return;
-  const talus_branch branch = {reach_of(e, &e->forks.items[fork - 1], turn), fork, turn};
+// The caller has made room in the frontier. It does nothing if the point has no such branch.
+static void push_branch(talus_explorer *e, size_t point, uint64_t index) {
+  if (index == e->points.items[point - 1].branch_count) return;
+  const talus_branch branch = branch_of(e, point, index);
   talus_branch *heap = e->frontier.items;
   size_t at = e->frontier.count++;
   for (; at && heap[(at - 1) / 2].p < branch.p; at = (at - 1) / 2) heap[at] = heap[(at - 1) / 2];
   heap[at] = branch;
 }
 
-static talus_branch take_likeliest(talus_explorer *e) {
+static talus_branch pop_likeliest(talus_explorer *e) {
   talus_branch *heap = e->frontier.items;
   const talus_branch first = heap[0], last = heap[--e->frontier.count];
   size_t at = 0;
@@ -66,8 +49,14 @@ static talus_branch take_likeliest(talus_explorer *e) {
   return first;
 }
 
-static bool fail_strayed(talus_explorer *e) {
-  e->has_strayed = true;
+static void skip_run(talus_explorer *e) {
+  e->skipped += e->taken.p;
+  e->taken.p = 0;
+  e->path.count = 0;
+}
+
+static bool fail_diverged(talus_explorer *e) {
+  e->has_diverged = true;
   return talus_fail(&heap_of(e)->error, TALUS_UNREPEATABLE,
                     "the rule took a different path on the same dice; look for math.random, a "
                     "talus.generator, the order of pairs, or a Lua variable that it changes");
@@ -81,38 +70,38 @@ static bool fail_foreseen(talus_explorer *e) {
                     "the preview, or check for the error before rolling");
 }
 
-static uint64_t stray_turn(talus_explorer *e, size_t menu, uint64_t turn_count) {
-  if (!menu) return talus_generator_below(&e->stray, turn_count);
-  double left = talus_generator_fraction(&e->stray);
-  uint64_t turn = 0;
-  while (turn + 1 < turn_count && (left -= shares_of(e, menu)[turn].p) >= 0) turn++;
-  return turn;
+static uint64_t roll_fallback(talus_explorer *e, size_t distribution, uint64_t count) {
+  if (!distribution) return talus_generator_below(&e->fallback_dice, count);
+  const talus_share *shares = distribution_at(e, distribution)->shares.items;
+  double left = talus_generator_fraction(&e->fallback_dice);
+  uint64_t index = 0;
+  while (index + 1 < count && (left -= shares[index].p) >= 0) index++;
+  return index;
 }
 
-static bool add_fork(talus_explorer *e, talus_fork fork) {
-  if (!talus_vector_reserve(heap_of(e), &e->forks, 1) ||
+static bool add_point(talus_explorer *e, talus_branch_point point) {
+  if (!talus_vector_reserve(heap_of(e), &e->points, 1) ||
       !talus_vector_reserve(heap_of(e), &e->frontier, 1))
     return false;
-  e->forks.items[e->forks.count++] = fork;
-  if (fork.menu) e->lost += fork.reach * e->menus.items[fork.menu - 1].odds.residual;
-  offer(e, e->forks.count, 1);
+  e->points.items[e->points.count++] = point;
+  if (point.distribution) e->skipped += point.p * distribution_at(e, point.distribution)->residual;
+  push_branch(e, e->points.count, 1);
   return true;
 }
 
-static bool choose_anew(talus_explorer *e, uint64_t draw, size_t menu, uint64_t turn_count,
-                        uint64_t *turn) {
+// Follows the path, or past its end takes the first branch of a new point.
+static bool take_branch(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count) {
   const talus_totals *totals = &e->store->totals;
-  const uint64_t signature = talus_seed_derive(draw + totals->state_writes, totals->message_count);
-  talus_branch next = {0, e->forks.count + 1, 0};
+  const uint64_t signature = talus_seed_derive(kind + totals->state_writes, totals->message_count);
+  talus_branch next = {0, e->points.count + 1, 0};
   if (e->path.count) {
     next = e->path.items[--e->path.count];
-    if (e->forks.items[next.fork - 1].signature != signature) return fail_strayed(e);
-  } else if (!add_fork(e, (talus_fork){e->fork, e->turn, turn_count, signature, menu, e->reach})) {
+    if (e->points.items[next.point - 1].signature != signature) return fail_diverged(e);
+  } else if (!add_point(e, (talus_branch_point){e->taken.point, e->taken.index, count, signature,
+                                                distribution, e->taken.p})) {
     return false;
   }
-  e->fork = next.fork;
-  e->turn = *turn = next.turn;
-  e->reach = reach_of(e, &e->forks.items[next.fork - 1], next.turn);
+  e->taken = branch_of(e, next.point, next.index);
   return true;
 }
 
@@ -120,15 +109,15 @@ static size_t standing_draws(const talus_explorer *e) {
   return (size_t)(e->store->totals.oracle_draws - e->first_draw);
 }
 
-// A rollback rewinds real dice, so a stream's next draw after one must fall as it did before.
-static bool choose(talus_explorer *e, uint64_t kind, size_t menu, uint64_t turn_count,
-                   uint64_t *turn) {
+// Gives the branch of a draw. A stream's next draw after a rollback falls as it did before.
+static bool decide(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count,
+                   uint64_t *branch) {
   const size_t next = standing_draws(e);
   if (!talus_budget_step(&e->store->budget, 1 + (e->draws.count - next) / TALUS_BYTES_PER_STEP))
     return false;
-  if (!e->path.count && e->reach < e->least) talus_explorer_abandon_run(e);
-  if (e->reach == 0) {
-    *turn = stray_turn(e, menu, turn_count);
+  if (!e->path.count && e->taken.p < e->least_p) skip_run(e);
+  if (e->taken.p == 0) {
+    *branch = roll_fallback(e, distribution, count);
     return true;
   }
   talus_draw draw = {e->store->totals.seed, e->oracle.stream, kind, 0};
@@ -140,7 +129,8 @@ static bool choose(talus_explorer *e, uint64_t kind, size_t menu, uint64_t turn_
     draw = e->draws.items[at];
     if (draw.kind != kind) return fail_foreseen(e);
   } else if (talus_vector_reserve(heap_of(e), &e->draws, 1) &&
-             choose_anew(e, kind, menu, turn_count, &draw.turn)) {
+             take_branch(e, kind, distribution, count)) {
+    draw.branch = e->taken.index;
     e->draws.count++;
   } else {
     return false;
@@ -148,15 +138,15 @@ static bool choose(talus_explorer *e, uint64_t kind, size_t menu, uint64_t turn_
   memmove(&e->draws.items[next + 1], &e->draws.items[next], (at - next) * sizeof draw);
   e->draws.items[next] = draw;
   e->store->totals.oracle_draws++;
-  *turn = draw.turn;
+  *branch = draw.branch;
   return true;
 }
 
 static bool draw_face(talus_oracle *oracle, int64_t low, int64_t high, int64_t *face) {
-  uint64_t turn = 0, count = (uint64_t)(high - low) + 1;
-  bool ok = choose((talus_explorer *)oracle, talus_seed_derive(FACE_DRAW + (uint64_t)low, count), 0,
-                   count, &turn);
-  *face = low + (int64_t)turn;
+  uint64_t branch = 0, count = (uint64_t)(high - low) + 1;
+  bool ok = decide((talus_explorer *)oracle, talus_seed_derive(FACE_DRAW + (uint64_t)low, count), 0,
+                   count, &branch);
+  *face = low + (int64_t)branch;
   return ok;
 }
 
@@ -166,35 +156,36 @@ static int compare_likelihoods(const void *first, const void *second) {
                       : (a->value > b->value) - (a->value < b->value);
 }
 
-static size_t find_menu(const talus_explorer *e, uint64_t draw) {
-  return (size_t)talus_table_get(e->menu_numbers, draw | 1).number;
+static size_t find_distribution(const talus_explorer *e, uint64_t draw) {
+  return (size_t)talus_table_get(e->distribution_numbers, draw | 1).number;
 }
 
-// Takes over the odds. Returns the menu's number, or 0.
-static size_t add_menu(talus_explorer *e, uint64_t draw, talus_totals_odds odds) {
-  if (!talus_vector_reserve(heap_of(e), &e->menus, 1) ||
-      !talus_table_put(heap_of(e), e->menu_numbers, draw | 1,
-                       talus_number((double)e->menus.count + 1))) {
+// Takes over the odds. Returns the distribution's number, or 0.
+static size_t add_distribution(talus_explorer *e, uint64_t draw, talus_totals_odds odds) {
+  if (!talus_vector_reserve(heap_of(e), &e->distributions, 1) ||
+      !talus_table_put(heap_of(e), e->distribution_numbers, draw | 1,
+                       talus_number((double)e->distributions.count + 1))) {
     talus_vector_free(heap_of(e), &odds.shares);
     return 0;
   }
   if (odds.shares.count)
     qsort(odds.shares.items, odds.shares.count, sizeof(talus_share), compare_likelihoods);
-  e->weight += odds.shares.capacity * sizeof(talus_share);
-  e->menus.items[e->menus.count++].odds = odds;
-  return e->menus.count;
+  e->distributions_weight += odds.shares.capacity * sizeof(talus_share);
+  e->distributions.items[e->distributions.count++] = odds;
+  return e->distributions.count;
 }
 
-static bool choose_from(talus_explorer *e, uint64_t draw, size_t menu, int64_t *value) {
-  uint64_t turn;
-  if (!menu || !choose(e, draw, menu, e->menus.items[menu - 1].odds.shares.count, &turn))
+static bool draw_from(talus_explorer *e, uint64_t draw, size_t distribution, int64_t *value) {
+  uint64_t branch;
+  if (!distribution ||
+      !decide(e, draw, distribution, distribution_at(e, distribution)->shares.count, &branch))
     return false;
-  *value = shares_of(e, menu)[turn].value;
+  *value = distribution_at(e, distribution)->shares.items[branch].value;
   return true;
 }
 
-static size_t add_weighted_menu(talus_explorer *e, uint64_t draw, const double *weights,
-                                size_t count) {
+static size_t add_weighted_distribution(talus_explorer *e, uint64_t draw, const double *weights,
+                                        size_t count) {
   talus_totals_odds odds = {0};
   if (!talus_vector_reserve(heap_of(e), &odds.shares, count)) return 0;
   double total = 0;
@@ -203,7 +194,7 @@ static size_t add_weighted_menu(talus_explorer *e, uint64_t draw, const double *
     if (weights[i] > 0)
       odds.shares.items[odds.shares.count++] = (talus_share){(int64_t)i, weights[i] / total};
   }
-  return add_menu(e, draw, odds);
+  return add_distribution(e, draw, odds);
 }
 
 static bool draw_by_weight(talus_explorer *e, uint64_t draw, const double *weights, size_t count,
@@ -213,8 +204,9 @@ static bool draw_by_weight(talus_explorer *e, uint64_t draw, const double *weigh
     memcpy(&bits, &weights[i], sizeof bits);
     draw = talus_seed_derive(draw, bits);
   }
-  size_t menu = find_menu(e, draw);
-  return choose_from(e, draw, menu ? menu : add_weighted_menu(e, draw, weights, count), index);
+  size_t number = find_distribution(e, draw);
+  return draw_from(e, draw, number ? number : add_weighted_distribution(e, draw, weights, count),
+                   index);
 }
 
 static bool draw_weighted(talus_oracle *oracle, const double *weights, size_t count,
@@ -242,7 +234,7 @@ bool talus_explorer_refuse_reseed(talus_explorer *e) {
 // Going back to a seed would repeat every draw that was made with it.
 static bool reseed(talus_oracle *oracle) {
   talus_explorer *e = (talus_explorer *)oracle;
-  if (!e->has_run) return true;
+  if (!e->is_running) return true;
   e->has_reseeded = true;
   if (!talus_budget_step(&e->store->budget, standing_draws(e) / TALUS_BYTES_PER_STEP)) return false;
   for (size_t i = 0; i < standing_draws(e); i++) {
@@ -261,90 +253,115 @@ static bool draw_total(talus_oracle *oracle, const talus_notation *notation, int
                                  (uint64_t)op->low,
                              (uint64_t)op->high);
   }
-  size_t menu = find_menu(e, draw);
-  if (!menu) {
+  size_t number = find_distribution(e, draw);
+  if (!number) {
     talus_budget budget = talus_budget_start(heap_of(e), talus_default_limits());
     talus_totals_odds odds;
     if (!talus_notation_odds(&budget, notation, &odds) &&
         heap_of(e)->error.code == TALUS_OUT_OF_MEMORY)
       return false;
-    menu = add_menu(e, draw, odds);
+    number = add_distribution(e, draw, odds);
   }
-  *is_known = menu && e->menus.items[menu - 1].odds.shares.count;
-  return *is_known ? choose_from(e, draw, menu, total) : menu != 0;
+  *is_known = number && distribution_at(e, number)->shares.count;
+  return *is_known ? draw_from(e, draw, number, total) : number != 0;
 }
 
-bool talus_explorer_init(talus_explorer *e, talus_store *store, double least) {
+bool talus_explorer_init(talus_explorer *e, talus_store *store, double least_p) {
   *e = (talus_explorer){.oracle = {draw_face, draw_chance, draw_weighted, draw_total, reseed, 0},
+                        .outer_oracle = store->oracle,
                         .store = store,
-                        .least = least,
-                        .menu_numbers = talus_table_new(store->heap, 0),
-                        .stray = talus_generator_seeded(0)};
-  return e->menu_numbers;
+                        .least_p = least_p,
+                        .distribution_numbers = talus_table_new(store->heap, 0),
+                        .fallback_dice = talus_generator_seeded(0)};
+  store->oracle = &e->oracle;
+  return e->distribution_numbers;
 }
 
 void talus_explorer_free(talus_explorer *e) {
   talus_heap *heap = heap_of(e);
-  for (size_t i = 0; i < e->menus.count; i++)
-    talus_vector_free(heap, &e->menus.items[i].odds.shares);
-  if (e->menu_numbers) talus_node_release(heap, &e->menu_numbers->node);
-  talus_vector_free(heap, &e->menus);
-  talus_vector_free(heap, &e->forks);
+  e->store->oracle = e->outer_oracle;
+  for (size_t i = 0; i < e->distributions.count; i++)
+    talus_vector_free(heap, &e->distributions.items[i].shares);
+  if (e->distribution_numbers) talus_node_release(heap, &e->distribution_numbers->node);
+  talus_vector_free(heap, &e->distributions);
+  talus_vector_free(heap, &e->points);
   talus_vector_free(heap, &e->frontier);
   talus_vector_free(heap, &e->path);
   talus_vector_free(heap, &e->draws);
 }
 
-void talus_explorer_restart(talus_explorer *e) {
-  e->forks.count = e->frontier.count = 0;
-  e->explored = e->lost = 0;
-  e->has_run = false;
+static bool has_more(const talus_explorer *e, double tolerance) {
+  const uint64_t weight = e->distributions_weight +
+                          e->points.count * (sizeof(talus_branch_point) + sizeof(talus_branch));
+  return e->frontier.count && e->frontier.items[0].p >= e->least_p &&
+         (1 - e->explored >= tolerance || tolerance == 0) &&
+         weight < e->store->budget.limits.memory / 4;
 }
 
-bool talus_explorer_has_more(const talus_explorer *e, double tolerance) {
-  uint64_t weight = e->weight + e->forks.count * (sizeof(talus_fork) + sizeof(talus_branch));
-  return !e->has_run || (e->frontier.count && e->frontier.items[0].p >= e->least &&
-                         (1 - e->explored >= tolerance || tolerance == 0) &&
-                         weight < e->store->budget.limits.memory / 4);
-}
-
-bool talus_explorer_start_run(talus_explorer *e) {
-  e->fork = e->path.count = e->draws.count = 0;
-  e->first_draw = e->store->totals.oracle_draws;
-  e->reach = 1;
-  e->has_reseeded = false;
-  if (!e->has_run) {
-    e->has_run = true;
-    return true;
-  }
-  talus_branch step = take_likeliest(e);
-  offer(e, step.fork, step.turn + 1);
-  while (step.fork) {
+// Sets the path that leads to the likeliest branch in the frontier.
+static bool plan_run(talus_explorer *e) {
+  talus_branch step = pop_likeliest(e);
+  push_branch(e, step.point, step.index + 1);
+  while (step.point) {
     if (!talus_vector_reserve(heap_of(e), &e->path, 1)) return false;
     e->path.items[e->path.count++] = step;
-    const talus_fork *fork = &e->forks.items[step.fork - 1];
-    step = (talus_branch){0, fork->parent, fork->parent_turn};
+    const talus_branch_point *point = &e->points.items[step.point - 1];
+    step = (talus_branch){0, point->parent, point->parent_branch};
   }
   return true;
 }
 
-bool talus_explorer_end_run(talus_explorer *e, bool goes_on, double *p) {
-  *p = e->reach;
-  e->explored += e->reach;
+static bool check_run(talus_explorer *e, bool rolls_on) {
   if (e->has_reused_seed) return talus_explorer_refuse_reseed(e);
-  if (e->has_foreseen || (goes_on && e->reach > 0 && standing_draws(e) < e->draws.count))
+  if (e->has_foreseen || (rolls_on && e->taken.p > 0 && standing_draws(e) < e->draws.count))
     return fail_foreseen(e);
-  return (!e->has_strayed && !e->path.count) || fail_strayed(e);
+  return (!e->has_diverged && !e->path.count) || fail_diverged(e);
+}
+
+static bool run_once(talus_explorer *e, talus_visitor *visitor, bool *wants_more) {
+  e->taken = (talus_branch){.p = 1};
+  e->draws.count = 0;
+  e->first_draw = e->store->totals.oracle_draws;
+  e->has_reseeded = false;
+  e->runs++;
+  bool rolls_on = false;
+  e->is_running = true;
+  const bool ok = visitor->run(visitor, &rolls_on);
+  e->is_running = false;
+  e->explored += e->taken.p;
+  return ok && check_run(e, rolls_on) && visitor->count(visitor, e->taken.p, wants_more);
+}
+
+bool talus_explore(talus_explorer *e, talus_visitor *visitor, double tolerance) {
+  e->points.count = e->frontier.count = e->path.count = 0;
+  e->explored = e->skipped = 0;
+  for (bool wants_more = true; run_once(e, visitor, &wants_more);) {
+    if (!wants_more || !has_more(e, tolerance)) return true;
+    if (!plan_run(e)) break;
+  }
+  return false;
 }
 
 double talus_explorer_residual(const talus_explorer *e) {
-  double residual = e->lost;
+  double residual = e->skipped;
   for (size_t i = 0; i < e->frontier.count; i++) {
     const talus_branch *branch = &e->frontier.items[i];
-    const talus_fork *fork = &e->forks.items[branch->fork - 1];
-    if (!fork->menu) residual += branch->p * (double)(fork->turn_count - branch->turn);
-    for (uint64_t turn = fork->turn_count; fork->menu && turn > branch->turn; turn--)
-      residual += reach_of(e, fork, turn - 1);
+    const talus_branch_point *point = &e->points.items[branch->point - 1];
+    if (!point->distribution) residual += branch->p * (double)(point->branch_count - branch->index);
+    for (uint64_t end = point->branch_count; point->distribution && end > branch->index; end--)
+      residual += branch_of(e, branch->point, end - 1).p;
   }
   return residual;
+}
+
+// The explorer goes further down unlikely paths than real dice ever would, so a limit may be passed
+// there by a sound rule. But every path of a rule that runs away is unlikely too, and unless it
+// nests too deep, each takes a whole budget's work. So only a few may be skipped.
+bool talus_explorer_skip_overrun(talus_explorer *e, double tolerance) {
+  const talus_limit passed = e->store->budget.passed;
+  const uint64_t most = MOST_OVERRUNS + (passed == TALUS_LIMIT_NESTING ? e->runs / 2 : 0);
+  e->overrun_p += e->taken.p;
+  if (!passed || e->overrun_p >= tolerance || ++e->overruns > most) return false;
+  skip_run(e);
+  return true;
 }

@@ -195,59 +195,70 @@ static int runner_trial(lua_State *L) {
   return 2;
 }
 
-static int free_explorer(lua_State *L) {
-  talus_explorer *explorer = lua_touserdata(L, 1);
-  explorer->store->oracle = NULL;
-  talus_explorer_free(explorer);
+// The place of `explore`'s own argument, once the message handler is below it.
+enum { EXPLORE_VISIT = TALUS_TRIAL_PARAMS + 1 };
+
+typedef struct {
+  talus_visitor visitor;
+  lua_State *L;
+  talus_explorer explorer;
+  talus_guard guard;
+  talus_tally *tally; // It is only for its checks.
+  bool has_reason;    // The reason for a failure is on the stack, and not in the heap's error.
+} exploration;
+
+static int free_exploration(lua_State *L) {
+  exploration *x = lua_touserdata(L, 1);
+  talus_explorer_free(&x->explorer);
   return 0;
 }
 
-// Leaves the metrics on top, or else the reason. The tally is only for its checks.
-static bool explore_one(lua_State *L, talus_explorer *explorer, talus_guard *guard,
-                        talus_tally *tally, double *p) {
-  talus_lua_start_trial(L, TALUS_TRIAL_STORE, 0, guard->trial);
-  if (talus_explorer_start_run(explorer)) {
-    if (!talus_trial_run(L, talus_lua_runtime(L), guard, 0, tally)) return false;
-    if (talus_explorer_end_run(explorer, false, p) && !tally->has_fault) return true;
-    if (tally->has_fault) (void)talus_tally_fault(tally);
-  }
-  const talus_error fault = tally->heap->error;
-  lua_pushstring(L, fault.message);
-  return false;
+static bool run_trial(talus_visitor *visitor, bool *rolls_on) {
+  exploration *x = (exploration *)visitor;
+  *rolls_on = false;
+  x->guard.trial++;
+  lua_pushvalue(x->L, EXPLORE_VISIT);
+  x->has_reason = !talus_trial_run(x->L, talus_lua_runtime(x->L), &x->guard, 0, x->tally);
+  return !x->has_reason;
+}
+
+// The metrics are on top, with `visit` below them.
+static bool count_trial(talus_visitor *visitor, double p, bool *wants_more) {
+  exploration *x = (exploration *)visitor;
+  if (x->tally->has_fault) return talus_tally_fault(x->tally) == TALUS_NO_TRIAL;
+  lua_pushnumber(x->L, p);
+  lua_call(x->L, 2, 1); // The explorer is a to-be-closed value, so this may raise.
+  *wants_more = lua_toboolean(x->L, -1);
+  lua_pop(x->L, 1);
+  talus_lua_start_trial(x->L, TALUS_TRIAL_STORE, 0, x->guard.trial);
+  return true;
 }
 
 // explore(store, trial, params, visit, tolerance, instructions): plays the trial for each way that
 // its dice can fall, likeliest first, while `visit(metrics, p)` says to go on. Gives the residual,
 // or nil and the reason.
 static int runner_explore(lua_State *L) {
-  enum { VISIT = TALUS_TRIAL_PARAMS + 1, MOST_RUNS_TO_REACH_THE_TOLERANCE = 16000000 };
+  enum { MOST_RUNS_TO_REACH_THE_TOLERANCE = 16000000 };
   talus_store *store = &talus_lua_check_store(L)->core;
   const double tolerance = luaL_checknumber(L, 5);
-  talus_guard guard = {.most_instructions = check_count(L, 6)};
+  const talus_guard guard = {.most_instructions = check_count(L, 6)};
   if (store->totals.next_forced < store->totals.forced_end)
     luaL_error(L, "setup has forced dice, so they can't be enumerated");
   prepare_for_trials(L);
+  talus_lua_start_trial(L, TALUS_TRIAL_STORE, 0, 0);
   talus_tally *tally = push_tally(L);
-  talus_explorer *explorer = push_local(L, sizeof *explorer, free_explorer);
-  if (!talus_explorer_init(explorer, store, tolerance / MOST_RUNS_TO_REACH_THE_TOLERANCE))
-    luaL_error(L, "out of memory");
-  store->oracle = &explorer->oracle;
-  for (bool goes_on = true; goes_on && talus_explorer_has_more(explorer, tolerance);) {
-    double p = 0;
-    guard.trial++;
-    lua_pushvalue(L, VISIT);
-    if (!explore_one(L, explorer, &guard, tally, &p)) {
-      lua_pushnil(L);
-      lua_insert(L, -2);
-      return 2;
-    }
-    lua_pushnumber(L, p);
-    lua_call(L, 2, 1);
-    goes_on = lua_toboolean(L, -1);
-    lua_pop(L, 1);
+  exploration *x = push_local(L, sizeof *x, free_exploration);
+  *x = (exploration){.visitor = {run_trial, count_trial}, .L = L, .guard = guard, .tally = tally};
+  if (talus_explorer_init(&x->explorer, store, tolerance / MOST_RUNS_TO_REACH_THE_TOLERANCE) &&
+      talus_explore(&x->explorer, &x->visitor, tolerance)) {
+    talus_lua_push_number(L, talus_explorer_residual(&x->explorer));
+    return 1;
   }
-  talus_lua_push_number(L, talus_explorer_residual(explorer));
-  return 1;
+  const talus_error fault = store->heap->error;
+  if (!x->has_reason) lua_pushstring(L, fault.message);
+  lua_pushnil(L);
+  lua_insert(L, -2);
+  return 2;
 }
 
 // call(instructions, fn, ...): as pcall, with the error as text. False sets no limit.

@@ -36,10 +36,6 @@ static inline talus_table *talus_world_part(talus_world_context *ctx, talus_tabl
   return talus_table_in(talus_world_get(ctx, table, term));
 }
 
-static inline double talus_number_or(talus_value value, double otherwise) {
-  return value.kind == TALUS_NUMBER ? value.number : otherwise;
-}
-
 static inline talus_table *talus_world_entity(talus_world_context *ctx, talus_value id) {
   return talus_table_in(talus_world_at(ctx, ctx->world->entities, id));
 }

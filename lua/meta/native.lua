@@ -84,7 +84,8 @@
 ---@field fingerprint fun(pack: talus.Pack): string
 ---@field setRecorder fun(store: talus.Store, recorder?: function)
 ---@field isRecording fun(store: talus.Store): boolean
----@field rehearse fun(store: talus.Store, script: table, tolerance?: number, maxRuns?: number): ...
+---@field preview fun(store: talus.Store, script: table): ...
+---@field survey fun(store: talus.Store, script: table, repeats: boolean, tolerance: number, maxRuns: number): ...
 ---@field runningStore fun(): talus.Store?
 local native = {}
 

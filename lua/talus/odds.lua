@@ -27,11 +27,11 @@ local odds = {}
 local function itsResults(_, ...) return ... end
 
 ---@param store talus.Store
----@param look? function
----@return function?
+---@param look function
+---@return function
 local function observer(store, look)
   local state = store:getState()
-  return look and function(...) return native.observe(look, state, ...) end
+  return function(...) return native.observe(look, state, ...) end
 end
 
 ---@param ... any
@@ -47,8 +47,8 @@ end
 ---@return any ...
 local function preview(store, action, look)
   check.optional(look, "function", "what a preview looks with")
-  local observe = observer(store, look or itsResults) --[[@as function]]
-  return native.rehearse(store, { action, function(...) return copies(observe(...)) end })
+  local observe = observer(store, look or itsResults)
+  return native.preview(store, { action, function(...) return copies(observe(...)) end })
 end
 
 ---@param values any[]
@@ -74,6 +74,36 @@ local function checkOptions(options)
   check.optional(options.repeatUntil, "function", "repeatUntil")
 end
 
+---@param value any
+local function checkOutcome(value)
+  local kind = type(value)
+  if kind == "boolean" or kind == "string" or kind == "number" and math.abs(value) < math.huge then return end
+  local what = "what the measure returns (or, with no measure, the action)"
+  native.raise(
+    "invalid_value",
+    ("%s must be a boolean, a number or a string, not %s"):format(what, native.describe(value))
+  )
+end
+
+---The core knows outcomes only by number.
+---@param measure talus.Measure
+---@param isOver? fun(state: table, ...): any
+---@return function judge
+---@return (boolean|number|string)[] outcomes By number; it grows as the judge meets them.
+local function numberingJudge(measure, isOver)
+  local outcomes, numbers = {}, {}
+  local function judge(...)
+    if isOver and not isOver(...) then return end
+    local outcome = measure(...)
+    if not numbers[outcome] then
+      checkOutcome(outcome)
+      outcomes[#outcomes + 1], numbers[outcome] = outcome, #outcomes + 1
+    end
+    return numbers[outcome]
+  end
+  return judge, outcomes
+end
+
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param measure? talus.Measure
@@ -83,8 +113,13 @@ local function survey(store, action, measure, options)
   check.optional(measure, "function", "the measure")
   options = options or {}
   checkOptions(options)
-  local script = { action, observer(store, measure or itsResults), observer(store, options.repeatUntil) }
-  local p, residual, runs = native.rehearse(store, script, options.tolerance or 1e-9, options.maxRuns or 1e6)
+  local judge, outcomes = numberingJudge(measure or itsResults, options.repeatUntil)
+  local script, repeats = { action, observer(store, judge) }, options.repeatUntil ~= nil
+  local found, residual, runs = native.survey(store, script, repeats, options.tolerance or 1e-9, options.maxRuns or 1e6)
+  local p = {}
+  for number, outcome in ipairs(outcomes) do
+    p[outcome] = found[number]
+  end
   local values = native.keys(p)
   return { p = p, values = values, mean = meanOf(values, p), residual = residual, runs = runs }
 end

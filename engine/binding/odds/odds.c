@@ -1,0 +1,78 @@
+#include "binding/odds/odds.h"
+
+#include "binding/odds/lookahead.h"
+#include "binding/values/export.h"
+#include "binding/values/mirror.h"
+#include "odds/survey.h"
+
+// preview(script): what the judge returns.
+static int preview(lua_State *L) {
+  talus_lookahead a;
+  talus_lookahead_start(L, &a, "(preview)");
+  return talus_lookahead_finish(&a, talus_lookahead_preview(&a));
+}
+
+static void push_survey_result(lua_State *L, talus_transaction *t) {
+  const talus_survey_result *result = t->step_arg;
+  talus_lua_push_copy(L, t->store->runtime, talus_table_value(result->p));
+  talus_lua_push_number(L, result->residual);
+  talus_lua_push_number(L, (double)result->runs);
+  t->result_count = 3;
+}
+
+// survey(script, repeats, tolerance, maxRuns): the probabilities by outcome, the residual and the
+// runs.
+static int survey(lua_State *L) {
+  const talus_survey_options options = {lua_tonumber(L, 3), (uint64_t)lua_tonumber(L, 4)};
+  talus_lookahead a;
+  talus_lookahead_start(L, &a, "(odds)");
+  talus_store *store = &a.t.store->core;
+  a.game.repeats = lua_toboolean(L, 2);
+  a.tolerance = options.tolerance;
+  // The clock is about to be watched, and a read of a mirror can't be seen.
+  if (a.game.repeats) talus_lua_disable_mirrors(a.t.store->runtime);
+  talus_survey_result result;
+  bool ok = talus_survey(store, &a.game, options, &result);
+  if (ok) {
+    a.t.step_arg = &result;
+    ok = talus_lua_protect(L, &a.t, push_survey_result);
+    a.has_raised = !ok;
+    talus_node_release(store->heap, &result.p->node);
+  }
+  return talus_lookahead_finish(&a, ok);
+}
+
+// Calls a lookahead's function for the store that comes first. The library has checked that it may.
+static int call_for_store(lua_State *L, lua_CFunction function, int count) {
+  talus_lua_check_store(L);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  lua_settop(L, 1 + count);
+  talus_lua_push_store_function(L, 1, function);
+  lua_insert(L, 2);
+  lua_call(L, count, LUA_MULTRET);
+  return lua_gettop(L) - 1;
+}
+
+static int native_preview(lua_State *L) {
+  return call_for_store(L, preview, 1);
+}
+
+static int native_survey(lua_State *L) {
+  return call_for_store(L, survey, 4);
+}
+
+// The store whose thunk is running; or nothing.
+static int native_running_store(lua_State *L) {
+  const talus_activity *activity = &talus_lua_runtime(L)->activity;
+  if (activity->mode != TALUS_IN_THUNK) return 0;
+  talus_lua_push_dispatch(L, activity->store);
+  return lua_getupvalue(L, -1, lua_upvalueindex(0) - TALUS_STORE_UPVALUE) != NULL;
+}
+
+void talus_lua_open_odds(lua_State *L) {
+  static const luaL_Reg functions[] = {{"preview", native_preview},
+                                       {"survey", native_survey},
+                                       {"runningStore", native_running_store},
+                                       {NULL, NULL}};
+  talus_lua_set_functions(L, functions);
+}
