@@ -6,7 +6,8 @@
 #include "core/history.h"
 #include "core/journal.h"
 
-// What a trial may build before the journal, which holds what that replaced, is first thinned.
+// The journal holds all that a trial has replaced. It is first compacted when the trial has built
+// this much.
 enum { LIGHT_JOURNAL = 1 << 18 };
 
 static void mark_tree(talus_value value) {
@@ -28,7 +29,7 @@ void talus_checkpoint_take(talus_store *store) {
 bool talus_checkpoint_start_trial(talus_store *store, uint64_t run_seed, uint64_t trial) {
   talus_history_clear(store);
   talus_store_rollback(store, &store->checkpoint);
-  store->built_since_thinning = store->changes_after_thinning = 0;
+  store->built_since_compaction = store->changes_after_compaction = 0;
   store->trial_seed = talus_seed_derive(run_seed, trial);
   return talus_dice_reseed(store, 0);
 }
@@ -38,7 +39,7 @@ static bool is_in_node(const talus_change *change) {
 }
 
 // Removing an item moves the others, so every change to such a list matters, and so does their
-// order. `is_reached` flags those lists while the journal is thinned.
+// order. `is_reached` flags those lists while the journal is compacted.
 static void flag_shifted_lists(const talus_store *store, bool flag) {
   for (size_t i = 0; i < store->journal.count; i++) {
     const talus_change *change = &store->journal.items[i];
@@ -115,9 +116,9 @@ static void put_added_keys_last(talus_store *store) {
 
 void talus_checkpoint_compact(talus_store *store) {
   // Streams are saved free of charge, so the changes are counted as well.
-  store->built_since_thinning += store->budget.built;
-  size_t kept = store->changes_after_thinning, added = store->journal.count - kept;
-  uint64_t grown = store->built_since_thinning + added * sizeof(talus_change);
+  store->built_since_compaction += store->budget.built;
+  size_t kept = store->changes_after_compaction, added = store->journal.count - kept;
+  uint64_t grown = store->built_since_compaction + added * sizeof(talus_change);
   if (grown < LIGHT_JOURNAL + 2 * kept * sizeof(talus_change)) return;
   size_t size = store->journal.count * 2 + 1;
   size_t *set = talus_heap_try(store->heap, NULL, 0, size * sizeof *set);
@@ -129,6 +130,6 @@ void talus_checkpoint_compact(talus_store *store) {
   drop_keys_that_came_and_went(store);
   put_added_keys_last(store);
   flag_shifted_lists(store, false);
-  store->built_since_thinning = 0;
-  store->changes_after_thinning = store->journal.count;
+  store->built_since_compaction = 0;
+  store->changes_after_compaction = store->journal.count;
 }

@@ -13,8 +13,8 @@ void talus_checkpoint_take(talus_store *store);
 // Goes back, and seeds the dice for that trial of that run. On failure, sets `heap->error`.
 bool talus_checkpoint_start_trial(talus_store *store, uint64_t run_seed, uint64_t trial);
 
-// Now and then thins the journal to what going back needs, so that a long trial's memory follows
-// the size of its world and not the number of its turns.
+// Now and then cuts the journal down to what going back needs, so that a long trial's memory
+// follows the size of its world and not the number of its turns.
 void talus_checkpoint_compact(talus_store *store);
 
 #endif

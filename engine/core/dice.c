@@ -8,7 +8,7 @@ static talus_generator restarted(const talus_store *store, size_t stream) {
   return talus_generator_seeded(seed);
 }
 
-// There is room for it.
+// The caller has made room for it.
 static void add_stream(talus_store *store, uint64_t name_hash) {
   size_t stream = store->streams.count++;
   store->streams.items[stream] = (talus_stream){.name_hash = name_hash};

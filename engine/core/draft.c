@@ -21,7 +21,8 @@ static bool has_aliases(talus_value tree) {
   for (uint32_t i = 0; tree.kind == TALUS_TABLE && i < tree.table->used; i++) {
     talus_entry entry = tree.table->entries[i];
     if (!talus_is_node(entry.value)) continue;
-    if (!talus_is_home(entry.value, tree.table, entry.key) || has_aliases(entry.value)) return true;
+    if (!talus_is_parent_slot(entry.value, tree.table, entry.key) || has_aliases(entry.value))
+      return true;
   }
   return false;
 }
@@ -43,7 +44,7 @@ static bool rewrite_aliases(talus_store *store, const talus_table *destination, 
   for (uint32_t i = 0; i < tree.table->used; i++) {
     talus_entry entry = tree.table->entries[i];
     if (!talus_is_node(entry.value)) continue;
-    bool ok = talus_is_home(entry.value, tree.table, entry.key)
+    bool ok = talus_is_parent_slot(entry.value, tree.table, entry.key)
                   ? rewrite_aliases(store, destination, entry.value)
                   : check_move(store, destination, entry.value) &&
                         rewrite_alias(store, tree.table, entry);
@@ -97,7 +98,7 @@ bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talu
   store->totals.state_weight += talus_entry_weight(key, value) - talus_entry_weight(key, old);
   store->draft.touched_nodes |= talus_is_node(old) || (talus_is_node(value) && !is_new_tree);
   if (is_new_tree) {
-    talus_set_home(value.node, table, key);
+    talus_set_parent_slot(value.node, table, key);
     store->totals.state_weight += talus_tree_weight(value);
   }
   return true;
@@ -143,7 +144,7 @@ bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, ta
   }
   if (talus_is_node(value)) {
     if (!talus_budget_build(&store->budget, talus_tree_weight(value))) return false;
-    talus_set_home(value.node, NULL, TALUS_NO_KEY);
+    talus_set_parent_slot(value.node, NULL, TALUS_NO_KEY);
   }
   return talus_draft_set(store, table, key, value);
 }

@@ -1,13 +1,17 @@
-// A draft: one part of the state, open for writing in place.
+// A draft is one part of the state, open for a reducer to write in place.
 //
-// While it is open its nodes behave as Lua tables do: one can be taken out, written, and put back
-// anywhere, in several places even. Homes stay as they were until it closes, which makes the state
-// a tree again.
+// At rest the state is a tree: each table or grid is in one slot, and knows which (value.h).
+// Hashes, saves and the paths in errors depend on that. But a reducer is ordinary Lua, and may take
+// a table out, change it, and put it back anywhere, or in two places. So while a draft is open its
+// nodes behave as Lua tables do, and the links to their parents are left as they were.
+//
+// When the reducer returns, closing the draft makes the state a tree again. A node that was moved
+// gets its new parent, one that is in several places is copied, and one that was removed is
+// detached. The journal already lists every slot that was written, so closing costs what the
+// reducer did, and nothing at all if it wrote only scalars.
 //
 // Calls that return false have set `heap->error`, with a path that leads from the slot being
 // written, or for talus_draft_close from the state.
-//
-// draft.c writes, and rehome.c closes.
 #ifndef TALUS_CORE_DRAFT_H
 #define TALUS_CORE_DRAFT_H
 
@@ -22,7 +26,7 @@ bool talus_draft_owns(const talus_store *store, const talus_node *node);
 
 // `table` is owned by the draft. `value` is nil, a scalar, a node that the draft owns, or a new
 // tree that has no parent and fits at this depth; that tree may hold nodes of the draft's without
-// being their home. A failure changes nothing.
+// being their parent. A failure changes nothing.
 bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value);
 bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 

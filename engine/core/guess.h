@@ -17,7 +17,7 @@ enum { TALUS_MOST_GUESS_WORK = 4000000 };
 typedef struct {
   const talus_string *name;
   const talus_string *nearest; // NULL until one is close. The earliest of equals wins.
-  size_t edits;                // That a nearer one must beat.
+  size_t edits;                // A name must be fewer edits away than this to be nearer.
   size_t tried;
   size_t work;        // Letters compared. Past TALUS_MOST_GUESS_WORK no more names are.
   talus_hint choices; // All that were tried, while they fit.

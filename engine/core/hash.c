@@ -60,7 +60,7 @@ static void add_term(talus_hash *sum, talus_key key, talus_hash value) {
 
 typedef struct {
   talus_heap *heap;
-  bool fills_cache; // If not, all that is hashed `is_hashed`, and the cache is only read.
+  bool fills_cache; // If not, every node is hashed already, and the cache is only read.
   size_t work;      // Terms that would have to be worked out again.
 } hasher;
 

@@ -47,7 +47,8 @@ static bool has_changed(const talus_store *store, const talus_savepoint *start) 
 void talus_history_add(talus_store *store, const talus_savepoint *start) {
   talus_history *history = &store->history;
   if (!has_changed(store, start)) {
-    // It may still have named a stream, which the steps on either side know nothing of.
+    // The transaction may still have added a stream. That is undone, since the edits before and
+    // after it know nothing of the stream.
     talus_journal_undo(store, start->changes);
     talus_dice_recount_streams(store);
     return;
@@ -70,7 +71,7 @@ bool talus_history_step(talus_store *store, bool is_forward, bool *has_moved) {
   *has_moved = history->next != (is_forward ? history->edits.count : history->first);
   if (!*has_moved) return true;
   talus_edit *edit = &history->edits.items[history->next - !is_forward];
-  // The way back to a checkpoint must know of this too.
+  // With a checkpoint, the journal must record this step too, so that the next trial can undo it.
   size_t journaled = store->has_checkpoint ? edit->count : 0;
   if (!talus_vector_reserve(store->heap, &store->journal, journaled) ||
       !talus_changes_make_room(store->heap, edit->changes, edit->count))

@@ -89,7 +89,7 @@ bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message 
 bool talus_journal_save_stream(talus_store *store, uint32_t stream) {
   store->heap->writes++;
   if (store->streams.items[stream].saved_in_span == store->span) return true;
-  // Free of charge: it is part of the step that a draw costs.
+  // This is not charged, since it is part of the step that a draw costs.
   if (!talus_vector_reserve(store->heap, &store->journal, 1)) return false;
   talus_change *change = &store->journal.items[store->journal.count++];
   change->kind = TALUS_CHANGE_STREAM;
@@ -132,15 +132,16 @@ static bool exchange(talus_store *store, talus_change *change) {
   return false;
 }
 
-// The state is a tree again, so a slot that holds a node is its home.
-static void restore_homes(const talus_change *change) {
+// The state is a tree again, so a slot that holds a node is its parent slot.
+static void restore_parents(const talus_change *change) {
   talus_table *table = change->container.table;
   talus_value present = talus_table_get(table, change->key), gone = change->value;
-  if (talus_is_home(gone, table, change->key)) talus_set_home(gone.node, NULL, TALUS_NO_KEY);
-  if (talus_is_node(present)) talus_set_home(present.node, table, change->key);
+  if (talus_is_parent_slot(gone, table, change->key))
+    talus_set_parent_slot(gone.node, NULL, TALUS_NO_KEY);
+  if (talus_is_node(present)) talus_set_parent_slot(present.node, table, change->key);
 }
 
-// Since it was undone, another may have had its place.
+// While the change was undone, another stream may have taken this one's number.
 static void name_stream_again(talus_store *store, const talus_change *change) {
   const talus_string *name = talus_key_string(change->key);
   size_t stream = (size_t)talus_table_get(store->stream_numbers, change->key).number;
@@ -157,10 +158,10 @@ void talus_changes_exchange(talus_store *store, talus_change *changes, size_t co
         change->container.table == store->stream_numbers)
       name_stream_again(store, change);
   }
-  // The oldest changes have the last word: a thinned journal (checkpoint.h) has forgotten that a
-  // node was put in a table that is now being discarded.
+  // The oldest changes go last, so that they decide. A compacted journal (checkpoint.h) has
+  // forgotten that a node was put in a table that is now being discarded.
   for (size_t i = count; moved_nodes && i > 0; i--) {
-    if (changes[i - 1].kind == TALUS_CHANGE_FIELD) restore_homes(&changes[i - 1]);
+    if (changes[i - 1].kind == TALUS_CHANGE_FIELD) restore_parents(&changes[i - 1]);
   }
   store->heap->writes++;
 }
@@ -174,7 +175,7 @@ void talus_journal_undo(talus_store *store, size_t count) {
 }
 
 void talus_journal_forget(talus_store *store, size_t count) {
-  // A table keeps its room while there is any way back that can't fail.
+  // A table keeps its capacity while anything may still be undone without a chance to allocate.
   const bool may_shrink = !count && !store->has_checkpoint && !store->oracle;
   for (size_t i = count; i < store->journal.count; i++) {
     const talus_change *change = &store->journal.items[i];

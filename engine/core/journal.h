@@ -1,7 +1,17 @@
-// The undo journal: what each write replaced.
+// The undo journal records what each write replaced.
 //
-// Every change to a table, a grid, the log or a stream is made here, so rollback and the reset
-// between trials are one mechanism, and cost what was changed.
+// Rules write the state in place, so that a write costs the same in a world of any size. To make
+// that safe, every change to a table, a grid, the log or a stream of dice goes through this module,
+// which appends a talus_change that holds the old contents.
+//
+// A change is undone by exchanging its contents with those of the place that it names. That needs
+// no memory, so a rollback can't fail. And since the change then holds the newer contents,
+// exchanging again redoes it.
+//
+// A savepoint is only the journal's length, with a copy of a few totals. A commit forgets the
+// changes, or hands them to the history (history.h), or keeps them for the reset between trials
+// (checkpoint.h). Previews and odds always roll back. So all of these are one mechanism, and each
+// costs what was changed.
 #ifndef TALUS_CORE_JOURNAL_H
 #define TALUS_CORE_JOURNAL_H
 
@@ -31,8 +41,8 @@ struct talus_change {
   };
 };
 
-// Each charges the budget, and on failure sets `heap->error` and changes nothing. Weights and homes
-// are the caller's business.
+// Each of these charges the budget, and on failure sets `heap->error` and changes nothing. The
+// caller keeps the state's weight and the nodes' parents up to date.
 
 // `value` is borrowed.
 bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
@@ -50,18 +60,19 @@ bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message 
 // To be called before the stream's generator is changed.
 bool talus_journal_save_stream(talus_store *store, uint32_t stream);
 
-// Takes back all but the first `count` changes, homes included. Can't fail.
+// Takes back all but the first `count` changes, and restores the nodes' parents. Can't fail.
 void talus_journal_undo(talus_store *store, size_t count);
 
 // Makes all but the first `count` changes permanent.
 void talus_journal_forget(talus_store *store, size_t count);
 
-// Undoes some changes, or redoes those that this has undone, homes included. Can't fail.
+// Undoes some changes, or redoes those that this has undone, and restores the nodes' parents. Can't
+// fail.
 void talus_changes_exchange(talus_store *store, talus_change *changes, size_t count,
                             bool is_forward);
 
-// Gives their tables the room that they had, which a commit may have taken away. False with
-// `heap->error` set.
+// Gives the changes' tables the capacity that they had, which a commit may have taken away. False
+// with `heap->error` set.
 bool talus_changes_make_room(talus_heap *heap, const talus_change *changes, size_t count);
 talus_change talus_change_retain(const talus_change *change);
 void talus_change_release(talus_heap *heap, const talus_change *change);

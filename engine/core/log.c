@@ -126,7 +126,8 @@ static bool are_equal(const talus_message *a, const talus_message *b) {
   return are;
 }
 
-// The messages before a message never change, so what is found is kept in each one of the run.
+// The messages before a message never change, so each one caches the length of the run that it
+// ends.
 uint64_t talus_log_run(const talus_store *store, uint64_t seq) {
   const uint64_t dropped = store->totals.message_count - talus_log_kept(store);
   uint64_t at = seq;

@@ -14,7 +14,7 @@ bool talus_notes_add(talus_store *store, const char *kind, const talus_value *va
   bool ok = talus_table_append(heap, note, talus_number((double)store->totals.message_count));
   talus_string *name = ok ? talus_string_intern(heap, kind, strlen(kind)) : NULL;
   ok = name && talus_table_append(heap, note, talus_string_value(name));
-  // Not the transaction's budget: to be watched must change nothing.
+  // The notes have a budget of their own, since being watched must not change what a rule may do.
   talus_budget budget = talus_budget_unlimited(heap);
   for (size_t i = 0; ok && i < count; i++) {
     talus_value copy;

@@ -21,7 +21,7 @@ struct talus_job {
   size_t cause;        // The job that queued it, or 0.
   talus_value name;    // The action's type or the event's name; nil for a bare function.
   talus_value payload; // The action, or the event's data.
-  const void *rule;    // A trigger's, for the world.
+  const void *rule;    // For a trigger, the rule that the world is to run.
 };
 
 struct talus_event {
@@ -47,7 +47,7 @@ static inline talus_job talus_queue_job(const talus_store *store, size_t number)
   return store->jobs.items[number - 1];
 }
 
-// Forgives all but the first `count` jobs.
+// Marks all but the first `count` jobs as recoverable.
 void talus_queue_mark_recoverable(talus_store *store, size_t count);
 
 void talus_queue_truncate(talus_store *store, size_t jobs, size_t events);

@@ -102,7 +102,7 @@ static talus_value part(const talus_store *store, talus_value table, const char 
   return talus_table_get_named(store->heap, talus_table_in(table), name);
 }
 
-// It leaves room to count on.
+// A count must leave room below the largest whole number, to go on counting.
 static bool is_count(talus_value value) {
   return value.kind == TALUS_NUMBER && talus_is_whole(value.number) && value.number >= 0 &&
          value.number <= (double)TALUS_MAX_WHOLE / 2;

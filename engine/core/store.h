@@ -2,7 +2,7 @@
 //
 // It knows nothing of actions or reducers; the binding drives it. Its parts are worked on through
 // journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h, edit.h, history.h, snapshot.h,
-// checkpoint.h and noting.h.
+// checkpoint.h and notes.h.
 #ifndef TALUS_CORE_STORE_H
 #define TALUS_CORE_STORE_H
 
@@ -18,7 +18,7 @@ typedef struct talus_event talus_event;
 typedef struct {
   talus_generator generator;
   uint64_t name_hash;
-  uint64_t saved_in_span; // The journal needs its generator only once in each span.
+  uint64_t saved_in_span; // The journal saves a generator only once in each span.
 } talus_stream;
 
 typedef struct {
@@ -50,11 +50,11 @@ typedef struct {
 typedef struct {
   talus_node *root; // NULL when no draft is open.
   size_t first_change;
-  bool touched_nodes;   // Closing has homes to settle.
-  bool changed_parents; // Some node was put in a table other than its home.
+  bool touched_nodes;   // A node was written, so closing has work to do.
+  bool changed_parents; // A node was put in a table other than its parent.
 } talus_draft;
 
-// From `first` up to `next` they can be undone, and from there on redone.
+// The edits from `first` up to `next` can be undone, and the later ones redone.
 typedef struct {
   TALUS_VECTOR(talus_edit) edits;
   size_t first, next, limit;
@@ -91,12 +91,12 @@ typedef struct talus_store {
   talus_table *transient;
 
   talus_history history;
-  talus_table *notes; // See noting.h. NULL unless a tool is watching.
+  talus_table *notes; // See notes.h. NULL unless a tool is watching.
 
   bool has_checkpoint, is_in_trial;
   talus_savepoint checkpoint;
-  uint64_t built_since_thinning;
-  size_t changes_after_thinning;
+  uint64_t built_since_compaction;
+  size_t changes_after_compaction;
   uint64_t trial_seed;
 } talus_store;
 

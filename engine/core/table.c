@@ -138,8 +138,8 @@ void talus_table_destroy(talus_heap *heap, talus_table *table) {
   for (uint32_t i = 0; i < table->used; i++) {
     talus_entry entry = table->entries[i];
     // A view may keep the child alive.
-    if (talus_is_home(entry.value, table, entry.key)) {
-      talus_set_home(entry.value.node, NULL, TALUS_NO_KEY);
+    if (talus_is_parent_slot(entry.value, table, entry.key)) {
+      talus_set_parent_slot(entry.value.node, NULL, TALUS_NO_KEY);
     }
     talus_release(heap, entry.value);
     talus_key_release(heap, entry.key);
@@ -202,7 +202,7 @@ bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus
 bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_value value) {
   talus_value other = value;
   bool ok = talus_table_swap(heap, table, key, &other);
-  if (ok && talus_is_node(value)) talus_set_home(value.node, table, key);
+  if (ok && talus_is_node(value)) talus_set_parent_slot(value.node, table, key);
   talus_release(heap, other);
   return ok;
 }

@@ -68,15 +68,15 @@ static inline talus_value talus_table_get_named(const talus_heap *heap, const ta
   return string ? talus_table_get(table, talus_string_key(string)) : talus_nil();
 }
 
-// Exchanges `*value` with what is at `key`, ownership and all. Nil clears. Homes are left alone.
+// Exchanges `*value` with what is at `key`, ownership and all. Nil clears. Parents are left alone.
 // Returns false, with `heap->error` set and nothing changed, if the table could not grow.
 bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus_value *value);
 
 // For building a table that is in no store yet. Takes over `value`, also on failure, and becomes
-// its home.
+// its parent.
 bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_value value);
 
-// For a table that is only ever read. It shares `value`, which is borrowed and keeps its home.
+// For a table that is only ever read. It shares `value`, which is borrowed and keeps its parent.
 bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talus_value value);
 
 // For a list of scalars. If `*item` is nil, takes the item at that position, from 0, out into it.
@@ -132,17 +132,18 @@ void talus_table_sort(talus_heap *heap, talus_table *table);
 // at the end. The entry is valid until the next write.
 const talus_entry *talus_table_next(talus_heap *heap, talus_table *table, talus_key key);
 
-static inline bool talus_is_home(talus_value value, const talus_table *table, talus_key key) {
+static inline bool talus_is_parent_slot(talus_value value, const talus_table *table,
+                                        talus_key key) {
   return talus_is_node(value) && value.node->parent == table && value.node->key == key;
 }
 
-static inline void talus_set_home(talus_node *node, talus_table *table, talus_key key) {
+static inline void talus_set_parent_slot(talus_node *node, talus_table *table, talus_key key) {
   node->parent = table;
   node->key = key;
 }
 
-// Whether its home still holds it.
-static inline bool talus_is_at_home(talus_node *node) {
+// Whether its parent slot still holds it.
+static inline bool talus_is_attached(talus_node *node) {
   return node->parent &&
          talus_same(talus_table_get(node->parent, node->key), talus_node_value(node));
 }

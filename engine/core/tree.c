@@ -17,7 +17,7 @@ uint64_t talus_tree_weight(talus_value value) {
   for (uint32_t i = 0; i < value.table->used; i++) {
     talus_entry entry = value.table->entries[i];
     weight += talus_entry_weight(entry.key, entry.value);
-    if (talus_is_home(entry.value, value.table, entry.key))
+    if (talus_is_parent_slot(entry.value, value.table, entry.key))
       weight += talus_tree_weight(entry.value);
   }
   return weight;
@@ -51,7 +51,7 @@ talus_node *talus_tree_root(talus_node *node) {
   return node;
 }
 
-void talus_error_prepend_home(talus_error *error, const talus_node *node) {
+void talus_error_prepend_path_to(talus_error *error, const talus_node *node) {
   for (; node->parent; node = &node->parent->node) talus_error_prepend_key(error, node->key);
 }
 

@@ -20,19 +20,19 @@ static inline uint64_t talus_entry_weight(talus_key key, talus_value value) {
   return TALUS_ENTRY_WEIGHT + talus_text_weight(talus_key_value(key)) + talus_text_weight(value);
 }
 
-// The value, and all that has its home within it.
+// Of the value and all its descendants.
 uint64_t talus_tree_weight(talus_value value);
 
 // Deep equality. Neither is in an open draft.
 bool talus_tree_equal(talus_value a, talus_value b);
 
-// The number of homes above it: 0 for the state, 1 for a slice.
+// The number of its ancestors: 0 for the state, 1 for a slice.
 int talus_tree_depth(const talus_node *node);
 
 talus_node *talus_tree_root(talus_node *node);
 
 // Puts the keys that lead from the node's root to the node in front of the error's path.
-void talus_error_prepend_home(talus_error *error, const talus_node *node);
+void talus_error_prepend_path_to(talus_error *error, const talus_node *node);
 
 // The rest return false with `heap->error` set, its path leading from `value` to the fault.
 // `levels` is how many nodes deep the value may be.

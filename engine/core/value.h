@@ -32,9 +32,9 @@ enum { TALUS_HANDLE_BITS = 24 };
 
 // What tables and grids begin with.
 //
-// `parent` and `key` are the node's home: the one slot that holds it. They own nothing. A node
-// that has been removed has no parent. Only while a draft is open (draft.h) can a node be in
-// several slots, or be gone from its home.
+// `parent` and `key` name the node's parent slot: the one slot that holds it. They own nothing. A
+// node that has been removed has no parent. Only while a draft is open (draft.h) can a node be in
+// several slots, or be gone from its parent slot.
 typedef struct {
   uint32_t references;
   unsigned kind : 3;
@@ -98,7 +98,8 @@ static inline talus_value talus_null(void) {
   return (talus_value){.kind = TALUS_NULL};
 }
 
-// For a value that has just been made. Copied whole, it would wait for the stores of its halves.
+// Copies a value field by field. If the fields have just been written, reading both at once would
+// stall the processor.
 static inline void talus_assign(talus_value *to, const talus_value *from) {
   to->kind = from->kind;
   to->number = from->number;

@@ -1,4 +1,4 @@
-// Spreads: a probability for each of a run of whole numbers, and the arithmetic of them.
+// Distributions: a probability for each of a run of whole numbers, and the arithmetic of them.
 //
 // Nothing here returns a failure. Running out of memory or steps halts the calculation, and from
 // then on every result is empty.
@@ -40,14 +40,14 @@ double talus_distribution_mass(const talus_distribution *s);
 void talus_distribution_add_point(talus_calculation *r, talus_distribution *to, int64_t value,
                                   double p);
 
-// Adds `weight` times a spread, or times that of the sum of two.
+// Adds `weight` times a distribution, or times that of the sum of two.
 void talus_distribution_add(talus_calculation *r, talus_distribution *to,
                             const talus_distribution *a, double weight);
 void talus_distribution_add_sum(talus_calculation *r, talus_distribution *to,
                                 const talus_distribution *a, const talus_distribution *b,
                                 double weight);
 
-// The rest give a spread that the caller owns.
+// The rest give a distribution that the caller owns.
 
 talus_distribution talus_distribution_even(talus_calculation *r, int64_t low, int64_t high);
 

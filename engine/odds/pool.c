@@ -1,8 +1,12 @@
-// A pool is a few batches. An explosion makes it a mixture of pools, by how many dice it adds. Only
-// where a selection is followed by a change and then by another must the dice's values be listed.
+// The odds of a term that keeps or drops dice.
+//
+// Its dice are a pool: a few batches, each of dice that are independent and alike. An explosion
+// turns a pool into a mixture of pools, one for each number of dice that it may add. The dice's
+// actual values are listed only if a selection is followed by a change and then by another
+// selection.
 #include "odds/term.h"
 
-// One way that a suffix is turning out. Its batches borrow their values.
+// One of the cases that a suffix splits a pool into. Its batches borrow their values.
 typedef struct {
   talus_term_odds *t;
   const talus_op *op;
@@ -43,7 +47,7 @@ static void change_each(outcome *o, const talus_batch *pool, size_t count, doubl
   for (size_t i = 0; i < count; i++) talus_distribution_free(o->t->r, &o->batches[i].values);
 }
 
-// What it is, given that it does or doesn't match; and the chance of that.
+// The distribution of a die, given that it does or doesn't match; and the chance of that.
 static talus_distribution given(const outcome *o, const talus_distribution *values, bool matches,
                                 double *chance) {
   talus_distribution part = talus_distribution_part(o->t->r, values, o->op, matches);
@@ -52,7 +56,8 @@ static talus_distribution given(const outcome *o, const talus_distribution *valu
   return part;
 }
 
-// So many chains of fresh dice: each has any number that match, and then one that doesn't.
+// Adds so many chains of fresh dice. A chain has any number of dice that match, and then one that
+// doesn't.
 static void add_chains(outcome o, int64_t chains, double weight) {
   talus_calculation *r = o.t->r;
   double again, stop;
@@ -143,8 +148,8 @@ static void list_values(outcome o, listing l, double weight) {
     return;
   }
   if (!talus_term_descend(o.t)) return;
-  // Those that place no die are followed by this loop, so the recursion is only as deep as the
-  // pool.
+  // This loop follows the cases that give no die this value, so the recursion is only as deep as
+  // the pool.
   for (; weight > 0 && talus_calculation_spend(o.t->r, (double)l.pool[l.batch].values.count);
        step_on(&l)) {
     const int64_t left = l.left[l.batch];

@@ -1,6 +1,6 @@
 // The values are swept in order, from whichever end is nearer the ranks. For each, some number of
 // the dice that are left show it, which is a binomial. A state is how many of each batch have been
-// placed, and has the spread of what those among the ranks have scored.
+// placed, and has the distribution of what those among the ranks have scored.
 #include "odds/term.h"
 
 typedef struct {

@@ -8,7 +8,7 @@ bool talus_term_descend(talus_term_odds *t) {
   return !t->r->is_halted;
 }
 
-// The two parts of a spread: what a suffix matches, and what it doesn't.
+// The two parts of a distribution: what a suffix matches, and what it doesn't.
 typedef struct {
   talus_distribution hit, miss;
 } parts;
@@ -22,7 +22,8 @@ static void free_parts(talus_calculation *r, parts *p) {
   talus_distribution_free(r, &p->miss);
 }
 
-// What is missed stays as it is, and what is hit has a chain added to it. It frees both parts.
+// A value that does not match stays as it is, and one that does has a chain of rolls added to it.
+// It frees both parts.
 static talus_distribution extend(talus_calculation *r, parts die, parts fresh) {
   talus_distribution chain = talus_distribution_chain(r, &fresh.hit, &fresh.miss);
   talus_distribution_add_sum(r, &die.miss, &die.hit, &chain, 1);

@@ -34,7 +34,7 @@ static inline bool talus_op_selects(const talus_op *op) {
 // afterwards.
 bool talus_term_descend(talus_term_odds *t);
 
-// These give a spread that the caller owns.
+// These give a distribution that the caller owns.
 
 // `dice` is the term's first operation.
 talus_distribution talus_term_total(talus_calculation *r, const talus_op *dice);
@@ -47,7 +47,7 @@ talus_distribution talus_term_change(talus_term_odds *t, const talus_op *op,
 talus_distribution talus_term_score(talus_term_odds *t, const talus_op *op,
                                     const talus_distribution *values);
 
-// These add `weight` times the spread of the total of some dice.
+// These add `weight` times the distribution of the total of some dice.
 
 // There is a selection from `op` on.
 void talus_pool_add(talus_term_odds *t, const talus_op *op, const talus_batch *pool, size_t count,

@@ -12,7 +12,7 @@ static bool reserve(talus_calculation *r, talus_totals_odds *odds, size_t count)
   return !r->is_halted;
 }
 
-// It frees the spread.
+// It frees the distribution.
 static talus_totals_odds list_of(talus_calculation *r, talus_distribution s) {
   talus_totals_odds odds = {0};
   for (size_t i = 0, count = reserve(r, &odds, s.count) ? s.count : 0; i < count; i++) {

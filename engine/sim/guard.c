@@ -25,7 +25,7 @@ static guard_state *state_of(lua_State *L) {
 }
 
 void talus_guard_stop(lua_State *L, const char *reason) {
-  // To stop the wording of an error would hide where that was.
+  // A message handler is left to finish, since stopping it would hide where the error was.
   lua_Debug call;
   if (lua_getstack(L, 0, &call) && lua_getinfo(L, "S", &call) &&
       !strcmp(call.source, "@talus/sim/failure.lua"))

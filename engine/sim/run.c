@@ -116,7 +116,7 @@ static void work(void *context, size_t member) {
   talus_worker *worker = &run->workers[member];
   worker->is_ready = (worker->is_ready || call(worker, prepare)) && call(worker, play_trials);
   if (worker->is_ready) return;
-  // If it is no longer wanted, it may only have been given up.
+  // A trial that is no longer wanted may only have been cancelled, which is no failure.
   worker->has_failed = worker->guard.trial <= last_wanted(run) && last_wanted(run) > 0;
   stop_after(run, worker->guard.trial);
 }

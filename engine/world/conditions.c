@@ -170,8 +170,8 @@ static bool expire(talus_world_context *ctx, talus_value id, talus_table *entity
           fire(ctx, args.entry->node, TALUS_TERM_ON_EXPIRE, id, magnitude));
 }
 
-// Each of those that it had when the tick began, and still has, with whoever applied it as the
-// source.
+// Runs a hook of each condition that the entity had when the tick began, and still has. Whoever
+// applied the condition is the source.
 static bool run_phase(talus_world_context *ctx, talus_value id, size_t first, size_t end,
                       phase *run) {
   for (size_t i = first; i < end; i++) {

@@ -128,7 +128,7 @@ double talus_world_clamp_attribute(const talus_world_context *ctx, const talus_j
 
 // reports.c
 
-// What is being done: an intent, whose ids are all known, or the like.
+// The arguments of an effect that is being applied. Its ids are all known.
 typedef struct {
   talus_value *fields;
   talus_table *entity;           // Its target; or NULL.
@@ -136,7 +136,7 @@ typedef struct {
   bool is_quiet;                 // Nothing changed, so it has no line in the log.
 } talus_effect_args;
 
-// The args has a field for each of the report's own.
+// `args` has a value for each of the report's own fields.
 bool talus_world_report(talus_world_context *ctx, const talus_report *report,
                         const talus_effect_args *args);
 

@@ -149,7 +149,8 @@ static bool add_resources(talus_world_context *ctx, talus_value id, talus_table 
     talus_bounds bounds;
     bool is_known = talus_world_bounds(ctx, id, &contents->entries.items[i], &bounds);
     if (!is_known && ctx->ev.heap->error.code != TALUS_PROGRAM_ERROR) return false;
-    // One that would be left empty waits for its next change, which runs what follows from that.
+    // A resource that would be lowered to its minimum is left until its next change, which runs its
+    // `onDepleted`.
     bool is_over = is_known && level.number > bounds.max && bounds.max > bounds.min;
     if ((!level.kind || is_over) &&
         !talus_world_put(ctx, levels, name, talus_number(is_known ? bounds.max : 0)))

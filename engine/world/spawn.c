@@ -50,7 +50,7 @@ static double score_of(talus_world_context *ctx, const spawn_source *r,
   score =
       talus_number_or(given, listed(ctx, r->monster, TALUS_TERM_ATTRIBUTES, attribute->id, score)) +
       listed(ctx, r->ancestry, TALUS_TERM_ATTRIBUTE_BONUSES, attribute->id, 0);
-  // Each of those searches a list as long as that of the attributes.
+  // Each attribute is looked up in a list that is as long as that of the attributes.
   ctx->ev.budget->steps +=
       ctx->world->book->sections[TALUS_ATTRIBUTES]->entries.count / TALUS_BYTES_PER_STEP;
   return talus_world_clamp_attribute(ctx, attribute->node, score);

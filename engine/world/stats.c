@@ -51,8 +51,8 @@ TALUS_NOINLINE static bool learn_modifier(talus_world_context *ctx, const talus_
   return true;
 }
 
-// A modifier is read often, and usually follows from the score alone. One that is remembered still
-// costs its steps, so that nothing can tell.
+// A modifier is read often, and usually follows from the score alone, so it is cached. A cached one
+// still costs its steps, so that the cache can't change where a limit is passed.
 static bool modifier(talus_world_context *ctx, talus_table *entity,
                      const talus_pack_entry *attribute, double *number) {
   talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);

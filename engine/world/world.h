@@ -72,13 +72,13 @@ typedef struct {
   bool (*announce)(talus_world_context *ctx, talus_value name, talus_value data);
 } talus_host;
 
-// One piece of work in the world, or with none.
+// The context of one piece of work, such as running a program. The world may be absent.
 struct talus_world_context {
-  talus_evaluation ev; // Its environment are those of a talus_host.
+  talus_evaluation ev; // Its environment is that of the host.
   const talus_world *world;
   talus_string *const *terms; // Those of its rulebook.
   talus_store *store;         // NULL if it only looks.
-  bool reads_despawned;       // It runs a queued rule.
+  bool reads_despawned;       // It runs a queued rule, whose entities may be gone.
   talus_value source;         // The id of whoever is causing what happens; or nil.
 };
 

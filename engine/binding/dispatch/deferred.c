@@ -105,7 +105,7 @@ static void count_call(lua_State *L, talus_lua_store *self) {
 }
 
 // Calls the function under the arguments. If that fails, it is rolled back alone and reported to
-// onRuleError. So it will be with what it queues.
+// onRuleError. The jobs that it queues are treated in the same way.
 static bool call_recovering(lua_State *L, talus_lua_store *self, int arguments) {
   int handler = lua_gettop(L) - arguments;
   lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
@@ -205,7 +205,8 @@ void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
   const int top = lua_gettop(L);
   for (uint32_t i = 1; i <= t->due->count; i++) {
     const talus_value action = talus_table_get(t->due, talus_whole_key(i));
-    // The pack allowed it when it was scheduled, and an error now would stop the clock.
+    // An action that the pack no longer allows is skipped, since an error here would fail every
+    // later tick.
     const bool is_stale = action.kind == TALUS_TABLE && !talus_lua_is_allowed(L, t, action.table);
     lua_settop(L, top);
     if (is_stale) continue;

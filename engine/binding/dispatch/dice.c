@@ -30,7 +30,7 @@ typedef struct {
 static const talus_class source_class = {.name = "a source", .size = sizeof(source)};
 static const talus_class cup_class = {.name = "a cup", .size = sizeof(cup), .has_user_value = true};
 
-// Nothing that can run Lua code may come between this and the draws. `spare` pays for a free one.
+// No Lua code may run between this and the draws. A free generator's draws are charged to `spare`.
 static talus_source open_source(lua_State *L, source *from, talus_budget *spare) {
   talus_runtime *runtime = from->runtime;
   if (!from->class) talus_lua_fail(L, TALUS_NOT_ALLOWED, "these dice have been collected");

@@ -88,7 +88,7 @@ int talus_lua_run_step(lua_State *L) {
 }
 
 bool talus_lua_protect(lua_State *L, talus_transaction *t, talus_step *step) {
-  // If this fails, a thunk has returned more results than Lua can hold, so they go.
+  // If there is no room, a thunk has returned more results than Lua can hold, so they are dropped.
   if (!lua_checkstack(L, 3)) lua_settop(L, t->handler);
   t->step = step;
   talus_lua_push_slot(L, TALUS_SLOT_RUN_STEP);
@@ -138,7 +138,8 @@ static bool run_nested(lua_State *L, talus_transaction *t) {
   return false;
 }
 
-// The frame is not on the step's own stack: Lua code can still run after an error has left that.
+// The frame is kept in the transaction, since the message handler reads it after an error has left
+// the step.
 static bool drain(lua_State *L, talus_transaction *t) {
   talus_activity *activity = &t->store->runtime->activity, outer = *activity;
   t->deferred = talus_lua_deferred_frame(t);

@@ -95,7 +95,7 @@ static int native_peek_message(lua_State *L) {
   return 3;
 }
 
-// Pushes the text, or lets go to `mark` and raises.
+// Pushes the text; or releases the held values down to `mark`, and raises.
 static void push_rendered(lua_State *L, talus_runtime *runtime, talus_budget *budget, int template,
                           talus_value data, size_t mark) {
   size_t length;

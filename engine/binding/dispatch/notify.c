@@ -21,7 +21,8 @@ static void push_events(lua_State *L, talus_lua_store *self) {
   }
 }
 
-// Those that are called are those of the commit, whoever subscribes or leaves meanwhile.
+// The list is copied first, so that subscribing or leaving during a notification does not affect
+// it.
 static void push_subscribers(lua_State *L, int listeners) {
   lua_newtable(L);
   const int callbacks = lua_gettop(L);

@@ -29,7 +29,8 @@ static bool fire(talus_world_context *ctx, const talus_hook *hook) {
   const talus_savepoint savepoint = talus_store_savepoint(&store->core);
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
   if (!run_in_frame(lc, hook)) {
-    talus_scratch_end(&ctx->ev, mark); // After the rollback, its weight would be given back twice.
+    // This comes first: after the rollback, the scratch's weight would be given back twice.
+    talus_scratch_end(&ctx->ev, mark);
     return talus_lua_recover(lc->L, store, &savepoint, traced) || talus_lua_host_failed(lc);
   }
   talus_queue_mark_recoverable(&store->core, savepoint.jobs);

@@ -38,7 +38,7 @@ static bool import_values(lua_State *L, talus_lua_store *store, const talus_word
   return true;
 }
 
-// All or nothing by itself, so it needs no savepoint.
+// A failure changes nothing, so this needs no savepoint.
 static bool write_directly(lua_State *L, const writer *self, talus_lua_store *store) {
   talus_budget *budget = &store->core.budget;
   if (!talus_budget_dispatch(budget, self->runtime->activity.nesting + 1) ||
@@ -71,7 +71,7 @@ static int write_message(lua_State *L) {
     lua_call(L, lua_gettop(L) - 1, 0);
     return 0;
   }
-  // Nothing is there to see an action, so none is made.
+  // No middleware or reaction could see an action, so none is made.
   if (!write_directly(L, self, store)) talus_lua_raise(L);
   return 0;
 }

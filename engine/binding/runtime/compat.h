@@ -84,7 +84,7 @@ static inline int lua_geti(lua_State *L, int index, lua_Integer n) {
 
 #define lua_rawlen lua_objlen
 
-// It has no such check. Built for it, a module needs symbols that no other Lua has.
+// LuaJIT has no such check, but a module built for it needs symbols that no other Lua has.
 #define luaL_checkversion(L) ((void)(L))
 
 // Only a table will do, and until one is set it is shared with other userdata.

@@ -94,8 +94,8 @@ static void commit(lua_State *L, talus_lua_store *self, const talus_world *world
   talus_lua_end_context(&lc, restore(&lc, &self->core, save, has_other_pack, is_own), talus_nil());
 }
 
-// restore(store, save, hasOtherPack, isOwn): the save has been inspected, and is spent. One that
-// the store has just made itself is not held to its limit.
+// restore(store, save, hasOtherPack, isOwn): the save has been inspected, and can't be used again.
+// A save that the store has just made itself is not held to the memory limit.
 static int native_restore(lua_State *L) {
   talus_lua_store *self = talus_lua_check_at_rest(L, "restore", false);
   commit(L, self, self->world, talus_lua_check_decoded(L, 2), lua_toboolean(L, 3),

@@ -1,10 +1,5 @@
-// Moving a store through time:
-//
-//   travel.c     undo, redo and forks
-//   saves.c      writing and decoding a save
-//   recording.c  the hooks of a recording
-//   restore.c    restoring a save, and changing the pack
-//   rehearsal.c  previews and odds, which are run and then rolled back
+// Moving a store through time. undo.c has undo, redo and forks; saves.c writes and decodes a save;
+// recording.c has the hooks of a recording; and restore.c restores a save and changes the pack.
 #ifndef TALUS_BINDING_TIME_TIME_H
 #define TALUS_BINDING_TIME_TIME_H
 

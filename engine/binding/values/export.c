@@ -105,7 +105,8 @@ static void push_copy(lua_State *L, talus_runtime *runtime, talus_value value, i
 }
 
 void talus_lua_push_copy(lua_State *L, talus_runtime *runtime, talus_value value) {
-  // Only in a draft can a small value unfold into a vast one, and a selector pays for nothing.
+  // In an open draft, shared tables can make a small value vast when it is copied. So there the
+  // copy has a budget, even for a selector.
   const talus_store *store = runtime->activity.store;
   if (runtime->activity.reads && store && store->draft.touched_nodes && store->draft.root) {
     talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());

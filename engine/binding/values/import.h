@@ -24,7 +24,7 @@ bool talus_lua_import(lua_State *L, talus_runtime *runtime, int index, const tal
                       talus_value *value);
 bool talus_lua_import_key(lua_State *L, talus_runtime *runtime, int index, talus_key *key);
 
-// Imports and holds (runtime.h), or raises with a path that starts with `name`.
+// Imports and holds (runtime/held.h), or raises with a path that starts with `name`.
 talus_value talus_lua_import_held(lua_State *L, talus_runtime *runtime, int index,
                                   talus_budget *budget, int levels, const char *name);
 

@@ -17,7 +17,7 @@ static const char *name_at(lua_State *L, int index) {
   return lua_type(L, index) == LUA_TSTRING ? lua_tostring(L, index) : "list";
 }
 
-// Whole if every key is from 1 to their count.
+// A list has no gaps if every key is from 1 to the number of keys.
 static bool measure_plain(lua_State *L, lua_Integer *length) {
   int64_t highest = 0;
   *length = 0;

@@ -8,12 +8,13 @@
 // A larger table would need a view of each of its children.
 enum { MOST_FIELDS = 1024, FIELDS_FOR_AN_OFFER = 4, MOST_DOUBLINGS = 10 };
 
-// On the stack of the mirror_thread: a thread of our own, so that the core can call at any moment.
-// What is done there allocates nothing, and so can't raise or run a finalizer. The metatables are
-// by handle. They are not weak: a finalizer can still read a view that is about to be collected.
+// The places on the stack of `mirror_thread`. That is a Lua thread of our own, so that the core can
+// drop a mirror at any moment. What is done there allocates nothing, and so can't raise or run a
+// finalizer. The metatables are by handle. They are not weak, since a finalizer can still read a
+// view that is about to be collected.
 enum { METATABLES = 1, INDEX_KEY, SLOW_INDEX };
 
-// In a view's own metatable: its mirror, covered or not.
+// A view's own metatable has its mirror here, whether or not that is enabled.
 enum { MIRROR = 1 };
 
 static void disable(lua_State *mirror_thread, uint32_t handle, bool drops) {
@@ -88,8 +89,8 @@ static bool push_mirror(lua_State *L, const talus_view *view) {
   return runtime->heap.writes == writes;
 }
 
-// Making one is paid for by the reads before it, twice as many each time that one is dropped.
-static bool has_earned_mirror(talus_view *view) {
+// A mirror is paid for by the reads before it, twice as many each time that one is dropped.
+static bool is_worth_mirroring(talus_view *view) {
   const uint32_t count = ((talus_table *)view->node)->count;
   if (count > MOST_FIELDS || ++view->offers <= count / FIELDS_FOR_AN_OFFER << view->mirrors_made ||
       view->offers < 1U << view->mirrors_made)
@@ -108,14 +109,14 @@ void talus_lua_offer_mirror(lua_State *L, talus_view *view) {
     talus_lua_disable_mirrors(runtime);
   const int top = lua_gettop(L);
   lua_getmetatable(L, 1);
-  bool is_true = lua_rawgeti(L, -1, MIRROR) == LUA_TTABLE;
-  if (!is_true && has_earned_mirror(view)) {
+  bool is_current = lua_rawgeti(L, -1, MIRROR) == LUA_TTABLE;
+  if (!is_current && is_worth_mirroring(view)) {
     lua_pop(L, 1);
     if (!view->mirrors_made) give_own_metatable(L, view);
     view->mirrors_made += view->mirrors_made < MOST_DOUBLINGS;
-    is_true = push_mirror(L, view);
+    is_current = push_mirror(L, view);
   }
-  if (is_true && talus_vector_reserve(&runtime->heap, &runtime->enabled_mirrors, 1)) {
+  if (is_current && talus_vector_reserve(&runtime->heap, &runtime->enabled_mirrors, 1)) {
     runtime->enabled_mirrors.items[runtime->enabled_mirrors.count++] = view->handle;
     lua_pushvalue(L, -1);
     lua_rawseti(L, -3, MIRROR);

@@ -1,9 +1,16 @@
-// Mirrors: a view that is read often, and seldom written, gets a Lua table of its fields as its
-// `__index`. A read then stays in the VM, where LuaJIT can compile it.
+// A mirror is a plain Lua table with the fields of a view, which serves as that view's `__index`.
 //
-// Two things keep a mirror true. The core tells of any write or rollback as it happens (heap.h),
-// and the mirror is dropped. And reads that must be noted, for a selector or for odds, can't go
-// through one, so all are covered first; they are enabled_mirrors as they are read again.
+// Reading a view is a call into C, which is slow on Lua 5.4 and ends a trace on LuaJIT. A read
+// through a mirror stays in the VM. Making a mirror costs as much as reading every field, so only a
+// view that is read often and seldom written gets one. The view counts its reads, and is offered a
+// mirror every so often; each time that a mirror is dropped, the next takes twice as many reads.
+//
+// A mirror must never be stale. The core tells of any write or rollback to a mirrored table as it
+// happens (core/heap.h), and the mirror is dropped then.
+//
+// A read through a mirror can't be seen, but a selector must note what it reads, and odds must
+// notice a read of the clock. So all mirrors are disabled before those run. Each is enabled again
+// when its view is next read often.
 #ifndef TALUS_BINDING_VALUES_MIRROR_H
 #define TALUS_BINDING_VALUES_MIRROR_H
 

@@ -89,7 +89,8 @@ static void push_key(lua_State *L, int count) {
 }
 
 static bool is_good(talus_heap *heap, const talus_memo *memo) {
-  // While the clock is watched, only running it again can tell whether an unlisted read is of that.
+  // While odds watch the clock, a read that was not listed may have been of the clock, so the
+  // selector must run again.
   if (!memo->reads || (memo->reads->is_incomplete && heap->watched_clock) ||
       !talus_reads_hold(heap, memo->reads))
     return false;

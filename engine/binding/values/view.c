@@ -72,7 +72,7 @@ talus_store *talus_lua_writer_of(talus_runtime *runtime, talus_node *node) {
 
 void talus_lua_locate(talus_runtime *runtime, talus_node *node) {
   const talus_node *root = talus_tree_root(node);
-  talus_error_prepend_home(&runtime->heap.error, node);
+  talus_error_prepend_path_to(&runtime->heap.error, node);
   talus_error_prepend(&runtime->heap.error, root->is_state   ? "state"
                                             : root->is_loose ? "grid"
                                                              : "(removed)");
