@@ -29,6 +29,12 @@ return {
         is = '"talus.world.sections"',
         reason = "It reads a private module, which has moved",
       },
+      {
+        file = "spec/cli/shard_spec.lua",
+        was = '". is a folder"',
+        is = '"the folder . has no file that ends in .shard"',
+        reason = "talus merge now takes a folder, so the error for one without shards is reworded",
+      },
     },
   },
 }
