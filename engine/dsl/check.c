@@ -77,8 +77,9 @@ static talus_table *gather_ids(talus_checker *checker, const talus_json *list,
     const talus_string *id = id_of(checker, item);
     if (!id) continue;
     if (reports_repeats && talus_table_field(ids, id).kind) {
-      talus_faults_add(checker->faults, talus_at_value(item), "", "the id %s is repeated",
-                       talus_quote(id).text);
+      talus_faults_add(checker->faults,
+                       talus_with_code(TALUS_FAULT_REPEATED_ID, talus_at_value(item)), "",
+                       "the id %s is repeated", talus_quote(id).text);
     }
     talus_faults_require(checker->faults,
                          talus_table_put(heap, ids, talus_string_key(id), talus_null()));
@@ -100,6 +101,7 @@ static talus_table *inner_ids(talus_checker *checker, const talus_string *list) 
 
 void talus_check_id(talus_checker *checker, const talus_type *type, talus_spot spot,
                     const talus_string *id) {
+  spot = talus_with_code(TALUS_FAULT_UNKNOWN_ID, spot);
   if (type->section && !talus_check_knows(checker, type->section, id)) {
     talus_faults_add(checker->faults, spot, talus_check_guess_id(checker, type->section, id).text,
                      "there is no %s %s", type->section->noun->bytes, talus_quote(id).text);
@@ -132,8 +134,10 @@ static void check_unknown_field(talus_checker *checker, const talus_type *record
     talus_check(checker, &(talus_type){.kind = TALUS_TYPE_SECTION, .section = stray}, member);
   talus_hint hint = stray ? talus_hint_of("it belongs in %s", talus_quote(stray->group).text)
                           : talus_guess_hint(&guess);
-  talus_faults_add(checker->faults, talus_at_key(member), hint.text, "%s is not a field of %s",
-                   talus_quote(member->key).text, record->noun->bytes);
+  talus_fault *fault = talus_faults_add(
+      checker->faults, talus_with_code(TALUS_FAULT_UNKNOWN_FIELD, talus_at_key(member)), hint.text,
+      "%s is not a field of %s", talus_quote(member->key).text, record->noun->bytes);
+  if (fault && meant) fault->suggestion = meant->name;
 }
 
 bool talus_check_fields(talus_checker *checker, const talus_type *record, const talus_json *node,
@@ -159,8 +163,9 @@ bool talus_check_fields(talus_checker *checker, const talus_type *record, const 
     bool is_null = found[i] && found[i]->kind == TALUS_JSON_NULL;
     if (is_null && !field->is_required && field->kind != TALUS_TYPE_ANY) found[i] = NULL;
     if (found[i] || !field->is_required) continue;
-    talus_faults_add(checker->faults, talus_at_value(node), "", "%s needs %s: %s",
-                     record->noun->bytes, talus_quote(field->name).text,
+    talus_faults_add(checker->faults,
+                     talus_with_code(TALUS_FAULT_MISSING_FIELD, talus_at_value(node)), "",
+                     "%s needs %s: %s", record->noun->bytes, talus_quote(field->name).text,
                      talus_type_wanted(field).text);
   }
   return true;

@@ -70,7 +70,8 @@ static talus_form_code correct_operator(talus_compiler *c, const talus_json *mem
   } else {
     code = operator_named(c, guess.nearest);
   }
-  talus_faults_add(c->checker->faults, talus_at_key(member), hint.text,
+  talus_faults_add(c->checker->faults,
+                   talus_with_code(TALUS_FAULT_UNKNOWN_NAME, talus_at_key(member)), hint.text,
                    "%s is not a valid %s operator", talus_quote(member->key).text,
                    wants_predicate ? "predicate" : "expression");
   return code;
@@ -210,7 +211,8 @@ static void compile_branches(talus_compiler *c, const talus_json *object, talus_
   }
   for (int i = 1; form->code == TALUS_FORM_COND && i <= 2; i++) {
     if (is_given[i]) continue;
-    talus_faults_add(c->checker->faults, talus_at_value(object), "",
+    talus_faults_add(c->checker->faults,
+                     talus_with_code(TALUS_FAULT_MISSING_FIELD, talus_at_value(object)), "",
                      "\"cond\" needs \"%s\" beside it", i == 1 ? "then" : "else");
   }
 }

@@ -136,8 +136,10 @@ static void compile_named_effect(talus_compiler *c, const talus_json *member, ta
     talus_guess guess = talus_guess_start(member->key);
     for (uint32_t i = 0; i < dialect->effect_count; i++)
       talus_guess_try(&guess, dialect->effects[i].record.name);
-    talus_faults_add(c->checker->faults, talus_at_key(member), talus_guess_hint(&guess).text,
-                     "%s is not a valid effect", talus_quote(member->key).text);
+    talus_fault *fault = talus_faults_add(
+        c->checker->faults, talus_with_code(TALUS_FAULT_UNKNOWN_EFFECT, talus_at_key(member)),
+        talus_guess_hint(&guess).text, "%s is not a valid effect", talus_quote(member->key).text);
+    if (fault) fault->suggestion = guess.nearest;
     effect = talus_dialect_effect(dialect, guess.nearest);
   }
   if (effect) compile_call(c, effect, member, form);
@@ -201,15 +203,15 @@ static void check_event_name(talus_checker *checker, const talus_json *node) {
   talus_table *events = checker->dialect->events;
   const talus_string *name = node->string;
   if (talus_table_field(events, name).kind) return;
+  const talus_spot spot = talus_with_code(TALUS_FAULT_UNKNOWN_NAME, talus_at_value(node));
   if (!strncmp(name->bytes, prefix, strlen(prefix))) {
-    talus_faults_add(checker->faults, talus_at_value(node),
-                     talus_faults_guess(checker->faults, name, events).text,
+    talus_faults_add(checker->faults, spot, talus_faults_guess(checker->faults, name, events).text,
                      "the world has no event %s", talus_quote(name).text);
     return;
   }
   const talus_string *meant = find_meant_event(checker, name, prefix);
   if (meant) {
-    talus_faults_add(checker->faults, talus_as_warning(talus_at_value(node)),
+    talus_faults_add(checker->faults, talus_as_warning(spot),
                      talus_hint_of("did you mean %s?", talus_quote(meant).text).text,
                      "only an \"emit\" of that name will fire this");
   }

@@ -68,7 +68,7 @@ static walk onward(walk w) {
 }
 
 static void add_fault(walk w, bool is_warning, talus_hint hint, const char *noun) {
-  talus_spot spot = talus_at_value(w.node);
+  talus_spot spot = talus_with_code(TALUS_FAULT_UNKNOWN_NAME, talus_at_value(w.node));
   talus_faults_add(
       w.compiler->checker->faults, is_warning ? talus_as_warning(spot) : spot, hint.text,
       "%s can't be read%s: there is no %s %s", talus_quote(w.node->string).text,

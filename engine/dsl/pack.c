@@ -67,11 +67,12 @@ static void report_repeat(talus_pack *pack, const talus_section *section, const 
       place.line ? talus_hint_of("the first is in %s, line %u", file.text, (unsigned)place.line)
                  : talus_hint_of("the first is at %s", talus_json_path_of(first).text);
   if (section->type.kind == TALUS_TYPE_RECORD) {
-    talus_faults_add(&pack->faults, talus_at_value(id), hint.text, "the %s %s is repeated",
-                     section->noun->bytes, talus_json_quote(id).text);
+    talus_faults_add(&pack->faults, talus_with_code(TALUS_FAULT_REPEATED_ID, talus_at_value(id)),
+                     hint.text, "the %s %s is repeated", section->noun->bytes,
+                     talus_json_quote(id).text);
   } else {
-    talus_faults_add(&pack->faults, talus_at_key(id), hint.text, "%s is repeated",
-                     section->name->bytes);
+    talus_faults_add(&pack->faults, talus_with_code(TALUS_FAULT_REPEATED_ID, talus_at_key(id)),
+                     hint.text, "%s is repeated", section->name->bytes);
   }
 }
 
@@ -133,7 +134,8 @@ static bool is_readable(talus_pack *pack, const talus_document *document) {
       talus_json_member(talus_document_root(document), pack->dialect->words[TALUS_WORD_FORMAT]);
   if (!format || format->kind != TALUS_JSON_NUMBER || format->number <= TALUS_PACK_FORMAT)
     return true;
-  talus_faults_add(&pack->faults, talus_at_value(format), "it needs a newer Talus",
+  talus_faults_add(&pack->faults, talus_with_code(TALUS_FAULT_NEWER_FORMAT, talus_at_value(format)),
+                   "it needs a newer Talus",
                    "this pack is of format %s, and the newest that is known is %d",
                    talus_json_quote(format).text, TALUS_PACK_FORMAT);
   return false;

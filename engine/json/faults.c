@@ -5,6 +5,20 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const talus_fault_code_names[TALUS_FAULT_CODE_COUNT] = {
+    [TALUS_FAULT_INVALID_VALUE] = "invalid_value",
+    [TALUS_FAULT_INVALID_JSON] = "invalid_json",
+    [TALUS_FAULT_MISSING_FIELD] = "missing_field",
+    [TALUS_FAULT_UNKNOWN_FIELD] = "unknown_field",
+    [TALUS_FAULT_UNKNOWN_EFFECT] = "unknown_effect",
+    [TALUS_FAULT_UNKNOWN_NAME] = "unknown_name",
+    [TALUS_FAULT_UNKNOWN_ID] = "unknown_id",
+    [TALUS_FAULT_REPEATED_ID] = "repeated_id",
+    [TALUS_FAULT_FAILED_CHECK] = "failed_check",
+    [TALUS_FAULT_NEWER_FORMAT] = "newer_format",
+    [TALUS_FAULT_TOO_MANY_FAULTS] = "too_many_faults",
+};
+
 talus_faults talus_faults_start(talus_heap *heap) {
   return (talus_faults){.budget = talus_budget_start(heap, talus_default_limits())};
 }
@@ -25,11 +39,13 @@ static talus_string *intern(talus_heap *heap, const char *text) {
   return talus_string_intern(heap, text, strlen(text));
 }
 
-static void add(talus_faults *faults, talus_spot spot, const char *hint, const char *message) {
+static talus_fault *add(talus_faults *faults, talus_spot spot, const char *hint,
+                        const char *message) {
   talus_heap *heap = faults->budget.heap;
   talus_fault fault = {.document = talus_json_document(spot.node),
                        .offset = spot.offset,
                        .order = (uint32_t)faults->list.count,
+                       .code = spot.code,
                        .is_warning = spot.is_warning,
                        .message = intern(heap, message),
                        .path = intern(heap, talus_json_path_of(spot.node).text),
@@ -38,26 +54,29 @@ static void add(talus_faults *faults, talus_spot spot, const char *hint, const c
                                        talus_vector_reserve(heap, &faults->list, 1))) {
     faults->list.items[faults->list.count++] = fault;
     faults->error_count += !spot.is_warning;
-  } else {
-    release_fault(heap, &fault);
+    return &faults->list.items[fault.order];
   }
+  release_fault(heap, &fault);
+  return NULL;
 }
 
-void talus_faults_add(talus_faults *faults, talus_spot spot, const char *hint, const char *format,
-                      ...) {
+talus_fault *talus_faults_add(talus_faults *faults, talus_spot spot, const char *hint,
+                              const char *format, ...) {
   // Warnings leave half the list to errors, and never halt it.
-  if (faults->is_halted || (spot.is_warning && faults->list.count >= TALUS_MOST_FAULTS / 2)) return;
+  if (faults->is_halted || (spot.is_warning && faults->list.count >= TALUS_MOST_FAULTS / 2))
+    return NULL;
   if (faults->list.count == TALUS_MOST_FAULTS) {
-    add(faults, spot, "", "there are too many faults to go on");
+    add(faults, talus_with_code(TALUS_FAULT_TOO_MANY_FAULTS, spot), "",
+        "there are too many faults to go on");
     faults->is_halted = true;
-    return;
+    return NULL;
   }
   char message[TALUS_ERROR_TEXT_SIZE];
   va_list arguments;
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
-  add(faults, spot, hint, message);
+  return add(faults, spot, hint, message);
 }
 
 talus_hint talus_faults_guess(talus_faults *faults, const talus_string *name, talus_table *known) {

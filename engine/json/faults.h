@@ -10,12 +10,33 @@
 // Nobody reads more, and a file that is not a pack at all could have millions.
 enum { TALUS_MOST_FAULTS = 10000 };
 
-// It owns its strings, and borrows its document.
+// What kind of fault it is, for programs to test. docs/packs.md lists the codes, and users rely on
+// their names.
+typedef enum {
+  TALUS_FAULT_INVALID_VALUE, // The default, for a fault that no other code describes.
+  TALUS_FAULT_INVALID_JSON,
+  TALUS_FAULT_MISSING_FIELD,
+  TALUS_FAULT_UNKNOWN_FIELD,
+  TALUS_FAULT_UNKNOWN_EFFECT,
+  TALUS_FAULT_UNKNOWN_NAME,
+  TALUS_FAULT_UNKNOWN_ID,
+  TALUS_FAULT_REPEATED_ID,
+  TALUS_FAULT_FAILED_CHECK,
+  TALUS_FAULT_NEWER_FORMAT,
+  TALUS_FAULT_TOO_MANY_FAULTS,
+  TALUS_FAULT_CODE_COUNT,
+} talus_fault_code;
+
+extern const char *const talus_fault_code_names[TALUS_FAULT_CODE_COUNT];
+
+// It owns its message, path and hint, and borrows the rest.
 typedef struct {
   talus_document *document;
   uint32_t offset, order;
+  talus_fault_code code;
   bool is_warning;
   talus_string *message, *path, *hint;
+  const talus_string *suggestion; // The known field or effect that was probably meant; or NULL.
 } talus_fault;
 
 typedef struct {
@@ -26,18 +47,25 @@ typedef struct {
   bool is_halted;    // `heap->error` says why, unless the list is full.
 } talus_faults;
 
+// Where a fault is, and of what kind. Start with `talus_at_value` or `talus_at_key`.
 typedef struct {
   const talus_json *node;
   uint32_t offset;
+  uint8_t code; // A talus_fault_code, in one byte so that a spot is passed in registers.
   bool is_warning;
 } talus_spot;
 
 static inline talus_spot talus_at_value(const talus_json *node) {
-  return (talus_spot){node, node->offset, false};
+  return (talus_spot){.node = node, .offset = node->offset};
 }
 
 static inline talus_spot talus_at_key(const talus_json *node) {
-  return (talus_spot){node, node->key ? node->key_offset : node->offset, false};
+  return (talus_spot){.node = node, .offset = node->key ? node->key_offset : node->offset};
+}
+
+static inline talus_spot talus_with_code(talus_fault_code code, talus_spot spot) {
+  spot.code = (uint8_t)code;
+  return spot;
 }
 
 static inline talus_spot talus_as_warning(talus_spot spot) {
@@ -48,9 +76,10 @@ static inline talus_spot talus_as_warning(talus_spot spot) {
 talus_faults talus_faults_start(talus_heap *heap);
 void talus_faults_free(talus_faults *faults);
 
-// `hint` may be empty.
-void talus_faults_add(talus_faults *faults, talus_spot spot, const char *hint, const char *format,
-                      ...) TALUS_PRINTF(4, 5);
+// `hint` may be empty. Returns the fault, which is valid until the next is added; or NULL if the
+// list did not take it.
+talus_fault *talus_faults_add(talus_faults *faults, talus_spot spot, const char *hint,
+                              const char *format, ...) TALUS_PRINTF(4, 5);
 
 // Halts the list unless `ok`, for a call that has set `heap->error`. Returns whether to go on.
 static inline bool talus_faults_require(talus_faults *faults, bool ok) {

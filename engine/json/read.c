@@ -218,9 +218,9 @@ void talus_json_read(talus_document *document, const char *bytes, size_t length,
                      talus_faults *faults) {
   talus_reader r = {.document = document, .faults = faults};
   if (length > (document->is_save ? INT32_MAX : TALUS_LONGEST_JSON)) {
-    talus_faults_add(faults, talus_at_value(document->nodes.items), "",
-                     "a JSON text can't be longer than %s",
-                     document->is_save ? "2 GiB" : "256 MiB");
+    talus_faults_add(
+        faults, talus_with_code(TALUS_FAULT_INVALID_JSON, talus_at_value(document->nodes.items)),
+        "", "a JSON text can't be longer than %s", document->is_save ? "2 GiB" : "256 MiB");
     return;
   }
   if (!talus_faults_require(faults, talus_json_decode_text(document, bytes, length))) return;

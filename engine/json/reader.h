@@ -24,7 +24,9 @@ static inline uint32_t talus_reader_offset(const talus_reader *r, const char *at
 }
 
 static inline talus_spot talus_reader_spot(const talus_reader *r, const char *at) {
-  return (talus_spot){&r->document->nodes.items[r->node], talus_reader_offset(r, at), false};
+  return (talus_spot){.node = &r->document->nodes.items[r->node],
+                      .offset = talus_reader_offset(r, at),
+                      .code = TALUS_FAULT_INVALID_JSON};
 }
 
 #define talus_reader_fault(r, at, ...)                                                             \

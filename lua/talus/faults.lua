@@ -2,11 +2,26 @@
 local check = require "talus.check"
 local native = require "talus.native"
 
+---@alias talus.FaultCode
+---| "invalid_json"
+---| "invalid_value"
+---| "missing_field"
+---| "unknown_field"
+---| "unknown_effect"
+---| "unknown_name"
+---| "unknown_id"
+---| "repeated_id"
+---| "failed_check"
+---| "newer_format"
+---| "too_many_faults"
+
 ---@class talus.Fault
 ---@field severity "error"|"warning"
+---@field code talus.FaultCode What kind it is. Test this, since the message may be reworded.
 ---@field message string
 ---@field path? string Dotted, with lists counted from 0.
 ---@field hint? string How to mend it.
+---@field suggestion? string For an unknown field or effect, the known one that was probably meant.
 ---@field file? string
 ---@field line? integer From 1.
 ---@field column? integer From 1, in characters.

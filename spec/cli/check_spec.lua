@@ -55,6 +55,7 @@ return {
       { fault.severity, fault.file, fault.line, fault.column, fault.path, fault.hint },
       { "error", "bad.json", 2, 44, "content.items.0.slto", 'did you mean "slot"?' }
     )
+    lu.assertEquals({ fault.code, fault.suggestion }, { "unknown_field", "slot" })
   end,
 
   ["a game's own sections need its dialect"] = function()

@@ -80,12 +80,15 @@ static void set_count(lua_State *L, const char *name, size_t count) {
 }
 
 static void push_fault(lua_State *L, const talus_fault *fault) {
-  lua_createtable(L, 0, 10);
+  lua_createtable(L, 0, 11);
   lua_pushstring(L, fault->is_warning ? "warning" : "error");
   lua_setfield(L, -2, "severity");
+  lua_pushstring(L, talus_fault_code_names[fault->code]);
+  lua_setfield(L, -2, "code");
   set_text(L, "message", fault->message);
   set_text(L, "path", fault->path);
   set_text(L, "hint", fault->hint);
+  set_text(L, "suggestion", fault->suggestion);
   set_text(L, "file", fault->document->name);
   talus_place place = talus_document_place(fault->document, fault->offset);
   if (!place.line) return;
@@ -189,7 +192,9 @@ static int native_add_fault(lua_State *L) {
   const char *path = talus_lua_check_text(L, 2, "a fault's path", NULL);
   const char *message = talus_lua_check_text(L, 3, "a fault's message", NULL);
   if (!pack->files.count) talus_lua_fail(L, TALUS_INVALID_CONTENT, "%s (at %s)", message, path);
-  talus_faults_add(&pack->faults, talus_at_key(talus_pack_locate(pack, path)), "", "%s", message);
+  const talus_spot spot = talus_at_key(talus_pack_locate(pack, path));
+  talus_faults_add(&pack->faults, talus_with_code(TALUS_FAULT_FAILED_CHECK, spot), "", "%s",
+                   message);
   return 0;
 }
 

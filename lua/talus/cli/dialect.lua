@@ -26,13 +26,13 @@ function dialect.load(options)
   return result
 end
 
----A field or effect that is close to a known one is more likely a slip. Not so a section: spells, skills.
+---An unknown field or effect may be the game's own, unless it is close to a known one and so is probably a slip. A
+---section of `content` may be the game's own even then, as `spells` is close to `skills`.
 ---@param fault talus.Fault
 ---@return boolean
 local function mayBeOwn(fault)
-  if fault.message:find ' is not a field of "content"' then return true end
-  local isUnknown = fault.message:find " is not a field of " or fault.message:find " is not a valid effect"
-  return isUnknown ~= nil and not (fault.hint or ""):find "^did you mean"
+  if fault.code == "unknown_field" and fault.path and fault.path:find "^content%.[^.]*$" then return true end
+  return (fault.code == "unknown_field" or fault.code == "unknown_effect") and not fault.suggestion
 end
 
 ---Names the flag, where leaving it out may be the cause of the faults.

@@ -28,6 +28,11 @@ local function reader(environment)
   end
 end
 
+---Lua's errors have no codes. Its own interpreter tells an unfinished statement by this same ending.
+---@param refusal? string
+---@return boolean
+local function isUnfinished(refusal) return tostring(refusal):find "<eof>$" ~= nil end
+
 ---An expression if it is one, so that its value is shown.
 ---@param source string
 ---@param environment table
@@ -37,7 +42,7 @@ local function compile(source, environment)
   local chunk, refusal = load("return " .. source, "=input", "t", environment)
   if chunk then return chunk end
   local statement, other = load(source, "=input", "t", environment)
-  return statement, tostring(refusal):find "<eof>$" and refusal or other
+  return statement, isUnfinished(refusal) and refusal or other
 end
 
 ---@type talus.Command
@@ -61,7 +66,7 @@ return {
         if not ok then terminal.complain((failure:gsub("\nstack traceback:\n\tinput:[^\n]*$", ""))) end
         line.call(session.report)
       end
-      if chunk or not tostring(refusal):find "<eof>$" then
+      if chunk or not isUnfinished(refusal) then
         if not chunk then terminal.complain(tostring(refusal)) end
         source = ""
       end

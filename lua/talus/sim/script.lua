@@ -33,12 +33,14 @@ function script.compile(path, source)
     for _, root in ipairs(folder == "." and { "." } or { folder, "." }) do
       for _, suffix in ipairs { ".lua", "/init.lua" } do
         local file = ("%s/%s%s"):format(root, (name:gsub("%.", "/")), suffix)
-        local chunk, refusal = loadfile(file, "t")
-        if chunk then
+        local probe = io.open(file, "rb")
+        if probe then
+          probe:close()
+          local chunk, refusal = loadfile(file, "t")
+          if not chunk then error(refusal, 0) end
           found[name] = file
           return chunk, file
         end
-        if not tostring(refusal):find "^cannot open" then error(refusal, 0) end
         misses[#misses + 1] = ("no file '%s'"):format(file)
       end
     end

@@ -9,9 +9,9 @@ local verdicts = require "spec.support.validator"
 local MUTANTS, SEED = tonumber(os.getenv "MUTANTS" or 4000), os.getenv "SEED" or "1"
 
 -- These faults depend on other parts of the pack, on the names in scope, or on comparing or counting.
+local CODES_BEYOND_A_SCHEMA = { unknown_id = true, repeated_id = true, failed_check = true }
+-- These share a code with faults that a schema does find, and only their wording tells them apart.
 local BEYOND_A_SCHEMA = {
-  "^there is no ",
-  " is repeated$",
   " can't be read: there is no ",
   "^this is a whole entity",
   "^formulas form a cycle",
@@ -43,7 +43,7 @@ local function isBeyondSchema(fault, pack)
   for _, pattern in ipairs(BEYOND_A_SCHEMA) do
     if fault.message:find(pattern) then return true end
   end
-  return hasUnevenBrackets(fault.message) or isComparedWithPath(fault, pack)
+  return CODES_BEYOND_A_SCHEMA[fault.code] or hasUnevenBrackets(fault.message) or isComparedWithPath(fault, pack)
 end
 
 --- What the schema must say of a mod to the base: true, false, or nil if either will do. Then the checker's reason.
