@@ -7,7 +7,7 @@ LUAJIT ?= luajit
 PKG_CONFIG ?= pkg-config
 
 # Debian's names. tools/deps.sh installs those that are missing.
-PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev libedit-dev lua-unit
+PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev libutf8proc-dev libedit-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
 BENCH_PACKAGES := time lua-cjson
 LOVE_PACKAGES := love fonts-dejavu-core
@@ -21,6 +21,9 @@ LINT_PACKAGES := clang-format clang-tidy lua-check
 LUA_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.4 libuv)
 LUA_LIBS = $(shell $(PKG_CONFIG) --libs lua5.4) -lm
 UV_LIBS = $(shell $(PKG_CONFIG) --libs libuv)
+# Only the program links with utf8proc. LuaRocks may build it where there is no pkg-config.
+UTF8PROC_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags libutf8proc)
+UTF8PROC_LIBS = $(shell $(PKG_CONFIG) --silence-errors --libs libutf8proc || echo -lutf8proc)
 # Without libedit the repl has no line editing.
 EDIT_CFLAGS = $(shell $(PKG_CONFIG) --exists libedit && echo -DTALUS_HAS_LIBEDIT $$($(PKG_CONFIG) --cflags libedit))
 EDIT_LIBS = $(shell $(PKG_CONFIG) --silence-errors --libs libedit)
@@ -41,7 +44,7 @@ SIM_C := engine/os/thread_pool.c $(wildcard engine/sim/*.c)
 PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c)
 
 SIM_LUA := $(wildcard lua/talus/sim/*.lua)
-CLI_LUA := $(wildcard lua/talus/cli/*.lua lua/talus/cli/*/*.lua)
+CLI_LUA := $(wildcard lua/talus/cli/*.lua lua/talus/cli/*/*.lua lua/talus/report/*.lua)
 LIBRARY_LUA := $(filter-out $(SIM_LUA) $(CLI_LUA),$(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/*.lua))
 
 # Files that the program writes out. The types are for editors.
@@ -144,7 +147,7 @@ lint: deps ## Run the linters, the formatters' checks and the type checker
 	lua-language-server --check=. --checklevel=Warning --trust_all_plugins \
 	  --logpath=$(abspath $(BUILD))/types --metapath=$(abspath $(BUILD))/types
 	printf '%s\n' $(ALL_C) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- \
-	  $(LANGUAGE) $(WARNINGS) -Iengine/include $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(EDIT_CFLAGS)
+	  $(LANGUAGE) $(WARNINGS) -Iengine/include $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(UTF8PROC_CFLAGS) $(EDIT_CFLAGS)
 
 format: ## Format the C and the Lua
 	clang-format -i $(ALL_C) $(ALL_H)
@@ -161,9 +164,10 @@ help: ## Show this
 
 $(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS) $(EDIT_LIBS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS) $(UTF8PROC_LIBS) $(EDIT_LIBS)
 
 $(call objects,lua54,engine/cli/line.c): COMPILE += $(EDIT_CFLAGS)
+$(call objects,lua54,engine/cli/unicode.c): COMPILE += $(UTF8PROC_CFLAGS)
 
 # Links, so that an edit to the pack reaches a game that is running.
 $(BUILD)/love:

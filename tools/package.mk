@@ -60,6 +60,9 @@ ROCK_MAKE = $(MAKE) $(QUIETLY) LUA_CFLAGS='$(ROCK_CFLAGS)' LUAJIT_CFLAGS='$(ROCK
   UV_LIBS='-L"$(LIBUV_LIBDIR)" -luv -lpthread'
 NO_PROGRAM = Only the module is installed. The talus program needs the library of Lua 5.4: put liblua5.4 or liblua \
   in $(LUA_DIR)/lib, or name its folder in LIBRARY_PATH, and install again.
+HAS_UTF8PROC = echo '\#include <utf8proc.h>' | $(CC) $(CPPFLAGS) $(UTF8PROC_CFLAGS) -E - >/dev/null 2>&1
+NO_UTF8PROC = Only the module is installed. The talus program needs utf8proc, which Debian calls libutf8proc-dev: \
+  install that, and install again.
 
 # The module needs only Lua's headers, so it is installed even where the program can't be linked.
 rock:
@@ -67,7 +70,9 @@ rock:
 	@rm -f $(BUILD)/talus
 	+@$(ROCK_MAKE) $(call folder,$(ROCK_VM))
 	+@[ $(ROCK_VM) = lua54 ] || exit 0; libraries='$(ROCK_LUA_LIBS)'; \
-	  if [ -n "$$libraries" ]; then $(ROCK_MAKE) LUA_LIBS="$$libraries" $(BUILD)/talus; else echo "$(NO_PROGRAM)" >&2; fi
+	  if [ -z "$$libraries" ]; then echo "$(NO_PROGRAM)" >&2; \
+	  elif ! $(HAS_UTF8PROC); then echo "$(NO_UTF8PROC)" >&2; \
+	  else $(ROCK_MAKE) LUA_LIBS="$$libraries" $(BUILD)/talus; fi
 
 rock-install:
 	@$(call install_module,$(ROCK_VM),$(ROCK_LUADIR),$(ROCK_LIBDIR))

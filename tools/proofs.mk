@@ -29,9 +29,9 @@ $(addprefix fuzz-,$(FUZZ_TARGETS)): fuzz-%:
 	  -artifact_prefix=$(FUZZED)/$*- $(CORPUS)/$* > $(FUZZED)/$*.log 2>&1 || { tail -n 40 $(FUZZED)/$*.log; exit 1; }
 	@echo "$*: $$(grep '^Done' $(FUZZED)/$*.log)"
 
-$(BUILD)/fuzzer: $(call objects,lua54,spec/fuzz/harness.c $(SIM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
+$(BUILD)/fuzzer: $(call objects,lua54,spec/fuzz/harness.c engine/cli/unicode.c $(SIM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(LUA_LIBS) $(UV_LIBS) $(UTF8PROC_LIBS)
 
 THREADED := $(BUILD)/threaded
 

@@ -6,6 +6,7 @@
 #include "binding/embedded.h"
 #include "cli/line.h"
 #include "cli/process.h"
+#include "cli/unicode.h"
 #include "os/descriptors.h"
 #include "sim/module.h"
 #include "sim/trial.h"
@@ -32,6 +33,7 @@ static int start(lua_State *L) {
   talus_lua_preload_function(L, "talus.sim.runner", luaopen_talus_sim_runner);
   talus_lua_preload_function(L, "talus.cli.line", luaopen_talus_cli_line);
   talus_lua_preload_function(L, "talus.cli.process", luaopen_talus_cli_process);
+  talus_lua_preload_function(L, "talus.cli.unicode", luaopen_talus_cli_unicode);
   talus_lua_preload_function(L, "talus.cli.library", open_library);
 
   lua_getglobal(L, "require");

@@ -10,4 +10,8 @@
 ---@field exitCode fun(child: userdata): integer?
 ---@field stop fun(child: userdata)
 
+---@class talus.cli.unicode
+---@field width fun(text: string): integer The columns that it takes in a terminal.
+---@field truncate fun(text: string, columns: integer): string As much of its start as fits.
+
 ---@alias talus.cli.assets table<string, string> Texts by path.

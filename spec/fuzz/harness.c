@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "binding/embedded.h"
+#include "cli/unicode.h"
 #include "sim/module.h"
 #include "sim/trial.h"
 
@@ -37,6 +38,7 @@ int LLVMFuzzerInitialize(const int *count, char ***words) {
   insist(lua_pcall(L, 0, 0, 0));
   talus_lua_preload_embedded(L, talus_embedded_cli);
   talus_lua_preload_function(L, "talus.sim.runner", luaopen_talus_sim_runner);
+  talus_lua_preload_function(L, "talus.cli.unicode", luaopen_talus_cli_unicode);
   insist(luaL_loadfile(L, "spec/fuzz/start.lua"));
   lua_pushstring(L, getenv("TALUS_FUZZ_TARGET"));
   lua_pushstring(L, (*words)[*count - 1]);

@@ -2,9 +2,9 @@ local command = require "talus.cli.command"
 local dialects = require "talus.cli.dialect"
 local faults = require "talus.faults"
 local native = require "talus.native"
-
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
+local text = require "talus.report.text"
 local watch = require "talus.cli.watch"
 
 local STYLES = { error = "1;31", warning = "1;33", hint = "36" }
@@ -26,10 +26,12 @@ local function show(fault)
   if fault.hint then lines[2] = "  " .. terminal.paint(STYLES.hint, native.printable(fault.hint)) end
   if fault.source then
     local gutter = ("%5d | "):format(fault.line)
+    -- The fault's caret counts characters, and not every character takes one column.
+    local before = fault.source:match(("[^\128-\191][\128-\191]*"):rep(fault.caret - 1))
     lines[#lines + 1] = gutter .. fault.source
     lines[#lines + 1] = (" "):rep(#gutter - 2)
       .. "|"
-      .. (" "):rep(fault.caret)
+      .. (" "):rep(text.width(before) + 1)
       .. terminal.paint(STYLES[fault.severity], "^")
   end
   return table.concat(lines, "\n") .. "\n\n"

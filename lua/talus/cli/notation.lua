@@ -1,6 +1,7 @@
 -- Dice notation on the command line.
 local command = require "talus.cli.command"
 local native = require "talus.native"
+local width = require("talus.report.text").width
 
 local LONGEST_POINTED_AT = 76
 
@@ -12,7 +13,7 @@ local notation = {}
 local function explain(text, err)
   if not err.column or #text > LONGEST_POINTED_AT then return err.message end
   local before = native.printable(text:sub(1, err.column - 1))
-  return ("%s\n  %s\n  %s^"):format(err.message, native.printable(text), (" "):rep(#before))
+  return ("%s\n  %s\n  %s^"):format(err.message, native.printable(text), (" "):rep(width(before)))
 end
 
 ---Calls `use` with the words joined, and fails with a caret under a fault in them.

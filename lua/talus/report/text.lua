@@ -1,5 +1,6 @@
 -- Figures and columns, for people to read.
 local native = require "talus.native"
+local unicode = require "talus.cli.unicode" --[[@as talus.cli.unicode]]
 
 local MOST_DECIMALS = 9
 
@@ -82,17 +83,15 @@ function text.commandLine(words)
   return table.concat(quoted, " ")
 end
 
----In characters, taking each as one column.
----@param cell string
----@return integer
-function text.width(cell) return select(2, cell:gsub("[^\128-\191]", "")) end
+---The columns that text takes in a terminal: two for a wide character, and none for a combining mark.
+text.width = unicode.width
 
 ---@param words string
----@param most integer Characters.
+---@param most integer Columns.
 ---@return string
 function text.shortened(words, most)
   if text.width(words) <= most then return words end
-  return words:match(("[^\128-\191][\128-\191]*"):rep(most - 1)) .. "…"
+  return unicode.truncate(words, most - 1) .. "…"
 end
 
 ---Lines of aligned cells: the first column to the left and the rest to the right.

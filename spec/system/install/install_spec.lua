@@ -111,6 +111,14 @@ return {
 
       lu.assertStrContains(install("none", ("CC=%s/cc"):format(folder)), "Only the module is installed")
       lu.assertEquals(run(folder, "find none -type f -name talus"), "")
+
+      -- This compiler finds a utf8proc.h that can't be used.
+      run(
+        folder,
+        [[mkdir hide; echo '#error' > hide/utf8proc.h; printf '#!/bin/sh\nexec cc -I%s/hide "$@"\n' "$PWD" > cc]]
+      )
+      lu.assertStrContains(install("narrow", ("CC=%s/cc"):format(folder)), "The talus program needs utf8proc")
+      lu.assertEquals(run(folder, "find narrow -type f -name talus"), "")
     end)
   end,
 
