@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "dsl/checker.h"
 
 void *talus_checker_allocate(talus_checker *checker, size_t size) {
@@ -37,9 +39,11 @@ void talus_check_refuse(talus_checker *checker, const talus_type *type, const ta
       type, node->kind == TALUS_JSON_NULL ? talus_nil() : talus_json_scalar(node));
   bool wants_list = type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_EFFECTS ||
                     type->kind == TALUS_TYPE_SECTION;
-  if (wants_list && (node->kind == TALUS_JSON_OBJECT || node->kind == TALUS_JSON_STRING))
+  if (wants_list && !type->hint &&
+      (node->kind == TALUS_JSON_OBJECT || node->kind == TALUS_JSON_STRING))
     hint = talus_hint_of("a list needs its brackets, even for one item");
-  talus_hint subject = type->noun ? talus_hint_of("%s", type->noun->bytes) : subject_of(node);
+  const bool has_noun = type->kind == TALUS_TYPE_RECORD && type->noun;
+  talus_hint subject = has_noun ? talus_hint_of("%s", type->noun->bytes) : subject_of(node);
   talus_faults_add(checker->faults, talus_at_value(node), hint.text, "%s must be %s, not %s",
                    subject.text, talus_type_wanted(type).text, talus_json_quote(node).text);
 }
@@ -122,8 +126,44 @@ static const talus_section *stray_section(const talus_checker *checker, const ta
   return is_outer ? talus_dialect_section(checker->dialect, key) : NULL;
 }
 
+// The next byte of a name that counts, in lower case; or 0 at its end.
+static int next_significant(const char **at) {
+  *at += strspn(*at, " _-");
+  const int byte = (unsigned char)**at;
+  *at += byte != 0;
+  return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
+// "savingThrow" is the same as "saving_throw" and as "Saving Throw".
+static bool is_same_name(const char *a, const char *b) {
+  for (int byte; (byte = next_significant(&a)) == next_significant(&b);) {
+    if (!byte) return true;
+  }
+  return false;
+}
+
+// Whether the record refuses the member by name. If so, any fault has been reported.
+static bool check_refused_field(talus_checker *checker, const talus_type *record,
+                                const talus_json *member) {
+  if (!record->refused || !record->refused->count) return false;
+  // As for a field that exists, null is the same as leaving it out.
+  if (member->kind == TALUS_JSON_NULL && talus_table_field(record->refused, member->key).kind)
+    return true;
+  talus_heap *heap = checker->faults->budget.heap;
+  for (const talus_entry *entry = talus_table_next(heap, record->refused, TALUS_NO_KEY); entry;
+       entry = talus_table_next(heap, record->refused, entry->key)) {
+    if (!is_same_name(talus_key_string(entry->key)->bytes, member->key->bytes)) continue;
+    talus_faults_add(
+        checker->faults, talus_with_code(TALUS_FAULT_UNKNOWN_FIELD, talus_at_key(member)), "",
+        "%s is refused: %s", talus_quote(member->key).text, entry->value.string->bytes);
+    return true;
+  }
+  return false;
+}
+
 static void check_unknown_field(talus_checker *checker, const talus_type *record,
                                 const talus_json *member, const talus_json **found) {
+  if (check_refused_field(checker, record, member)) return;
   const talus_section *stray = stray_section(checker, record, member->key);
   talus_guess guess = talus_type_guess_field(record, member->key);
   const talus_type *meant = stray ? NULL : talus_type_field(record, guess.nearest);
@@ -179,15 +219,23 @@ static void check_record(talus_checker *checker, const talus_type *record, const
   }
 }
 
+static void refuse_empty(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  talus_faults_add(checker->faults, talus_at_value(node), type->hint ? type->hint->bytes : "",
+                   "%s can't be empty", subject_of(node).text);
+}
+
 static void check_list(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  if (!node->count && type->is_non_empty) refuse_empty(checker, type, node);
   TALUS_JSON_EACH (item, node) talus_check(checker, type->of, item);
-  if (node->count < 2 || !talus_type_field(type->of, checker->dialect->words[TALUS_WORD_ID]))
+  if (node->count < 2 || type->of->kind != TALUS_TYPE_RECORD ||
+      !talus_type_field(type->of, checker->dialect->words[TALUS_WORD_ID]))
     return;
   talus_table *ids = gather_ids(checker, node, true);
   if (ids) talus_node_release(checker->faults->budget.heap, &ids->node);
 }
 
 static void check_map(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  if (!node->count && type->is_non_empty) refuse_empty(checker, type, node);
   TALUS_JSON_EACH (member, node) {
     if (type->keys) talus_check_id(checker, type->keys, talus_at_key(member), member->key);
     talus_check(checker, type->of, member);
@@ -209,6 +257,7 @@ static bool has_right_form(const talus_type *type, const talus_json *node) {
   switch (type->kind) {
   case TALUS_TYPE_ANY: return true;
   case TALUS_TYPE_LIST: return talus_json_is(node, TALUS_JSON_LIST);
+  case TALUS_TYPE_RECORD:
   case TALUS_TYPE_MAP: return talus_json_is(node, TALUS_JSON_OBJECT);
   case TALUS_TYPE_SECTION:
     return type->section->type.kind != TALUS_TYPE_RECORD || talus_json_is(node, TALUS_JSON_LIST);
@@ -216,6 +265,22 @@ static bool has_right_form(const talus_type *type, const talus_json *node) {
     return node->kind == TALUS_JSON_STRING || (node->kind == TALUS_JSON_LIST && node->count == 2 &&
                                                is_coordinate(node + 1) && is_coordinate(node + 2));
   default: return talus_type_admits(type, talus_json_scalar(node));
+  }
+}
+
+const talus_type *talus_union_choose(const talus_type *type, const talus_json *node) {
+  for (uint32_t i = 0; i < type->field_count; i++) {
+    if (has_right_form(&type->fields[i], node)) return &type->fields[i];
+  }
+  return NULL;
+}
+
+static void check_union(talus_checker *checker, const talus_type *type, const talus_json *node) {
+  const talus_type *chosen = talus_union_choose(type, node);
+  if (chosen) {
+    talus_check(checker, chosen, node);
+  } else {
+    talus_check_refuse(checker, type, node);
   }
 }
 
@@ -233,6 +298,8 @@ void talus_check(talus_checker *checker, const talus_type *type, const talus_jso
     check_program(checker, type, node);
   } else if (type->kind == TALUS_TYPE_RECORD) {
     check_record(checker, type, node);
+  } else if (type->kind == TALUS_TYPE_UNION) {
+    check_union(checker, type, node);
   } else if (!has_right_form(type, node)) {
     talus_check_refuse(checker, type, node);
     if (type->kind == TALUS_TYPE_SECTION)

@@ -73,6 +73,9 @@ static bool read_type(talus_dialect *d, const talus_table *from, talus_type *typ
   *type = (talus_type){.kind = kind_named(text_part(d, from, "type")),
                        .name = text_part(d, from, "name"),
                        .noun = text_part(d, from, "noun"),
+                       .hint = text_part(d, from, "hint"),
+                       .is_non_empty = flag_part(d, from, "nonEmpty"),
+                       .refused = table_part(d, from, "refused"),
                        .is_required = flag_part(d, from, "required"),
                        .is_literal = flag_part(d, from, "literal"),
                        .is_open = flag_part(d, from, "open"),
@@ -86,7 +89,8 @@ static bool read_type(talus_dialect *d, const talus_table *from, talus_type *typ
                        .within = text_part(d, from, "within")};
   return read_inner_type(d, table_part(d, from, "of"), &type->of) &&
          read_inner_type(d, table_part(d, from, "keys"), &type->keys) &&
-         read_fields(d, table_part(d, from, "fields"), type);
+         read_fields(d, table_part(d, from, type->kind == TALUS_TYPE_UNION ? "types" : "fields"),
+                     type);
 }
 
 // All are named first, since any may refer to any other.

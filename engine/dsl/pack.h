@@ -80,4 +80,7 @@ static inline const talus_json *talus_section_find(const talus_pack_section *con
   return entry ? entry->node : NULL;
 }
 
+// The first of a union's types that the node is of, leaving aside what the node holds; or NULL.
+const talus_type *talus_union_choose(const talus_type *type, const talus_json *node);
+
 #endif

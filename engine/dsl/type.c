@@ -5,10 +5,12 @@
 
 #include "core/number.h"
 #include "core/text.h"
+#include "json/document.h"
 
 const char *const talus_type_names[TALUS_TYPE_COUNT] = {
-    "any",   "string", "number", "whole",  "boolean", "enum",       "id",        "entity",  "place",
-    "event", "list",   "map",    "record", "section", "expression", "predicate", "effects", "rule",
+    "any",   "string",  "text",       "number",    "whole",   "boolean", "enum",
+    "id",    "entity",  "place",      "event",     "list",    "map",     "record",
+    "union", "section", "expression", "predicate", "effects", "rule",
 };
 
 const talus_type talus_storable_number_type = {
@@ -48,6 +50,9 @@ bool talus_type_admits(const talus_type *type, talus_value value) {
   case TALUS_TYPE_STRING:
   case TALUS_TYPE_ID:
   case TALUS_TYPE_ENTITY: return value.kind == TALUS_STRING;
+  case TALUS_TYPE_TEXT:
+    return value.kind == TALUS_STRING &&
+           strspn(value.string->bytes, " \t\r\n") < value.string->length;
   case TALUS_TYPE_NUMBER: return is_in_range(type, value);
   case TALUS_TYPE_WHOLE: return is_in_range(type, value) && talus_is_whole(value.number);
   case TALUS_TYPE_BOOLEAN: return value.kind == TALUS_TRUE || value.kind == TALUS_FALSE;
@@ -73,12 +78,17 @@ static talus_hint wanted_number(const talus_type *type) {
   return talus_hint_of("%s", noun);
 }
 
+// The values of an enum, or the types of a union.
 static talus_hint wanted_choice(const talus_type *type) {
   talus_hint wanted = {""};
-  for (uint32_t i = 0, count = type->choices->count; i < count; i++) {
+  const uint32_t count = type->choices ? type->choices->count : type->field_count;
+  for (uint32_t i = 0; i < count; i++) {
     const char *joint = i + 1 < count ? ", " : " or ";
-    wanted = talus_hint_of("%s%s%s", wanted.text, i ? joint : "",
-                           talus_quote(talus_table_item(type->choices, i).string).text);
+    const talus_hint choice =
+        type->choices
+            ? talus_hint_of("%s", talus_json_quote_value(talus_table_item(type->choices, i)).text)
+            : talus_type_wanted(&type->fields[i]);
+    wanted = talus_hint_of("%s%s%s", wanted.text, i ? joint : "", choice.text);
   }
   return wanted;
 }
@@ -87,6 +97,7 @@ talus_hint talus_type_wanted(const talus_type *type) {
   static const char *const nouns[TALUS_TYPE_COUNT] = {
       [TALUS_TYPE_ANY] = "a value",
       [TALUS_TYPE_STRING] = "a string",
+      [TALUS_TYPE_TEXT] = "text that is not empty",
       [TALUS_TYPE_BOOLEAN] = "true or false",
       [TALUS_TYPE_ID] = "an id",
       [TALUS_TYPE_ENTITY] = "an entity's id",
@@ -102,7 +113,8 @@ talus_hint talus_type_wanted(const talus_type *type) {
       [TALUS_TYPE_RULE] = "a rule",
   };
   if (nouns[type->kind]) return talus_hint_of("%s", nouns[type->kind]);
-  return type->kind == TALUS_TYPE_ENUM ? wanted_choice(type) : wanted_number(type);
+  const bool is_choice = type->kind == TALUS_TYPE_ENUM || type->kind == TALUS_TYPE_UNION;
+  return is_choice ? wanted_choice(type) : wanted_number(type);
 }
 
 static bool is_made_of(const talus_string *text, const char *characters) {
@@ -136,12 +148,14 @@ static bool is_quoted_boolean(talus_value value) {
 
 talus_hint talus_type_advice(const talus_type *type, talus_value value) {
   talus_type_kind kind = type->kind;
+  if (type->hint) return talus_hint_of("%s", type->hint->bytes);
   if (kind == TALUS_TYPE_NUMBER || kind == TALUS_TYPE_WHOLE) return number_advice(value);
   if ((kind == TALUS_TYPE_BOOLEAN || kind == TALUS_TYPE_PREDICATE) && is_quoted_boolean(value))
     return talus_hint_of("in quotes it is a string; remove the quotes");
   if (kind == TALUS_TYPE_ENTITY && value.kind == TALUS_TABLE)
     return talus_hint_of("for a whole entity, read its id, as in { \"ref\": \"target.id\" }");
-  if ((kind == TALUS_TYPE_STRING || kind == TALUS_TYPE_ID) && value.kind == TALUS_NUMBER)
+  if ((kind == TALUS_TYPE_STRING || kind == TALUS_TYPE_TEXT || kind == TALUS_TYPE_ID) &&
+      value.kind == TALUS_NUMBER)
     return talus_hint_of("put it in quotes");
   if (kind == TALUS_TYPE_ENUM && value.kind == TALUS_STRING) {
     talus_guess guess = talus_guess_start(value.string);

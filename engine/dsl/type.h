@@ -1,5 +1,5 @@
 // Types: what a field of an effect, of a pack's entry or of a world action may hold.
-// lua/talus/dsl/declare.lua has the form in which they are declared.
+// lua/talus/dsl/fields.lua has the form in which they are declared.
 #ifndef TALUS_DSL_TYPE_H
 #define TALUS_DSL_TYPE_H
 
@@ -11,6 +11,7 @@ enum { TALUS_MOST_FIELDS = 64 };
 typedef enum {
   TALUS_TYPE_ANY,
   TALUS_TYPE_STRING,
+  TALUS_TYPE_TEXT, // A string that is not blank.
   TALUS_TYPE_NUMBER,
   TALUS_TYPE_WHOLE,
   TALUS_TYPE_BOOLEAN,
@@ -22,6 +23,7 @@ typedef enum {
   TALUS_TYPE_LIST,
   TALUS_TYPE_MAP,
   TALUS_TYPE_RECORD,
+  TALUS_TYPE_UNION,
   TALUS_TYPE_SECTION,
   TALUS_TYPE_EXPRESSION, // From here on, programs.
   TALUS_TYPE_PREDICATE,
@@ -40,20 +42,23 @@ typedef struct talus_type {
   uint32_t field_count;
   talus_string *name; // Of the field; or NULL.
   talus_string *noun; // What messages call a record, with its article.
+  talus_string *hint; // For a value of the wrong type, or an empty one; or NULL.
   bool is_required;
+  bool is_non_empty; // Of a list or a map.
   bool is_literal; // In an effect, it is data and no expression. As an expression, a literal stays
                    // data.
   bool is_open;    // A record that may have other fields, unless they look like slips.
   bool may_roll;
   talus_value fallback;
   double min, max;
-  const talus_table *choices;    // An enum's list.
-  const talus_table *binds;      // The list of names that a program may count on.
-  const talus_section *section;  // That an id is in, or that this is.
-  const talus_string *within;    // Or else, the list of the same entry that an id is in.
-  const struct talus_type *of;   // The items, the values of a map, or what an expression gives.
-  const struct talus_type *keys; // Of a map; or NULL.
-  const struct talus_type *fields;
+  const talus_table *choices;      // An enum's list.
+  const talus_table *binds;        // The list of names that a program may count on.
+  talus_table *refused;            // Reasons, by the names of fields that a record lacks; or NULL.
+  const talus_section *section;    // That an id is in, or that this is.
+  const talus_string *within;      // Or else, the list of the same entry that an id is in.
+  const struct talus_type *of;     // The items, the values of a map, or what an expression gives.
+  const struct talus_type *keys;   // Of a map; or NULL.
+  const struct talus_type *fields; // Of a record; or the types of a union.
 } talus_type;
 
 // NULL if there is none.

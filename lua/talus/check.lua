@@ -1,4 +1,5 @@
--- Checking arguments. `what` names one, as in "a slice's name".
+-- Assertions about one argument. `what` names it, as in "a slice's name". A table with fields is declared, and
+-- checked by dsl/checker.lua.
 local native = require "talus.native"
 local suggest = require "talus.suggest"
 
@@ -65,22 +66,20 @@ function check.store(value)
   end
 end
 
----A table that has no fields but the known ones.
+---A table that has no fields but the known ones. New code uses `checker.options` instead.
 ---@param value any
 ---@param known string[]
 ---@param what string
----@param path? string
----@param hints? table<string, string> Advice for fields that people are known to try.
-function check.fields(value, known, what, path, hints)
-  check.type(value, "table", what, path)
+function check.fields(value, known, what)
+  check.type(value, "table", what)
   for _, key in ipairs(native.keys(value)) do
     local position = 1
     while known[position] ~= nil and known[position] ~= key do
       position = position + 1
     end
     if known[position] == nil then
-      local advice = hints and hints[key] or suggest(key, known)
-      native.raise("invalid_argument", ("unknown field %s in %s; %s"):format(native.describe(key), what, advice), path)
+      local advice = suggest(key, known)
+      native.raise("invalid_argument", ("unknown field %s in %s; %s"):format(native.describe(key), what, advice))
     end
   end
 end

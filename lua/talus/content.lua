@@ -50,7 +50,7 @@ local function addFromHost(found, layer, texts)
 end
 
 ---@param pack talus.Pack
----@param checks function[] Those of a game's own sections.
+---@param checks function[][] Those of a game's own fields, and then those of its sections.
 ---@return talus.Pack
 local function checked(pack, checks)
   local isSound = true
@@ -58,14 +58,17 @@ local function checked(pack, checks)
     isSound = false
     native.addFault(pack, path, message)
   end
-  for _, look in ipairs(checks) do
-    native.observe(look, pack, report)
+  for _, stage in ipairs(checks) do
+    for _, look in ipairs(stage) do
+      native.observe(look, pack, report)
+    end
+    if not isSound then faults.raise("invalid_content", pack:warnings()) end
   end
-  return isSound and pack or faults.raise("invalid_content", pack:warnings())
+  return pack
 end
 
 ---@param dialect userdata
----@param checks function[]
+---@param checks function[][]
 ---@return talus.Content
 return function(dialect, checks)
   local function loader(add)

@@ -59,6 +59,7 @@ local talus = {
   toTable = tables.toTable,
   formatNumber = native.formatNumber,
 
+  validator = require "talus.validator",
   raise = native.raise,
   isError = native.isError,
   isPack = native.isPack,

@@ -1,8 +1,9 @@
-local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local faults = require "talus.faults"
 local native = require "talus.native"
 
-local OPTIONS = { "indent" }
+-- The core checks the indent.
+local checkOptions = checker.options("the options of encode", { { name = "indent", type = "any" } })
 
 local json = {}
 
@@ -20,7 +21,7 @@ end
 ---@param options? { indent: integer? } With an indent, each item has a line.
 ---@return string
 function json.encode(value, options)
-  if options ~= nil then check.fields(options, OPTIONS, "the options of encode") end
+  if options ~= nil then checkOptions(options) end
   return native.encodeJson(value, options and options.indent or 0)
 end
 

@@ -1,5 +1,6 @@
 -- Writing to the message log, and reading it: for an audience, translated and folded.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local native = require "talus.native"
 local tables = require "talus.tables"
 
@@ -25,8 +26,20 @@ local tables = require "talus.tables"
 ---@field templates? table<string, string|false> Replacements, by template; false silences.
 ---@field fold? boolean|string Folds repeats. A string is the template, of `text` and `count`.
 
-local OPTIONS = { "badges", "audience" }
-local QUERY = { "last", "since", "audience", "all", "templates", "fold" }
+-- The core checks these two as the message is added.
+local checkOptions = checker.options("a message's options", {
+  { name = "badges", type = "any" },
+  { name = "audience", type = "any" },
+})
+local checkQuery = checker.options("a query for messages", {
+  { name = "last", type = "whole", min = 0, max = math.huge },
+  { name = "since", type = "whole", min = 0, max = math.huge },
+  { name = "audience", type = "string" },
+  { name = "all", type = "boolean" },
+  { name = "templates", type = "any" }, -- It may be long, so only the entries that are used are read.
+  { name = "fold", type = "union", types = { "boolean", "string" } },
+})
+
 local MOST_WRITER_VALUES = 16
 local MOST_BYTES = 2 ^ 30 -- The default of limits.memory.
 local FOLDED = "{{text}} (x{{count}})"
@@ -41,7 +54,7 @@ local log = {}
 function log.add(template, data, options)
   if options ~= nil then
     options = native.copy(options)
-    check.fields(options, OPTIONS, "a message's options")
+    checkOptions(options)
   end
   return { type = "talus/log", template = template, data = data, options = options }
 end
@@ -77,17 +90,6 @@ function log.writer(template, options)
     end
     dispatch(log.add(template, data, options))
   end)
-end
-
----@param query talus.MessageQuery
-local function checkQuery(query)
-  check.fields(query, QUERY, "a query for messages")
-  if query.last ~= nil then check.whole(query.last, 0, math.huge, "last") end
-  if query.since ~= nil then check.whole(query.since, 0, math.huge, "since") end
-  check.optional(query.audience, "string", "audience")
-  check.optional(query.all, "boolean", "all")
-  check.optional(query.templates, "table", "templates")
-  if type(query.fold) ~= "string" then check.optional(query.fold, "boolean", "fold") end
 end
 
 ---Iterates over what the reader may see, newest first, rendering nothing. When folding, it gives only the
@@ -154,6 +156,7 @@ function log.messages(store, query)
   check.store(store)
   query = query or {}
   checkQuery(query)
+  check.optional(query.templates, "table", "templates")
   local found, messages, fold = newestFirst(store, query), {}, query.fold
   for i = #found, 1, -1 do
     local message = found[i]

@@ -1,5 +1,5 @@
 -- Middleware that prints what each dispatch does.
-local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local native = require "talus.native"
 local outline = require "talus.outline"
 local trace = require "talus.trace"
@@ -8,7 +8,10 @@ local trace = require "talus.trace"
 ---@field write? fun(line: string) By default to standard error.
 ---@field changes? boolean Whether to list what changed in the state, at a cost that follows its size; true.
 
-local OPTIONS = { "write", "changes" }
+local checkOptions = checker.options("the logger's options", {
+  { name = "write", type = "function" },
+  { name = "changes", type = "boolean" },
+})
 
 ---@param line string
 local function toStandardError(line) io.stderr:write(line, "\n") end
@@ -20,9 +23,7 @@ return function(options)
   if type(options) == "table" and rawget(options, "dispatch") then
     native.raise("invalid_argument", "write talus.logger() with its brackets")
   end
-  check.fields(options, OPTIONS, "the logger's options")
-  check.optional(options.write, "function", "write")
-  check.optional(options.changes, "boolean", "changes")
+  checkOptions(options)
   local write = options.write or toStandardError
   return function(api)
     local store = native.storeOf(api.dispatch)

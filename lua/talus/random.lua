@@ -1,5 +1,6 @@
 -- Chance: cups of dice, and plain draws, from a store's streams or from a free generator.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local native = require "talus.native"
 
 ---Its functions may be called with a dot or a colon.
@@ -14,7 +15,8 @@ local native = require "talus.native"
 ---@class talus.MainRandom: talus.Random
 ---@field stream fun(name: string): talus.Random A separate sequence of the same seed.
 
-local DICE_OPTIONS = { "stream" }
+-- The core checks the stream's name.
+local checkDiceOptions = checker.options("a cup's options", { { name = "stream", type = "any" } })
 
 local draws = { int = native.int, chance = native.chance, dice = native.cup }
 
@@ -133,7 +135,7 @@ function random.generator(seed) return drawingFrom(native.generator(seed)) end
 ---@return talus.Cup
 function random.dice(notation, options)
   if options == nil then return native.cup(mainSource, notation) end
-  check.fields(options, DICE_OPTIONS, "a cup's options")
+  checkDiceOptions(options)
   return native.cup(native.stream(options.stream), notation)
 end
 

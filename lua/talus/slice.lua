@@ -1,4 +1,5 @@
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local native = require "talus.native"
 local paths = require "talus.dsl.paths"
 local tables = require "talus.tables"
@@ -17,25 +18,29 @@ local tables = require "talus.tables"
 ---@field badges? table<string, string> What tools call the badges of its messages.
 ---@field settle? talus.ThunkFunction Runs whenever the queue has emptied after a change.
 
-local FIELDS = {
-  "name",
-  "initial",
-  "scope",
-  "on",
-  "reducer",
-  "thunks",
-  "onEvent",
-  "settle",
-  "version",
-  "migrate",
-  "contentIds",
-  "badges",
-}
-local HINTS = {
-  actions = "if this is a module of rules, use its `slice`",
-  initialState = 'did you mean "initial"?',
-  reducers = 'case reducers go in "on", by action type',
-}
+local validate = checker.validator({
+  type = "record",
+  -- Those that are `any` are checked below.
+  fields = {
+    { name = "name", type = "any" },
+    { name = "initial", type = "any" },
+    { name = "scope", type = "enum", values = { "root", "entity" } },
+    { name = "on", type = "any" },
+    { name = "reducer", type = "function" },
+    { name = "thunks", type = "any" },
+    { name = "onEvent", type = "any" },
+    { name = "settle", type = "function" },
+    { name = "version", type = "whole", min = 1 },
+    { name = "migrate", type = "function" },
+    { name = "contentIds", type = "function" },
+    { name = "badges", type = "any" },
+  },
+  refused = {
+    actions = "if this is a module of rules, use its `slice`",
+    initialState = 'did you mean "initial"?',
+    reducers = 'case reducers go in "on", by action type',
+  },
+}, "invalid_argument")
 local RESERVED = { world = true, clock = true }
 
 local slices = {}
@@ -53,13 +58,8 @@ end
 
 ---@param slice talus.Slice
 local function checkScope(slice)
-  local name, scope = slice.name, slice.scope
-  if scope ~= "root" and scope ~= "entity" then
-    check.refuse(scope, "a slice's scope", '"root" or "entity"', name .. ".scope")
-  end
-  if
-    paths.isTaken(scope --[[@as "root"|"entity"]], name) or name:find(".", 1, true)
-  then
+  local name = slice.name
+  if paths.isTaken(slice.scope, name) or name:find(".", 1, true) then
     local message = 'programs could not read a slice named "%s"; choose a word that the language does not use'
     native.raise("invalid_argument", message:format(name), name .. ".scope")
   end
@@ -69,8 +69,9 @@ end
 ---@param slice talus.Slice
 ---@return talus.Slice
 function slices.check(slice)
-  check.fields(slice, FIELDS, "a slice", nil, HINTS)
+  check.type(slice, "table", "a slice")
   local name = slice.name
+  validate(slice, type(name) == "string" and name or "slice")
   if type(name) ~= "string" or name == "" then check.refuse(name, "a slice's name", "a word") end
   if RESERVED[name] then
     native.raise("invalid_argument", ('the slice name "%s" is reserved; choose another'):format(name))
@@ -78,15 +79,10 @@ function slices.check(slice)
   for _, field in ipairs { "on", "thunks", "onEvent" } do
     checkHandlers(slice[field], name .. "." .. field)
   end
-  check.optional(slice.reducer, "function", "a classic reducer", name .. ".reducer")
-  check.optional(slice.settle, "function", "a settle thunk", name .. ".settle")
-  check.optional(slice.migrate, "function", "a migration", name .. ".migrate")
-  check.optional(slice.contentIds, "function", "contentIds", name .. ".contentIds")
   check.optional(slice.badges, "table", "the labels of badges", name .. ".badges")
   for _, label in pairs(slice.badges or {}) do
     check.type(label, "string", "a badge's label", name .. ".badges")
   end
-  if slice.version ~= nil then check.whole(slice.version, 1, 2 ^ 53, name .. ".version") end
   if slice.scope ~= nil then checkScope(slice) end
   if slice.on and slice.reducer then
     native.raise("invalid_argument", "a slice has `on` or a classic `reducer`, not both", name)

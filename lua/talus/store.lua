@@ -1,5 +1,6 @@
 local addRoutes = require "talus.routes"
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local dialect = require "talus.dsl.dialect"
 local history = require "talus.history"
 local listeners = require "talus.listeners"
@@ -33,8 +34,22 @@ local world = require "talus.world"
 ---@field limits? talus.Limits
 ---@field onRuleError? fun(err: any) Told of a pack's rule or a scheduled action that failed and was rolled back alone.
 
-local OPTIONS = { "seed", "slices", "content", "middleware", "history", "logLimit", "limits", "onRuleError" }
-local LIMITS = { "dispatches", "steps", "memory" }
+-- The core checks the numbers, and `readOptions` below the lists, the limits and the pack.
+local checkOptions = checker.options("a store's options", {
+  { name = "seed", type = "any" },
+  { name = "slices", type = "any" },
+  { name = "content", type = "any" },
+  { name = "middleware", type = "any" },
+  { name = "history", type = "any" },
+  { name = "logLimit", type = "any" },
+  { name = "limits", type = "any" },
+  { name = "onRuleError", type = "function" },
+})
+local checkLimits = checker.options("limits", {
+  { name = "dispatches", type = "any" },
+  { name = "steps", type = "any" },
+  { name = "memory", type = "any" },
+})
 
 ---What a store is made of, and what the library keeps with it.
 ---@class talus.StoreConfig
@@ -122,15 +137,14 @@ methods.record, methods.replay = recording.record, recording.replay
 
 ---@param options talus.StoreOptions
 ---@return talus.StoreConfig
-local function checkOptions(options)
-  check.fields(options, OPTIONS, "a store's options")
-  check.fields(options.limits or {}, LIMITS, "limits")
+local function readOptions(options)
+  checkOptions(options)
+  checkLimits(options.limits or {})
   check.list(options.middleware or {}, "middleware")
   if type(options.slices) == "table" and type(rawget(options.slices, "name")) == "string" then
     native.raise("invalid_argument", "slices must be a list, even of one; put the slice in braces")
   end
   check.list(options.slices or {}, "slices")
-  check.optional(options.onRuleError, "function", "onRuleError")
   local content = options.content
   if content == nil then content = dialect.emptyPack() end
   if not native.isPack(content) then check.refuse(content, "content", "a pack, from talus.content.load or parse") end
@@ -149,7 +163,7 @@ end
 ---@param options? talus.StoreOptions
 ---@return talus.Store
 return function(options)
-  local config, state = checkOptions(options or {}), { world = world.FIRST_STATE }
+  local config, state = readOptions(options or {}), { world = world.FIRST_STATE }
   for _, slice in ipairs(config.slices) do
     local name = slices.check(slice).name
     if state[name] ~= nil then

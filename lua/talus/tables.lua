@@ -209,6 +209,10 @@ function tables.shallowCopy(source)
   return twin
 end
 
+-- LuaJIT 2.1.0-beta3, as Debian 12 has it, can miscompile that loop where it is inlined, and the copy comes out
+-- empty. No hot path calls it, so it is left to the interpreter.
+if rawget(_G, "jit") then rawget(_G, "jit").off(tables.shallowCopy) end
+
 ---Deep, for plain tables and grids.
 ---@param a any
 ---@param b any

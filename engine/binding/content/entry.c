@@ -30,6 +30,8 @@ static void push_typed(lua_State *L, talus_runtime *runtime, const talus_type *t
     talus_lua_push_program(L, PACK, node->note);
   } else if (type->kind == TALUS_TYPE_RECORD) {
     push_record(L, runtime, type, node);
+  } else if (type->kind == TALUS_TYPE_UNION) {
+    push_typed(L, runtime, talus_union_choose(type, node), node);
   } else if (type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_MAP) {
     lua_newtable(L);
     TALUS_JSON_EACH (child, node) {

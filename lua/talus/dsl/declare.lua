@@ -1,6 +1,7 @@
 -- Joins the built-in declarations and a game's own into the one table that the core reads
 -- (engine/dsl/dialect.c). The core trusts it, so all checking is done here.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local fields = require "talus.dsl.fields"
 local native = require "talus.native"
 local paths = require "talus.dsl.paths"
@@ -18,6 +19,7 @@ local tables = require "talus.tables"
 ---@field noun? string What messages call an entry.
 ---@field actor? string What explanations call its `actor`.
 ---@field fields? talus.FieldDeclaration[] For a section that exists, they are added to its own.
+---@field refused? table<string, string> For fields that its entries lack and people are known to try, the reason.
 ---@field setting? talus.FieldDeclaration In place of entries, the type of its one value.
 ---@field check? fun(pack: talus.Pack, report: talus.ReportFault) For what types can't say. It runs once all else is sound.
 
@@ -36,8 +38,8 @@ local tables = require "talus.tables"
 
 local BUILT_IN = require "talus.world.dialect"
 local ANY_TYPE = fields.typesBut()
-local CONTROL_TYPES = fields.typesBut("record", "expression", "rule")
-local EFFECT_TYPES = fields.typesBut("record", "expression", "effects", "rule")
+local CONTROL_TYPES = fields.typesBut("record", "union", "expression", "rule")
+local EFFECT_TYPES = fields.typesBut("record", "union", "expression", "effects", "rule")
 local PACK_FIELDS = {
   { name = "format", type = "whole", min = 1 },
   { name = "id", type = "string" },
@@ -57,18 +59,51 @@ local RULE = {
   },
 }
 
+-- A field that is `any` here is checked where it is read, below.
+local checkExtension = checker.options("an extension", {
+  { name = "effects", type = "any" },
+  { name = "sections", type = "any" },
+  { name = "actions", type = "any" },
+  { name = "paths", type = "any" },
+  { name = "events", type = "any" },
+})
+local CHECK_DECLARATION = {
+  sections = checker.options("a section", {
+    { name = "name", type = "any" },
+    { name = "noun", type = "string" },
+    { name = "actor", type = "string" },
+    { name = "fields", type = "any" },
+    { name = "refused", type = "map", of = "string" },
+    { name = "setting", type = "any" },
+    { name = "check", type = "function" },
+  }),
+  effects = checker.options("an effect", {
+    { name = "name", type = "any" },
+    { name = "fields", type = "any" },
+    { name = "sentence", type = "string" },
+    { name = "intents", type = "function" },
+    { name = "reports", type = "any" },
+  }),
+}
+local checkAction = checker.options("an action", { { name = "fields", type = "list", required = true } })
+
+local WORLD_ACTIONS = {}
+for i, name in ipairs(native.keys(BUILT_IN.actions)) do
+  WORLD_ACTIONS[i] = { name = name, type = "any" }
+end
+local checkActionNames = checker.options("actions", WORLD_ACTIONS)
+
 ---Calls `visit` with each declaration of a kind and its name, those of a map in key order.
 ---@param extensions talus.Extension[]
 ---@param kind "effects"|"sections"
----@param known string[]
 ---@param visit fun(name: string, declared: table, path: string, isBuiltIn: boolean)
-local function each(extensions, kind, known, visit)
+local function each(extensions, kind, visit)
   for _, extension in ipairs(extensions) do
     local all = extension[kind] or {}
     check.type(all, "table", kind)
     for _, key in ipairs(native.keys(all)) do
       local path = type(key) == "string" and kind .. "." .. key or ("%s[%s]"):format(kind, native.describe(key))
-      check.fields(all[key], known, "a declaration", path)
+      CHECK_DECLARATION[kind](all[key], path)
       local name = type(key) == "string" and key or all[key].name
       if not fields.isName(name) then check.refuse(name, "its name", "a word", path) end
       visit(name, all[key], path, extension == BUILT_IN)
@@ -76,14 +111,12 @@ local function each(extensions, kind, known, visit)
   end
 end
 
-local SECTION_OPTIONS = { "name", "noun", "actor", "fields", "setting", "check" }
-
 ---All are named first, since any may refer to any other.
 ---@param extensions talus.Extension[]
 ---@return table<string, string>
 local function nameSections(extensions)
   local names = {}
-  each(extensions, "sections", SECTION_OPTIONS, function(name, _, path)
+  each(extensions, "sections", function(name, _, path)
     if names[name] then return end
     local group, key = name:match "^([^.]+)%.([^.]+)$"
     if not group then
@@ -115,18 +148,42 @@ local function addField(list, declared, path)
   fields.refuse(("there is no field %s to come after"):format(native.describe(after)), path)
 end
 
+---The core can't hold a function, so the checks of a section's fields are taken out of its type. They run from Lua,
+---on each entry of a pack that is otherwise sound.
+---@param section table
+---@param checked table[] The fields that have one.
+---@return fun(pack: talus.Pack, report: talus.ReportFault)
+local function takeFieldChecks(section, checked)
+  local find, name = checker.finder(section.type), section.name
+  for _, field in ipairs(checked) do
+    field.check = nil
+  end
+  return function(pack, report)
+    local function checkValue(value, path)
+      for _, fault in ipairs(value ~= nil and find(value, path) or {}) do
+        report(fault.path, fault.path:match "[^.]*$" .. " " .. fault.message)
+      end
+    end
+    if section.type.type ~= "record" then return checkValue(pack:find(name), name) end
+    for _, id in ipairs(pack:ids(name)) do
+      checkValue(pack:get(name, id), name .. "." .. id)
+    end
+  end
+end
+
 ---@param extensions talus.Extension[]
----@param context talus.FieldContext
----@return table[]
-local function normaliseSections(extensions, context)
-  local list, declaredFields = {}, {}
-  each(extensions, "sections", SECTION_OPTIONS, function(shortOrFull, declared, path)
-    local name = context.sections[shortOrFull]
+---@param names table<string, string>
+---@return table[] sections
+---@return function[] fieldChecks
+local function normaliseSections(extensions, names)
+  local list, declaredFields, fieldChecks = {}, {}, {}
+  each(extensions, "sections", function(shortOrFull, declared, path)
+    local name = names[shortOrFull]
     local group, key = name:match "^(.*)%.(.*)$"
     local earlier = declaredFields[name]
-    check.optional(declared.noun, "string", "noun", path)
-    check.optional(declared.actor, "string", "actor", path)
-    if earlier and (earlier.setting or declared.setting) or declared.setting and declared.fields then
+    if
+      earlier and (earlier.setting or declared.setting) or declared.setting and (declared.fields or declared.refused)
+    then
       fields.refuse("a setting is one value, declared once, with no fields", path)
     end
     if not earlier then
@@ -138,15 +195,25 @@ local function normaliseSections(extensions, context)
     for i = 1, native.listLength(declared.fields or {}, path .. ".fields") do
       addField(earlier, declared.fields[i], path)
     end
+    for field, reason in pairs(declared.refused or {}) do
+      earlier.refused = earlier.refused or {}
+      earlier.refused[field] = reason
+    end
     local section, own = earlier.section, {}
     for i, field in ipairs(earlier) do
       own[i] = field
     end
-    local entry = { type = "record", noun = section.noun, fields = own, entry = true }
+    local entry = { type = "record", noun = section.noun, fields = own, entry = true, refused = earlier.refused }
+    earlier.checked = {}
+    local context = { sections = names, types = ANY_TYPE, depth = 0, checked = earlier.checked }
     section.type = fields.normalise(declared.setting or entry, context, path)
     if declared.setting and section.type.type == "record" then fields.refuse("a setting can't be a record", path) end
   end)
-  return list
+  for _, section in ipairs(list) do
+    local checked = declaredFields[section.name].checked
+    if checked[1] then fieldChecks[#fieldChecks + 1] = takeFieldChecks(section, checked) end
+  end
+  return list, fieldChecks
 end
 
 ---@param extensions talus.Extension[]
@@ -155,27 +222,21 @@ end
 ---@return table<string, function> customEffects
 local function normaliseEffects(extensions, sections)
   local list, custom, seen = {}, {}, { dispatch = true }
-  each(
-    extensions,
-    "effects",
-    { "name", "fields", "sentence", "intents", "reports" },
-    function(name, declared, path, isBuiltIn)
-      if seen[name] then fields.refuse(("there is already an effect %s"):format(native.describe(name)), path) end
-      if not isBuiltIn then check.type(declared.intents, "function", "an effect's intents", path) end
-      if declared.reports and not isBuiltIn then fields.refuse("only a built-in effect has reports", path) end
-      check.optional(declared.sentence, "string", "sentence", path)
-      local context = { sections = sections, types = isBuiltIn and CONTROL_TYPES or EFFECT_TYPES, depth = 0 }
-      seen[name], custom[name] = true, declared.intents
-      list[#list + 1] = {
-        type = "record",
-        name = name,
-        noun = ("the effect %s"):format(native.describe(name)),
-        sentence = declared.sentence,
-        custom = not isBuiltIn,
-        fields = fields.normaliseAll(declared.fields or {}, context, path),
-      }
-    end
-  )
+  each(extensions, "effects", function(name, declared, path, isBuiltIn)
+    if seen[name] then fields.refuse(("there is already an effect %s"):format(native.describe(name)), path) end
+    if not isBuiltIn then check.type(declared.intents, "function", "an effect's intents", path) end
+    if declared.reports and not isBuiltIn then fields.refuse("only a built-in effect has reports", path) end
+    local context = { sections = sections, types = isBuiltIn and CONTROL_TYPES or EFFECT_TYPES, depth = 0 }
+    seen[name], custom[name] = true, declared.intents
+    list[#list + 1] = {
+      type = "record",
+      name = name,
+      noun = ("the effect %s"):format(native.describe(name)),
+      sentence = declared.sentence,
+      custom = not isBuiltIn,
+      fields = fields.normaliseAll(declared.fields or {}, context, path),
+    }
+  end)
   return list, custom
 end
 
@@ -203,9 +264,9 @@ end
 local function actionTypes(extensions, context)
   local gathered, list = {}, {}
   for _, extension in ipairs(extensions) do
-    check.fields(extension.actions or {}, native.keys(BUILT_IN.actions), "actions")
+    checkActionNames(extension.actions or {})
     for name, declared in tables.pairs(extension.actions or {}) do
-      check.fields(declared, { "fields", extension == BUILT_IN and "reports" or nil }, "an action", name)
+      if extension ~= BUILT_IN then checkAction(declared, name) end
       gathered[name] = gathered[name] or {}
       for i = 1, native.listLength(declared.fields, name .. ".fields") do
         addField(gathered[name], declared.fields[i], name)
@@ -251,19 +312,16 @@ end
 ---@param extensions talus.Extension[] The world's comes first.
 ---@return table declaration
 ---@return table<string, function> customEffects
----@return function[] checks
+---@return function[][] checks In stages. Each stage runs only if the pack is sound so far.
 return function(extensions)
   for i = 2, #extensions do
-    check.fields(extensions[i], { "effects", "sections", "actions", "paths", "events" }, "an extension")
+    checkExtension(extensions[i])
   end
   local context = { sections = nameSections(extensions), types = ANY_TYPE, depth = 0 }
-  local sections = normaliseSections(extensions, context)
+  local sections, fieldChecks = normaliseSections(extensions, context.sections)
   local effects, customEffects = normaliseEffects(extensions, context.sections)
-  local reports, checks = gatherReports(), {}
-  each(extensions, "sections", SECTION_OPTIONS, function(_, declared, path)
-    check.optional(declared.check, "function", "a section's check", path)
-    checks[#checks + 1] = declared.check
-  end)
+  local reports, sectionChecks = gatherReports(), {}
+  each(extensions, "sections", function(_, declared) sectionChecks[#sectionChecks + 1] = declared.check end)
   return {
     sections = sections,
     effects = effects,
@@ -276,5 +334,5 @@ return function(extensions)
     reports = reports,
   },
     customEffects,
-    checks
+    { fieldChecks, sectionChecks }
 end

@@ -1,23 +1,29 @@
--- Checking the declaration of a field, and spelling it out for the core (engine/dsl/type.h).
+-- Checking the declaration of a field, and spelling it out for the core (engine/dsl/type.h) and for checker.lua.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local native = require "talus.native"
 local suggest = require "talus.suggest"
 local tables = require "talus.tables"
 
 ---@class talus.FieldDeclaration
 ---@field name? string
----@field type string
+---@field type string|talus.FieldDeclaration The name of a type, or a declaration whose options this one adds to.
 ---@field after? string In a section or an action that exists, the field that it follows.
 ---@field required? boolean
 ---@field default? any
 ---@field min? number
 ---@field max? number
----@field values? string[] Of an enum.
+---@field values? (string|number)[] Of an enum.
+---@field types? (talus.FieldDeclaration|string)[] Of a union.
+---@field nonEmpty? boolean Of a list or a map.
 ---@field section? string That an id is in.
 ---@field within? string Or else, the list of the same entry that it is in.
 ---@field of? talus.FieldDeclaration|string The items or values, or what an expression gives.
 ---@field keys? talus.FieldDeclaration The ids that a map's keys are.
----@field noun? string What messages call a record.
+---@field noun? string What messages call a record; or, in a validator, what an id names.
+---@field hint? string Advice that goes with the fault when a value is of the wrong type, or empty.
+---@field refused? table<string, string> For fields that a record lacks and people are known to try, the reason.
+---@field check? fun(value: any, report: talus.ReportFault) For what types can't say. Its paths start at the value.
 ---@field label? string What an explanation calls the field; by default its name.
 ---@field sentence? string How it words a record, as for an effect.
 ---@field fields? talus.FieldDeclaration[]
@@ -27,33 +33,15 @@ local tables = require "talus.tables"
 ---@field literal? boolean In an effect, it is no expression. As an expression, a plain value stays data.
 
 ---@class talus.FieldContext
----@field sections table<string, string> Their full names, by either name.
+---@field sections? table<string, string> Their full names, by either name. A validator takes any name.
 ---@field types table<string, boolean> Those that may be used here.
 ---@field depth integer
+---@field checked? table[] Gathers the fields that have a `check`. Where it is nil, none may.
 
 local MOST_FIELDS, DEEPEST = 64, 16
 local USUAL_BINDINGS = { "actor", "target" }
 
--- What each type takes, besides `name`, `type`, `required`, `default`, `literal` and `label`.
-local OPTIONS = {
-  any = {},
-  string = {},
-  number = { "min", "max" },
-  whole = { "min", "max" },
-  boolean = {},
-  enum = { "values" },
-  id = { "section", "within" },
-  entity = {},
-  place = {},
-  event = {},
-  list = { "of" },
-  map = { "of", "keys" },
-  record = { "noun", "fields", "entry", "sentence" },
-  expression = { "of", "binds", "rolls" },
-  predicate = { "binds", "rolls" },
-  effects = { "binds", "rolls" },
-  rule = { "binds", "rolls" },
-}
+-- The type of each option. Those that are left out are checked as they are spelt out, below.
 local OPTION_TYPES = {
   name = "string",
   required = "boolean",
@@ -64,10 +52,38 @@ local OPTION_TYPES = {
   within = "string",
   noun = "string",
   label = "string",
+  hint = "string",
   sentence = "string",
   entry = "boolean",
   rolls = "boolean",
+  nonEmpty = "boolean",
+  check = "function",
 }
+local COMMON_OPTIONS = { "name", "type", "required", "default", "literal", "label", "hint", "check" }
+-- What each type takes besides those.
+local OPTIONS = {
+  any = {},
+  string = {},
+  text = {},
+  number = { "min", "max" },
+  whole = { "min", "max" },
+  boolean = {},
+  ["function"] = {},
+  enum = { "values" },
+  id = { "section", "within", "noun" },
+  entity = {},
+  place = {},
+  event = {},
+  list = { "of", "nonEmpty" },
+  map = { "of", "keys", "nonEmpty" },
+  record = { "noun", "fields", "entry", "sentence", "refused" },
+  union = { "types" },
+  expression = { "of", "binds", "rolls" },
+  predicate = { "binds", "rolls" },
+  effects = { "binds", "rolls" },
+  rule = { "binds", "rolls" },
+}
+local IS_PROGRAM = { expression = true, predicate = true, effects = true, rule = true }
 local LUA_TYPES = {
   string = "string",
   id = "string",
@@ -75,6 +91,7 @@ local LUA_TYPES = {
   event = "string",
   place = "string",
   boolean = "boolean",
+  ["function"] = "function",
   list = "table",
   map = "table",
   record = "table",
@@ -86,8 +103,20 @@ local ENTRY_FIELDS = {
   { name = "extra", type = "any" },
 }
 
+local OPTION_CHECKS = {}
+for kind, own in pairs(OPTIONS) do
+  local options = {}
+  for _, names in ipairs { COMMON_OPTIONS, own } do
+    for _, name in ipairs(names) do
+      options[#options + 1] = { name = name, type = OPTION_TYPES[name] or "any" }
+    end
+  end
+  OPTION_CHECKS[kind] = checker.options("a field of type " .. kind, options)
+end
+
 local fields = {}
 
+---The types that a pack can hold, less those that are named.
 ---@param ... string
 ---@return table<string, boolean>
 function fields.typesBut(...)
@@ -95,13 +124,13 @@ function fields.typesBut(...)
   for name in pairs(OPTIONS) do
     types[name] = true
   end
-  for _, name in ipairs { ... } do
+  for _, name in ipairs { "function", ... } do
     types[name] = nil
   end
   return types
 end
 
-local VALUE_TYPES = fields.typesBut("record", "expression", "predicate", "effects", "rule")
+local VALUE_TYPES = fields.typesBut("record", "union", "expression", "predicate", "effects", "rule")
 
 ---@param message string
 ---@param path string
@@ -136,11 +165,29 @@ function fields.words(list, what, path)
   return words
 end
 
+---A copy of the declaration, in which `type` is a name.
 ---@param declared any
+---@param path string
+---@return table
+local function expand(declared, path)
+  if type(declared) == "string" then return { type = declared } end
+  check.type(declared, "table", "a field", path)
+  local field = tables.shallowCopy(declared)
+  for _ = 1, DEEPEST do
+    local base = field.type
+    if type(base) ~= "table" then break end
+    field.type = nil
+    for option, value in pairs(base) do
+      if field[option] == nil then field[option] = value end
+    end
+  end
+  return field
+end
+
+---@param declared table
 ---@param context talus.FieldContext
 ---@param path string
 local function checkOptions(declared, context, path)
-  check.type(declared, "table", "a field", path)
   if not context.types[declared.type] then
     local message = "a field here can't have the type %s; %s"
     fields.refuse(
@@ -149,13 +196,37 @@ local function checkOptions(declared, context, path)
     )
   end
   if context.depth > DEEPEST then fields.refuse(("fields can be only %d deep"):format(DEEPEST), path) end
-  local known = { "name", "type", "required", "default", "literal", "label" }
-  for _, option in ipairs(OPTIONS[declared.type]) do
-    known[#known + 1] = option
+  OPTION_CHECKS[declared.type](declared, path)
+  if declared.nonEmpty and not context.types.record then
+    fields.refuse("a value that a program works out can't be nonEmpty", path)
   end
-  check.fields(declared, known, "a field of type " .. declared.type, path)
-  for _, option in ipairs(known) do
-    if OPTION_TYPES[option] then check.optional(declared[option], OPTION_TYPES[option], option, path) end
+  if declared.check and (not context.checked or IS_PROGRAM[declared.type]) then
+    fields.refuse("only data in a section or a validator can have a check", path)
+  end
+end
+
+---@param list any
+---@param path string
+---@return (string|number)[]
+local function enumValues(list, path)
+  check.type(list, "table", "an enum's values", path)
+  local values = {}
+  for i = 1, native.listLength(list, "an enum's values") do
+    values[i] = list[i]
+    if type(list[i]) ~= "string" and (type(list[i]) ~= "number" or list[i] ~= list[i]) then
+      check.refuse(list[i], "each of an enum's values", "a string or a number", path)
+    end
+  end
+  return values
+end
+
+---@param refused any
+---@param path string
+local function checkRefused(refused, path)
+  check.type(refused, "table", "refused", path)
+  for name, reason in tables.pairs(refused) do
+    check.type(name, "string", "the name of a refused field", path)
+    check.type(reason, "string", "the reason for a refused field", path)
   end
 end
 
@@ -163,13 +234,33 @@ end
 ---@param context talus.FieldContext
 ---@param path string
 local function resolveId(field, context, path)
-  if field.within and not field.section and context.types.record then return end
+  if field.within and not field.section and context.types.record and context.sections then return end
   if field.within or not field.section then fields.refuse('an id needs the "section" that it is in', path) end
+  if not context.sections then return end
   if not context.sections[field.section] then
     local advice = suggest(field.section, native.keys(context.sections))
     fields.refuse(("there is no section %s; %s"):format(native.describe(field.section), advice), path)
   end
   field.section = context.sections[field.section]
+end
+
+---A union tells its types apart by the value alone, so none of them can take every value, or be a program.
+---@param list any
+---@param context talus.FieldContext
+---@param path string
+---@return table[]
+local function normaliseUnion(list, context, path)
+  check.type(list, "table", "a union's types", path)
+  local types = {}
+  for i = 1, native.listLength(list, "a union's types") do
+    types[i] = fields.normalise(list[i], context, ("%s.types[%d]"):format(path, i))
+    local kind = types[i].type
+    if kind == "any" or kind == "union" or IS_PROGRAM[kind] then
+      fields.refuse(("a union can't have the type %s"):format(native.describe(kind)), path)
+    end
+  end
+  fields.checkCount(types, "types in a union", path)
+  return types
 end
 
 ---@param field table
@@ -179,8 +270,13 @@ local function normaliseParts(field, context, path)
   local kind = field.type
   -- What a program works out is a plain value.
   local holdsValues = kind == "expression" or not context.types.record
-  local inner =
-    { sections = context.sections, types = holdsValues and VALUE_TYPES or context.types, depth = context.depth + 1 }
+  local inner = {
+    sections = context.sections,
+    types = holdsValues and VALUE_TYPES or context.types,
+    depth = context.depth + 1,
+    checked = not holdsValues and context.checked or nil,
+  }
+  if kind == "union" then field.types = normaliseUnion(field.types, inner, path) end
   if kind == "list" or kind == "map" or kind == "expression" and (field.of or field.literal) then
     field.of = fields.normalise(field.of or "any", inner, path .. ".of")
     if kind == "expression" then field.of.name = field.name end
@@ -190,6 +286,7 @@ local function normaliseParts(field, context, path)
     field.keys = fields.normalise(field.keys, inner, path .. ".keys")
   end
   if kind == "record" then
+    if field.refused ~= nil then checkRefused(field.refused, path) end
     field.noun = withArticle(field.noun or field.name or "record")
     field.fields = fields.normaliseAll(field.fields or {}, inner, path, field.entry and ENTRY_FIELDS)
   end
@@ -207,6 +304,10 @@ local function admits(field, value, isValue)
     local isNumber = type(value) == "number" and (kind == "number" or value % 1 == 0)
     return isNumber and value >= (field.min or value) and value <= (field.max or value)
   end
+  if kind == "text" then return type(value) == "string" and value:find "[^ \t\r\n]" ~= nil end
+  for _, member in ipairs(field.types or {}) do
+    if admits(member, value, isValue) then return true end
+  end
   for _, choice in ipairs(field.values or {}) do
     if choice == value then return true end
   end
@@ -218,18 +319,20 @@ end
 ---@param path string
 ---@return table
 function fields.normalise(declared, context, path)
-  if type(declared) == "string" then declared = { type = declared } end
-  checkOptions(declared, context, path)
-  local field, kind = tables.shallowCopy(declared), declared.type
+  local field = expand(declared, path)
+  checkOptions(field, context, path)
+  local kind = field.type
+  if field.check then table.insert(context.checked, field) end
   if kind == "id" then resolveId(field, context, path) end
-  if kind == "enum" then field.values = fields.words(field.values, "an enum's values", path) end
-  if not VALUE_TYPES[kind] and kind ~= "record" then
+  if kind == "enum" then field.values = enumValues(field.values, path) end
+  if IS_PROGRAM[kind] then
     field.binds = fields.words(field.binds or USUAL_BINDINGS, "the names in binds", path)
     if field.rolls == nil then field.rolls = kind == "effects" or kind == "rule" end
     if field.literal and kind ~= "expression" then fields.refuse("only data or an expression can be literal", path) end
   end
   normaliseParts(field, context, path)
-  if kind == "enum" and not field.values[1] or (field.min or -math.huge) > (field.max or math.huge) then
+  local choices = field.values or field.types
+  if choices and not choices[1] or (field.min or -math.huge) > (field.max or math.huge) then
     fields.refuse("no value could fit this field", path)
   end
   if field.default ~= nil and not admits(field, field.default, not context.types.record) then

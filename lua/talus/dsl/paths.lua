@@ -1,5 +1,6 @@
 -- Checking the declarations of the paths that programs can read.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local fields = require "talus.dsl.fields"
 local native = require "talus.native"
 local worldPaths = require "talus.world.paths"
@@ -15,7 +16,17 @@ local worldPaths = require "talus.world.paths"
 ---@field sentence? string How to explain it, of `{{what}}`, the next step, and `{{who}}`, the entity.
 ---@field exists? [string, string] How to say that it is there, and that it is not.
 
-local OPTIONS = { "name", "section", "optional", "fields", "number", "open", "sentence", "exists" }
+local checkScopes = checker.options("paths", { { name = "root", type = "any" }, { name = "entity", type = "any" } })
+local checkOptions = checker.options("a path", {
+  { name = "name", type = "string", required = true },
+  { name = "section", type = "string" },
+  { name = "optional", type = "boolean" },
+  { name = "fields", type = "any" },
+  { name = "number", type = "boolean" },
+  { name = "open", type = "boolean" },
+  { name = "sentence", type = "string" },
+  { name = "exists", type = "list", of = "string" },
+})
 
 local paths = {}
 
@@ -34,14 +45,9 @@ end
 ---@param sections table<string, string>
 ---@param place string
 local function checkPath(declared, sections, place)
-  check.fields(declared, OPTIONS, "a path", place)
-  check.type(declared.name, "string", "a path's name", place)
-  check.optional(declared.sentence, "string", "sentence", place)
-  for _, option in ipairs { "optional", "number", "open" } do
-    check.optional(declared[option], "boolean", option, place)
-  end
+  checkOptions(declared, place)
   fields.words(declared.fields or {}, "fields", place)
-  if declared.exists ~= nil and #fields.words(declared.exists, "exists", place) ~= 2 then
+  if declared.exists and #declared.exists ~= 2 then
     fields.refuse("exists has two sentences: that it is there, and that it is not", place)
   end
   if declared.section ~= nil and not sections[declared.section] then
@@ -58,7 +64,7 @@ end
 function paths.gather(extensions, scope, sections)
   local list, isOpen, place = {}, {}, "paths." .. scope
   for _, extension in ipairs(extensions) do
-    check.fields(extension.paths or {}, { "root", "entity" }, "paths")
+    checkScopes(extension.paths or {})
     local own = (extension.paths or {})[scope] or {}
     check.type(own, "table", "the names", place)
     for i = 1, native.listLength(own, "the names") do

@@ -46,6 +46,14 @@ local function objectSchema(record, schemaOf)
     if type(field.default) ~= "table" then own.default = field.default end
     schema.properties[field.name] = own
   end
+  for _, name in ipairs(native.keys(record.refused or {})) do
+    -- A pattern and not a property, so that editors don't offer the name.
+    schema.patternProperties = schema.patternProperties or native.decodeJson "{}"
+    if not schema.properties[name] then
+      local pattern = "^" .. name:gsub("[][\\^$.|?*+(){}]", "\\%0") .. "$"
+      schema.patternProperties[pattern] = { type = "null", description = record.refused[name] }
+    end
+  end
   if required[1] then
     schema.type, schema.required = "object", required
   end
@@ -61,7 +69,13 @@ function Builder:data(field)
   if PROGRAM_TYPES[kind] then return self:program(field, field.rolls) end
   if kind == "any" then return true end
   if kind == "event" then return { type = "string", pattern = "^[^/]+$" } end
+  if kind == "text" then return { type = "string", pattern = "[^ \\t\\r\\n]" } end
   if kind == "enum" then return { enum = field.values } end
+  if kind == "union" then return self:union(field.types) end
+  if kind == "list" and field.nonEmpty then return { type = "array", items = self:data(field.of), minItems = 1 } end
+  if kind == "map" and field.nonEmpty then
+    return { type = "object", additionalProperties = self:data(field.of), minProperties = 1 }
+  end
   if kind == "list" then return listOf(self:data(field.of)) end
   if kind == "map" then return mapOf(self:data(field.of)) end
   if kind == "record" then
@@ -76,6 +90,19 @@ function Builder:data(field)
     minimum = field.min or -LARGEST_NUMBER,
     maximum = field.max or LARGEST_NUMBER,
   }
+end
+
+---The first type that a value is of decides, leaving aside what the value holds.
+---@param types table[]
+---@return talus.Schema
+function Builder:union(types)
+  local schema = self:data(types[#types])
+  for i = #types - 1, 1, -1 do
+    local kind, own = types[i].type, self:data(types[i])
+    local test = kind == "list" and listOf(true) or (kind == "map" or kind == "record") and mapOf(true) or own
+    schema = { ["if"] = test, ["then"] = own, ["else"] = schema }
+  end
+  return schema
 end
 
 ---@param name "operator"|"expression"|"predicate"

@@ -1,6 +1,7 @@
 -- Programs and a pack's entries as plain sentences. Nothing is run. A pack may come from anyone, so control codes in
 -- its text are escaped.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local inspect = require "talus.inspect"
 local native = require "talus.native"
 local operators = require "talus.explain.operators"
@@ -66,13 +67,14 @@ end
 ---@param conjunction? string Between the items of a list; "and".
 ---@return string?
 function phrase(wording, field, value, conjunction)
+  field = checker.typeOf(field, value)
   local kind, words = field.type, {}
   if type(value) == "userdata" and value ~= native.null then
     return programs.describe(wording, value --[[@as talus.Program]])
   end
   if kind == "record" then return recordPhrase(wording, field, value) end
   if kind == "id" and field.section then return wording.nameOf(field.section, value) end
-  if kind == "enum" then return programs.spaced(value) end
+  if kind == "enum" and type(value) == "string" then return programs.spaced(value) end
   if type(value) == "boolean" then return value and "yes" or "no" end
   if kind ~= "list" and kind ~= "map" then return type(value) == "string" and value or inspect.line(value) end
   for i, key in ipairs(native.keys(value)) do
@@ -91,7 +93,8 @@ local addFields
 ---@param field table
 ---@param value any
 local function addField(lines, indent, wording, field, value)
-  local label, item = field.label or programs.spaced(field.name), field.type == "list" and field.of or {}
+  local label, own = field.label or programs.spaced(field.name), checker.typeOf(field, value)
+  local item = own.type == "list" and own.of or {}
   if item.type ~= "record" and item.type ~= "rule" then
     local words = phrase(wording, field, value)
     lines[#lines + 1] = words and indent .. sentence(label .. ": " .. words)

@@ -1,5 +1,6 @@
 -- Loading a scenario, the same way in the program's own Lua state and in each worker's.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local installGuard = require "talus.sim.guard"
 local native = require "talus.native"
 local parameters = require "talus.sim.parameters"
@@ -11,7 +12,11 @@ local talus = require "talus"
 ---@field setup fun(params: table): talus.Store Runs once for each worker, at each point of a sweep.
 ---@field trial fun(store: talus.Store, params: table): table<string, boolean|number|string>
 
-local FIELDS = { "params", "setup", "trial" }
+local checkScenario = checker.options("a scenario", {
+  { name = "params", type = "any" },
+  { name = "setup", type = "function", required = true },
+  { name = "trial", type = "function", required = true },
+})
 
 local scenario = {}
 
@@ -45,9 +50,7 @@ function scenario.load(path, source)
   if type(loaded) ~= "table" then
     check.refuse(loaded, "what a scenario returns", "a table with setup and trial", path)
   end
-  check.fields(loaded, FIELDS, "a scenario", path)
-  check.type(loaded.setup, "function", "a scenario's setup", path)
-  check.type(loaded.trial, "function", "a scenario's trial", path)
+  checkScenario(loaded, path)
   check.optional(loaded.params, "table", "a scenario's params", path)
   for name in talus.pairs(loaded.params or {}) do
     check.type(name, "string", "a parameter's name", path)

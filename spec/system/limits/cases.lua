@@ -164,6 +164,10 @@ cases["length of a save"] = limit(2 ^ 31 - 1, "2 GiB", function(n)
   store:restore(store:save() .. (" "):rep(n - #store:save()))
 end)
 
+cases["items that a validator checks"] = limit(10000000, "10,000,000 items", function(n)
+  talus.validator { type = "list" }(list(n, function() return true end))
+end)
+
 cases["faults listed"] = limit(10000, "too many", function(n)
   local _, err = pcall(parse, { content = { items = list(n, function() return 0 end) } })
   assert(#err.faults == n and err.faults[n].message == err.faults[1].message, err.faults[#err.faults].message)

@@ -90,6 +90,8 @@ local TYPES = {
   { { type = "whole" }, 2 },
   { { type = "boolean" }, true },
   { { type = "enum", values = { "ally", "x" } }, "x" },
+  { { type = "enum", values = { 1, 2.5, "x" } }, 1 },
+  { { type = "text" }, "a" },
   { { type = "entity" }, "a" },
   { { type = "place" }, { 1, 2 } },
   { { type = "event" }, "a" },
@@ -97,6 +99,16 @@ local TYPES = {
   { { type = "list", of = "any" }, { 1 } },
   { { type = "map", of = "any" }, { roll = 1 } },
   { { type = "map", of = { type = "list", of = "whole" } }, { chance = { 1 } } },
+}
+
+local POINT = { type = "record", fields = { { name = "x", type = "whole" } }, refused = { ["h.p"] = "no" } }
+-- The same for the types that only a section can have.
+local DATA_TYPES = {
+  { { type = "list", of = "text", nonEmpty = true }, { "a" } },
+  { { type = "map", of = "whole", nonEmpty = true }, { a = 1 } },
+  { POINT, { x = 1, ["h.p"] = talus.null } },
+  { { type = "union", types = { "text", POINT, { type = "list", of = "whole", nonEmpty = true } } }, { 1 } },
+  { { type = "union", types = { { type = "list", of = "text" }, { type = "whole", min = 1 }, POINT } }, { x = 1 } },
 }
 
 --- A dialect that has each type in each kind of place, and a pack for each of those.
@@ -117,6 +129,9 @@ local function everyType()
       addSection({ type = "expression", of = talus.toTable(case[1]), rolls = isSet, literal = isSet }, case[2])
       addSection({ type = "list", of = talus.toTable(case[1]), required = isSet }, { case[2] })
     end
+  end
+  for _, case in ipairs(DATA_TYPES) do
+    addSection({ type = case[1] }, case[2])
   end
   local emit = { emit = { event = "e", data = { roll = { add = { 1, 2 } } } } }
   for _, rolls in ipairs { true, false } do
