@@ -3,10 +3,12 @@
 #include "binding/content/context.h"
 #include "binding/content/pack.h"
 #include "binding/content/world.h"
+#include "binding/dispatch/ask.h"
 #include "binding/dispatch/create.h"
 #include "binding/dispatch/dice.h"
 #include "binding/dispatch/dispatch.h"
 #include "binding/dispatch/log.h"
+#include "binding/dispatch/pause.h"
 #include "binding/odds/odds.h"
 #include "binding/runtime/held.h"
 #include "binding/time/harness.h"
@@ -133,6 +135,8 @@ static int open_module(lua_State *L) {
   talus_lua_open_views(L);
   talus_lua_open_grids(L);
   talus_lua_open_stores(L);
+  talus_lua_open_asking(L);
+  talus_lua_open_pausing(L);
   talus_lua_open_harness(L);
   talus_lua_open_builtins(L);
   talus_lua_open_selectors(L);

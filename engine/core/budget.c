@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 talus_limits talus_default_limits(void) {
-  return (talus_limits){.dispatches = 1000000, .steps = 10000000, .memory = UINT64_C(1) << 30};
+  return (talus_limits){
+      .dispatches = 1000000, .steps = 10000000, .memory = UINT64_C(1) << 30, .questions = 10000};
 }
 
 void talus_budget_set_passed(talus_budget *budget, talus_limit limit) {
@@ -24,8 +25,16 @@ void talus_budget_set_passed(talus_budget *budget, talus_limit limit) {
       [TALUS_LIMIT_MEMORY] = {budget->limits.memory,
                               "bytes of state, log and open transaction; remove what the game no "
                               "longer needs, or raise limits.memory"},
+      [TALUS_LIMIT_QUESTIONS] = {budget->limits.questions,
+                                 "questions in one transaction; look for a loop that asks for "
+                                 "ever, or raise limits.questions"},
   };
   if (!budget->passed) budget->passed = limit;
+  if (limit == TALUS_HALTED) {
+    talus_error_set(&budget->heap->error, TALUS_NOT_ALLOWED,
+                    "this action has stopped at a question, and a pcall can't go on from that");
+    return;
+  }
   talus_error_set(&budget->heap->error, TALUS_LIMIT_EXCEEDED, "more than %" PRIu64 " %s",
                   limits[limit].most, limits[limit].what);
 }

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct {
-  uint64_t dispatches, steps, memory;
+  uint64_t dispatches, steps, memory, questions;
 } talus_limits;
 
 typedef enum {
@@ -24,6 +24,10 @@ typedef enum {
   TALUS_LIMIT_DISPATCHES,
   TALUS_LIMIT_STEPS,
   TALUS_LIMIT_MEMORY,
+  TALUS_LIMIT_QUESTIONS,
+  // This is no limit, but it too stops a run in a way that a rule can't catch and go on from. The
+  // run has paused, or a question has failed.
+  TALUS_HALTED,
 } talus_limit;
 
 typedef struct {
@@ -43,7 +47,8 @@ static inline talus_budget talus_budget_start(talus_heap *heap, talus_limits lim
 
 // For work that only the host's memory bounds.
 static inline talus_budget talus_budget_unlimited(talus_heap *heap) {
-  return talus_budget_start(heap, (talus_limits){0, UINT64_MAX / 2, UINT64_MAX / 2});
+  return talus_budget_start(heap,
+                            (talus_limits){.steps = UINT64_MAX / 2, .memory = UINT64_MAX / 2});
 }
 
 // For talus_budget_pass.

@@ -85,8 +85,15 @@ TALUS_COLD static bool note(const talus_source *source, const char *kind, double
                          (const talus_value[]){talus_number(first), second, third}, 3);
 }
 
+// Always true.
+static bool add_to_path(const talus_source *source, int64_t result) {
+  if (source->path) *source->path = talus_path_extend(*source->path, (uint64_t)result);
+  return true;
+}
+
 bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int64_t *face) {
-  if (source->oracle) return source->oracle->face(source->oracle, low, high, face);
+  if (source->oracle)
+    return source->oracle->face(source->oracle, low, high, face) && add_to_path(source, *face);
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
   if (forced.kind == TALUS_NIL) {
@@ -94,6 +101,7 @@ bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int6
   } else if (!take_forced_face(source, forced, low, high, face)) {
     return false;
   }
+  add_to_path(source, *face);
   return !source->noting ||
          note(source, "face", (double)low, talus_number((double)high), talus_number((double)*face));
 }
@@ -101,7 +109,9 @@ bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int6
 bool talus_draw_chance(const talus_source *source, double probability, bool *happened) {
   *happened = probability >= 1;
   if (probability <= 0 || probability >= 1) return true;
-  if (source->oracle) return source->oracle->chance(source->oracle, probability, happened);
+  if (source->oracle)
+    return source->oracle->chance(source->oracle, probability, happened) &&
+           add_to_path(source, *happened);
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
   if (forced.kind == TALUS_NUMBER) {
@@ -111,6 +121,7 @@ bool talus_draw_chance(const talus_source *source, double probability, bool *hap
   }
   *happened = forced.kind == TALUS_NIL ? talus_generator_fraction(source->generator) < probability
                                        : forced.kind == TALUS_TRUE;
+  add_to_path(source, *happened);
   return !source->noting ||
          note(source, "chance", probability, talus_boolean(*happened), talus_nil());
 }
@@ -132,7 +143,7 @@ bool talus_draw_weighted(const talus_source *source, const double *weights, size
   if (source->oracle) {
     bool ok = source->oracle->weighted(source->oracle, weights, count, &face);
     *index = (size_t)face;
-    return ok;
+    return ok && add_to_path(source, face);
   }
   talus_value forced;
   if (!begin_draw(source, &forced)) return false;
@@ -143,6 +154,7 @@ bool talus_draw_weighted(const talus_source *source, const double *weights, size
   if (weights[*index] <= 0)
     return talus_fail(error_of(source), TALUS_INVALID_FACE,
                       "the next forced face is %" PRId64 ", but that entry has no weight", face);
+  add_to_path(source, (int64_t)*index);
   return !source->noting ||
          note(source, "weighted", (double)count, talus_number((double)*index), talus_nil());
 }

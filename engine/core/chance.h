@@ -38,14 +38,26 @@ typedef struct talus_oracle {
                 bool *is_known);
   // The store's seed has just been set.
   bool (*reseed)(struct talus_oracle *oracle);
+  // If not NULL, gives a number that is 0 at first, and that the caller may set. A later run gets
+  // the same one for that key if its dice have fallen as this run's have. NULL on failure.
+  double *(*memo)(struct talus_oracle *oracle, uint64_t key);
   uint64_t stream; // A hash of the name of the one that is being drawn from.
 } talus_oracle;
+
+// The `stream` of a policy's draws. Those never come again after a rollback.
+#define TALUS_POLICY_STREAM UINT64_MAX
+
+// Adds a result to the hash of a run's path (transcript.h).
+static inline uint64_t talus_path_extend(uint64_t path, uint64_t result) {
+  return ((path << 23 | path >> 41) + result + 1) * UINT64_C(0x9E3779B97F4A7C15);
+}
 
 // Where draws come from and who pays. All borrowed, for the length of one roll.
 typedef struct {
   talus_generator *generator;
   talus_oracle *oracle; // If not NULL, in place of the generator.
   talus_budget *budget;
+  uint64_t *path; // If not NULL, each result is added to it.
   // Results that a test has fixed (numbers, or booleans for a chance) come first: those from
   // `*next_forced` up to `forced_end`. `next_forced` is NULL if there can be none.
   const talus_value *forced;

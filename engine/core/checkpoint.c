@@ -21,6 +21,7 @@ static void mark_tree(talus_value value) {
 void talus_checkpoint_take(talus_store *store) {
   mark_tree(talus_node_value(&store->state->node));
   mark_tree(talus_node_value(&store->stream_numbers->node));
+  mark_tree(talus_node_value(&store->forced_answers->node));
   talus_history_clear(store);
   store->has_checkpoint = store->is_in_trial = true;
   store->checkpoint = talus_store_savepoint(store);

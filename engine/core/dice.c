@@ -48,13 +48,15 @@ static bool find_or_add_stream(talus_store *store, const talus_string *name, uin
 bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source) {
   if (store->oracle) {
     store->oracle->stream = stream ? talus_seed_of_text(stream->bytes, stream->length) : 0;
-    *source = (talus_source){.budget = &store->budget, .oracle = store->oracle};
+    *source = (talus_source){
+        .budget = &store->budget, .oracle = store->oracle, .path = &store->transcript.path};
     return true;
   }
   uint32_t number = 0;
   if (stream && !find_or_add_stream(store, stream, &number)) return false;
   *source = (talus_source){.generator = &store->streams.items[number].generator,
                            .budget = &store->budget,
+                           .path = &store->transcript.path,
                            .forced = store->forced.items,
                            .next_forced = stream ? NULL : &store->totals.next_forced,
                            .forced_end = store->totals.forced_end,
@@ -71,6 +73,8 @@ bool talus_dice_reseed(talus_store *store, uint64_t seed) {
 
 bool talus_dice_restart(talus_store *store, uint64_t seed) {
   store->totals.seed = seed;
+  store->totals.questions -= talus_question_number(store);
+  store->transcript.most_real_draws = 0;
   for (uint32_t i = 0; i < store->streams.count; i++) {
     if (!talus_journal_save_stream(store, i)) return false;
     store->streams.items[i].generator = restarted(store, i);
@@ -95,5 +99,17 @@ bool talus_dice_force(talus_store *store, talus_table *faces) {
   }
   store->totals.next_forced = store->totals.forced_end;
   store->totals.forced_end = (uint32_t)store->forced.count;
+  return true;
+}
+
+bool talus_dice_forced(const talus_store *store, const talus_totals *totals, talus_value *faces) {
+  *faces = talus_nil();
+  if (totals->next_forced == totals->forced_end) return true;
+  talus_table *list = talus_table_new(store->heap, totals->forced_end - totals->next_forced);
+  if (!list) return false;
+  // There is room for them all.
+  for (uint32_t i = totals->next_forced; i < totals->forced_end; i++)
+    (void)talus_table_append(store->heap, list, store->forced.items[i]);
+  *faces = talus_table_value(list);
   return true;
 }

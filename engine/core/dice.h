@@ -16,7 +16,7 @@ static inline void talus_dice_recount_streams(talus_store *store) {
   store->streams.count = 1 + store->stream_numbers->count;
 }
 
-// Restarts every stream. On failure, roll back.
+// Restarts every stream, and the count of questions. On failure, roll back.
 bool talus_dice_reseed(talus_store *store, uint64_t seed);
 
 // The same, with that very seed, even in a trial.
@@ -28,5 +28,14 @@ uint64_t talus_dice_draws(const talus_store *store);
 // The main stream shows these next, in place of any forced before. They are a list of whole
 // numbers and booleans.
 bool talus_dice_force(talus_store *store, talus_table *faces);
+
+// A list of the faces that are still forced by those totals, which the caller owns; or nil.
+bool talus_dice_forced(const talus_store *store, const talus_totals *totals, talus_value *faces);
+
+// Raises the transcript's `most_real_draws` to the present count.
+static inline void talus_dice_note_real_draws(talus_store *store) {
+  const uint64_t draws = talus_dice_draws(store);
+  if (draws > store->transcript.most_real_draws) store->transcript.most_real_draws = draws;
+}
 
 #endif

@@ -45,3 +45,22 @@ void talus_edit_flip(talus_store *store, talus_edit *edit) {
   talus_dice_recount_streams(store);
   store->span++;
 }
+
+bool talus_edit_revert(talus_store *store, const talus_edit *edit) {
+  if (!talus_vector_reserve(store->heap, &store->journal, edit->count + 1) ||
+      !talus_changes_make_room(store->heap, edit->changes, edit->count))
+    return false;
+  talus_edit copy = *edit;
+  copy.changes = store->journal.items + store->journal.count;
+  copy.totals.next_forced = copy.totals.forced_end = store->totals.forced_end;
+  for (size_t i = 0; i < edit->count; i++) copy.changes[i] = talus_change_retain(&edit->changes[i]);
+  talus_edit_flip(store, &copy);
+  // The journal lists changes in the order they were made, and these were made last first.
+  for (size_t low = 0, high = edit->count; low + 1 < high; low++, high--) {
+    const talus_change change = copy.changes[low];
+    copy.changes[low] = copy.changes[high - 1];
+    copy.changes[high - 1] = change;
+  }
+  store->journal.count += edit->count;
+  return true;
+}

@@ -26,4 +26,8 @@ void talus_edit_free(talus_heap *heap, talus_edit *edit);
 // leads to or from. Can't fail.
 void talus_edit_flip(talus_store *store, talus_edit *edit);
 
+// Undoes an edit that is done by making the opposite changes through the journal, and leaves the
+// edit as it is. Forced faces are dropped. On failure, sets `heap->error` and changes nothing.
+bool talus_edit_revert(talus_store *store, const talus_edit *edit);
+
 #endif

@@ -39,6 +39,7 @@ const char *talus_code_name(talus_code code) {
       [TALUS_PROGRAM_ERROR] = "program_error",
       [TALUS_INVALID_SAVE] = "invalid_save",
       [TALUS_UNREPEATABLE] = "unrepeatable_rule",
+      [TALUS_UNANSWERED] = "unanswered",
       [TALUS_HOST_ERROR] = "rule_error",
   };
   return names[code];

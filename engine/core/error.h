@@ -36,6 +36,7 @@ typedef enum {
   TALUS_PROGRAM_ERROR,
   TALUS_INVALID_SAVE,
   TALUS_UNREPEATABLE,
+  TALUS_UNANSWERED,
   TALUS_HOST_ERROR, // A call back to the host failed, and the host has the reason.
 } talus_code;
 

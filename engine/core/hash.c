@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/continuation.h"
 #include "core/digest.h"
 #include "core/tree.h"
 
@@ -163,7 +164,22 @@ talus_hash talus_hash_store(const talus_store *store) {
     // A stream with no draws is the same as one that was never named.
     if (generator.draws) add_term(&dice, entry.key, hash_generator(generator));
   }
-  return hash_pair(hash_node(&(hasher){store->heap, true, 0}, &store->state->node), dice);
+  const talus_hash hash =
+      hash_pair(hash_node(&(hasher){store->heap, true, 0}, &store->state->node), dice);
+  if (!store->pause) return hash;
+  return hash_pair(hash, (talus_hash){talus_continuation_checksum(store->pause), 0});
+}
+
+uint64_t talus_hash_state(const talus_store *store, bool counts_turn) {
+  hasher h = {store->heap, true, 0};
+  talus_hash sum = {0, 0};
+  for (uint32_t i = 0; i < store->state->used; i++) {
+    talus_entry entry = store->state->entries[i];
+    if (!counts_turn && talus_table_in(entry.value) == store->clock)
+      entry.value = talus_table_value(store->scheduled);
+    add_slot(&h, &sum, entry.key, entry.value);
+  }
+  return sum.low;
 }
 
 uint64_t talus_checksum_without(const talus_table *table, talus_key key) {

@@ -34,12 +34,14 @@ static void trim(talus_store *store) {
 static bool has_changed(const talus_store *store, const talus_savepoint *start) {
   const talus_totals *before = &start->totals, *after = &store->totals;
   bool has = before->state_writes != after->state_writes ||
-             before->message_count != after->message_count || before->seed != after->seed;
+             before->message_count != after->message_count || before->seed != after->seed ||
+             before->questions != after->questions;
   for (size_t i = start->changes; !has && i < store->journal.count; i++) {
     const talus_change *change = &store->journal.items[i];
-    has = change->kind == TALUS_CHANGE_STREAM &&
-          memcmp(&change->generator, &store->streams.items[change->position].generator,
-                 sizeof change->generator) != 0;
+    has = change->kind == TALUS_CHANGE_PAUSE ||
+          (change->kind == TALUS_CHANGE_STREAM &&
+           memcmp(&change->generator, &store->streams.items[change->position].generator,
+                  sizeof change->generator) != 0);
   }
   return has;
 }

@@ -1,5 +1,6 @@
 #include "core/journal.h"
 
+#include "core/continuation.h"
 #include "core/log.h"
 
 enum { CHANGE_WEIGHT = 48 };
@@ -86,6 +87,15 @@ bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message 
   return true;
 }
 
+bool talus_journal_set_pause(talus_store *store, talus_continuation *pause) {
+  if (!talus_vector_reserve(store->heap, &store->journal, 1)) return false;
+  store->journal.items[store->journal.count++] =
+      (talus_change){.kind = TALUS_CHANGE_PAUSE, .pause = store->pause};
+  store->pause = talus_continuation_retain(pause);
+  store->heap->writes++;
+  return true;
+}
+
 bool talus_journal_save_stream(talus_store *store, uint32_t stream) {
   store->heap->writes++;
   if (store->streams.items[stream].saved_in_span == store->span) return true;
@@ -128,6 +138,12 @@ static bool exchange(talus_store *store, talus_change *change) {
     change->generator = newer;
     break;
   }
+  case TALUS_CHANGE_PAUSE: {
+    talus_continuation *newer = store->pause;
+    store->pause = change->pause;
+    change->pause = newer;
+    break;
+  }
   }
   return false;
 }
@@ -154,8 +170,8 @@ void talus_changes_exchange(talus_store *store, talus_change *changes, size_t co
   for (size_t i = 0; i < count; i++) {
     talus_change *change = &changes[is_forward ? i : count - 1 - i];
     moved_nodes |= exchange(store, change);
-    if (is_forward && change->kind == TALUS_CHANGE_FIELD &&
-        change->container.table == store->stream_numbers)
+    if (change->kind == TALUS_CHANGE_FIELD && change->container.table == store->stream_numbers &&
+        !change->value.kind)
       name_stream_again(store, change);
   }
   // The oldest changes go last, so that they decide. A compacted journal (checkpoint.h) has
@@ -197,6 +213,8 @@ bool talus_changes_make_room(talus_heap *heap, const talus_change *changes, size
 talus_change talus_change_retain(const talus_change *change) {
   if (change->kind == TALUS_CHANGE_MESSAGE) {
     talus_message_retain(change->message);
+  } else if (change->kind == TALUS_CHANGE_PAUSE) {
+    talus_continuation_retain(change->pause);
   } else if (change->kind != TALUS_CHANGE_STREAM) {
     talus_retain(change->value);
     talus_key_retain(change->key);
@@ -208,6 +226,8 @@ talus_change talus_change_retain(const talus_change *change) {
 void talus_change_release(talus_heap *heap, const talus_change *change) {
   if (change->kind == TALUS_CHANGE_MESSAGE) {
     talus_message_release(heap, change->message);
+  } else if (change->kind == TALUS_CHANGE_PAUSE) {
+    talus_continuation_release(heap, change->pause);
   } else if (change->kind != TALUS_CHANGE_STREAM) {
     talus_release(heap, change->value);
     talus_key_release(heap, change->key);

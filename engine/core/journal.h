@@ -23,6 +23,7 @@ typedef enum {
   TALUS_CHANGE_ITEM, // An item has left a list of scalars, and those after it have moved up.
   TALUS_CHANGE_MESSAGE,
   TALUS_CHANGE_STREAM,
+  TALUS_CHANGE_PAUSE,
 } talus_change_kind;
 
 // It owns all that it refers to. Undoing exchanges its contents with those of the place it names.
@@ -38,6 +39,7 @@ struct talus_change {
     };
     talus_message *message;
     talus_generator generator;
+    talus_continuation *pause;
   };
 };
 
@@ -56,6 +58,9 @@ bool talus_journal_remove_item(talus_store *store, talus_table *list, uint32_t p
 // Takes over `message` on success.
 bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message,
                                uint64_t weight);
+
+// `pause` is borrowed, and may be NULL. This is free of charge.
+bool talus_journal_set_pause(talus_store *store, talus_continuation *pause);
 
 // To be called before the stream's generator is changed.
 bool talus_journal_save_stream(talus_store *store, uint32_t stream);

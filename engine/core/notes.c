@@ -7,7 +7,7 @@ enum { MOST_NOTES = 10000 };
 
 bool talus_notes_add(talus_store *store, const char *kind, const talus_value *values,
                      size_t count) {
-  if (store->notes->count >= MOST_NOTES) return true;
+  if (store->notes->count >= MOST_NOTES || store->transcript.replaying) return true;
   talus_heap *heap = store->heap;
   talus_table *note = talus_table_new(heap, count + 2);
   if (!note) return false;

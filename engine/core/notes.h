@@ -1,4 +1,4 @@
-// Notes of what no middleware can see, for tools that show what happened: each draw, and each
+// Notes of what no middleware can see, for tools that show what happened: each draw, answer and
 // intent. They are no part of the state, and are not rolled back.
 #ifndef TALUS_CORE_NOTES_H
 #define TALUS_CORE_NOTES_H

@@ -171,13 +171,8 @@ static bool roll_term(roller *r, const talus_op **op, bool keep_dice, int64_t *t
   return true;
 }
 
-bool talus_roll(const talus_notation *notation, const talus_source *source, talus_dice_list *dice,
-                bool keep_dice, int64_t *total) {
-  if (source->oracle && !keep_dice) {
-    bool is_known;
-    if (!source->oracle->total(source->oracle, notation, total, &is_known)) return false;
-    if (is_known) return true;
-  }
+static bool roll_each_die(const talus_notation *notation, const talus_source *source,
+                          talus_dice_list *dice, bool keep_dice, int64_t *total) {
   roller r = {.source = source, .heap = source->budget->heap, .dice = dice};
   const talus_op *ops = notation->ops.items;
   int64_t below[TALUS_NOTATION_STACK]; // `*total` is the top of the stack.
@@ -200,6 +195,19 @@ bool talus_roll(const talus_notation *notation, const talus_source *source, talu
                         "the total of a roll passed 2^53; use smaller numbers");
     }
   }
+  return true;
+}
+
+bool talus_roll(const talus_notation *notation, const talus_source *source, talus_dice_list *dice,
+                bool keep_dice, int64_t *total) {
+  const uint64_t path = source->path ? *source->path : 0;
+  bool is_known = false;
+  if (source->oracle && !keep_dice &&
+      !source->oracle->total(source->oracle, notation, total, &is_known))
+    return false;
+  if (!is_known && !roll_each_die(notation, source, dice, keep_dice, total)) return false;
+  // The rule sees only the total, so the path must be the same however that came about.
+  if (source->path && !keep_dice) *source->path = talus_path_extend(path, (uint64_t)*total);
   return true;
 }
 

@@ -7,27 +7,16 @@
 
 #include "core/dice.h"
 #include "core/draft.h"
+#include "core/journal.h"
 #include "core/log.h"
 
 // A word is written in hexadecimal, since JSON's numbers can't hold it.
 enum { WORD_DIGITS = 16, GENERATOR_WORDS = 4 };
 
-static bool share(talus_heap *heap, talus_table *table, const char *name, talus_value value) {
-  talus_string *key = talus_string_intern(heap, name, strlen(name));
-  bool ok = key && talus_table_share(heap, table, talus_string_key(key), value);
-  if (key) talus_string_release(heap, key);
-  return ok;
-}
-
-// At the name, or if that is NULL at the key. NULL on failure.
-static talus_table *add_table(talus_heap *heap, talus_table *parent, const char *name,
-                              talus_key key) {
+// NULL on failure.
+static talus_table *add_table(talus_heap *heap, talus_table *parent, talus_key key) {
   talus_table *table = talus_table_new(heap, 0);
-  if (!table) return NULL;
-  talus_value value = talus_table_value(table);
-  bool ok = name ? share(heap, parent, name, value) : talus_table_share(heap, parent, key, value);
-  talus_release(heap, value);
-  return ok ? table : NULL;
+  return table && talus_table_put(heap, parent, key, talus_table_value(table)) ? table : NULL;
 }
 
 static bool add_words(talus_heap *heap, talus_table *table, const char *name, const uint64_t *words,
@@ -36,29 +25,30 @@ static bool add_words(talus_heap *heap, talus_table *table, const char *name, co
   for (size_t i = 0; i < count; i++)
     snprintf(text + i * WORD_DIGITS, WORD_DIGITS + 1, "%016" PRIx64, words[i]);
   talus_string *string = talus_string_intern(heap, text, count * WORD_DIGITS);
-  bool ok = string && share(heap, table, name, talus_string_value(string));
+  bool ok = string && talus_table_share_named(heap, table, name, talus_string_value(string));
   if (string) talus_string_release(heap, string);
   return ok;
 }
 
 static bool take_generator(talus_heap *heap, talus_table *table, const talus_generator *generator) {
   return table && add_words(heap, table, "generator", generator->words, GENERATOR_WORDS) &&
-         share(heap, table, "draws", talus_number((double)generator->draws));
+         talus_table_share_named(heap, table, "draws", talus_number((double)generator->draws));
 }
 
 static bool take_dice(const talus_store *store, talus_table *dice) {
   talus_heap *heap = store->heap;
   if (!take_generator(heap, dice, &store->streams.items[0].generator)) return false;
-  talus_table *streams = add_table(heap, dice, "streams", 0);
+  talus_table *streams = talus_table_add_named(heap, dice, "streams");
   for (uint32_t i = 0; streams && i < store->stream_numbers->used; i++) {
     const talus_entry entry = store->stream_numbers->entries[i];
     if (!entry.value.kind) continue;
     const talus_generator *generator = &store->streams.items[(size_t)entry.value.number].generator;
-    if (generator->draws &&
-        !take_generator(heap, add_table(heap, streams, NULL, entry.key), generator))
+    if (generator->draws && !take_generator(heap, add_table(heap, streams, entry.key), generator))
       return false;
   }
-  return streams && add_words(heap, dice, "seed", &store->totals.seed, 1);
+  return streams && add_words(heap, dice, "seed", &store->totals.seed, 1) &&
+         (!store->totals.questions ||
+          talus_table_share_named(heap, dice, "questions", talus_number(store->totals.questions)));
 }
 
 static bool take_message(talus_heap *heap, talus_table *table, const talus_message *message) {
@@ -70,10 +60,11 @@ static bool take_message(talus_heap *heap, talus_table *table, const talus_messa
         talus_table_value(talus_wording_fill(heap, wording, message->values, wording->name_count));
     if (!data.table) return false;
   }
-  bool ok = table && share(heap, table, "audience", wording->audience) &&
-            share(heap, table, "badges", wording->badges) && share(heap, table, "data", data) &&
-            share(heap, table, "template", wording->template) &&
-            share(heap, table, "turn", talus_number((double)message->turn));
+  bool ok = table && talus_table_share_named(heap, table, "audience", wording->audience) &&
+            talus_table_share_named(heap, table, "badges", wording->badges) &&
+            talus_table_share_named(heap, table, "data", data) &&
+            talus_table_share_named(heap, table, "template", wording->template) &&
+            talus_table_share_named(heap, table, "turn", talus_number((double)message->turn));
   talus_release(heap, data);
   return ok;
 }
@@ -81,20 +72,20 @@ static bool take_message(talus_heap *heap, talus_table *table, const talus_messa
 static bool take_log(const talus_store *store, talus_table *log) {
   talus_heap *heap = store->heap;
   const uint64_t count = store->totals.message_count;
-  talus_table *list = log ? add_table(heap, log, "messages", 0) : NULL;
+  talus_table *list = log ? talus_table_add_named(heap, log, "messages") : NULL;
   for (uint64_t seq = count - talus_log_kept(store) + 1; list && seq <= count; seq++) {
-    if (!take_message(heap, add_table(heap, list, NULL, talus_whole_key(list->count + 1)),
+    if (!take_message(heap, add_table(heap, list, talus_whole_key(list->count + 1)),
                       talus_log_get(store, seq)))
       return false;
   }
-  return list && share(heap, log, "count", talus_number((double)count));
+  return list && talus_table_share_named(heap, log, "count", talus_number((double)count));
 }
 
 bool talus_snapshot_take(talus_store *store, talus_table *snapshot) {
   talus_heap *heap = store->heap;
-  return take_dice(store, add_table(heap, snapshot, "dice", 0)) &&
-         take_log(store, add_table(heap, snapshot, "log", 0)) &&
-         share(heap, snapshot, "state", talus_table_value(store->state));
+  return take_dice(store, talus_table_add_named(heap, snapshot, "dice")) &&
+         take_log(store, talus_table_add_named(heap, snapshot, "log")) &&
+         talus_table_share_named(heap, snapshot, "state", talus_table_value(store->state));
 }
 
 // Nil unless the value is a table that has it.
@@ -138,11 +129,15 @@ static bool restore_generator(talus_store *store, const talus_string *stream, ta
 
 static bool restore_dice(talus_store *store, talus_value dice) {
   const talus_value streams = part(store, dice, "streams");
+  const talus_value questions = part(store, dice, "questions");
   uint64_t seed;
   if (streams.kind != TALUS_TABLE || !read_words(part(store, dice, "seed"), &seed, 1))
     return talus_snapshot_refuse(store->heap, "the seed");
   store->totals.next_forced = store->totals.forced_end;
   if (!talus_dice_restart(store, seed) || !restore_generator(store, NULL, dice)) return false;
+  if (questions.kind && (!is_count(questions) || questions.number > UINT32_MAX))
+    return talus_snapshot_refuse(store->heap, "the count of questions");
+  store->totals.questions = (uint32_t)talus_number_or(questions, 0);
   for (uint32_t i = 0; i < streams.table->used; i++) {
     const talus_entry entry = streams.table->entries[i];
     if (talus_key_is_whole(entry.key)) return talus_snapshot_refuse(store->heap, "a stream's name");
@@ -198,7 +193,9 @@ static bool restore_state(talus_store *store, talus_value state) {
 
 bool talus_snapshot_restore(talus_store *store, talus_table *snapshot) {
   const talus_value all = talus_table_value(snapshot);
-  return restore_dice(store, part(store, all, "dice")) &&
+  return (!store->pause || talus_journal_set_pause(store, NULL)) &&
+         (!talus_answers_forced(store) || talus_answers_force(store, NULL)) &&
+         restore_dice(store, part(store, all, "dice")) &&
          restore_log(store, part(store, all, "log")) &&
          restore_state(store, part(store, all, "state"));
 }

@@ -2,6 +2,7 @@
 
 #include "core/checkpoint.h"
 #include "core/clock.h"
+#include "core/continuation.h"
 #include "core/dice.h"
 #include "core/history.h"
 #include "core/journal.h"
@@ -19,7 +20,9 @@ bool talus_store_init(talus_store *store, talus_heap *heap, talus_table *state,
                          .budget = talus_budget_start(heap, options.limits),
                          .log_limit = options.log_limit};
   state->node.is_state = true;
-  if (!talus_clock_init(store) || !talus_dice_init(store, options.seed)) return false;
+  store->forced_answers = talus_table_new(heap, 0);
+  if (!store->forced_answers || !talus_clock_init(store) || !talus_dice_init(store, options.seed))
+    return false;
   store->totals.state_weight = talus_tree_weight(talus_node_value(&state->node));
   return store->totals.state_weight <= options.limits.memory ||
          talus_budget_pass(&store->budget, TALUS_LIMIT_MEMORY);
@@ -36,6 +39,9 @@ void talus_store_free(talus_store *store) {
   talus_history_clear(store);
   talus_vector_free(store->heap, &store->history.edits);
   talus_journal_forget(store, 0);
+  talus_transcript_free(store->heap, &store->transcript);
+  talus_continuation_release(store->heap, store->pause);
+  if (store->forced_answers) talus_node_release(store->heap, &store->forced_answers->node);
   talus_queue_truncate(store, 0, 0);
   talus_log_free(store);
   talus_dice_free(store);
@@ -56,6 +62,9 @@ talus_savepoint talus_store_begin(talus_store *store) {
 }
 
 void talus_store_rollback(talus_store *store, const talus_savepoint *savepoint) {
+  talus_transcript *transcript = &store->transcript;
+  if (transcript->switched && !store->oracle) talus_dice_note_real_draws(store);
+  if (transcript->old_events > savepoint->events) transcript->old_events = savepoint->events;
   talus_journal_undo(store, savepoint->changes);
   talus_queue_truncate(store, savepoint->jobs, savepoint->events);
   store->totals = savepoint->totals;
@@ -78,6 +87,8 @@ bool talus_store_check(talus_store *store, const talus_savepoint *start) {
 }
 
 void talus_store_commit(talus_store *store, const talus_savepoint *start) {
+  // The questions of a paused run will be asked again.
+  if (!store->pause) store->totals.questions += (uint32_t)store->transcript.answered;
   if (store->history.limit) talus_history_add(store, start);
   talus_store_keep(store);
 }
@@ -92,6 +103,10 @@ void talus_store_keep(talus_store *store) {
 }
 
 void talus_store_end(talus_store *store) {
+  talus_transcript *transcript = &store->transcript;
+  transcript->path = 0;
+  if (transcript->answered || transcript->replaying || transcript->switched)
+    talus_transcript_clear(store->heap, transcript);
   drop_transient(store);
   talus_queue_truncate(store, 0, 0);
   talus_vector_trim(store->heap, &store->journal);

@@ -2,16 +2,17 @@
 //
 // It knows nothing of actions or reducers; the binding drives it. Its parts are worked on through
 // journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h, edit.h, history.h, snapshot.h,
-// checkpoint.h and notes.h.
+// checkpoint.h, transcript.h, continuation.h and notes.h.
 #ifndef TALUS_CORE_STORE_H
 #define TALUS_CORE_STORE_H
 
-#include "core/chance.h"
+#include "core/transcript.h"
 #include "core/tree.h"
 
 typedef struct talus_change talus_change;
 typedef struct talus_message talus_message;
 typedef struct talus_edit talus_edit;
+typedef struct talus_continuation talus_continuation;
 typedef struct talus_job talus_job;
 typedef struct talus_event talus_event;
 
@@ -33,7 +34,8 @@ typedef struct {
   uint64_t message_count; // Ever added; the last one's `seq`.
   uint64_t log_start;     // The count when the log was last emptied.
   uint64_t seed;
-  uint64_t oracle_draws; // By this an oracle knows which of its draws have been rolled back.
+  uint32_t oracle_draws; // By this an oracle knows which of its draws have been rolled back.
+  uint32_t questions;    // Since the dice were seeded, but for those of the run in progress.
   uint32_t next_forced, forced_end;
 } talus_totals;
 
@@ -41,7 +43,7 @@ static inline uint64_t talus_held_weight(const talus_totals *totals) {
   return totals->state_weight + totals->log_weight;
 }
 
-typedef struct {
+typedef struct talus_savepoint {
   talus_totals totals;
   uint64_t built;
   size_t changes, jobs, events;
@@ -78,6 +80,10 @@ typedef struct talus_store {
   talus_table *stream_numbers;        // Of the others, by name.
   TALUS_VECTOR(talus_value) forced;
   talus_oracle *oracle; // Stands in for all the dice while odds are worked out; or NULL.
+
+  talus_transcript transcript;
+  talus_continuation *pause;   // NULL unless the store is waiting for an answer.
+  talus_table *forced_answers; // See transcript.h.
 
   TALUS_VECTOR(talus_log_slot) log; // A ring.
   size_t log_limit;

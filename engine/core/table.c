@@ -348,3 +348,19 @@ const talus_entry *talus_table_next(talus_heap *heap, talus_table *table, talus_
   }
   return next;
 }
+
+bool talus_table_share_named(talus_heap *heap, talus_table *table, const char *name,
+                             talus_value value) {
+  talus_string *key = talus_string_intern(heap, name, strlen(name));
+  const bool ok = key && talus_table_share(heap, table, talus_string_key(key), value);
+  if (key) talus_string_release(heap, key);
+  return ok;
+}
+
+talus_table *talus_table_add_named(talus_heap *heap, talus_table *parent, const char *name) {
+  talus_table *table = talus_table_new(heap, 0);
+  if (!table) return NULL;
+  const bool ok = talus_table_share_named(heap, parent, name, talus_table_value(table));
+  talus_node_release(heap, &table->node);
+  return ok ? table : NULL;
+}

@@ -79,6 +79,13 @@ bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_
 // For a table that is only ever read. It shares `value`, which is borrowed and keeps its parent.
 bool talus_table_share(talus_heap *heap, talus_table *table, talus_key key, talus_value value);
 
+// The same by a name.
+bool talus_table_share_named(talus_heap *heap, talus_table *table, const char *name,
+                             talus_value value);
+
+// Adds an empty table in that way, and returns it; or NULL with `heap->error` set.
+talus_table *talus_table_add_named(talus_heap *heap, talus_table *parent, const char *name);
+
 // For a list of scalars. If `*item` is nil, takes the item at that position, from 0, out into it.
 // Otherwise puts it in there, and leaves nil; the list has been that long before. Can't fail.
 void talus_table_shift(talus_heap *heap, talus_table *list, uint32_t position, talus_value *item);

@@ -1,4 +1,5 @@
 #include "odds/explorer.h"
+#include "core/dice.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -7,7 +8,7 @@ struct talus_draw {
   uint64_t seed, stream, kind, branch;
 };
 
-enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW };
+enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW, DECISION };
 enum { MOST_OVERRUNS = 2 };
 
 static talus_heap *heap_of(const talus_explorer *e) {
@@ -20,6 +21,7 @@ static const talus_totals_odds *distribution_at(const talus_explorer *e, size_t 
 
 static talus_branch branch_of(const talus_explorer *e, size_t number, uint64_t index) {
   const talus_branch_point *point = &e->points.items[number - 1];
+  if (point->is_decision) return (talus_branch){point->p, number, index};
   const double p = point->distribution
                        ? point->p * distribution_at(e, point->distribution)->shares.items[index].p
                        : point->p / (double)point->branch_count;
@@ -90,15 +92,17 @@ static bool add_point(talus_explorer *e, talus_branch_point point) {
 }
 
 // Follows the path, or past its end takes the first branch of a new point.
-static bool take_branch(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count) {
+static bool take_branch(talus_explorer *e, uint64_t kind, talus_branch_point point) {
   const talus_totals *totals = &e->store->totals;
-  const uint64_t signature = talus_seed_derive(kind + totals->state_writes, totals->message_count);
+  point.signature = talus_seed_derive(kind + totals->state_writes, totals->message_count);
+  point.parent = e->taken.point;
+  point.parent_branch = e->taken.index;
+  point.p = e->taken.p;
   talus_branch next = {0, e->points.count + 1, 0};
   if (e->path.count) {
     next = e->path.items[--e->path.count];
-    if (e->points.items[next.point - 1].signature != signature) return fail_diverged(e);
-  } else if (!add_point(e, (talus_branch_point){e->taken.point, e->taken.index, count, signature,
-                                                distribution, e->taken.p})) {
+    if (e->points.items[next.point - 1].signature != point.signature) return fail_diverged(e);
+  } else if (!add_point(e, point)) {
     return false;
   }
   e->taken = branch_of(e, next.point, next.index);
@@ -106,12 +110,12 @@ static bool take_branch(talus_explorer *e, uint64_t kind, size_t distribution, u
 }
 
 static size_t standing_draws(const talus_explorer *e) {
-  return (size_t)(e->store->totals.oracle_draws - e->first_draw);
+  return (uint32_t)(e->store->totals.oracle_draws - e->first_draw);
 }
 
 // Gives the branch of a draw. A stream's next draw after a rollback falls as it did before.
-static bool decide(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count,
-                   uint64_t *branch) {
+static bool draw_branch(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count,
+                        uint64_t *branch) {
   const size_t next = standing_draws(e);
   if (!talus_budget_step(&e->store->budget, 1 + (e->draws.count - next) / TALUS_BYTES_PER_STEP))
     return false;
@@ -120,6 +124,16 @@ static bool decide(talus_explorer *e, uint64_t kind, size_t distribution, uint64
     *branch = roll_fallback(e, distribution, count);
     return true;
   }
+  const talus_branch_point point = {.branch_count = count, .distribution = distribution};
+  if (e->oracle.stream == TALUS_POLICY_STREAM) {
+    const bool ok = take_branch(e, kind, point);
+    *branch = e->taken.index;
+    return ok;
+  }
+  // Real dice have been rolled back before the pause, and this draw would repeat one of those.
+  if (e->store->transcript.most_real_draws &&
+      e->store->transcript.most_real_draws > talus_dice_draws(e->store))
+    return fail_foreseen(e);
   talus_draw draw = {e->store->totals.seed, e->oracle.stream, kind, 0};
   size_t at = next;
   while (at < e->draws.count &&
@@ -128,8 +142,7 @@ static bool decide(talus_explorer *e, uint64_t kind, size_t distribution, uint64
   if (at < e->draws.count) {
     draw = e->draws.items[at];
     if (draw.kind != kind) return fail_foreseen(e);
-  } else if (talus_vector_reserve(heap_of(e), &e->draws, 1) &&
-             take_branch(e, kind, distribution, count)) {
+  } else if (talus_vector_reserve(heap_of(e), &e->draws, 1) && take_branch(e, kind, point)) {
     draw.branch = e->taken.index;
     e->draws.count++;
   } else {
@@ -142,10 +155,26 @@ static bool decide(talus_explorer *e, uint64_t kind, size_t distribution, uint64
   return true;
 }
 
+bool talus_explorer_decide(talus_explorer *e, const talus_question *question, size_t *index,
+                           talus_branch_point **point) {
+  const uint64_t count = question->options->count;
+  *point = NULL;
+  if (e->taken.p == 0) {
+    *index = (size_t)roll_fallback(e, 0, count);
+    return true;
+  }
+  if (!take_branch(e, DECISION + talus_question_checksum(question),
+                   (talus_branch_point){.branch_count = count, .is_decision = true}))
+    return false;
+  *index = (size_t)e->taken.index;
+  *point = &e->points.items[e->taken.point - 1];
+  return true;
+}
+
 static bool draw_face(talus_oracle *oracle, int64_t low, int64_t high, int64_t *face) {
   uint64_t branch = 0, count = (uint64_t)(high - low) + 1;
-  bool ok = decide((talus_explorer *)oracle, talus_seed_derive(FACE_DRAW + (uint64_t)low, count), 0,
-                   count, &branch);
+  bool ok = draw_branch((talus_explorer *)oracle,
+                        talus_seed_derive(FACE_DRAW + (uint64_t)low, count), 0, count, &branch);
   *face = low + (int64_t)branch;
   return ok;
 }
@@ -178,7 +207,7 @@ static size_t add_distribution(talus_explorer *e, uint64_t draw, talus_totals_od
 static bool draw_from(talus_explorer *e, uint64_t draw, size_t distribution, int64_t *value) {
   uint64_t branch;
   if (!distribution ||
-      !decide(e, draw, distribution, distribution_at(e, distribution)->shares.count, &branch))
+      !draw_branch(e, draw, distribution, distribution_at(e, distribution)->shares.count, &branch))
     return false;
   *value = distribution_at(e, distribution)->shares.items[branch].value;
   return true;
@@ -266,13 +295,29 @@ static bool draw_total(talus_oracle *oracle, const talus_notation *notation, int
   return *is_known ? draw_from(e, draw, number, total) : number != 0;
 }
 
+static double *find_memo(talus_oracle *oracle, uint64_t key) {
+  talus_explorer *e = (talus_explorer *)oracle;
+  key = talus_seed_derive(talus_seed_derive(key, e->taken.point), e->taken.index) | 1;
+  if (!e->memos) e->memos = talus_table_new(heap_of(e), 0);
+  if (!e->memos || (!talus_table_get(e->memos, key).kind &&
+                    !talus_table_put(heap_of(e), e->memos, key, talus_number(0))))
+    return NULL;
+  return &talus_table_find(e->memos, key)->value.number;
+}
+
+static void forget_memos(talus_explorer *e) {
+  if (e->memos) talus_node_release(heap_of(e), &e->memos->node);
+  e->memos = NULL;
+}
+
 bool talus_explorer_init(talus_explorer *e, talus_store *store, double least_p) {
-  *e = (talus_explorer){.oracle = {draw_face, draw_chance, draw_weighted, draw_total, reseed, 0},
-                        .outer_oracle = store->oracle,
-                        .store = store,
-                        .least_p = least_p,
-                        .distribution_numbers = talus_table_new(store->heap, 0),
-                        .fallback_dice = talus_generator_seeded(0)};
+  *e = (talus_explorer){
+      .oracle = {draw_face, draw_chance, draw_weighted, draw_total, reseed, find_memo, 0},
+      .outer_oracle = store->oracle,
+      .store = store,
+      .least_p = least_p,
+      .distribution_numbers = talus_table_new(store->heap, 0),
+      .fallback_dice = talus_generator_seeded(0)};
   store->oracle = &e->oracle;
   return e->distribution_numbers;
 }
@@ -280,6 +325,7 @@ bool talus_explorer_init(talus_explorer *e, talus_store *store, double least_p) 
 void talus_explorer_free(talus_explorer *e) {
   talus_heap *heap = heap_of(e);
   e->store->oracle = e->outer_oracle;
+  forget_memos(e);
   for (size_t i = 0; i < e->distributions.count; i++)
     talus_vector_free(heap, &e->distributions.items[i].shares);
   if (e->distribution_numbers) talus_node_release(heap, &e->distribution_numbers->node);
@@ -290,11 +336,14 @@ void talus_explorer_free(talus_explorer *e) {
   talus_vector_free(heap, &e->draws);
 }
 
+bool talus_explorer_is_done(const talus_explorer *e) {
+  return !e->frontier.count || e->frontier.items[0].p < e->least_p;
+}
+
 static bool has_more(const talus_explorer *e, double tolerance) {
   const uint64_t weight = e->distributions_weight +
                           e->points.count * (sizeof(talus_branch_point) + sizeof(talus_branch));
-  return e->frontier.count && e->frontier.items[0].p >= e->least_p &&
-         (1 - e->explored >= tolerance || tolerance == 0) &&
+  return !talus_explorer_is_done(e) && (1 - e->explored >= tolerance || tolerance == 0) &&
          weight < e->store->budget.limits.memory / 4;
 }
 
@@ -335,6 +384,7 @@ static bool run_once(talus_explorer *e, talus_visitor *visitor, bool *wants_more
 bool talus_explore(talus_explorer *e, talus_visitor *visitor, double tolerance) {
   e->points.count = e->frontier.count = e->path.count = 0;
   e->explored = e->skipped = 0;
+  forget_memos(e);
   for (bool wants_more = true; run_once(e, visitor, &wants_more);) {
     if (!wants_more || !has_more(e, tolerance)) return true;
     if (!plan_run(e)) break;
@@ -359,6 +409,7 @@ double talus_explorer_residual(const talus_explorer *e) {
 // nests too deep, each takes a whole budget's work. So only a few may be skipped.
 bool talus_explorer_skip_overrun(talus_explorer *e, double tolerance) {
   const talus_limit passed = e->store->budget.passed;
+  if (passed == TALUS_HALTED) return false;
   const uint64_t most = MOST_OVERRUNS + (passed == TALUS_LIMIT_NESTING ? e->runs / 2 : 0);
   e->overrun_p += e->taken.p;
   if (!passed || e->overrun_p >= tolerance || ++e->overruns > most) return false;

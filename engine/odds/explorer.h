@@ -27,6 +27,8 @@ typedef struct {
   uint64_t parent_branch, branch_count;
   uint64_t signature;
   size_t distribution; // From 1; or 0 if the branches are equally likely.
+  bool is_decision;    // Somebody chooses the branch, so each has all of `p`.
+  uint32_t label;      // For the visitor; 0 at first.
   double p;            // That a run comes here.
 } talus_branch_point;
 
@@ -54,6 +56,8 @@ typedef struct {
   talus_table *distribution_numbers; // By the hash of their draw.
   uint64_t distributions_weight;
 
+  talus_table *memos; // See talus_oracle. They are of the present tree.
+
   uint64_t runs, overruns; // Since the explorer was made; and those that passed a limit,
   double overrun_p;        // with their probability.
 
@@ -62,7 +66,7 @@ typedef struct {
   talus_branch taken;              // The latest branch. Its `p` is 0 once the run is skipped.
   talus_generator fallback_dice;   // A skipped run is played to its end on these.
   TALUS_VECTOR(talus_draw) draws;  // Those that stand, and then those that were rolled back.
-  uint64_t first_draw;             // The store's `oracle_draws` at the start.
+  uint32_t first_draw;             // The store's `oracle_draws` at the start.
   bool is_running, has_reseeded;
   bool has_diverged, has_foreseen, has_reused_seed; // These last, since a rule may catch an error.
 } talus_explorer;
@@ -82,6 +86,14 @@ void talus_explorer_free(talus_explorer *e);
 
 // Explores a new tree from the store's present state, until less than `tolerance` is left.
 bool talus_explore(talus_explorer *e, talus_visitor *visitor, double tolerance);
+
+// Within a run: makes a branch point of a question, so that every option is tried. `*point` is
+// valid until the next draw, and is NULL if the run has been skipped.
+bool talus_explorer_decide(talus_explorer *e, const talus_question *question, size_t *index,
+                           talus_branch_point **point);
+
+// Whether the tree has been explored, but for paths less likely than `least_p`.
+bool talus_explorer_is_done(const talus_explorer *e);
 
 // The probability of all in that tree that no run has counted.
 double talus_explorer_residual(const talus_explorer *e);

@@ -1,4 +1,5 @@
-// A game, as the host plays it for a survey: one action, repeated in rounds until the game is over.
+// A game, as the host plays it for a survey, a solver or a search: one action, repeated in rounds
+// until the game is over. If the store is paused, the first round goes on from its question.
 #ifndef TALUS_ODDS_GAME_H
 #define TALUS_ODDS_GAME_H
 
@@ -11,12 +12,14 @@ typedef struct {
 } talus_round;
 
 typedef struct talus_game {
-  // Plays a round on the explorer's dice, and leaves it in the journal. If the explorer has skipped
-  // the run, only `round->start` is set. A failure that is not the core's is the host's to report.
+  // Plays a round on the store's oracle, and leaves it in the journal. `explorer` is that oracle,
+  // or NULL. If it has skipped the run, only `round->start` is set. A failure that is not the
+  // core's is the host's to report. Another round may follow before this one is taken back.
   bool (*play)(struct talus_game *game, talus_explorer *explorer, talus_round *round);
-  // Rolls that round back, even if it failed. It does nothing if none is open.
+  // Rolls back the rounds that are open, even if one failed.
   void (*take_back)(struct talus_game *game);
-  bool repeats; // If not, every round is the last.
+  bool repeats;      // If not, every round is the last.
+  bool is_cut_short; // If so, the next round is the last, and is scored as it stands.
 } talus_game;
 
 #endif

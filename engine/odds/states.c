@@ -15,7 +15,9 @@ bool talus_states_init(talus_states *states, talus_store *store, bool counts_tur
     heap->watched_clock = store->clock;
   }
   states->clock_looks = heap->clock_looks;
-  return states->numbers && talus_table_put(heap, states->numbers, 1, talus_number(1));
+  // A paused store is in the middle of a round, so no round can lead back to it.
+  return states->numbers &&
+         (store->pause || talus_table_put(heap, states->numbers, 1, talus_number(1)));
 }
 
 void talus_states_free(talus_states *states) {

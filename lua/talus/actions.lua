@@ -40,4 +40,9 @@ function actions.emit(name, data) return { type = "talus/emit", name = name, dat
 ---@return talus.Action
 function actions.reseed(seed) return { type = "talus/reseed", seed = seed } end
 
+---Answers the question that the store is paused at. Returns what the paused action does, or nil if it pauses again.
+---@param option any
+---@return talus.Action
+function actions.answer(option) return { type = "talus/answer", option = option } end
+
 return actions

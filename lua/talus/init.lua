@@ -29,6 +29,7 @@ local talus = {
   createSelector = require "talus.selector",
   observe = native.observe,
   spend = native.spend,
+  choose = native.choose,
   preview = odds.previewInThunk,
   odds = odds.surveyInThunk,
   log = { actions = { add = log.add }, writer = log.writer, render = native.render },

@@ -1,4 +1,4 @@
--- A store's reactions and subscribers. engine/binding/dispatch/deferred.c and notify.c read them.
+-- A store's reactions, subscribers and policies. In engine/binding/dispatch, deferred.c, notify.c and ask.c read them.
 --
 -- A simulation takes back all that a trial registered by restoring one value. So the listeners of a
 -- checkpoint are frozen, and the first change after one is made to a copy.
@@ -17,6 +17,7 @@ local tables = require "talus.tables"
 ---@field events table<string, talus.ListenerList>
 ---@field subscribers table<string, talus.ListenerList> Under the name "".
 ---@field counts table<talus.ListenerKind, integer>
+---@field policies? talus.Policies Replaced, and never changed.
 ---@field isFrozen? boolean
 ---@field report fun(failures: any[]) Raises what subscribers raised.
 ---@field snapshot fun(action: table): table, integer Copies an action that the core can't hold.
@@ -94,6 +95,7 @@ local function copy(reactions, subscribers)
     end
     all.counts[kind] = source.counts[kind]
   end
+  all.policies = reactions.policies
   return all
 end
 
@@ -132,7 +134,13 @@ function listeners.start(store, slices)
   native.setListeners(store, all)
 end
 
----The fork keeps its own subscribers, which are those of its logger.
+---@param store talus.Store
+---@param policies? talus.Policies They are the store's from now on.
+function listeners.setPolicies(store, policies)
+  update(store, function(all) all.policies = next(policies or {}) and policies or nil end)
+end
+
+---The fork has the original's policies too. It keeps its own subscribers, which are those of its logger.
 ---@param fork talus.Store
 ---@param original talus.Store
 function listeners.copyReactions(fork, original)

@@ -30,7 +30,7 @@ return function(options)
     local tracer = trace.new(store, function(...) write(trace.line(...)) end)
     local changes = options.changes ~= false and outline.follow(store:getState())
     store:subscribe(function(_, cause)
-      if cause == "commit" then
+      if cause == "commit" or cause == "question" then
         tracer.flush()
       else
         write(cause)

@@ -1,6 +1,8 @@
 -- Looking ahead: an action is run and rolled back, on the real dice or on every way that they can fall.
 local check = require "talus.check"
+local checker = require "talus.dsl.checker"
 local native = require "talus.native"
+local questions = require "talus.questions"
 local tables = require "talus.tables"
 
 ---@alias talus.Measure fun(state: table, ...): boolean|number|string It also gets the action's results.
@@ -9,6 +11,11 @@ local tables = require "talus.tables"
 ---@field tolerance? number It stops once less than this is unexplored; 1e-9.
 ---@field maxRuns? integer A million.
 ---@field repeatUntil? fun(state: table, ...): any The action is repeated until this holds.
+---@field policies? talus.Policies They answer in place of the store's.
+
+---@class talus.PreviewOptions
+---@field seed? integer|string The dice start from this, so that nothing is learnt of the real ones.
+---@field policies? talus.Policies
 
 ---@class talus.Odds
 ---@field p table<boolean|number|string, number> By value. It is never rescaled.
@@ -17,7 +24,11 @@ local tables = require "talus.tables"
 ---@field residual number The probability of all that was not explored.
 ---@field runs? integer How often the action was run.
 
-local OPTIONS = { "tolerance", "maxRuns", "repeatUntil" }
+local OPTIONS = { "tolerance", "maxRuns", "repeatUntil", "policies" }
+
+-- The core checks the seed.
+local checkPreviewOptions =
+  checker.options("a preview's options", { { name = "seed", type = "any" }, { name = "policies", type = "any" } })
 
 local odds = {}
 
@@ -31,7 +42,21 @@ local function itsResults(_, ...) return ... end
 ---@return function
 local function observer(store, look)
   local state = store:getState()
-  return function(...) return native.observe(look, state, ...) end
+  return function(_, ...) return native.observe(look, state, ...) end
+end
+
+---See engine/binding/odds/lookahead.h.
+---@param store talus.Store
+---@param action talus.Dispatchable
+---@param judge function
+---@param policies? talus.Policies
+---@return table
+local function scriptOf(store, action, judge, policies)
+  -- A replay has no policies, so a rule that is being recorded must not lean on them.
+  local isRecorded = native.isRecording(store) or native.configOf(store).isPlayingRecording
+  local base = not (isRecorded and native.runningStore() == store) and native.policies(store) or nil
+  local _, paused = native.pending(store, true)
+  return { paused or action, judge, questions.merged(base, policies), paused and (action or {}) or false }
 end
 
 ---@param ... any
@@ -44,11 +69,14 @@ end
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param look? function
+---@param options? talus.PreviewOptions
 ---@return any ...
-local function preview(store, action, look)
+local function preview(store, action, look, options)
   check.optional(look, "function", "what a preview looks with")
+  if options ~= nil then checkPreviewOptions(options) end
   local observe = observer(store, look or itsResults)
-  return native.preview(store, { action, function(...) return copies(observe(...)) end })
+  local script = scriptOf(store, action, function(...) return copies(observe(...)) end, options and options.policies)
+  return native.preview(store, script, options and options.seed)
 end
 
 ---@param values any[]
@@ -114,7 +142,7 @@ local function survey(store, action, measure, options)
   options = options or {}
   checkOptions(options)
   local judge, outcomes = numberingJudge(measure or itsResults, options.repeatUntil)
-  local script, repeats = { action, observer(store, judge) }, options.repeatUntil ~= nil
+  local script, repeats = scriptOf(store, action, observer(store, judge), options.policies), options.repeatUntil ~= nil
   local found, residual, runs = native.survey(store, script, repeats, options.tolerance or 1e-9, options.maxRuns or 1e6)
   local p = {}
   for number, outcome in ipairs(outcomes) do

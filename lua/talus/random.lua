@@ -124,6 +124,13 @@ function random.main.stream(...)
   return stream
 end
 
+---What a policy is given. It draws for whichever policy is answering.
+random.forPolicies = drawingFrom(native.policySource()) --[[@as talus.MainRandom]]
+
+---Each question has dice of its own, so a policy needs no separate streams.
+---@return talus.Random
+function random.forPolicies.stream() return random.forPolicies end
+
 ---A generator outside any store, for cosmetics. It works anywhere, and is never rolled back.
 ---@param seed integer|string
 ---@return talus.Random

@@ -1,5 +1,6 @@
 -- Recordings: a save, and then each step with the hash after it. docs/saves.md has the format.
 local check = require "talus.check"
+local listeners = require "talus.listeners"
 local native = require "talus.native"
 local saves = require "talus.saves"
 
@@ -7,7 +8,7 @@ local saves = require "talus.saves"
 ---@field text fun(self: talus.Recorder): string All that has been recorded so far.
 ---@field stop fun(self: talus.Recorder) The text stays as it is.
 
-local HEAD = '{\n"talus": "recording",\n"format": 1,\n"history": %s,\n"hash": "%s",\n"start": %s,\n"steps": ['
+local HEAD = '{\n"talus": "recording",\n"format": %d,\n"history": %s,\n"hash": "%s",\n"start": %s,\n"steps": ['
 
 local recording = {}
 
@@ -29,19 +30,29 @@ end
 function recording.record(store)
   native.checkAtRest(store, "record")
   local config, steps, pending = native.configOf(store), {}, nil
-  local head = HEAD:format(native.formatNumber(config.history), store:hash(), saves.save(store))
-  local writer =
-    { add = function(step) steps[#steps + 1] = ('\n{%s, "hash": "%s"}'):format(step, native.hash(store)) end }
-  native.setRecorder(store, function(action)
+  local hash, start, format = store:hash(), saves.save(store), native.saveFormat(store)
+  local writer = {}
+  function writer.add(step)
+    steps[#steps + 1] = ('\n{%s, "hash": "%s"}'):format(step, native.hash(store))
+    format = math.max(format, native.saveFormat(store))
+  end
+  native.setRecorder(store, function(action, answers)
     if action then
-      pending = written(action)
+      pending = '"action": ' .. written(action)
+    elseif answers[1] == nil then
+      writer.add(pending)
     else
-      writer.add('"action": ' .. pending)
+      writer.add(('%s, "answers": %s'):format(pending, native.encodeTagged(answers, "answers")))
+      format = 2
     end
   end)
   config.recorder = writer
   return {
-    text = function() return head .. table.concat(steps, ",") .. "\n]\n}" end,
+    text = function()
+      return HEAD:format(format, native.formatNumber(config.history), hash, start)
+        .. table.concat(steps, ",")
+        .. "\n]\n}"
+    end,
     stop = function()
       if config.recorder ~= writer then return end
       native.setRecorder(store, nil)
@@ -54,6 +65,7 @@ end
 ---@return string? name What a mismatch calls it; nil if it is no step.
 local function nameOf(step)
   if not native.isView(step) or type(step.hash) ~= "string" then return nil end
+  if step.answers ~= nil and not native.isView(step.answers) then return nil end
   if native.isView(step.action) then
     return type(step.action.type) == "string" and native.describe(step.action.type) or nil
   end
@@ -84,10 +96,24 @@ local function decode(text)
   return decoded
 end
 
+---A policy that gives a step's answers in turn. When they run out, the store pauses.
+---@param store talus.Store
+---@param answers any[]
+---@return talus.Policy
+local function giving(store, answers)
+  local count = 0
+  return function()
+    count = count + 1
+    if answers[count] == nil then return store end
+    return answers[count]
+  end
+end
+
 ---@param store talus.Store
 ---@param step table
 local function take(store, step)
   if step.action then
+    listeners.setPolicies(store, step.answers and { ["*"] = giving(store, step.answers) })
     store:dispatch(step.action)
   elseif step.restore then
     saves.adopt(store, step.restore)
@@ -127,10 +153,17 @@ function recording.play(store, text, afterStep)
   end
   local config, decoded = native.configOf(store), decode(text)
   local before, hasOtherPack = saves.save(store), decoded.start.pack ~= native.fingerprint(config.content)
-  saves.adopt(store, decoded.start)
+  local _, lost = saves.adopt(store, decoded.start)
   native.setQuiet(store, true)
   native.history(store, decoded.history)
-  local ok, number, how = pcall(findMismatch, store, decoded, afterStep or function() end)
+  local policies = native.policies(store)
+  config.isPlayingRecording = true
+  local ok, number, how = true, 0, "the rules no longer lead to the question that it was paused at"
+  if not lost then
+    ok, number, how = pcall(findMismatch, store, decoded, afterStep or function() end)
+  end
+  config.isPlayingRecording = nil
+  listeners.setPolicies(store, policies)
   native.history(store, 0)
   native.history(store, config.history)
   native.setQuiet(store, false)

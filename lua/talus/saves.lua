@@ -6,10 +6,20 @@ local native = require "talus.native"
 local slices = require "talus.slice"
 local tables = require "talus.tables"
 
-local FORMAT = 1
+local NEWEST_FORMAT = 2
 local LONGEST = 2 ^ 31
 
+---A question of a save that the rules no longer lead to.
+---@class talus.LostQuestion
+---@field question talus.Question
+---@field action talus.Action It has not been run.
+---@field error talus.Error What happened when it was tried.
+
 local saves = {}
+
+---@param format any
+---@return boolean
+local function isKnown(format) return format == 1 or format == NEWEST_FORMAT end
 
 ---@param kind "save"|"recording"
 ---@param reason string
@@ -19,7 +29,7 @@ function saves.refuse(kind, reason) native.raise("invalid_" .. kind, ("this %s c
 ---@param kind "save"|"recording"
 ---@param format any
 local function checkNotNewer(kind, format)
-  if type(format) ~= "number" or format <= FORMAT then return end
+  if type(format) ~= "number" or format <= NEWEST_FORMAT then return end
   saves.refuse(kind, ("it is of format %s, and needs a newer Talus"):format(native.formatNumber(format)))
 end
 
@@ -31,7 +41,7 @@ local function checkHeader(kind, decoded)
     saves.refuse(kind, (found == "save" or found == "recording") and "it is a " .. found or "it is not one of Talus's")
   end
   checkNotNewer(kind, decoded.format)
-  if decoded.format ~= FORMAT then saves.refuse(kind, "it has no format number") end
+  if not isKnown(decoded.format) then saves.refuse(kind, "it has no format number") end
 end
 
 ---@param kind "save"|"recording"
@@ -53,13 +63,14 @@ end
 ---@param save any
 ---@param kind "save"|"recording" What it came in.
 function saves.verify(save, kind)
-  if kind == "recording" and not (native.isView(save) and save.talus == "save" and save.format == FORMAT) then
+  if kind == "recording" and not (native.isView(save) and save.talus == "save" and isKnown(save.format)) then
     saves.refuse(kind, "a save in it is damaged")
   end
   if save.checksum ~= native.checksum(save) then
     saves.refuse(kind, "it has been changed or damaged: its checksum is wrong")
   end
   if not native.isView(save.state) or not native.isView(save.versions) then saves.refuse(kind, "it has no state") end
+  if save.pause ~= nil and not native.isView(save.pause) then saves.refuse(kind, "its pause is damaged") end
 end
 
 ---@param store talus.Store
@@ -77,10 +88,7 @@ function saves.save(store, ...)
   for _, slice in ipairs(config.slices) do
     versions[slice.name] = slice.version or 1
   end
-  return native.save(
-    store,
-    { talus = "save", format = FORMAT, pack = native.fingerprint(config.content), versions = versions }
-  )
+  return native.save(store, { talus = "save", pack = native.fingerprint(config.content), versions = versions })
 end
 
 ---@param slice talus.Slice
@@ -176,31 +184,45 @@ function saves.inspect(store, save, replaced, pack)
   return native.keys(unknown)
 end
 
+---Runs a paused action as far as its question. Nobody is told, and it is no step of a history or a recording.
+---@param store talus.Store It has the state from before the action.
+---@param pause table From a save.
+---@return talus.LostQuestion?
+function saves.reopen(store, pause)
+  local isOpen, err = pcall(native.reopen, store, pause, { type = "talus/answer" })
+  if isOpen then return nil end
+  return { question = native.copy(pause.question), action = native.copy(pause.action), error = err }
+end
+
 ---It spends the view. Nobody is told. The game's code runs first, so its errors change nothing.
 ---@param store talus.Store
 ---@param save table One that has been verified.
 ---@param isOwn? boolean The store has just made it.
 ---@return string[] unknown The ids in it that the pack lacks.
+---@return talus.LostQuestion?
 function saves.adopt(store, save, isOwn)
-  local config = native.configOf(store)
+  local config, pause = native.configOf(store), save.pause
+  if pause then native.checkPause(store, pause) end
   local versions = native.copy(save.versions)
   local unknown = saves.inspect(store, save, replacements(store, save), config.content)
   native.restore(store, save, save.pack ~= native.fingerprint(config.content), isOwn)
   config.keptVersions = versions
-  return unknown
+  return unknown, pause and saves.reopen(store, pause)
 end
 
 ---@param store talus.Store
 ---@param text string
 ---@return string[] unknown The ids in it that the pack no longer defines.
+---@return talus.LostQuestion?
 function saves.restore(store, text)
   native.checkAtRest(store, "restore")
   local save = saves.decode("save", text)
   saves.verify(save, "save")
-  local unknown = saves.adopt(store, save)
+  local unknown, lost = saves.adopt(store, save)
   local recorder = native.isRecording(store) and native.configOf(store).recorder
   if recorder then recorder.add('"restore": ' .. saves.save(store)) end
   native.announce(store, "restore")
+  if lost then return unknown, lost end
   return unknown
 end
 
@@ -215,6 +237,7 @@ end
 ---@param store talus.Store
 ---@param path string
 ---@return string[] unknown
+---@return talus.LostQuestion?
 function saves.restoreFile(store, path)
   native.checkAtRest(store, "restoreFile")
   files.checkPath(path, "what to restore")

@@ -7,6 +7,7 @@ local listeners = require "talus.listeners"
 local log = require "talus.log"
 local native = require "talus.native"
 local odds = require "talus.odds"
+local questions = require "talus.questions"
 local recording = require "talus.recording"
 local saves = require "talus.saves"
 local slices = require "talus.slice"
@@ -16,6 +17,7 @@ local world = require "talus.world"
 ---@class talus.Limits
 ---@field dispatches? integer In one transaction; 1,000,000.
 ---@field steps? integer In one transaction; 10,000,000.
+---@field questions? integer In one transaction, with all its answers; 10,000.
 ---@field memory? integer Bytes of state, log and the open transaction; 1 GiB.
 
 ---@class talus.MiddlewareApi
@@ -32,6 +34,7 @@ local world = require "talus.world"
 ---@field history? integer How many transactions `undo` can take back; 0.
 ---@field logLimit? integer Messages kept; 1000.
 ---@field limits? talus.Limits
+---@field policies? talus.Policies
 ---@field onRuleError? fun(err: any) Told of a pack's rule or a scheduled action that failed and was rolled back alone.
 
 -- The core checks the numbers, and `readOptions` below the lists, the limits and the pack.
@@ -43,12 +46,14 @@ local checkOptions = checker.options("a store's options", {
   { name = "history", type = "any" },
   { name = "logLimit", type = "any" },
   { name = "limits", type = "any" },
+  { name = "policies", type = "any" },
   { name = "onRuleError", type = "function" },
 })
 local checkLimits = checker.options("limits", {
   { name = "dispatches", type = "any" },
   { name = "steps", type = "any" },
   { name = "memory", type = "any" },
+  { name = "questions", type = "any" },
 })
 
 ---What a store is made of, and what the library keeps with it.
@@ -63,6 +68,7 @@ local checkLimits = checker.options("limits", {
 ---@field keptVersions table<string, integer> From the last save, for slices that the game no longer has.
 ---@field chain? talus.Dispatch Through all the middleware.
 ---@field recorder? { add: fun(step: string) }
+---@field isPlayingRecording? boolean
 
 ---@param middleware talus.Middleware[]
 ---@param api talus.MiddlewareApi
@@ -92,8 +98,17 @@ end
 ---@return talus.Store
 local function assemble(config, state, seed)
   local limits, names, settlers = config.limits, world.names(config.slices, config.content), {}
-  local store =
-    native.newStore(state, seed, config.logLimit, limits.dispatches, limits.steps, limits.memory, config.content, names)
+  local store = native.newStore(
+    state,
+    seed,
+    config.logLimit,
+    limits.dispatches,
+    limits.steps,
+    limits.memory,
+    limits.questions,
+    config.content,
+    names
+  )
   native.configOf(store, config)
   native.history(store, config.history)
   listeners.start(store, config.slices)
@@ -122,6 +137,10 @@ local function fork(original)
   local store = assemble(config, state)
   native.copyDiceAndLog(store, original)
   listeners.copyReactions(store, original)
+  if native.pending(original) then
+    local _, lost = saves.adopt(store, saves.decode("save", saves.save(original)), true)
+    if lost then error(lost.error, 0) end
+  end
   return store
 end
 
@@ -132,6 +151,7 @@ methods.undo, methods.redo, methods.history = history.undo, history.redo, histor
 methods.fork, methods.preview, methods.odds = fork, odds.preview, odds.survey
 methods.save, methods.restore = saves.save, saves.restore
 methods.saveFile, methods.restoreFile = saves.saveFile, saves.restoreFile
+methods.pending, methods.setPolicy = questions.pending, questions.setPolicy
 methods.setContent = require "talus.reload"
 methods.record, methods.replay = recording.record, recording.replay
 
@@ -171,5 +191,9 @@ return function(options)
     end
     state[name] = slices.firstState(slice, config.content)
   end
-  return assemble(config, state, options and options.seed)
+  local store = assemble(config, state, options and options.seed)
+  if options and options.policies ~= nil then
+    listeners.setPolicies(store, tables.shallowCopy(questions.checkPolicies(options.policies)))
+  end
+  return store
 end

@@ -257,6 +257,15 @@ function testing.forceDice(store, faces)
   native.forceDice(store, faces)
 end
 
+---The next questions get these answers, whoever is asked, in place of any forced before.
+---@param store talus.Store
+---@param answers any[]
+function testing.forceAnswers(store, answers)
+  check.store(store)
+  check.list(answers, "the answers")
+  native.forceAnswers(store, answers)
+end
+
 for name, assertion in pairs(testing) do
   luaunit[name] = assertion
 end

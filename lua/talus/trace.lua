@@ -2,8 +2,9 @@
 local check = require "talus.check"
 local inspect = require "talus.inspect"
 local native = require "talus.native"
+local questions = require "talus.questions"
 
----@alias talus.TraceKind "action"|"thunk"|"queue"|"die"|"intent"|"message"|"result"|"failure"
+---@alias talus.TraceKind "action"|"thunk"|"queue"|"die"|"question"|"answer"|"intent"|"message"|"result"|"failure"
 ---@alias talus.Teller fun(depth: integer, kind: talus.TraceKind, text: string)
 
 ---@class talus.Tracer
@@ -27,6 +28,13 @@ local function collect(store)
   return notes ~= nil
 end
 
+---@param question talus.Question
+---@return string
+function trace.question(question)
+  local name = question.name and (" (%s)"):format(native.printable(question.name)) or ""
+  return ("%s%s: %s"):format(native.printable(question.who), name, inspect.line(question.options))
+end
+
 ---@param note any[]
 ---@return talus.TraceKind
 ---@return string
@@ -40,6 +48,10 @@ local function describeNote(note)
     return "die", ("%s chance: %s"):format(inspect.percent(note[3]), note[4] and "yes" or "no")
   end
   if kind == "weighted" then return "die", ("by weight: %d of %d"):format(note[4] + 1, note[3]) end
+  if kind == "answer" then
+    local question = trace.question { who = note[3], name = note[4], options = note[5] }
+    return "answer", ("%s, and gets %s"):format(question, inspect.line(note[6]))
+  end
   return "intent", note[3] .. " " .. inspect.line(note[4])
 end
 
@@ -81,13 +93,18 @@ function trace.sentence(store, message)
 end
 
 ---@param store talus.Store
----@param tell talus.Teller
+---@param teller talus.Teller
 ---@return talus.Tracer
-function trace.new(store, tell)
-  local inbox, depth, told, cause = {}, 0, native.messageCount(store), nil
+function trace.new(store, teller)
+  local inbox, depth, told, cause, isReplaying = {}, 0, native.messageCount(store), nil, false
   inboxes[store] = inboxes[store] or {}
   table.insert(inboxes[store], inbox)
   native.takeNotes(store, true)
+
+  -- An answer runs its action again, and all that came before the question has been told.
+  local function tell(...)
+    if not isReplaying then teller(...) end
+  end
 
   local function tellMessages(count, level)
     for seq = told + 1, math.min(count, native.messageCount(store)) do
@@ -100,7 +117,11 @@ function trace.new(store, tell)
   local function flush(level)
     for i = 1, #inbox do
       tellMessages(inbox[i][1], level)
-      tell(level, describeNote(inbox[i]))
+      if inbox[i][2] == "resume" then
+        isReplaying = false
+      else
+        tell(level, describeNote(inbox[i]))
+      end
       inbox[i] = nil
     end
     tellMessages(native.messageCount(store), level)
@@ -118,7 +139,7 @@ function trace.new(store, tell)
     for i = #inbox, 1, -1 do
       inbox[i] = nil
     end
-    told, cause = native.messageCount(store), nil
+    told, cause, isReplaying = native.messageCount(store), nil, native.isReplaying(store)
     return 0
   end
 
@@ -126,6 +147,7 @@ function trace.new(store, tell)
     collect(store)
     flush(level + 1)
     depth = outer
+    if not ok and (...) == questions.PAUSED then error((...), 0) end
     if not ok then
       tell(
         level + 1,
@@ -166,6 +188,8 @@ function trace.new(store, tell)
     flush = function()
       collect(store)
       flush(1)
+      local question = native.pending(store)
+      if question then tell(1, "question", trace.question(question)) end
     end,
   }
 end
@@ -186,6 +210,8 @@ local SIGNS = {
   thunk = "",
   queue = "then, ",
   die = "rolls ",
+  question = "waits for ",
+  answer = "asks ",
   intent = "applies ",
   message = "says ",
   result = "returns ",

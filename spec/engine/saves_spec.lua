@@ -174,7 +174,7 @@ return {
 
   ["a newer format, a recording and other JSON are each named"] = function()
     local store = game.new()
-    refused(store, (store:save():gsub('"format": 1', '"format": 2, "$new": 1')), "needs a newer Talus")
+    refused(store, (store:save():gsub('"format": 1', '"format": 99, "$new": 1')), "needs a newer Talus")
     refused(store, store:fork():record():text(), "it is a recording")
     refused(store, "[1]", "not one of Talus's")
   end,

@@ -89,7 +89,7 @@ return {
       "newer Talus",
       store.replay,
       store,
-      (text:gsub('"format": 1', '"format": 2', 1))
+      (text:gsub('"format": 1', '"format": 99', 1))
     )
     lu.assertEquals(store:getState().s.n, 0)
   end,

@@ -3,6 +3,7 @@
 
 #include "binding/dispatch/dispatch.h"
 #include "binding/dispatch/log.h"
+#include "binding/dispatch/pause.h"
 #include "binding/dispatch/world_steps.h"
 #include "binding/values/arguments.h"
 #include "binding/values/import.h"
@@ -87,6 +88,7 @@ static const struct {
     {"talus/emit", emit},
     {"talus/reseed", reseed},
     {"talus/attempt", talus_lua_attempt},
+    {TALUS_ANSWER_TYPE, talus_lua_refuse_answer},
     {TALUS_RUN_TYPE, NULL},
     {"talus/apply", talus_lua_apply_intents},
 };

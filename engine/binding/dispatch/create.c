@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "binding/content/world.h"
+#include "binding/dispatch/ask.h"
 #include "binding/dispatch/dispatch.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
@@ -27,6 +28,8 @@ static void push_get_state(lua_State *L, talus_lua_store *self) {
 }
 
 static void fill_slots(lua_State *L, int index, talus_lua_store *self) {
+  talus_lua_push_view(L, self->runtime, &self->core.state->node);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_STATE);
   push_get_state(L, self);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_GET_STATE);
   lua_newtable(L);
@@ -39,6 +42,8 @@ static void fill_slots(lua_State *L, int index, talus_lua_store *self) {
   talus_lua_set_slot_of(L, index, TALUS_SLOT_DISPATCH);
   talus_lua_push_store_function(L, index, talus_lua_run_step);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_RUN_STEP);
+  talus_lua_push_store_function(L, index, talus_lua_find_answer);
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_FIND_ANSWER);
   talus_lua_new_selector_cache(L, self->core.state);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_SELECTOR_CACHE);
 }
@@ -83,12 +88,13 @@ static talus_store_options check_options(lua_State *L) {
       whole_option(L, 4, "limits.dispatches", 1, TALUS_MAX_WHOLE, limits->dispatches);
   limits->steps = whole_option(L, 5, "limits.steps", 1, TALUS_MAX_WHOLE, limits->steps);
   limits->memory = whole_option(L, 6, "limits.memory", 1, TALUS_MAX_WHOLE, limits->memory);
+  limits->questions = whole_option(L, 7, "limits.questions", 1, UINT32_MAX, limits->questions);
   return options;
 }
 
-// newStore(state, seed, logLimit, dispatches, steps, memory, pack, names)
+// newStore(state, seed, logLimit, dispatches, steps, memory, questions, pack, names)
 static int native_new_store(lua_State *L) {
-  enum { PACK = 7, NAMES, WORLD };
+  enum { PACK = 8, NAMES, WORLD };
   lua_settop(L, NAMES);
   luaL_checktype(L, 1, LUA_TTABLE);
   talus_store_options options = check_options(L);
@@ -100,8 +106,8 @@ static int native_new_store(lua_State *L) {
   lua_setuservalue(L, -2);
 
   // The first state is bounded by memory alone: it is not the work of a rule.
-  talus_budget budget =
-      talus_budget_start(&runtime->heap, (talus_limits){0, UINT64_MAX, options.limits.memory});
+  talus_budget budget = talus_budget_start(
+      &runtime->heap, (talus_limits){.steps = UINT64_MAX, .memory = options.limits.memory});
   talus_value state;
   if (!talus_lua_import(L, runtime, 1,
                         &(talus_import){.budget = &budget, .levels = TALUS_MAX_DEPTH + 1},

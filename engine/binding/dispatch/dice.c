@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "binding/dispatch/ask.h"
 #include "binding/dispatch/dice.h"
 #include "binding/dispatch/store.h"
 #include "binding/values/arguments.h"
@@ -9,12 +10,13 @@
 #include "core/rounding.h"
 #include "odds/totals.h"
 
-// A stream of whichever store is running, or a generator of its own.
+// A stream of whichever store is running, the dice of whichever policy is, or a generator of its
+// own.
 typedef struct {
   const talus_class *class;
   talus_runtime *runtime;
   talus_string *stream; // NULL for the main one.
-  bool is_free;
+  bool is_free, is_for_policies;
   talus_generator generator;
 } source;
 
@@ -38,8 +40,15 @@ static talus_source open_source(lua_State *L, source *from, talus_budget *spare)
     *spare = talus_budget_start(&runtime->heap, talus_default_limits());
     return (talus_source){.generator = &from->generator, .budget = spare};
   }
+  if (from->is_for_policies) {
+    // A selector's result is remembered, and its draws would not be made again.
+    if (!runtime->activity.asking || runtime->activity.reads)
+      talus_lua_fail(L, TALUS_NOT_ALLOWED,
+                     "a policy's `random` works only in that policy, while it answers a question");
+    return talus_lua_policy_source(runtime->activity.asking);
+  }
   if (runtime->activity.mode != TALUS_IN_THUNK) {
-    talus_lua_fail(L, TALUS_NOT_ALLOWED, "%s", talus_lua_why_not_roll(runtime->activity.mode));
+    talus_lua_fail(L, TALUS_NOT_ALLOWED, "%s", talus_lua_why_not_roll(&runtime->activity));
   }
   talus_source opened;
   if (!talus_dice_source(runtime->activity.store, from->stream, &opened)) talus_lua_raise(L);
@@ -65,6 +74,11 @@ static int native_stream(lua_State *L) {
   lua_settop(L, 1);
   source *made = new_source(L);
   if (!lua_isnil(L, 1)) made->stream = intern_argument(L, 1, "a stream's name");
+  return 1;
+}
+
+static int native_policy_source(lua_State *L) {
+  new_source(L)->is_for_policies = true;
   return 1;
 }
 
@@ -270,6 +284,7 @@ void talus_lua_open_dice(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"stream", native_stream},
       {"generator", native_generator},
+      {"policySource", native_policy_source},
       {"int", native_int},
       {"chance", native_chance},
       {"weighted", native_weighted},

@@ -1,5 +1,6 @@
 #include "binding/dispatch/dispatch.h"
 
+#include "binding/dispatch/pause.h"
 #include "binding/runtime/held.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
@@ -117,7 +118,8 @@ static bool run(lua_State *L, talus_transaction *t) {
   if (t->frame.is_handed_on) return talus_lua_route(L, t);
   if (!talus_budget_dispatch(&self->core.budget, self->runtime->activity.nesting))
     return talus_lua_report(L, t);
-  if (self->is_tracing && !talus_lua_protect(L, t, trace)) return false;
+  if (self->is_tracing && !self->core.transcript.replaying && !talus_lua_protect(L, t, trace))
+    return false;
   if (!self->has_middleware) return talus_lua_route(L, t);
   talus_lua_push_slot(L, TALUS_SLOT_MIDDLEWARE);
   lua_pushvalue(L, TALUS_ACTION_INDEX);
@@ -126,8 +128,8 @@ static bool run(lua_State *L, talus_transaction *t) {
 
 void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint, size_t traced) {
   talus_draft_abandon(&self->core);
-  talus_store_rollback(&self->core, savepoint);
-  self->traced = traced;
+  talus_store_rollback(&self->core, self->is_pausing ? &self->pausing.savepoint : savepoint);
+  self->traced = self->is_pausing ? self->pausing.traced : traced;
 }
 
 static bool run_nested(lua_State *L, talus_transaction *t) {
@@ -164,6 +166,32 @@ void talus_lua_drop_callbacks(lua_State *L, talus_lua_store *self) {
   self->has_callbacks = false;
 }
 
+// The transaction's action answers the store's question. It is replaced by the paused action, and
+// the transaction's savepoint by the start of that run.
+static bool resume(lua_State *L, talus_transaction *t) {
+  if ((t->store->is_tracing && !talus_lua_protect(L, t, trace)) ||
+      !talus_lua_protect(L, t, talus_lua_resume))
+    return false;
+  lua_replace(L, TALUS_ACTION_INDEX);
+  t->savepoint = talus_store_savepoint(&t->store->core);
+  return true;
+}
+
+static bool run_or_pause(lua_State *L, talus_transaction *t) {
+  talus_lua_store *self = t->store;
+  if (self->core.pause && !resume(L, t)) return false;
+  self->core.transcript.start = &t->savepoint;
+  self->runs_plain_action = t->kind == TALUS_ACTION_PLAIN;
+  lua_copy(L, TALUS_ACTION_INDEX, talus_lua_first_action(t));
+  if (self->has_policies) {
+    lua_pushvalue(L, TALUS_ACTION_INDEX);
+    lua_rawseti(L, TALUS_SLOTS_UPVALUE, TALUS_SLOT_ACTION);
+  }
+  if (run_to_the_end(L, t))
+    return !self->core.transcript.replaying || talus_lua_protect(L, t, talus_lua_check_resumed);
+  return self->core.budget.passed == TALUS_HALTED && talus_lua_end_halted_run(L, t);
+}
+
 static void start_recorded(lua_State *L, talus_transaction *t) {
   if (t->kind == TALUS_ACTION_INVALID) return;
   talus_lua_push_slot(L, TALUS_SLOT_RECORDER);
@@ -172,31 +200,39 @@ static void start_recorded(lua_State *L, talus_transaction *t) {
 }
 
 static void finish_recorded(lua_State *L, talus_transaction *t) {
-  (void)t;
+  const talus_transcript *transcript = &t->store->core.transcript;
+  // Recording must not change what a rule may do, so this is not charged to it.
+  t->store->core.budget.steps = 0;
   talus_lua_push_slot(L, TALUS_SLOT_RECORDER);
-  lua_call(L, 0, 0);
+  lua_pushnil(L);
+  lua_newtable(L);
+  for (size_t i = transcript->old_answers; i < transcript->inputs.answers.count; i++) {
+    talus_lua_push_copy(L, t->store->runtime, transcript->inputs.answers.items[i]);
+    lua_rawseti(L, -2, (lua_Integer)(i - transcript->old_answers) + 1);
+  }
+  lua_call(L, 2, 0);
 }
 
 static bool run_recorded(lua_State *L, talus_transaction *t) {
-  return talus_lua_protect(L, t, start_recorded) && run_to_the_end(L, t) &&
+  return talus_lua_protect(L, t, start_recorded) && run_or_pause(L, t) &&
          talus_lua_protect(L, t, finish_recorded);
 }
 
 static bool run_outermost(lua_State *L, talus_transaction *t) {
   talus_lua_store *self = t->store;
-  size_t traced = self->traced;
-  t->savepoint = talus_store_begin(&self->core);
+  const size_t traced = self->traced;
+  const talus_savepoint start = t->savepoint = talus_store_begin(&self->core);
   self->is_dispatching = true;
-  bool ok = self->is_recording ? run_recorded(L, t) : run_to_the_end(L, t);
+  bool ok = self->is_recording ? run_recorded(L, t) : run_or_pause(L, t);
   self->is_dispatching = false;
   if (ok) {
-    talus_store_commit(&self->core, &t->savepoint);
+    talus_store_commit(&self->core, &start);
   } else {
-    talus_lua_roll_back(self, &t->savepoint, traced);
+    talus_lua_roll_back(self, &start, traced);
   }
   talus_lua_drop_callbacks(L, self);
   if (ok && self->has_subscribers && !self->is_quiet)
-    ok = talus_lua_tell_subscribers(L, t, "commit");
+    ok = talus_lua_tell_subscribers(L, t, self->core.pause ? "question" : "commit");
   talus_store_end(&self->core);
   return ok;
 }
@@ -208,6 +244,8 @@ static void check_may_dispatch(lua_State *L, const talus_lua_store *self) {
     refusal = "this store has been collected";
   } else if (mode == TALUS_IN_REDUCER) {
     refusal = "a reducer can't dispatch; do it in one of the slice's thunks, or in a reaction";
+  } else if (self->runtime->activity.asking) {
+    refusal = "a policy can't dispatch; it can only look, and return one of the options";
   } else if (mode == TALUS_IN_OBSERVER) {
     refusal = "a selector or observer can't dispatch; it can only look";
   } else if (self->is_notifying) {

@@ -5,6 +5,8 @@
 //   builtins.c     does what the talus/ actions ask
 //   world_steps.c  does the same for those of the world and of programs
 //   deferred.c     queues and runs reactions, later work and scheduled actions
+//   ask.c          finds the answer to a question
+//   pause.c        stops at a question that has none, and goes on when it gets one
 //   notify.c       tells subscribers of a commit
 //
 // Once a transaction has begun, an error must not jump past its clean-up. So a function here that
@@ -50,6 +52,11 @@ struct talus_transaction {
   int reducer;      // Where the classic reducer to be run is among the handlers.
 };
 
+// Where an outermost dispatch keeps its action as it was given, since a spawn replaces that.
+static inline int talus_lua_first_action(const talus_transaction *t) {
+  return t->handler - 1;
+}
+
 // The store's closures: `dispatch`, the `next` of the last middleware, and what runs a step.
 int talus_lua_dispatch(lua_State *L);
 int talus_lua_hand_on(lua_State *L);
@@ -68,7 +75,8 @@ static inline bool talus_lua_protect_within(lua_State *L, talus_transaction *t, 
   return ok;
 }
 
-// `traced` is what the store had at the savepoint.
+// `traced` is what the store had at the savepoint. A run that is pausing goes back only to its
+// question.
 void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint, size_t traced);
 
 // Within a step: rolls back, and hands the error on top to onRuleError. A limit is never forgiven.

@@ -13,9 +13,10 @@ void talus_lua_push_event(lua_State *L, talus_runtime *runtime, talus_value name
 
 // Each subscriber gets its own list, so that one can't spoil it for the next.
 static void push_events(lua_State *L, talus_lua_store *self) {
-  lua_createtable(L, (int)self->core.events.count, 0);
-  for (size_t i = 0; i < self->core.events.count; i++) {
-    talus_event event = self->core.events.items[i];
+  const size_t heard = self->core.transcript.old_events;
+  lua_createtable(L, (int)(self->core.events.count - heard), 0);
+  for (size_t i = 0; heard + i < self->core.events.count; i++) {
+    talus_event event = self->core.events.items[heard + i];
     talus_lua_push_event(L, self->runtime, event.name, event.data);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }

@@ -43,6 +43,12 @@ void talus_lua_push_dispatch(lua_State *L, const talus_store *store) {
   lua_rawgetp(L, TALUS_VIEWS_UPVALUE, store);
 }
 
+void talus_lua_push_slots(lua_State *L, const talus_store *store) {
+  talus_lua_push_dispatch(L, store);
+  lua_getupvalue(L, -1, lua_upvalueindex(0) - TALUS_SLOTS_UPVALUE);
+  lua_replace(L, -2);
+}
+
 // The listeners are on top.
 static bool has_any(lua_State *L, const char *kind) {
   (void)lua_getfield(L, -1, "counts");
@@ -70,5 +76,7 @@ void talus_lua_set_listeners(lua_State *L, int index, talus_lua_store *self) {
   self->has_event_reactions = has_any(L, "events");
   self->has_subscribers = has_any(L, "subscribers");
   find_heard_reports(L, self);
+  self->has_policies = lua_getfield(L, -1, "policies") == LUA_TTABLE;
+  talus_lua_set_slot_of(L, index, TALUS_SLOT_POLICIES);
   talus_lua_set_slot_of(L, index, TALUS_SLOT_LISTENERS);
 }

@@ -31,8 +31,16 @@ typedef struct talus_lua_store {
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
   bool has_log_handlers, has_callbacks, listeners_changed, is_tracing, recovers;
-  bool is_recording, is_quiet;
+  bool is_recording, is_quiet, has_policies, imagines;
   size_t traced;
+
+  // See pause.h.
+  bool runs_plain_action, is_pausing;
+  struct {
+    talus_continuation *continuation;
+    talus_savepoint savepoint;
+    size_t traced;
+  } pausing;
 } talus_lua_store;
 
 static inline talus_lua_store *talus_lua_store_of(talus_store *core) {
@@ -58,7 +66,13 @@ typedef enum {
   TALUS_SLOT_RECORDER,
   TALUS_SLOT_CONFIG, // See lua/talus/store.lua.
   TALUS_SLOT_SELECTOR_CACHE,
-  TALUS_SLOT_COUNT = TALUS_SLOT_SELECTOR_CACHE,
+  TALUS_SLOT_STATE,
+  TALUS_SLOT_FIND_ANSWER,
+  TALUS_SLOT_POLICIES, // By who they answer for: those of the listeners, or of a lookahead.
+  TALUS_SLOT_ACTION,   // That of the run in progress, if there are policies: a search replays it.
+  TALUS_SLOT_IMAGINE,  // The action that a search runs before each playout.
+  TALUS_SLOT_HALT,     // The error that has halted the run.
+  TALUS_SLOT_COUNT = TALUS_SLOT_HALT,
 } talus_slot;
 
 // The closures that dispatch have these upvalues: what is needed too often to be looked up.
@@ -79,6 +93,7 @@ static inline int talus_lua_push_slot(lua_State *L, talus_slot slot) {
 
 // For code that has only the running store's address.
 void talus_lua_push_dispatch(lua_State *L, const talus_store *store);
+void talus_lua_push_slots(lua_State *L, const talus_store *store);
 
 // Pushes a closure with those upvalues, for the store at `index`.
 void talus_lua_push_store_function(lua_State *L, int index, lua_CFunction function);

@@ -1,14 +1,19 @@
 #include "binding/odds/odds.h"
 
 #include "binding/odds/lookahead.h"
+#include "binding/values/arguments.h"
 #include "binding/values/export.h"
 #include "binding/values/mirror.h"
 #include "odds/survey.h"
 
-// preview(script): what the judge returns.
+// preview(script, seed): what the judge returns.
 static int preview(lua_State *L) {
+  const bool reseeds = !lua_isnil(L, 2);
+  const uint64_t seed = reseeds ? talus_lua_check_seed(L, 2) : 0;
   talus_lookahead a;
   talus_lookahead_start(L, &a, "(preview)");
+  a.reseeds = reseeds;
+  a.seed = seed;
   return talus_lookahead_finish(&a, talus_lookahead_preview(&a));
 }
 
@@ -42,23 +47,12 @@ static int survey(lua_State *L) {
   return talus_lookahead_finish(&a, ok);
 }
 
-// Calls a lookahead's function for the store that comes first. The library has checked that it may.
-static int call_for_store(lua_State *L, lua_CFunction function, int count) {
-  talus_lua_check_store(L);
-  luaL_checktype(L, 2, LUA_TTABLE);
-  lua_settop(L, 1 + count);
-  talus_lua_push_store_function(L, 1, function);
-  lua_insert(L, 2);
-  lua_call(L, count, LUA_MULTRET);
-  return lua_gettop(L) - 1;
-}
-
 static int native_preview(lua_State *L) {
-  return call_for_store(L, preview, 1);
+  return talus_lua_call_lookahead(L, preview, 2);
 }
 
 static int native_survey(lua_State *L) {
-  return call_for_store(L, survey, 4);
+  return talus_lua_call_lookahead(L, survey, 4);
 }
 
 // The store whose thunk is running; or nothing.

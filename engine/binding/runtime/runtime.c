@@ -17,8 +17,21 @@ void talus_lua_set_shared(lua_State *L, talus_shared which) {
   lua_rawsetp(L, LUA_REGISTRYINDEX, &shared_keys[which]);
 }
 
-const char *talus_lua_why_not_roll(talus_mode mode) {
-  switch (mode) {
+const char *talus_lua_why_not_ask(const talus_activity *activity) {
+  if (activity->asking) return "a policy can't ask a question of its own; it can only look";
+  switch (activity->mode) {
+  case TALUS_IN_REDUCER:
+    return "a reducer can't ask; ask in a thunk, and put the answer in the action";
+  case TALUS_IN_OBSERVER:
+    return "a selector or observer can't ask; looking at the game never changes it";
+  default: return "a question belongs to a store, so call talus.choose in a thunk";
+  }
+}
+
+const char *talus_lua_why_not_roll(const talus_activity *activity) {
+  if (activity->asking)
+    return "a policy can't roll the game's dice; draw from `random`, its third argument";
+  switch (activity->mode) {
   case TALUS_IN_REDUCER:
     return "a reducer can't roll; roll in a thunk, and put the result in the action";
   case TALUS_IN_OBSERVER:

@@ -25,15 +25,18 @@ typedef enum {
   TALUS_IN_OBSERVER,
 } talus_mode;
 
+typedef struct talus_asking talus_asking; // See dispatch/ask.h.
+
 // What is running. Whoever changes it does so under a protected call, and puts it back.
 typedef struct {
   talus_store *store; // Whose dispatch; NULL if none.
   const talus_frame *frame;
   talus_mode mode;
   int nesting;
-  talus_reads *reads;  // Of the running selector; or NULL.
-  talus_node *subject; // The state that a selector or observer was given; or NULL.
-  talus_budget *query; // For all its programs together. It has no heap until one runs.
+  talus_reads *reads;   // Of the running selector; or NULL.
+  talus_node *subject;  // The state that a selector or observer was given; or NULL.
+  talus_budget *query;  // For all its programs together. It has no heap until one runs.
+  talus_asking *asking; // If a policy is running; or NULL.
 } talus_activity;
 
 enum { TALUS_KNOWN_STRING_BITS = 10 };
@@ -77,7 +80,9 @@ static inline void talus_lua_note_unlisted(talus_runtime *runtime) {
   if (runtime->activity.reads) runtime->activity.reads->is_incomplete = true;
 }
 
-const char *talus_lua_why_not_roll(talus_mode mode);
+// For an activity that is not a thunk's.
+const char *talus_lua_why_not_roll(const talus_activity *activity);
+const char *talus_lua_why_not_ask(const talus_activity *activity);
 
 // Values that the runtime keeps in the registry.
 typedef enum {
@@ -95,6 +100,9 @@ typedef enum {
   TALUS_SHARED_ON_ERROR,
   TALUS_SHARED_INTENT_GATHERER,
   TALUS_SHARED_MIRROR_THREAD,
+  TALUS_SHARED_REFUSE_QUESTION,
+  TALUS_SHARED_POLICY_RANDOM,
+  TALUS_SHARED_HALTED,
   TALUS_SHARED_COUNT,
 } talus_shared;
 

@@ -2,6 +2,7 @@
 
 #include "binding/dispatch/dispatch.h"
 #include "binding/runtime/held.h"
+#include "binding/time/time.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
 #include "binding/values/import.h"
@@ -59,6 +60,23 @@ static int native_force_dice(lua_State *L) {
   return 0;
 }
 
+// forceAnswers(store, options)
+static int native_force_answers(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_at_rest(L, "forceAnswers", false);
+  talus_store *store = &self->core;
+  const size_t mark = self->runtime->held.count;
+  talus_budget budget = talus_budget_start(store->heap, talus_default_limits());
+  const talus_value options =
+      talus_lua_import_held(L, self->runtime, 2, &budget, TALUS_MAX_DEPTH, "answers");
+  luaL_argcheck(L, options.kind == TALUS_TABLE, 2, "expected a list");
+  (void)talus_store_begin(store);
+  const bool ok = talus_answers_force(store, options.table);
+  talus_store_keep(store);
+  talus_lua_release_held(self->runtime, mark);
+  if (!ok) talus_lua_raise(L);
+  return 0;
+}
+
 static talus_lua_store *check_at_rest(lua_State *L, int index) {
   talus_lua_store *self = talus_lua_test(L, index, &talus_store_class);
   if (!self || self->is_dispatching || self->is_notifying)
@@ -109,10 +127,15 @@ static int native_weight(lua_State *L) {
 
 void talus_lua_open_harness(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"trace", native_trace},           {"takeNotes", native_take_notes},
-      {"storeOf", native_store_of},      {"forceDice", native_force_dice},
-      {"checkpoint", native_checkpoint}, {"startTrial", native_start_trial},
-      {"weight", native_weight},         {NULL, NULL},
+      {"trace", native_trace},
+      {"takeNotes", native_take_notes},
+      {"storeOf", native_store_of},
+      {"forceDice", native_force_dice},
+      {"checkpoint", native_checkpoint},
+      {"startTrial", native_start_trial},
+      {"weight", native_weight},
+      {"forceAnswers", native_force_answers},
+      {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);
 }

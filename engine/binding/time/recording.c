@@ -2,8 +2,8 @@
 #include "binding/time/time.h"
 #include "core/history.h"
 
-// setRecorder(store, recorder): it is called with each outermost action, and with none if that is
-// about to commit. Starting one clears the history.
+// setRecorder(store, recorder): it is called with each outermost action; and if that is about to
+// commit, with nil and a list of the answers that policies gave. Starting one clears the history.
 static int native_set_recorder(lua_State *L) {
   talus_lua_store *self = talus_lua_check_at_rest(L, "record", lua_isnoneornil(L, 2));
   lua_settop(L, 2);

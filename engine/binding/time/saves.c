@@ -10,6 +10,7 @@
 #include "binding/values/export.h"
 #include "binding/values/import.h"
 #include "binding/values/view.h"
+#include "core/continuation.h"
 #include "core/hash.h"
 #include "core/snapshot.h"
 #include "json/read.h"
@@ -28,23 +29,42 @@ static hex_word hex_of(uint64_t word) {
   return hex;
 }
 
-static int push_text(lua_State *L, talus_runtime *runtime, talus_value value, int levels,
-                     size_t mark) {
-  talus_buffer out = {0};
-  bool ok = talus_json_write_tagged(&runtime->heap, &out, value, levels);
-  talus_lua_release_held(runtime, mark);
-  talus_lua_push_buffer(L, runtime, &out, ok);
-  return 1;
+static bool add_checksum(talus_heap *heap, talus_table *save) {
+  const hex_word hex = hex_of(talus_checksum(talus_table_value(save)));
+  talus_string *checksum = talus_string_intern(heap, hex.text, strlen(hex.text));
+  const bool ok =
+      checksum && talus_table_share_named(heap, save, "checksum", talus_string_value(checksum));
+  if (checksum) talus_string_release(heap, checksum);
+  return ok;
 }
 
-// Of all but the checksum itself, whose key this holds.
-static uint64_t checksum_of(lua_State *L, talus_runtime *runtime, talus_table *save,
-                            talus_key *key) {
-  talus_string *name = talus_string_intern(&runtime->heap, "checksum", strlen("checksum"));
-  if (!name) talus_lua_raise(L);
-  talus_lua_hold(L, runtime, talus_string_value(name));
-  *key = talus_string_key(name);
-  return talus_checksum_without(save, *key);
+// A paused store is saved as it was at the start of its run, with what leads from there to the
+// question. So if the rules change, there is still a whole state to restore.
+static bool add_pause(talus_store *store, talus_table *save) {
+  talus_table *pause = talus_continuation_to_table(store->heap, store->pause);
+  const bool ok = pause &&
+                  talus_table_share_named(store->heap, save, "pause", talus_table_value(pause)) &&
+                  talus_continuation_rewind(store);
+  if (pause) talus_node_release(store->heap, &pause->node);
+  return ok;
+}
+
+// Format 1 is kept for all that it can hold, so that older releases can read such a save.
+static int format_for(const talus_store *store) {
+  return store->pause || store->totals.questions ? 2 : 1;
+}
+
+static bool write_save(talus_store *store, talus_table *save, talus_buffer *out) {
+  talus_heap *heap = store->heap;
+  const talus_value format = talus_number(format_for(store));
+  const talus_savepoint present = talus_store_savepoint(store);
+  const bool is_paused = store->pause;
+  const bool ok = talus_table_share_named(heap, save, "format", format) &&
+                  (!is_paused || add_pause(store, save)) && talus_snapshot_take(store, save) &&
+                  add_checksum(heap, save) &&
+                  talus_json_write_tagged(heap, out, talus_table_value(save), LEVELS_WITH_LINES);
+  if (is_paused) talus_store_rollback(store, &present);
+  return ok;
 }
 
 // save(store, header): the text.
@@ -55,13 +75,16 @@ static int native_save(lua_State *L) {
   const size_t mark = runtime->held.count;
   talus_budget budget = talus_budget_unlimited(&runtime->heap);
   talus_value save = talus_lua_import_held(L, runtime, 2, &budget, TALUS_MAX_DEPTH, "header");
-  if (!talus_snapshot_take(&self->core, save.table)) talus_lua_raise(L);
-  talus_key key;
-  const hex_word hex = hex_of(checksum_of(L, runtime, save.table, &key));
-  talus_string *checksum = talus_string_intern(&runtime->heap, hex.text, strlen(hex.text));
-  if (!checksum || !talus_table_put(&runtime->heap, save.table, key, talus_string_value(checksum)))
-    talus_lua_raise(L);
-  return push_text(L, runtime, save, LEVELS_WITH_LINES, mark);
+  talus_buffer out = {0};
+  const bool ok = write_save(&self->core, save.table, &out);
+  talus_lua_release_held(runtime, mark);
+  talus_lua_push_buffer(L, runtime, &out, ok);
+  return 1;
+}
+
+static int native_save_format(lua_State *L) {
+  lua_pushinteger(L, format_for(&talus_lua_check_store(L)->core));
+  return 1;
 }
 
 // encodeTagged(value, name): on one line.
@@ -69,10 +92,13 @@ static int native_encode_tagged(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   const size_t mark = runtime->held.count;
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
-  return push_text(
-      L, runtime,
-      talus_lua_import_held(L, runtime, 1, &budget, TALUS_MAX_DEPTH, luaL_checkstring(L, 2)), 0,
-      mark);
+  const talus_value value =
+      talus_lua_import_held(L, runtime, 1, &budget, TALUS_MAX_DEPTH, luaL_checkstring(L, 2));
+  talus_buffer out = {0};
+  const bool ok = talus_json_write_tagged(&runtime->heap, &out, value, 0);
+  talus_lua_release_held(runtime, mark);
+  talus_lua_push_buffer(L, runtime, &out, ok);
+  return 1;
 }
 
 // Of a newer format nothing else can be understood.
@@ -118,13 +144,12 @@ talus_table *talus_lua_check_decoded(lua_State *L, int index) {
   return (talus_table *)view->node;
 }
 
-// checksum(save)
+// checksum(save): of all but the checksum itself.
 static int native_checksum(lua_State *L) {
-  talus_runtime *runtime = talus_lua_runtime(L);
-  const size_t mark = runtime->held.count;
-  talus_key key;
-  uint64_t checksum = checksum_of(L, runtime, talus_lua_check_decoded(L, 1), &key);
-  talus_lua_release_held(runtime, mark);
+  const talus_string *key =
+      talus_string_find(&talus_lua_runtime(L)->heap, "checksum", strlen("checksum"));
+  const uint64_t checksum =
+      talus_checksum_without(talus_lua_check_decoded(L, 1), talus_string_key(key));
   lua_pushstring(L, hex_of(checksum).text);
   return 1;
 }
@@ -138,6 +163,7 @@ static int native_fingerprint(lua_State *L) {
 void talus_lua_open_saves(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"save", native_save},
+      {"saveFormat", native_save_format},
       {"encodeTagged", native_encode_tagged},
       {"decodeTagged", native_decode_tagged},
       {"checksum", native_checksum},
