@@ -45,7 +45,7 @@ PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c)
 
 SIM_LUA := $(wildcard lua/talus/sim/*.lua)
 CLI_LUA := $(wildcard lua/talus/cli/*.lua lua/talus/cli/*/*.lua lua/talus/report/*.lua)
-LIBRARY_LUA := $(filter-out $(SIM_LUA) $(CLI_LUA),$(wildcard lua/talus/*.lua lua/talus/*/*.lua rules/*.lua rules/*/*.lua))
+LIBRARY_LUA := $(filter-out $(SIM_LUA) $(CLI_LUA),$(wildcard lua/talus/*.lua lua/talus/*/*.lua lua/talus/*/*/*.lua rules/*/*.lua rules/*/*/*.lua))
 
 # Files that the program writes out. The types are for editors.
 ASSETS := $(sort $(shell find assets -type f)) lua/talus/types.lua lua/meta/native.lua lua/meta/os.lua

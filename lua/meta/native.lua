@@ -65,6 +65,7 @@
 ---@field storeOf fun(dispatch: talus.Dispatch): talus.Store
 ---@field addFault fun(pack: talus.Pack, path: string, message: string)
 ---@field isPack fun(value: any): boolean
+---@field isProgram fun(value: any): boolean
 ---@field contentOf fun(state: any): talus.Pack
 ---@field stats fun(state: any, id: string): talus.Stats?
 ---@field announce fun(store: talus.Store, cause: string)

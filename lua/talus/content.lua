@@ -12,6 +12,7 @@ local native = require "talus.native"
 ---@field parse fun(files: table<string, string|table>, ...: table): talus.Pack The same, from texts by name.
 ---@field of fun(state: table): talus.Pack The pack of the store that a view is from.
 ---@field entry fun(state: table, section: string, id: string): table? As that pack's `find`, but kept and shared.
+---@field get fun(state: table, section: string, id: string): table The same as `entry`, but an unknown id raises.
 
 local LONGEST_FILE = 2 ^ 28
 
@@ -81,5 +82,11 @@ return function(dialect, checks)
       return pack and checked(pack, checks) or faults.raise("invalid_content", found)
     end
   end
-  return { load = loader(addFromDisk), parse = loader(addFromHost), of = native.contentOf, entry = entries.find }
+  return {
+    load = loader(addFromDisk),
+    parse = loader(addFromHost),
+    of = native.contentOf,
+    entry = entries.find,
+    get = entries.get,
+  }
 end

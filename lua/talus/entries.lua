@@ -1,4 +1,4 @@
--- `content.entry`. A pack copies an entry each time that it is asked, and rules ask all the time.
+-- `content.entry` and `content.get`. A pack copies an entry each time that it is asked, and rules ask all the time.
 local native = require "talus.native"
 
 local WEAK_KEYS = { __mode = "k" }
@@ -24,6 +24,14 @@ function entries.find(state, section, id)
     byPack[pack], byView[state], sections[section], byId[id] = sections, sections, byId, found
   end
   return found
+end
+
+---@param state table
+---@param section string
+---@param id string
+---@return table
+function entries.get(state, section, id)
+  return entries.find(state, section, id) or native.contentOf(state):get(section, id)
 end
 
 ---For when a store changes its pack.

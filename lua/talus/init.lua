@@ -24,6 +24,7 @@ local talus = {
 
   createStore = require "talus.store",
   slice = require("talus.slice").check,
+  sliceOf = require("talus.slice").of,
   thunk = compiled.thunk,
   actions = require "talus.actions",
   createSelector = require "talus.selector",

@@ -118,4 +118,21 @@ function slices.firstState(slice, content)
   return state
 end
 
+---A slice's state, for its selectors. It raises a clear error if the store lacks the slice.
+---@param state table What `getState` returns.
+---@param name string
+---@return any
+function slices.of(state, name)
+  if not native.isView(state) and type(state) ~= "table" then
+    local message = "a selector takes the state first, from store:getState(), not %s"
+    native.raise("invalid_argument", message:format(native.describe(state)))
+  end
+  local own = state[name]
+  if own ~= nil then return own end
+  check.type(name, "string", "a slice's name")
+  if RESERVED[name] then native.raise("invalid_argument", "this is not a store's whole state") end
+  local module = name:gsub("^[a-z]", function(letter) return string.char(letter:byte() - 32) end)
+  native.raise("missing_slice", ("this needs %s.slice among the store's slices"):format(module), "state." .. name)
+end
+
 return slices

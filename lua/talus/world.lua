@@ -2,6 +2,7 @@
 local check = require "talus.check"
 local dialect = require "talus.dsl.dialect"
 local native = require "talus.native"
+local sliceOf = require("talus.slice").of
 
 ---@class talus.Spawn
 ---@field id? string Made up if it is left out.
@@ -31,6 +32,19 @@ local SLIPS = {
   { "res", "resources start full; change them with an adjustResource" },
 }
 
+---The entity, if it is alive; or else false, the reason `absent` or `dead`, and a sentence.
+---@param state table
+---@param id? string
+---@return table|false entity
+---@return string? reason
+---@return string? sentence
+local function living(state, id)
+  local entity = sliceOf(state, "world").entities[id]
+  if not entity then return false, "absent", "there is no such entity" end
+  if not entity.alive then return false, "dead", entity.name .. " is dead" end
+  return entity
+end
+
 local actions = {}
 
 local world = {
@@ -39,6 +53,7 @@ local world = {
     ---Nil if there is no such entity.
     ---@type fun(state: table, id: string): talus.Stats?
     stats = native.createSelector(native.stats),
+    living = living,
   },
   ---The template of each line that the world logs.
   ---@type table<string, string>

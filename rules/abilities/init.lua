@@ -2,6 +2,6 @@
 return {
   actions = require "talus.rules.abilities.actions",
   selectors = require "talus.rules.abilities.selectors",
-  slice = require "talus.rules.abilities.reducer",
+  slice = require "talus.rules.abilities.slice",
   types = require "talus.rules.abilities.types",
 }

@@ -1,10 +1,12 @@
 -- Whom an ability reaches.
-local common = require "talus.rules.common"
 local talus = require "talus"
+
+-- A pack can make the game look for targets any number of times, so each entity that is looked at costs steps.
+local STEPS_PER_ENTITY = 16
 
 local targets = {}
 
----In id order.
+---The living entities that the targeting reaches, in id order.
 ---@param state table
 ---@param actor string
 ---@param targeting "allEnemies"|"allAllies"|"all"
@@ -20,7 +22,7 @@ function targets.living(state, actor, targeting, most)
       if #found == most then break end
     end
   end
-  common.spendOn(seen)
+  talus.spend(seen * STEPS_PER_ENTITY)
   return found
 end
 

@@ -1,19 +1,6 @@
 -- Finding the approach that a caller names, by its ids or by a result, and refusing what names none.
-local form = require "talus.rules.form"
-local ranges = require "talus.rules.challenge.ranges"
+local records = require "talus.rules.challenge.records"
 local talus = require "talus"
-
-local IS_RESULT = form.is("what resolve returned", function(value) return form.isTable(value) and value.status end)
-local PUBLIC = form.record({
-  status = form.oneOf { "resolved", "reused", "blocked", "complete" },
-  timeSpent = ranges.TIME,
-  energySpent = ranges.ENERGY,
-}, {
-  actor = form.text,
-  outcome = form.oneOf { "success", "costly-success", "setback", "complication", "tie" },
-  reason = form.text,
-  achieved = form.boolean,
-})
 
 local approaches = {}
 
@@ -23,12 +10,12 @@ local approaches = {}
 ---@param approachId any
 ---@return table approach
 function approaches.find(defined, profile, challenge, approachId)
-  ranges.find(defined.profiles, "profile", profile)
+  records.find(defined.profiles, "profile", profile)
   local approach =
-    ranges.find(ranges.find(defined.challenges, "challenge", challenge).approaches, "approach", approachId)
+    records.find(records.find(defined.challenges, "challenge", challenge).approaches, "approach", approachId)
   if not approach.slots[profile] then
     local message = '%s has no slot for this; add { profile = "%s", challenge = "%s", approach = "%s" } to attempts'
-    talus.raise(ranges.ERROR, message:format(profile, profile, challenge, approachId), "attempts")
+    talus.raise(records.ERROR, message:format(profile, profile, challenge, approachId), "attempts")
   end
   return approach
 end
@@ -37,12 +24,12 @@ end
 ---@param result any
 ---@return table approach
 function approaches.ofResult(defined, result)
-  ranges.checked(IS_RESULT, result, "result")
+  if not (records.isTable(result) and result.status) then records.refuse(result, "result", "what resolve returned") end
   local public = {}
   for _, field in ipairs { "status", "timeSpent", "energySpent", "actor", "outcome", "reason", "achieved" } do
     public[field] = result[field]
   end
-  ranges.checked(PUBLIC, public, "result")
+  records.validatePublicResult(public, "result")
   return approaches.find(defined, result.profile, result.challenge, result.approach)
 end
 

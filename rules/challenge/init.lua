@@ -1,21 +1,26 @@
 -- Challenges: 3d6 roll-under goals with several ways through, where asking again is never a reroll.
-local addBooks = require "talus.rules.challenge.books"
-local addResolve = require "talus.rules.challenge.resolve"
+local actions = require "talus.rules.challenge.actions"
 local definitions = require "talus.rules.challenge.definitions"
-local makeSheets = require "talus.rules.challenge.sheets"
+local makeLookup = require "talus.rules.challenge.lookup"
+local makeSelectors = require "talus.rules.challenge.selectors"
+local makeThunks = require "talus.rules.challenge.thunks"
 local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
 
 ---@class Challenge.Extension
----@field form fun(defined: Challenge.Definitions, options: any): Form That of its options.
+---@field options talus.FieldDeclaration What `define` takes under the extension's name.
+---@field kinds? string[] The lists in those options whose ids may be referred to.
+---@field check? fun(options: table, path: string, report: talus.ReportFault) The options' types may be wrong.
 ---@field install fun(game: Challenge.Game, options: any)
 
 ---@type table<string, Challenge.Extension>
 local EXTENSIONS = {
-  progression = require "talus.rules.challenge.progression",
-  reporting = require "talus.rules.challenge.reporting",
-  resilience = require "talus.rules.challenge.resilience",
+  progression = require "talus.rules.challenge.extensions.progression",
+  reporting = require "talus.rules.challenge.extensions.reporting",
+  resilience = require "talus.rules.challenge.extensions.resilience",
 }
+
+local readDefinitions = definitions.reader(EXTENSIONS)
 
 local Challenge = {
   check = require("talus.rules.challenge.roll").check,
@@ -26,12 +31,18 @@ local Challenge = {
 ---@param given table
 ---@return { slice: talus.Slice, actions: table<string, fun(...): talus.Action>, selectors: table<string, function> }
 function Challenge.define(given)
-  local defined = definitions.read(given, EXTENSIONS)
+  local defined = readDefinitions(given)
+  -- The actions are copied because extensions add to them.
   ---@type Challenge.Game
-  local game =
-    { defined = defined, sheets = makeSheets(defined), hooks = {}, actions = {}, selectors = {}, thunks = {} }
-  addBooks(game)
-  addResolve(game)
+  local game = {
+    defined = defined,
+    lookup = makeLookup(defined),
+    hooks = {},
+    actions = talus.toTable(actions),
+    selectors = {},
+    thunks = {},
+  }
+  game.selectors, game.thunks = makeSelectors(game), makeThunks(game)
   for name, extension in talus.pairs(EXTENSIONS) do
     if given[name] then extension.install(game, given[name]) end
   end

@@ -1,7 +1,6 @@
 -- All that is settled before the dice: whether an attempt may be made, and at what scores.
 local approaches = require "talus.rules.challenge.approaches"
-local form = require "talus.rules.form"
-local ranges = require "talus.rules.challenge.ranges"
+local records = require "talus.rules.challenge.records"
 local roll = require "talus.rules.challenge.roll"
 local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
@@ -21,10 +20,15 @@ local talus = require "talus"
 ---@field other? Challenge.Side
 ---@field recorded? table The slot's result, if it is settled.
 
-local TRIPLES = form.is(
-  "a flat list of category, label and amount",
-  function(list) return form.isList(list) and #list % 3 == 0 end
-)
+---@param list any What a `modifiersFor` hook returned.
+---@param path string
+---@return any[]
+local function validateTriples(list, path)
+  if not records.isList(list) or #list % 3 ~= 0 then
+    records.refuse(list, path, "a flat list of category, label and amount")
+  end
+  return list
+end
 
 ---Each hook gets its own context, so none can mislead the next.
 ---@param context Challenge.Context
@@ -48,7 +52,7 @@ local function ask(hook, context) return hook and talus.observe(hook, copyOf(con
 ---@return string?
 local function reasonFrom(hook, context, owner)
   local reason = ask(hook, context)
-  return reason and ranges.checked(form.text, reason, owner .. ".blockedReason()")
+  return reason and records.validateText(reason, owner .. ".blockedReason()")
 end
 
 ---@param game Challenge.Game
@@ -67,26 +71,26 @@ end
 ---@param constant? integer
 ---@param situation fun(): any
 local function calculate(game, side, constant, situation)
-  local c, sheets, modifiers = side.context, game.sheets, {}
-  local base = c.skill and sheets.skillScore(c.state, c.profile, c.skill)
-    or not c.skill and sheets.score(c.state, c.profile, c.attribute --[[@as string]])
+  local c, lookup, modifiers = side.context, game.lookup, {}
+  local base = c.skill and lookup.skillScore(c.state, c.profile, c.skill)
+    or not c.skill and lookup.score(c.state, c.profile, c.attribute --[[@as string]])
   if not base then return end
   local score = base
   local function add(category, label, amount)
     if amount == nil or amount == 0 then return end
-    amount = math.floor(ranges.checked(ranges.MODIFIER, amount, ("the modifier %s of %s"):format(label, c.approach)))
+    amount = math.floor(records.validateModifier(amount, ("the modifier %s of %s"):format(label, c.approach)))
     modifiers[#modifiers + 1], score = { category = category, label = label, amount = amount }, score + amount
   end
   local function addTriples(hook)
     local list, path = ask(hook, c), c.profile .. ".modifiersFor()"
-    for i = 1, list and #ranges.checked(TRIPLES, list, path) or 0, 3 do
-      add(ranges.checked(form.text, list[i], path), ranges.checked(form.text, list[i + 1], path), list[i + 2])
+    for i = 1, list and #validateTriples(list, path) or 0, 3 do
+      add(records.validateText(list[i], path), records.validateText(list[i + 1], path), list[i + 2])
     end
   end
   -- Not by the approach's id, which may be a secret where the calculation is not.
   add("approach", "difficulty", constant)
   add("approach", "situation", situation())
-  for _, id in talus.ipairs(sheets.own(c.state, c.profile, "traits")) do
+  for _, id in talus.ipairs(lookup.own(c.state, c.profile, "traits")) do
     local trait = game.defined.traits[id] -- A save may have one that the game has lost.
     add("trait", id, trait and ask(trait.modifierFor, c))
   end
@@ -94,7 +98,7 @@ local function calculate(game, side, constant, situation)
   for _, hooks in ipairs(game.hooks) do
     addTriples(hooks.modifiersFor)
   end
-  side.score = ranges.checked(ranges.SCORE, score, c.profile .. "'s effective score")
+  side.score = records.validateScore(score, c.profile .. "'s effective score")
   side.calculation = { ability = assert(c.skill or c.attribute), base = base, modifiers = modifiers }
 end
 
@@ -116,7 +120,7 @@ end
 local function builtInBlock(game, plan)
   local approach, own, other = plan.approach, plan.own, plan.other
   local c = own.context
-  if game.sheets.energy(c.state, c.profile) < (approach.energyCost or 0) then return "insufficient-energy" end
+  if game.lookup.energy(c.state, c.profile) < (approach.energyCost or 0) then return "insufficient-energy" end
   if approach.automatic then return nil end
   calculate(game, own, approach.modifier, function() return ask(approach.modifierFor, c) end)
   if not own.score then return "training-required" end
@@ -136,7 +140,7 @@ local plans = { copyOf = copyOf }
 ---@return Challenge.Plan
 function plans.make(game, state, profile, challenge, approachId)
   local approach, goal =
-    approaches.find(game.defined, profile, challenge, approachId), game.sheets.goal(state, challenge)
+    approaches.find(game.defined, profile, challenge, approachId), game.lookup.goal(state, challenge)
   local function sideOf(who, skill, attribute)
     attribute = skill and game.defined.skills[skill].attribute or attribute
     return {

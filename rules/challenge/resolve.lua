@@ -3,7 +3,6 @@ local plans = require "talus.rules.challenge.plan"
 local roll = require "talus.rules.challenge.roll"
 local slice = require "talus.rules.challenge.slice"
 local talus = require "talus"
-local types = require "talus.rules.challenge.types"
 
 ---@class Challenge.Assessment
 ---@field status "ready"|"blocked"|"settled"|"complete"
@@ -68,7 +67,7 @@ local function record(game, dispatch, plan, result)
   result.recordedTimeSpent, result.recordedEnergySpent = result.timeSpent, result.energySpent
   if result.timeSpent > 0 then dispatch(game.actions.spendTime(result.timeSpent)) end
   if result.energySpent > 0 then
-    dispatch(game.sheets.change(c.profile, { energy = game.sheets.energy(c.state, c.profile) - result.energySpent }))
+    dispatch(slice.changeProfile(c.profile, { energy = game.lookup.energy(c.state, c.profile) - result.energySpent }))
   end
   dispatch(slice.change({ "slots", c.challenge, c.approach, c.profile }, { revision = plan.revision, result = result }))
   if result.achieved and plan.approach.completesChallenge ~= false then
@@ -96,40 +95,48 @@ local function tellHooks(game, dispatch, plan, result)
   tell(plan.approach.apply, plan.own)
 end
 
+local resolve = {}
+
 ---@param game Challenge.Game
-return function(game)
-  function game.actions.resolve(profile, challenge, approach)
-    return { type = types.RESOLVE, profile = profile, challenge = challenge, approach = approach }
-  end
-
-  game.thunks[types.RESOLVE] = function(dispatch, getState, action)
-    local plan = plans.make(game, getState(), action.profile, action.challenge, action.approach)
-    local result = plan.recorded and talus.toTable(plan.recorded) or heading(game, plan)
-    result.timeSpent, result.energySpent = 0, 0
-    if plan.recorded then
-      result.status = "reused"
-      return result
-    end
-    result.dice, result.oppositionDice, result.recordedTimeSpent, result.recordedEnergySpent = {}, {}, 0, 0
-    if plan.status ~= "ready" then return result end
-
-    result.status, result.outcome = "resolved", plan.kind == "automatic" and "success" or rollFor(result, plan)
-    result.achieved = result.outcome == "success" or result.outcome == "costly-success" or nil
-    -- Before the hooks, so that one which asks again is given this result.
-    record(game, dispatch, plan, result)
-    tellHooks(game, dispatch, plan, result)
+---@param dispatch talus.Dispatch
+---@param state table
+---@param action talus.Action
+---@return Challenge.Result
+function resolve.attempt(game, dispatch, state, action)
+  local plan = plans.make(game, state, action.profile, action.challenge, action.approach)
+  local result = plan.recorded and talus.toTable(plan.recorded) or heading(game, plan)
+  result.timeSpent, result.energySpent = 0, 0
+  if plan.recorded then
+    result.status = "reused"
     return result
   end
+  result.dice, result.oppositionDice, result.recordedTimeSpent, result.recordedEnergySpent = {}, {}, 0, 0
+  if plan.status ~= "ready" then return result end
 
-  function game.selectors.assess(state, profile, challenge, approach)
-    local plan = plans.make(game, state, profile, challenge, approach)
-    local assessment = heading(game, plan)
-    assessment.timeCost, assessment.energyCost = plan.approach.timeCost or 0, plan.approach.energyCost or 0
-    assessment.outcome = plan.recorded and plan.recorded.outcome
-    if plan.status == "ready" then
-      addScores(assessment, plan)
-      assessment.odds = roll.odds(assessment.score, assessment.oppositionScore, plan.approach.costlyMargin or 0)
-    end
-    return assessment
-  end
+  result.status, result.outcome = "resolved", plan.kind == "automatic" and "success" or rollFor(result, plan)
+  result.achieved = result.outcome == "success" or result.outcome == "costly-success" or nil
+  -- Before the hooks, so that one which asks again is given this result.
+  record(game, dispatch, plan, result)
+  tellHooks(game, dispatch, plan, result)
+  return result
 end
+
+---@param game Challenge.Game
+---@param state table
+---@param profile string
+---@param challenge string
+---@param approach string
+---@return Challenge.Assessment
+function resolve.assess(game, state, profile, challenge, approach)
+  local plan = plans.make(game, state, profile, challenge, approach)
+  local assessment = heading(game, plan)
+  assessment.timeCost, assessment.energyCost = plan.approach.timeCost or 0, plan.approach.energyCost or 0
+  assessment.outcome = plan.recorded and plan.recorded.outcome
+  if plan.status == "ready" then
+    addScores(assessment, plan)
+    assessment.odds = roll.odds(assessment.score, assessment.oppositionScore, plan.approach.costlyMargin or 0)
+  end
+  return assessment
+end
+
+return resolve

@@ -1,10 +1,8 @@
 -- What three dice mean. `resolve` and `assess` both judge by this, so they can't disagree.
-local form = require "talus.rules.form"
-local ranges = require "talus.rules.challenge.ranges"
+local records = require "talus.rules.challenge.records"
 local talus = require "talus"
 
 local THREE_DICE = talus.dice "3d6"
-local TOTAL = form.whole(3, 18)
 -- Of 216, for each total from 3.
 local WAYS = { 1, 3, 6, 10, 15, 21, 25, 27, 27, 25, 21, 15, 10, 6, 3, 1 }
 
@@ -30,7 +28,7 @@ end
 ---@param total integer Of three dice.
 ---@return Challenge.Verdict
 function roll.check(score, total)
-  return roll.judge(ranges.checked(ranges.SCORE, score, "score"), ranges.checked(TOTAL, total, "roll"))
+  return roll.judge(records.validateScore(score, "score"), records.validateRoll(total, "roll"))
 end
 
 ---@param score integer

@@ -1,8 +1,6 @@
 -- `state.challenge` holds only what play has changed, so a save opens in a game that has gained
 -- goals or profiles: `seconds`, `profiles[id]`, `goals[id]`, and `slots[goal][approach][profile]`.
-local common = require "talus.rules.common"
-local form = require "talus.rules.form"
-local ranges = require "talus.rules.challenge.ranges"
+local records = require "talus.rules.challenge.records"
 local talus = require "talus"
 
 local CHANGED = "challenge/changed"
@@ -14,10 +12,10 @@ local slice = {}
 ---@param ... string
 ---@return table view An empty table if nothing has been written there.
 function slice.read(state, ...)
-  if not form.isTable(state) then
-    talus.raise(ranges.ERROR, "a selector takes the state first, not " .. talus.describe(state), "state")
+  if not records.isTable(state) then
+    talus.raise(records.ERROR, "a selector takes the state first, not " .. talus.describe(state), "state")
   end
-  local node = common.slice(state, "challenge")
+  local node = talus.sliceOf(state, "challenge")
   for i = 1, select("#", ...) do
     node = node[select(i, ...)] or NOTHING
   end
@@ -30,6 +28,11 @@ end
 ---@return talus.Action
 function slice.change(path, fields) return { type = CHANGED, path = path, fields = fields } end
 
+---@param id string
+---@param fields table
+---@return talus.Action
+function slice.changeProfile(id, fields) return slice.change({ "profiles", id }, fields) end
+
 ---@param node table
 ---@param action talus.Action
 local function onChanged(node, action)
@@ -38,7 +41,8 @@ local function onChanged(node, action)
     node = node[key]
   end
   for name, value in talus.pairs(action.fields) do
-    node[name] = common.given(value)
+    if value == talus.null then value = nil end
+    node[name] = value
   end
 end
 

@@ -43,7 +43,7 @@
 ---What `define` builds up, and hands to each part in turn.
 ---@class Challenge.Game
 ---@field defined Challenge.Definitions
----@field sheets Challenge.Sheets
+---@field lookup Challenge.Lookup
 ---@field hooks Challenge.Hooks[] The extensions'. They chain with a profile's own.
 ---@field actions table<string, fun(...): talus.Action>
 ---@field selectors table<string, function>

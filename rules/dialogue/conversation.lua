@@ -1,5 +1,5 @@
--- Where the conversation stands in its pack.
-local common = require "talus.rules.common"
+-- Finding the node of the pack's dialogue that the conversation has reached.
+local talus = require "talus"
 
 local conversation = {}
 
@@ -12,13 +12,13 @@ function conversation.find(list, id)
   end
 end
 
----Nil between conversations.
+---The node is nil between conversations.
 ---@param state table
 ---@return table? node
 ---@return table bindings
 function conversation.node(state)
-  local now = common.slice(state, "dialogue")
-  local dialogue = now.id and common.find(state, "dialogues", now.id)
+  local now = talus.sliceOf(state, "dialogue")
+  local dialogue = now.id and talus.content.entry(state, "dialogues", now.id)
   local node = dialogue and conversation.find(dialogue.nodes, now.node)
   return node, { actor = now.actor, target = now.speaker }
 end

@@ -2,6 +2,6 @@
 return {
   actions = require "talus.rules.dialogue.actions",
   selectors = require "talus.rules.dialogue.selectors",
-  slice = require "talus.rules.dialogue.reducer",
+  slice = require "talus.rules.dialogue.slice",
   types = require "talus.rules.dialogue.types",
 }

@@ -1,4 +1,3 @@
-local common = require "talus.rules.common"
 local conversation = require "talus.rules.dialogue.conversation"
 local talus = require "talus"
 
@@ -18,17 +17,21 @@ function selectors.current(state)
   return node and line(node)
 end
 
----Those whose gates hold, as written.
 ---@param state table
 ---@return Dialogue.Line[]
-function selectors.options(state)
+local function openOptions(state)
   local node, bindings = conversation.node(state)
   local open = {}
   for _, option in ipairs(node and node.options or {}) do
-    if common.passes(option.when, bindings, state) then open[#open + 1] = line(option) end
+    if talus.dsl.passes(option.when, bindings, state) then open[#open + 1] = line(option) end
   end
   return open
 end
+
+---The options whose gates hold, in the order written. `talus.observe` makes the gates share one limit on steps.
+---@param state table
+---@return Dialogue.Line[]
+function selectors.options(state) return talus.observe(openOptions, state) end
 
 ---True; or false, `absent` or `dead`, and a sentence.
 ---@param state table
@@ -37,9 +40,9 @@ end
 ---@param speaker? string
 ---@return boolean, string?, string?
 function selectors.canBegin(state, id, actor, speaker)
-  common.entry(state, "dialogues", id)
+  talus.content.get(state, "dialogues", id)
   for _, who in talus.pairs { actor, speaker } do
-    local entity, reason, sentence = common.living(state, who)
+    local entity, reason, sentence = talus.world.selectors.living(state, who)
     if not entity then return false, reason, sentence end
   end
   return true
@@ -54,10 +57,8 @@ function selectors.canChoose(state, id)
   if not node then return false, "no_dialogue", "nobody is talking" end
   local option = conversation.find(node.options, id)
   if not option then return false, "no_option", "that is not one of the options" end
-  if not common.passes(option.when, bindings, state) then return false, "gate", "that can't be said now" end
+  if not talus.dsl.passes(option.when, bindings, state) then return false, "gate", "that can't be said now" end
   return true
 end
-
-selectors.options = common.query(selectors.options)
 
 return selectors

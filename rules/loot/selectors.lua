@@ -1,4 +1,4 @@
-local common = require "talus.rules.common"
+local talus = require "talus"
 
 local selectors = {}
 
@@ -7,8 +7,8 @@ local selectors = {}
 ---@param id string
 ---@return string?
 function selectors.tableOf(state, id)
-  local entity = common.slice(state, "world").entities[id]
-  local monster = entity and entity.from and common.find(state, "monsters", entity.from)
+  local entity = talus.sliceOf(state, "world").entities[id]
+  local monster = entity and entity.from and talus.content.entry(state, "monsters", entity.from)
   return monster and monster.loot
 end
 
@@ -18,8 +18,8 @@ end
 ---@param receiver string
 ---@return boolean, string?, string?
 function selectors.canRoll(state, lootTable, receiver)
-  common.entry(state, "lootTables", lootTable)
-  local _, reason, sentence = common.living(state, receiver)
+  talus.content.get(state, "lootTables", lootTable)
+  local _, reason, sentence = talus.world.selectors.living(state, receiver)
   if reason == "absent" then return false, reason, sentence end
   return true
 end

@@ -1,10 +1,10 @@
 -- Where a check's modifiers come from. It reads only the actors concerned, however large the world.
-local common = require "talus.rules.common"
+-- Games' copies of the skills system from release 0.1.0 require this module, so its name and its results must stay.
 local eachSource = require "talus.rules.modifiers.sources"
-local form = require "talus.rules.form"
+local records = require "talus.rules.modifiers.records"
 local talus = require "talus"
 
----@class Modifiers.Gathering One side's.
+---@class Modifiers.Gathering What is known while the modifiers of one side of a check are gathered.
 ---@field state table
 ---@field actor string
 ---@field filters table<"skills"|"attributes"|"tags", table<string, true>>
@@ -12,58 +12,52 @@ local talus = require "talus"
 ---@field used { actor: string, id: string }[] The temporary ones with `uses` that have counted.
 
 local FILTERS = { "skills", "attributes", "tags" }
-local OPTIONAL = { skill = form.text, attribute = form.text, tags = form.list(form.text) }
-local QUERY = form.record({ actor = form.id }, {
-  skill = OPTIONAL.skill,
-  attribute = OPTIONAL.attribute,
-  tags = OPTIONAL.tags,
-  against = form.record({ actor = form.id }, OPTIONAL),
-  modifiers = form.modifiers,
-})
+-- A pack decides how many modifiers and filters there are, so each costs steps. Otherwise a pack could hang the game.
+local STEPS_PER_ITEM = 16
 
----@param g Modifiers.Gathering
+---@param gathering Modifiers.Gathering
 ---@param modifier Modifiers.Filters
 ---@return boolean
-local function applies(g, modifier)
+local function applies(gathering, modifier)
   local isFiltered = false
   for _, filter in ipairs(FILTERS) do
     for _, name in talus.ipairs(modifier[filter] or {}) do
-      common.spendOn(1)
-      if g.filters[filter][name] then return true end
+      talus.spend(STEPS_PER_ITEM)
+      if gathering.filters[filter][name] then return true end
       isFiltered = true
     end
   end
   return not isFiltered
 end
 
----@param g Modifiers.Gathering
+---@param gathering Modifiers.Gathering
 ---@param entry table
 ---@param magnitude? number
-local function addFromPack(g, entry, magnitude)
+local function addFromPack(gathering, entry, magnitude)
   local sum = 0
-  common.spendOn(#entry.checkModifiers)
+  talus.spend(#entry.checkModifiers * STEPS_PER_ITEM)
   for _, modifier in ipairs(entry.checkModifiers) do
-    if applies(g, modifier) then
-      sum = sum + common.amount(modifier.amount, { actor = g.actor, magnitude = magnitude }, g.state)
+    if applies(gathering, modifier) then
+      sum = sum + talus.dsl.amount(modifier.amount, { actor = gathering.actor, magnitude = magnitude }, gathering.state)
     end
   end
-  g.add(common.nameOf(entry), sum)
+  gathering.add(entry.name or entry.id, sum)
 end
 
----@param g Modifiers.Gathering
+---@param gathering Modifiers.Gathering
 ---@param entity table
-local function addFromWorld(g, entity)
-  local ancestry = entity.ancestry and common.find(g.state, "ancestries", entity.ancestry)
-  if ancestry then addFromPack(g, ancestry) end
-  eachSource(g.state, g.actor, function(entry, magnitude) addFromPack(g, entry, magnitude) end)
+local function addFromWorld(gathering, entity)
+  local ancestry = entity.ancestry and talus.content.entry(gathering.state, "ancestries", entity.ancestry)
+  if ancestry then addFromPack(gathering, ancestry) end
+  eachSource(gathering.state, gathering.actor, function(entry, magnitude) addFromPack(gathering, entry, magnitude) end)
 end
 
----@param g Modifiers.Gathering
+---@param gathering Modifiers.Gathering
 ---@param own table<string, Modifiers.Temporary>
-local function addTemporary(g, own)
+local function addTemporary(gathering, own)
   local matching, strongest = {}, { [true] = {}, [false] = {} }
   for _, modifier in talus.pairs(own) do
-    if applies(g, modifier) then
+    if applies(gathering, modifier) then
       matching[#matching + 1] = modifier
       local rivals, group = strongest[modifier.amount > 0], modifier.group
       if group and (not rivals[group] or math.abs(modifier.amount) > math.abs(rivals[group].amount)) then
@@ -73,24 +67,24 @@ local function addTemporary(g, own)
   end
   for _, modifier in ipairs(matching) do
     if not modifier.group or strongest[modifier.amount > 0][modifier.group] == modifier then
-      g.add(modifier.label or modifier.id, modifier.amount)
-      if modifier.uses then g.used[#g.used + 1] = { actor = g.actor, id = modifier.id } end
+      gathering.add(modifier.label or modifier.id, modifier.amount)
+      if modifier.uses then gathering.used[#gathering.used + 1] = { actor = gathering.actor, id = modifier.id } end
     end
   end
 end
 
----A game may use skills with no pack, so one that the pack lacks is a slip only if it has others.
+---A game may use skills with no pack, so a skill that the pack lacks is a mistake only if the pack has other skills.
 ---@param state table
 ---@param id? string
 ---@param rank? integer
 ---@return table
 local function skillEntry(state, id, rank)
-  local entry = id and common.find(state, "skills", id)
+  local entry = id and talus.content.entry(state, "skills", id)
   if entry or not id or rank or not talus.content.of(state):ids("skills")[1] then return entry or { id = id } end
-  return common.entry(state, "skills", id)
+  return talus.content.get(state, "skills", id)
 end
 
----A game may have no entities, so an unknown actor is a slip only if it has some.
+---A game may have no entities, so an unknown actor is a mistake only if the game has some.
 ---@param state table
 ---@param path string
 local function refuseUnknownActor(state, path)
@@ -102,12 +96,13 @@ local function refuseUnknownActor(state, path)
   end
 end
 
----@param g Modifiers.Gathering
+---@param gathering Modifiers.Gathering
 ---@param side Modifiers.Side
 ---@param path string
-local function gatherSide(g, side, path)
-  local state, entity = g.state, g.state.world.entities[g.actor]
-  local ranks, temporary = state.skills and state.skills[g.actor], state.modifiers and state.modifiers[g.actor]
+local function gatherSide(gathering, side, path)
+  local state, entity = gathering.state, gathering.state.world.entities[gathering.actor]
+  local ranks, temporary =
+    state.skills and state.skills[gathering.actor], state.modifiers and state.modifiers[gathering.actor]
   if not (entity or ranks) then refuseUnknownActor(state, path) end
   local rank = ranks and side.skill and ranks[side.skill]
   local skill = skillEntry(state, side.skill, rank)
@@ -119,27 +114,29 @@ local function gatherSide(g, side, path)
   } do
     for _, list in ipairs(lists) do
       for _, name in talus.ipairs(list) do
-        g.filters[filter][name] = true
+        gathering.filters[filter][name] = true
       end
     end
   end
 
   if entity and attribute then
-    local entry, score = common.entry(state, "attributes", attribute), entity.attr[attribute]
-    g.add(common.nameOf(entry), common.amount(entry.modifier or score, { value = score }, state))
+    local entry, score = talus.content.get(state, "attributes", attribute), entity.attr[attribute]
+    gathering.add(entry.name or entry.id, talus.dsl.amount(entry.modifier or score, { value = score }, state))
   end
-  if rank then g.add(common.nameOf(skill), rank) end
-  if entity then addFromWorld(g, entity) end
-  if temporary then addTemporary(g, temporary) end
+  if rank then gathering.add(skill.name or skill.id, rank) end
+  if entity then addFromWorld(gathering, entity) end
+  if temporary then addTemporary(gathering, temporary) end
 end
 
 ---@param state table
 ---@param query Modifiers.Query
 ---@return Skills.Modifier[] list
----@return { actor: string, id: string }[] used
+---@return { actor: string, id: string }[] used The temporary modifiers with `uses` that counted.
 return function(state, query)
-  form.check("invalid_argument", form.state, state, "state")
-  form.check("invalid_query", QUERY, query, "query")
+  if not ((talus.isView(state) or type(state) == "table") and state.world) then
+    talus.raise("invalid_argument", "state must be what getState returns, not " .. talus.describe(state), "state")
+  end
+  records.validateQuery(query, "query")
   local list, used = {}, {}
   local function gather(side, path, prefix, sign)
     local function add(label, amount)

@@ -1,11 +1,24 @@
 -- Modifiers: selectors build a check's list, so a check never knows where a modifier came from.
+local gather = require "talus.rules.modifiers.gather"
+local internal = require "talus.rules.modifiers.internal_types"
 local selectors = require "talus.rules.modifiers.selectors"
+
+---For a system that makes its own checks.
+---@param state table
+---@param query Modifiers.Query
+---@return Skills.Modifier[] list
+---@return talus.Action? spend It spends a use of each temporary modifier that counted; nil if none has uses.
+local function gatherForCheck(state, query)
+  local list, used = gather(state, query)
+  return list, used[1] and { type = internal.SPEND, used = used }
+end
 
 return {
   actions = require "talus.rules.modifiers.actions",
   selectors = selectors,
-  slice = require "talus.rules.modifiers.reducer",
+  slice = require "talus.rules.modifiers.slice",
   types = require "talus.rules.modifiers.types",
+  gather = gatherForCheck,
   -- These need no state.
   combine = selectors.combine,
   explain = selectors.explain,

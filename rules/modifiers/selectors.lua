@@ -1,9 +1,16 @@
-local common = require "talus.rules.common"
 local eachSource = require "talus.rules.modifiers.sources"
 local gather = require "talus.rules.modifiers.gather"
 local talus = require "talus"
 
 local selectors = {}
+
+---Within `talus.observe`, all the programs that a selector runs share one limit on steps.
+---@generic F: function
+---@param selector F
+---@return F
+local function observed(selector)
+  return function(...) return talus.observe(selector, ...) end
+end
 
 ---Each source that adds or takes anything, labelled. Reading spends nothing.
 ---@param state table
@@ -11,7 +18,7 @@ local selectors = {}
 ---@return Skills.Modifier[] list The query's own `modifiers` come last, as they were given.
 function selectors.forCheck(state, query) return (gather(state, query)) end
 
-selectors.forCheck = common.query(selectors.forCheck)
+selectors.forCheck = observed(selectors.forCheck)
 
 ---What a derived stat is made of: its formula, as `base`, then equipment and conditions.
 ---@param state table
@@ -19,27 +26,27 @@ selectors.forCheck = common.query(selectors.forCheck)
 ---@param stat string
 ---@return Modifiers.Entry[]
 function selectors.forStat(state, actor, stat)
-  local formula, entity, list = common.entry(state, "derivedStats", stat).formula, state.world.entities[actor], {}
+  local formula, entity, list = talus.content.get(state, "derivedStats", stat).formula, state.world.entities[actor], {}
   if not entity then talus.raise("invalid_query", "there is no such entity; spawn it first", "actor") end
   local function add(label, field, magnitude)
-    local amount = field and common.amount(field, { actor = actor, magnitude = magnitude }, state) or 0
+    local amount = field and talus.dsl.amount(field, { actor = actor, magnitude = magnitude }, state) or 0
     if amount ~= 0 then list[#list + 1] = { label = label, amount = amount } end
   end
   add("base", formula)
   eachSource(state, actor, function(entry, magnitude)
-    if entry.modifiers then add(common.nameOf(entry), entry.modifiers[stat], magnitude) end
+    if entry.modifiers then add(entry.name or entry.id, entry.modifiers[stat], magnitude) end
   end)
   return list
 end
 
-selectors.forStat = common.query(selectors.forStat)
+selectors.forStat = observed(selectors.forStat)
 
 ---@param state table
 ---@param actor string
 ---@return Modifiers.Temporary[] copies In id order, with what is left of their turns and uses.
 function selectors.temporary(state, actor)
   local list = {}
-  for _, modifier in talus.pairs(common.slice(state, "modifiers")[actor] or {}) do
+  for _, modifier in talus.pairs(talus.sliceOf(state, "modifiers")[actor] or {}) do
     list[#list + 1] = talus.toTable(modifier)
   end
   return list
@@ -57,13 +64,13 @@ function selectors.combine(...)
       "combine takes selectors or lists, and returns a selector; call that with the state"
     )
   end
-  return common.query(function(...)
+  return observed(function(...)
     local joined = {}
     for _, part in ipairs(parts) do
       local list = part --[[@as any]]
 
       if type(part) == "function" then list = part(...) end
-      selectors.total(list or {}) -- It refuses what is no list of modifiers.
+      selectors.total(list or {}) -- This raises unless it is a list of modifiers.
 
       for _, modifier in talus.ipairs(list or {}) do
         joined[#joined + 1] = modifier
@@ -81,7 +88,7 @@ function selectors.total(list) return talus.sum(list, "amount", "modifiers") end
 ---@param list Skills.Modifier[]
 ---@return string
 function selectors.explain(list)
-  selectors.total(list) -- It refuses what is no modifier.
+  selectors.total(list) -- This raises unless it is a list of modifiers.
   local parts = {}
   for i, modifier in talus.ipairs(list) do
     local amount = type(modifier) == "number" and modifier or modifier.amount

@@ -1,11 +1,10 @@
 -- Narrative: d20 checks, and scenes in which no roll leaves things as they were.
 local check = require "talus.rules.narrative.check"
-local form = require "talus.rules.form"
+local definitions = require "talus.rules.narrative.definitions"
 local makeLookup = require "talus.rules.narrative.lookup"
 local makeSelectors = require "talus.rules.narrative.selectors"
-local makeSlice = require "talus.rules.narrative.reducer"
+local makeSlice = require "talus.rules.narrative.slice"
 local makeThunks = require "talus.rules.narrative.thunks"
-local records = require "talus.rules.narrative.records"
 local talus = require "talus"
 local types = require "talus.rules.narrative.types"
 
@@ -18,7 +17,7 @@ local types = require "talus.rules.narrative.types"
 local Narrative = {
   actions = {},
   selectors = { chance = check.chance },
-  sections = require "talus.rules.narrative.sections",
+  sections = require("talus.rules.narrative.dialect").sections,
   types = types,
 }
 
@@ -32,10 +31,13 @@ function Narrative.actions.check(fields) return talus.thunk(types.CHECK, check.r
 ---@return Narrative.Story
 function Narrative.define(given)
   if talus.isPack(given) then
-    given = records.inPack(given --[[@as talus.Pack]])
+    given = definitions.inPack(given --[[@as talus.Pack]])
   end
-  local all
-  form.raiseAll("invalid_record", function(fault) all = records.read(given, fault) end)
+  local lines, firstPath = {}, nil
+  local all = definitions.read(given, function(path, message)
+    lines[#lines + 1], firstPath = path .. " " .. message, firstPath or path
+  end)
+  if firstPath then talus.raise("invalid_record", table.concat(lines, "\n"), firstPath) end
   local lookup = makeLookup(all)
   local selectors = makeSelectors(all, lookup)
   local copies = talus.toTable(all)
@@ -50,7 +52,7 @@ function Narrative.define(given)
   }
 end
 
----That of a story with no records.
+---The slice of a story with no records.
 Narrative.slice = Narrative.define({}).slice
 
 ---The story in the store's own pack, whichever that is.

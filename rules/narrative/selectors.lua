@@ -1,6 +1,9 @@
 local check = require "talus.rules.narrative.check"
-local common = require "talus.rules.common"
 local talus = require "talus"
+
+---@param record table
+---@return string
+local function nameOf(record) return record.name or record.id end
 
 ---@param list string[]
 ---@param id string
@@ -13,10 +16,10 @@ local function has(list, id)
 end
 
 ---The `can` selectors give true; or false, a reason and a sentence.
----@param records Narrative.Records
+---@param defined Narrative.Records
 ---@param lookup Narrative.Lookup
 ---@return table<string, function>
-return function(records, lookup)
+return function(defined, lookup)
   local selectors = {}
 
   function selectors.character(state, id) return talus.toTable(lookup.character(state, id)) end
@@ -33,7 +36,7 @@ return function(records, lookup)
 
   function selectors.threat(state, id)
     local isOpenAtFirst = lookup.record("threats", id).open
-    return common.slice(state, "narrative").threats[id] or isOpenAtFirst and "open" or "dormant"
+    return talus.sliceOf(state, "narrative").threats[id] or isOpenAtFirst and "open" or "dormant"
   end
 
   function selectors.chance(_, fields) return check.chance(lookup.check(fields)) end
@@ -52,25 +55,23 @@ return function(records, lookup)
   function selectors.canAttempt(state, character, intention)
     local now, scene = lookup.character(state, character), lookup.scene(state)
     if not scene then return false, "no_scene", "no scene is open" end
-    lookup.intention(scene, intention) -- It refuses an unknown one.
-    if now.hp == 0 then return false, "down", common.nameOf(records.characters[character]) .. " is down" end
+    lookup.intention(scene, intention) -- This raises for an unknown intention.
+    if now.hp == 0 then return false, "down", nameOf(defined.characters[character]) .. " is down" end
     return true
   end
 
   local function knows(state, character, id)
     local ability, kind = lookup.ability(id)
     if has(lookup.character(state, character)[kind], id) then return true end
-    return false,
-      "unknown",
-      ("%s does not know %s"):format(common.nameOf(records.characters[character]), common.nameOf(ability))
+    return false, "unknown", ("%s does not know %s"):format(nameOf(defined.characters[character]), nameOf(ability))
   end
 
   function selectors.canActivate(state, character, id)
     local isKnown, reason, sentence = knows(state, character, id)
     if not isKnown then return false, reason, sentence end
     local now, ability = lookup.character(state, character), lookup.ability(id)
-    if now.hp == 0 then return false, "down", common.nameOf(records.characters[character]) .. " is down" end
-    if now.mana < ability.mpCost then return false, "mana", common.nameOf(ability) .. " needs more mana" end
+    if now.hp == 0 then return false, "down", nameOf(defined.characters[character]) .. " is down" end
+    if now.mana < ability.mpCost then return false, "mana", nameOf(ability) .. " needs more mana" end
     return true
   end
 
@@ -78,9 +79,7 @@ return function(records, lookup)
     local isKnown, reason, sentence = knows(state, character, id)
     if not isKnown then return false, reason, sentence end
     local ability, kind = lookup.ability(id)
-    if not records[kind][ability.evolvesTo] then
-      return false, "no_form", common.nameOf(ability) .. " has no next form yet"
-    end
+    if not defined[kind][ability.evolvesTo] then return false, "no_form", nameOf(ability) .. " has no next form yet" end
     if knows(state, character, ability.evolvesTo) then
       return false, "already_known", "its next form is known already"
     end

@@ -1,11 +1,9 @@
 local actions = require "talus.rules.narrative.actions"
-local changes = require "talus.rules.narrative.changes"
+local internal = require "talus.rules.narrative.internal_types"
 local check = require "talus.rules.narrative.check"
-local common = require "talus.rules.common"
-local form = require "talus.rules.form"
-local forms = require "talus.rules.narrative.forms"
+local records = require "talus.rules.narrative.records"
 local talus = require "talus"
-local terms = require "talus.rules.narrative.terms"
+local constants = require "talus.rules.narrative.constants"
 local types = require "talus.rules.narrative.types"
 
 local writer = talus.log.writer
@@ -26,14 +24,13 @@ local LOG = {
   threat = writer "A threat opens: {{what}}",
   counter = writer "The scene's {{kind}} rises by {{amount}}",
 }
-local CIRCUMSTANCES = form.record({}, check.CIRCUMSTANCES)
 
----@param records Narrative.Records
+---@param defined Narrative.Records
 ---@param selectors table<string, function>
 ---@param lookup Narrative.Lookup
 ---@return table<string, talus.Reaction>
-return function(records, selectors, lookup)
-  local function nameOf(kind, id) return common.nameOf(lookup.record(kind, id)) end
+return function(defined, selectors, lookup)
+  local function nameOf(kind, id) return lookup.record(kind, id).name or id end
 
   local function pay(dispatch, state, character, price)
     local who, kind = nameOf("characters", character), price.kind
@@ -47,7 +44,7 @@ return function(records, selectors, lookup)
     elseif selectors.threat(state, price.threat) ~= "open" then
       LOG.threat(nameOf("threats", price.threat))
     end
-    dispatch { type = changes.PAID, character = character, price = talus.toTable(price) }
+    dispatch { type = internal.PAID, character = character, price = talus.toTable(price) }
   end
 
   local function achieve(dispatch, state, scene, intention)
@@ -56,19 +53,19 @@ return function(records, selectors, lookup)
     if success.setback and not state.narrative.scene.setbacks[success.setback] then
       LOG.setback(nameOf("enemies", scene.enemy), success.setback)
     end
-    dispatch { type = changes.ACHIEVED, intention = intention.id, setback = success.setback }
+    dispatch { type = internal.ACHIEVED, intention = intention.id, setback = success.setback }
     if success.finish then dispatch(actions.finish(success.finish, success.victory)) end
   end
 
   local function attempt(dispatch, state, action)
     local scene = assert(lookup.scene(state))
     local intention, fields = scene.intentions[action.intention], talus.toTable(action.circumstances or {})
-    form.check("invalid_check", CIRCUMSTANCES, fields, "circumstances")
+    records.validateCircumstances(fields, "circumstances")
     fields.character, fields.ability, fields.dc = action.character, intention.ability, intention.dc
     local result = dispatch(actions.check(fields))
-    local costMargin = scene.costMargin or records.costMargin or terms.USUAL_COST_MARGIN
+    local costMargin = scene.costMargin or defined.costMargin or constants.USUAL_COST_MARGIN
     result.outcome = result.success and "success" or result.margin >= -costMargin and "cost" or "complication"
-    dispatch { type = changes.ATTEMPTED }
+    dispatch { type = internal.ATTEMPTED }
     LOG[result.outcome](nameOf("characters", action.character))
     for _, price in ipairs(not result.success and intention[result.outcome] or {}) do
       pay(dispatch, state, action.character, price)
@@ -78,47 +75,47 @@ return function(records, selectors, lookup)
   end
 
   local function begin(dispatch, _, action)
-    local scene = records.scenes[action.scene]
-    dispatch { type = changes.OPENED, scene = scene.id }
+    local scene = defined.scenes[action.scene]
+    dispatch { type = internal.OPENED, scene = scene.id }
     LOG.stakes(scene.objective, scene.stakes.player, scene.stakes.enemy)
     return true
   end
 
   local function finish(dispatch, _, action)
-    form.check("invalid_argument", forms.REASON, action.reason, "reason")
-    if action.victory ~= nil then form.check("invalid_argument", forms.VICTORY, action.victory, "victory") end
-    dispatch { type = changes.FINISHED, reason = action.reason, victory = action.victory }
+    records.validateReason(action.reason, "reason")
+    if action.victory ~= nil then records.validateVictory(action.victory, "victory") end
+    dispatch { type = internal.FINISHED, reason = action.reason, victory = action.victory }
     LOG.finished(action.victory or action.reason)
     return true
   end
 
   local function activate(dispatch, _, action)
     local ability = lookup.ability(action.ability)
-    dispatch { type = changes.PAID, character = action.character, price = { kind = "mana", amount = ability.mpCost } }
-    LOG.activated(nameOf("characters", action.character), common.nameOf(ability))
+    dispatch { type = internal.PAID, character = action.character, price = { kind = "mana", amount = ability.mpCost } }
+    LOG.activated(nameOf("characters", action.character), ability.name or ability.id)
     return true
   end
 
   local function evolve(dispatch, _, action)
     local ability, kind = lookup.ability(action.ability)
     dispatch {
-      type = changes.EVOLVED,
+      type = internal.EVOLVED,
       character = action.character,
       kind = kind,
       from = ability.id,
       to = ability.evolvesTo,
     }
-    LOG.evolved(common.nameOf(ability), nameOf(kind, ability.evolvesTo), nameOf("characters", action.character))
+    LOG.evolved(ability.name or ability.id, nameOf(kind, ability.evolvesTo), nameOf("characters", action.character))
     return true, ability.evolvesTo
   end
 
   local function resolveThreat(dispatch, _, action)
-    dispatch { type = changes.THREAT_RESOLVED, threat = action.threat }
+    dispatch { type = internal.THREAT_RESOLVED, threat = action.threat }
     LOG.resolved(nameOf("threats", action.threat))
     return true
   end
 
-  ---The thunk asks the selector first, with those fields of the action.
+  ---Makes a thunk that runs only if the selector `can` allows it. The selector gets the two named fields of the action.
   local function ifAllowed(can, run, first, second)
     return function(dispatch, getState, action)
       local may, reason, sentence = can(getState(), action[first], action[second])

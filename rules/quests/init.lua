@@ -2,6 +2,6 @@
 return {
   actions = require "talus.rules.quests.actions",
   selectors = require "talus.rules.quests.selectors",
-  slice = require "talus.rules.quests.reducer",
+  slice = require "talus.rules.quests.slice",
   types = require "talus.rules.quests.types",
 }

@@ -1,4 +1,3 @@
-local common = require "talus.rules.common"
 local talus = require "talus"
 
 local selectors = {}
@@ -7,7 +6,7 @@ local selectors = {}
 ---@param id string
 ---@return Quests.Status
 function selectors.status(state, id)
-  local progress = common.slice(state, "quests")[common.entry(state, "quests", id).id]
+  local progress = talus.sliceOf(state, "quests")[talus.content.get(state, "quests", id).id]
   return progress and progress.status or "unstarted"
 end
 
@@ -15,8 +14,8 @@ end
 ---@return string[] ids In id order.
 function selectors.active(state)
   local ids = {}
-  for id, progress in talus.pairs(common.slice(state, "quests")) do
-    if progress.status == "active" and common.find(state, "quests", id) then ids[#ids + 1] = id end
+  for id, progress in talus.pairs(talus.sliceOf(state, "quests")) do
+    if progress.status == "active" and talus.content.entry(state, "quests", id) then ids[#ids + 1] = id end
   end
   return ids
 end
@@ -27,7 +26,8 @@ end
 ---@return boolean, string?, string?
 function selectors.canStart(state, id)
   if selectors.status(state, id) == "unstarted" then return true end
-  return false, "already_started", common.nameOf(common.entry(state, "quests", id)) .. " has already been started"
+  local quest = talus.content.get(state, "quests", id)
+  return false, "already_started", (quest.name or quest.id) .. " has already been started"
 end
 
 return selectors

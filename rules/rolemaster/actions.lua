@@ -20,7 +20,7 @@ function actions.deleteSkill(id) return { type = types.DELETE_SKILL, id = id } e
 ---@return talus.Action
 function actions.roll(id) return { type = types.ROLL, id = id } end
 
----The same for an expression of no skill's. It is never retried.
+---Rolls an expression that belongs to no skill, and logs it. It is never retried.
 ---@param expression string
 ---@param fumbleRange? integer
 ---@return talus.Action

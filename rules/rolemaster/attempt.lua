@@ -7,7 +7,7 @@ local attempt = { USUAL_FUMBLE_RANGE = 5 }
 
 ---@param expression string
 ---@return string
-local function squeezed(expression) return (expression:gsub("[ \t\r\n]", ""):gsub("D", "d")) end
+local function withoutSpaces(expression) return (expression:gsub("[ \t\r\n]", ""):gsub("D", "d")) end
 
 ---@param text string With a sign before each term.
 ---@return Rolemaster.Term[]? terms Nil unless it is only a sum of plain dice and numbers.
@@ -28,7 +28,7 @@ end
 ---@return integer?
 function attempt.modifierOf(expression)
   if type(expression) ~= "string" or not pcall(talus.dice, expression) then return nil end
-  local before, after = ("+" .. squeezed(expression):gsub("d%%", "d100")):match "^(.-)%+1?d100!(.*)$"
+  local before, after = ("+" .. withoutSpaces(expression):gsub("d%%", "d100")):match "^(.-)%+1?d100!(.*)$"
   local terms, modifier = before and not after:find "^[^-+]" and termsOf(before .. after), 0
   for _, term in ipairs(terms or {}) do
     if not term.amount then return nil end
@@ -70,7 +70,7 @@ local function chainOf(modifier, roll)
   return table.concat(parts)
 end
 
----@class Rolemaster.Method
+---@class Rolemaster.Method A parsed expression.
 ---@field roll fun(): integer, talus.Die[], string Gives the total, the dice and the breakdown.
 ---@field cup talus.Cup
 ---@field fumbleRange? integer Only if it is open-ended.
@@ -82,7 +82,7 @@ local function prepare(expression, fumbleRange)
   local modifier = attempt.modifierOf(expression)
   local cup =
     talus.dice(modifier and ("d100oe<=%d + %s"):format(fumbleRange, talus.formatNumber(modifier)) or expression)
-  local terms = not modifier and termsOf("+" .. squeezed(expression))
+  local terms = not modifier and termsOf("+" .. withoutSpaces(expression))
   local function rollOnce()
     local roll = cup:roll()
     local sum = modifier and chainOf(modifier, roll) or terms and sumOf(terms, roll)
@@ -91,7 +91,7 @@ local function prepare(expression, fumbleRange)
   return { cup = cup, roll = rollOnce, fumbleRange = modifier and fumbleRange }
 end
 
--- Parsing would cost more than the roll.
+-- Methods are cached, since parsing an expression costs more than rolling it.
 local methods = setmetatable({}, { __mode = "v" })
 
 ---@param expression string

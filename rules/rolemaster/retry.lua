@@ -1,7 +1,7 @@
--- The bands of the automatic retry. They are nowhere else.
+-- Which first results are rolled again, and with what bonus.
 local talus = require "talus"
 
--- Below the first a roll has simply failed, and above the last it is already a success.
+-- A result below the first band has simply failed, and one above the last is already a success.
 local BANDS = { { low = 77, high = 90, bonus = 5 }, { low = 91, high = 110, bonus = 10 } }
 
 local retry = {}

@@ -1,9 +1,9 @@
 local attempt = require "talus.rules.rolemaster.attempt"
-local common = require "talus.rules.common"
-local form = require "talus.rules.form"
 local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
-local validate = require "talus.rules.rolemaster.validate"
+local records = require "talus.rules.rolemaster.records"
+
+local validateNumber = talus.validator "number"
 
 local selectors = {}
 
@@ -11,7 +11,7 @@ local selectors = {}
 ---@return Rolemaster.Skill[] copies In id order.
 function selectors.skills(state)
   local list = {}
-  for _, skill in talus.pairs(common.slice(state, "rolemaster").skills) do
+  for _, skill in talus.pairs(talus.sliceOf(state, "rolemaster").skills) do
     list[#list + 1] = talus.toTable(skill)
   end
   return list
@@ -22,7 +22,7 @@ end
 ---@param id string
 ---@return string
 function selectors.skillLabel(state, id)
-  local skill = validate.known(common.slice(state, "rolemaster").skills, id)
+  local skill = records.findSkill(talus.sliceOf(state, "rolemaster").skills, id)
   local fumbleRange = attempt.method(skill.expression, skill.fumbleRange).fumbleRange
   if not fumbleRange then return "Roll: " .. skill.expression end
   return ("Open-ended percentile: %s, fumble <= %d%s"):format(
@@ -38,8 +38,8 @@ end
 ---@param least number
 ---@return number
 function selectors.chance(state, id, least)
-  local skill = validate.known(common.slice(state, "rolemaster").skills, id)
-  form.check("invalid_argument", form.number, least, "least")
+  local skill = records.findSkill(talus.sliceOf(state, "rolemaster").skills, id)
+  validateNumber(least, "least")
   local odds = attempt.method(skill.expression, skill.fumbleRange).cup:odds()
   local function sum(shareOf)
     local p = 0

@@ -1,9 +1,8 @@
 -- The model of a form that creates or edits a skill, for any host to draw.
 local attempt = require "talus.rules.rolemaster.attempt"
-local form = require "talus.rules.form"
 local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
-local validate = require "talus.rules.rolemaster.validate"
+local records = require "talus.rules.rolemaster.records"
 
 ---@class Rolemaster.Field
 ---@field name string Its key in the draft.
@@ -59,7 +58,7 @@ end
 ---@return Rolemaster.Form
 return function(draft)
   draft = talus.isView(draft) and talus.toTable(draft) or draft or {}
-  form.check("invalid_skill", form.table, draft, "draft")
+  records.validateTable(draft, "draft")
   local isOpenEnded = attempt.modifierOf(draft.expression) ~= nil
   if not isOpenEnded then
     draft.fumbleRange, draft.autoRetry = nil, nil
@@ -71,7 +70,7 @@ return function(draft)
     fumbleRange = draft.fumbleRange,
     autoRetry = draft.autoRetry,
   }
-  local isValid, err = pcall(validate.skill, skill)
+  local isValid, err = pcall(records.validateSkill, skill)
   local fields, changes =
     fieldsFor(draft, isOpenEnded), { name = talus.null, fumbleRange = talus.null, autoRetry = false }
   for _, field in ipairs(fields) do

@@ -2,8 +2,8 @@ local attempt = require "talus.rules.rolemaster.attempt"
 local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
 local types = require "talus.rules.rolemaster.types"
-local validate = require "talus.rules.rolemaster.validate"
-local views = require "talus.rules.rolemaster.views"
+local records = require "talus.rules.rolemaster.records"
+local cards = require "talus.rules.rolemaster.cards"
 
 local TEMPLATE, RETRIED_TEMPLATE = "{{name}}: {{total}}", "{{name}}: {{total}} | retry +{{bonus}}"
 
@@ -46,7 +46,7 @@ local function roll(dispatch, name, method, mayRetry)
     )
     listDice(record.dice, secondDice, 2)
   end
-  local result = views.detailOf(record)
+  local result = cards.detailOf(record)
   dispatch(
     talus.log.actions.add(
       bonus and RETRIED_TEMPLATE or TEMPLATE,
@@ -60,11 +60,11 @@ end
 ---@type table<string, talus.Reaction>
 return {
   [types.ROLL] = function(dispatch, getState, action)
-    local skill = validate.known(getState().rolemaster.skills, action.id)
+    local skill = records.findSkill(getState().rolemaster.skills, action.id)
     return roll(dispatch, skill.name or skill.id, attempt.method(skill.expression, skill.fumbleRange), skill.autoRetry)
   end,
   [types.CUSTOM_ROLL] = function(dispatch, _, action)
-    validate.roll({ expression = action.expression, fumbleRange = action.fumbleRange }, "action")
+    records.validateRoll({ expression = action.expression, fumbleRange = action.fumbleRange }, "action")
     return roll(dispatch, action.expression, attempt.method(action.expression, action.fumbleRange))
   end,
 }

@@ -4,6 +4,6 @@
 return {
   actions = require "talus.rules.skills.actions",
   selectors = require "talus.rules.skills.selectors",
-  slice = require "talus.rules.skills.reducer",
+  slice = require "talus.rules.skills.slice",
   types = require "talus.rules.skills.types",
 }

@@ -1,7 +1,7 @@
-local common = require "talus.rules.common"
+local constants = require "talus.rules.skills.constants"
 local talus = require "talus"
 
-local TARGET = require "talus.rules.skills.target"
+local TARGET = constants.TARGET
 
 local selectors = {}
 
@@ -22,7 +22,7 @@ end
 ---@param skill string
 ---@return integer?
 function selectors.rank(state, id, skill)
-  local ranks = common.slice(state, "skills")[id]
+  local ranks = talus.sliceOf(state, "skills")[id]
   return ranks and ranks[skill]
 end
 

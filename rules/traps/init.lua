@@ -2,6 +2,6 @@
 return {
   actions = require "talus.rules.traps.actions",
   selectors = require "talus.rules.traps.selectors",
-  slice = require "talus.rules.traps.reducer",
+  slice = require "talus.rules.traps.slice",
   types = require "talus.rules.traps.types",
 }

@@ -1,11 +1,13 @@
-local common = require "talus.rules.common"
+local talus = require "talus"
+
+local living = talus.world.selectors.living
 
 local selectors = {}
 
 ---@param state table
 ---@param key string The trap's id, unless it was triggered with a key.
 ---@return boolean
-function selectors.isSpent(state, key) return common.slice(state, "traps")[key] == true end
+function selectors.isSpent(state, key) return talus.sliceOf(state, "traps")[key] == true end
 
 ---True; or false, a reason and a sentence. The reason is `absent`, `dead`, `spent` or `gate`. A
 ---`when` that rolls is taken to hold, since looking draws no dice.
@@ -15,14 +17,14 @@ function selectors.isSpent(state, key) return common.slice(state, "traps")[key] 
 ---@param key? string
 ---@return boolean, string?, string?
 function selectors.canTrigger(state, trap, target, key)
-  local entry = common.entry(state, "traps", trap)
-  local victim, reason, sentence = common.living(state, target)
+  local entry = talus.content.get(state, "traps", trap)
+  local victim, reason, sentence = living(state, target)
   if not victim then return false, reason, sentence end
   if selectors.isSpent(state, key or trap) then
-    return false, "spent", common.nameOf(entry) .. " has already gone off"
+    return false, "spent", (entry.name or entry.id) .. " has already gone off"
   end
   if entry.when and not entry.when.rolls and not entry.when:evaluate({ actor = target, target = target }, state) then
-    return false, "gate", common.nameOf(entry) .. " does not go off"
+    return false, "gate", (entry.name or entry.id) .. " does not go off"
   end
   return true
 end

@@ -395,6 +395,14 @@ return {
     support.contains(err, "timeCost")
   end,
 
+  ["a field of the wrong type does not hide a fault between fields or records"] = function()
+    local err = support.raises("RpgError", "profiles[1].st must be", challenge.define, function(d, _, ada)
+      ada.st, ada.energy, d.attempts[6] = 0, 11, d.attempts[1]
+    end)
+    support.contains(err, "profiles[1].energy is more than its maxEnergy")
+    support.contains(err, "attempts[6] repeats attempts[1]")
+  end,
+
   ["property: whatever is asked, each slot is rolled and charged once for each revision"] = function()
     local applied, choose = 0, talus.generator(3)
     local game = new(function(_, ways)

@@ -296,7 +296,7 @@ return {
     local files = { ["people.json"] = shell.read "content/ferry/people.json", ["river.json"] = river }
     local found = support.raises("invalid_content", "wargame statistics", dialect.content.parse, files).faults
     lu.assertEquals({ #found, found[1].file, found[1].line, found[2].line }, { 2, "river.json", 8, 26 })
-    support.contains(found[2].message, "dc must be 5, 10")
+    support.contains(found[2].message, '"dc" must be 5, 10')
     lu.assertEquals(story.records, Narrative.define(records()).records)
   end,
 }

@@ -133,9 +133,16 @@ static int program_tostring(lua_State *L) {
   return 1;
 }
 
+static int native_is_program(lua_State *L) {
+  lua_pushboolean(L, talus_lua_test(L, 1, &talus_program_class) != NULL);
+  return 1;
+}
+
 void talus_lua_open_programs(lua_State *L) {
+  static const luaL_Reg functions[] = {{"isProgram", native_is_program}, {NULL, NULL}};
   static const luaL_Reg metamethods[] = {
       {"__gc", program_finalize}, {"__tostring", program_tostring}, {NULL, NULL}};
+  talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &talus_program_class, metamethods);
   talus_lua_push_function(L, program_evaluate, 0);
   talus_lua_push_function(L, program_index, 1);

@@ -1,4 +1,5 @@
 -- A dialect: the compilers and loaders for one set of effects and sections.
+local check = require "talus.check"
 local declare = require "talus.dsl.declare"
 local faults = require "talus.faults"
 local makeBuild = require "talus.dsl.build"
@@ -11,6 +12,8 @@ local tables = require "talus.tables"
 ---@field predicate fun(node: any): talus.Program
 ---@field effects fun(node: table[]): talus.Program
 ---@field rule fun(node: table): talus.Program
+---@field amount fun(amount: number|talus.Program, bindings: table, state?: table): number A number, or the value of an expression.
+---@field passes fun(gate: talus.Program?, bindings: table, state?: table): boolean Whether an optional predicate holds.
 ---@field build table<string, function> Makes the same tables, without Lua's keywords in the way.
 ---@field content talus.Content
 ---@field extend fun(extension: talus.Extension): talus.Dialect This one, with a game's own additions.
@@ -35,6 +38,29 @@ end
 ---@return talus.Action
 function actions.apply(intents, source) return { type = "talus/apply", intents = intents, source = source } end
 
+---@param value number|talus.Program
+---@param bindings table
+---@param state? table
+---@return number
+local function amount(value, bindings, state)
+  if type(value) == "number" then return value end
+  if not native.isProgram(value) then check.refuse(value, "an amount", "a number or an expression") end
+  return value:evaluate(bindings, state)
+end
+
+---A gate that reads an `actor` or a `target` who is not bound does not hold: the target may be gone, or the party empty.
+---@param gate? talus.Program
+---@param bindings table
+---@param state? table
+---@return boolean
+local function passes(gate, bindings, state)
+  if gate == nil then return true end
+  if not native.isProgram(gate) then check.refuse(gate, "a gate", "a predicate or nil") end
+  if type(bindings) ~= "table" then check.table(bindings, "the bindings") end
+  if not bindings.actor and gate.needsActor or not bindings.target and gate.needsTarget then return false end
+  return gate:evaluate(bindings, state)
+end
+
 ---@param extensions talus.Extension[]
 ---@return talus.Dialect
 local function new(extensions)
@@ -51,6 +77,8 @@ local function new(extensions)
     predicate = compiler "predicate",
     effects = compiler "effects",
     rule = compiler "rule",
+    amount = amount,
+    passes = passes,
     build = makeBuild(declaration.effects),
     content = makeContent(handle, checks),
     actions = actions,

@@ -27,6 +27,13 @@ end
 local COPY_RULES = [[cd %s && cp -r rules copied && cp -r spec/rules spec/copied &&
   find copied spec/copied -name '*.lua' | xargs sed -i 's/talus\.rules\./copied./g']]
 
+--- An author may also copy one system by itself, which still requires the rest from Talus.
+local COPY_EACH_ALONE = [[cd %s && cp -r rules alone && cp -r spec/rules spec/alone &&
+  sed -i 's/talus\.rules\./alone./g' spec/alone/*.lua &&
+  for system in $(cd rules && ls -d */ | tr -d /); do
+    sed -i "s/talus\.rules\.$system/alone.$system/g" alone/$system/*.lua || exit
+  done]]
+
 --- Returns the folder of the corrected files, and that of the release's own build.
 return function(release, build)
   local folder = ("%s/released/%s"):format(build, release.commit:sub(1, 7))
@@ -41,5 +48,6 @@ return function(release, build)
     if correction.file then correct(root, correction) end
   end
   must(COPY_RULES:format(shell.quote(root)))
+  must(COPY_EACH_ALONE:format(shell.quote(root)))
   return root, built .. "/build"
 end

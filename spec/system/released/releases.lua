@@ -35,6 +35,12 @@ return {
         is = '"the folder . has no file that ends in .shard"',
         reason = "talus merge now takes a folder, so the error for one without shards is reworded",
       },
+      {
+        file = "spec/rules/narrative_spec.lua",
+        was = '"dc must be 5, 10"',
+        is = '"must be 5, 10"',
+        reason = "A story's fields are now checked as any other section's are, and those faults quote the field's name",
+      },
     },
   },
 }

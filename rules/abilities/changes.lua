@@ -1,4 +1,0 @@
--- The actions by which thunks write the slice, once they have allowed something. They are not public.
-return {
-  COOL_DOWN = "abilities/coolDown",
-}

@@ -1,0 +1,5 @@
+-- The types of the actions by which thunks write the slice, once they have allowed something. They are not public.
+return {
+  SET_STATUS = "quests/setStatus",
+  MEET_OBJECTIVE = "quests/meet",
+}

@@ -1,0 +1,3 @@
+return {
+  TARGET = 8, -- The total that every check must reach.
+}

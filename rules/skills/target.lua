@@ -1,2 +1,0 @@
--- What a check must reach. It never moves.
-return 8
