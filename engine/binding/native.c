@@ -10,6 +10,7 @@
 #include "binding/dispatch/log.h"
 #include "binding/dispatch/pause.h"
 #include "binding/odds/odds.h"
+#include "binding/odds/solve.h"
 #include "binding/runtime/held.h"
 #include "binding/time/harness.h"
 #include "binding/time/time.h"
@@ -155,6 +156,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_recording(L);
   talus_lua_open_restoring(L);
   talus_lua_open_odds(L);
+  talus_lua_open_solver(L);
   return 1;
 }
 

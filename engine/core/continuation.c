@@ -190,7 +190,7 @@ talus_continuation *talus_continuation_from_table(talus_heap *heap, const talus_
   talus_continuation *c = new_continuation(heap, &question);
   if (!c) return NULL;
   c->action = talus_retain(action);
-  c->is_from_save = true;
+  c->is_from_save = c->inputs.has_handler_acted = true;
   if (read_inputs(heap, &c->inputs, table)) return c;
   talus_continuation_release(heap, c);
   return NULL;

@@ -105,6 +105,7 @@ void talus_store_keep(talus_store *store) {
 void talus_store_end(talus_store *store) {
   talus_transcript *transcript = &store->transcript;
   transcript->path = 0;
+  transcript->inputs.has_handler_acted = false;
   if (transcript->answered || transcript->replaying || transcript->switched)
     talus_transcript_clear(store->heap, transcript);
   drop_transient(store);

@@ -84,6 +84,7 @@ bool talus_transcript_answer(talus_store *store, const talus_question *question,
 }
 
 static void clear_inputs(talus_heap *heap, talus_inputs *inputs) {
+  inputs->has_handler_acted = false;
   while (inputs->answers.count) talus_release(heap, inputs->answers.items[--inputs->answers.count]);
   while (inputs->switches.count)
     talus_release(heap, inputs->switches.items[--inputs->switches.count].faces);
@@ -93,6 +94,7 @@ bool talus_inputs_copy(talus_heap *heap, talus_inputs *to, const talus_inputs *f
   if (!talus_vector_reserve(heap, &to->answers, from->answers.count) ||
       !talus_vector_reserve(heap, &to->switches, from->switches.count))
     return false;
+  to->has_handler_acted = from->has_handler_acted;
   for (size_t i = 0; i < from->answers.count; i++)
     to->answers.items[to->answers.count++] = talus_retain(from->answers.items[i]);
   for (size_t i = 0; i < from->switches.count; i++) {

@@ -33,6 +33,8 @@ typedef struct {
 typedef struct {
   TALUS_VECTOR(talus_value) answers;
   TALUS_VECTOR(talus_dice_switch) switches;
+  // If the handler of a rule's error has changed something, a replay must call it again.
+  bool has_handler_acted;
 } talus_inputs;
 
 // Decides questions in place of the host, as a solver does. It may leave `*index` as it is.
@@ -61,9 +63,11 @@ typedef struct {
   uint64_t most_real_draws;
 
   size_t outer_answers; // Those of the runs that this one looks ahead from.
+  int policy_depth;     // How many of those look ahead from within a policy.
   talus_chooser *chooser;
   talus_answer_listener *listener;
   bool is_lookahead, is_playout; // In a playout of a search, anyone without a policy is random.
+  bool imagines;                 // If so, the host deals again what is hidden as the run resumes.
 } talus_transcript;
 
 typedef enum {

@@ -113,23 +113,27 @@ static size_t standing_draws(const talus_explorer *e) {
   return (uint32_t)(e->store->totals.oracle_draws - e->first_draw);
 }
 
+static bool draw_afresh(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count,
+                        uint64_t *branch) {
+  if (!e->path.count && e->taken.p < e->least_p) skip_run(e);
+  if (e->taken.p == 0) {
+    *branch = roll_fallback(e, distribution, count);
+    return true;
+  }
+  const bool ok = take_branch(
+      e, kind, (talus_branch_point){.branch_count = count, .distribution = distribution});
+  *branch = e->taken.index;
+  return ok;
+}
+
 // Gives the branch of a draw. A stream's next draw after a rollback falls as it did before.
 static bool draw_branch(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count,
                         uint64_t *branch) {
   const size_t next = standing_draws(e);
   if (!talus_budget_step(&e->store->budget, 1 + (e->draws.count - next) / TALUS_BYTES_PER_STEP))
     return false;
-  if (!e->path.count && e->taken.p < e->least_p) skip_run(e);
-  if (e->taken.p == 0) {
-    *branch = roll_fallback(e, distribution, count);
-    return true;
-  }
-  const talus_branch_point point = {.branch_count = count, .distribution = distribution};
-  if (e->oracle.stream == TALUS_POLICY_STREAM) {
-    const bool ok = take_branch(e, kind, point);
-    *branch = e->taken.index;
-    return ok;
-  }
+  if (e->oracle.stream == TALUS_POLICY_STREAM)
+    return draw_afresh(e, kind, distribution, count, branch);
   // Real dice have been rolled back before the pause, and this draw would repeat one of those.
   if (e->store->transcript.most_real_draws &&
       e->store->transcript.most_real_draws > talus_dice_draws(e->store))
@@ -139,15 +143,16 @@ static bool draw_branch(talus_explorer *e, uint64_t kind, size_t distribution, u
   while (at < e->draws.count &&
          (e->draws.items[at].stream != draw.stream || e->draws.items[at].seed != draw.seed))
     at++;
-  if (at < e->draws.count) {
+  const bool is_repeat = at < e->draws.count;
+  if (is_repeat && e->draws.items[at].kind == kind) {
     draw = e->draws.items[at];
-    if (draw.kind != kind) return fail_foreseen(e);
-  } else if (talus_vector_reserve(heap_of(e), &e->draws, 1) && take_branch(e, kind, point)) {
-    draw.branch = e->taken.index;
-    e->draws.count++;
-  } else {
+  } else if (is_repeat && e->taken.p > 0 && (e->path.count || e->taken.p >= e->least_p)) {
+    return fail_foreseen(e);
+  } else if (!talus_vector_reserve(heap_of(e), &e->draws, 1) ||
+             !draw_afresh(e, kind, distribution, count, &draw.branch)) {
     return false;
   }
+  e->draws.count += !is_repeat;
   memmove(&e->draws.items[next + 1], &e->draws.items[next], (at - next) * sizeof draw);
   e->draws.items[next] = draw;
   e->store->totals.oracle_draws++;
@@ -263,7 +268,7 @@ bool talus_explorer_refuse_reseed(talus_explorer *e) {
 // Going back to a seed would repeat every draw that was made with it.
 static bool reseed(talus_oracle *oracle) {
   talus_explorer *e = (talus_explorer *)oracle;
-  if (!e->is_running) return true;
+  if (!e->is_running || e->taken.p == 0) return true;
   e->has_reseeded = true;
   if (!talus_budget_step(&e->store->budget, standing_draws(e) / TALUS_BYTES_PER_STEP)) return false;
   for (size_t i = 0; i < standing_draws(e); i++) {

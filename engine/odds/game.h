@@ -20,6 +20,8 @@ typedef struct talus_game {
   void (*take_back)(struct talus_game *game);
   bool repeats;      // If not, every round is the last.
   bool is_cut_short; // If so, the next round is the last, and is scored as it stands.
+  bool reseeds;      // If so, the dice of the next round start from `seed`. Playing it clears this.
+  uint64_t seed;
 } talus_game;
 
 #endif

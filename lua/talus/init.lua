@@ -31,6 +31,7 @@ local talus = {
   observe = native.observe,
   spend = native.spend,
   choose = native.choose,
+  policies = require "talus.policies",
   preview = odds.previewInThunk,
   odds = odds.surveyInThunk,
   log = { actions = { add = log.add }, writer = log.writer, render = native.render },

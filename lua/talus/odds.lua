@@ -1,8 +1,8 @@
 -- Looking ahead: an action is run and rolled back, on the real dice or on every way that they can fall.
 local check = require "talus.check"
 local checker = require "talus.dsl.checker"
+local lookahead = require "talus.lookahead"
 local native = require "talus.native"
-local questions = require "talus.questions"
 local tables = require "talus.tables"
 
 ---@alias talus.Measure fun(state: table, ...): boolean|number|string It also gets the action's results.
@@ -37,26 +37,15 @@ local odds = {}
 ---@return any ...
 local function itsResults(_, ...) return ... end
 
----@param store talus.Store
----@param look function
----@return function
-local function observer(store, look)
-  local state = store:getState()
-  return function(_, ...) return native.observe(look, state, ...) end
-end
-
----See engine/binding/odds/lookahead.h.
+---With a question open, the action must be its answer, and later rounds repeat the action that asked.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param judge function
 ---@param policies? talus.Policies
 ---@return table
 local function scriptOf(store, action, judge, policies)
-  -- A replay has no policies, so a rule that is being recorded must not lean on them.
-  local isRecorded = native.isRecording(store) or native.configOf(store).isPlayingRecording
-  local base = not (isRecorded and native.runningStore() == store) and native.policies(store) or nil
-  local _, paused = native.pending(store, true)
-  return { paused or action, judge, questions.merged(base, policies), paused and (action or {}) or false }
+  local _, asker = native.pending(store, true)
+  return { asker or action, judge, lookahead.policies(store, policies), asker and (action or {}) or false }
 end
 
 ---@param ... any
@@ -74,7 +63,13 @@ end
 local function preview(store, action, look, options)
   check.optional(look, "function", "what a preview looks with")
   if options ~= nil then checkPreviewOptions(options) end
-  local observe = observer(store, look or itsResults)
+  if native.askingStore() and not (options and options.seed) then
+    native.raise(
+      "not_allowed",
+      "a policy must not see the real dice; give the preview a seed, such as { seed = random.int(1, 1e9) }"
+    )
+  end
+  local observe = lookahead.judge(store, look or itsResults)
   local script = scriptOf(store, action, function(...) return copies(observe(...)) end, options and options.policies)
   return native.preview(store, script, options and options.seed)
 end
@@ -142,7 +137,8 @@ local function survey(store, action, measure, options)
   options = options or {}
   checkOptions(options)
   local judge, outcomes = numberingJudge(measure or itsResults, options.repeatUntil)
-  local script, repeats = scriptOf(store, action, observer(store, judge), options.policies), options.repeatUntil ~= nil
+  local script, repeats =
+    scriptOf(store, action, lookahead.judge(store, judge), options.policies), options.repeatUntil ~= nil
   local found, residual, runs = native.survey(store, script, repeats, options.tolerance or 1e-9, options.maxRuns or 1e6)
   local p = {}
   for number, outcome in ipairs(outcomes) do
@@ -159,15 +155,15 @@ end
 ---@return function inThunks
 local function bothForms(name, run)
   local function method(store, ...)
-    native.checkAtRest(store, name, true)
+    lookahead.checkAllowed(store, name)
     return run(store, ...)
   end
   local function inThunks(...)
-    local store = native.runningStore()
+    local store = native.runningStore() or native.askingStore()
     if not store then
       native.raise(
         "not_allowed",
-        ("talus.%s can be called only in a thunk; elsewhere, use store:%s"):format(name, name)
+        ("talus.%s can be called only in a thunk or a policy; elsewhere, use store:%s"):format(name, name)
       )
     end
     return run(store, ...)

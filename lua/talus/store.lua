@@ -5,6 +5,7 @@ local dialect = require "talus.dsl.dialect"
 local history = require "talus.history"
 local listeners = require "talus.listeners"
 local log = require "talus.log"
+local lookahead = require "talus.lookahead"
 local native = require "talus.native"
 local odds = require "talus.odds"
 local questions = require "talus.questions"
@@ -122,6 +123,7 @@ local function assemble(config, state, seed)
   local handOn = native.wire(store, settlers, config.onRuleError)
   config.chain = chain(config.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
   if config.middleware[1] then native.setMiddleware(store, config.chain) end
+  lookahead.register(store)
   return store
 end
 
@@ -152,6 +154,7 @@ methods.fork, methods.preview, methods.odds = fork, odds.preview, odds.survey
 methods.save, methods.restore = saves.save, saves.restore
 methods.saveFile, methods.restoreFile = saves.saveFile, saves.restoreFile
 methods.pending, methods.setPolicy = questions.pending, questions.setPolicy
+methods.solve = require("talus.solver").solve
 methods.setContent = require "talus.reload"
 methods.record, methods.replay = recording.record, recording.replay
 

@@ -159,7 +159,8 @@ int talus_lua_find_answer(lua_State *L) {
   const talus_question *question = r->asking.question;
   check(L, r->status != TALUS_ASK_FAILED);
   if (r->status == TALUS_ASK_DIVERGED) talus_lua_refuse_question(L, "diverged", question);
-  if (r->status == TALUS_ASK_RESUMED && self->imagines) imagine(L, &self->core.transcript);
+  if (r->status == TALUS_ASK_RESUMED && self->core.transcript.imagines)
+    imagine(L, &self->core.transcript);
   if (r->status != TALUS_ASK_REOPENED && r->index == TALUS_NO_ANSWER) find_live_answer(L, r);
   if (r->index != TALUS_NO_ANSWER) {
     check(L, talus_transcript_answer(&self->core, question, r->index));

@@ -126,6 +126,13 @@ bool talus_lua_recover(lua_State *L, talus_lua_store *self, const talus_savepoin
                        size_t traced) {
   if (self->core.budget.passed) return false;
   talus_lua_roll_back(self, savepoint, traced);
+  talus_store *store = &self->core;
+  talus_transcript *transcript = &store->transcript;
+  if (transcript->replaying && !transcript->inputs.has_handler_acted) {
+    lua_pop(L, 1);
+    return true;
+  }
+  const uint64_t dispatches = store->budget.dispatches, path = transcript->path;
   int handler = lua_gettop(L);
   lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
   lua_insert(L, handler);
@@ -133,6 +140,8 @@ bool talus_lua_recover(lua_State *L, talus_lua_store *self, const talus_savepoin
   lua_insert(L, -2);
   bool ok = lua_pcall(L, 1, 0, handler) == LUA_OK;
   lua_remove(L, handler);
+  transcript->inputs.has_handler_acted |=
+      store->budget.dispatches != dispatches || transcript->path != path || store->budget.passed;
   return ok;
 }
 

@@ -70,18 +70,30 @@ static bool is_answer(lua_State *L, talus_runtime *runtime, int action) {
   return true;
 }
 
-talus_value talus_lua_check_answer(lua_State *L, talus_lua_store *self, int action) {
-  if (self->core.pause->is_from_save) return talus_nil();
-  const talus_question question = question_of(&self->core, self->core.pause);
-  if (!is_answer(L, self->runtime, action)) talus_lua_refuse_question(L, "paused", &question);
-  const size_t index = talus_lua_find_option(L, self->runtime, question.options);
-  if (index == TALUS_NO_ANSWER) talus_lua_refuse_question(L, "answer", &question);
-  return talus_table_item(question.options, index);
+bool talus_lua_open_question(const talus_lua_store *self, talus_question *question) {
+  const talus_asking *asking = self->runtime->activity.asking;
+  const bool is_asking = asking && asking->store == self;
+  const bool is_paused = !self->is_dispatching && self->core.pause;
+  if (is_asking) *question = *asking->question;
+  if (is_paused) *question = question_of(&self->core, self->core.pause);
+  return is_asking || is_paused;
+}
+
+talus_value talus_lua_check_answer(lua_State *L, talus_runtime *runtime,
+                                   const talus_question *question, int action) {
+  if (!is_answer(L, runtime, action)) talus_lua_refuse_question(L, "paused", question);
+  const size_t index = talus_lua_find_option(L, runtime, question->options);
+  if (index == TALUS_NO_ANSWER) talus_lua_refuse_question(L, "answer", question);
+  return talus_table_item(question->options, index);
 }
 
 void talus_lua_resume(lua_State *L, talus_transaction *t) {
   talus_lua_store *self = t->store;
-  const talus_value answer = talus_lua_check_answer(L, self, TALUS_ACTION_INDEX);
+  const talus_question question = question_of(&self->core, self->core.pause);
+  const talus_value answer =
+      self->core.pause->is_from_save
+          ? talus_nil()
+          : talus_lua_check_answer(L, self->runtime, &question, TALUS_ACTION_INDEX);
   const talus_value action = self->core.pause->action;
   talus_lua_push_copy(L, self->runtime, action);
   if (!talus_continuation_resume(&self->core, answer, false)) talus_lua_raise(L);
@@ -104,16 +116,20 @@ void talus_lua_refuse_answer(lua_State *L, talus_transaction *t) {
                  "outside any rule");
 }
 
-// pending(store): the question, and the paused action; or nothing.
+// pending(store, wantsAction): the open question, and the action that has asked it; or nothing.
 static int native_pending(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
+  const bool wants_action = lua_toboolean(L, 2);
   talus_lua_note_unlisted(self->runtime);
-  const talus_continuation *pause = self->is_dispatching ? NULL : self->core.pause;
-  if (!pause) return 0;
-  const talus_question question = question_of(&self->core, pause);
+  talus_question question;
+  if (!talus_lua_open_question(self, &question)) return 0;
   talus_lua_push_question(L, self->runtime, &question);
-  if (lua_toboolean(L, 2)) talus_lua_push_copy(L, self->runtime, pause->action);
-  return 1 + lua_toboolean(L, 2);
+  if (wants_action && self->is_dispatching) {
+    talus_lua_push_slot_of(L, 1, TALUS_SLOT_ACTION);
+  } else if (wants_action) {
+    talus_lua_push_copy(L, self->runtime, self->core.pause->action);
+  }
+  return 1 + wants_action;
 }
 
 // Outside any transaction, so it can't be undone.

@@ -22,11 +22,16 @@ void talus_lua_start_pausing(talus_lua_store *self, const talus_question *questi
 // is to commit. Otherwise the error on top is the one that halted it.
 bool talus_lua_end_halted_run(lua_State *L, talus_transaction *t);
 
-// For the action of a paused store: checks that it answers the question, and returns the option,
-// which the pause holds. A pause from a save takes no answer, and gives nil. May raise.
-talus_value talus_lua_check_answer(lua_State *L, talus_lua_store *self, int action);
+// The question that the store is paused at, or that its policy is answering. False if there is
+// none.
+bool talus_lua_open_question(const talus_lua_store *self, talus_question *question);
 
-// A step that does that, sets up the replay, and returns the paused action.
+// Checks that the action answers the question, and returns the option, which is borrowed. May
+// raise.
+talus_value talus_lua_check_answer(lua_State *L, talus_runtime *runtime,
+                                   const talus_question *question, int action);
+
+// A step for the action of a paused store. It sets up the replay, and returns the paused action.
 talus_step talus_lua_resume;
 
 // A step for a run that has ended. It raises if its replay never came to the question.

@@ -31,7 +31,7 @@ typedef struct talus_lua_store {
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
   bool has_log_handlers, has_callbacks, listeners_changed, is_tracing, recovers;
-  bool is_recording, is_quiet, has_policies, imagines;
+  bool is_recording, is_quiet, has_policies;
   size_t traced;
 
   // See pause.h.

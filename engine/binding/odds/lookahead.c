@@ -1,10 +1,15 @@
 #include "binding/odds/lookahead.h"
 
+#include "binding/dispatch/ask.h"
 #include "binding/dispatch/pause.h"
 #include "binding/runtime/held.h"
 #include "binding/values/export.h"
 #include "core/dice.h"
+#include "core/journal.h"
 #include "core/queue.h"
+
+// Each has the C stack of a whole dispatch.
+enum { MOST_POLICY_DEPTH = 4 };
 
 static talus_lookahead *lookahead_of(talus_game *game) {
   return (talus_lookahead *)((char *)game - offsetof(talus_lookahead, game));
@@ -24,9 +29,11 @@ static void start_run(lua_State *L, talus_lookahead *a) {
   } else {
     push_from_script(L, pause ? TALUS_SCRIPT_OUTER_ACTION : TALUS_SCRIPT_ACTION);
   }
-  if (a->reseeds) store->oracle = NULL; // The seed decides these dice, even while odds are found.
-  if ((a->reseeds && !talus_dice_restart(store, a->seed)) ||
-      (pause && !talus_continuation_resume(store, a->answer, a->reseeds)))
+  const bool reseeds = a->game.reseeds;
+  a->game.reseeds = false;
+  if (reseeds) store->oracle = NULL; // The seed decides these dice, even while odds are found.
+  if ((reseeds && !talus_dice_restart(store, a->game.seed)) ||
+      (pause && !talus_continuation_resume(store, a->answer, reseeds)))
     talus_lua_raise(L);
   a->t.savepoint = talus_store_savepoint(store);
   store->transcript.start = &a->t.savepoint;
@@ -65,7 +72,10 @@ static bool open_round(talus_lookahead *a) {
   const talus_activity outer = *activity;
   talus_oracle *const oracle = store->oracle;
   const bool was_halted = !a->has_own_budget && store->budget.passed;
-  if (a->is_open) talus_queue_truncate(store, a->before_rounds.jobs, a->before_rounds.events);
+  if (a->is_open) {
+    talus_queue_truncate(store, a->before_rounds.jobs, a->before_rounds.events);
+    store->totals.questions += (uint32_t)store->transcript.answered;
+  }
   talus_transcript_clear(store->heap, &store->transcript);
   a->round_start = a->has_own_budget ? talus_store_begin(store) : talus_store_savepoint(store);
   if (!a->is_open) a->before_rounds = a->round_start;
@@ -113,19 +123,37 @@ static bool play(talus_game *game, talus_explorer *explorer, talus_round *round)
 }
 
 bool talus_lookahead_preview(talus_lookahead *a) {
-  const bool ok = open_round(a);
+  const bool shows_dice = !a->has_own_budget && !a->game.reseeds, ok = open_round(a);
+  // A rule may act on the dice that it has seen, so they are part of its path.
+  const uint64_t path = a->t.store->core.transcript.path;
+  if (shows_dice && path) a->transcript.path = talus_path_extend(a->transcript.path, path);
   take_back(&a->game);
   return ok;
 }
 
+// An option of the question that the store is paused at, or that its policy is answering; or nil.
 static talus_value read_answer(lua_State *L, talus_lua_store *self) {
   const int top = lua_gettop(L);
   push_from_script(L, TALUS_SCRIPT_ANSWER);
-  const talus_value answer = self->core.pause && lua_toboolean(L, -1)
-                                 ? talus_lua_check_answer(L, self, top + 1)
+  talus_question question;
+  const talus_value answer = lua_toboolean(L, -1) && talus_lua_open_question(self, &question)
+                                 ? talus_lua_check_answer(L, self->runtime, &question, top + 1)
                                  : talus_nil();
   lua_settop(L, top);
   return answer;
+}
+
+static void pause_at_question(lua_State *L, talus_store *store, const talus_question *question) {
+  if (store->transcript.policy_depth == MOST_POLICY_DEPTH) {
+    talus_lua_fail(L, TALUS_LIMIT_EXCEEDED,
+                   "policies look ahead within each other's lookaheads more than %d deep; pass the "
+                   "option `policies`, with simpler ones to answer meanwhile",
+                   MOST_POLICY_DEPTH);
+  }
+  talus_continuation *pause = talus_continuation_capture(store, question);
+  const bool ok = pause && talus_journal_set_pause(store, pause);
+  talus_continuation_release(store->heap, pause);
+  if (!ok) talus_lua_raise(L);
 }
 
 static void copy_to_script(lua_State *L, talus_slot slot, int part) {
@@ -148,7 +176,10 @@ void talus_lookahead_start(lua_State *L, talus_lookahead *a, const char *label) 
   copy_to_script(L, TALUS_SLOT_POLICIES, TALUS_SCRIPT_OUTER_POLICIES);
   copy_to_script(L, TALUS_SLOT_ACTION, TALUS_SCRIPT_OUTER_ACTION);
   lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
-  const bool has_own_budget = !self->is_dispatching || runtime->activity.asking;
+  const talus_asking *asking = runtime->activity.asking;
+  const bool has_own_budget = !self->is_dispatching || asking;
+  const talus_savepoint before_pause = talus_store_savepoint(store);
+  if (asking) pause_at_question(L, store, asking->question);
   *a = (talus_lookahead){.t = {.frame = {.outer = runtime->activity.frame, .format = label},
                                .store = self,
                                .handler = lua_gettop(L)},
@@ -156,6 +187,7 @@ void talus_lookahead_start(lua_State *L, talus_lookahead *a, const char *label) 
                          .L = L,
                          .answer = answer,
                          .outer = runtime->activity,
+                         .before_pause = before_pause,
                          .transcript = store->transcript,
                          .budget = store->budget,
                          .notes = store->notes,
@@ -167,13 +199,13 @@ void talus_lookahead_start(lua_State *L, talus_lookahead *a, const char *label) 
                          .has_own_budget = has_own_budget,
                          .was_notifying = self->is_notifying,
                          .had_policies = self->has_policies};
-  runtime->activity = (talus_activity){
-      .store = store,
-      .frame = &a->t.frame,
-      .mode = TALUS_IN_THUNK,
-      .nesting = runtime->activity.asking ? 0 : a->outer.nesting + !has_own_budget};
+  runtime->activity = (talus_activity){.store = store,
+                                       .frame = &a->t.frame,
+                                       .mode = TALUS_IN_THUNK,
+                                       .nesting = asking ? 0 : a->outer.nesting + !has_own_budget};
   store->transcript = (talus_transcript){
       .outer_answers = a->is_outermost ? 0 : a->transcript.outer_answers + a->transcript.answered,
+      .policy_depth = a->transcript.policy_depth + !!asking,
       .is_lookahead = true,
       .is_playout = a->transcript.is_playout};
   self->has_policies = copy_to_slot(L, TALUS_SCRIPT_POLICIES, TALUS_SLOT_POLICIES) == LUA_TTABLE;
@@ -189,6 +221,7 @@ int talus_lookahead_finish(talus_lookahead *a, bool ok) {
   talus_store *store = &self->core;
   if (!ok && !a->has_raised) (void)talus_lua_report(L, &a->t);
   if (!lua_checkstack(L, 1)) lua_pop(L, 1); // A judge has returned more than Lua can hold.
+  if (a->outer.asking) talus_store_rollback(store, &a->before_pause);
   talus_transcript_free(store->heap, &store->transcript);
   store->transcript = a->transcript;
   if (a->has_own_budget) {
@@ -208,6 +241,12 @@ int talus_lookahead_finish(talus_lookahead *a, bool ok) {
   if (a->is_outermost && !a->was_notifying) talus_store_end(store);
   if (!ok) talus_lua_raise_again(L, self->runtime);
   return lua_gettop(L) - a->t.handler;
+}
+
+uint32_t talus_lookahead_question_number(const talus_lookahead *a) {
+  const talus_store *store = &a->t.store->core;
+  return store->totals.questions +
+         (uint32_t)(a->transcript.outer_answers + store->pause->inputs.answers.count);
 }
 
 int talus_lua_call_lookahead(lua_State *L, lua_CFunction function, int count) {

@@ -3,7 +3,7 @@
 // and nothing that it does is committed or heard.
 //
 // Each round is a run of its own (core/transcript.h), so the transcript of any run in progress is
-// set aside meanwhile.
+// set aside meanwhile. Within a policy, the store is paused at the policy's question for as long.
 //
 // The functions here are for a closure with the store's upvalues, whose first argument is a script.
 #ifndef TALUS_BINDING_ODDS_LOOKAHEAD_H
@@ -32,8 +32,6 @@ typedef struct {
   lua_State *L;
   double tolerance; // See talus_explorer_skip_overrun.
   bool has_raised;  // A round has failed, and its error is on top of the stack.
-  bool reseeds;     // If so, its own dice start from `seed`.
-  uint64_t seed;
   talus_value answer;
 
   // About the rounds that are open.
@@ -43,6 +41,7 @@ typedef struct {
 
   // What it has set aside, to be put back.
   talus_activity outer;
+  talus_savepoint before_pause;
   talus_transcript transcript;
   talus_budget budget;
   talus_table *notes, *transient;
@@ -58,6 +57,9 @@ bool talus_lookahead_preview(talus_lookahead *a);
 
 // Returns the number of results pushed since it started; or raises, unless it is `ok`.
 int talus_lookahead_finish(talus_lookahead *a, bool ok);
+
+// The position of the store's question in its sequence, as talus_question_number would give it.
+uint32_t talus_lookahead_question_number(const talus_lookahead *a);
 
 // For a function whose arguments are a store, a script and `count - 1` more. It calls `function`
 // with the store's upvalues and all but the store. The library has checked that it may.

@@ -1,5 +1,6 @@
 #include "binding/odds/odds.h"
 
+#include "binding/dispatch/ask.h"
 #include "binding/odds/lookahead.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
@@ -12,8 +13,8 @@ static int preview(lua_State *L) {
   const uint64_t seed = reseeds ? talus_lua_check_seed(L, 2) : 0;
   talus_lookahead a;
   talus_lookahead_start(L, &a, "(preview)");
-  a.reseeds = reseeds;
-  a.seed = seed;
+  a.game.reseeds = reseeds;
+  a.game.seed = seed;
   return talus_lookahead_finish(&a, talus_lookahead_preview(&a));
 }
 
@@ -55,18 +56,28 @@ static int native_survey(lua_State *L) {
   return talus_lua_call_lookahead(L, survey, 4);
 }
 
+static bool push_store(lua_State *L, const talus_store *store) {
+  talus_lua_push_dispatch(L, store);
+  return lua_getupvalue(L, -1, lua_upvalueindex(0) - TALUS_STORE_UPVALUE);
+}
+
 // The store whose thunk is running; or nothing.
 static int native_running_store(lua_State *L) {
   const talus_activity *activity = &talus_lua_runtime(L)->activity;
-  if (activity->mode != TALUS_IN_THUNK) return 0;
-  talus_lua_push_dispatch(L, activity->store);
-  return lua_getupvalue(L, -1, lua_upvalueindex(0) - TALUS_STORE_UPVALUE) != NULL;
+  return activity->mode == TALUS_IN_THUNK && push_store(L, activity->store);
+}
+
+// The store whose policy is running, and may look ahead; or nothing.
+static int native_asking_store(lua_State *L) {
+  const talus_activity *activity = &talus_lua_runtime(L)->activity;
+  return activity->asking && !activity->reads && push_store(L, &activity->asking->store->core);
 }
 
 void talus_lua_open_odds(lua_State *L) {
   static const luaL_Reg functions[] = {{"preview", native_preview},
                                        {"survey", native_survey},
                                        {"runningStore", native_running_store},
+                                       {"askingStore", native_asking_store},
                                        {NULL, NULL}};
   talus_lua_set_functions(L, functions);
 }

@@ -1,0 +1,149 @@
+-- Exact best play. engine/solver/solution.h says how it is found and kept.
+local check = require "talus.check"
+local goals = require "talus.goal"
+local lookahead = require "talus.lookahead"
+local native = require "talus.native"
+local tables = require "talus.tables"
+
+---They may stand in the goal too.
+---@class talus.SolveOptions
+---@field tolerance? number 1e-9.
+---@field maxStates? integer 5,000,000.
+---@field policies? talus.Policies They answer for anyone else, in place of the store's.
+
+---@class talus.OptionValue
+---@field option any
+---@field value number The mean score if it is taken, and play is best from then on.
+
+---@class talus.Solution
+---@field value number The mean score under best play.
+---@field policy talus.Policy
+---@field values fun(self: talus.Solution, store: talus.Store): talus.OptionValue[] For its open question, in order.
+---@field states integer The starts of rounds, and the questions within them.
+---@field runs integer How often the action was run.
+
+---@class talus.Solver
+---@field goal talus.CheckedGoal
+---@field handle userdata
+---@field policies? talus.Policies Those of the others, as they were when it first solved.
+---@field onRun? fun()
+
+local OPTIONS = { "tolerance", "maxStates", "policies" }
+
+local solver = {}
+
+---@param given any
+---@param options? talus.SolveOptions
+---@param keepsQuestions? boolean
+---@return talus.Solver
+function solver.new(given, options, keepsQuestions)
+  if options ~= nil then
+    check.fields(options, OPTIONS, "the options of solve")
+    check.type(given, "table", "a goal")
+    given = tables.shallowCopy(given)
+    for name, value in pairs(options) do
+      given[name] = value
+    end
+  end
+  local goal = goals.check(given)
+  local tolerance, maxStates = goal.tolerance, goal.maxStates
+  if tolerance ~= nil and not (type(tolerance) == "number" and tolerance >= 1e-12 and tolerance < 1) then
+    check.refuse(tolerance, "tolerance", "a number from 1e-12 up to 1")
+  end
+  if maxStates ~= nil then check.whole(maxStates, 1, 2 ^ 31, "maxStates") end
+  return { goal = goal, handle = native.newSolution(tolerance or 1e-9, maxStates or 5e6, keepsQuestions) }
+end
+
+local unnamed = 0
+
+---The same state may lead elsewhere under another action, so the core must know which has asked.
+---@param own talus.Dispatchable
+---@param action? talus.Dispatchable
+---@return string? name Nil for the goal's own.
+---@return boolean? mayHoldOwn
+local function identify(own, action)
+  if action == nil or tables.equal(own, action) then return nil end
+  local isPlain, text = pcall(native.encodeTagged, action, "action")
+  unnamed = unnamed + 1
+  local isOfSameType = type(own) == "table" and type(action) == "table" and own.type ~= nil and own.type == action.type
+  return isPlain and text or tostring(unnamed), not isOfSameType
+end
+
+---Solves the store's position, unless it has already.
+---@param self talus.Solver
+---@param store talus.Store
+---@param action? talus.Dispatchable The one that has asked the open question.
+---@return integer position
+function solver.find(self, store, action)
+  local goal, judge = self.goal, goals.judge(self.goal, store)
+  if self.onRun then
+    local quiet = judge
+    function judge(...)
+      self.onRun()
+      return quiet(...)
+    end
+  end
+  self.policies = self.policies or goals.otherPolicies(goal, store)
+  local script = { goal.action, judge, self.policies, false }
+  return native.solve(store, script, goal.sides, self.handle, goal.repeatUntil ~= nil, identify(goal.action, action))
+end
+
+---@param self talus.Solver
+---@param store? talus.Store
+---@param given? talus.Question
+---@return talus.Question question
+---@return integer position
+---@return integer choice
+local function findQuestion(self, store, given)
+  local question, action = goals.openQuestion(self.goal, store, given)
+  local position = solver.find(self, store --[[@as talus.Store]], action)
+  local _, choice, count = native.position(self.handle, position)
+  if count ~= #question.options then
+    native.raise("unrepeatable_rule", "this store's rules ask another question here than those that were solved")
+  end
+  return question, position, choice
+end
+
+---@param self talus.Solver
+---@return talus.Policy
+function solver.policy(self)
+  return function(question, state)
+    local _, _, choice = findQuestion(self, lookahead.storeOf(state), question or false)
+    return question.options[choice]
+  end
+end
+
+---@param value number
+---@return number
+local function rounded(value) return native.snapSum(value, value) end
+
+---@param self talus.Solver
+---@param store talus.Store
+---@return talus.Solution
+---@return integer position
+function solver.solution(self, store)
+  local position = solver.find(self, store, select(2, native.pending(store, true)))
+  local solution = { value = rounded((native.position(self.handle, position))), policy = solver.policy(self) }
+  solution.states, solution.runs = native.solutionSize(self.handle)
+  function solution.values(_, paused)
+    check.store(paused)
+    local question, at = findQuestion(self, paused)
+    local values = {}
+    for i, option in ipairs(question.options) do
+      values[i] = { option = option, value = rounded(native.optionValue(self.handle, at, i)) }
+    end
+    return values
+  end
+  return solution, position
+end
+
+---@param store talus.Store
+---@param goal talus.Goal
+---@param options? talus.SolveOptions
+---@return talus.Solution
+function solver.solve(store, goal, options)
+  lookahead.checkAllowed(store, "solve")
+  return (solver.solution(solver.new(goal, options), store))
+end
+
+return solver
