@@ -47,9 +47,10 @@ typedef struct talus_oracle {
 // The `stream` of a policy's draws. Those never come again after a rollback.
 #define TALUS_POLICY_STREAM UINT64_MAX
 
-// Adds a result to the hash of a run's path (transcript.h).
+// Adds a result to the hash of a run's path (transcript.h). Only the empty path is 0.
 static inline uint64_t talus_path_extend(uint64_t path, uint64_t result) {
-  return ((path << 23 | path >> 41) + result + 1) * UINT64_C(0x9E3779B97F4A7C15);
+  const uint64_t golden = UINT64_C(0x9E3779B97F4A7C15);
+  return ((path << 23 | path >> 41) + result + golden) * golden;
 }
 
 // Where draws come from and who pays. All borrowed, for the length of one roll.
