@@ -7,6 +7,9 @@
 
 #define TALUS_NO_ANSWER SIZE_MAX
 
+// How deep its options and data may be nested, since a save holds them some levels down.
+enum { TALUS_QUESTION_LEVELS = TALUS_MAX_DEPTH - 4 };
+
 // It borrows its values.
 typedef struct {
   talus_value who, name; // Strings; the name may be nil.

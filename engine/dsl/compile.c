@@ -4,6 +4,24 @@
 
 static const talus_type predicate_type = {.kind = TALUS_TYPE_PREDICATE};
 
+// The members that may stand beside an operator, and where each goes among its operands.
+typedef struct {
+  talus_form_code code;
+  talus_word word;
+  uint32_t position;
+  bool is_required;
+} neighbour;
+
+static const neighbour neighbours[] = {
+    {TALUS_FORM_REF, TALUS_WORD_ELSE, 0, false},
+    {TALUS_FORM_COND, TALUS_WORD_THEN, 1, true},
+    {TALUS_FORM_COND, TALUS_WORD_ELSE, 2, true},
+    {TALUS_FORM_CHOOSE, TALUS_WORD_WHO, TALUS_CHOOSE_WHO, true},
+    {TALUS_FORM_CHOOSE, TALUS_WORD_NAME, TALUS_CHOOSE_NAME, false},
+    {TALUS_FORM_CHOOSE, TALUS_WORD_DATA, TALUS_CHOOSE_DATA, false},
+};
+enum { NEIGHBOUR_COUNT = sizeof neighbours / sizeof *neighbours };
+
 static const talus_string *word(const talus_compiler *c, talus_word which) {
   return c->checker->dialect->words[which];
 }
@@ -77,14 +95,21 @@ static talus_form_code correct_operator(talus_compiler *c, const talus_json *mem
   return code;
 }
 
+// Beside that operator, or beside any if it is ABSENT. NULL if the key has no place there.
+static const neighbour *find_neighbour(const talus_compiler *c, talus_form_code code,
+                                       const talus_string *key) {
+  for (const neighbour *n = neighbours; n < neighbours + NEIGHBOUR_COUNT; n++) {
+    if ((!code || n->code == code) && word(c, n->word) == key) return n;
+  }
+  return NULL;
+}
+
 // The member that is the operator, or that must have been meant as one.
 static const talus_json *find_operator(const talus_compiler *c, const talus_json *object) {
   const talus_json *unknown = NULL;
   TALUS_JSON_EACH (member, object->count > 1 ? object : NULL) {
     if (operator_named(c, member->key)) return member;
-    bool is_branch =
-        member->key == word(c, TALUS_WORD_THEN) || member->key == word(c, TALUS_WORD_ELSE);
-    if (!unknown && !is_branch) unknown = member;
+    if (!unknown && !find_neighbour(c, TALUS_FORM_ABSENT, member->key)) unknown = member;
   }
   return unknown ? unknown : object + 1;
 }
@@ -99,13 +124,17 @@ static void refuse_operands(talus_compiler *c, const talus_form *form, const cha
                    op->name, op->operands, found.text);
 }
 
+static bool takes_list(const talus_form *form) {
+  return form->code == TALUS_FORM_LENGTH || form->code == TALUS_FORM_CHOOSE;
+}
+
 static void compile_operand(talus_compiler *c, talus_form *form, const talus_json *node,
                             uint32_t position) {
   talus_form *operand = &form->operands[position];
   talus_operand_kind takes = talus_operators[form->code].takes;
   if (takes == TALUS_TAKES_PREDICATES) {
     talus_compile_predicate(c, node, operand);
-  } else if (form->code == TALUS_FORM_LENGTH || (form->code == TALUS_FORM_IN && position == 1)) {
+  } else if (takes_list(form) || (form->code == TALUS_FORM_IN && position == 1)) {
     talus_compile_list(c, node, operand);
   } else {
     talus_compile_expression(c, node, operand);
@@ -123,10 +152,12 @@ static void compile_listed_operands(talus_compiler *c, talus_form *form) {
   TALUS_JSON_EACH (item, is_list ? list : NULL) compile_operand(c, form, item, item->position);
 }
 
-static void compile_bare_operand(talus_compiler *c, talus_form *form, uint32_t count) {
+static void compile_bare_operand(talus_compiler *c, talus_form *form) {
   const talus_json *node = form->source;
+  uint32_t count = 1;
+  for (size_t i = 0; i < NEIGHBOUR_COUNT; i++) count += neighbours[i].code == form->code;
   if (!talus_compile_operands(c, form, count)) return;
-  if (node->kind == TALUS_JSON_LIST && form->code != TALUS_FORM_LENGTH) {
+  if (node->kind == TALUS_JSON_LIST && !takes_list(form)) {
     refuse_operands(c, form, node->count == 1 ? "leave out the brackets" : "");
     TALUS_JSON_EACH (item, node) compile_operand(c, form, item, 0);
   } else {
@@ -161,7 +192,7 @@ static void compile_roll(talus_compiler *c, talus_form *form) {
     form->notation = talus_checker_recall(c->checker, c->checker->notation_numbers, node->string);
     if (!form->notation) form->notation = parse_notation(c->checker, node);
   } else if (node->kind == TALUS_JSON_OBJECT) {
-    compile_bare_operand(c, form, 1);
+    compile_bare_operand(c, form);
   } else {
     refuse_operands(c, form, "");
   }
@@ -171,49 +202,44 @@ static void note_chance(talus_compiler *c, const talus_form *form) {
   c->program->rolls = true;
   if (c->program->type->may_roll) return;
   bool is_gate = c->program->type->kind == TALUS_TYPE_PREDICATE;
-  talus_faults_add(c->checker->faults, talus_at_key(form->source),
-                   "it is read at any time, and looking must not draw dice; roll in an effect",
-                   "a %s can't use \"%s\"", is_gate ? "gate" : "formula",
-                   talus_operators[form->code].name);
+  talus_faults_add(
+      c->checker->faults, talus_at_key(form->source),
+      form->code == TALUS_FORM_CHOOSE
+          ? "it is read at any time, and looking must not ask; ask in an effect"
+          : "it is read at any time, and looking must not draw dice; roll in an effect",
+      "a %s can't use \"%s\"", is_gate ? "gate" : "formula", talus_operators[form->code].name);
 }
 
-// Where a member beside the operator goes among the operands; -1 if it has no place there.
-static int branch_position(const talus_compiler *c, const talus_form *form,
-                           const talus_string *key) {
-  if (key == word(c, TALUS_WORD_ELSE) && form->code == TALUS_FORM_REF) return 0;
-  if (form->code != TALUS_FORM_COND) return -1;
-  return key == word(c, TALUS_WORD_THEN) ? 1 : key == word(c, TALUS_WORD_ELSE) ? 2 : -1;
-}
-
-// Returns the position of the branch that was meant, or -1.
-static int refuse_neighbour(talus_compiler *c, const talus_form *form, const talus_json *member) {
+// Returns the one that was meant, or NULL.
+static const neighbour *refuse_neighbour(talus_compiler *c, const talus_form *form,
+                                         const talus_json *member) {
   talus_guess guess = start_guess(c, member->key);
-  for (talus_word branch = TALUS_WORD_THEN; branch <= TALUS_WORD_ELSE; branch++) {
-    if (branch_position(c, form, word(c, branch)) >= 0) talus_guess_try(&guess, word(c, branch));
+  for (const neighbour *n = neighbours; n < neighbours + NEIGHBOUR_COUNT; n++) {
+    if (n->code == form->code) talus_guess_try(&guess, word(c, n->word));
   }
   talus_hint hint =
       guess.nearest ? talus_guess_hint(&guess) : talus_hint_of("an object holds one operator");
   talus_faults_add(c->checker->faults, talus_at_key(member), hint.text,
                    "%s can't stand beside \"%s\"", talus_quote(member->key).text,
                    talus_operators[form->code].name);
-  return guess.nearest ? branch_position(c, form, guess.nearest) : -1;
+  return find_neighbour(c, form->code, guess.nearest);
 }
 
-static void compile_branches(talus_compiler *c, const talus_json *object, talus_form *form) {
-  bool is_given[3] = {false};
+static void compile_neighbours(talus_compiler *c, const talus_json *object, talus_form *form) {
+  bool is_given[NEIGHBOUR_COUNT] = {false};
   TALUS_JSON_EACH (member, object) {
     if (member == form->source) continue;
-    int position = branch_position(c, form, member->key);
-    if (position < 0) position = refuse_neighbour(c, form, member);
-    if (position < 0 || (uint32_t)position >= form->count) continue;
-    is_given[position] = true;
-    talus_compile_list(c, member, &form->operands[position]);
+    const neighbour *n = find_neighbour(c, form->code, member->key);
+    if (!n) n = refuse_neighbour(c, form, member);
+    if (!n || n->position >= form->count) continue;
+    is_given[n - neighbours] = true;
+    talus_compile_list(c, member, &form->operands[n->position]);
   }
-  for (int i = 1; form->code == TALUS_FORM_COND && i <= 2; i++) {
-    if (is_given[i]) continue;
-    talus_faults_add(c->checker->faults,
-                     talus_with_code(TALUS_FAULT_MISSING_FIELD, talus_at_value(object)), "",
-                     "\"cond\" needs \"%s\" beside it", i == 1 ? "then" : "else");
+  for (const neighbour *n = neighbours; n < neighbours + NEIGHBOUR_COUNT; n++) {
+    if (n->code != form->code || !n->is_required || is_given[n - neighbours]) continue;
+    talus_faults_add(
+        c->checker->faults, talus_with_code(TALUS_FAULT_MISSING_FIELD, talus_at_value(object)), "",
+        "\"%s\" needs \"%s\" beside it", talus_operators[form->code].name, word(c, n->word)->bytes);
   }
 }
 
@@ -249,12 +275,13 @@ static void compile_operator(talus_compiler *c, const talus_json *object, talus_
   } else if (code == TALUS_FORM_ROLL) {
     compile_roll(c, form);
   } else if (op->most == TALUS_BARE_OPERAND) {
-    compile_bare_operand(c, form, code == TALUS_FORM_COND ? 3 : 1);
+    compile_bare_operand(c, form);
   } else {
     compile_listed_operands(c, form);
   }
-  if (code == TALUS_FORM_ROLL || code == TALUS_FORM_CHANCE) note_chance(c, form);
-  compile_branches(c, object, form);
+  if (code == TALUS_FORM_ROLL || code == TALUS_FORM_CHANCE || code == TALUS_FORM_CHOOSE)
+    note_chance(c, form);
+  compile_neighbours(c, object, form);
   talus_lint_operator(c, form);
 }
 

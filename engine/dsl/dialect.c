@@ -184,8 +184,9 @@ static bool name_operators(talus_dialect *d) {
 }
 
 static bool read_dialect(talus_dialect *d, talus_table *from) {
-  static const char *const words[TALUS_WORD_COUNT] = {
-      "actor", "target", "party", "event", "index", "then", "else", "id", "op", "format", "name"};
+  static const char *const words[TALUS_WORD_COUNT] = {"actor", "target", "party", "event", "index",
+                                                      "then",  "else",   "id",    "op",    "format",
+                                                      "name",  "who",    "data"};
   d->declaration = from;
   d->events = table_part(d, from, "events");
   d->operator_numbers = talus_arena_table(&d->arena);

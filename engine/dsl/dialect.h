@@ -60,6 +60,8 @@ typedef enum {
   TALUS_WORD_OP,
   TALUS_WORD_FORMAT,
   TALUS_WORD_NAME,
+  TALUS_WORD_WHO,
+  TALUS_WORD_DATA,
   TALUS_WORD_COUNT,
 } talus_word;
 

@@ -23,6 +23,10 @@ static bool check_value(talus_evaluation *ev, const talus_json *node, const talu
   return true;
 }
 
+bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value) {
+  return check_value(ev, node, &talus_storable_number_type, NULL, value);
+}
+
 // Makes the value fit for an intent: defaulted, checked, and no longer part of the state.
 static bool settle_field(talus_evaluation *ev, const talus_json *node, const talus_type *field,
                          talus_value *value) {

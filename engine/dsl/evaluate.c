@@ -311,7 +311,7 @@ bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *ho
          talus_dsl_locate_error(ev, predicate->source);
 }
 
-TALUS_NOINLINE static bool choose(talus_evaluation *ev, const talus_form *form,
+TALUS_NOINLINE static bool branch(talus_evaluation *ev, const talus_form *form,
                                   talus_value *value) {
   bool holds;
   return talus_dsl_holds(ev, form->operands, &holds) &&
@@ -322,7 +322,8 @@ static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *v
   switch (form->code) {
   case TALUS_FORM_CLAMP: return clamp(ev, form, value);
   case TALUS_FORM_ROLL: return roll(ev, form, value);
-  case TALUS_FORM_COND: return choose(ev, form, value);
+  case TALUS_FORM_COND: return branch(ev, form, value);
+  case TALUS_FORM_CHOOSE: return talus_dsl_choose(ev, form, value);
   case TALUS_FORM_CONCAT: return concat(ev, form, value);
   case TALUS_FORM_LENGTH: return length(ev, form, value);
   case TALUS_FORM_LIST:

@@ -3,6 +3,7 @@
 //   values.c    keeps the scratch, words errors, and reads, copies and compares values
 //   refs.c      follows paths
 //   evaluate.c  evaluates expressions and predicates
+//   choose.c    asks a question
 //   effects.c   evaluates effects into intents, and checks those made by hand
 //
 // A call that returns false has set `heap->error`, blaming a node of the program where it can.
@@ -60,6 +61,8 @@ typedef struct {
   talus_table *(*names)(talus_evaluation *ev, talus_role role);
   // Adds the intents of a custom effect.
   bool (*expand)(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
+  // Gives the position of the option that is chosen. It is called only where there are dice.
+  bool (*ask)(talus_evaluation *ev, const talus_question *question, size_t *index);
 } talus_environment;
 
 typedef enum {
@@ -194,6 +197,7 @@ bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *
 
 // For talus_dsl_evaluate.
 bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value);
 
 // An ABSENT expression gives nil, and an ABSENT predicate holds.
@@ -211,6 +215,9 @@ bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *ho
 // The value of an expression or predicate. Effects and rules add their intents to the scratch, and
 // give whether they ran.
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, talus_value *value);
+
+// Fails if the value has a number that the state could not hold.
+bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value);
 
 // Checks a table with an `op` as an intent of the dialect's, and adds it.
 bool talus_dsl_add_handmade(talus_evaluation *ev, const talus_dialect *dialect, talus_table *table,

@@ -22,6 +22,7 @@ const talus_operator talus_operators[TALUS_LAST_OPERATOR + 1] = {
     [TALUS_FORM_CLAMP] = {"clamp", TALUS_TAKES_NUMBERS, 3, 3, "[value, low, high]"},
     [TALUS_FORM_ROLL] = {"roll", TALUS_TAKES_VALUES, BARE, "dice notation, such as \"2d6\""},
     [TALUS_FORM_COND] = {"cond", TALUS_TAKES_PREDICATES, BARE, "one predicate"},
+    [TALUS_FORM_CHOOSE] = {"choose", TALUS_TAKES_VALUES, BARE, "a list of options"},
     [TALUS_FORM_CONCAT] = {"concat", TALUS_TAKES_VALUES, 0, MANY, "a list of values"},
     [TALUS_FORM_LENGTH] = {"length", TALUS_TAKES_VALUES, BARE, "a string or a list"},
     [TALUS_FORM_LIST] = {"list", TALUS_TAKES_VALUES, 0, MANY, "a list of values"},

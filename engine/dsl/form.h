@@ -30,6 +30,7 @@ typedef enum {
   TALUS_FORM_CLAMP,
   TALUS_FORM_ROLL,
   TALUS_FORM_COND,
+  TALUS_FORM_CHOOSE,
   TALUS_FORM_CONCAT,
   TALUS_FORM_LENGTH,
   TALUS_FORM_LIST,
@@ -131,6 +132,9 @@ enum { TALUS_REPEAT_TIMES, TALUS_REPEAT_DO };
 enum { TALUS_EACH_IN, TALUS_EACH_AS, TALUS_EACH_DO };
 enum { TALUS_LET_NAME, TALUS_LET_VALUE, TALUS_LET_IN };
 
+// The operands of `choose`.
+enum { TALUS_CHOOSE_OPTIONS, TALUS_CHOOSE_WHO, TALUS_CHOOSE_NAME, TALUS_CHOOSE_DATA };
+
 // A count past this is surely a slip, and is better cut short than left to fail a turn.
 enum { TALUS_MOST_REPEATS = 10000 };
 
@@ -163,7 +167,7 @@ typedef struct {
   talus_form body;
   talus_string *on; // The event that a rule waits for; or NULL.
   uint32_t depth;   // Of its deepest form.
-  bool rolls;
+  bool rolls;       // Or asks.
   uint32_t needs;   // A bit for each talus_name that is the root of a `ref` with no `else`.
   bool reads_world; // If not, its value follows from plain bindings alone.
 } talus_program;

@@ -50,6 +50,39 @@ static void lint_comparison(talus_compiler *c, const talus_form *form) {
   }
 }
 
+// `"target": "target"` names an entity that nobody has, and would only be refused in play.
+static void lint_entity(talus_compiler *c, const talus_form *form) {
+  static const char *const slips[] = {"actor", "actor.id", "target", "target.id"};
+  if (form->sort == TALUS_SORT_ENTITY) {
+    talus_faults_add(c->checker->faults, talus_at_value(form->source),
+                     talus_hint_of("did you mean \"%s.id\"?", form->path->text->bytes).text,
+                     "this is a whole entity, where its id is needed");
+  }
+  bool is_text = form->code == TALUS_FORM_CONSTANT && form->constant.kind == TALUS_STRING;
+  for (size_t i = 0; is_text && i < sizeof slips / sizeof *slips; i++) {
+    if (strcmp(form->constant.string->bytes, slips[i]) != 0) continue;
+    warn(c, form, talus_hint_of("did you mean { \"ref\": \"%s\" }?", slips[i | 1]).text,
+         talus_hint_of("this is the entity whose id is \"%s\"", slips[i]).text);
+  }
+}
+
+static void need(talus_compiler *c, const talus_form *operand, const char *wanted) {
+  talus_faults_add(c->checker->faults, talus_at_value(operand->source), "",
+                   "\"choose\" needs %s, not %s", wanted, talus_json_quote(operand->source).text);
+}
+
+static void lint_question(talus_compiler *c, const talus_form *form) {
+  const talus_form *options = &form->operands[TALUS_CHOOSE_OPTIONS];
+  if (options->code == TALUS_FORM_CONSTANT || (options->code == TALUS_FORM_LIST && !options->count))
+    need(c, options, "a list of one or more options");
+  for (uint32_t i = TALUS_CHOOSE_WHO; i <= TALUS_CHOOSE_NAME; i++) {
+    const talus_form *text = &form->operands[i];
+    if (text->code == TALUS_FORM_CONSTANT && text->constant.kind != TALUS_STRING)
+      need(c, text, "a string here");
+  }
+  lint_entity(c, &form->operands[TALUS_CHOOSE_WHO]);
+}
+
 void talus_lint_operator(talus_compiler *c, const talus_form *form) {
   const talus_operator *op = &talus_operators[form->code];
   const talus_form *operands = form->operands;
@@ -65,28 +98,13 @@ void talus_lint_operator(talus_compiler *c, const talus_form *form) {
       operands[1].constant.number > operands[2].constant.number) {
     warn(c, form, "it takes [value, low, high]", "a low above the high always fails");
   }
+  if (form->code == TALUS_FORM_CHOOSE) lint_question(c, form);
   if (form->code == TALUS_FORM_CHANCE && is_number(operands) && operands->constant.number > 1)
     warn(c, form, "a chance is from 0 to 1, so 25% is 0.25", "this is always true");
   if (form->code == TALUS_FORM_TEST && operands->code == TALUS_FORM_CONSTANT &&
       operands->constant.kind == TALUS_STRING && strchr(operands->constant.string->bytes, '.')) {
     warn(c, form, talus_type_advice(&talus_number_type, operands->constant).text,
          "this is always true");
-  }
-}
-
-// `"target": "target"` names an entity that nobody has, and would only be refused in play.
-static void lint_entity(talus_compiler *c, const talus_form *form) {
-  static const char *const slips[] = {"actor", "actor.id", "target", "target.id"};
-  if (form->sort == TALUS_SORT_ENTITY) {
-    talus_faults_add(c->checker->faults, talus_at_value(form->source),
-                     talus_hint_of("did you mean \"%s.id\"?", form->path->text->bytes).text,
-                     "this is a whole entity, where its id is needed");
-  }
-  bool is_text = form->code == TALUS_FORM_CONSTANT && form->constant.kind == TALUS_STRING;
-  for (size_t i = 0; is_text && i < sizeof slips / sizeof *slips; i++) {
-    if (strcmp(form->constant.string->bytes, slips[i]) != 0) continue;
-    warn(c, form, talus_hint_of("did you mean { \"ref\": \"%s\" }?", slips[i | 1]).text,
-         talus_hint_of("this is the entity whose id is \"%s\"", slips[i]).text);
   }
 }
 

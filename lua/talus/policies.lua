@@ -15,11 +15,22 @@ local SEARCH_OPTIONS = { "iterations", "rounds", "imagine" }
 
 local policies = {}
 
----@type talus.Policy
-function policies.first(question) return question.options[1] end
+---@param question any
+---@return any[]
+local function optionsOf(question)
+  local options = type(question) == "table" and question.options
+  if type(options) ~= "table" then check.refuse(question, "what a policy is given", "a question") end
+  return options
+end
 
 ---@type talus.Policy
-function policies.random(question, _, dice) return (dice or random.forPolicies).pick(question.options) end
+function policies.first(question) return optionsOf(question)[1] end
+
+---@type talus.Policy
+function policies.random(question, _, dice)
+  local options = optionsOf(question)
+  return (type(dice) == "table" and dice.pick or random.forPolicies.pick)(options)
+end
 
 local bots = 0
 
@@ -39,7 +50,7 @@ function policies.search(goal, options)
   return function(question, state)
     local store = lookahead.storeOf(state)
     -- A search within each playout of another would take as long as all its iterations times its own.
-    if store and native.isInPlayout(store) then return random.forPolicies.pick(question.options) end
+    if store and native.isInPlayout(store) then return policies.random(question) end
     goals.openQuestion(checked, store, question or false)
     ---@cast store talus.Store
     local script = { checked.action, goals.judge(checked, store), goals.otherPolicies(checked, store), false }

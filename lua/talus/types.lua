@@ -204,7 +204,7 @@ function Grid:write(values, x, y, width, height) end
 
 ---@class talus.Program
 ---@field kind "expression"|"predicate"|"effects"|"rule"
----@field rolls boolean Whether it has a `roll` or a `chance`.
+---@field rolls boolean Whether it has a `roll`, a `chance` or a `choose`, and so needs a thunk.
 ---@field needsActor boolean Whether it has a `ref` of `actor` with no `else`.
 ---@field needsTarget boolean The same, of `target`.
 ---@field on? string The event that a rule waits for.

@@ -85,6 +85,7 @@ return {
       if operator.name == "cond" then
         node["then"], node["else"] = 1, 2
       end
+      node.who = operator.name == "choose" and "ada" or nil
       support.contains(explain((operator.isPredicate and dsl.predicate or dsl.expression)(node)), "he flag mark")
     end
     for _, effect in ipairs(native.declarationOf(dsl.effects {}).effects) do

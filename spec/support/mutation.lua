@@ -6,7 +6,23 @@ local mutation = {}
 
 local SCALARS = talus.json.decode [==[[null, true, false, 0, 1, 2, -1, 0.5, 1e16, -1e16, "", "x", "3", "-1.5", "1-2",
   "a/b", "a.b", "a..b", ".a", "a[0]", "purse", "flags.a", "1d6", "ally", "world/damaged", "world/nothing", "1\n"]]==]
-local KEYS = { "then", "else", "cond", "ref", "roll", "chance", "id", "on", "when", "extra", "format", "nonsense" }
+local KEYS = {
+  "then",
+  "else",
+  "cond",
+  "ref",
+  "roll",
+  "chance",
+  "choose",
+  "who",
+  "name",
+  "id",
+  "on",
+  "when",
+  "extra",
+  "format",
+  "nonsense",
+}
 local DICE_TOKENS = {}
 for token in ("1 2 6 0 100 d d d6 2d6 D% dF + - * ( ) k kh dl ! r ro oe cs < > = / . x"):gmatch "%S+" do
   DICE_TOKENS[#DICE_TOKENS + 1] = token
@@ -41,6 +57,11 @@ local function operator(random, depth, first)
     return { cond = test, ["then"] = first or anyValue(random, depth), ["else"] = anyValue(random, depth) }
   elseif random.chance(0.1) then
     return { ref = "flags.a", ["else"] = first or anyValue(random, depth) }
+  elseif chosen.name == "choose" and random.chance(0.8) then
+    local who = random.chance(0.7) and "ada" or anyValue(random, depth)
+    local question = { choose = random.chance(0.7) and list(random, 2, depth) or anyValue(random, depth), who = who }
+    question[random.pick { "name", "data" }] = random.chance(0.5) and anyValue(random, depth) or nil
+    return question
   elseif chosen.name == "roll" and random.chance(0.5) then
     return { roll = mutation.dice(random) }
   elseif chosen.most == 0 or random.chance(0.15) then

@@ -61,6 +61,7 @@ bool talus_lua_import_bindings(talus_lua_context *lc, int index, talus_lua_bindi
 
 // For the host's table of functions.
 bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
+bool talus_lua_ask_for_program(talus_evaluation *ev, const talus_question *question, size_t *index);
 
 static inline bool talus_lua_host_failed(talus_lua_context *lc) {
   return talus_fail(&lc->runtime->heap.error, TALUS_HOST_ERROR, "the game's code failed");
@@ -73,7 +74,7 @@ static inline bool talus_lua_make_room(talus_lua_context *lc) {
 #define TALUS_LUA_ENVIRONMENT                                                                      \
   {                                                                                                \
     talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names,                \
-        talus_lua_expand                                                                           \
+        talus_lua_expand, talus_lua_ask_for_program                                                \
   }
 
 void talus_lua_open_intents(lua_State *L);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "binding/content/context.h"
 #include "binding/dispatch/pause.h"
 #include "binding/runtime/held.h"
 #include "binding/values/arguments.h"
@@ -9,9 +10,6 @@
 #include "binding/values/import.h"
 #include "binding/values/strings.h"
 #include "core/dice.h"
-
-// A save holds a question some levels down.
-enum { QUESTION_LEVELS = TALUS_MAX_DEPTH - 4 };
 
 typedef struct {
   talus_asking asking;
@@ -49,7 +47,7 @@ void talus_lua_refuse_question(lua_State *L, const char *reason, const talus_que
 size_t talus_lua_find_option(lua_State *L, talus_runtime *runtime, const talus_table *options) {
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
   talus_value given;
-  if (!talus_lua_import(L, runtime, -1, &(talus_import){&budget, .levels = QUESTION_LEVELS},
+  if (!talus_lua_import(L, runtime, -1, &(talus_import){&budget, .levels = TALUS_QUESTION_LEVELS},
                         &given)) {
     if (runtime->heap.error.code == TALUS_OUT_OF_MEMORY) talus_lua_raise(L);
     return TALUS_NO_ANSWER;
@@ -171,13 +169,10 @@ int talus_lua_find_answer(lua_State *L) {
   return 0;
 }
 
-// Pushes an error that says that the run has halted.
-static void push_halted(lua_State *L) {
-  talus_lua_push_shared(L, TALUS_SHARED_HALTED);
-}
-
-bool talus_lua_ask(lua_State *L, talus_lua_store *self, const talus_question *question,
-                   size_t *index) {
+// Within a thunk of that store. The options are distinct, and more than one. It does not raise: on
+// failure the run has halted, and the error is on top of the stack, which has room for four more.
+static bool ask(lua_State *L, talus_lua_store *self, const talus_question *question,
+                size_t *index) {
   talus_store *store = &self->core;
   request r = {.asking = {.store = self, .question = question}};
   r.status = talus_budget_check(&store->budget) ? talus_transcript_ask(store, question, &r.index)
@@ -199,7 +194,7 @@ bool talus_lua_ask(lua_State *L, talus_lua_store *self, const talus_question *qu
     lua_settop(L, slots - 1);
     return true;
   }
-  if (ok) push_halted(L);
+  if (ok) talus_lua_push_shared(L, TALUS_SHARED_HALTED);
   if (!store->budget.passed) {
     if (ok) talus_lua_start_pausing(self, question);
     talus_budget_set_passed(&store->budget, TALUS_HALTED);
@@ -209,6 +204,13 @@ bool talus_lua_ask(lua_State *L, talus_lua_store *self, const talus_question *qu
   lua_replace(L, slots);
   lua_settop(L, slots);
   return false;
+}
+
+bool talus_lua_ask_for_program(talus_evaluation *ev, const talus_question *question,
+                               size_t *index) {
+  talus_lua_context *lc = (talus_lua_context *)ev;
+  return talus_lua_make_room(lc) &&
+         (ask(lc->L, talus_lua_store_of(ev->dice), question, index) || talus_lua_host_failed(lc));
 }
 
 static talus_value hold_string(lua_State *L, talus_runtime *runtime, int index, const char *what) {
@@ -237,14 +239,14 @@ static void read_details(lua_State *L, talus_lua_store *self, talus_question *qu
   if (lua_getfield(L, DETAILS, "name") != LUA_TNIL)
     question->name = hold_string(L, self->runtime, -1, "a question's name");
   if (lua_getfield(L, DETAILS, "data") != LUA_TNIL) {
-    question->data =
-        talus_lua_import_held(L, self->runtime, -1, &self->core.budget, QUESTION_LEVELS, "data");
+    question->data = talus_lua_import_held(L, self->runtime, -1, &self->core.budget,
+                                           TALUS_QUESTION_LEVELS, "data");
   }
 }
 
 static talus_table *read_options(lua_State *L, talus_lua_store *self) {
   const talus_value options = talus_lua_import_held(L, self->runtime, OPTIONS, &self->core.budget,
-                                                    QUESTION_LEVELS, "options");
+                                                    TALUS_QUESTION_LEVELS, "options");
   if (options.kind != TALUS_TABLE)
     talus_lua_refuse(L, OPTIONS, TALUS_INVALID_ARGUMENT, "the options", "a list");
   if (!options.table->count) {
@@ -276,7 +278,7 @@ static int native_choose(lua_State *L) {
   self->core.budget.built = built; // None of it is kept.
 
   size_t index = 0;
-  if (question.options->count > 1 && !talus_lua_ask(L, self, &question, &index))
+  if (question.options->count > 1 && !ask(L, self, &question, &index))
     talus_lua_raise_again(L, runtime);
   if (question.options != options)
     index = talus_options_find(options, talus_table_item(question.options, index));

@@ -19,12 +19,7 @@ struct talus_asking {
   bool is_seeded;
 };
 
-// Within a thunk of that store. The options are distinct, and more than one. It does not raise: on
-// failure the run has halted, and the error is on top of the stack, which has room for four more.
-bool talus_lua_ask(lua_State *L, talus_lua_store *self, const talus_question *question,
-                   size_t *index);
-
-// The store's closure that does the part of that which may raise.
+// The store's closure that does the part of asking that may raise.
 int talus_lua_find_answer(lua_State *L);
 
 // The dice of the policy that is running.

@@ -1,5 +1,6 @@
 -- Small functions that make the tables of the effect language, several of whose keys are Lua's
 -- keywords. A function whose name is one has an underscore after it. A nil operand is null.
+local check = require "talus.check"
 local native = require "talus.native"
 
 local KEYWORDS =
@@ -15,9 +16,10 @@ end
 ---@param effects { name: string }[]
 ---@return table<string, function>
 return function(effects)
-  local build = {}
+  local build, effectBuilders = {}, {}
   for _, effect in ipairs(effects) do
-    build[effect.name] = function(fields) return { [effect.name] = fields or {} } end
+    effectBuilders[effect.name] = function(fields) return { [effect.name] = fields or {} } end
+    build[effect.name] = effectBuilders[effect.name]
   end
   for _, operator in ipairs(native.operators()) do
     local name = operator.name
@@ -33,6 +35,13 @@ return function(effects)
 
   function build.ref(path, otherwise) return { ref = orNull(path), ["else"] = otherwise } end
   function build.cond(when, a, b) return { cond = orNull(when), ["then"] = orNull(a), ["else"] = orNull(b) } end
+  -- A game may have an effect of this name from before there was such an operator.
+  build.choose = effectBuilders.choose
+    or function(who, options, details)
+      details = details or {}
+      check.fields(details, { "name", "data" }, "what follows the options")
+      return { choose = orNull(options), who = orNull(who), name = details.name, data = details.data }
+    end
   function build.rule(when, body, on) return { on = on, when = when, ["then"] = body } end
   function build.forEach(list, name, body) return { forEach = { ["in"] = list, as = name, ["do"] = body } } end
   function build.let(name, value, body) return { let = { name = name, value = orNull(value), ["in"] = body } } end

@@ -16,6 +16,9 @@ local function oneOperand(operator)
   if operator.takes == "predicates" then return ref "predicate" end
   if operator.takes == "numbers" then return ref "numberOperand" end
   if operator.name == "roll" then return byType("object", ref "operator", { type = "string", pattern = DICE }) end
+  if operator.name == "choose" then
+    return parts.operatorOr(ref "operator", { type = "array", minItems = 1, items = ref "expression" })
+  end
   return ref(operator.name == "length" and "listOrExpression" or "expression")
 end
 
@@ -44,7 +47,13 @@ local function operatorSchema(arePredicates)
   if arePredicates then return schema end
   schema.properties["then"], schema.properties["else"], schema.maxProperties =
     ref "listOrExpression", ref "listOrExpression", nil
+  local text = byType({ "object", "array" }, ref "listOrExpression", { type = "string" })
+  schema.properties.who, schema.properties.name, schema.properties.data = text, text, ref "listOrExpression"
   schema.dependencies = {
+    choose = { required = { "who" }, propertyNames = { enum = { "choose", "who", "name", "data" } } },
+    who = { "choose" },
+    name = { "choose" },
+    data = { "choose" },
     cond = { "then", "else" },
     ["then"] = { "cond" },
     ["else"] = { anyOf = { { required = { "cond" } }, { required = { "ref" } } } },
@@ -52,7 +61,7 @@ local function operatorSchema(arePredicates)
   schema["if"], schema["then"] =
     { required = { "else" } },
     { ["if"] = { required = { "cond" } }, ["then"] = { maxProperties = 3 }, ["else"] = { maxProperties = 2 } }
-  schema["else"] = { maxProperties = 1 }
+  schema["else"] = { ["if"] = { required = { "choose" } }, ["else"] = { maxProperties = 1 } }
   return schema
 end
 
@@ -89,7 +98,7 @@ return function()
     equality = notBesideNumber { type = "string", pattern = "[0-9]", ["not"] = { pattern = "[^-+0-9. ]|.[-+]" } },
     -- Within an expression or a predicate, every key is an operator's name.
     withoutDice = {
-      propertyNames = { ["not"] = { enum = { "roll", "chance" } } },
+      propertyNames = { ["not"] = { enum = { "roll", "chance", "choose" } } },
       additionalProperties = ref "withoutDice",
       items = ref "withoutDice",
     },

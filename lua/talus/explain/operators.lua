@@ -116,6 +116,12 @@ local VALUES = {
     ),
       LOOSE
   end,
+  choose = function(wording, options, node)
+    local list = type(options) == "table" and (options[1] ~= nil and options or options.list)
+    local words = list and operators.series(operands(wording, list, SUM), "or")
+      or "one of " .. operand(wording, options, SUM)
+    return ("%s, as %s chooses"):format(words, operand(wording, node.who, SUM)), LOOSE
+  end,
   concat = function(wording, list)
     return "the text made of " .. operators.series(operands(wording, list, SUM), "and"), LOOSE
   end,
