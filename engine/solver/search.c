@@ -4,9 +4,6 @@
 
 #include "core/hash.h"
 
-// The weight of doubt in the bound, for scores from 0 to 1.
-static const double EXPLORATION = 0.7;
-
 typedef struct {
   uint32_t tries;  // It is counted as it is taken, so that a cycle does not take it for ever.
   uint32_t scored; // Of those, the ones whose iteration has ended.
@@ -54,7 +51,7 @@ static size_t pick(search *s, const option *options, size_t count, int side) {
   }
   if (untried) return pick_untried(s, options, untried);
   const double range = s->highest > s->lowest ? s->highest - s->lowest : 1;
-  const double doubt = EXPLORATION * range * sqrt(rough_log(tries));
+  const double doubt = range * sqrt(2 * rough_log(tries));
   for (size_t i = 0; i < count; i++) {
     const double mean = options[i].scored ? options[i].total / options[i].scored
                         : side > 0        ? s->lowest

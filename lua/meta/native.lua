@@ -31,7 +31,7 @@
 ---@field copy fun(value: any): any
 ---@field next fun(view: any, key?: any): any, any
 ---@field isStore fun(value: any): boolean
----@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any, content: talus.Pack, names: table): talus.Store
+---@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any, questions: any, content: talus.Pack, names: table): talus.Store
 ---@field addRoute fun(store: talus.Store, actionType?: string, reducers: any[], thunks: function[])
 ---@field wire fun(store: talus.Store, settlers: table, onRuleError?: function): talus.Dispatch
 ---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
@@ -39,6 +39,16 @@
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
 ---@field trace fun(store: talus.Store, list?: any[]): integer
 ---@field forceDice fun(store: talus.Store, faces: any[])
+---@field forceAnswers fun(store: talus.Store, answers: any[])
+---@field choose fun(who: string, options: any[], details?: { name: string?, data: any }): any Returns one of the options.
+---@field wireQuestions fun(refuse: function, callPolicy: function, halted: table)
+---@field policies fun(store: talus.Store): talus.Policies?
+---@field policySource fun(): userdata
+---@field pending fun(store: talus.Store, wantsAction?: boolean): talus.Question?, talus.Dispatchable
+---@field checkPause fun(store: talus.Store, pause: table)
+---@field reopen fun(store: talus.Store, pause: table, answer: talus.Action)
+---@field isReplaying fun(store: talus.Store): boolean
+---@field saveFormat fun(store: talus.Store): integer
 ---@field checkpoint fun(store: talus.Store)
 ---@field startTrial fun(store: talus.Store, seed: integer|string, trial: integer)
 ---@field weight fun(store: talus.Store): integer
@@ -85,7 +95,16 @@
 ---@field fingerprint fun(pack: talus.Pack): string
 ---@field setRecorder fun(store: talus.Store, recorder?: function)
 ---@field isRecording fun(store: talus.Store): boolean
----@field preview fun(store: talus.Store, script: table): ...
+---@field preview fun(store: talus.Store, script: table, seed?: integer|string): ...
+---@field askingStore fun(): talus.Store?
+---@field isInPlayout fun(store: talus.Store): boolean
+---@field search fun(store: talus.Store, script: table, sides: table, iterations: number, rounds: number, imagine: any, bot: integer): integer
+---@field newSolution fun(tolerance: number, maxStates: number, keepsQuestions?: boolean): userdata
+---@field solve fun(store: talus.Store, script: table, sides: table, solution: userdata, repeats: boolean, action?: string, mayHoldOwn?: boolean): integer
+---@field position fun(solution: userdata, position: integer): number, integer, integer
+---@field optionValue fun(solution: userdata, position: integer, option: integer): number
+---@field solutionSize fun(solution: userdata): integer, integer
+---@field takenOptions fun(solution: userdata, position: integer): { who: string, name: string?, options: any[], taken: table<integer, number>? }[]
 ---@field survey fun(store: talus.Store, script: table, repeats: boolean, tolerance: number, maxRuns: number): ...
 ---@field runningStore fun(): talus.Store?
 local native = {}

@@ -78,7 +78,21 @@ local function refuse(reason, question, given)
   native.raise(REFUSALS[reason][1], (REFUSALS[reason][2]:gsub("{(%l+)}", words)))
 end
 
-native.wireQuestions(refuse, random.forPolicies, questions.PAUSED)
+local dice = random.forPolicies
+
+---Lua makes a table with known keys more quickly than the core can.
+---@param policy talus.Policy
+---@param state table
+---@param who string
+---@param options any[]
+---@param name? string
+---@param data any
+---@return any
+local function callPolicy(policy, state, who, options, name, data)
+  return policy({ who = who, options = options, name = name, data = data }, state, dice)
+end
+
+native.wireQuestions(refuse, callPolicy, questions.PAUSED)
 
 ---@param given any
 ---@return talus.Policies

@@ -113,24 +113,20 @@ function solver.policy(self)
   end
 end
 
----@param value number
----@return number
-local function rounded(value) return native.snapSum(value, value) end
-
 ---@param self talus.Solver
 ---@param store talus.Store
 ---@return talus.Solution
 ---@return integer position
 function solver.solution(self, store)
   local position = solver.find(self, store, select(2, native.pending(store, true)))
-  local solution = { value = rounded((native.position(self.handle, position))), policy = solver.policy(self) }
+  local solution = { value = (native.position(self.handle, position)), policy = solver.policy(self) }
   solution.states, solution.runs = native.solutionSize(self.handle)
   function solution.values(_, paused)
     check.store(paused)
     local question, at = findQuestion(self, paused)
     local values = {}
     for i, option in ipairs(question.options) do
-      values[i] = { option = option, value = rounded(native.optionValue(self.handle, at, i)) }
+      values[i] = { option = option, value = native.optionValue(self.handle, at, i) }
     end
     return values
   end

@@ -9,7 +9,7 @@
 ---@alias talus.GetState fun(): table
 ---@alias talus.ThunkFunction fun(dispatch: talus.Dispatch, getState: talus.GetState): ...
 ---@alias talus.Reaction fun(dispatch: talus.Dispatch, getState: talus.GetState, actionOrEvent: any): ...
----@alias talus.Subscriber fun(events: talus.Event[], cause: "commit"|"undo"|"redo"|"restore"|"content")
+---@alias talus.Subscriber fun(events: talus.Event[], cause: "commit"|"question"|"undo"|"redo"|"restore"|"content")
 ---@alias talus.Scalar boolean|number|string|userdata
 
 ---@class talus.Thunk
@@ -66,7 +66,7 @@ function Store:onEvent(name, reaction) end
 ---@return fun() unsubscribe
 function Store:subscribe(subscriber) end
 
----A digest of the state and the dice, in hexadecimal.
+---A digest of the state, the dice and any open question, in hexadecimal.
 ---@return string
 function Store:hash() end
 
@@ -93,8 +93,9 @@ function Store:fork() end
 ---Runs the action on the real dice, returns a plain copy of what `look` gives, and rolls back.
 ---@param action talus.Dispatchable
 ---@param look? fun(state: table, ...): ... By default it gives the action's results.
+---@param options? talus.PreviewOptions
 ---@return any ...
-function Store:preview(action, look) end
+function Store:preview(action, look, options) end
 
 ---Runs the action once for every way that the dice can fall, and adds up the probabilities.
 ---@param action talus.Dispatchable
@@ -103,6 +104,20 @@ function Store:preview(action, look) end
 ---@return talus.Odds
 function Store:odds(action, measure, options) end
 
+---The question that the store is paused at.
+---@return talus.Question?
+function Store:pending() end
+
+---@param who string Or "*", for anyone without a policy of their own.
+---@param policy? talus.Policy
+function Store:setPolicy(who, policy) end
+
+---Finds best play, exactly.
+---@param goal talus.Goal
+---@param options? talus.SolveOptions
+---@return talus.Solution
+function Store:solve(goal, options) end
+
 ---The state, dice and log, as JSON.
 ---@return string
 function Store:save() end
@@ -110,6 +125,7 @@ function Store:save() end
 ---A damaged or newer save raises, and the store stays as it was.
 ---@param text string
 ---@return string[] unknown The ids in it that the pack no longer defines.
+---@return talus.LostQuestion?
 function Store:restore(text) end
 
 ---All or nothing: the old file stays whole until the new one is.
@@ -118,11 +134,13 @@ function Store:saveFile(path) end
 
 ---@param path string
 ---@return string[] unknown
+---@return talus.LostQuestion?
 function Store:restoreFile(path) end
 
 ---Plays on with another pack, and clears the history.
 ---@param pack talus.Pack
 ---@return string[] unknown The ids in the state that it lacks.
+---@return talus.LostQuestion?
 function Store:setContent(pack) end
 
 ---Starts a recording, in place of any other.

@@ -21,11 +21,13 @@ local function median(measure)
   return values[math.ceil(ROUNDS / 2)]
 end
 
-local function onceInLua(vm, arguments)
+local function luaCommand(vm, arguments)
   local folder = build .. "/" .. vm
   local paths = ("LUA_PATH='%s/?.lua;%s/?/init.lua;;' LUA_CPATH='%s/?.so;;'"):format(folder, folder, folder)
-  return assert(tonumber(run(("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)).out:match "%s([%d.]+)"))
+  return ("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)
 end
+
+local function onceInLua(vm, arguments) return assert(tonumber(run(luaCommand(vm, arguments)).out:match "%s([%d.]+)")) end
 
 local function inLua(vm, arguments)
   return median(function() return onceInLua(vm, arguments) end)
@@ -93,6 +95,10 @@ local function travel(workload)
   return function() return inLua("lua54", ("travel.lua %s %s"):format(PACK, workload)) end
 end
 
+local function choices(vm, workload)
+  return function() return onceInLua(vm, "choices.lua " .. workload) end
+end
+
 local function emptyShare(vm)
   return function() return inLua(vm, "empty_program.lua " .. PACK) end
 end
@@ -141,6 +147,19 @@ local FIGURES = {
   { "duel: cost of solving over a million trials", travel "duel", most = 1 },
   { "odds of 100d6: cost over 10,000 rolls", travel "sum", most = 1 },
   { "odds of 50d10kh25: cost over 10,000 rolls", travel "keep", most = 1 },
+  { "choices, Lua 5.4: cost of a question over a taskCheck", choices("lua54", "question"), most = 1 },
+  { "choices, LuaJIT: cost of a question over a taskCheck", choices("luajit", "question"), most = 1 },
+  { "choices, Lua 5.4: the same, with a name", choices("lua54", "named") },
+  { "choices, LuaJIT: the same, with a name", choices("luajit", "named") },
+  { "choices, Lua 5.4: Pig over 40 million taskChecks", choices("lua54", "pig"), most = 1 },
+  { "choices, LuaJIT: Pig over 40 million taskChecks", choices("luajit", "pig"), most = 1 },
+  {
+    "choices: peak megabytes for Pig",
+    function() return (select(2, timed(luaCommand("lua54", "choices.lua pigAlone")))) end,
+    most = 500,
+  },
+  { "choices: the search's losses at tic-tac-toe", choices("luajit", "ticTacToe"), most = 0 },
+  { "choices: its points short of best play in potions", choices("luajit", "potions"), most = 3 },
   {
     "game: taskChecks for a turn with 200 monsters",
     function() return onceInLua("lua54", "game_turn.lua cost") end,

@@ -11,8 +11,13 @@
 #include "binding/values/strings.h"
 #include "core/dice.h"
 
+// The stack of `talus.choose`. Making a Lua string is slow, so it hands on its own to
+// talus_lua_find_answer, which takes the request in place of the details.
+enum { WHO = 1, OPTIONS, DETAILS, NAME, DATA, REQUEST = DETAILS };
+
 typedef struct {
   talus_asking asking;
+  bool has_arguments;
   talus_ask_status status;
   size_t index;
   const talus_budget *rule_budget; // Set while a policy has the store's.
@@ -45,6 +50,8 @@ void talus_lua_refuse_question(lua_State *L, const char *reason, const talus_que
 }
 
 size_t talus_lua_find_option(lua_State *L, talus_runtime *runtime, const talus_table *options) {
+  talus_string *known = talus_lua_known_string(L, runtime, -1);
+  if (known) return talus_options_find(options, talus_string_value(known));
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
   talus_value given;
   if (!talus_lua_import(L, runtime, -1, &(talus_import){&budget, .levels = TALUS_QUESTION_LEVELS},
@@ -77,10 +84,41 @@ static void check(lua_State *L, bool ok) {
 }
 
 // Pushes the asker's policy, if there is one.
-static bool push_policy(lua_State *L, talus_runtime *runtime, talus_value who) {
-  if (talus_lua_push_slot(L, TALUS_SLOT_POLICIES) != LUA_TTABLE) return false;
-  talus_lua_push_value(L, runtime, who);
+static bool push_policy(lua_State *L, const request *r) {
+  if (!r->asking.store->has_policies) return false;
+  if (!r->has_arguments) {
+    talus_lua_push_value(L, r->asking.store->runtime, r->asking.question->who);
+    lua_replace(L, WHO);
+  }
+  talus_lua_push_slot(L, TALUS_SLOT_POLICIES);
+  lua_pushvalue(L, WHO);
   return lua_rawget(L, -2) != LUA_TNIL || lua_getfield(L, -2, "*") != LUA_TNIL;
+}
+
+// A copy of the options, the name and the data.
+static void push_question_parts(lua_State *L, const request *r) {
+  talus_runtime *runtime = r->asking.store->runtime;
+  const talus_question *question = r->asking.question;
+  lua_createtable(L, (int)question->options->count, 0);
+  for (uint32_t i = 1; i <= question->options->count; i++) {
+    const talus_value option = talus_table_item(question->options, i - 1);
+    if (r->has_arguments && option.kind == TALUS_STRING) {
+      (void)lua_rawgeti(L, OPTIONS, i);
+    } else {
+      talus_lua_push_copy(L, runtime, option);
+    }
+    lua_rawseti(L, -2, i);
+  }
+  if (r->has_arguments) {
+    lua_pushvalue(L, NAME);
+  } else {
+    talus_lua_push_value(L, runtime, question->name);
+  }
+  if (question->data.kind) {
+    talus_lua_push_copy(L, runtime, question->data);
+  } else {
+    lua_pushnil(L);
+  }
 }
 
 // The policy is on top. It has a budget of its own, since a replay does not call it, and what it
@@ -94,10 +132,12 @@ static void ask_policy(lua_State *L, request *r) {
   runtime->activity.mode = TALUS_IN_OBSERVER;
   runtime->activity.subject = &self->core.state->node;
   runtime->activity.asking = &r->asking;
-  talus_lua_push_question(L, runtime, r->asking.question);
+  talus_lua_push_shared(L, TALUS_SHARED_CALL_POLICY);
+  lua_insert(L, -2);
   talus_lua_push_slot(L, TALUS_SLOT_STATE);
-  talus_lua_push_shared(L, TALUS_SHARED_POLICY_RANDOM);
-  lua_call(L, 3, 1);
+  lua_pushvalue(L, WHO);
+  push_question_parts(L, r);
+  lua_call(L, 6, 1);
   check(L, talus_budget_check(&self->core.budget));
   // A recording's policy gives the store itself where the player was asked.
   if (lua_touserdata(L, -1) == self) return;
@@ -140,7 +180,7 @@ static void find_live_answer(lua_State *L, request *r) {
   if (transcript->chooser)
     check(L, transcript->chooser->choose(transcript->chooser, question, &r->index));
   if (r->index == TALUS_NO_ANSWER && !self->core.oracle) take_forced(L, r);
-  if (r->index == TALUS_NO_ANSWER && push_policy(L, self->runtime, question->who)) ask_policy(L, r);
+  if (r->index == TALUS_NO_ANSWER && push_policy(L, r)) ask_policy(L, r);
   if (r->index == TALUS_NO_ANSWER && transcript->is_playout) answer_at_random(L, r);
 }
 
@@ -152,7 +192,7 @@ static const char *why_not_pause(const talus_lua_store *self) {
 }
 
 int talus_lua_find_answer(lua_State *L) {
-  request *r = lua_touserdata(L, 1);
+  request *r = lua_touserdata(L, REQUEST);
   talus_lua_store *self = r->asking.store;
   const talus_question *question = r->asking.question;
   check(L, r->status != TALUS_ASK_FAILED);
@@ -170,28 +210,35 @@ int talus_lua_find_answer(lua_State *L) {
 }
 
 // Within a thunk of that store. The options are distinct, and more than one. It does not raise: on
-// failure the run has halted, and the error is on top of the stack, which has room for four more.
+// failure the run has halted, and the error is on top of the stack, which has room for eight more.
 static bool ask(lua_State *L, talus_lua_store *self, const talus_question *question,
-                size_t *index) {
+                bool has_arguments, size_t *index) {
   talus_store *store = &self->core;
-  request r = {.asking = {.store = self, .question = question}};
+  request r = {.asking = {.store = self, .question = question}, .has_arguments = has_arguments};
   r.status = talus_budget_check(&store->budget) ? talus_transcript_ask(store, question, &r.index)
                                                 : TALUS_ASK_FAILED;
   *index = r.index;
   if (r.status == TALUS_ASK_REPLAYED) return true;
 
   const talus_activity outer = self->runtime->activity;
-  talus_lua_push_slots(L, store);
-  const int slots = lua_gettop(L);
-  talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
+  talus_lua_push_dispatch(L, store);
+  const int dispatch = lua_gettop(L), handler = dispatch + 1, slots = dispatch + 2;
+  talus_lua_push_upvalue(L, dispatch, TALUS_ON_ERROR_UPVALUE);
+  talus_lua_push_upvalue(L, dispatch, TALUS_SLOTS_UPVALUE);
   (void)lua_rawgeti(L, slots, TALUS_SLOT_FIND_ANSWER);
-  lua_pushlightuserdata(L, &r);
-  const bool ok = lua_pcall(L, 1, 0, slots + 1) == LUA_OK;
+  for (int i = WHO; i <= NAME; i++) {
+    if (i != REQUEST && has_arguments) {
+      lua_pushvalue(L, i);
+    } else {
+      lua_pushlightuserdata(L, &r);
+    }
+  }
+  const bool ok = lua_pcall(L, NAME, 0, handler) == LUA_OK;
   self->runtime->activity = outer;
   if (r.rule_budget) store->budget = *r.rule_budget;
   *index = r.index;
   if (ok && r.index != TALUS_NO_ANSWER) {
-    lua_settop(L, slots - 1);
+    lua_settop(L, dispatch - 1);
     return true;
   }
   if (ok) talus_lua_push_shared(L, TALUS_SHARED_HALTED);
@@ -201,8 +248,8 @@ static bool ask(lua_State *L, talus_lua_store *self, const talus_question *quest
     lua_pushvalue(L, -1);
     lua_rawseti(L, slots, TALUS_SLOT_HALT);
   }
-  lua_replace(L, slots);
-  lua_settop(L, slots);
+  lua_replace(L, dispatch);
+  lua_settop(L, dispatch);
   return false;
 }
 
@@ -210,7 +257,8 @@ bool talus_lua_ask_for_program(talus_evaluation *ev, const talus_question *quest
                                size_t *index) {
   talus_lua_context *lc = (talus_lua_context *)ev;
   return talus_lua_make_room(lc) &&
-         (ask(lc->L, talus_lua_store_of(ev->dice), question, index) || talus_lua_host_failed(lc));
+         (ask(lc->L, talus_lua_store_of(ev->dice), question, false, index) ||
+          talus_lua_host_failed(lc));
 }
 
 static talus_value hold_string(lua_State *L, talus_runtime *runtime, int index, const char *what) {
@@ -222,8 +270,6 @@ static talus_value hold_string(lua_State *L, talus_runtime *runtime, int index, 
   return talus_string_value(string);
 }
 
-enum { WHO = 1, OPTIONS, DETAILS };
-
 static void read_details(lua_State *L, talus_lua_store *self, talus_question *question) {
   if (!lua_istable(L, DETAILS)) {
     talus_lua_refuse(L, DETAILS, TALUS_INVALID_ARGUMENT, "what follows the options",
@@ -231,15 +277,19 @@ static void read_details(lua_State *L, talus_lua_store *self, talus_question *qu
   }
   for (lua_pushnil(L); lua_next(L, DETAILS); lua_pop(L, 1)) {
     const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
-    if (!strcmp(key, "name") || !strcmp(key, "data")) continue;
+    const int place = !strcmp(key, "name") ? NAME : !strcmp(key, "data") ? DATA : 0;
+    if (place) {
+      lua_copy(L, -1, place);
+      continue;
+    }
     talus_lua_fail(
         L, TALUS_INVALID_ARGUMENT,
         "what follows the options may have only `name` and `data`; put the rest in `data`");
   }
-  if (lua_getfield(L, DETAILS, "name") != LUA_TNIL)
-    question->name = hold_string(L, self->runtime, -1, "a question's name");
-  if (lua_getfield(L, DETAILS, "data") != LUA_TNIL) {
-    question->data = talus_lua_import_held(L, self->runtime, -1, &self->core.budget,
+  if (!lua_isnil(L, NAME))
+    question->name = hold_string(L, self->runtime, NAME, "a question's name");
+  if (!lua_isnil(L, DATA)) {
+    question->data = talus_lua_import_held(L, self->runtime, DATA, &self->core.budget,
                                            TALUS_QUESTION_LEVELS, "data");
   }
 }
@@ -266,7 +316,8 @@ static int native_choose(lua_State *L) {
   if (runtime->activity.mode != TALUS_IN_THUNK)
     talus_lua_fail(L, TALUS_NOT_ALLOWED, "%s", talus_lua_why_not_ask(&runtime->activity));
   talus_lua_store *self = talus_lua_store_of(runtime->activity.store);
-  lua_settop(L, DETAILS);
+  if (lua_gettop(L) > DETAILS) lua_settop(L, DETAILS);
+  lua_settop(L, DATA);
   const size_t mark = runtime->held.count;
   const uint64_t built = self->core.budget.built;
   talus_question question = {.who = hold_string(L, runtime, WHO, "who is asked")};
@@ -278,7 +329,8 @@ static int native_choose(lua_State *L) {
   self->core.budget.built = built; // None of it is kept.
 
   size_t index = 0;
-  if (question.options->count > 1 && !ask(L, self, &question, &index))
+  const bool is_as_given = question.options == options && lua_istable(L, OPTIONS);
+  if (question.options->count > 1 && !ask(L, self, &question, is_as_given, &index))
     talus_lua_raise_again(L, runtime);
   if (question.options != options)
     index = talus_options_find(options, talus_table_item(question.options, index));
@@ -295,11 +347,11 @@ static int native_policies(lua_State *L) {
   return self->has_policies;
 }
 
-// wireQuestions(refuse, random, halted): see lua/talus/questions.lua.
+// wireQuestions(refuse, callPolicy, halted): see lua/talus/questions.lua.
 static int native_wire_questions(lua_State *L) {
   lua_settop(L, 3);
   talus_lua_set_shared(L, TALUS_SHARED_HALTED);
-  talus_lua_set_shared(L, TALUS_SHARED_POLICY_RANDOM);
+  talus_lua_set_shared(L, TALUS_SHARED_CALL_POLICY);
   talus_lua_set_shared(L, TALUS_SHARED_REFUSE_QUESTION);
   return 0;
 }

@@ -43,12 +43,6 @@ void talus_lua_push_dispatch(lua_State *L, const talus_store *store) {
   lua_rawgetp(L, TALUS_VIEWS_UPVALUE, store);
 }
 
-void talus_lua_push_slots(lua_State *L, const talus_store *store) {
-  talus_lua_push_dispatch(L, store);
-  lua_getupvalue(L, -1, lua_upvalueindex(0) - TALUS_SLOTS_UPVALUE);
-  lua_replace(L, -2);
-}
-
 // The listeners are on top.
 static bool has_any(lua_State *L, const char *kind) {
   (void)lua_getfield(L, -1, "counts");

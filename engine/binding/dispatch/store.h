@@ -93,7 +93,11 @@ static inline int talus_lua_push_slot(lua_State *L, talus_slot slot) {
 
 // For code that has only the running store's address.
 void talus_lua_push_dispatch(lua_State *L, const talus_store *store);
-void talus_lua_push_slots(lua_State *L, const talus_store *store);
+
+// One of those upvalues, of the closure at `index`.
+static inline void talus_lua_push_upvalue(lua_State *L, int index, int upvalue) {
+  (void)lua_getupvalue(L, index, lua_upvalueindex(0) - upvalue);
+}
 
 // Pushes a closure with those upvalues, for the store at `index`.
 void talus_lua_push_store_function(lua_State *L, int index, lua_CFunction function);

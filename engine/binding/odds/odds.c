@@ -56,9 +56,11 @@ static int native_survey(lua_State *L) {
   return talus_lua_call_lookahead(L, survey, 4);
 }
 
+// Always true.
 static bool push_store(lua_State *L, const talus_store *store) {
   talus_lua_push_dispatch(L, store);
-  return lua_getupvalue(L, -1, lua_upvalueindex(0) - TALUS_STORE_UPVALUE);
+  talus_lua_push_upvalue(L, -1, TALUS_STORE_UPVALUE);
+  return true;
 }
 
 // The store whose thunk is running; or nothing.

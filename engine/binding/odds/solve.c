@@ -7,6 +7,7 @@
 #include "binding/values/mirror.h"
 #include "core/continuation.h"
 #include "core/hash.h"
+#include "core/rounding.h"
 #include "solver/search.h"
 #include "solver/solution.h"
 #include "solver/visits.h"
@@ -96,11 +97,15 @@ static uint32_t check_position(lua_State *L, const talus_solution *s) {
                                          (int64_t)s->graph.positions.count - 1);
 }
 
+static void push_score(lua_State *L, double score) {
+  talus_lua_push_number(L, talus_snap_sum(score, score));
+}
+
 // position(solution, number): its value, its best option, and its count of options.
 static int native_position(lua_State *L) {
   const talus_solution *s = &check_idle_solution(L, 1)->core;
   const talus_position position = s->graph.positions.items[check_position(L, s)];
-  talus_lua_push_number(L, position.value);
+  push_score(L, position.value);
   lua_pushinteger(L, position.choice + 1);
   lua_pushinteger(L, position.side ? position.row_count : 0);
   return 3;
@@ -112,7 +117,7 @@ static int native_option_value(lua_State *L) {
   const uint32_t position = check_position(L, s);
   const int64_t option =
       talus_lua_check_whole(L, 3, "an option", 1, s->graph.positions.items[position].row_count);
-  talus_lua_push_number(L, talus_solution_option_value(s, position, (uint32_t)option - 1));
+  push_score(L, talus_solution_option_value(s, position, (uint32_t)option - 1));
   return 1;
 }
 

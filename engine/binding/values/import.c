@@ -94,7 +94,12 @@ static bool import_field(importer *im, talus_table *table) {
   talus_heap *heap = &im->runtime->heap;
   talus_key key;
   talus_value value;
-  if (!talus_lua_import_key(im->L, im->runtime, -2, &key)) return false;
+  if (table->count < table->capacity && lua_type(im->L, -2) == LUA_TNUMBER &&
+      lua_tonumber(im->L, -2) == table->count + 1) {
+    key = talus_whole_key(table->count + 1); // The next item of a list.
+  } else if (!talus_lua_import_key(im->L, im->runtime, -2, &key)) {
+    return false;
+  }
   bool ok = import_value(im, -1, &value) && put(im, table, key, value);
   if (!ok) talus_error_prepend_key(&heap->error, key);
   talus_key_release(heap, key);
