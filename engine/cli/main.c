@@ -48,6 +48,12 @@ static int start(lua_State *L) {
   return 1;
 }
 
+// Talus's errors are tables, and one is raised as the library loads if its declarations are wrong.
+static int error_to_text(lua_State *L) {
+  luaL_tolstring(L, 1, NULL);
+  return 1;
+}
+
 // Output that was lost is a failure. This runs at exit, since a script may end by `os.exit`.
 static void check_output(void) {
   if (!fflush(stdout) && !ferror(stdout)) return;
@@ -69,11 +75,12 @@ int main(int argc, char **argv) {
     fputs("talus: out of memory\n", stderr);
     return 1;
   }
+  lua_pushcfunction(L, error_to_text);
   lua_pushcfunction(L, start);
   lua_pushinteger(L, argc);
   lua_pushlightuserdata(L, (void *)argv);
   int code = 1;
-  if (lua_pcall(L, 2, 1, 0) == LUA_OK) {
+  if (lua_pcall(L, 2, 1, 1) == LUA_OK) {
     code = (int)lua_tointeger(L, -1);
   } else {
     fprintf(stderr, "talus: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "internal error");

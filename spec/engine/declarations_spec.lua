@@ -64,4 +64,10 @@ return {
       support.contains(result.err, words)
     end
   end,
+
+  ["a report that is declared twice fails at start-up"] = function()
+    local result = start 'find(world.effects, "move").reports.healed = { template = "{{who}} moves" }'
+    lu.assertEquals(result.code, 1)
+    support.contains(result.err, 'there is already a report "healed"')
+  end,
 }

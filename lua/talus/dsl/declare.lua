@@ -286,6 +286,9 @@ local function gatherReports()
   for _, owners in ipairs { BUILT_IN.effects, BUILT_IN.actions } do
     for _, owner in pairs(owners) do
       for name, report in pairs(owner.reports or {}) do
+        if reports[name] then
+          fields.refuse(("there is already a report %s"):format(native.describe(name)), "reports")
+        end
         reports[name] = report
       end
     end
