@@ -132,7 +132,8 @@ function slices.of(state, name)
   check.type(name, "string", "a slice's name")
   if RESERVED[name] then native.raise("invalid_argument", "this is not a store's whole state") end
   local module = name:gsub("^[a-z]", function(letter) return string.char(letter:byte() - 32) end)
-  native.raise("missing_slice", ("this needs %s.slice among the store's slices"):format(module), "state." .. name)
+  local message = "the store has no slice %s; add it to the store's slices, as in slices = { %s.slice }"
+  native.raise("missing_slice", message:format(native.describe(name), module), "state." .. name)
 end
 
 return slices

@@ -2,14 +2,15 @@
 local gather = require "talus.rules.modifiers.gather"
 local internal = require "talus.rules.modifiers.internal_types"
 local selectors = require "talus.rules.modifiers.selectors"
+local talus = require "talus"
 
----For a system that makes its own checks.
+---For a system that makes its own checks. `talus.observe` makes the pack's formulas share one limit on steps.
 ---@param state table
 ---@param query Modifiers.Query
 ---@return Skills.Modifier[] list
 ---@return talus.Action? spend It spends a use of each temporary modifier that counted; nil if none has uses.
 local function gatherForCheck(state, query)
-  local list, used = gather(state, query)
+  local list, used = talus.observe(gather, state, query)
   return list, used[1] and { type = internal.SPEND, used = used }
 end
 

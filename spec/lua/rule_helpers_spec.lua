@@ -16,7 +16,7 @@ return {
   ["sliceOf gives a slice's state, and names the slice that a store lacks"] = function()
     local _, state = newStore { talus.slice { name = "hunger", initial = { ada = 2 } } }
     lu.assertEquals(talus.sliceOf(state, "hunger").ada, 2)
-    local err = support.raises("missing_slice", "Thirst.slice", talus.sliceOf, state, "thirst")
+    local err = support.raises("missing_slice", 'no slice "thirst"', talus.sliceOf, state, "thirst")
     lu.assertEquals(err.path, "state.thirst")
   end,
 
@@ -48,6 +48,7 @@ return {
     local twiceLevel = talus.dsl.expression { mul = { 2, { ref = "actor.level" } } }
     lu.assertEquals({ talus.dsl.amount(4, {}), talus.dsl.amount(twiceLevel, { actor = "ada" }, state) }, { 4, 6 })
     support.raises("invalid_argument", "a number or an expression", talus.dsl.amount, "4", {})
+    support.raises("invalid_argument", "must be a number", talus.dsl.amount, talus.dsl.expression "4", {})
   end,
 
   ["passes holds with no gate, and fails where the gate reads someone who is not bound"] = function()
@@ -59,6 +60,8 @@ return {
     lu.assertFalse(talus.dsl.passes(isNovice, { target = "ada" }, state))
     lu.assertFalse(talus.dsl.passes(isVeteran, { actor = "ada" }, state))
     support.raises("invalid_argument", "a predicate or nil", talus.dsl.passes, true, {}, state)
+    support.raises("invalid_argument", "true or false", talus.dsl.passes, talus.dsl.expression(0), {}, state)
+    support.raises("invalid_argument", "true or false", talus.dsl.passes, talus.dsl.effects {}, {}, state)
     support.raises("invalid_argument", "the bindings", talus.dsl.passes, isVeteran, "ada", state)
   end,
 
@@ -69,5 +72,18 @@ return {
     lu.assertEquals({ Modifiers.total(list), state.modifiers.ada.luck.uses }, { 2, 1 })
     store:dispatch(spend)
     lu.assertEquals({ Modifiers.gather(state, { actor = "ada" }) }, { {} })
+  end,
+
+  ["Modifiers.gather has one limit on steps for all of a pack's formulas"] = function()
+    local ones, modifiers = {}, {}
+    for i = 1, 100 do
+      ones[i], modifiers[i] = 1, { amount = { add = ones } }
+    end
+    local pack = talus.content.parse {
+      ["pack.json"] = { content = { ancestries = { { id = "elf", checkModifiers = modifiers } } } },
+    }
+    local store = talus.createStore { content = pack, limits = { steps = 5000 } }
+    store:dispatch(World.spawn { id = "ada", ancestry = "elf" })
+    support.raises("limit_exceeded", "steps", Modifiers.gather, store:getState(), { actor = "ada" })
   end,
 }

@@ -45,7 +45,9 @@ function actions.apply(intents, source) return { type = "talus/apply", intents =
 local function amount(value, bindings, state)
   if type(value) == "number" then return value end
   if not native.isProgram(value) then check.refuse(value, "an amount", "a number or an expression") end
-  return value:evaluate(bindings, state)
+  local number = value:evaluate(bindings, state)
+  if type(number) ~= "number" then check.refuse(number, "the value of an amount", "a number") end
+  return number
 end
 
 ---A gate that reads an `actor` or a `target` who is not bound does not hold: the target may be gone, or the party empty.
@@ -58,7 +60,9 @@ local function passes(gate, bindings, state)
   if not native.isProgram(gate) then check.refuse(gate, "a gate", "a predicate or nil") end
   if type(bindings) ~= "table" then check.table(bindings, "the bindings") end
   if not bindings.actor and gate.needsActor or not bindings.target and gate.needsTarget then return false end
-  return gate:evaluate(bindings, state)
+  local holds = gate:evaluate(bindings, state)
+  if type(holds) ~= "boolean" then check.refuse(holds, "the value of a gate", "true or false") end
+  return holds
 end
 
 ---@param extensions talus.Extension[]
