@@ -1,6 +1,6 @@
 local actions = require "talus.rules.abilities.actions"
-local internal = require "talus.rules.abilities.internal_types"
 local behaviours = require "talus.rules.abilities.behaviours"
+local internal = require "talus.rules.abilities.internal_types"
 local selectors = require "talus.rules.abilities.selectors"
 local talus = require "talus"
 local targets = require "talus.rules.abilities.targets"

@@ -1,8 +1,8 @@
 -- `state.narrative` has `characters`, `threats`, the open `scene`, and the `finished` ones by id.
+local constants = require "talus.rules.narrative.constants"
 local internal = require "talus.rules.narrative.internal_types"
 local records = require "talus.rules.narrative.records"
 local talus = require "talus"
-local constants = require "talus.rules.narrative.constants"
 local types = require "talus.rules.narrative.types"
 
 ---@param defined Narrative.Records

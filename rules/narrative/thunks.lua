@@ -1,9 +1,9 @@
 local actions = require "talus.rules.narrative.actions"
-local internal = require "talus.rules.narrative.internal_types"
 local check = require "talus.rules.narrative.check"
+local constants = require "talus.rules.narrative.constants"
+local internal = require "talus.rules.narrative.internal_types"
 local records = require "talus.rules.narrative.records"
 local talus = require "talus"
-local constants = require "talus.rules.narrative.constants"
 local types = require "talus.rules.narrative.types"
 
 local writer = talus.log.writer

@@ -1,7 +1,7 @@
 local attempt = require "talus.rules.rolemaster.attempt"
+local records = require "talus.rules.rolemaster.records"
 local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
-local records = require "talus.rules.rolemaster.records"
 
 local validateNumber = talus.validator "number"
 

@@ -1,8 +1,8 @@
 -- The model of a form that creates or edits a skill, for any host to draw.
 local attempt = require "talus.rules.rolemaster.attempt"
+local records = require "talus.rules.rolemaster.records"
 local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
-local records = require "talus.rules.rolemaster.records"
 
 ---@class Rolemaster.Field
 ---@field name string Its key in the draft.

@@ -1,8 +1,8 @@
 -- `state.rolemaster.skills[id]` is a Rolemaster.Skill.
+local records = require "talus.rules.rolemaster.records"
 local talus = require "talus"
 local thunks = require "talus.rules.rolemaster.thunks"
 local types = require "talus.rules.rolemaster.types"
-local records = require "talus.rules.rolemaster.records"
 
 local CLEARABLE = { name = true, fumbleRange = true, autoRetry = true }
 

@@ -1,9 +1,9 @@
 local attempt = require "talus.rules.rolemaster.attempt"
+local cards = require "talus.rules.rolemaster.cards"
+local records = require "talus.rules.rolemaster.records"
 local retry = require "talus.rules.rolemaster.retry"
 local talus = require "talus"
 local types = require "talus.rules.rolemaster.types"
-local records = require "talus.rules.rolemaster.records"
-local cards = require "talus.rules.rolemaster.cards"
 
 local TEMPLATE, RETRIED_TEMPLATE = "{{name}}: {{total}}", "{{name}}: {{total}} | retry +{{bonus}}"
 
