@@ -1,6 +1,6 @@
-// What the files that check and compile share:
+// What the files that check and compile share. compile.c opens with how the compiler works.
 //
-//   pack.c             sections a pack's entries, and then has each checked
+//   pack.c             indexes a pack's entries by section, and then has each checked
 //   check.c            checks data against its type, and keeps the checker's memory
 //   compile.c          compiles expressions and predicates
 //   compile_effects.c  compiles effects and rules
@@ -25,7 +25,7 @@ typedef struct {
   talus_pack_section *sections; // NULL outside a pack.
   bool knows_every_id;          // False if a file could not be read, so that an id may be in there.
   const talus_json *entry;
-  TALUS_VECTOR(talus_unchecked) unchecked; // Sections, until all have been shelved.
+  TALUS_VECTOR(talus_unchecked) unchecked; // Sections, until all have been indexed.
   // Content repeats a few paths and notations, so each is parsed once.
   talus_table *path_numbers, *notation_numbers;
   TALUS_VECTOR(const void *) parsed;

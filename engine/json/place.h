@@ -9,7 +9,7 @@ typedef struct {
   char text[TALUS_ERROR_TEXT_SIZE];
 } talus_json_path;
 
-// As `content.abilities.2.when`; empty for the root.
+// As `content.items.2.onUse`; empty for the root.
 talus_json_path talus_json_path_of(const talus_json *node);
 
 // The line is 0 if the document has no text.

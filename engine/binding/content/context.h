@@ -1,11 +1,12 @@
-// The binding as the world's host:
+// A context: what the binding keeps during one call into the world or the evaluator.
 //
-//   visit.c     starts and ends a visit, and runs hooks, dispatches and reactions for the world
-//   custom.c    gathers the intents that Lua makes
+//   context.c   starts a context that only reads, and ends any context
+//   intents.c   gathers the intents that Lua makes
 //   bindings.c  imports a program's bindings
 //
-// The world must never be jumped over, so whatever it asks for is done under a protected call. If
-// that fails, its error waits on top of the stack, and the heap's error is TALUS_HOST_ERROR.
+// A context that writes is started by dispatch/world_host.c. A Lua error must never jump over the
+// world's C code, so whatever the world asks of Lua is done under a protected call. If that fails,
+// its error waits on top of the stack, and the heap's error is TALUS_HOST_ERROR.
 #ifndef TALUS_BINDING_CONTENT_CONTEXT_H
 #define TALUS_BINDING_CONTENT_CONTEXT_H
 

@@ -90,8 +90,8 @@ static bool sum_in_one_pass(lua_State *L, double *sum, lua_Integer *length) {
   return isfinite(*sum);
 }
 
-// sum(list, field, name). Modifiers are summed for every check, and asking each one's type from Lua
-// would cost more than the roll.
+// sum(list, field, name). Rules sum a list for nearly every roll, and asking each item's type from
+// Lua would cost more than the roll.
 static int native_sum(lua_State *L) {
   int count = lua_gettop(L);
   double sum = 0;
