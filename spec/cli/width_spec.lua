@@ -61,7 +61,7 @@ return {
   end,
 
   ["the module does not need utf8proc"] = function()
-    local module = shell.read(assert(package.searchpath("talus.native", package.cpath)))
+    local module = shell.read(assert(rawget(package, "searchpath")("talus.native", package.cpath)))
     lu.assertNil(module:find("utf8proc", 1, true))
   end,
 }
