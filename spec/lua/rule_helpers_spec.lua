@@ -75,9 +75,10 @@ return {
   end,
 
   ["Modifiers.gather has one limit on steps for all of a pack's formulas"] = function()
-    local ones, modifiers = {}, {}
+    local sum, modifiers = { add = {} }, {}
     for i = 1, 100 do
-      ones[i], modifiers[i] = 1, { amount = { add = ones } }
+      sum.add[i] = 1
+      modifiers[i] = { amount = sum }
     end
     local pack = talus.content.parse {
       ["pack.json"] = { content = { ancestries = { { id = "elf", checkModifiers = modifiers } } } },
