@@ -70,6 +70,7 @@ local function checkSeverity(severity, report)
 end
 
 -- By kind, the field that a price needs. A counter needs none, and may have an `amount`.
+---@type table<string, string|false>
 local PRICE_NEEDS =
   { hp = "amount", mana = "amount", condition = "condition", position = "position", threat = "threat" }
 for _, counter in ipairs(constants.COUNTERS) do

@@ -137,12 +137,16 @@ end
 ---@param path string
 local function addField(list, declared, path)
   local after = type(declared) == "table" and declared.after or nil
-  if after == nil then return table.insert(list, declared) end
+  if after == nil then
+    table.insert(list, declared)
+    return
+  end
   for position, other in ipairs(list) do
     if type(other) == "table" and other.name == after then
       declared = tables.shallowCopy(declared)
       declared.after = nil
-      return table.insert(list, position + 1, declared)
+      table.insert(list, position + 1, declared)
+      return
     end
   end
   fields.refuse(("there is no field %s to come after"):format(native.describe(after)), path)

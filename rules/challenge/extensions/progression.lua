@@ -50,7 +50,10 @@ local function checkKind(offer, path, report)
       count, needed = count + 1, kind[2]
     end
   end
-  if count ~= 1 then return report(path, "needs exactly one of skill, attribute, addTrait and removeTrait") end
+  if count ~= 1 then
+    report(path, "needs exactly one of skill, attribute, addTrait and removeTrait")
+    return
+  end
   for _, field in ipairs { "points", "score", "price" } do
     if (offer[field] ~= nil) ~= (field == needed) then
       report(
