@@ -36,14 +36,24 @@ void talus_guard_stop(lua_State *L, const char *reason) {
   lua_error(L);
 }
 
+// Returns the count that the latest instructions belong to.
+static uint64_t count_instructions(lua_State *L, talus_guard *guard) {
+  const talus_runtime *runtime = talus_lua_find_runtime(L);
+  const uint64_t count = (uint64_t)lua_gethookcount(L);
+  if (!runtime || !runtime->bot_depth) return guard->instructions += count;
+  if (guard->bot_round != runtime->bot_rounds) guard->bot_instructions = 0;
+  guard->bot_round = runtime->bot_rounds;
+  return guard->bot_instructions += count;
+}
+
 static void check_guard(lua_State *L, lua_Debug *event) {
   (void)event;
   talus_guard *guard = state_of(L)->guard;
   if (!guard) return;
-  guard->instructions += (uint64_t)lua_gethookcount(L);
+  const uint64_t instructions = count_instructions(L, guard);
   bool is_wanted = !guard->last_wanted ||
                    guard->trial <= atomic_load_explicit(guard->last_wanted, memory_order_relaxed);
-  if (is_wanted && guard->instructions < guard->most_instructions) return;
+  if (is_wanted && !guard->has_stopped && instructions < guard->most_instructions) return;
   // From now on at every instruction, so that a pcall in a loop can't swallow the error.
   lua_sethook(L, check_guard, LUA_MASKCOUNT, 1);
   const talus_hint reason =

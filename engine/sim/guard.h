@@ -1,5 +1,8 @@
 // A guard: it counts the Lua instructions of a call, and stops one that runs away.
 //
+// A solver or a search plays as many rounds as it needs, and has limits of its own. So those rounds
+// don't count towards the call, and each has the whole allowance to itself.
+//
 // It counts with a hook, and Lua runs no hook in a finalizer, nor in the message handler of an
 // error that a hook has raised. So a scenario gets an `xpcall` that skips its handler once the
 // guard has stopped the call, and a `setmetatable` that has each finalizer run in a coroutine,
@@ -17,6 +20,7 @@ typedef struct {
   const atomic_uint_least64_t *last_wanted;
   uint64_t trial;
   uint64_t instructions;
+  uint64_t bot_round, bot_instructions; // The last such round that was seen, and its count.
   bool has_stopped;
   int param_count; // In the last trial, to size the next one's copy.
 } talus_guard;

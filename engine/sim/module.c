@@ -151,6 +151,12 @@ static int runner_play(lua_State *L) {
     lua_rawseti(L, -2, (lua_Integer)*trial);
   }
   lua_setfield(L, -2, "samples");
+  lua_newtable(L);
+  for (size_t i = 0; i < run->plan.threads; i++) {
+    talus_option_counts_push(L, talus_run_option_counts(run, i));
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  lua_setfield(L, -2, "counts");
   return 1;
 }
 
@@ -184,15 +190,25 @@ static void prepare_for_trials(lua_State *L) {
   if (!store || !store->core.has_checkpoint) talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
 }
 
-// trial(store, trial, params, seed, number, instructions): whether it succeeded, and its metrics or
-// the reason. It runs in this Lua state, so that the store can be read afterwards.
+static int free_answer_list(lua_State *L) {
+  talus_answer_list_free(lua_touserdata(L, 1));
+  return 0;
+}
+
+// trial(store, trial, params, seed, number, instructions): whether it succeeded, its metrics or the
+// reason, and its answers. It runs in this Lua state, so that the store can be read afterwards.
 static int runner_trial(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  talus_store *store = &talus_lua_check_store(L)->core;
   uint64_t seed = talus_lua_check_seed(L, 4);
   talus_guard guard = {.trial = check_count(L, 5), .most_instructions = check_count(L, 6)};
   prepare_for_trials(L);
-  lua_pushboolean(L, talus_trial_run(L, talus_lua_runtime(L), &guard, seed, push_tally(L)));
+  talus_answer_list *answers = push_local(L, sizeof *answers, free_answer_list);
+  talus_answer_listener *listener = talus_answer_list_listener(answers, store);
+  lua_pushboolean(L, talus_trial_run(L, runtime, &guard, seed, push_tally(L), listener));
   lua_insert(L, -2);
-  return 2;
+  talus_answer_list_push(L, runtime, answers);
+  return 3;
 }
 
 // The place of `explore`'s own argument, once the message handler is below it.
@@ -203,6 +219,7 @@ typedef struct {
   lua_State *L;
   talus_explorer explorer;
   talus_guard guard;
+  talus_option_counts options;
   talus_tally *tally; // It is only for its checks.
   bool has_reason;    // The reason for a failure is on the stack, and not in the heap's error.
 } exploration;
@@ -210,6 +227,7 @@ typedef struct {
 static int free_exploration(lua_State *L) {
   exploration *x = lua_touserdata(L, 1);
   talus_explorer_free(&x->explorer);
+  talus_option_counts_free(&x->options);
   return 0;
 }
 
@@ -218,7 +236,8 @@ static bool run_trial(talus_visitor *visitor, bool *rolls_on) {
   *rolls_on = false;
   x->guard.trial++;
   lua_pushvalue(x->L, EXPLORE_VISIT);
-  x->has_reason = !talus_trial_run(x->L, talus_lua_runtime(x->L), &x->guard, 0, x->tally);
+  x->has_reason = !talus_trial_run(x->L, talus_lua_runtime(x->L), &x->guard, 0, x->tally,
+                                   talus_option_counts_listener(&x->options));
   return !x->has_reason;
 }
 
@@ -226,6 +245,7 @@ static bool run_trial(talus_visitor *visitor, bool *rolls_on) {
 static bool count_trial(talus_visitor *visitor, double p, bool *wants_more) {
   exploration *x = (exploration *)visitor;
   if (x->tally->has_fault) return talus_tally_fault(x->tally) == TALUS_NO_TRIAL;
+  talus_option_counts_end_trial(&x->options, p);
   lua_pushnumber(x->L, p);
   lua_call(x->L, 2, 1); // The explorer is a to-be-closed value, so this may raise.
   *wants_more = lua_toboolean(x->L, -1);
@@ -235,8 +255,8 @@ static bool count_trial(talus_visitor *visitor, double p, bool *wants_more) {
 }
 
 // explore(store, trial, params, visit, tolerance, instructions): plays the trial for each way that
-// its dice can fall, likeliest first, while `visit(metrics, p)` says to go on. Gives the residual,
-// or nil and the reason.
+// its dice can fall, likeliest first, while `visit(metrics, p)` says to go on. Gives the residual
+// and the mean counts of options, or nil and the reason.
 static int runner_explore(lua_State *L) {
   enum { MOST_RUNS_TO_REACH_THE_TOLERANCE = 16000000 };
   talus_store *store = &talus_lua_check_store(L)->core;
@@ -248,11 +268,16 @@ static int runner_explore(lua_State *L) {
   talus_lua_start_trial(L, TALUS_TRIAL_STORE, 0, 0);
   talus_tally *tally = push_tally(L);
   exploration *x = push_local(L, sizeof *x, free_exploration);
-  *x = (exploration){.visitor = {run_trial, count_trial}, .L = L, .guard = guard, .tally = tally};
+  *x = (exploration){.visitor = {run_trial, count_trial},
+                     .L = L,
+                     .guard = guard,
+                     .options.heap = store->heap,
+                     .tally = tally};
   if (talus_explorer_init(&x->explorer, store, tolerance / MOST_RUNS_TO_REACH_THE_TOLERANCE) &&
       talus_explore(&x->explorer, &x->visitor, tolerance)) {
     talus_lua_push_number(L, talus_explorer_residual(&x->explorer));
-    return 1;
+    talus_option_counts_push(L, &x->options);
+    return 2;
   }
   const talus_error fault = store->heap->error;
   if (!x->has_reason) lua_pushstring(L, fault.message);

@@ -19,6 +19,7 @@ struct talus_worker {
   talus_heap blocks; // For Lua.
   talus_guard guard;
   talus_tally tally;
+  talus_option_counts options;
   bool is_ready, has_failed;
   char padding[CACHE_LINE]; // Each thread writes to its own worker in every trial.
 };
@@ -61,13 +62,15 @@ static int play_trials(lua_State *L) {
   talus_worker *worker = take_worker(L);
   talus_run *run = worker->run;
   talus_runtime *runtime = talus_lua_find_runtime(L);
+  talus_answer_listener *listener = talus_option_counts_listener(&worker->options);
   const uint64_t batch = batch_size(run), *sample = run->stretch.samples;
   for (uint64_t *trial = &worker->guard.trial;;) {
     uint64_t first = atomic_fetch_add(&run->next_trial, batch);
     for (*trial = first; *trial < first + batch; ++*trial) {
       if (*trial > last_wanted(run)) return SAMPLES;
-      if (!talus_trial_run(L, runtime, &worker->guard, run->plan.seed, &worker->tally))
+      if (!talus_trial_run(L, runtime, &worker->guard, run->plan.seed, &worker->tally, listener))
         return lua_error(L);
+      talus_option_counts_end_trial(&worker->options, 1);
       while (*sample < *trial) sample++;
       if (*sample == *trial) keep_sample(L, *trial);
       lua_pop(L, 1);
@@ -90,7 +93,7 @@ static int prepare(lua_State *L) {
   for (int i = 0; i < plan->argument_count; i++) {
     lua_pushlstring(L, plan->arguments[i].bytes, plan->arguments[i].length);
   }
-  worker->tally.heap = &talus_lua_find_runtime(L)->heap;
+  worker->tally.heap = worker->options.heap = &talus_lua_find_runtime(L)->heap;
 
   worker->guard.trial = 1; // So that setup is given up on Ctrl-C.
   bool is_ready = talus_guard_call(L, &worker->guard, plan->argument_count,
@@ -202,10 +205,15 @@ const char *talus_run_sample(const talus_run *run, uint64_t trial) {
   return sample;
 }
 
+const talus_option_counts *talus_run_option_counts(const talus_run *run, size_t thread) {
+  return &run->workers[thread].options;
+}
+
 void talus_run_free(talus_run *run) {
   talus_tally_free(&run->tally);
   for (size_t i = 0; run->workers && i < run->plan.threads; i++) {
     talus_tally_free(&run->workers[i].tally);
+    talus_option_counts_free(&run->workers[i].options);
     if (run->workers[i].L) lua_close(run->workers[i].L);
     talus_heap_close(&run->workers[i].blocks);
   }

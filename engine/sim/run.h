@@ -52,4 +52,7 @@ void talus_run_play(talus_run *run, talus_event_loop *loop, talus_stretch stretc
 // What `sample` in scenario.lua said of the trial, until the run is freed; or NULL.
 const char *talus_run_sample(const talus_run *run, uint64_t trial);
 
+// What one thread, from 0, has counted in all stretches. It is valid until the run is freed.
+const talus_option_counts *talus_run_option_counts(const talus_run *run, size_t thread);
+
 #endif

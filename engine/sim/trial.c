@@ -3,6 +3,7 @@
 #include <lualib.h>
 #include <string.h>
 
+#include "binding/dispatch/store.h"
 #include "binding/embedded.h"
 #include "binding/time/harness.h"
 #include "binding/values/arguments.h"
@@ -121,12 +122,16 @@ static void push_params(lua_State *L, int *count) {
 }
 
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
-                     talus_tally *tally) {
+                     talus_tally *tally, talus_answer_listener *listener) {
+  talus_lua_store *store = lua_touserdata(L, TALUS_TRIAL_STORE);
   talus_lua_start_trial(L, TALUS_TRIAL_STORE, seed, guard->trial);
   lua_pushvalue(L, TALUS_TRIAL_FUNCTION);
   lua_pushvalue(L, TALUS_TRIAL_STORE);
   push_params(L, &guard->param_count);
-  if (!talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER)) return false;
+  store->core.transcript.listener = listener;
+  const bool has_ended = talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER);
+  store->core.transcript.listener = NULL;
+  if (!has_ended) return false;
   if (record(L, runtime, guard->trial, tally)) return true;
   talus_error error = runtime->heap.error;
   lua_pop(L, 1);

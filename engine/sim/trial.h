@@ -3,6 +3,7 @@
 #define TALUS_SIM_TRIAL_H
 
 #include "binding/runtime/runtime.h"
+#include "sim/answers.h"
 #include "sim/guard.h"
 #include "sim/tally.h"
 
@@ -17,8 +18,9 @@ int talus_trial_on_error(lua_State *L);
 enum { TALUS_TRIAL_HANDLER = 1, TALUS_TRIAL_STORE, TALUS_TRIAL_FUNCTION, TALUS_TRIAL_PARAMS };
 
 // Resets the store, which has a checkpoint; runs `guard->trial`; and adds its metrics to the tally,
-// whose heap is the runtime's. Pushes what the trial returned, or on failure the reason.
+// whose heap is the runtime's. The listener hears the trial's answers. Pushes what the trial
+// returned, or on failure the reason.
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
-                     talus_tally *tally);
+                     talus_tally *tally, talus_answer_listener *listener);
 
 #endif

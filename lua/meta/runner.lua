@@ -24,11 +24,23 @@
 
 ---@alias talus.Ledger table<string, talus.Account>
 
----It has either the first three, or the last two.
+---By the tagged JSON of a question's `who` and `name`. Each option is by its own tagged JSON.
+---@alias talus.OptionCounts table<string, talus.QuestionCount>
+
+---@class talus.QuestionCount
+---@field asked number
+---@field options table<string, { offered: number, taken: number }>|false False if there were too many.
+
+---@class talus.GivenAnswer: talus.Question
+---@field answer any
+---@field afterMessage integer How many messages had been written.
+
+---It has either the first four, or the last two.
 ---@class talus.Outcome
 ---@field trials integer Of all the run's stretches; fewer than were asked for, after Ctrl-C.
 ---@field ledger talus.Ledger
 ---@field samples table<integer, string>
+---@field counts talus.OptionCounts[] Those of each thread.
 ---@field failedTrial? integer 0 for setup.
 ---@field failure string
 
@@ -38,8 +50,8 @@
 ---@field close fun(run: talus.Run)
 ---@field merge fun(a: talus.Ledger, b: talus.Ledger): talus.Outcome
 ---@field figures fun(ledger: talus.Ledger): table<string, talus.Metric>
----@field trial fun(store: talus.Store, trial: function, params: table, seed: integer|string, number: integer, instructions: integer): boolean, any
----@field explore fun(store: talus.Store, trial: function, params: table, visit: function, tolerance: number, instructions: integer): number?, string?
+---@field trial fun(store: talus.Store, trial: function, params: table, seed: integer|string, number: integer, instructions: integer): boolean, any, table<integer, talus.GivenAnswer>
+---@field explore fun(store: talus.Store, trial: function, params: table, visit: function, tolerance: number, instructions: integer): number?, any
 ---@field call fun(instructions: integer|false, fn: function, ...: any): boolean, ...
 ---@field isInterrupted fun(): boolean
 ---@field digest fun(text: string): string

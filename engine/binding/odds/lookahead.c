@@ -107,6 +107,8 @@ static bool play(talus_game *game, talus_explorer *explorer, talus_round *round)
   talus_lookahead *a = lookahead_of(game);
   lua_State *L = a->L;
   const int top = lua_gettop(L);
+  talus_runtime *runtime = a->t.store->runtime;
+  runtime->bot_rounds += runtime->bot_depth > 0;
   a->explorer = explorer;
   *round = (talus_round){.start = &a->round_start};
   if (open_round(a)) {

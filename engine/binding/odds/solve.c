@@ -80,7 +80,9 @@ static int solve(lua_State *L) {
   talus_lua_disable_mirrors(a.t.store->runtime);
   uint32_t position;
   self->is_busy = true;
+  a.t.store->runtime->bot_depth++;
   const bool ok = talus_solution_find(&self->core, &a.t.store->core, &goal, action, &position);
+  a.t.store->runtime->bot_depth--;
   self->is_busy = false;
   (void)talus_lookahead_finish(&a, ok);
   talus_lua_report_growth(L, a.t.store->runtime);
@@ -192,9 +194,11 @@ static int search(lua_State *L) {
   lua_rawseti(L, TALUS_SLOTS_UPVALUE, TALUS_SLOT_IMAGINE);
   store->transcript.imagines = options.has_hidden_state;
   size_t choice;
+  self->runtime->bot_depth++;
   const bool ok =
       store->oracle ? search_for_odds(store, &goal, options, (uint64_t)lua_tonumber(L, 6), &choice)
                     : talus_search(store, &goal, options, &choice);
+  self->runtime->bot_depth--;
   (void)talus_lookahead_finish(&a, ok);
   lua_pushinteger(L, (lua_Integer)choice + 1);
   return 1;

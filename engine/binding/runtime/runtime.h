@@ -60,6 +60,10 @@ typedef struct {
   const void *null, *thunk_metatable;
   size_t bytes_reported; // To the collector.
   uint64_t selector_count;
+  // For a host that limits Lua's instructions: how many solvers and searches are running, and how
+  // many rounds have been played while any was.
+  int bot_depth;
+  uint64_t bot_rounds;
   bool has_sentinel, is_sweep_due; // See memo.h.
   bool keeps_tracebacks, is_raising_again;
   talus_known_string known_strings[1 << TALUS_KNOWN_STRING_BITS]; // See strings.h.

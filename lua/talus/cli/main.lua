@@ -5,7 +5,7 @@ local suggest = require "talus.suggest"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 
-local NAMES = { "new", "run", "repl", "check", "explain", "schema", "sim", "merge", "replay", "roll", "odds" }
+local NAMES = { "new", "run", "repl", "check", "explain", "schema", "sim", "merge", "solve", "replay", "roll", "odds" }
 
 ---@type table<string, talus.Command>
 local commands = {}

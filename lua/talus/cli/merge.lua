@@ -1,4 +1,5 @@
 local command = require "talus.cli.command"
+local counts = require "talus.cli.lab.counts"
 local native = require "talus.native"
 local output = require "talus.cli.lab.output"
 local runner = require "talus.sim.runner"
@@ -101,9 +102,13 @@ end
 ---@return talus.RunReport
 local function merge(shards)
   local header = shards[1].header
-  local grid, sums = sweep.grid(header.params, header.sweeps), {}
+  local grid, sums, asked = sweep.grid(header.params, header.sweeps), {}, {}
   for _, part in ipairs(shards) do
-    for point, ledger in talus.pairs(shard.ledgers(part, #grid)) do
+    local ledgers, questions = shard.contents(part, #grid)
+    for point, added in pairs(questions) do
+      asked[point] = asked[point] ~= false and counts.sum { asked[point] or {}, added }
+    end
+    for point, ledger in talus.pairs(ledgers) do
       local ok, outcome = pcall(runner.merge, sums[point] or {}, ledger)
       if not ok then shard.refuse(part.file, tostring(outcome)) end
       if outcome.failedTrial then
@@ -116,7 +121,8 @@ local function merge(shards)
   end
   local run = { path = header.path, seed = header.seed, sweeps = header.sweeps, words = header.words, points = {} }
   for i, params in ipairs(grid) do
-    run.points[i] = sampling.figures { params = params, trials = header.trials, ledger = sums[i] or {} }
+    local sum = asked[i] == nil and {} or asked[i]
+    run.points[i] = sampling.figures { params = params, trials = header.trials, ledger = sums[i] or {}, counts = sum }
   end
   return run
 end

@@ -39,20 +39,9 @@ local flags = {
     parse = command.count(1024, "1024"),
     help = "The results are the same on any number (default: all cores)",
   },
-  {
-    name = "--set",
-    value = "NAME=VALUE",
-    parse = tostring,
-    repeats = true,
-    help = "Change one of the scenario's params; repeatable",
-  },
-  {
-    name = "--sweep",
-    value = "NAME=VALUES",
-    parse = tostring,
-    repeats = true,
-    help = "Try each of -2..4, 0..1:0.25 or a,b,c; several make a grid",
-  },
+  job.flags.set,
+  job.flags.sweep,
+  job.flags.policy,
   {
     name = "--until",
     value = "METRIC=WIDTH",

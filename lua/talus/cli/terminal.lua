@@ -41,7 +41,8 @@ end
 ---@field total? number
 ---@field done integer Before the work that is under way.
 ---@field seconds fun(): number Since the start.
----@field show fun(underWay: integer)
+---@field show fun(underWay: integer) In trials.
+---@field say fun(status: string, bar?: string) In any words.
 
 ---A bar on a terminal; elsewhere, a line now and then.
 ---@param total? number Nil if there is no telling.
@@ -51,6 +52,16 @@ function terminal.progress(total)
   local progress, nextLine = { total = total, done = 0 }, SECONDS_BETWEEN_LINES
 
   function progress.seconds() return system.now() - start end
+
+  function progress.say(status, bar)
+    if hasBar then
+      io.stderr:write(("\r%s%s\27[K"):format(bar or "", status))
+      isBarShown = true
+    elseif progress.seconds() >= nextLine then
+      nextLine = progress.seconds() + SECONDS_BETWEEN_LINES
+      io.stderr:write(status .. "\n")
+    end
+  end
 
   function progress.show(underWay)
     local done, seconds = progress.done + underWay, progress.seconds()
@@ -62,13 +73,7 @@ function terminal.progress(total)
       status = ("%d%%, %s trials a second"):format(math.floor(share * 100), text.count(done / seconds))
       if done > 0 then status = status .. (", %s s left"):format(text.count(seconds / share - seconds)) end
     end
-    if hasBar then
-      io.stderr:write(("\r%s%s\27[K"):format(bar, status))
-      isBarShown = true
-    elseif seconds >= nextLine then
-      nextLine = seconds + SECONDS_BETWEEN_LINES
-      io.stderr:write(status .. "\n")
-    end
+    progress.say(status, bar)
   end
 
   return progress

@@ -1,4 +1,5 @@
 -- A report's charts: a card for each metric, of the kind that suits the number of sweeps.
+local choices = require "talus.report.choices"
 local distributions = require "talus.report.distributions"
 local estimates = require "talus.report.estimates"
 local markup = require "talus.report.markup"
@@ -162,11 +163,51 @@ local function ofGrid(series, run)
   return card(text.titleOf(series), true, { panels, leftOut(#panels, #settings, "settings of the other sweeps") })
 end
 
+---A solution has only a mean, so there is no distribution to draw.
+---@param run talus.RunReport
+---@return talus.Markup
+local function ofValue(run)
+  local series = estimates.series(run)[1][1]
+  if run.sweeps[2] then return ofGrid(series, run) end
+  if run.sweeps[1] then return card("value", false, trends.curves(series, run.sweeps[1], { { at = series.at } })) end
+  return card("value", false, { element("p", { class = "headline", element("b", { (text.estimate(series.at[1])) }) }) })
+end
+
+---Bars for one point, or curves along one sweep. For a grid, the table must do.
+---@param question talus.QuestionSeries
+---@param run talus.RunReport
+---@return talus.Markup|false
+local function ofQuestion(question, run)
+  if run.sweeps[2] then return false end
+  local parts = {}
+  for i, series in ipairs(some(question.options, run.sweeps[1] and MOST_LINES or MOST_BARS)) do
+    local at = {}
+    for number, option in pairs(series.at) do
+      at[number] = choices.estimate(run.points[number], option)
+    end
+    parts[i] = run.sweeps[1] and { label = series.label, at = at }
+      or { element("span", { series.label }), distributions.meter(at[1]), element("b", { text.percent(at[1].mean) }) }
+  end
+  local shares = { name = "share of offers taken", kind = "boolean", at = parts[1].at }
+  return card(question.title, false, {
+    run.sweeps[1] and trends.curves(shares, run.sweeps[1], parts) or element("div", { class = "bars", parts }),
+    element("p", { class = "note", "How often each was taken when it was offered." }),
+    #parts < #question.options and element(
+      "p",
+      { class = "note", ("%d of %s options are shown."):format(#parts, text.count(#question.options)) }
+    ),
+  })
+end
+
 ---Shares come first: they are most often the question, and their cards are small.
 ---@param run talus.RunReport
 ---@return any[]
 return function(run)
-  local cards = { boolean = {}, category = {}, number = {} }
+  local cards, questions = { boolean = {}, category = {}, number = {} }, {}
+  for i, question in ipairs(choices.series(run)) do
+    if i <= MOST_PANELS and question.options[1] then questions[#questions + 1] = ofQuestion(question, run) end
+  end
+  if run.solved then return { ofValue(run), questions } end
   for _, group in ipairs(estimates.series(run)) do
     local list = cards[group[1].kind]
     if run.sweeps[2] then
@@ -177,5 +218,5 @@ return function(run)
       table.insert(list, run.sweeps[1] and ofOneSweep(group, run.sweeps[1]) or ofOnePoint(group))
     end
   end
-  return { cards.boolean, cards.category, cards.number }
+  return { cards.boolean, cards.category, cards.number, questions }
 end

@@ -1,5 +1,6 @@
--- A simulation's results as CSV: a row for each metric, or category, at each point. Columns may be
+-- A simulation's results as CSV: a row for each metric, category or option at each point. Columns may be
 -- added at the end, but none will change.
+local choices = require "talus.report.choices"
 local estimates = require "talus.report.estimates"
 local native = require "talus.native"
 local talus = require "talus"
@@ -10,6 +11,9 @@ local COLUMNS = {
   "trials", "metric", "category", "kind", "count", "mean", "ci95Low", "ci95High", "stddev",
   "min", "max", "minTrial", "maxTrial", "p50", "p90", "p99", "chance", "residual", "partial",
 }
+
+-- These follow only if a question was asked, or the run is solved.
+local OPTION_COLUMNS = { "who", "question", "offered", "taken" }
 
 local report = {}
 
@@ -45,17 +49,53 @@ local function fieldsOf(point, name, estimate, isPartial)
   return setmetatable(fields, { __index = estimate.metric })
 end
 
+---@param point talus.Point
+---@param question talus.QuestionFigures
+---@param option talus.OptionFigures
+---@param isPartial? boolean
+---@return table<string, any> By column.
+local function fieldsOfOption(point, question, option, isPartial)
+  local isWord = type(option.option) == "string" or type(option.option) == "number"
+  return {
+    trials = point.trials,
+    metric = choices.nameOf(question),
+    category = isWord and option.option or option.key,
+    kind = "option",
+    mean = option.share,
+    residual = point.residual,
+    partial = isPartial or nil,
+    who = question.who,
+    question = question.name,
+    offered = option.offered,
+    taken = option.taken,
+  }
+end
+
+---@param run talus.RunReport
+---@return string[]
+local function columnsOf(run)
+  local columns, hasOptions = talus.toTable(COLUMNS), run.solved
+  for _, point in ipairs(run.points) do
+    hasOptions = hasOptions or point.questions ~= nil
+  end
+  for _, column in ipairs(hasOptions and OPTION_COLUMNS or {}) do
+    columns[#columns + 1] = column
+  end
+  return columns
+end
+
 ---@param names string[] Of the parameters.
+---@param columns string[]
 ---@return string
-local function headings(names)
+local function headings(names, columns)
   local cells, isTaken = {}, {}
-  for _, column in ipairs(COLUMNS) do
+  for _, column in ipairs(columns) do
     isTaken[column] = true
   end
   for i, name in ipairs(names) do
     cells[i] = cell(isTaken[name] and "params." .. name or name)
   end
-  cells[#cells + 1] = table.concat(COLUMNS, ",")
+  cells[#cells + 1] = table.concat(columns, ",")
   return table.concat(cells, ",")
 end
 
@@ -63,13 +103,14 @@ end
 ---@return string
 function report.run(run)
   local names, groups = talus.keys(run.points[1].params), estimates.series(run)
-  local lines = { headings(names) }
+  local columns = columnsOf(run)
+  local lines = { headings(names, columns) }
   local function addRow(point, fields)
     local cells = {}
     for i, name in ipairs(names) do
       cells[i] = cell(point.params[name])
     end
-    for i, column in ipairs(COLUMNS) do
+    for i, column in ipairs(columns) do
       cells[#names + i] = cell(fields[column])
     end
     lines[#lines + 1] = table.concat(cells, ",")
@@ -78,6 +119,11 @@ function report.run(run)
     for _, group in ipairs(groups) do
       for _, series in ipairs(group[1].at[number] and group or {}) do
         addRow(point, fieldsOf(point, series.name, series.at[number], run.partial))
+      end
+    end
+    for _, question in ipairs(point.questions or {}) do
+      for _, option in ipairs(question.options or {}) do
+        addRow(point, fieldsOfOption(point, question, option, run.partial))
       end
     end
   end

@@ -49,7 +49,7 @@ local function estimateOf(metric, category)
     ci95 = intervals.wilson(mean, metric.count)
   end
   local isShare = metric.kind ~= "number"
-  local varies = isShare and mean > 0 and mean < 1 or not isShare and metric.min < metric.max
+  local varies = isShare and mean > 0 and mean < 1 or not isShare and metric.min ~= metric.max
   return {
     metric = metric,
     category = category,

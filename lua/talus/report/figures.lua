@@ -1,4 +1,5 @@
 -- A run's figures as rows of cells, which the terminal and the page both show.
+local choices = require "talus.report.choices"
 local estimates = require "talus.report.estimates"
 local talus = require "talus"
 local text = require "talus.report.text"
@@ -114,10 +115,30 @@ local function ofSeries(run, series, sketcher)
   return { title = text.titleOf(series), labels = #run.sweeps, rows = rows }
 end
 
+---A row for each point.
+---@param run talus.RunReport
+---@return talus.Figures
+local function ofSolutions(run)
+  local rows = { {} }
+  for i, swept in ipairs(run.sweeps) do
+    rows[1][i] = text.shown(swept.name)
+  end
+  extend(rows[1], { "value", "states" })
+  for number, point in ipairs(run.points) do
+    local row = {}
+    for i, swept in ipairs(run.sweeps) do
+      row[i] = text.shown(point.params[swept.name])
+    end
+    rows[number + 1] = extend(row, { (text.estimate(estimates.of(point.metrics.value)[1])), text.count(point.states) })
+  end
+  return { labels = math.max(#run.sweeps, 1), rows = rows }
+end
+
 ---@param run talus.RunReport
 ---@param sketcher talus.Sketcher
 ---@return talus.Figures[]
-function figures.of(run, sketcher)
+local function ofMetrics(run, sketcher)
+  if run.solved then return { ofSolutions(run) } end
   if not run.sweeps[1] then return ofOnePoint(run, sketcher) end
   local tables = {}
   for _, group in ipairs(estimates.series(run)) do
@@ -127,6 +148,11 @@ function figures.of(run, sketcher)
   end
   return tables
 end
+
+---@param run talus.RunReport
+---@param sketcher talus.Sketcher
+---@return talus.Figures[]
+function figures.of(run, sketcher) return extend(ofMetrics(run, sketcher), choices.tables(run)) end
 
 ---How much was run, as in "10,000 trials at each of 7 points, seed 1".
 ---@param run talus.RunReport
@@ -139,8 +165,10 @@ function figures.extent(run)
   end
   local words = (least < most and text.count(least) .. " to " or "")
     .. text.counted(most, run.exact and "run" or "trial")
+  if run.solved then words = "solved exactly" end
   if run.points[2] then words = ("%s at each of %s points"):format(words, text.count(#run.points)) end
   if run.partial then words = words .. " (partial: interrupted)" end
+  if run.solved then return words end
   if not run.exact then return words .. ", seed " .. text.shown(run.seed) end
   return residual > 0 and ("%s, which leave %.2g unexplored"):format(words, residual) or "exact, in " .. words
 end

@@ -61,7 +61,8 @@ return function(run)
   for i, source in ipairs(figures.of(run, distributions.sketcher)) do
     tables[i] = tableOf(source)
   end
-  local reading = run.exact and "The dice were enumerated, so there is no sampling error."
+  local reading = run.solved and "The game was solved, so there is no sampling error."
+    or run.exact and "The dice were enumerated, so there is no sampling error."
     or "Bands, whiskers and ranges are 95% confidence intervals for the mean: Wilson's for shares, Student's for numbers."
   local body = element("main", {
     header(run),

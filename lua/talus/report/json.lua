@@ -73,9 +73,34 @@ function encode(value)
   return array(value)
 end
 
----@param point talus.Point
+---@param question talus.QuestionFigures
 ---@return string
-local function pointJson(point)
+local function questionJson(question)
+  local members, options = {}, {}
+  for i, field in ipairs { "who", "name", "asked" } do
+    members[i] = member(field, encode(question[field]))
+  end
+  for i, option in ipairs(question.options or {}) do
+    options[i] = object(option, { "option", "offered", "taken", "share" })
+  end
+  members[#members + 1] = member("options", question.options and enclose("[", options, "]", "        ") or "null")
+  return enclose("{", members, "}")
+end
+
+---@param point talus.Point
+---@return string[]
+local function solutionMembers(point)
+  return {
+    member("params", object(point.params)),
+    member("value", encode(point.metrics.value.mean)),
+    member("states", encode(point.states)),
+    member("runs", encode(point.trials)),
+  }
+end
+
+---@param point talus.Point
+---@return string[]
+local function trialMembers(point)
   local metrics, fields = {}, point.residual and EXACT_FIELDS or METRIC_FIELDS
   for name, metric in talus.pairs(point.metrics) do
     metrics[#metrics + 1] = member(name, object(metric, fields[metric.kind]))
@@ -83,15 +108,29 @@ local function pointJson(point)
   local members = { member("params", object(point.params)), member("trials", encode(point.trials)) }
   if point.residual then members[#members + 1] = member("residual", encode(point.residual)) end
   members[#members + 1] = member("metrics", enclose("{", metrics, "}", "      "))
+  return members
+end
+
+---@param point talus.Point
+---@return string
+local function pointJson(point)
+  local members, questions = (point.states and solutionMembers or trialMembers)(point), {}
+  for i, question in ipairs(point.questions or {}) do
+    questions[i] = questionJson(question)
+  end
+  if questions[1] or point.hasTooManyQuestions then
+    members[#members + 1] = member("questions", questions[1] and enclose("[", questions, "]", "      ") or "null")
+  end
   return enclose("{", members, "}", "    ")
 end
 
 ---@param run talus.RunReport
 ---@return string
 function report.run(run)
-  local members, points = { member("format", encode(FORMAT)), member("seed", encode(run.seed)) }, {}
+  local members, points = { member("format", encode(FORMAT)) }, {}
+  members[2] = run.solved and member("solved", "true") or member("seed", encode(run.seed))
   if run.partial then members[#members + 1] = member("partial", "true") end
-  if run.exact then members[#members + 1] = member("exact", "true") end
+  if run.exact and not run.solved then members[#members + 1] = member("exact", "true") end
   if run.sweeps[1] then members[#members + 1] = member("sweeps", array(run.sweeps)) end
   for i, point in ipairs(run.points) do
     points[i] = pointJson(point)
@@ -113,9 +152,12 @@ end
 ---@param trial talus.TrialReport
 ---@return string
 function report.trial(trial)
-  local messages = {}
+  local messages, answers = {}, {}
   for i, message in ipairs(trial.messages) do
     messages[i] = messageJson(message)
+  end
+  for _, given in talus.pairs(trial.answers) do
+    answers[#answers + 1] = object(given, { "who", "name", "options", "data", "answer", "afterMessage" })
   end
   return enclose("{", {
     member("format", encode(FORMAT)),
@@ -124,6 +166,7 @@ function report.trial(trial)
     member("params", object(trial.params)),
     member("messages", enclose("[", messages, "]", "  ")),
     member("metrics", trial.metrics and object(trial.metrics) or "null"),
+    answers[1] and member("answers", enclose("[", answers, "]", "  ")),
   }, "}", "") .. "\n"
 end
 

@@ -1,8 +1,10 @@
 -- A simulation's results as a table, for people. Programs read the JSON.
 local bins = require "talus.report.bins"
 local figures = require "talus.report.figures"
+local inspect = require "talus.inspect"
 local talus = require "talus"
 local text = require "talus.report.text"
+local trace = require "talus.trace"
 
 local BLOCKS, MOST_BINS = { [0] = " ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }, 16
 
@@ -48,11 +50,22 @@ function report.trial(trial)
   if trial.messages[1] and trial.messages[1].seq > 1 then
     lines[1] = ("(%s past the store's logLimit)"):format(text.counted(trial.messages[1].seq - 1, "earlier message"))
   end
+  local number = talus.keys(trial.answers)[1] or 1
+  if number > 1 then lines[#lines + 1] = ("(%s left out)"):format(text.counted(number - 1, "earlier answer")) end
+  local function addAnswersBefore(seq)
+    while trial.answers[number] and trial.answers[number].afterMessage < seq do
+      local given = trial.answers[number]
+      lines[#lines + 1] = ("  asks %s, and gets %s"):format(trace.question(given), inspect.line(given.answer))
+      number = number + 1
+    end
+  end
   for _, message in ipairs(trial.messages) do
+    addAnswersBefore(message.seq)
     local badges = message.badges[1] and (" [%s]"):format(shown(message.badges)) or ""
     local audience = message.audience and (" (for %s)"):format(shown(message.audience)) or ""
     lines[#lines + 1] = ("turn %d: %s%s%s"):format(message.turn, shown(message.text), badges, audience)
   end
+  addAnswersBefore(math.huge)
   lines[#lines + 1] = lines[1] and "" or "No messages.\n"
   for name, value in talus.pairs(trial.metrics or {}) do
     lines[#lines + 1] = ("%s = %s"):format(shown(name), shown(value))

@@ -20,11 +20,28 @@
 ---@field chance? number Only if it is exact: that a trial gives it.
 ---@field p? table<string, number> If it is exact, in place of `counts`.
 
+---The amounts are counts over all trials; or if the run is exact, means in one game.
+---@class talus.OptionFigures
+---@field option any
+---@field key string Its tagged JSON.
+---@field offered number
+---@field taken number
+---@field share number Of its offers.
+
+---@class talus.QuestionFigures
+---@field who string
+---@field name? string
+---@field asked number
+---@field options? talus.OptionFigures[] Nil if there were too many to count.
+
 ---@class talus.Point
 ---@field params table
 ---@field trials integer
 ---@field residual? number Only if it is exact.
+---@field states? integer Only if it is solved. Its one metric is then `value`, which has only a mean.
 ---@field metrics table<string, talus.Metric>
+---@field questions? talus.QuestionFigures[] Nil if none was asked, or too many were.
+---@field hasTooManyQuestions? boolean
 
 ---@class talus.Sweep
 ---@field name string
@@ -37,10 +54,11 @@
 ---@class talus.RunReport
 ---@field path string
 ---@field seed integer|string
----@field words string[] The command that repeats it, from `sim` on.
+---@field words string[] The command that repeats it, from `sim` or `solve` on.
 ---@field sweeps talus.Sweep[]
 ---@field partial? boolean
 ---@field exact? boolean
+---@field solved? boolean It is then exact too.
 ---@field verdicts? talus.Verdict[]
 ---@field points talus.Point[]
 
@@ -50,4 +68,5 @@
 ---@field trial integer
 ---@field params table
 ---@field messages talus.Message[]
+---@field answers table<integer, talus.GivenAnswer> The latest, by their numbers.
 ---@field metrics? table<string, boolean|number|string> Nil if it failed.

@@ -28,6 +28,11 @@ local PARSERS = {
   string = function(text) return text end,
 }
 
+---Who a parameter such as `policy.hero` chooses a policy for.
+---@param name any
+---@return string?
+function parameters.playerOf(name) return type(name) == "string" and name:match "^policy%.(.+)$" or nil end
+
 ---@param params table
 ---@param setting string `name=text`
 ---@param flag string
@@ -36,6 +41,7 @@ local PARSERS = {
 function parameters.splitSetting(params, setting, flag)
   local name, text = setting:match "^%s*(.-)%s*=%s*(.*)$"
   if not name then return nil, ("%s takes name=value, not %s"):format(flag, native.describe(setting)) end
+  if params[name] == nil and parameters.playerOf(name) then return name, text end
   if params[name] == nil then
     return nil,
       ("the scenario has no parameter %s; %s"):format(native.describe(name), suggest(name, talus.keys(params)))
@@ -44,14 +50,14 @@ function parameters.splitSetting(params, setting, flag)
   return nil, ("%s is not a boolean, number or string, so %s can't change it"):format(name, flag)
 end
 
----A value is read as the same type as its default.
+---A value is read as the same type as its default. The choice of a policy has none, and is a name.
 ---@param params table
 ---@param name string
 ---@param text string
 ---@return any value
 ---@return string? refusal
 function parameters.parseValue(params, name, text)
-  local kind = type(params[name])
+  local kind = params[name] == nil and "string" or type(params[name])
   local value = PARSERS[kind](text)
   if value ~= nil then return value end
   local wanted = kind == "number" and "a number such as 2 or -0.5" or "true or false"
@@ -73,6 +79,20 @@ function parameters.of(loaded, settings)
     params[name] = value
   end
   return params
+end
+
+---Takes the choices of policies out of the parameters. A parameter that the scenario has declared stays.
+---@param declared table The scenario's `params`.
+---@param params table
+---@return table<string, string> chosen Names, by who they answer for.
+function parameters.takePolicies(declared, params)
+  local chosen = {}
+  for name, value in pairs(params) do
+    if declared[name] == nil then
+      chosen[assert(parameters.playerOf(name))], params[name] = value, nil
+    end
+  end
+  return chosen
 end
 
 return parameters

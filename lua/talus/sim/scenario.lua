@@ -4,18 +4,31 @@ local checker = require "talus.dsl.checker"
 local installGuard = require "talus.sim.guard"
 local native = require "talus.native"
 local parameters = require "talus.sim.parameters"
+local players = require "talus.sim.players"
 local script = require "talus.sim.script"
 local talus = require "talus"
 
 ---@class talus.Scenario
 ---@field params? table<string, boolean|number|string> Defaults, which `--set` can change.
 ---@field setup fun(params: table): talus.Store Runs once for each worker, at each point of a sweep.
----@field trial fun(store: talus.Store, params: table): table<string, boolean|number|string>
+---@field trial? fun(store: talus.Store, params: table, play: fun(): number): table<string, boolean|number|string>
+---@field goal? talus.Goal|fun(params: table): talus.Goal Without a `trial`, each trial plays it and gives its `score`.
+---@field policies? table<string, talus.Policy>|fun(params: table, goal: talus.Goal): table<string, talus.Policy> By name.
+
+---A scenario that has been set up at one point.
+---@class talus.Game
+---@field store talus.Store
+---@field params table As `setup` left them.
+---@field trial? function The scenario's own.
+---@field players talus.Players
+---@field chosen table<string, string> The names of the policies that were asked for, by who they answer for.
 
 local checkScenario = checker.options("a scenario", {
   { name = "params", type = "any" },
   { name = "setup", type = "function", required = true },
-  { name = "trial", type = "function", required = true },
+  { name = "trial", type = "function" },
+  { name = "goal", type = "any" },
+  { name = "policies", type = "any" },
 })
 
 local scenario = {}
@@ -51,6 +64,15 @@ function scenario.load(path, source)
     check.refuse(loaded, "what a scenario returns", "a table with setup and trial", path)
   end
   checkScenario(loaded, path)
+  if loaded.trial == nil and loaded.goal == nil then
+    native.raise("invalid_argument", 'in a scenario, "trial" is missing; give that, or a "goal" to play', path)
+  end
+  for _, field in ipairs { "goal", "policies" } do
+    local kind = type(loaded[field])
+    if kind ~= "nil" and kind ~= "table" and kind ~= "function" then
+      check.refuse(loaded[field], "a scenario's " .. field, "a table, or a function of the params", path)
+    end
+  end
   check.optional(loaded.params, "table", "a scenario's params", path)
   for name in talus.pairs(loaded.params or {}) do
     check.type(name, "string", "a parameter's name", path)
@@ -60,13 +82,19 @@ function scenario.load(path, source)
   return loaded
 end
 
----@param loaded talus.Scenario
----@param params table
----@return talus.Store
-local function setUp(loaded, params)
+---Loads the scenario, and runs its `setup`. The chosen policies are not yet the store's.
+---@param path string
+---@param source string
+---@param ... string Settings, already known to be good.
+---@return talus.Game
+function scenario.setUp(path, source, ...)
+  local loaded = scenario.load(path, source)
+  local params = assert(parameters.of(loaded, { ... }))
+  local chosen = parameters.takePolicies(loaded.params or {}, params)
   local store = loaded.setup(params)
   if not native.isStore(store) then check.refuse(store, "what setup returns", "a store from talus.createStore") end
-  return store
+  local offered = players.of(loaded, params, store)
+  return { store = store, params = params, trial = loaded.trial, players = offered, chosen = chosen }
 end
 
 ---How a trial ended, for `--verify` to compare.
@@ -83,9 +111,9 @@ end
 ---@param ... string Settings, already known to be good.
 ---@return talus.Store, function, table, function
 function scenario.prepare(path, source, ...)
-  local loaded = scenario.load(path, source)
-  local params = assert(parameters.of(loaded, { ... }))
-  return setUp(loaded, params), loaded.trial, params, sample
+  local game = scenario.setUp(path, source, ...)
+  local best = players.assign(game.players, game.store, game.chosen)
+  return game.store, players.trial(game.players, game.store, game.trial, best), game.params, sample
 end
 
 return scenario

@@ -1,5 +1,6 @@
 -- `--exact`: the trial is played once for each way that its dice can fall.
 local command = require "talus.cli.command"
+local counts = require "talus.cli.lab.counts"
 local job = require "talus.cli.lab.job"
 local native = require "talus.native"
 local runner = require "talus.sim.runner"
@@ -81,10 +82,10 @@ local function enumerate(self, params, tolerance, progress)
     return runs < self.trials and not runner.isInterrupted()
   end
   local store, play, own = job.setUp(self, params)
-  local residual, reason = runner.explore(store, play, own, visit, tolerance, self.instructions)
+  local residual, found = runner.explore(store, play, own, visit, tolerance, self.instructions)
   if not residual then
     command.fail(
-      ("the trial failed%s, on one of the ways that its dice can fall: %s"):format(text.at(self.sweeps, params), reason)
+      ("the trial failed%s, on one of the ways that its dice can fall: %s"):format(text.at(self.sweeps, params), found)
     )
   end
   local again
@@ -106,7 +107,7 @@ local function enumerate(self, params, tolerance, progress)
   for name, spread in pairs(spreads) do
     point.metrics[name] = figures(spread)
   end
-  return point
+  return counts.addFigures(point, counts.sum { found })
 end
 
 ---A metric that few trials give is judged by its own chance, since all that is left might bear on it.

@@ -1,4 +1,5 @@
 -- `--expect 'hit=0.40..0.45'`: a balance test.
+local choices = require "talus.report.choices"
 local estimates = require "talus.report.estimates"
 local native = require "talus.native"
 local parameters = require "talus.sim.parameters"
@@ -28,12 +29,27 @@ function expect.parse(flag)
   return nil, "a metric and a range from low to high, as in hit=0.40..0.45, hit=40%..45% or rounds=..8"
 end
 
+---As `estimates.find`, but the name may also be that of an option.
+---@param point talus.Point
+---@param name string
+---@return talus.Estimate[]?
+---@return string? remark
+---@return boolean? isSlip
+local function find(point, name)
+  -- A solution's value is its mean score, so one expectation serves both `solve` and `sim`.
+  local found, remark, isSlip = estimates.find(point, point.states and name == "score" and "value" or name)
+  if found then return found, remark, isSlip end
+  local option, refusal = choices.find(point, name)
+  if point.states then remark = "a solution has only its value, and the shares of options such as hero.act.drink" end
+  return option and { option }, not option and (refusal or remark) or nil
+end
+
 ---@param point talus.Point
 ---@param wanted talus.Expectation
 ---@return "ok"|"failed"
 ---@return string
 local function verdictOn(point, wanted)
-  local found, remark, isSlip = estimates.find(point, wanted.name)
+  local found, remark, isSlip = find(point, wanted.name)
   if not found then return "failed", ("can't be checked: %s"):format(remark) end
   local estimate = found[1]
   if estimate.category and point.metrics[wanted.name] then

@@ -1,7 +1,9 @@
 -- A job: a scenario with its flags, and the command lines that repeat it.
 local command = require "talus.cli.command"
 local disk = require "talus.cli.disk"
+local native = require "talus.native"
 local parameters = require "talus.sim.parameters"
+local players = require "talus.sim.players"
 local runner = require "talus.sim.runner"
 local scenario = require "talus.sim.scenario"
 local script = require "talus.sim.script"
@@ -16,7 +18,9 @@ local text = require "talus.report.text"
 ---@field source string
 ---@field options table<string, any>
 ---@field forget fun() Undoes the loading of the scenario.
----@field params table After `--set`.
+---@field declared table The scenario's own parameters.
+---@field settings string[] `name=value` for each `--set` and `--policy`.
+---@field params table After those.
 ---@field sweeps talus.Sweep[]
 ---@field grid table[] The parameters at each point.
 ---@field trials integer At each point; or the most, under `--until` and `--exact`.
@@ -27,6 +31,67 @@ local TRIALS, EXACT_RUNS, INSTRUCTIONS = 100000, 1000000, 1000000000
 
 local job = {}
 
+---@type talus.FlagParser
+local function parsePolicy(flag)
+  if flag:find "^%s*[^=%s][^=]*=%s*%S" then return (flag:gsub("^%s+", "")) end
+  return nil, "a player and a policy, as in hero=random, or '*=random' for everyone"
+end
+
+---Those of every command that takes a scenario.
+---@type table<string, talus.Flag>
+job.flags = {
+  set = {
+    name = "--set",
+    value = "NAME=VALUE",
+    parse = tostring,
+    repeats = true,
+    help = "Change one of the scenario's params; repeatable",
+  },
+  sweep = {
+    name = "--sweep",
+    value = "NAME=VALUES",
+    parse = tostring,
+    repeats = true,
+    help = "Try each of -2..4, 0..1:0.25 or a,b,c; several make a grid",
+  },
+  policy = {
+    name = "--policy",
+    value = "WHO=NAME",
+    parse = parsePolicy,
+    repeats = true,
+    help = "first, random, search[:N], best or the scenario's; sweep policy.WHO",
+  },
+}
+
+---@param loaded talus.Scenario
+---@param options table<string, any>
+---@return string[]
+local function settingsOf(loaded, options)
+  local settings = talus.toTable(options["--set"])
+  for _, flag in ipairs(options["--policy"]) do
+    local name = "policy." .. flag:match "^(.-)%s*="
+    if (loaded.params or {})[name] ~= nil then
+      command.misuse(("--policy needs the name %s, so rename that parameter"):format(native.describe(name)))
+    end
+    if flag:find "=.*," then command.misuse(("to try several policies, write --sweep policy.%s"):format(flag)) end
+    settings[#settings + 1] = "policy." .. flag
+  end
+  return settings
+end
+
+---So that a slip in the last policy of a sweep is found before the first is run.
+---@param self talus.Job
+local function checkPolicies(self)
+  local offered
+  for _, params in ipairs(self.grid) do
+    for who, name in talus.pairs(parameters.takePolicies(self.declared, talus.toTable(params))) do
+      offered = offered or job.game(self, params).players
+      local refusal = players.refusal(offered, who, name)
+      if refusal then command.misuse(refusal) end
+    end
+  end
+end
+
 ---@param program string
 ---@param path string
 ---@param options table<string, any>
@@ -36,19 +101,22 @@ function job.load(program, path, options)
   local instructions = options["--max-instructions"] or INSTRUCTIONS
   local forget = script.mark()
   local loaded = command.expect(runner.call(instructions, scenario.load, path, source))
-  local params, refusal = parameters.of(loaded, options["--set"])
+  local settings = settingsOf(loaded, options)
+  local params, refusal = parameters.of(loaded, settings)
   if not params then return command.misuse(assert(refusal)) end
-  local sweeps = sweep.parse(params, options["--sweep"], options["--set"])
+  local sweeps = sweep.parse(params, options["--sweep"], settings)
   local trials = options["--trials"]
     or options["--exact"] and EXACT_RUNS
-    or options["--until"][1] and math.floor(2 ^ 53)
+    or (options["--until"] or {})[1] and math.floor(2 ^ 53)
     or TRIALS
-  return {
+  local self = {
     program = program,
     path = path,
     source = source,
     options = options,
     forget = forget,
+    declared = loaded.params or {},
+    settings = settings,
     params = params,
     sweeps = sweeps,
     grid = sweep.grid(params, sweeps),
@@ -56,14 +124,16 @@ function job.load(program, path, options)
     threads = math.min(options["--threads"] or system.cores(), trials),
     instructions = instructions,
   }
+  checkPolicies(self)
+  return self
 end
 
----`name=value` for each `--set`, and for each swept parameter.
+---`name=value` for each `--set` and `--policy`, and for each swept parameter.
 ---@param self talus.Job
 ---@param params table
 ---@return string[]
 function job.settings(self, params)
-  local settings = talus.toTable(self.options["--set"])
+  local settings = talus.toTable(self.settings)
   for _, swept in ipairs(self.sweeps) do
     local value = params[swept.name]
     table.insert(
@@ -78,7 +148,8 @@ end
 ---@param self talus.Job
 ---@return string[]
 function job.words(self)
-  local flags = { "--set", "--sweep", "--until", "--exact", "--tolerance", "--trials", "--seed", "--max-instructions" }
+  local flags =
+    { "--set", "--policy", "--sweep", "--until", "--exact", "--tolerance", "--trials", "--seed", "--max-instructions" }
   return command.addFlags({ "sim", self.path }, self.options, flags)
 end
 
@@ -88,11 +159,13 @@ end
 ---@param trial integer
 ---@return string
 function job.alone(self, params, trial)
-  local options = setmetatable(
-    { ["--set"] = job.settings(self, params), ["--trial"] = trial },
-    { __index = self.options }
-  )
-  local flags = { "--seed", "--set", "--max-instructions", "--trial" }
+  local options = setmetatable({ ["--set"] = {}, ["--policy"] = {}, ["--trial"] = trial }, { __index = self.options })
+  for _, setting in ipairs(job.settings(self, params)) do
+    local name = setting:match "^%s*(.-)%s*="
+    local isPolicy = self.declared[name] == nil
+    table.insert(options[isPolicy and "--policy" or "--set"], isPolicy and setting:match "policy%.(.*)" or setting)
+  end
+  local flags = { "--seed", "--set", "--policy", "--max-instructions", "--trial" }
   return text.commandLine(command.addFlags({ self.program, "sim", self.path }, options, flags))
 end
 
@@ -109,20 +182,32 @@ function job.fail(self, params, trial, reason)
   return command.fail(form:format(trial, where, reason, job.alone(self, params, trial)))
 end
 
+---@param self talus.Job
+---@param params table
+---@param start function It takes what `scenario.setUp` does.
+---@return any, any, any
+local function startHere(self, params, start)
+  self.forget()
+  local settings = job.settings(self, params)
+  local isReady, first, second, third =
+    runner.call(self.instructions, start, self.path, self.source, rawget(table, "unpack")(settings))
+  if not isReady then job.fail(self, params, 0, first) end
+  return first, second, third
+end
+
 ---Loads the scenario afresh, and runs its `setup`, in the program's own Lua state.
+---@param self talus.Job
+---@param params table
+---@return talus.Game
+function job.game(self, params) return (startHere(self, params, scenario.setUp)) end
+
+---The same, made ready for trials.
 ---@param self talus.Job
 ---@param params table
 ---@return talus.Store
 ---@return function trial
 ---@return table params As setup left them.
-function job.setUp(self, params)
-  self.forget()
-  local settings = job.settings(self, params)
-  local isReady, store, trial, own =
-    runner.call(self.instructions, scenario.prepare, self.path, self.source, rawget(table, "unpack")(settings))
-  if not isReady then job.fail(self, params, 0, store) end
-  return store, trial, own
-end
+function job.setUp(self, params) return startHere(self, params, scenario.prepare) end
 
 ---Fresh Lua states for one point. Close it with `runner.close`.
 ---@param self talus.Job

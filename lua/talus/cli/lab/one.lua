@@ -1,4 +1,4 @@
--- `--trial N`: one trial, with its messages.
+-- `--trial N`: one trial, with its messages and answers.
 local command = require "talus.cli.command"
 local failure = require "talus.sim.failure"
 local job = require "talus.cli.lab.job"
@@ -17,7 +17,7 @@ return function(self)
   native.watchErrors(function(err)
     lastError, leadUp = failure(err, ""), store:messages { all = true }
   end)
-  local ok, result = runner.trial(store, play, params, seed, trial, self.instructions)
+  local ok, result, answers = runner.trial(store, play, params, seed, trial, self.instructions)
   local diedOfIt = not ok and lastError and result:sub(1, #lastError) == lastError
   output.trial({
     path = self.path,
@@ -25,6 +25,7 @@ return function(self)
     trial = trial,
     params = self.params,
     messages = diedOfIt and leadUp or store:messages { all = true },
+    answers = answers,
     metrics = ok and talus.toTable(result) or nil,
   }, self.options)
   if not ok then command.fail(("trial %d failed: %s"):format(trial, result)) end

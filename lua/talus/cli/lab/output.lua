@@ -3,6 +3,7 @@ local command = require "talus.cli.command"
 local disk = require "talus.cli.disk"
 local expect = require "talus.cli.lab.expect"
 local html = require "talus.report.html"
+local notes = require "talus.cli.lab.notes"
 local system = require "talus.os"
 local terminal = require "talus.cli.terminal"
 
@@ -73,6 +74,9 @@ function output.trial(trial, options) put(FORMATS[options["--format"] or "table"
 ---@return integer code
 function output.run(run, options, remark)
   local verdicts = run.verdicts or {}
+  for _, note in ipairs(notes(run)) do
+    verdicts[#verdicts + 1] = note
+  end
   for _, verdict in ipairs(run.partial and {} or expect.judge(run, options["--expect"])) do
     verdicts[#verdicts + 1] = verdict
   end

@@ -62,7 +62,7 @@ return function(self)
   local isWhole, speed = sampling.play(
     self,
     shard.span(number, count, self.trials),
-    function(sampled) points[#points + 1] = shard.encodePoint(#points + 1, sampled.ledger) end
+    function(sampled) points[#points + 1] = shard.encodePoint(#points + 1, sampled) end
   )
   if not isWhole then
     terminal.complain(("talus: shard %d of %d was interrupted, so nothing was written"):format(number, count))

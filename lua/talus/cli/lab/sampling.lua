@@ -1,4 +1,5 @@
 -- Playing a job's trials on all threads, point by point.
+local counts = require "talus.cli.lab.counts"
 local estimates = require "talus.report.estimates"
 local job = require "talus.cli.lab.job"
 local precision = require "talus.cli.lab.precision"
@@ -13,17 +14,19 @@ local FIRST_CHECK = 10000
 ---@field params table
 ---@field trials integer
 ---@field ledger talus.Ledger
+---@field counts talus.OptionCounts|false
 
 local sampling = {}
 
 ---@param sampled talus.Sampled
 ---@return talus.Point
 function sampling.figures(sampled)
-  return estimates.withIntervals {
+  local point = estimates.withIntervals {
     params = sampled.params,
     trials = sampled.trials,
     metrics = runner.figures(sampled.ledger),
   }
+  return counts.addFigures(point, sampled.counts)
 end
 
 ---@param self talus.Job
@@ -41,7 +44,8 @@ local function playPoint(self, params, span, progress)
     local outcome = runner.play(run, first, last, samples, progress.show)
     if outcome.failedTrial then job.fail(self, params, outcome.failedTrial, outcome.failure) end
     progress.done = progress.done + outcome.trials - (first - span[1])
-    local sampled = { params = params, trials = outcome.trials, ledger = outcome.ledger }
+    local sampled =
+      { params = params, trials = outcome.trials, ledger = outcome.ledger, counts = counts.sum(outcome.counts) }
     local isWhole = outcome.trials > last - span[1] and verify.check(self, params, samples, outcome.samples)
     if not isWhole or last == span[2] or precision.mayStop(self, sampling.figures(sampled)) then
       runner.close(run)

@@ -1,6 +1,7 @@
--- Shard files, format 1: a line of JSON for the header, one for each metric at each point, and last a
--- checksum of the rest.
+-- Shard files: a line of JSON for the header, one for each metric at each point, and last a checksum of the rest.
+-- Format 2 also has a line for each point at which questions were asked. A shard without any is written as format 1.
 local command = require "talus.cli.command"
+local counts = require "talus.cli.lab.counts"
 local files = require "talus.files"
 local native = require "talus.native"
 local runner = require "talus.sim.runner"
@@ -8,7 +9,7 @@ local sweep = require "talus.cli.lab.sweep"
 local system = require "talus.os"
 local talus = require "talus"
 
-local FORMAT, LONGEST = 1, 2 ^ 31
+local FORMAT, LONGEST = 2, 2 ^ 31
 
 ---@class talus.ShardHeader
 ---@field shard integer
@@ -27,7 +28,7 @@ local FORMAT, LONGEST = 1, 2 ^ 31
 ---@class talus.Shard
 ---@field file string
 ---@field header talus.ShardHeader
----@field body string The lines of the metrics.
+---@field body string The lines of the metrics and questions.
 
 local shard = { MOST = 100000 }
 
@@ -47,23 +48,31 @@ end
 ---@return string
 local function checksumLine(body) return ('{"checksum": "%s"}\n'):format(runner.digest(body)) end
 
+---@alias talus.EncodedPoint { text: string, format: integer }
+
 ---@param point integer
----@param ledger talus.Ledger
----@return string
-function shard.encodePoint(point, ledger)
-  local lines = {}
-  for name, account in talus.pairs(ledger) do
+---@param sampled talus.Sampled
+---@return talus.EncodedPoint
+function shard.encodePoint(point, sampled)
+  local lines, hasAsked = {}, not sampled.counts or next(sampled.counts) ~= nil
+  for name, account in talus.pairs(sampled.ledger) do
     lines[#lines + 1] = native.encodeTagged({ point = point, metric = name, account = account }, "a metric") .. "\n"
   end
-  return table.concat(lines)
+  if hasAsked then
+    lines[#lines + 1] = native.encodeTagged({ point = point, questions = sampled.counts }, "the questions") .. "\n"
+  end
+  return { text = table.concat(lines), format = hasAsked and 2 or 1 }
 end
 
 ---@param header talus.ShardHeader
----@param points string[] From `encodePoint`.
+---@param points talus.EncodedPoint[]
 ---@return string
 function shard.encode(header, points)
-  local fields = native.encodeTagged(header, "the header"):sub(2)
-  local body = ('{"talus": "shard", "format": %d, %s\n'):format(FORMAT, fields) .. table.concat(points)
+  local fields, texts, format = native.encodeTagged(header, "the header"):sub(2), {}, 1
+  for i, point in ipairs(points) do
+    texts[i], format = point.text, math.max(format, point.format)
+  end
+  local body = ('{"talus": "shard", "format": %d, %s\n'):format(format, fields) .. table.concat(texts)
   return body .. checksumLine(body)
 end
 
@@ -185,19 +194,26 @@ end
 ---@param self talus.Shard
 ---@param points integer
 ---@return table<integer, talus.Ledger> By point; one with no metrics has none.
-function shard.ledgers(self, points)
-  local span, ledgers = shard.span(self.header.shard, self.header.shards, self.header.trials), {}
+---@return table<integer, talus.OptionCounts|false> By point; one with no questions has none.
+function shard.contents(self, points)
+  local span, ledgers, asked = shard.span(self.header.shard, self.header.shards, self.header.trials), {}, {}
   for line in self.body:gmatch "[^\n]+" do
     local entry = decodeLine(self.file, line)
-    local isGood = isWhole(entry.point, 1, points)
-      and isText(entry.metric)
-      and type(entry.account) == "table"
-      and isWhole(entry.account.count, 1, span[2] - span[1] + 1)
-    if not isGood then shard.refuse(self.file, "a metric does not fit its header") end
-    ledgers[entry.point] = ledgers[entry.point] or {}
-    ledgers[entry.point][entry.metric] = entry.account
+    if entry.questions ~= nil then
+      local isGood = isWhole(entry.point, 1, points) and counts.areSound(entry.questions)
+      if not isGood then shard.refuse(self.file, "its counts of options are not as a run leaves them") end
+      asked[entry.point] = entry.questions
+    else
+      local isGood = isWhole(entry.point, 1, points)
+        and isText(entry.metric)
+        and type(entry.account) == "table"
+        and isWhole(entry.account.count, 1, span[2] - span[1] + 1)
+      if not isGood then shard.refuse(self.file, "a metric does not fit its header") end
+      ledgers[entry.point] = ledgers[entry.point] or {}
+      ledgers[entry.point][entry.metric] = entry.account
+    end
   end
-  return ledgers
+  return ledgers, asked
 end
 
 return shard

@@ -74,12 +74,13 @@ end
 
 ---@param params table
 ---@param flags string[]
----@param settings string[] Those of `--set`.
+---@param settings string[] Those of `--set` and `--policy`.
 ---@return talus.Sweep[]
 function sweep.parse(params, flags, settings)
   local sweeps, taken, size = {}, {}, 1
   for _, setting in ipairs(settings) do
-    taken[parameters.splitSetting(params, setting, "--set") or ""] = "also has a --set; leave one out"
+    local name = parameters.splitSetting(params, setting, "--set") or ""
+    taken[name] = ("also has a %s; leave one out"):format(parameters.playerOf(name) and "--policy or --set" or "--set")
   end
   for i, flag in ipairs(flags) do
     sweeps[i] = parseOne(params, flag)
