@@ -9,9 +9,9 @@ local terminal = require "talus.cli.terminal"
 ---@type talus.cli.line
 local line = require "talus.cli.line"
 
----@param environment table
+---@param session talus.ReplSession
 ---@return fun(prompt: string): string|false|nil False after Ctrl-C, and nil at the end.
-local function reader(environment)
+local function reader(session)
   local isTerminal = system.isTerminal(0) and system.isTerminal(1)
   local state = os.getenv "XDG_STATE_HOME" or ""
   local history = (state ~= "" and state or (os.getenv "HOME" or ".") .. "/.local/state") .. "/talus/repl-history"
@@ -22,7 +22,11 @@ local function reader(environment)
   return function(prompt)
     io.stdout:write(isTerminal and not line.edit and prompt or ""):flush()
     if not (isTerminal and line.edit) then return io.stdin:read() end
-    local text = line.edit(prompt, history, function(before) return complete(environment, before) end)
+    local text = line.edit(
+      prompt,
+      history,
+      function(before) return complete(session.environment, before, session.options()) end
+    )
     if not text then io.stdout:write "\n" end
     return text
   end
@@ -55,12 +59,16 @@ return {
   run = function(operands)
     if operands[2] then command.misuse "usage: talus repl [GAME.lua]" end
     local session = newSession(operands[1] and disk.loadStore(operands[1]) or talus.createStore())
-    local read, source = reader(session.environment), ""
+    local read, source = reader(session), ""
+    line.call(session.report)
     for text in function() return read(source == "" and "> " or ".. ") end do
       source = text and source .. text .. "\n" or ""
       local word = source:match "^%s*(%a+)%s*$"
       if (word == "quit" or word == "exit") and session.environment[word] == nil then return end
-      local chunk, refusal = compile(source, session.environment)
+      local chunk, refusal = session.answerOf(source), nil
+      if not chunk then
+        chunk, refusal = compile(source, session.environment)
+      end
       if chunk then
         local ok, failure = line.call(session.evaluate, chunk, source)
         if not ok then terminal.complain((failure:gsub("\nstack traceback:\n\tinput:[^\n]*$", ""))) end

@@ -20,8 +20,9 @@ end
 ---With several choices and nothing to add, it lists them.
 ---@param environment table
 ---@param before string The line up to the cursor.
+---@param options string[] Those of the open question, which may be typed at the start of a line.
 ---@return string addition
-return function(environment, before)
+return function(environment, before, options)
   local path, start = before:match("([%w_.:]*)$"):match "^(.-)([%w_]*)$"
   ---@type any
   local value = environment
@@ -32,6 +33,9 @@ return function(environment, before)
   end
   addNames(value, names)
   if path == "" then addNames(_G, names) end
+  for _, option in ipairs(before == start and options or {}) do
+    names[option] = true
+  end
   for name in talus.pairs(names) do
     if name:sub(1, #start) == start then choices[#choices + 1] = name end
   end

@@ -2,6 +2,7 @@
 local inspect = require "talus.inspect"
 local native = require "talus.native"
 local outline = require "talus.outline"
+local question = require "talus.cli.repl.question"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 local text = require "talus.report.text"
@@ -14,6 +15,7 @@ Type Lua. New messages and changes of state are shown after each line. Tab compl
 
   store, state, talus      The game's store, its live state, and the library
   dispatch(action)         As in: dispatch { type = "talus/tick" }
+  answer, answer(option)   Shows the open question, or answers it; so does typing just an option, or its number
   undo, redo               One dispatch back, or forward
   odds(action, [measure])  A chart of the exact odds of its result, or of measure(state, result)
   log, log(count)          The latest messages
@@ -63,14 +65,23 @@ local function itsOutcome(_, result)
   return result == nil and "nil" or result
 end
 
+---@class talus.ReplSession
+---@field environment table
+---@field answerOf fun(source: string): function? What to run in place of a line that is meant as an answer.
+---@field evaluate fun(chunk: function, source: string)
+---@field report fun()
+---@field options fun(): string[] Those of the open question, as they may be typed.
+
 ---@param store talus.Store
----@return { environment: table, evaluate: fun(chunk: function, source: string), report: fun() }
+---@return talus.ReplSession
 return function(store)
   local config, changes, told = native.configOf(store), outline.follow(store:getState()), native.messageCount(store)
   config.history = math.max(config.history, UNDO_STEPS)
   native.history(store, config.history)
-  local tracer, isTracing = nil, false
-  store:subscribe(function() told = math.min(told, native.messageCount(store)) end)
+  local tracer, isTracing, hasShownQuestion = nil, false, false
+  store:subscribe(function()
+    told, hasShownQuestion = math.min(told, native.messageCount(store)), false
+  end)
 
   local function sayMessages(query)
     local lines = {}
@@ -88,8 +99,8 @@ return function(store)
     redo = function() return not store:redo() and say "There is nothing to redo." or nil end,
     trace = function()
       tracer = tracer
-        or trace.attach(store, function(...)
-          if isTracing then say(terminal.paint("2", trace.line(...))) end
+        or trace.attach(store, function(depth, kind, words)
+          if isTracing and kind ~= "question" then say(terminal.paint("2", trace.line(depth, kind, words))) end
         end)
       isTracing = not isTracing
       say(isTracing and "Tracing is on." or "Tracing is off.")
@@ -104,7 +115,13 @@ return function(store)
   end
   function environment.odds(action, measure, options) chart(store:odds(action, measure or itsOutcome, options)) end
 
-  local function report()
+  function environment.answer(option)
+    if option ~= nil then return store:dispatch(talus.actions.answer(option)) end
+    hasShownQuestion = false
+    if not store:pending() then say "There is no question to answer." end
+  end
+
+  local function sayChanges()
     if tracer then tracer.flush() end
     if not isTracing then sayMessages { since = told, all = true } end
     told = native.messageCount(store)
@@ -115,22 +132,50 @@ return function(store)
     sayFew(lines, "33")
   end
 
-  local function show(source, ...)
-    report()
+  local function report()
+    sayChanges()
+    local asked = not hasShownQuestion and store:pending()
+    for _, line in ipairs(asked and question.lines(asked) or {}) do
+      say(terminal.paint("1", line))
+    end
+    hasShownQuestion = true
+  end
+
+  local function show(isDispatch, ...)
+    sayChanges()
     local shown = {}
     for i = 1, select("#", ...) do
       shown[i] = inspect.block((select(i, ...)))
     end
     -- Most actions return nothing, which a dispatch gives as nil.
-    if shown[1] and not (#shown == 1 and (...) == nil and source:find "dispatch") then
-      say(table.concat(shown, "  "))
+    if shown[1] and not (#shown == 1 and (...) == nil and isDispatch) then say(table.concat(shown, "  ")) end
+  end
+
+  local function isCommand(word) return (words[word] or word == "answer") and type(environment[word]) == "function" end
+
+  local function answerOf(source)
+    local asked, typed = store:pending(), source:match "^%s*(.-)%s*$"
+    if not asked or isCommand(typed) then return nil end
+    local option = question.match(asked, typed)
+    if option ~= nil then
+      return function() show(true, store:dispatch(talus.actions.answer(option))) end
+    end
+    -- Lua would only print nil or the number, which would hide the slip.
+    local isUnknownName = typed:find "^[%a_][%w_]*$" and environment[typed] == nil and load("local " .. typed)
+    if isUnknownName or typed:find "^%d+$" then
+      return function() terminal.complain(question.refusal(asked, typed)) end
     end
   end
 
   local function evaluate(chunk, source)
     local word = source:match "^%s*(%a+)%s*$"
-    if words[word] and type(environment[word]) == "function" then return environment[word]() end
-    show(source, chunk())
+    if isCommand(word) then return environment[word]() end
+    show(source:find "dispatch" or source:find "answer%s*[(\"'{]", chunk())
   end
-  return { environment = environment, evaluate = evaluate, report = report }
+
+  local function options()
+    local asked = store:pending()
+    return asked and question.labels(asked) or {}
+  end
+  return { environment = environment, answerOf = answerOf, evaluate = evaluate, report = report, options = options }
 end
