@@ -49,7 +49,8 @@ local function describeNote(note)
   end
   if kind == "weighted" then return "die", ("by weight: %d of %d"):format(note[4] + 1, note[3]) end
   if kind == "answer" then
-    local question = trace.question { who = note[3], name = note[4], options = note[5] }
+    local name = note[4] ~= native.null and note[4] or nil
+    local question = trace.question { who = note[3], name = name, options = note[5] }
     return "answer", ("%s, and gets %s"):format(question, inspect.line(note[6]))
   end
   return "intent", note[3] .. " " .. inspect.line(note[4])
