@@ -65,7 +65,7 @@ static int play_trials(lua_State *L) {
   talus_answer_listener *listener = talus_option_counts_listener(&worker->options);
   const uint64_t batch = batch_size(run), *sample = run->stretch.samples;
   for (uint64_t *trial = &worker->guard.trial;;) {
-    uint64_t first = atomic_fetch_add(&run->next_trial, batch);
+    uint64_t first = atomic_fetch_add(&run->next_trial, batch), unreported = batch;
     for (*trial = first; *trial < first + batch; ++*trial) {
       if (*trial > last_wanted(run)) return SAMPLES;
       if (!talus_trial_run(L, runtime, &worker->guard, run->plan.seed, &worker->tally, listener))
@@ -75,8 +75,13 @@ static int play_trials(lua_State *L) {
       if (*sample == *trial) keep_sample(L, *trial);
       lua_pop(L, 1);
       if (worker->tally.has_fault) stop_after(run, *trial);
+      // With a bot, a batch may take minutes, and the progress bar should move meanwhile.
+      if (runtime->bot_rounds) {
+        atomic_fetch_add(&run->done, 1);
+        unreported--;
+      }
     }
-    atomic_fetch_add(&run->done, batch);
+    atomic_fetch_add(&run->done, unreported);
   }
 }
 
