@@ -127,7 +127,7 @@ return {
       end
       write(folder .. "/2", (text:gsub('"count": 10', '"count": 9')))
       assertEnds(talus "merge 1 2 3", 1, "2 is damaged: its checksum is wrong")
-      write(folder .. "/2", (text:gsub('"format": 1', '"format": 2')))
+      write(folder .. "/2", (text:gsub('"format": 1', '"format": 3')))
       assertEnds(talus "merge 1 2 3", 1, "from a newer Talus")
     end)
   end,

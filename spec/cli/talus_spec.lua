@@ -18,7 +18,7 @@ end
 return {
   ["every command has help with an example"] = function()
     ends(0, "talus " .. require("talus").version, "--version")
-    for _, name in ipairs { "run", "roll", "sim" } do
+    for _, name in ipairs { "run", "roll", "sim", "solve" } do
       ends(0, "  " .. name, "--help")
       ends(0, "Example: talus " .. name, name .. " --help")
       ends(0, "Usage: talus " .. name, "help " .. name)

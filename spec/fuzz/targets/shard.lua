@@ -18,11 +18,13 @@ local function withChecksum(text)
   return body and ('%s{"checksum": "%s"}\n'):format(body, runner.digest(body)) or text
 end
 
+local function asWhole(text) return (text:gsub('"shards": 2', '"shards": 1'):gsub('"trials": 21', '"trials": 11')) end
+
 local first = common.read(FOLDER .. "1.shard")
 
 return {
   isJson = true,
-  seeds = { first, (first:gsub('"shards": 2', '"shards": 1'):gsub('"trials": 21', '"trials": 11')) },
+  seeds = { first, asWhole(first), asWhole(common.read "spec/fixtures/shard-format-2/1.shard") },
   run = function(text)
     local path = os.tmpname()
     local file = assert(io.open(path, "wb"))

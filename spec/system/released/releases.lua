@@ -36,6 +36,12 @@ return {
         reason = "talus merge now takes a folder, so the error for one without shards is reworded",
       },
       {
+        file = "spec/cli/shard_spec.lua",
+        was = '"format": 2',
+        is = '"format": 3',
+        reason = "It takes shard format 2 for one from a newer Talus, and that format now exists",
+      },
+      {
         file = "spec/rules/narrative_spec.lua",
         was = '"dc must be 5, 10"',
         is = '"must be 5, 10"',
