@@ -82,7 +82,8 @@ local function isCount(value) return type(value) == "number" and value % 1 == 0 
 ---@return boolean
 local function isSoundQuestion(key, question)
   local names = decode(key)
-  if type(names) ~= "table" or type(names.who) ~= "string" or type(names.name or "") ~= "string" then return false end
+  if type(names) ~= "table" or type(names.who) ~= "string" then return false end
+  if names.name ~= nil and type(names.name) ~= "string" then return false end
   if type(question) ~= "table" or not isCount(question.asked) then return false end
   if type(question.options) ~= "table" then return question.options == false end
   local taken = 0
