@@ -151,11 +151,11 @@ talus_answer_listener *talus_answer_list_listener(talus_answer_list *list, talus
 }
 
 void talus_answer_list_push(lua_State *L, talus_runtime *runtime, const talus_answer_list *list) {
-  if (list->latest) {
-    talus_lua_push_copy(L, runtime, talus_table_value(list->latest));
-  } else {
-    lua_newtable(L);
-  }
+  talus_buffer out = {0};
+  const bool ok = list->latest ? talus_json_write_tagged(&runtime->heap, &out,
+                                                         talus_table_value(list->latest), 0)
+                               : talus_buffer_add_text(&runtime->heap, &out, "{}");
+  talus_lua_push_buffer(L, runtime, &out, ok);
 }
 
 void talus_answer_list_free(talus_answer_list *list) {

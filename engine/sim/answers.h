@@ -53,7 +53,8 @@ typedef struct {
 
 talus_answer_listener *talus_answer_list_listener(talus_answer_list *list, talus_store *store);
 
-// Pushes a table of talus.GivenAnswer, in the Lua state of the store.
+// Pushes the tagged JSON of a table of talus.GivenAnswer. Only the binding's own functions could
+// push the table itself, since it may hold a grid.
 void talus_answer_list_push(lua_State *L, talus_runtime *runtime, const talus_answer_list *list);
 
 void talus_answer_list_free(talus_answer_list *list);

@@ -196,7 +196,8 @@ static int free_answer_list(lua_State *L) {
 }
 
 // trial(store, trial, params, seed, number, instructions): whether it succeeded, its metrics or the
-// reason, and its answers. It runs in this Lua state, so that the store can be read afterwards.
+// reason, and its answers as JSON. It runs in this Lua state, so that the store can be read
+// afterwards.
 static int runner_trial(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   talus_store *store = &talus_lua_check_store(L)->core;

@@ -50,7 +50,7 @@
 ---@field close fun(run: talus.Run)
 ---@field merge fun(a: talus.Ledger, b: talus.Ledger): talus.Outcome
 ---@field figures fun(ledger: talus.Ledger): table<string, talus.Metric>
----@field trial fun(store: talus.Store, trial: function, params: table, seed: integer|string, number: integer, instructions: integer): boolean, any, table<integer, talus.GivenAnswer>
+---@field trial fun(store: talus.Store, trial: function, params: table, seed: integer|string, number: integer, instructions: integer): boolean, any, string
 ---@field explore fun(store: talus.Store, trial: function, params: table, visit: function, tolerance: number, instructions: integer): number?, any
 ---@field call fun(instructions: integer|false, fn: function, ...: any): boolean, ...
 ---@field isInterrupted fun(): boolean

@@ -99,6 +99,7 @@ return {
   ["a wrong policy is refused before anything is run"] = function()
     for flags, words in pairs {
       ["--policy ada"] = "a player and a policy, as in hero=random",
+      ["--sweep policy=first,best"] = "as in --sweep policy.hero=first,best",
       ["--policy ada=hihg"] = 'did you mean "high"?',
       ["--sweep policy.ada=best,nobody --slurm 2"] = "the choices are hasty, high, first, random, search, best",
       ["--policy ada=search:0"] = "from 1 to 1e8 iterations",
@@ -153,6 +154,8 @@ return {
     local table, json = run(scenarios.REROLLS, flags, flags .. " --format json")
     contains(table.out, ('  asks ada (reroll): { "keep", "again" }, and gets "again"\nturn 0: Once more\n'):rep(2))
     contains(json.out, '"answer": "again", "afterMessage": 1}')
+    local grids = scenarios.of 'talus.choose("ada", { talus.grid(2, 1, 0), "" }) return 0'
+    contains(run(grids, "sim s.lua --policy ada=first --trial 1").out, "and gets (grid 2 by 1)")
     local long = scenarios.of 'for _ = 1, 1002 do talus.choose("ada", { 1, 2 }) end return 0'
     contains(run(long, "sim s.lua --policy ada=first --trial 1").out, "(2 earlier answers left out)")
   end,

@@ -23,7 +23,7 @@ local choices = {}
 ---A string stands for itself, and anything else is written as in Lua.
 ---@param option any
 ---@return string
-function choices.label(option) return type(option) == "string" and option or inspect.line(option) end
+function choices.label(option) return type(option) == "string" and option ~= "" and option or inspect.line(option) end
 
 ---As `--expect` and the CSV name it: `hero.act`, or `hero` if the question has no name.
 ---@param question { who: string, name: string? }

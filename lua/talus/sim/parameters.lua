@@ -42,6 +42,9 @@ function parameters.splitSetting(params, setting, flag)
   local name, text = setting:match "^%s*(.-)%s*=%s*(.*)$"
   if not name then return nil, ("%s takes name=value, not %s"):format(flag, native.describe(setting)) end
   if params[name] == nil and parameters.playerOf(name) then return name, text end
+  if params[name] == nil and name == "policy" then
+    return nil, ("say whose policy it is, as in %s policy.hero=%s"):format(flag, native.printable(text))
+  end
   if params[name] == nil then
     return nil,
       ("the scenario has no parameter %s; %s"):format(native.describe(name), suggest(name, talus.keys(params)))

@@ -25,7 +25,7 @@ return function(self)
     trial = trial,
     params = self.params,
     messages = diedOfIt and leadUp or store:messages { all = true },
-    answers = answers,
+    answers = native.copy((select(2, native.decodeTagged(answers)))),
     metrics = ok and talus.toTable(result) or nil,
   }, self.options)
   if not ok then command.fail(("trial %d failed: %s"):format(trial, result)) end
