@@ -119,15 +119,15 @@ end
 ---@return fun(): number play Plays the goal to its end, and returns the score.
 local function playerOf(goal, store)
   local checked = goals.check(goal)
-  local action, judge, dispatch = checked.action, goals.judge(checked, store), store.dispatch
+  local action, judge = checked.action, goals.judge(checked, store)
   return function()
     for _ = 1, MOST_ROUNDS do
-      local score = judge(false, dispatch(action))
+      local score = judge(false, store:dispatch(action))
       if score then return score end
     end
     local message = "the game has not ended after 1,000,000 rounds; check the goal's repeatUntil, and that the "
       .. "policies don't put off the end for ever"
-    return native.raise("limit_exceeded", message)
+    error(check.newError("limit_exceeded", message), 0)
   end
 end
 

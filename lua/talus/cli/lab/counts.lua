@@ -25,12 +25,14 @@ end
 ---@param sum talus.QuestionCount
 ---@param part talus.QuestionCount
 local function addQuestion(sum, part)
-  local options = part.options and sum.options
-  for key, option in pairs(options and part.options or {}) do
+  local options = sum.options
+  sum.asked, sum.options = sum.asked + part.asked, false
+  if not options or not part.options then return end
+  for key, option in pairs(part.options) do
     local known = options[key] or { offered = 0, taken = 0 }
     options[key] = { offered = known.offered + option.offered, taken = known.taken + option.taken }
   end
-  sum.asked, sum.options = sum.asked + part.asked, options and within(options, counts.MOST_OPTIONS)
+  sum.options = within(options, counts.MOST_OPTIONS)
 end
 
 ---@param parts (talus.OptionCounts|false)[]
