@@ -155,6 +155,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_saves(L);
   talus_lua_open_recording(L);
   talus_lua_open_restoring(L);
+  talus_lua_open_reopening(L);
   talus_lua_open_odds(L);
   talus_lua_open_solver(L);
   return 1;

@@ -43,7 +43,7 @@
 ---@field choose fun(who: string, options: any[], details?: { name: string?, data: any }): any Returns one of the options.
 ---@field wireQuestions fun(refuse: function, callPolicy: function, halted: table)
 ---@field policies fun(store: talus.Store): talus.Policies?
----@field policySource fun(): userdata
+---@field policySource fun(): talus.Source
 ---@field pending fun(store: talus.Store, wantsAction?: boolean): talus.Question?, talus.Dispatchable
 ---@field checkPause fun(store: talus.Store, pause: table)
 ---@field reopen fun(store: talus.Store, pause: table, answer: talus.Action)

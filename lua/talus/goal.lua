@@ -96,9 +96,11 @@ function goals.openQuestion(goal, store, given)
   if not store then
     native.raise("invalid_argument", "a bot takes a question and its store's state: policy(question, state)")
   end
+  ---@cast store -nil
   lookahead.checkAllowed(store, "solve")
   local question, action = native.pending(store, true)
   if not question then native.raise("not_allowed", "there is no question to answer; check store:pending() first") end
+  ---@cast question -nil
   if given ~= nil and not (type(given) == "table" and tables.equal(given.options, question.options)) then
     native.raise("invalid_argument", "a bot can answer only the question that its store has asked, as it was asked")
   end

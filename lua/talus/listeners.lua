@@ -17,7 +17,7 @@ local tables = require "talus.tables"
 ---@field events table<string, talus.ListenerList>
 ---@field subscribers table<string, talus.ListenerList> Under the name "".
 ---@field counts table<talus.ListenerKind, integer>
----@field policies? talus.Policies Replaced, and never changed.
+---@field policies? talus.Policies|false Replaced, and never changed.
 ---@field isFrozen? boolean
 ---@field report fun(failures: any[]) Raises what subscribers raised.
 ---@field snapshot fun(action: table): table, integer Copies an action that the core can't hold.
@@ -134,11 +134,14 @@ function listeners.start(store, slices)
   native.setListeners(store, all)
 end
 
+---@param all talus.Listeners
+---@param policies? talus.Policies
+local function putPolicies(all, policies) all.policies = policies and next(policies) and policies or false end
+
+---After one call, another needs no memory, so a replay can always put the store's own back.
 ---@param store talus.Store
 ---@param policies? talus.Policies They are the store's from now on.
-function listeners.setPolicies(store, policies)
-  update(store, function(all) all.policies = next(policies or {}) and policies or nil end)
-end
+function listeners.setPolicies(store, policies) update(store, putPolicies, policies) end
 
 ---The fork has the original's policies too. It keeps its own subscribers, which are those of its logger.
 ---@param fork talus.Store

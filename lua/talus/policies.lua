@@ -18,9 +18,10 @@ local policies = {}
 ---@param question any
 ---@return any[]
 local function optionsOf(question)
-  local options = type(question) == "table" and question.options
-  if type(options) ~= "table" then check.refuse(question, "what a policy is given", "a question") end
-  return options
+  if type(question) ~= "table" or type(question.options) ~= "table" then
+    check.refuse(question, "what a policy is given", "a question")
+  end
+  return question.options
 end
 
 ---@type talus.Policy
@@ -40,7 +41,7 @@ local bots = 0
 ---@return talus.Policy
 function policies.search(goal, options)
   local checked = goals.check(goal)
-  options = options == nil and {} or options
+  if options == nil then options = {} end
   check.fields(options, SEARCH_OPTIONS, "the options of a search")
   local iterations, rounds, imagine = options.iterations, options.rounds, options.imagine
   if iterations ~= nil then check.whole(iterations, 1, 1e8, "iterations") end
@@ -50,7 +51,7 @@ function policies.search(goal, options)
   return function(question, state)
     local store = lookahead.storeOf(state)
     -- A search within each playout of another would take as long as all its iterations times its own.
-    if store and native.isInPlayout(store) then return policies.random(question) end
+    if store and native.isInPlayout(store) then return policies.random(question, state, random.forPolicies) end
     goals.openQuestion(checked, store, question or false)
     ---@cast store talus.Store
     local script = { checked.action, goals.judge(checked, store), goals.otherPolicies(checked, store), false }

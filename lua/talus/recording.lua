@@ -125,10 +125,12 @@ end
 ---@param store talus.Store
 ---@param decoded table
 ---@param afterStep fun(step: table)
+---@param lost? talus.LostQuestion Of its start.
 ---@return integer? number The first step that differs; 0 for the start.
 ---@return string? how
-local function findMismatch(store, decoded, afterStep)
+local function findMismatch(store, decoded, afterStep, lost)
   afterStep {}
+  if lost then return 0, "the rules no longer lead to the question that it was paused at" end
   if store:hash() ~= decoded.hash then return 0, "the game has other slices, or has migrated them" end
   for number = 1, #decoded.steps do
     local step = decoded.steps[number]
@@ -153,16 +155,15 @@ function recording.play(store, text, afterStep)
   end
   local config, decoded = native.configOf(store), decode(text)
   local before, hasOtherPack = saves.save(store), decoded.start.pack ~= native.fingerprint(config.content)
+  local policies = native.policies(store)
+  listeners.setPolicies(store, policies)
+  afterStep, config.isPlayingRecording = afterStep or function() end, false
   local _, lost = saves.adopt(store, decoded.start)
   native.setQuiet(store, true)
   native.history(store, decoded.history)
-  local policies = native.policies(store)
   config.isPlayingRecording = true
-  local ok, number, how = true, 0, "the rules no longer lead to the question that it was paused at"
-  if not lost then
-    ok, number, how = pcall(findMismatch, store, decoded, afterStep or function() end)
-  end
-  config.isPlayingRecording = nil
+  local ok, number, how = pcall(findMismatch, store, decoded, afterStep, lost)
+  config.isPlayingRecording = false
   listeners.setPolicies(store, policies)
   native.history(store, 0)
   native.history(store, config.history)

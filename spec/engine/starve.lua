@@ -2,6 +2,7 @@
 -- only that one failing, and once with all that follow. starve.c runs it.
 package.path = "./?.lua;" .. package.path
 local Skills = require "talus.rules.skills"
+local choices = require "spec.support.choices"
 local game = require "spec.support.game"
 local native = require "talus.native"
 local talus = require "talus"
@@ -159,6 +160,29 @@ function WORKS.reloading()
   return store,
     function() return #store:setContent(poorer) end,
     function() return talus.content.of(store:getState()) == PACK end
+end
+
+function WORKS.pausing()
+  local store = choices.rerolls { history = 1 }
+  return store, function() return store:dispatch(choices.GO) end
+end
+
+function WORKS.answering()
+  local store = choices.rerolls { history = 1 }
+  store:dispatch(choices.GO)
+  return store, function() return store:dispatch(talus.actions.answer "again") end
+end
+
+function WORKS.solving()
+  local store, goal = choices.pig(4)
+  return store, function() return store:solve(goal).value end
+end
+
+function WORKS.searching()
+  local ask = talus.dsl.expression(B.choose("a", { 1, 2, 1 }, { data = { 3 } }))
+  local store = choices.store({}, function() return ask:evaluate() + talus.choose("a", { 1, 2 }) end)
+  store:setPolicy("a", talus.policies.search({ action = choices.GO, maximise = "a" }, { iterations = 4 }))
+  return store, function() return store:dispatch(choices.GO) end
 end
 
 local function look(store, more) return talus.json.encode { store:hash(), #store:messages(), more and more() or false } end

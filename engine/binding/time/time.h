@@ -1,5 +1,6 @@
 // Moving a store through time. undo.c has undo, redo and forks; saves.c writes and decodes a save;
-// recording.c has the hooks of a recording; and restore.c restores a save and changes the pack.
+// recording.c has the hooks of a recording; restore.c restores a save and changes the pack; and
+// reopen.c brings a restored store back to its question.
 #ifndef TALUS_BINDING_TIME_TIME_H
 #define TALUS_BINDING_TIME_TIME_H
 
@@ -16,5 +17,6 @@ void talus_lua_open_undo(lua_State *L);
 void talus_lua_open_saves(lua_State *L);
 void talus_lua_open_recording(lua_State *L);
 void talus_lua_open_restoring(lua_State *L);
+void talus_lua_open_reopening(lua_State *L);
 
 #endif

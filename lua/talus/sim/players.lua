@@ -151,14 +151,8 @@ function players.trial(self, store, own, best)
     -- first trial this is only a lookup. If the goal can't be played from here, as when the trial has yet to deal,
     -- the policy solves from its first question instead, and raises any error then.
     if best then
-      local ok, err = pcall(solver.find, best, store)
-      if
-        not ok
-        and native.isError(err)
-        and (err --[[@as talus.Error]]).code == "limit_exceeded"
-      then
-        error(err, 0)
-      end
+      local ok, err = pcall(solver.find, best, store) ---@cast err any
+      if not ok and native.isError(err) and err.code == "limit_exceeded" then error(err, 0) end
       best = ok and best or nil
     end
     return trial(store, params, play)

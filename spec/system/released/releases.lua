@@ -42,6 +42,18 @@ return {
         reason = "It takes shard format 2 for one from a newer Talus, and that format now exists",
       },
       {
+        file = "spec/engine/saves_spec.lua",
+        was = '"format": 2',
+        is = '"format": 3',
+        reason = "It takes save format 2 for one from a newer Talus, and that format now exists",
+      },
+      {
+        file = "spec/lua/recording_spec.lua",
+        was = '"format": 2',
+        is = '"format": 3',
+        reason = "It takes recording format 2 for one from a newer Talus, and that format now exists",
+      },
+      {
         file = "spec/rules/narrative_spec.lua",
         was = '"dc must be 5, 10"',
         is = '"must be 5, 10"',
