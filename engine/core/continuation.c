@@ -57,7 +57,7 @@ bool talus_continuation_is_reached(const talus_continuation *c, const talus_stor
 
 // Takes over the switch's faces.
 static bool add_switch(talus_heap *heap, talus_inputs *inputs, talus_dice_switch to) {
-  const bool ok = talus_vector_reserve(heap, &inputs->switches, 1);
+  const bool ok = talus_vector_reserve(heap, &inputs->switches, 1) && inputs->switches.items;
   if (ok) inputs->switches.items[inputs->switches.count++] = to;
   if (!ok) talus_release(heap, to.faces);
   return ok;
@@ -103,7 +103,8 @@ bool talus_continuation_rewind(talus_store *store) {
 
 bool talus_continuation_resume(talus_store *store, talus_value answer, bool restarts) {
   talus_transcript *t = &store->transcript;
-  talus_continuation *c = t->replaying = talus_continuation_retain(store->pause);
+  talus_continuation *c = t->replaying = store->pause;
+  c->references++;
   // A trial gives a store other dice, even if it is paused.
   restarts |= !c->is_from_save && store->totals.seed != c->seed;
   if (!talus_inputs_copy(store->heap, &t->inputs, &c->inputs) ||

@@ -148,7 +148,8 @@ bool talus_answers_force(talus_store *store, const talus_table *options) {
 
 bool talus_answers_take_forced(talus_store *store, talus_value *option) {
   talus_table *list = store->forced_answers->count ? talus_answers_forced(store) : NULL;
-  *option = list && list->count ? talus_table_item(list, list->count - 1) : talus_nil();
-  return !option->kind ||
-         talus_journal_set_field(store, list, talus_whole_key(list->count), talus_nil());
+  *option = talus_nil();
+  if (!list || !list->count) return true;
+  *option = talus_table_item(list, list->count - 1);
+  return talus_journal_set_field(store, list, talus_whole_key(list->count), talus_nil());
 }

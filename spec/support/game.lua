@@ -38,13 +38,22 @@ local function turn(dispatch, getState, action)
   dispatch(talus.actions.tick())
 end
 
+local function ask(dispatch)
+  for _ = 1, 3 do
+    dispatch {
+      type = "turn",
+      stream = talus.choose("ada", { 1, 2 }, { name = "stream", data = { talus.random.int(1, 6) } }),
+    }
+  end
+end
+
 function game.new(options)
   options = options or {}
   options.content = options.content or talus.content.load "spec/fixtures/pack-format-1.json"
   options.slices = {
     Abilities.slice,
     Quests.slice,
-    { name = "box", initial = { map = talus.grid(3, 2) }, on = { edit = edit }, thunks = { turn = turn } },
+    { name = "box", initial = { map = talus.grid(3, 2) }, on = { edit = edit }, thunks = { turn = turn, ask = ask } },
   }
   return talus.createStore(options)
 end

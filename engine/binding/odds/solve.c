@@ -78,7 +78,7 @@ static int solve(lua_State *L) {
   a.tolerance = self->core.tolerance / 1000;
   // The clock is about to be watched, and a read of a mirror can't be seen.
   talus_lua_disable_mirrors(a.t.store->runtime);
-  uint32_t position;
+  uint32_t position = 0;
   self->is_busy = true;
   a.t.store->runtime->bot_depth++;
   const bool ok = talus_solution_find(&self->core, &a.t.store->core, &goal, action, &position);
@@ -193,7 +193,7 @@ static int search(lua_State *L) {
   lua_pushvalue(L, 5);
   lua_rawseti(L, TALUS_SLOTS_UPVALUE, TALUS_SLOT_IMAGINE);
   store->transcript.imagines = options.has_hidden_state;
-  size_t choice;
+  size_t choice = 0;
   self->runtime->bot_depth++;
   const bool ok =
       store->oracle ? search_for_odds(store, &goal, options, (uint64_t)lua_tonumber(L, 6), &choice)
