@@ -33,9 +33,10 @@ bool talus_dice_force(talus_store *store, talus_table *faces);
 bool talus_dice_forced(const talus_store *store, const talus_totals *totals, talus_value *faces);
 
 // Raises the transcript's `most_real_draws` to the present count.
-static inline void talus_dice_note_real_draws(talus_store *store) {
+static inline void talus_dice_note_real_draws(const talus_store *store,
+                                              talus_transcript *transcript) {
   const uint64_t draws = talus_dice_draws(store);
-  if (draws > store->transcript.most_real_draws) store->transcript.most_real_draws = draws;
+  if (draws > transcript->most_real_draws) transcript->most_real_draws = draws;
 }
 
 #endif

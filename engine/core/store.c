@@ -63,7 +63,7 @@ talus_savepoint talus_store_begin(talus_store *store) {
 
 void talus_store_rollback(talus_store *store, const talus_savepoint *savepoint) {
   talus_transcript *transcript = &store->transcript;
-  if (transcript->switched && !store->oracle) talus_dice_note_real_draws(store);
+  if (transcript->switched && !store->oracle) talus_dice_note_real_draws(store, transcript);
   if (transcript->old_events > savepoint->events) transcript->old_events = savepoint->events;
   talus_journal_undo(store, savepoint->changes);
   talus_queue_truncate(store, savepoint->jobs, savepoint->events);

@@ -16,7 +16,7 @@ bool talus_transcript_switch_dice(talus_store *store, size_t question) {
       t->inputs.switches.items[t->switched].question != question)
     return true;
   const talus_dice_switch to = t->inputs.switches.items[t->switched++];
-  if (!store->oracle) talus_dice_note_real_draws(store);
+  if (!store->oracle) talus_dice_note_real_draws(store, t);
   store->oracle = to.oracle;
   store->totals.next_forced = store->totals.forced_end;
   return (!to.restarts || talus_dice_restart(store, to.seed)) &&

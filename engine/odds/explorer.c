@@ -5,7 +5,8 @@
 #include <string.h>
 
 struct talus_draw {
-  uint64_t seed, stream, kind, branch;
+  uint64_t seed, stream, kind,
+      branch; // The kind is DECISION if a question has come since its rollback.
 };
 
 enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW, DECISION };
@@ -66,10 +67,11 @@ static bool fail_diverged(talus_explorer *e) {
 
 static bool fail_foreseen(talus_explorer *e) {
   e->has_foreseen = true;
-  return talus_fail(&heap_of(e)->error, TALUS_NOT_ALLOWED,
-                    "the rule sees the dice to come, so it has no odds: a roll was previewed or "
-                    "rolled back, and the next is not the same roll; use talus.odds in place of "
-                    "the preview, or check for the error before rolling");
+  return talus_fail(
+      &heap_of(e)->error, TALUS_NOT_ALLOWED,
+      "the rule sees the dice to come, so it has no odds: a roll was previewed or "
+      "rolled back, and then came another roll or a question; use talus.odds in place of "
+      "the preview, or check for the error before rolling");
 }
 
 static uint64_t roll_fallback(talus_explorer *e, size_t distribution, uint64_t count) {
@@ -168,6 +170,8 @@ bool talus_explorer_decide(talus_explorer *e, const talus_question *question, si
     *index = (size_t)roll_fallback(e, 0, count);
     return true;
   }
+  // The solver would choose knowing how those dice fall, so they may not be drawn again.
+  for (size_t i = standing_draws(e); i < e->draws.count; i++) e->draws.items[i].kind = DECISION;
   if (!take_branch(e, DECISION + talus_question_checksum(question),
                    (talus_branch_point){.branch_count = count, .is_decision = true}))
     return false;

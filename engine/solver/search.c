@@ -3,11 +3,12 @@
 #include <math.h>
 
 #include "core/hash.h"
+#include "core/rounding.h"
 
 typedef struct {
-  uint32_t tries;  // It is counted as it is taken, so that a cycle does not take it for ever.
-  uint32_t scored; // Of those, the ones whose iteration has ended.
-  double total;
+  uint32_t tries;       // It is counted as it is taken, so that a cycle does not take it for ever.
+  uint32_t scored;      // Of those, the ones whose iteration has ended.
+  double total, rounds; // Sums over those.
 } option;
 
 typedef struct {
@@ -53,6 +54,10 @@ static size_t pick(search *s, const option *options, size_t count, int side) {
   const double range = s->highest > s->lowest ? s->highest - s->lowest : 1;
   const double doubt = range * sqrt(2 * rough_log(tries));
   for (size_t i = 0; i < count; i++) {
+    // The bound knows only the scores so far, and would give up on an option with a rare prize.
+    if (options == s->tree.items && options[i].tries < sqrt(tries) &&
+        (double)(count * count) <= tries)
+      return i;
     const double mean = options[i].scored ? options[i].total / options[i].scored
                         : side > 0        ? s->lowest
                                           : s->highest;
@@ -114,12 +119,14 @@ static bool choose(talus_chooser *chooser, const talus_question *question, size_
   return true;
 }
 
-static void credit(search *s, double score, bool is_first) {
+static void credit(search *s, double score, uint32_t rounds, bool is_first) {
   s->lowest = is_first ? score : fmin(s->lowest, score);
   s->highest = is_first ? score : fmax(s->highest, score);
   for (size_t i = 0; i < s->trail.count; i++) {
-    s->tree.items[s->trail.items[i]].scored++;
-    s->tree.items[s->trail.items[i]].total += score;
+    option *taken = &s->tree.items[s->trail.items[i]];
+    taken->scored++;
+    taken->total += score;
+    taken->rounds += rounds;
   }
 }
 
@@ -131,24 +138,33 @@ static bool iterate(search *s, bool is_first) {
   game->seed = talus_generator_below(&s->generator, UINT64_MAX);
   talus_round round = {0};
   bool ok = true;
-  for (uint32_t count = 1; ok && !round.is_over; count++) {
-    game->is_cut_short = count >= s->options.rounds;
+  uint32_t count = 0;
+  while (ok && !round.is_over) {
+    game->is_cut_short = ++count >= s->options.rounds;
     ok = game->play(game, NULL, &round);
   }
   game->take_back(game);
-  if (ok) credit(s, round.outcome, is_first);
+  if (ok) credit(s, round.outcome, count, is_first);
   return ok;
 }
 
-// The one that was tried most, which is less swayed by luck than the one with the best mean.
-static size_t best_option(const search *s) {
-  const option *options = s->tree.items;
-  size_t best = 0;
+// Of two with the same mean, the one that ends the game sooner, or a bot that is sure to win might
+// wait for ever. Otherwise the one that was tried more, which is less swayed by luck than the mean.
+static bool is_better(const search *s, const option *one, const option *other) {
+  if (!one->scored || !other->scored) return one->scored;
+  const int order = talus_compare_numbers(one->total / one->scored, other->total / other->scored);
+  if (!order) return one->rounds / one->scored < other->rounds / other->scored;
+  return one->tries != other->tries ? one->tries > other->tries : order == s->root_side;
+}
+
+// It starts anywhere, so that no option is favoured where nothing tells them apart.
+static size_t best_option(search *s) {
+  if (!s->root_count) return 0;
+  const size_t first = (size_t)talus_generator_below(&s->generator, s->root_count);
+  size_t best = first;
   for (size_t i = 1; i < s->root_count; i++) {
-    if (options[i].tries != options[best].tries
-            ? options[i].tries > options[best].tries
-            : s->root_side * (options[i].total - options[best].total) > 0)
-      best = i;
+    const size_t index = (first + i) % s->root_count;
+    if (is_better(s, &s->tree.items[index], &s->tree.items[best])) best = index;
   }
   return best;
 }
@@ -171,7 +187,7 @@ bool talus_search(talus_store *store, const talus_goal *goal, talus_search_optio
   for (uint32_t i = 0; ok && i < options.iterations; i++) ok = iterate(&s, !i);
   store->transcript.chooser = NULL;
   store->oracle = oracle;
-  *choice = best_option(&s);
+  if (ok) *choice = best_option(&s);
   talus_node_release(store->heap, &s.first_options->node);
   talus_vector_free(store->heap, &s.tree);
   talus_vector_free(store->heap, &s.trail);

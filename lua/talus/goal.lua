@@ -86,7 +86,16 @@ function goals.judge(goal, store)
   return function(...) return native.observe(judge, state, ...) end
 end
 
----The store whose open question a bot is to answer.
+---In any order, since a policy may have sorted them.
+---@param given any
+---@param question talus.Question
+---@return boolean
+local function hasOptionsOf(given, question)
+  if type(given) ~= "table" or type(given.options) ~= "table" then return false end
+  return given.who == question.who and #given.options == #question.options
+end
+
+---The open question that a bot is to answer.
 ---@param goal talus.CheckedGoal
 ---@param store? talus.Store
 ---@param given? any The question, if the bot was given one.
@@ -101,8 +110,11 @@ function goals.openQuestion(goal, store, given)
   local question, action = native.pending(store, true)
   if not question then native.raise("not_allowed", "there is no question to answer; check store:pending() first") end
   ---@cast question -nil
-  if given ~= nil and not (type(given) == "table" and tables.equal(given.options, question.options)) then
-    native.raise("invalid_argument", "a bot can answer only the question that its store has asked, as it was asked")
+  if given ~= nil and not hasOptionsOf(given, question) then
+    native.raise(
+      "invalid_argument",
+      "a bot can answer only the question that its store has asked, with all its options"
+    )
   end
   if not goal.sides[question.who] then
     native.raise(

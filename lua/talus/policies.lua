@@ -28,8 +28,9 @@ end
 function policies.first(question) return optionsOf(question)[1] end
 
 ---@type talus.Policy
-function policies.random(question, _, dice)
-  local options = optionsOf(question)
+function policies.random(question, state, dice)
+  local options, store = optionsOf(question), not dice and not native.askingStore() and lookahead.storeOf(state)
+  if store then dice = random.generator(store:hash()) end -- It has been asked for a hint.
   return (type(dice) == "table" and dice.pick or random.forPolicies.pick)(options)
 end
 
@@ -52,18 +53,10 @@ function policies.search(goal, options)
     local store = lookahead.storeOf(state)
     -- A search within each playout of another would take as long as all its iterations times its own.
     if store and native.isInPlayout(store) then return policies.random(question, state, random.forPolicies) end
-    goals.openQuestion(checked, store, question or false)
+    local open = goals.openQuestion(checked, store, question or false)
     ---@cast store talus.Store
     local script = { checked.action, goals.judge(checked, store), goals.otherPolicies(checked, store), false }
-    return question.options[native.search(
-      store,
-      script,
-      checked.sides,
-      iterations or 1000,
-      rounds or 1000,
-      imagine,
-      bot
-    )]
+    return open.options[native.search(store, script, checked.sides, iterations or 1000, rounds or 1000, imagine, bot)]
   end
 end
 
@@ -71,6 +64,10 @@ end
 ---@param goal talus.Goal
 ---@param options? talus.SolveOptions
 ---@return talus.Policy
-function policies.best(goal, options) return solver.policy(solver.new(goal, options)) end
+function policies.best(goal, options)
+  local own = solver.new(goal, options)
+  own.followsPolicies = true
+  return solver.policy(own)
+end
 
 return policies

@@ -47,6 +47,11 @@ local REFUSALS = {
     "{question} can't wait for an answer, since only a plain action can be saved; ask from one of a slice's "
       .. "`thunks`, by an action that is plain data, or answer with store:setPolicy({who}, policy)",
   },
+  listeners = {
+    "unanswered",
+    "{question} can't wait for an answer, since the action has added or removed a reaction or a subscriber, and an "
+      .. "answer runs it again; keep the reaction, and let a flag in the state say whether it acts",
+  },
   lookahead = {
     "unanswered",
     "nobody answers {question} while looking ahead; pass the option policies = { [{who}] = talus.policies.random }, "
@@ -60,7 +65,7 @@ local REFUSALS = {
   diverged = {
     "unrepeatable_rule",
     "the action was run again on the same dice and answers, and took another path at {question}; look for "
-      .. "math.random, the order of pairs, a reaction added since, or a Lua variable or action field that it changes",
+      .. "math.random, the order of pairs, a reaction added or removed, or a Lua variable or action field that it changes",
   },
 }
 

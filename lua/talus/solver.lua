@@ -25,6 +25,9 @@ local tables = require "talus.tables"
 ---@class talus.Solver
 ---@field goal talus.CheckedGoal
 ---@field handle userdata
+---@field newHandle fun(): userdata
+---@field content? talus.Pack That it has solved for.
+---@field followsPolicies? boolean It solves again if the others' policies change.
 ---@field policies? talus.Policies Those of the others, as they were when it first solved.
 ---@field onRun? fun()
 
@@ -51,7 +54,8 @@ function solver.new(given, options, keepsQuestions)
     check.refuse(tolerance, "tolerance", "a number from 1e-12 up to 1")
   end
   if maxStates ~= nil then check.whole(maxStates, 1, 2 ^ 31, "maxStates") end
-  return { goal = goal, handle = native.newSolution(tolerance or 1e-9, maxStates or 5e6, keepsQuestions) }
+  local function newHandle() return native.newSolution(tolerance or 1e-9, maxStates or 5e6, keepsQuestions) end
+  return { goal = goal, handle = newHandle(), newHandle = newHandle }
 end
 
 local unnamed = 0
@@ -69,6 +73,20 @@ local function identify(own, action)
   return isPlain and text or tostring(unnamed), not isOfSameType
 end
 
+---Forgets what was solved for another pack, or for other policies.
+---@param self talus.Solver
+---@param store talus.Store
+local function keepCurrent(self, store)
+  local content, policies = native.configOf(store).content, self.policies
+  if not policies or self.followsPolicies and not native.isInPlayout(store) then
+    policies = goals.otherPolicies(self.goal, store)
+  end
+  local old = self.content
+  local isSamePack = old == content or old and native.fingerprint(old) == native.fingerprint(content)
+  if old and not (isSamePack and tables.equal(policies, self.policies)) then self.handle = self.newHandle() end
+  self.content, self.policies = content, policies
+end
+
 ---Solves the store's position, unless it has already.
 ---@param self talus.Solver
 ---@param store talus.Store
@@ -83,7 +101,7 @@ function solver.find(self, store, action)
       return quiet(...)
     end
   end
-  self.policies = self.policies or goals.otherPolicies(goal, store)
+  keepCurrent(self, store)
   local script = { goal.action, judge, self.policies, false }
   return native.solve(store, script, goal.sides, self.handle, goal.repeatUntil ~= nil, identify(goal.action, action))
 end
@@ -108,8 +126,8 @@ end
 ---@return talus.Policy
 function solver.policy(self)
   return function(question, state)
-    local _, _, choice = findQuestion(self, lookahead.storeOf(state), question or false)
-    return question.options[choice]
+    local open, _, choice = findQuestion(self, lookahead.storeOf(state), question or false)
+    return open.options[choice]
   end
 end
 

@@ -225,7 +225,22 @@ return {
   ["only a plain action can pause"] = function()
     local store = choices.store({}, blow)
     support.refuses(store, function(dispatch) dispatch(GO) end, "unanswered", "only a plain action can be saved")
-    support.refuses(store, { type = "go", done = print }, "unanswered", "only a plain action can be saved")
+    lu.assertEquals(
+      support.refuses(store, { type = "go", done = print }, "unanswered", "plain data").path,
+      "action.done"
+    )
+    support.refuses(store, { type = "go", at = store:getState().s }, "unanswered", "a live view of the state")
+  end,
+
+  ["an action that has added or removed a reaction can't pause, and a lookahead keeps its policies"] = function()
+    local store
+    store = choices.store({}, function()
+      store:onEvent("e", print)()
+      return talus.choose("ada", { 1, 2 })
+    end)
+    support.refuses(store, GO, "unanswered", "added or removed a reaction")
+    store:setPolicy("ada", first)
+    lu.assertEquals(store:preview(GO, nil, { policies = { ada = function() return 2 end } }), 2)
   end,
 
   ["a rule that takes another path on the same dice is named"] = function()

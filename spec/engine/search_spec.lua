@@ -25,10 +25,10 @@ return {
     lu.assertEquals(store:odds(GO, nil, { policies = { ada = policies.random } }).p, { 0.25, 0.25, 0.25, 0.25 })
   end,
 
-  ["the search finds best play in small games, for either side"] = function()
+  ["the search comes near best play in small games, for either side"] = function()
     local store, goal = choices.rerolls()
     local bot = policies.search(goal, { iterations = 3000 })
-    lu.assertAlmostEquals(store:odds(GO, nil, { policies = { ada = bot } }).mean, 14 / 3, 0.03)
+    lu.assertAlmostEquals(store:odds(GO, nil, { policies = { ada = bot } }).mean, 14 / 3, 0.05)
     store, goal = choices.ticTacToe()
     local best = store:solve(goal).policy
     bot = policies.search(goal, { iterations = 2000 })
@@ -76,6 +76,80 @@ return {
     lu.assertEquals({ store:dispatch(GO), store:getState().s.coin }, { 2, 1 })
   end,
 
+  ["under exact odds, what is hidden does not sway it"] = function()
+    local store = choices.store({}, function(set, s, _, action)
+      set("coin", talus.random.int(1, 2))
+      return action.hides or talus.choose("ada", { 1, 2 }) == s.coin
+    end)
+    for iterations = 10, 30 do
+      local options = { iterations = iterations, imagine = { type = "go", hides = true } }
+      store:setPolicy("ada", policies.search({ action = GO, maximise = "ada" }, options))
+      lu.assertEquals(store:odds(GO).p[true], 0.5)
+    end
+  end,
+
+  ["a bot that is sure to win does not wait for ever"] = function()
+    local store = choices.store({ at = 0 }, function(set, s)
+      set("at", s.at + talus.choose("ada", { 0, 1 }))
+      return s.at == 3 or nil
+    end)
+    store:setPolicy(
+      "ada",
+      policies.search({ action = GO, repeatUntil = result, maximise = "ada" }, { iterations = 300 })
+    )
+    store:dispatch(GO)
+    store:dispatch(GO)
+    lu.assertTrue(store:dispatch(GO))
+  end,
+
+  ["with enough iterations it finds a rare prize"] = function()
+    local store = choices.store(
+      {},
+      function()
+        return talus.choose("ada", { "sure", "gamble" }) == "sure" and 1 or talus.random.chance(0.05) and 100 or 0
+      end,
+      { policies = { ada = policies.search({ action = GO, maximise = "ada" }, { iterations = 10000 }) } }
+    )
+    local gambles = 0
+    for _ = 1, 16 do
+      gambles = gambles + (store:dispatch(GO) == 1 and 0 or 1)
+    end
+    lu.assertTrue(gambles >= 14)
+  end,
+
+  ["a roll that was rolled back before the question stays hidden from every bot"] = function()
+    for _, peek in ipairs {
+      function(dispatch)
+        pcall(dispatch, function() error(d6()) end)
+      end,
+      function()
+        talus.preview(function() return d6() end)
+      end,
+    } do
+      local store = choices.store({}, function(_, _, dispatch)
+        peek(dispatch)
+        return talus.choose("ada", { 1, 2 }) + d6()
+      end)
+      local goal = { action = GO, maximise = "ada" }
+      support.raises("not_allowed", "sees the dice to come", store.solve, store, goal)
+      store:dispatch(GO)
+      support.raises("not_allowed", "sees the dice to come", store.odds, store, answer(1))
+      lu.assertEquals(policies.search(goal)(store:pending(), store:getState()), 2)
+    end
+  end,
+
+  ["every bot gives a hint, even if the options have been sorted"] = function()
+    local store, goal = choices.rerolls { seed = 5 }
+    store:dispatch(GO)
+    local question, state = store:pending(), store:getState()
+    table.sort(question.options)
+    lu.assertEquals(
+      { policies.search(goal)(question, state), policies.best(goal)(question, state) },
+      { "keep", "keep" }
+    )
+    lu.assertEquals(policies.random(question, state), policies.random(question, state))
+  end,
+
   ["a playout is scored as it stands after so many rounds"] = function()
     local store = choices.store({ n = 0 }, function(set, s) set("n", s.n + talus.choose("ada", { 0, 2, 1 })) end)
     local goal = { action = GO, repeatUntil = result, score = function(state) return state.s.n end, maximise = "ada" }
@@ -117,7 +191,7 @@ return {
     support.raises("invalid_argument", '"iterations"', policies.search, goal, { iteration = 5 })
     support.raises("invalid_argument", "its store's state", policies.search(goal), { options = { 1, 2 } })
     store:setPolicy("ada", function(_, state) return policies.search(goal)({ options = { 1 } }, state) end)
-    support.refuses(store, GO, "invalid_argument", "as it was asked")
+    support.refuses(store, GO, "invalid_argument", "with all its options")
   end,
 
   ["a policy can work out the odds of each answer"] = function()

@@ -235,6 +235,23 @@ return {
     lu.assertEquals({ store:dispatch { type = "go", sign = 1 }, store:dispatch { type = "go", sign = -1 } }, { 2, -1 })
   end,
 
+  ["best solves again under another pack, or against another policy"] = function()
+    local function pack(worth)
+      return talus.content.parse { p = ('{"content": {"items": [{"id": "gem", "extra": {"worth": %d}}]}}'):format(worth) }
+    end
+    local store
+    store = choices.store({}, function()
+      if talus.choose("ada", { "gem", "gold" }) == "gold" then return talus.choose("bo", { 5, 0 }) end
+      return talus.content.get(store:getState(), "items", "gem").extra.worth
+    end, { content = pack(9), policies = { bo = policies.first } })
+    store:setPolicy("ada", policies.best { action = GO, maximise = "ada" })
+    lu.assertEquals(store:dispatch(GO), 9)
+    store:setContent(pack(1))
+    lu.assertEquals(store:dispatch(GO), 5)
+    store:setPolicy("bo", function() return 0 end)
+    lu.assertEquals(store:dispatch(GO), 1)
+  end,
+
   ["a game that is too large is refused, and nothing is lost"] = function()
     local store, goal = choices.pig(100)
     local hash = store:hash()

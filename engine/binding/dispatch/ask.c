@@ -188,7 +188,8 @@ static void find_live_answer(lua_State *L, request *r) {
 static const char *why_not_pause(const talus_lua_store *self) {
   if (self->core.transcript.is_lookahead) return "lookahead";
   if (self->core.is_in_trial) return "trial";
-  return self->runs_plain_action ? NULL : "function";
+  if (!self->runs_plain_action) return "function";
+  return self->has_run_changed_listeners ? "listeners" : NULL;
 }
 
 int talus_lua_find_answer(lua_State *L) {

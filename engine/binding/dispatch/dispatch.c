@@ -182,6 +182,7 @@ static bool run_or_pause(lua_State *L, talus_transaction *t) {
   if (self->core.pause && !resume(L, t)) return false;
   self->core.transcript.start = &t->savepoint;
   self->runs_plain_action = t->kind == TALUS_ACTION_PLAIN;
+  self->has_run_changed_listeners = false;
   lua_copy(L, TALUS_ACTION_INDEX, talus_lua_first_action(t));
   if (self->has_policies) {
     lua_pushvalue(L, TALUS_ACTION_INDEX);

@@ -5,6 +5,7 @@
 #include "binding/values/export.h"
 #include "binding/values/import.h"
 #include "core/journal.h"
+#include <string.h>
 
 // A recording holds a save, which holds the action some levels down.
 enum { ACTION_LEVELS = TALUS_MAX_DEPTH - 2 };
@@ -29,11 +30,17 @@ static void keep_pause(lua_State *L, talus_transaction *t) {
   if (!pause) talus_lua_fail(L, TALUS_OUT_OF_MEMORY, "not enough memory to pause");
   talus_budget budget = talus_budget_start(store->heap, store->budget.limits);
   if (!talus_lua_import(L, self->runtime, TALUS_ACTION_INDEX,
-                        &(talus_import){&budget, .levels = ACTION_LEVELS}, &pause->action)) {
+                        &(talus_import){&budget, .levels = ACTION_LEVELS, .refuses_state = true},
+                        &pause->action)) {
     pause->action = talus_nil();
-    if (store->heap->error.code != TALUS_INVALID_VALUE) talus_lua_raise_at(L, "action");
-    const talus_question question = question_of(store, pause);
-    talus_lua_refuse_question(L, "function", &question);
+    const talus_error fault = store->heap->error;
+    if (fault.code == TALUS_INVALID_VALUE) {
+      talus_error_set(&store->heap->error, TALUS_UNANSWERED,
+                      "the action can't wait for an answer, since only plain data can be saved: %s",
+                      fault.message);
+      memcpy(store->heap->error.path, fault.path, sizeof fault.path);
+    }
+    talus_lua_raise_at(L, "action");
   }
   // Going back to the start of the run would otherwise bring back the answers that it has used.
   if (!talus_store_check(store, &t->savepoint) ||

@@ -70,7 +70,12 @@ void talus_lua_set_listeners(lua_State *L, int index, talus_lua_store *self) {
   self->has_event_reactions = has_any(L, "events");
   self->has_subscribers = has_any(L, "subscribers");
   find_heard_reports(L, self);
-  self->has_policies = lua_getfield(L, -1, "policies") == LUA_TTABLE;
-  talus_lua_set_slot_of(L, index, TALUS_SLOT_POLICIES);
+  // A rule can't change the policies, and a lookahead has put its own in their slot.
+  if (self->is_dispatching) {
+    self->has_run_changed_listeners = true;
+  } else {
+    self->has_policies = lua_getfield(L, -1, "policies") == LUA_TTABLE;
+    talus_lua_set_slot_of(L, index, TALUS_SLOT_POLICIES);
+  }
   talus_lua_set_slot_of(L, index, TALUS_SLOT_LISTENERS);
 }

@@ -35,7 +35,7 @@ typedef struct talus_lua_store {
   size_t traced;
 
   // See pause.h.
-  bool runs_plain_action, is_pausing;
+  bool runs_plain_action, has_run_changed_listeners, is_pausing;
   struct {
     talus_continuation *continuation;
     talus_savepoint savepoint;

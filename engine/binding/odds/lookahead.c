@@ -32,8 +32,9 @@ static void start_run(lua_State *L, talus_lookahead *a) {
   const bool reseeds = a->game.reseeds;
   a->game.reseeds = false;
   if (reseeds) store->oracle = NULL; // The seed decides these dice, even while odds are found.
-  if ((reseeds && !talus_dice_restart(store, a->game.seed)) ||
-      (pause && !talus_continuation_resume(store, a->answer, reseeds)))
+  if (reseeds) store->totals.seed = a->game.seed;
+  if (pause ? !talus_continuation_resume(store, a->answer, reseeds)
+            : reseeds && !talus_dice_restart(store, a->game.seed))
     talus_lua_raise(L);
   a->t.savepoint = talus_store_savepoint(store);
   store->transcript.start = &a->t.savepoint;
@@ -127,8 +128,11 @@ static bool play(talus_game *game, talus_explorer *explorer, talus_round *round)
 bool talus_lookahead_preview(talus_lookahead *a) {
   const bool shows_dice = !a->has_own_budget && !a->game.reseeds, ok = open_round(a);
   // A rule may act on the dice that it has seen, so they are part of its path.
-  const uint64_t path = a->t.store->core.transcript.path;
-  if (shows_dice && path) a->transcript.path = talus_path_extend(a->transcript.path, path);
+  const talus_store *store = &a->t.store->core;
+  if (shows_dice && store->transcript.path) {
+    a->transcript.path = talus_path_extend(a->transcript.path, store->transcript.path);
+    if (a->transcript.switched && !store->oracle) talus_dice_note_real_draws(store, &a->transcript);
+  }
   take_back(&a->game);
   return ok;
 }

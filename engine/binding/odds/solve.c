@@ -167,8 +167,10 @@ static bool search_for_odds(talus_store *store, const talus_goal *goal,
                             talus_search_options options, uint64_t bot, size_t *choice) {
   talus_oracle *oracle = store->oracle;
   const uint64_t position = talus_seed_derive(talus_hash_state(store, false), store->pause->path);
-  options.seed = talus_seed_derive(position, store->pause->question_checksum);
-  const uint64_t key = talus_seed_derive(options.seed, bot);
+  const uint64_t question = store->pause->question_checksum;
+  // A seed that followed what is hidden would let that sway the answer.
+  options.seed = talus_seed_derive(options.has_hidden_state ? 0 : position, question);
+  const uint64_t key = talus_seed_derive(talus_seed_derive(position, question), bot);
   const double *known = oracle->memo(oracle, key);
   if (!known) return false;
   *choice = (size_t)*known - 1;

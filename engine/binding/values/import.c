@@ -70,6 +70,8 @@ static bool import_userdata(importer *im, int index, talus_value *value) {
   }
   talus_node *node = talus_lua_to_node(im->L, index);
   if (!node) return refuse(im, "a userdata", "keep it outside the store and refer to it by id");
+  if (im->how.refuses_state && talus_tree_root(node)->is_state)
+    return refuse(im, "a live view of the state", "pass an id, or a copy from talus.toTable");
   if (im->how.drafting && talus_draft_owns(im->how.drafting, node)) {
     *value = talus_retain(talus_node_value(node));
     return true;

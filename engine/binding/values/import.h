@@ -17,6 +17,7 @@ typedef struct {
   const talus_store *drafting;
   // It is not bound for the state, so a number need only be finite, and a decoded `{}` is no list.
   bool is_json;
+  bool refuses_state; // A view of the state is refused, where a copy would act differently.
 } talus_import;
 
 // The caller owns the result.

@@ -54,6 +54,12 @@ return {
         reason = "It takes recording format 2 for one from a newer Talus, and that format now exists",
       },
       {
+        file = "spec/lua/explain_spec.lua",
+        was = 'if operator.name == "cond" then',
+        is = 'node.who = operator.name == "choose" and "ada" or nil if operator.name == "cond" then',
+        reason = "It goes through a private list of operators, which now has one that needs a `who`",
+      },
+      {
         file = "spec/rules/narrative_spec.lua",
         was = '"dc must be 5, 10"',
         is = '"must be 5, 10"',
