@@ -6,15 +6,12 @@ static bool refuse(talus_evaluation *ev, const talus_form *operand, const char *
                         talus_json_quote_value(value).text);
 }
 
-// A question outlasts the state that it was asked in, so its parts are copies. The party is a list
-// of ids.
+// A question outlasts the state that it was asked in, so its parts are copies.
 static bool evaluate_part(talus_evaluation *ev, const talus_form *operand, talus_value *value) {
   *value = talus_nil();
   if (operand->code == TALUS_FORM_ABSENT) return true;
-  talus_cursor cursor;
-  if (!talus_dsl_locate(ev, operand, &cursor)) return false;
-  if (cursor.role == TALUS_ROLE_PARTY) cursor.role = TALUS_ROLE_DATA;
-  if (!talus_dsl_value_at(ev, cursor, value) || !talus_dsl_copy(ev, *value, value)) return false;
+  if (!talus_dsl_evaluate_with_ids(ev, operand, value) || !talus_dsl_copy(ev, *value, value))
+    return false;
   if (talus_is_node(*value) && talus_tree_depth(value->node) > TALUS_QUESTION_LEVELS)
     return refuse(ev, operand, "a value that is less deeply nested", *value);
   return talus_dsl_check_storable(ev, operand->source, *value);

@@ -177,10 +177,9 @@ static bool is_list(talus_evaluation *ev, talus_value value) {
   return talus_table_is_list(value.table);
 }
 
-// The party stays a list of ids, for those that only count it.
-static bool locate_operand(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   talus_cursor cursor;
-  if (!talus_dsl_locate(ev, form->operands, &cursor)) return false;
+  if (!talus_dsl_locate(ev, form, &cursor)) return false;
   if (cursor.role == TALUS_ROLE_PARTY) cursor.role = TALUS_ROLE_DATA;
   return talus_dsl_value_at(ev, cursor, value);
 }
@@ -188,7 +187,7 @@ static bool locate_operand(talus_evaluation *ev, const talus_form *form, talus_v
 TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
                                   talus_value *value) {
   talus_value of;
-  if (!locate_operand(ev, form, &of)) return false;
+  if (!talus_dsl_evaluate_with_ids(ev, form->operands, &of)) return false;
   if (is_list(ev, of)) {
     *value = talus_number(of.table->count);
     return true;
@@ -269,7 +268,7 @@ static bool compare(talus_evaluation *ev, const talus_form *form, bool *holds) {
 
 static bool test(talus_evaluation *ev, const talus_form *form, bool *holds) {
   talus_value value;
-  if (!locate_operand(ev, form, &value)) return false;
+  if (!talus_dsl_evaluate_with_ids(ev, form->operands, &value)) return false;
   switch (value.kind) {
   case TALUS_NUMBER: *holds = value.number != 0; break;
   case TALUS_STRING: *holds = value.string->length > 0; break;

@@ -195,6 +195,9 @@ bool talus_dsl_exists(talus_evaluation *ev, const talus_path *path, bool *exists
 bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);
 bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value);
 
+// The value of an expression, but that the party stays a list of ids.
+bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form, talus_value *value);
+
 // For talus_dsl_evaluate.
 bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);

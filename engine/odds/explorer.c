@@ -1,12 +1,14 @@
 #include "odds/explorer.h"
-#include "core/dice.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/dice.h"
+
 struct talus_draw {
-  uint64_t seed, stream, kind,
-      branch; // The kind is DECISION if a question has come since its rollback.
+  uint64_t seed, stream;
+  uint64_t kind; // DECISION if it was rolled back, and a question has come since.
+  uint64_t branch;
 };
 
 enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW, DECISION };

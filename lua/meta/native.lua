@@ -41,7 +41,7 @@
 ---@field forceDice fun(store: talus.Store, faces: any[])
 ---@field forceAnswers fun(store: talus.Store, answers: any[])
 ---@field choose fun(who: string, options: any[], details?: { name: string?, data: any }): any Returns one of the options.
----@field wireQuestions fun(refuse: function, callPolicy: function, halted: table)
+---@field wireQuestions fun(refuse: function, callPolicy: function, paused: table)
 ---@field policies fun(store: talus.Store): talus.Policies?
 ---@field policySource fun(): talus.Source
 ---@field pending fun(store: talus.Store, wantsAction?: boolean): talus.Question?, talus.Dispatchable

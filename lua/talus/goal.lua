@@ -64,16 +64,11 @@ function goals.otherPolicies(goal, store)
   return policies
 end
 
----@param _ table
----@param result any
----@return any
-local function itsResult(_, result) return result end
-
 ---@param goal talus.CheckedGoal
 ---@param store talus.Store
 ---@return fun(isCutShort: boolean, ...): number? judge The score, once the game is over.
 function goals.judge(goal, store)
-  local state, isOver, score = store:getState(), goal.repeatUntil, goal.score or itsResult
+  local state, isOver, score = store:getState(), goal.repeatUntil, goal.score or lookahead.results
   local function judge(_, isCutShort, ...)
     local hasEnded = not isOver or isOver(state, ...)
     if not hasEnded and not isCutShort then return nil end
@@ -86,11 +81,11 @@ function goals.judge(goal, store)
   return function(...) return native.observe(judge, state, ...) end
 end
 
----In any order, since a policy may have sorted them.
+---The options are only counted, since a policy may have sorted them.
 ---@param given any
 ---@param question talus.Question
 ---@return boolean
-local function hasOptionsOf(given, question)
+local function looksLike(given, question)
   if type(given) ~= "table" or type(given.options) ~= "table" then return false end
   return given.who == question.who and #given.options == #question.options
 end
@@ -110,7 +105,7 @@ function goals.openQuestion(goal, store, given)
   local question, action = native.pending(store, true)
   if not question then native.raise("not_allowed", "there is no question to answer; check store:pending() first") end
   ---@cast question -nil
-  if given ~= nil and not hasOptionsOf(given, question) then
+  if given ~= nil and not looksLike(given, question) then
     native.raise(
       "invalid_argument",
       "a bot can answer only the question that its store has asked, with all its options"

@@ -11,6 +11,12 @@ function lookahead.checkAllowed(store, name)
   if store == nil or native.askingStore() ~= store then native.checkAtRest(store, name, true) end
 end
 
+---What is measured or scored by default: the action's own results.
+---@param _ table
+---@param ... any
+---@return any ...
+function lookahead.results(_, ...) return ... end
+
 ---The core calls it in a thunk, so this makes sure that it can only look.
 ---@param store talus.Store
 ---@param look function It gets the state, and the action's results.

@@ -32,11 +32,6 @@ local checkPreviewOptions =
 
 local odds = {}
 
----@param _ table
----@param ... any
----@return any ...
-local function itsResults(_, ...) return ... end
-
 ---With a question open, the action must be its answer, and later rounds repeat the action that asked.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
@@ -69,7 +64,7 @@ local function preview(store, action, look, options)
       "a policy must not see the real dice; give the preview a seed, such as { seed = random.int(1, 1e9) }"
     )
   end
-  local observe = lookahead.judge(store, look or itsResults)
+  local observe = lookahead.judge(store, look or lookahead.results)
   local script = scriptOf(store, action, function(...) return copies(observe(...)) end, options and options.policies)
   return native.preview(store, script, options and options.seed)
 end
@@ -136,7 +131,7 @@ local function survey(store, action, measure, options)
   check.optional(measure, "function", "the measure")
   options = options or {}
   checkOptions(options)
-  local judge, outcomes = numberingJudge(measure or itsResults, options.repeatUntil)
+  local judge, outcomes = numberingJudge(measure or lookahead.results, options.repeatUntil)
   local script, repeats =
     scriptOf(store, action, lookahead.judge(store, judge), options.policies), options.repeatUntil ~= nil
   local found, residual, runs = native.survey(store, script, repeats, options.tolerance or 1e-9, options.maxRuns or 1e6)

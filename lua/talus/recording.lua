@@ -155,6 +155,7 @@ function recording.play(store, text, afterStep)
   end
   local config, decoded = native.configOf(store), decode(text)
   local before, hasOtherPack = saves.save(store), decoded.start.pack ~= native.fingerprint(config.content)
+  -- These take their memory now, so that putting them back afterwards can't fail.
   local policies = native.policies(store)
   listeners.setPolicies(store, policies)
   afterStep, config.isPlayingRecording = afterStep or function() end, false

@@ -35,6 +35,13 @@ function trace.question(question)
   return ("%s%s: %s"):format(native.printable(question.who), name, inspect.line(question.options))
 end
 
+---@param question talus.Question
+---@param option any
+---@return string
+function trace.answer(question, option)
+  return ("%s, and gets %s"):format(trace.question(question), inspect.line(option))
+end
+
 ---@param note any[]
 ---@return talus.TraceKind
 ---@return string
@@ -50,8 +57,7 @@ local function describeNote(note)
   if kind == "weighted" then return "die", ("by weight: %d of %d"):format(note[4] + 1, note[3]) end
   if kind == "answer" then
     local name = note[4] ~= native.null and note[4] or nil
-    local question = trace.question { who = note[3], name = name, options = note[5] }
-    return "answer", ("%s, and gets %s"):format(question, inspect.line(note[6]))
+    return "answer", trace.answer({ who = note[3], name = name, options = note[5] }, note[6])
   end
   return "intent", note[3] .. " " .. inspect.line(note[4])
 end

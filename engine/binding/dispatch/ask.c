@@ -20,8 +20,7 @@ typedef struct {
   bool has_arguments;
   talus_ask_status status;
   size_t index;
-  const talus_budget *rule_budget; // Set while a policy has the store's.
-  talus_budget set_aside;
+  talus_budget rule_budget; // Kept here while a policy has the store's. Otherwise it has no heap.
 } request;
 
 void talus_lua_push_question(lua_State *L, talus_runtime *runtime, const talus_question *question) {
@@ -126,8 +125,7 @@ static void push_question_parts(lua_State *L, const request *r) {
 static void ask_policy(lua_State *L, request *r) {
   talus_lua_store *self = r->asking.store;
   talus_runtime *runtime = self->runtime;
-  r->set_aside = self->core.budget;
-  r->rule_budget = &r->set_aside;
+  r->rule_budget = self->core.budget;
   self->core.budget.steps = 0;
   runtime->activity.mode = TALUS_IN_OBSERVER;
   runtime->activity.subject = &self->core.state->node;
@@ -236,13 +234,13 @@ static bool ask(lua_State *L, talus_lua_store *self, const talus_question *quest
   }
   const bool ok = lua_pcall(L, NAME, 0, handler) == LUA_OK;
   self->runtime->activity = outer;
-  if (r.rule_budget) store->budget = *r.rule_budget;
+  if (r.rule_budget.heap) store->budget = r.rule_budget;
   *index = r.index;
   if (ok && r.index != TALUS_NO_ANSWER) {
     lua_settop(L, dispatch - 1);
     return true;
   }
-  if (ok) talus_lua_push_shared(L, TALUS_SHARED_HALTED);
+  if (ok) talus_lua_push_shared(L, TALUS_SHARED_PAUSED);
   if (!store->budget.passed) {
     if (ok) talus_lua_start_pausing(self, question);
     talus_budget_set_passed(&store->budget, TALUS_HALTED);
@@ -348,10 +346,10 @@ static int native_policies(lua_State *L) {
   return self->has_policies;
 }
 
-// wireQuestions(refuse, callPolicy, halted): see lua/talus/questions.lua.
+// wireQuestions(refuse, callPolicy, paused): see lua/talus/questions.lua.
 static int native_wire_questions(lua_State *L) {
   lua_settop(L, 3);
-  talus_lua_set_shared(L, TALUS_SHARED_HALTED);
+  talus_lua_set_shared(L, TALUS_SHARED_PAUSED);
   talus_lua_set_shared(L, TALUS_SHARED_CALL_POLICY);
   talus_lua_set_shared(L, TALUS_SHARED_REFUSE_QUESTION);
   return 0;

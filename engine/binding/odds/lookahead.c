@@ -31,8 +31,10 @@ static void start_run(lua_State *L, talus_lookahead *a) {
   }
   const bool reseeds = a->game.reseeds;
   a->game.reseeds = false;
-  if (reseeds) store->oracle = NULL; // The seed decides these dice, even while odds are found.
-  if (reseeds) store->totals.seed = a->game.seed;
+  if (reseeds) {
+    store->oracle = NULL; // The seed decides these dice, even while odds are found.
+    store->totals.seed = a->game.seed;
+  }
   if (pause ? !talus_continuation_resume(store, a->answer, reseeds)
             : reseeds && !talus_dice_restart(store, a->game.seed))
     talus_lua_raise(L);

@@ -135,10 +135,7 @@ return {
   example = "talus sim content/duel.lua --sweep heroBonus=-2..4 --report duel.html",
   flags = flags,
   run = function(operands, options, program)
-    if operands[2] then
-      command.misuse(('sim takes one file, so "%s" is too many; a parameter goes after --set'):format(operands[2]))
-    end
-    local self = job.load(program, operands[1], options)
+    local self = job.load(program, job.pathOf("sim", operands), options)
     if options["--slurm"] then return slurm(self) end
     output.checkPaths(options, operands)
     if options["--trial"] then return one(self) end

@@ -117,10 +117,7 @@ return {
   example = "talus solve scenario.lua --sweep potions=0..3",
   flags = flags,
   run = function(operands, options, program)
-    if operands[2] then
-      command.misuse(('solve takes one file, so "%s" is too many; a parameter goes after --set'):format(operands[2]))
-    end
-    local self = job.load(program, operands[1], options)
+    local self = job.load(program, job.pathOf("solve", operands), options)
     output.checkPaths(options, operands)
     local words = { "--set", "--policy", "--sweep", "--max-states", "--max-instructions" }
     local run, progress, states = job.report(self), terminal.progress(nil), 0

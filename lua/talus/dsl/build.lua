@@ -16,11 +16,12 @@ end
 ---@param effects { name: string }[]
 ---@return table<string, function>
 return function(effects)
-  local build, effectBuilders = {}, {}
+  local build = {}
   for _, effect in ipairs(effects) do
-    effectBuilders[effect.name] = function(fields) return { [effect.name] = fields or {} } end
-    build[effect.name] = effectBuilders[effect.name]
+    build[effect.name] = function(fields) return { [effect.name] = fields or {} } end
   end
+  -- A released game may have an effect of this name, which must keep its builder.
+  local ownChoose = build.choose
   for _, operator in ipairs(native.operators()) do
     local name = operator.name
     build[name] = function(...)
@@ -35,8 +36,7 @@ return function(effects)
 
   function build.ref(path, otherwise) return { ref = orNull(path), ["else"] = otherwise } end
   function build.cond(when, a, b) return { cond = orNull(when), ["then"] = orNull(a), ["else"] = orNull(b) } end
-  -- A game may have an effect of this name from before there was such an operator.
-  build.choose = effectBuilders.choose
+  build.choose = ownChoose
     or function(who, options, details)
       details = details or {}
       check.fields(details, { "name", "data" }, "what follows the options")

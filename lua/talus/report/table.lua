@@ -1,7 +1,6 @@
 -- A simulation's results as a table, for people. Programs read the JSON.
 local bins = require "talus.report.bins"
 local figures = require "talus.report.figures"
-local inspect = require "talus.inspect"
 local talus = require "talus"
 local text = require "talus.report.text"
 local trace = require "talus.trace"
@@ -55,7 +54,7 @@ function report.trial(trial)
   local function addAnswersBefore(seq)
     while trial.answers[number] and trial.answers[number].afterMessage < seq do
       local given = trial.answers[number]
-      lines[#lines + 1] = ("  asks %s, and gets %s"):format(trace.question(given), inspect.line(given.answer))
+      lines[#lines + 1] = "  asks " .. trace.answer(given, given.answer)
       number = number + 1
     end
   end

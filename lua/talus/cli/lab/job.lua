@@ -37,6 +37,16 @@ local function parsePolicy(flag)
   return nil, "a player and a policy, as in hero=random, or '*=random' for everyone"
 end
 
+---@param name string Of the command.
+---@param operands string[]
+---@return string
+function job.pathOf(name, operands)
+  if operands[2] then
+    command.misuse(('%s takes one file, so "%s" is too many; a parameter goes after --set'):format(name, operands[2]))
+  end
+  return operands[1]
+end
+
 ---Those of every command that takes a scenario.
 ---@type table<string, talus.Flag>
 job.flags = {
