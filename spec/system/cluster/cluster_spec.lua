@@ -22,10 +22,11 @@ local function run(folder, script)
   return result
 end
 
--- Runs the command in the host's own folder, which serves as its home.
+-- Runs the command in the host's own folder, which serves as its home. Like sshd it sets SHELL, without which GNU
+-- Parallel runs nothing there.
 local SSH = [[#!/bin/sh
 while [ "${1#-}" != "$1" ]; do shift; done
-export HOME="$HOSTS/$1"
+export HOME="$HOSTS/$1" SHELL=/bin/sh
 shift
 [ "$1" != -- ] || shift
 cd "$HOME" && echo used > log && exec sh -c "$*"
