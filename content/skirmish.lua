@@ -1,4 +1,5 @@
--- Three travellers against a scarecrow and its wasps, by the rules of the starter pack.
+-- Three travellers against a scarecrow and its wasps, by the rules of the starter pack. The pack has the same fight as
+-- an encounter, which needs no Lua. This is how to write one by hand, with a loop and rolls of your own.
 --
 --   talus sim content/skirmish.lua --set wasps=4 --set level=3
 local Abilities = require "talus.rules.abilities"
@@ -31,7 +32,8 @@ local PARTY = {
 ---@type table<string, talus.Program>
 local BONUSES = {}
 for _, id in ipairs(PACK:ids "abilities") do
-  local skill = (PACK:get("abilities", id).extra or {}).skill
+  local check = PACK:get("abilities", id).check
+  local skill = check and PACK:get("checks", check).skill
   BONUSES[id] = skill
     and talus.dsl.expression(
       B.add(

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/draft.h"
+#include "core/journal.h"
 
 // Takes over `value`.
 static bool put_named(talus_heap *heap, talus_table *table, const char *name, talus_value value,
@@ -71,6 +72,49 @@ bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action)
   }
   talus_draft_open(store, &store->clock->node);
   return append(store, talus_whole_key(turn), action) && talus_draft_close(store);
+}
+
+static bool has_name(const talus_store *store, talus_value action, const talus_string *name) {
+  const talus_value own =
+      talus_table_get_named(store->heap, talus_table_in(action), TALUS_SCHEDULED_NAME);
+  return own.kind == TALUS_STRING && own.string == name;
+}
+
+// The draft is open.
+static bool cancel_in_turn(talus_store *store, talus_entry turn, const talus_string *name,
+                           size_t *count) {
+  talus_table *list = turn.value.table;
+  const uint32_t length = list->count;
+  uint32_t kept = 0;
+  bool ok = talus_budget_step(&store->budget, length);
+  for (uint32_t i = 0; ok && i < length; i++) {
+    const talus_value action = talus_table_item(list, i);
+    ok = has_name(store, action, name) ||
+         talus_draft_set(store, list, talus_whole_key(++kept), action);
+  }
+  for (uint32_t i = length; ok && i > kept; i--)
+    ok = talus_draft_set(store, list, talus_whole_key(i), talus_nil());
+  *count += length - kept;
+  return ok && (kept || talus_draft_set(store, store->scheduled, turn.key, talus_nil()));
+}
+
+bool talus_clock_cancel(talus_store *store, const talus_string *name, size_t *count) {
+  *count = 0;
+  talus_table *due = store->work.due;
+  if (due && !talus_budget_step(&store->budget, due->count)) return false;
+  for (uint32_t i = 0; due && i < due->count; i++) {
+    if (!has_name(store, talus_table_item(due, i), name)) continue;
+    if (!talus_journal_set_field(store, due, talus_whole_key(i + 1), talus_boolean(false)))
+      return false;
+    ++*count;
+  }
+  talus_draft_open(store, &store->clock->node);
+  talus_key key = TALUS_NO_KEY;
+  for (const talus_entry *turn; (turn = talus_table_next(store->heap, store->scheduled, key));) {
+    key = turn->key;
+    if (!cancel_in_turn(store, *turn, name, count)) return false;
+  }
+  return talus_draft_close(store);
 }
 
 bool talus_clock_tick(talus_store *store, talus_value *due) {

@@ -24,6 +24,12 @@ static inline void talus_clock_note_look(talus_heap *heap, const void *table) {
 // `action` is a new tree, borrowed, and `turns` is at least 1.
 bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action);
 
+// A scheduled action that can be cancelled has its name under this key.
+#define TALUS_SCHEDULED_NAME "talus/name"
+
+// Drops every action that has that name, and counts them.
+bool talus_clock_cancel(talus_store *store, const talus_string *name, size_t *count);
+
 // Starts the next turn, and takes its list of actions out of the state. `due` is nil if there are
 // none, and otherwise valid until the transaction ends or this is rolled back.
 bool talus_clock_tick(talus_store *store, talus_value *due);

@@ -2,14 +2,16 @@
 
 enum { JOB_WEIGHT = 48, EVENT_WEIGHT = 32 };
 
-bool talus_queue_add(talus_store *store, talus_job_kind kind, talus_value name,
-                     talus_value payload) {
-  if (!talus_budget_build(&store->budget, JOB_WEIGHT + talus_text_weight(name)) ||
+bool talus_queue_add_job(talus_store *store, talus_job job) {
+  if (!talus_budget_build(&store->budget, JOB_WEIGHT + talus_text_weight(job.name)) ||
       !talus_vector_reserve(store->heap, &store->jobs, 1)) {
     return false;
   }
-  store->jobs.items[store->jobs.count++] =
-      (talus_job){kind, false, store->next_job, talus_retain(name), talus_retain(payload), NULL};
+  talus_retain(job.name);
+  talus_retain(job.payload);
+  talus_retain(job.owner);
+  job.cause = store->work.job;
+  store->jobs.items[store->jobs.count++] = job;
   return true;
 }
 
@@ -35,6 +37,7 @@ void talus_queue_truncate(talus_store *store, size_t jobs, size_t events) {
     talus_job job = store->jobs.items[--store->jobs.count];
     talus_release(store->heap, job.name);
     talus_release(store->heap, job.payload);
+    talus_release(store->heap, job.owner);
   }
   while (store->events.count > events) {
     talus_event event = store->events.items[--store->events.count];

@@ -63,6 +63,15 @@ typedef struct {
   uint64_t weight;
 } talus_history;
 
+// What is in progress in a transaction. Each dispatch puts it back as it found it, and a
+// lookahead starts with its own.
+typedef struct {
+  size_t job;              // That is running; or 0.
+  talus_table *due;        // The actions that a tick has yet to dispatch; or NULL.
+  struct talus_tick *tick; // The world's; or NULL.
+  bool defers_depletion;   // Simultaneous effects are being applied.
+} talus_work;
+
 typedef struct talus_store {
   talus_heap *heap;
   talus_table *state;
@@ -90,6 +99,7 @@ typedef struct talus_store {
 
   TALUS_VECTOR(talus_job) jobs;
   size_t next_job;
+  talus_work work;
   TALUS_VECTOR(talus_event) events;
 
   // For the host, which writes it through the journal. It rolls back, but is no part of the state,

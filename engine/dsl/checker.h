@@ -3,7 +3,11 @@
 //   pack.c             indexes a pack's entries by section, and then has each checked
 //   check.c            checks data against its type, and keeps the checker's memory
 //   compile.c          compiles expressions and predicates
-//   compile_effects.c  compiles effects and rules
+//   compile_effects.c  compiles effects
+//   compile_rule.c     compiles rules
+//   compile_call.c     compiles calls, and checks them once all formulas are compiled
+//   compile_query.c    compiles the operators that have fields, such as `select`
+//   compile_linked.c   compiles the effects that only a linked program has
 //   compile_path.c     parses a path, and checks what is known of it
 //   lint.c             looks for literals that can't work
 //
@@ -18,8 +22,17 @@ typedef struct {
   const talus_json *node;
 } talus_unchecked;
 
+// A call of a formula, which may not have been compiled yet.
+typedef struct {
+  talus_program *caller;
+  talus_call *call;
+  const talus_json *node;
+} talus_call_site;
+
 typedef struct {
   const talus_dialect *dialect;
+  talus_pack *pack;         // NULL if it only checks data.
+  const talus_parts *parts; // NULL unless the program is linked.
   talus_faults *faults;
   talus_arena *arena;           // For programs.
   talus_pack_section *sections; // NULL outside a pack.
@@ -30,13 +43,15 @@ typedef struct {
   talus_table *path_numbers, *notation_numbers;
   TALUS_VECTOR(const void *) parsed;
   talus_table *inner_ids; // Of the entry's lists: sets, by the list's name.
+  TALUS_VECTOR(talus_call_site) calls;
 } talus_checker;
 
-// A name that `let`, `forEach` or `repeat` has bound.
+// A name that a form or a rule has bound.
 typedef struct talus_local {
   const struct talus_local *outer;
   const talus_string *name;
   talus_sort sort;
+  const talus_type *intent; // If it is one, the record of its fields.
 } talus_local;
 
 typedef struct {
@@ -86,11 +101,56 @@ void talus_compile_predicate(talus_compiler *c, const talus_json *node, talus_fo
 // An expression where a list is expected, so a bare list will do too.
 void talus_compile_list(talus_compiler *c, const talus_json *node, talus_form *form);
 
+// A field of an effect or an operator. With no node, the form stays ABSENT.
+void talus_compile_field(talus_compiler *c, const talus_type *type, const talus_json *node,
+                         talus_form *form);
+void talus_compile_block(talus_compiler *c, const talus_json *node, talus_form *form);
+
+// Starts a form with an operand for each of the effect's fields, and finds their nodes. False if
+// there is nothing to compile.
+bool talus_compile_start(talus_compiler *c, const talus_effect *effect, const talus_json *node,
+                         const talus_json *found[TALUS_MOST_FIELDS], talus_form *form);
+
+// The same, and then it compiles each.
+void talus_compile_fields(talus_compiler *c, const talus_effect *effect, const talus_json *node,
+                          talus_form *form);
+
+// The members of an object, in key order. NULL once the faults are halted.
+const talus_json **talus_compile_sorted(talus_compiler *c, const talus_json *object);
+
+// NULL if the form is not a name that a path could start with.
+const talus_string *talus_compile_name(talus_compiler *c, const talus_form *form);
+
+// Sets the depth of the form and of all within it.
+uint32_t talus_compile_measure(talus_form *form);
+
+// The form rolls or asks.
+void talus_compile_note_chance(talus_compiler *c, const talus_json *node, const char *name);
+
+// The intent that a string names; or NULL, with the fault added.
+const talus_effect *talus_compile_intent_name(talus_compiler *c, const talus_json *node);
+
+void talus_compile_rule(talus_compiler *c, const talus_json *node);
+void talus_compile_linked_effect(talus_compiler *c, const talus_effect *effect,
+                                 const talus_json *node, talus_form *form);
+void talus_compile_select(talus_compiler *c, const talus_json *object, talus_form *form);
+void talus_compile_declared_operator(talus_compiler *c, const talus_effect *declared,
+                                     const talus_json *member, talus_form *form);
+
+// `wanted` is the kind of program that may stand there.
+void talus_compile_call(talus_compiler *c, const talus_json *object, talus_type_kind wanted,
+                        talus_form *form);
+void talus_check_calls(talus_checker *checker);
+
+// Whether the program can count on that name.
+bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name);
+
 // For forms that have been compiled: an operator, and an expression that must give that type.
 void talus_lint_operator(talus_compiler *c, const talus_form *form);
 void talus_lint_result(talus_compiler *c, const talus_type *type, const talus_form *form);
 
-// The node is a string. Sets the form's path and sort; false if it is no path.
+// The node is a string; or in a linked program, a list of steps. Sets the form's path and sort;
+// false if it is no path.
 bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *form);
 
 #endif

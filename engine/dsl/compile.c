@@ -17,8 +17,8 @@
 // compiled stays ABSENT, and is never evaluated, since a pack with an error is refused.
 //
 // Values have no static types, because a `ref` can read anything. A form has only a `sort`: a
-// number, an entity, the party, or unknown. That is enough to check the steps of a path, and the
-// evaluator checks the rest as it runs.
+// number, an entity, the party, ids, or unknown. That is enough to check the steps of a path, and
+// the evaluator checks the rest as it runs.
 #include <string.h>
 
 #include "dsl/checker.h"
@@ -58,6 +58,14 @@ static talus_form_code operator_named(const talus_compiler *c, const talus_strin
   return code.kind ? (talus_form_code)code.number : TALUS_FORM_ABSENT;
 }
 
+// One that has fields: a game's own, which wins over any other, or one for linked programs.
+static const talus_effect *declared_operator(const talus_compiler *c, const talus_string *name) {
+  const talus_dialect *dialect = c->checker->dialect;
+  const talus_effect *linked =
+      c->checker->parts ? talus_dialect_effect(dialect, TALUS_LINKED_OPERATOR_NAMES, name) : NULL;
+  return linked ? linked : talus_dialect_effect(dialect, TALUS_OPERATOR_NAMES, name);
+}
+
 static bool is_predicate(talus_form_code code) {
   return code >= TALUS_FIRST_PREDICATE;
 }
@@ -92,6 +100,7 @@ static talus_guess guess_operator(const talus_compiler *c, const talus_string *n
     if (is_predicate((talus_form_code)code) == wants_predicate)
       talus_guess_try(&guess, talus_string_find(c->checker->arena->heap, known, strlen(known)));
   }
+  talus_dialect_guess(c->checker->dialect, TALUS_OPERATOR_NAMES, &guess);
   return guess;
 }
 
@@ -101,7 +110,7 @@ static talus_form_code correct_operator(talus_compiler *c, const talus_json *mem
   talus_form_code code = operator_named(c, member->key);
   talus_guess guess = guess_operator(c, member->key, wants_predicate);
   talus_hint hint = talus_guess_hint(&guess);
-  if (code && wants_predicate) {
+  if ((code || declared_operator(c, member->key)) && wants_predicate) {
     hint = talus_hint_of("it gives a value; compare that, or wrap it in { \"test\": ... }");
   } else if (code) {
     hint =
@@ -155,7 +164,8 @@ static void compile_operand(talus_compiler *c, talus_form *form, const talus_jso
   talus_operand_kind takes = talus_operators[form->code].takes;
   if (takes == TALUS_TAKES_PREDICATES) {
     talus_compile_predicate(c, node, operand);
-  } else if (takes_list(form) || (form->code == TALUS_FORM_IN && position == 1)) {
+  } else if (takes_list(form) || form->code == TALUS_FORM_DISTANCE ||
+             (form->code == TALUS_FORM_IN && position == 1)) {
     talus_compile_list(c, node, operand);
   } else {
     talus_compile_expression(c, node, operand);
@@ -219,16 +229,16 @@ static void compile_roll(talus_compiler *c, talus_form *form) {
   }
 }
 
-static void note_chance(talus_compiler *c, const talus_form *form) {
+void talus_compile_note_chance(talus_compiler *c, const talus_json *node, const char *name) {
   c->program->rolls = true;
   if (c->program->type->may_roll) return;
   bool is_gate = c->program->type->kind == TALUS_TYPE_PREDICATE;
   talus_faults_add(
-      c->checker->faults, talus_at_key(form->source),
-      form->code == TALUS_FORM_CHOOSE
+      c->checker->faults, talus_at_key(node),
+      !strcmp(name, "choose")
           ? "it is read at any time, and looking must not ask; ask in an effect"
           : "it is read at any time, and looking must not draw dice; roll in an effect",
-      "a %s can't use \"%s\"", is_gate ? "gate" : "formula", talus_operators[form->code].name);
+      "a %s can't use \"%s\"", is_gate ? "gate" : "formula", name);
 }
 
 // Returns the one that was meant, or NULL.
@@ -265,7 +275,8 @@ static void compile_neighbours(talus_compiler *c, const talus_json *object, talu
 }
 
 static void compile_reading(talus_compiler *c, const talus_json *object, talus_form *form) {
-  if (form->source->kind != TALUS_JSON_STRING) {
+  if (form->source->kind != TALUS_JSON_STRING &&
+      !(c->checker->parts && talus_json_is(form->source, TALUS_JSON_LIST))) {
     refuse_operands(c, form, "");
     return;
   }
@@ -273,21 +284,43 @@ static void compile_reading(talus_compiler *c, const talus_json *object, talus_f
   if (object->count > 1) {
     form->sort = TALUS_SORT_ANY;
     talus_compile_operands(c, form, 1);
-  } else if (form->code == TALUS_FORM_REF) {
-    c->program->needs |= UINT32_C(1) << form->path->steps[0].name;
+  } else {
+    uint32_t *roots = form->code == TALUS_FORM_REF ? &c->program->needs : &c->program->tests;
+    *roots |= UINT32_C(1) << form->path->steps[0].name;
   }
+}
+
+// False unless the operator is one whose operands are named.
+static bool compile_with_fields(talus_compiler *c, const talus_json *object,
+                                const talus_json *member, talus_form *form, bool wants_predicate) {
+  const talus_effect *declared = declared_operator(c, member->key);
+  const talus_form_code code = operator_named(c, member->key);
+  if (declared) {
+    const talus_type *gives = declared->record.of;
+    if (wants_predicate && !(gives && gives->kind == TALUS_TYPE_BOOLEAN))
+      correct_operator(c, member, true);
+    talus_compile_declared_operator(c, declared, member, form);
+  } else if (code == TALUS_FORM_CALL) {
+    talus_compile_call(c, object, wants_predicate ? TALUS_TYPE_PREDICATE : TALUS_TYPE_EXPRESSION,
+                       form);
+  } else if (code == TALUS_FORM_SELECT) {
+    if (wants_predicate) correct_operator(c, member, true);
+    talus_compile_select(c, object, form);
+  }
+  return declared || code == TALUS_FORM_CALL || code == TALUS_FORM_SELECT;
 }
 
 static void compile_operator(talus_compiler *c, const talus_json *object, talus_form *form,
                              bool wants_predicate) {
   const talus_json *member = find_operator(c, object);
+  if (compile_with_fields(c, object, member, form, wants_predicate)) return;
   talus_form_code code = operator_named(c, member->key);
   if (!code || is_predicate(code) != wants_predicate)
     code = correct_operator(c, member, wants_predicate);
-  if (!code) return;
+  if (!code || code == TALUS_FORM_CALL || code == TALUS_FORM_SELECT) return;
   const talus_operator *op = &talus_operators[code];
-  bool gives_number =
-      (code >= TALUS_FORM_ADD && code <= TALUS_FORM_ROLL) || code == TALUS_FORM_LENGTH;
+  bool gives_number = (code >= TALUS_FORM_ADD && code <= TALUS_FORM_ROLL) ||
+                      code == TALUS_FORM_LENGTH || code == TALUS_FORM_DISTANCE;
   *form = (talus_form){
       .code = code, .sort = gives_number ? TALUS_SORT_NUMBER : TALUS_SORT_ANY, .source = member};
 
@@ -301,7 +334,7 @@ static void compile_operator(talus_compiler *c, const talus_json *object, talus_
     compile_listed_operands(c, form);
   }
   if (code == TALUS_FORM_ROLL || code == TALUS_FORM_CHANCE || code == TALUS_FORM_CHOOSE)
-    note_chance(c, form);
+    talus_compile_note_chance(c, member, op->name);
   compile_neighbours(c, object, form);
   talus_lint_operator(c, form);
 }

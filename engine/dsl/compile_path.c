@@ -26,7 +26,7 @@ static bool split(talus_checker *checker, talus_path *path) {
     talus_string *text =
         talus_arena_intern(checker->arena, start, (size_t)((dot ? dot : end) - start));
     if (!text) return false;
-    path->steps[i] = (talus_path_step){text, position_of(text), talus_name_of(text)};
+    path->steps[i] = (talus_path_step){text, position_of(text), talus_name_of(text), false};
     const talus_shape *root = i ? NULL : talus_shapes_find(&checker->dialect->roots, text);
     path->is_open |= root && root->is_open;
     if (i == 1 && dot && path->is_open) {
@@ -60,6 +60,33 @@ static const talus_path *parse(talus_checker *checker, const talus_json *node) {
   if (!talus_faults_require(checker->faults, split(checker, path))) return NULL;
   talus_checker_remember(checker, checker->path_numbers, text, path);
   return path;
+}
+
+// Its steps may have dots, and it can read any slice.
+static const talus_path *parse_steps(talus_checker *checker, const talus_json *list) {
+  bool is_sound = list->count && list->count <= TALUS_MAX_DEPTH;
+  TALUS_JSON_EACH (step, list) is_sound &= step->kind == TALUS_JSON_STRING;
+  if (!is_sound) {
+    talus_faults_add(checker->faults, talus_at_value(list), "",
+                     "the steps of a path must be from 1 to %d strings", TALUS_MAX_DEPTH);
+    return NULL;
+  }
+  talus_path *path =
+      talus_checker_allocate(checker, sizeof *path + list->count * sizeof *path->steps);
+  if (!path) return NULL;
+  talus_heap *heap = checker->arena->heap;
+  talus_buffer joined = {0};
+  bool ok = true;
+  TALUS_JSON_EACH (step, list) {
+    talus_string *text = step->string;
+    path->steps[path->count++] =
+        (talus_path_step){text, position_of(text), talus_name_of(text), true};
+    ok = ok && talus_buffer_add(heap, &joined, text->bytes, text->length) &&
+         talus_buffer_add_text(heap, &joined, ".");
+  }
+  path->text = ok ? talus_arena_intern(checker->arena, joined.items, joined.count - 1) : NULL;
+  talus_vector_free(heap, &joined);
+  return talus_faults_require(checker->faults, path->text) ? path : NULL;
 }
 
 static walk onward(walk w) {
@@ -170,12 +197,22 @@ static talus_sort check_entity(walk w) {
 
 static talus_sort check_sort(walk w, talus_sort sort) {
   if (w.step == w.end) return sort;
-  if (sort == TALUS_SORT_ENTITY) return check_entity(w);
+  if (sort == TALUS_SORT_ENTITY || sort == TALUS_SORT_ID) return check_entity(w);
   if (sort != TALUS_SORT_PARTY) return TALUS_SORT_ANY;
   if (w.step->position) return check_entity(onward(w));
   add_fault(w, false, talus_hint_of("the party is a list, so read party.0, or use \"forEach\""),
             "field");
   return TALUS_SORT_ANY;
+}
+
+// The list or map of the entry that binds more names for this program; or NULL.
+static const talus_json *names_in_entry(const talus_compiler *c) {
+  const talus_string *field = c->program->type->binds_from;
+  return field ? talus_json_field(c->checker->entry, field) : NULL;
+}
+
+static const talus_string *name_in(const talus_json *item) {
+  return item->key ? item->key : item->kind == TALUS_JSON_STRING ? item->string : NULL;
 }
 
 static void check_unknown_root(walk w) {
@@ -186,7 +223,9 @@ static void check_unknown_root(walk w) {
                                           talus_string_value(dialect->words[TALUS_WORD_ACTOR]));
     add_fault(w, true,
               talus_hint_of("%s", has_actor ? "here the bearer or owner is \"actor\""
-                                            : "no entity is bound here"),
+                                  : c->program->type->binds_from
+                                      ? "list it in the formula's \"params\""
+                                      : "no entity is bound here"),
               "binding");
     return;
   }
@@ -196,6 +235,9 @@ static void check_unknown_root(walk w) {
     if (local->name) talus_guess_try(&guess, local->name);
   }
   if (c->program->type->binds) talus_guess_try_items(&guess, c->program->type->binds);
+  TALUS_JSON_EACH (item, names_in_entry(c)) {
+    if (name_in(item)) talus_guess_try(&guess, name_in(item));
+  }
   talus_guess_try(&guess, dialect->words[TALUS_WORD_PARTY]);
   talus_guess_try_keys(&guess, c->checker->arena->heap, dialect->roots.numbers);
   c->checker->faults->guess_work += guess.work;
@@ -212,14 +254,46 @@ static void check_unknown_root(walk w) {
   add_fault(w, !is_slip, talus_guess_hint(&guess), "root or binding");
 }
 
+static talus_sort check_intent(walk w, const talus_type *record) {
+  talus_string *const *words = w.compiler->checker->dialect->words;
+  if (w.step == w.end) return TALUS_SORT_ANY;
+  const talus_string *name = w.step->text;
+  const talus_type *field = talus_type_field(record, name);
+  if (name == words[TALUS_WORD_SOURCE] || (field && field->kind == TALUS_TYPE_ENTITY))
+    return check_sort(onward(w), TALUS_SORT_ID);
+  if (!field && name != words[TALUS_WORD_CAUSE] && name != words[TALUS_WORD_OP]) {
+    const talus_guess guess = talus_type_guess_field(record, name);
+    add_fault(w, false, talus_guess_hint(&guess), "field");
+  }
+  return TALUS_SORT_ANY;
+}
+
+static const talus_local *find_local(const talus_compiler *c, const talus_string *name) {
+  const talus_local *local = c->locals;
+  while (local && local->name != name) local = local->outer;
+  return local;
+}
+
+bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name) {
+  const talus_table *binds = c->program->type->binds;
+  if (find_local(c, name) ||
+      (binds && talus_table_has_item(binds, talus_string_value((talus_string *)name))))
+    return true;
+  const talus_json *names = names_in_entry(c);
+  if (names) talus_faults_step(c->checker->faults, names->count);
+  TALUS_JSON_EACH (item, names) {
+    if (name_in(item) == name) return true;
+  }
+  return false;
+}
+
 static talus_sort check(walk w, const talus_path *path) {
   const talus_compiler *c = w.compiler;
   const talus_path_step *root = w.step;
-  for (const talus_local *local = c->locals; local; local = local->outer) {
-    if (local->name == root->text) return check_sort(onward(w), local->sort);
-  }
-  const talus_table *binds = c->program->type->binds;
-  if (binds && talus_table_has_item(binds, talus_string_value(root->text)))
+  const talus_local *local = find_local(c, root->text);
+  if (local && local->intent) return check_intent(onward(w), local->intent);
+  if (local) return check_sort(onward(w), local->sort);
+  if (talus_compile_is_bound(c, root->text))
     return check_sort(onward(w),
                       talus_name_is_creature(root->name) ? TALUS_SORT_ENTITY : TALUS_SORT_ANY);
   if (root->name == TALUS_NAME_PARTY) return check_sort(onward(w), TALUS_SORT_PARTY);
@@ -232,8 +306,10 @@ static talus_sort check(walk w, const talus_path *path) {
 }
 
 bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *form) {
-  const talus_path *path = talus_checker_recall(c->checker, c->checker->path_numbers, node->string);
-  if (!path) path = parse(c->checker, node);
+  const bool is_text = node->kind == TALUS_JSON_STRING;
+  const talus_path *path =
+      is_text ? talus_checker_recall(c->checker, c->checker->path_numbers, node->string) : NULL;
+  if (!path) path = (is_text ? parse : parse_steps)(c->checker, node);
   form->path = path;
   const talus_table *binds = c->program->type->binds;
   c->program->reads_world |= !path || !binds || talus_name_is_creature(path->steps[0].name) ||

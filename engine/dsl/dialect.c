@@ -72,6 +72,7 @@ static bool read_fields(talus_dialect *d, const talus_table *list, talus_type *r
 static bool read_type(talus_dialect *d, const talus_table *from, talus_type *type) {
   *type = (talus_type){.kind = kind_named(text_part(d, from, "type")),
                        .name = text_part(d, from, "name"),
+                       .world_name = text_part(d, from, "worldName"),
                        .noun = text_part(d, from, "noun"),
                        .hint = text_part(d, from, "hint"),
                        .is_non_empty = flag_part(d, from, "nonEmpty"),
@@ -80,11 +81,13 @@ static bool read_type(talus_dialect *d, const talus_table *from, talus_type *typ
                        .is_literal = flag_part(d, from, "literal"),
                        .is_open = flag_part(d, from, "open"),
                        .may_roll = flag_part(d, from, "rolls"),
+                       .may_be_null = flag_part(d, from, "orNull"),
                        .fallback = part(d, from, "default"),
                        .min = bound_part(d, from, "min", -TALUS_MAX_WHOLE),
                        .max = bound_part(d, from, "max", TALUS_MAX_WHOLE),
                        .choices = table_part(d, from, "values"),
                        .binds = table_part(d, from, "binds"),
+                       .binds_from = text_part(d, from, "bindsFrom"),
                        .section = talus_dialect_section(d, text_part(d, from, "section")),
                        .within = text_part(d, from, "within")};
   return read_inner_type(d, table_part(d, from, "of"), &type->of) &&
@@ -106,7 +109,9 @@ static bool read_sections(talus_dialect *d, const talus_table *list) {
                                .group = text_part(d, from, "group"),
                                .key = text_part(d, from, "key"),
                                .noun = text_part(d, from, "noun")};
+    const talus_string *alias = text_part(d, from, "alias");
     if (!number_name(d, d->section_numbers, section->name, i) ||
+        (alias && !number_name(d, d->section_numbers, alias, i)) ||
         (!talus_dialect_section(d, section->key) &&
          !number_name(d, d->section_numbers, section->key, i))) {
       return false;
@@ -118,45 +123,76 @@ static bool read_sections(talus_dialect *d, const talus_table *list) {
   return true;
 }
 
-static bool read_effects(talus_dialect *d, const talus_table *list) {
-  d->effect_count = count_of(list);
+static talus_namespace namespace_named(const talus_string *name) {
+  static const char *const names[TALUS_NAMESPACE_COUNT] = {"effect", "linked effect", "operator",
+                                                           "linked operator", "intent"};
+  int found = 0;
+  while (found < TALUS_NAMESPACE_COUNT && !(name && !strcmp(name->bytes, names[found]))) found++;
+  return (talus_namespace)found;
+}
+
+static bool add_name(talus_dialect *d, talus_namespace namespace, const talus_effect *effect) {
+  return namespace == TALUS_NAMESPACE_COUNT ||
+         number_name(d, d->effect_numbers[namespace], effect->record.name,
+                     (size_t)(effect - d->effects));
+}
+
+static bool read_effect(talus_dialect *d, const talus_table *from, talus_effect *effect) {
+  const talus_namespace namespace = namespace_named(text_part(d, from, "namespace"));
+  *effect = (talus_effect){.kind = namespace == TALUS_INTENT_NAMES ? TALUS_EFFECT_PROPOSAL
+                                   : flag_part(d, from, "custom")  ? TALUS_EFFECT_CUSTOM
+                                                                   : TALUS_EFFECT_BUILT_IN,
+                           .namespace = namespace,
+                           .is_bare = flag_part(d, from, "bare"),
+                           .dialect = d};
+  for (int field = 0; field < TALUS_MOST_FIELDS; field++) effect->order[field] = (uint8_t)field;
+  return read_type(d, from, &effect->record) && add_name(d, namespace, effect);
+}
+
+static bool read_effects(talus_dialect *d, const talus_table *effects, const talus_table *others) {
+  for (int i = 0; i < TALUS_NAMESPACE_COUNT; i++) {
+    d->effect_numbers[i] = talus_arena_table(&d->arena);
+    if (!d->effect_numbers[i]) return false;
+  }
+  const uint32_t count = count_of(effects);
+  d->effect_count = count + count_of(others);
   d->effects = talus_arena_allocate(&d->arena, d->effect_count * sizeof *d->effects);
   for (uint32_t i = 0; d->effects && i < d->effect_count; i++) {
-    talus_effect *effect = &d->effects[i];
-    effect->kind =
-        flag_part(d, item(list, i), "custom") ? TALUS_EFFECT_CUSTOM : TALUS_EFFECT_BUILT_IN;
-    for (int field = 0; field < TALUS_MOST_FIELDS; field++) effect->order[field] = (uint8_t)field;
-    effect->dialect = d;
-    if (!read_type(d, item(list, i), &effect->record) ||
-        !number_name(d, d->effect_numbers, effect->record.name, i)) {
+    if (!read_effect(d, i < count ? item(effects, i) : item(others, i - count), &d->effects[i]))
       return false;
-    }
   }
   return d->effects;
 }
 
+// A game's own effect may have the same name, so this does not go by a namespace.
 static talus_effect *bind_effect(talus_dialect *d, const talus_signature *signature) {
   talus_heap *heap = d->arena.heap;
-  const talus_value number = talus_table_get_named(heap, d->effect_numbers, signature->name);
-  if (!number.kind) {
-    talus_signature_refuse(heap, "effect", signature->name, false);
-    return NULL;
+  const talus_string *name = talus_string_find(heap, signature->name, strlen(signature->name));
+  for (talus_effect *effect = d->effects; effect < d->effects + d->effect_count; effect++) {
+    if (effect->kind != TALUS_EFFECT_BUILT_IN || effect->record.name != name) continue;
+    effect->signature = signature;
+    return talus_signature_bind(heap, signature, &effect->record, effect->order) ? effect : NULL;
   }
-  talus_effect *effect = &d->effects[(size_t)number.number];
-  effect->signature = signature;
-  return talus_signature_bind(heap, signature, &effect->record, effect->order) ? effect : NULL;
+  talus_signature_refuse(heap, "effect", signature->name, false);
+  return NULL;
 }
 
 bool talus_dialect_bind_effect(talus_dialect *dialect, const talus_signature *signature) {
-  return bind_effect(dialect, signature);
+  const talus_effect *effect = bind_effect(dialect, signature);
+  return effect &&
+         (effect->namespace != TALUS_EFFECT_NAMES || add_name(dialect, TALUS_INTENT_NAMES, effect));
 }
 
 static bool bind_language(talus_dialect *d) {
+  static const char formulas[] = "talus:formulas";
   for (int kind = 0; kind < TALUS_EFFECT_BUILT_IN; kind++) {
     talus_effect *effect = bind_effect(d, &talus_control_signatures[kind]);
     if (!effect) return false;
     effect->kind = (talus_effect_kind)kind;
+    d->controls[kind] = effect;
   }
+  d->formulas = talus_dialect_section_named(d, formulas);
+  if (!d->formulas) return talus_signature_refuse(d->arena.heap, "section", formulas, false);
   return talus_signature_bind(d->arena.heap, &talus_rule_signature, &d->rule, NULL);
 }
 
@@ -184,19 +220,19 @@ static bool name_operators(talus_dialect *d) {
 }
 
 static bool read_dialect(talus_dialect *d, talus_table *from) {
-  static const char *const words[TALUS_WORD_COUNT] = {"actor", "target", "party", "event", "index",
-                                                      "then",  "else",   "id",    "op",    "format",
-                                                      "name",  "who",    "data"};
+  static const char *const words[TALUS_WORD_COUNT] = {
+      "actor", "target", "party",  "event", "index", "then",     "else",  "id",
+      "op",    "format", "name",   "who",   "data",  "source",   "cause", "intent",
+      "it",    "call",   "params", "value", "holds", "magnitude"};
   d->declaration = from;
   d->events = table_part(d, from, "events");
   d->operator_numbers = talus_arena_table(&d->arena);
-  d->effect_numbers = talus_arena_table(&d->arena);
   d->section_numbers = talus_arena_table(&d->arena);
-  return d->operator_numbers && d->effect_numbers && d->section_numbers &&
+  return d->operator_numbers && d->section_numbers &&
          talus_arena_keep(&d->arena, talus_retain(talus_table_value(from))) &&
          talus_arena_intern_all(&d->arena, words, TALUS_WORD_COUNT, d->words) &&
          name_operators(d) && read_sections(d, table_part(d, from, "sections")) &&
-         read_effects(d, table_part(d, from, "effects")) &&
+         read_effects(d, table_part(d, from, "effects"), table_part(d, from, "forms")) &&
          read_type(d, table_part(d, from, "pack"), &d->pack) &&
          read_type(d, table_part(d, from, "rule"), &d->rule) &&
          read_type(d, table_part(d, from, "actions"), &d->actions) &&
@@ -219,9 +255,23 @@ void talus_dialect_release(talus_dialect *dialect) {
   talus_heap_free(dialect->arena.heap, dialect, sizeof *dialect);
 }
 
-const talus_effect *talus_dialect_effect(const talus_dialect *dialect, const talus_string *name) {
-  talus_value number = talus_table_field(dialect->effect_numbers, name);
+const talus_effect *talus_dialect_effect(const talus_dialect *dialect, talus_namespace namespace,
+                                         const talus_string *name) {
+  talus_value number = talus_table_field(dialect->effect_numbers[namespace], name);
   return number.kind ? &dialect->effects[(size_t)number.number] : NULL;
+}
+
+void talus_dialect_guess(const talus_dialect *dialect, talus_namespace namespace,
+                         talus_guess *guess) {
+  for (uint32_t i = 0; i < dialect->effect_count; i++) {
+    const talus_effect *effect = &dialect->effects[i];
+    if (talus_dialect_effect(dialect, namespace, effect->record.name) == effect)
+      talus_guess_try(guess, effect->record.name);
+  }
+}
+
+const talus_section *talus_dialect_section_named(const talus_dialect *dialect, const char *name) {
+  return talus_dialect_section(dialect, talus_string_find(dialect->arena.heap, name, strlen(name)));
 }
 
 const talus_section *talus_dialect_section(const talus_dialect *dialect, const talus_string *name) {

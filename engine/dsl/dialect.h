@@ -14,15 +14,41 @@ typedef enum {
   TALUS_EFFECT_REPEAT,
   TALUS_EFFECT_FOR_EACH,
   TALUS_EFFECT_LET,
+  TALUS_EFFECT_STEPS, // These three are evaluated only when they are applied.
+  TALUS_EFFECT_SIMULTANEOUSLY,
+  TALUS_EFFECT_PROPOSE,
+  TALUS_EFFECT_LOG,
+  TALUS_EFFECT_ANNOUNCE,
+  TALUS_EFFECT_DISPATCH,
+  TALUS_EFFECT_RESULT,
+  TALUS_EFFECT_OBJECT, // These four are operators.
+  TALUS_EFFECT_SUM_OVER,
+  TALUS_EFFECT_SELECT,
+  TALUS_EFFECT_CALL,
   TALUS_EFFECT_BUILT_IN, // It is its own intent.
-  TALUS_EFFECT_CUSTOM,   // The host turns it into intents.
+  TALUS_EFFECT_CUSTOM,   // The host turns it into intents, or works out its value.
+  TALUS_EFFECT_PROPOSAL, // An intent that rules may change, and that the core does not apply.
 } talus_effect_kind;
 
+// Where a name can be written. A linked program (pack.h) has names that no other has.
+typedef enum {
+  TALUS_EFFECT_NAMES,
+  TALUS_LINKED_EFFECT_NAMES,
+  TALUS_OPERATOR_NAMES,
+  TALUS_LINKED_OPERATOR_NAMES,
+  TALUS_INTENT_NAMES,
+  TALUS_NAMESPACE_COUNT,
+} talus_namespace;
+
+// An effect; or anything else that is written as a name and fields, such as a game's own operator.
 typedef struct {
   talus_effect_kind kind;
-  talus_type record; // It has the effect's name, and its fields in the order of its signature.
+  talus_namespace namespace; // TALUS_NAMESPACE_COUNT if it is in none.
+  bool is_bare;              // Its one field is written in place of an object of fields.
+  talus_type record; // It has the effect's name, and its fields in the order of its signature. For
+                     // an operator, `of` is what it gives.
   uint8_t order[TALUS_MOST_FIELDS]; // Their positions, in the order that they are evaluated.
-  const talus_signature *signature; // NULL for a custom one.
+  const talus_signature *signature; // NULL for a custom one or a proposal.
   const talus_dialect *dialect;
 } talus_effect;
 
@@ -62,6 +88,15 @@ typedef enum {
   TALUS_WORD_NAME,
   TALUS_WORD_WHO,
   TALUS_WORD_DATA,
+  TALUS_WORD_SOURCE,
+  TALUS_WORD_CAUSE,
+  TALUS_WORD_INTENT,
+  TALUS_WORD_IT,
+  TALUS_WORD_CALL,
+  TALUS_WORD_PARAMS,
+  TALUS_WORD_VALUE,
+  TALUS_WORD_HOLDS,
+  TALUS_WORD_MAGNITUDE,
   TALUS_WORD_COUNT,
 } talus_word;
 
@@ -70,8 +105,11 @@ struct talus_dialect {
   talus_arena arena;
   talus_table *declaration;
   talus_string *words[TALUS_WORD_COUNT];
-  talus_table *operator_numbers, *effect_numbers, *section_numbers; // By name.
+  talus_table *operator_numbers, *section_numbers; // By name.
+  talus_table *effect_numbers[TALUS_NAMESPACE_COUNT];
   talus_effect *effects;
+  const talus_effect *controls[TALUS_EFFECT_BUILT_IN]; // By kind.
+  const talus_section *formulas;
   talus_section *sections;
   uint32_t effect_count, section_count;
   talus_type pack, rule;
@@ -89,8 +127,14 @@ void talus_dialect_release(talus_dialect *dialect);
 // set.
 bool talus_dialect_bind_effect(talus_dialect *dialect, const talus_signature *signature);
 
+// Tries each name of the namespace, in the order that they were declared.
+void talus_dialect_guess(const talus_dialect *dialect, talus_namespace namespace,
+                         talus_guess *guess);
+
 // Each gives NULL if there is none.
-const talus_effect *talus_dialect_effect(const talus_dialect *dialect, const talus_string *name);
+const talus_effect *talus_dialect_effect(const talus_dialect *dialect, talus_namespace namespace,
+                                         const talus_string *name);
+const talus_section *talus_dialect_section_named(const talus_dialect *dialect, const char *name);
 const talus_section *talus_dialect_section(const talus_dialect *dialect, const talus_string *name);
 const talus_shape *talus_shapes_find(const talus_shapes *shapes, const talus_string *name);
 

@@ -105,6 +105,15 @@ static bool open_dice(talus_evaluation *ev, talus_source *source) {
   return talus_dice_source(ev->dice, NULL, source);
 }
 
+bool talus_dsl_pick(talus_evaluation *ev, uint32_t count, uint32_t *position) {
+  talus_source source;
+  int64_t face = 1;
+  if (count > 1 && !(open_dice(ev, &source) && talus_draw_face(&source, 1, count, &face)))
+    return false;
+  *position = (uint32_t)face - 1;
+  return true;
+}
+
 static bool roll_parsed(talus_evaluation *ev, const talus_notation *notation, talus_value *value) {
   talus_source source;
   int64_t total;
@@ -206,16 +215,15 @@ TALUS_NOINLINE static bool gather(talus_evaluation *ev, const talus_form *form,
                                   talus_value *value) {
   talus_table *table = talus_scratch_table(ev);
   if (!table) return false;
-  bool is_object = form->code == TALUS_FORM_OBJECT;
+  bool is_object = form->code != TALUS_FORM_LIST;
   table->node.is_object = is_object;
   *value = talus_table_value(table);
   for (uint32_t i = 0; i < form->count; i++) {
     talus_key key = is_object ? talus_string_key(form->keys[i]->key) : talus_whole_key(i + 1);
     talus_value item;
-    if (!talus_dsl_evaluate(ev, &form->operands[i], &item) ||
-        !talus_scratch_put(ev, table, key, item)) {
-      return false;
-    }
+    if (!talus_dsl_evaluate(ev, &form->operands[i], &item)) return false;
+    if (form->code == TALUS_FORM_RECORD && talus_is_nothing(item)) continue;
+    if (!talus_scratch_put(ev, table, key, item)) return false;
   }
   return true;
 }
@@ -288,6 +296,16 @@ static bool find_decisive(talus_evaluation *ev, const talus_form *form, bool *ho
   return true;
 }
 
+// A call of a predicate, or a custom operator that gives a boolean.
+TALUS_NOINLINE static bool gives_true(talus_evaluation *ev, const talus_form *form, bool *holds) {
+  talus_value value;
+  if (!talus_dsl_operate(ev, form, &value)) return false;
+  *holds = value.kind == TALUS_TRUE;
+  return *holds || value.kind == TALUS_FALSE ||
+         talus_dsl_fail(ev, form->source, "", "a predicate must be true or false, not %s",
+                        talus_json_quote_value(value).text);
+}
+
 static bool decide(talus_evaluation *ev, const talus_form *form, bool *holds) {
   switch (form->code) {
   case TALUS_FORM_ABSENT: *holds = true; return true;
@@ -301,6 +319,8 @@ static bool decide(talus_evaluation *ev, const talus_form *form, bool *holds) {
   case TALUS_FORM_CHANCE: return chance(ev, form, holds);
   case TALUS_FORM_EXISTS: return talus_dsl_exists(ev, form->path, holds);
   case TALUS_FORM_TEST: return test(ev, form, holds);
+  case TALUS_FORM_CALL:
+  case TALUS_FORM_CUSTOM: return gives_true(ev, form, holds);
   default: return compare(ev, form, holds);
   }
 }
@@ -326,7 +346,13 @@ static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *v
   case TALUS_FORM_CONCAT: return concat(ev, form, value);
   case TALUS_FORM_LENGTH: return length(ev, form, value);
   case TALUS_FORM_LIST:
+  case TALUS_FORM_RECORD:
   case TALUS_FORM_OBJECT: return gather(ev, form, value);
+  case TALUS_FORM_CALL: return talus_dsl_call(ev, form, value);
+  case TALUS_FORM_CUSTOM: return talus_dsl_compute(ev, form, value);
+  case TALUS_FORM_SELECT:
+  case TALUS_FORM_DISTANCE:
+  case TALUS_FORM_SUM_OVER: return ev->environment->query(ev, form, value);
   default: return calculate(ev, form, value);
   }
 }

@@ -4,7 +4,10 @@
 //   refs.c      follows paths
 //   evaluate.c  evaluates expressions and predicates
 //   choose.c    asks a question
-//   effects.c   evaluates effects into intents, and checks those made by hand
+//   calls.c     calls formulas, parts and a game's own operators
+//   effects.c   evaluates effects into intents
+//   closures.c  keeps a scope for effects that are evaluated later
+//   intents.c   turns an intent into a table and back, and evaluates a rule that changes one
 //
 // A call that returns false has set `heap->error`, blaming a node of the program where it can.
 // Values that come out are borrowed: from the state, the program or the scratch.
@@ -61,6 +64,13 @@ typedef struct {
   talus_table *(*names)(talus_evaluation *ev, talus_role role);
   // Adds the intents of a custom effect.
   bool (*expand)(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
+  // Gives the value of a custom operator.
+  bool (*compute)(talus_evaluation *ev, const talus_form *form, talus_table *arguments,
+                  talus_value *value);
+  // The value of a SELECT, a DISTANCE or a SUM_OVER.
+  bool (*query)(talus_evaluation *ev, const talus_form *form, talus_value *value);
+  // One of the formulas of the world's pack; or NULL.
+  const talus_program *(*formula)(talus_evaluation *ev, const talus_string *id);
   // Gives the position of the option that is chosen. It is called only where there are dice.
   bool (*ask)(talus_evaluation *ev, const talus_question *question, size_t *index);
 } talus_environment;
@@ -70,12 +80,16 @@ typedef enum {
   TALUS_INTENT_DISPATCH,  // The first field is the host's number for an action.
   TALUS_INTENT_CUT_SHORT, // A `repeat` was. The first field is its count.
   TALUS_INTENT_REFUSED,   // A custom effect was: an unknown id, and its section's noun or nil.
+  TALUS_INTENT_NOTHING,   // Its entity was to be selected, and there was none.
+  TALUS_INTENT_LINKED,    // Its fields are those of a linked effect; or for `log`, its values.
+  TALUS_INTENT_CLOSURE,   // Its form is yet to be evaluated. Its fields hold the scope for that.
 } talus_intent_kind;
 
 typedef struct {
   talus_intent_kind kind;
   const talus_effect *effect;
-  const talus_json *origin; // NULL if it was made by hand.
+  const talus_form *form; // That made it; NULL if it was made by hand.
+  talus_string *cause;    // Or NULL.
   // In the scratch's `fields`. They can be stored, and none is part of the state.
   uint32_t first_field, field_count;
 } talus_intent;
@@ -108,6 +122,7 @@ struct talus_evaluation {
   const char *no_dice; // and then this says why.
   talus_reads *reads;  // Of a running selector; or NULL.
   talus_scope scope;
+  talus_string *cause; // Of the innermost program that has one; or NULL.
   int formula_depth;
 };
 
@@ -144,11 +159,16 @@ static inline bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent i
     return false;
   intent.first_field = (uint32_t)scratch->fields.count;
   intent.field_count = count;
+  intent.cause = ev->cause;
   scratch->intents.items[scratch->intents.count++] = intent;
   for (uint32_t i = 0; fields && i < count; i++)
     scratch->fields.items[intent.first_field + i] = fields[i];
   scratch->fields.count += count;
   return true;
+}
+
+static inline talus_intent talus_intent_of(talus_intent_kind kind, const talus_form *form) {
+  return (talus_intent){.kind = kind, .effect = form->effect, .form = form};
 }
 
 // Valid until anything else is evaluated.
@@ -187,9 +207,17 @@ bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talus_entry *entry
 
 // A deep copy in the scratch.
 bool talus_dsl_copy(talus_evaluation *ev, talus_value value, talus_value *copy);
+// Makes it a copy, if it is part of the state.
+bool talus_dsl_detach(talus_evaluation *ev, talus_value *value);
 bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *is_equal);
 
 bool talus_dsl_exists(talus_evaluation *ev, const talus_path *path, bool *exists);
+
+// What a binding holds, which for an entity is its id; or nil.
+talus_value talus_dsl_bound(const talus_evaluation *ev, const talus_string *name);
+
+// From 0 up to, but not including, the count.
+bool talus_dsl_pick(talus_evaluation *ev, uint32_t count, uint32_t *position);
 
 // An expression, without making a value of an entity or the party that it reads.
 bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);
@@ -201,6 +229,8 @@ bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form, t
 // For talus_dsl_evaluate.
 bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_call(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value);
 
 // An ABSENT expression gives nil, and an ABSENT predicate holds.
@@ -222,8 +252,69 @@ bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, 
 // Fails if the value has a number that the state could not hold.
 bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value);
 
-// Checks a table with an `op` as an intent of the dialect's, and adds it.
+// Counts levels of recursion against TALUS_MAX_EVALUATION_DEPTH. Leave them also on failure.
+TALUS_COLD bool talus_dsl_refuse_depth(talus_evaluation *ev, const talus_json *node);
+static inline bool talus_dsl_enter_levels(talus_evaluation *ev, uint32_t levels,
+                                          const talus_json *node) {
+  return (ev->scratch->depth += levels) <= TALUS_MAX_EVALUATION_DEPTH ||
+         talus_dsl_refuse_depth(ev, node);
+}
+
+static inline void talus_dsl_leave_levels(talus_evaluation *ev, uint32_t levels) {
+  ev->scratch->depth -= levels;
+}
+
+// Adds the intents of a list of effects, which may be ABSENT.
+bool talus_dsl_run_block(talus_evaluation *ev, const talus_form *block);
+
+// One field of a form that has an `effect`, as an intent holds it: defaulted, checked, and no
+// longer part of the state. A selection that finds nobody leaves it null. The second does the first
+// three to a value.
+bool talus_dsl_evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
+                              talus_value *value);
+bool talus_dsl_settle(talus_evaluation *ev, const talus_json *node, const talus_type *field,
+                      talus_value *value);
+
+// The fields of a custom effect or operator, by name. Effects that it holds give their bindings.
+talus_table *talus_dsl_arguments(talus_evaluation *ev, const talus_form *form);
+
+// closures.c
+
+bool talus_dsl_add_closure(talus_evaluation *ev, const talus_form *form);
+
+// Calls `run` in the scope that a CLOSURE has kept.
+typedef bool talus_closure_body(talus_evaluation *ev, const talus_form *form);
+bool talus_dsl_open_closure(talus_evaluation *ev, const talus_intent *closure,
+                            talus_closure_body *run);
+
+// All that is bound, in a table in the scratch. An entity is its id.
+bool talus_dsl_bindings(talus_evaluation *ev, talus_value *bindings);
+
+// intents.c
+
+// An intent that `before` rules are looking at.
+typedef struct {
+  const talus_effect *effect;
+  talus_value *fields;
+  talus_value source; // An id, or nil.
+  talus_string *cause;
+  bool is_cancelled;
+} talus_offer;
+
+// A table in the scratch with its `op`, its fields, and any `source` and `cause`; or NULL.
+talus_table *talus_dsl_describe(talus_evaluation *ev, const talus_offer *offer);
+
+// The reverse: sets the offer's fields from a table that the game has made.
+bool talus_dsl_amend(talus_evaluation *ev, talus_offer *offer, talus_table *table);
+
+// Evaluates a `before` rule. What it sets or cancels changes the offer, and the intents of its
+// `then` go to the scratch.
+bool talus_dsl_evaluate_before(talus_evaluation *ev, const talus_program *program,
+                               talus_offer *offer);
+
+// Checks a table with an `op` as an intent of the dialect's, and adds it. `form` is the custom
+// effect that made it, or NULL.
 bool talus_dsl_add_handmade(talus_evaluation *ev, const talus_dialect *dialect, talus_table *table,
-                            const talus_json *origin);
+                            const talus_form *form);
 
 #endif

@@ -26,6 +26,10 @@ const talus_operator talus_operators[TALUS_LAST_OPERATOR + 1] = {
     [TALUS_FORM_CONCAT] = {"concat", TALUS_TAKES_VALUES, 0, MANY, "a list of values"},
     [TALUS_FORM_LENGTH] = {"length", TALUS_TAKES_VALUES, BARE, "a string or a list"},
     [TALUS_FORM_LIST] = {"list", TALUS_TAKES_VALUES, 0, MANY, "a list of values"},
+    [TALUS_FORM_CALL] = {"call", TALUS_TAKES_VALUES, BARE, "the id of a formula"},
+    [TALUS_FORM_SELECT] = {"select", TALUS_TAKES_VALUES, BARE,
+                           "\"enemies\", \"allies\" or \"all\""},
+    [TALUS_FORM_DISTANCE] = {"distance", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
 
     [TALUS_FORM_ALL] = {"all", TALUS_TAKES_PREDICATES, 0, MANY, "a list of predicates"},
     [TALUS_FORM_ANY] = {"any", TALUS_TAKES_PREDICATES, 0, MANY, "a list of predicates"},
@@ -47,14 +51,26 @@ const talus_signature talus_control_signatures[TALUS_EFFECT_BUILT_IN] = {
     [TALUS_EFFECT_REPEAT] = {"repeat", "times do"},
     [TALUS_EFFECT_FOR_EACH] = {"forEach", "in as do"},
     [TALUS_EFFECT_LET] = {"let", "name value in"},
+    [TALUS_EFFECT_STEPS] = {"steps", "steps"},
+    [TALUS_EFFECT_SIMULTANEOUSLY] = {"simultaneously", "do"},
+    [TALUS_EFFECT_PROPOSE] = {"propose", "name fields then"},
+    [TALUS_EFFECT_LOG] = {"log", "template data"},
+    [TALUS_EFFECT_ANNOUNCE] = {"announce", "event data"},
+    [TALUS_EFFECT_DISPATCH] = {"dispatch", "action"},
+    [TALUS_EFFECT_RESULT] = {"result", "value"},
+    [TALUS_EFFECT_OBJECT] = {"object", "members"},
+    [TALUS_EFFECT_SUM_OVER] = {"sumOver", "entity ancestries monsters items conditions"},
+    [TALUS_EFFECT_SELECT] = {"select", "select side as random where least greatest"},
+    [TALUS_EFFECT_CALL] = {"call", "call with"},
 };
 
-const talus_signature talus_rule_signature = {"rule", "on when then ..."};
+const talus_signature talus_rule_signature = {"rule",
+                                              "on when then before as priority set cancel ..."};
 
 const char *const talus_names[TALUS_NAME_COUNT] = {
-    "",           "actor", "target",     "party", "purse", "world",   "flags",     "memory",
-    "reputation", "lore",  "id",         "name",  "level", "alive",   "side",      "position",
-    "attr",       "res",   "conditions", "mod",   "max",   "derived", "inventory",
+    "",         "actor",      "target", "source",     "party", "purse", "world",   "flags",
+    "memory",   "reputation", "lore",   "id",         "name",  "level", "alive",   "side",
+    "position", "attr",       "res",    "conditions", "mod",   "max",   "derived", "inventory",
 };
 
 talus_name talus_name_of(const talus_string *text) {

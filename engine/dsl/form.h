@@ -3,6 +3,7 @@
 #ifndef TALUS_DSL_FORM_H
 #define TALUS_DSL_FORM_H
 
+#include "core/log.h"
 #include "core/notation.h"
 #include "dsl/dialect.h"
 #include "json/document.h"
@@ -13,6 +14,11 @@ typedef enum {
   TALUS_FORM_OBJECT, // Each operand's key is in `keys`.
   TALUS_FORM_BLOCK,  // A list of effects.
   TALUS_FORM_EFFECT, // An operand for each of its fields.
+  TALUS_FORM_RECORD, // As OBJECT, but it leaves out what is null.
+  TALUS_FORM_HELD,   // The effects within a custom effect, as a program of their own.
+  TALUS_FORM_CUSTOM, // A game's own operator, with an operand for each of its fields.
+  TALUS_FORM_SUM_OVER,
+  TALUS_FORM_MESSAGE, // An operand for each name of its wording.
 
   TALUS_FORM_REF,
   TALUS_FORM_ADD,
@@ -34,6 +40,9 @@ typedef enum {
   TALUS_FORM_CONCAT,
   TALUS_FORM_LENGTH,
   TALUS_FORM_LIST,
+  TALUS_FORM_CALL, // An operand for each argument. It may be a predicate or an effect too.
+  TALUS_FORM_SELECT,
+  TALUS_FORM_DISTANCE,
 
   TALUS_FORM_ALL,
   TALUS_FORM_ANY,
@@ -78,6 +87,7 @@ typedef enum {
   TALUS_NAME_OTHER,
   TALUS_NAME_ACTOR,
   TALUS_NAME_TARGET,
+  TALUS_NAME_SOURCE,
   TALUS_NAME_PARTY,
   TALUS_NAME_PURSE,
   TALUS_NAME_WORLD,
@@ -113,6 +123,7 @@ typedef struct {
   talus_string *text;
   talus_key position; // The key in a list that it stands for, if it is a number.
   talus_name name;
+  bool sees_every_slice; // Whatever its scope.
 } talus_path_step;
 
 typedef struct {
@@ -126,11 +137,35 @@ typedef struct {
 // The control forms, by talus_effect_kind, and a rule; and their fields, in those signatures'
 // order.
 extern const talus_signature talus_control_signatures[TALUS_EFFECT_BUILT_IN], talus_rule_signature;
-enum { TALUS_RULE_ON, TALUS_RULE_WHEN, TALUS_RULE_THEN };
+enum {
+  TALUS_RULE_ON,
+  TALUS_RULE_WHEN,
+  TALUS_RULE_THEN,
+  TALUS_RULE_BEFORE,
+  TALUS_RULE_AS,
+  TALUS_RULE_PRIORITY,
+  TALUS_RULE_SET,
+  TALUS_RULE_CANCEL,
+};
 enum { TALUS_IF_WHEN, TALUS_IF_THEN, TALUS_IF_ELSE };
 enum { TALUS_REPEAT_TIMES, TALUS_REPEAT_DO };
 enum { TALUS_EACH_IN, TALUS_EACH_AS, TALUS_EACH_DO };
 enum { TALUS_LET_NAME, TALUS_LET_VALUE, TALUS_LET_IN };
+enum { TALUS_PROPOSE_NAME, TALUS_PROPOSE_FIELDS, TALUS_PROPOSE_THEN };
+enum { TALUS_LOG_TEMPLATE, TALUS_LOG_DATA };
+enum { TALUS_ANNOUNCE_EVENT, TALUS_ANNOUNCE_DATA };
+enum { TALUS_CALL_NAME, TALUS_CALL_WITH };
+enum {
+  TALUS_SELECT_GROUP,
+  TALUS_SELECT_SIDE,
+  TALUS_SELECT_AS,
+  TALUS_SELECT_RANDOM,
+  TALUS_SELECT_WHERE, // From here on, the candidate is bound.
+  TALUS_SELECT_LEAST,
+  TALUS_SELECT_GREATEST,
+};
+// After the entity come maps by id: of ancestries, monsters, items and conditions.
+enum { TALUS_SUM_ENTITY, TALUS_SUM_FIRST_MAP };
 
 // The operands of `choose`.
 enum { TALUS_CHOOSE_OPTIONS, TALUS_CHOOSE_WHO, TALUS_CHOOSE_NAME, TALUS_CHOOSE_DATA };
@@ -139,11 +174,28 @@ enum { TALUS_CHOOSE_OPTIONS, TALUS_CHOOSE_WHO, TALUS_CHOOSE_NAME, TALUS_CHOOSE_D
 enum { TALUS_MOST_REPEATS = 10000 };
 
 // What the compiler can tell of a form's value.
-typedef enum { TALUS_SORT_ANY, TALUS_SORT_NUMBER, TALUS_SORT_ENTITY, TALUS_SORT_PARTY } talus_sort;
+typedef enum {
+  TALUS_SORT_ANY,
+  TALUS_SORT_NUMBER,
+  TALUS_SORT_ENTITY,
+  TALUS_SORT_PARTY,
+  TALUS_SORT_ID,  // Of an entity; or null.
+  TALUS_SORT_IDS, // A list of them.
+} talus_sort;
+
+// A call's arguments are bound on the stack, and calls within calls are checked in rounds.
+enum { TALUS_MOST_ARGUMENTS = 16, TALUS_DEEPEST_CALLS = 32 };
+
+typedef struct {
+  const talus_string *name;
+  const struct talus_program *callee; // NULL outside a pack, where it is found when it runs.
+  const talus_string *parameters[TALUS_MOST_ARGUMENTS];
+} talus_call;
 
 typedef struct talus_form {
   talus_form_code code : 8;
   talus_sort sort : 8;
+  uint32_t depth : 16; // Of the deepest form within it.
   uint32_t count;
   const talus_json *source;
   union {
@@ -153,23 +205,48 @@ typedef struct talus_form {
       union {
         const talus_path *path;         // REF, whose operand is its `else`; EXISTS.
         const talus_notation *notation; // ROLL, unless it has an operand.
-        const talus_effect *effect;
+        const talus_effect *effect;     // EFFECT, CUSTOM, SUM_OVER and SELECT.
         const talus_json **keys;
+        const struct talus_program *program; // HELD.
+        const talus_call *call;
+        talus_wording *wording;
       };
     };
   };
 } talus_form;
 
+// The part that a rule's owner has in an event or an intent. They are bits.
+typedef enum { TALUS_AS_SOURCE = 1, TALUS_AS_TARGET = 2, TALUS_AS_ANY = 4 } talus_part;
+
+// What only a rule has.
 typedef struct {
+  talus_string *on;     // The event that it waits for; or NULL.
+  talus_string *before; // Or else, the intent; or NULL.
+  talus_part as;
+  double priority;
+  talus_form set; // ABSENT, or an EFFECT with an operand for each field that it replaces.
+  talus_form cancel;
+} talus_rule;
+
+// Such a rule never fires on what it has caused itself.
+static inline bool talus_rule_is_guarded(const talus_rule *rule) {
+  return rule->before || rule->as != TALUS_AS_SOURCE;
+}
+
+typedef struct talus_program {
   const talus_type *type;
   const talus_json *source;
+  struct talus_pack *pack;
   talus_form when; // A rule's.
   talus_form body;
-  talus_string *on; // The event that a rule waits for; or NULL.
-  uint32_t depth;   // Of its deepest form.
-  bool rolls;       // Or asks.
-  uint32_t needs;   // A bit for each talus_name that is the root of a `ref` with no `else`.
-  bool reads_world; // If not, its value follows from plain bindings alone.
+  talus_rule *rule;    // NULL unless it is one.
+  talus_string *cause; // What its events name as theirs; or NULL.
+  uint32_t depth;      // Of its deepest form.
+  uint32_t call_depth; // Of its longest chain of calls.
+  uint32_t needs;      // A bit for each talus_name that is the root of a `ref` with no `else`.
+  uint32_t tests;      // The same for an `exists`.
+  bool rolls;          // Or asks.
+  bool reads_world;    // If not, its value follows from plain bindings alone.
 } talus_program;
 
 #endif

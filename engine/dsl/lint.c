@@ -58,6 +58,11 @@ static void lint_entity(talus_compiler *c, const talus_form *form) {
                      talus_hint_of("did you mean \"%s.id\"?", form->path->text->bytes).text,
                      "this is a whole entity, where its id is needed");
   }
+  if (form->sort == TALUS_SORT_IDS) {
+    talus_faults_add(c->checker->faults, talus_at_value(form->source),
+                     "select one with \"least\", \"greatest\" or \"random\"; or use \"forEach\"",
+                     "this is a list of entities, where one is needed");
+  }
   bool is_text = form->code == TALUS_FORM_CONSTANT && form->constant.kind == TALUS_STRING;
   for (size_t i = 0; is_text && i < sizeof slips / sizeof *slips; i++) {
     if (strcmp(form->constant.string->bytes, slips[i]) != 0) continue;

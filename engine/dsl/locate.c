@@ -28,8 +28,9 @@ static const talus_json *take_step(const talus_pack *pack, const talus_json *nod
 }
 
 const talus_json *talus_pack_locate(const talus_pack *pack, const char *path) {
-  const char *dot = strchr(path, '.');
-  const size_t length = dot ? (size_t)(dot + 1 - path) + strcspn(dot + 1, ".") : strlen(path);
+  // A section's name has two parts, but its alias, as "talus:checks", has one.
+  size_t length = strcspn(path, ".");
+  if (path[length] && !memchr(path, ':', length)) length += 1 + strcspn(path + length + 1, ".");
   const talus_section *section =
       talus_dialect_section(pack->dialect, take_name(pack, &path, length));
   const talus_json *node = NULL;

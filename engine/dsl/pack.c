@@ -19,6 +19,11 @@ void talus_pack_release(talus_pack *pack) {
     talus_vector_free(heap, &pack->sections[i].entries);
   for (size_t i = 0; i < pack->files.count; i++) talus_document_free(pack->files.items[i].document);
   talus_vector_free(heap, &pack->files);
+  for (size_t i = 0; i < pack->linked.count; i++) talus_pack_release(pack->linked.items[i]);
+  talus_vector_free(heap, &pack->linked);
+  for (size_t i = 0; i < pack->wordings.count; i++)
+    talus_wording_release(heap, pack->wordings.items[i]);
+  talus_vector_free(heap, &pack->wordings);
   talus_faults_free(&pack->faults);
   talus_arena_free(&pack->arena);
   if (pack->dialect) talus_dialect_release(pack->dialect);
@@ -37,6 +42,7 @@ talus_document *talus_pack_add_file(talus_pack *pack, talus_string *name, size_t
 static bool start_checker(talus_checker *checker, talus_pack *pack) {
   *checker = (talus_checker){.dialect = pack->dialect,
                              .faults = &pack->faults,
+                             .pack = pack,
                              .arena = &pack->arena,
                              .path_numbers = talus_arena_table(&pack->arena),
                              .notation_numbers = talus_arena_table(&pack->arena)};
@@ -52,6 +58,7 @@ static void forget_entry(talus_checker *checker) {
 static void end_checker(talus_checker *checker) {
   talus_vector_free(checker->arena->heap, &checker->unchecked);
   talus_vector_free(checker->arena->heap, &checker->parsed);
+  talus_vector_free(checker->arena->heap, &checker->calls);
 }
 
 static size_t layer_of(const talus_pack *pack, const talus_json *node) {
@@ -169,6 +176,7 @@ void talus_pack_check(talus_pack *pack) {
     add_entries(pack, checker.unchecked.items[i]);
   for (size_t i = 0; i < checker.unchecked.count; i++)
     check_section(&checker, checker.unchecked.items[i]);
+  talus_check_calls(&checker);
   end_checker(&checker);
 }
 
@@ -192,13 +200,15 @@ uint64_t talus_pack_fingerprint(talus_pack *pack) {
   return pack->fingerprint;
 }
 
-const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind) {
+const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind,
+                                        const talus_parts *parts) {
   static const talus_type types[] = {{.kind = TALUS_TYPE_EXPRESSION, .may_roll = true},
                                      {.kind = TALUS_TYPE_PREDICATE, .may_roll = true},
                                      {.kind = TALUS_TYPE_EFFECTS, .may_roll = true},
                                      {.kind = TALUS_TYPE_RULE, .may_roll = true}};
   talus_checker checker;
   if (!start_checker(&checker, pack)) return NULL;
+  checker.parts = parts;
   const talus_program *program = talus_compile(&checker, &types[kind - TALUS_TYPE_EXPRESSION],
                                                talus_document_root(pack->files.items[0].document));
   end_checker(&checker);

@@ -5,6 +5,9 @@
 // no errors among them it is ready, and never changes again. Entries are read from the documents:
 // the `note` of a node that was declared as a program is its talus_program.
 //
+// A rule system may link a program: compile it with others, its parts, which it calls by number.
+// Such a program has some forms that no pack has, and can read every slice.
+//
 // locate.c follows a path into a pack. For the other files, see checker.h.
 #ifndef TALUS_DSL_PACK_H
 #define TALUS_DSL_PACK_H
@@ -33,16 +36,24 @@ typedef struct {
   size_t layer; // An entry replaces one of an earlier layer. Within a layer, an id can't repeat.
 } talus_pack_file;
 
-typedef struct {
+typedef struct talus_pack {
   size_t references;
   talus_dialect *dialect; // NULL for a pack that only holds a document.
   talus_arena arena;
   talus_faults faults;
   TALUS_VECTOR(talus_pack_file) files;
-  talus_pack_section *sections; // By section number. NULL until the pack is checked.
-  uint64_t fingerprint;         // 0 until it is asked for.
-  const void *rulebook;         // For the world.
+  talus_pack_section *sections;             // By section number. NULL until the pack is checked.
+  uint64_t fingerprint;                     // 0 until it is asked for.
+  const void *rulebook;                     // For the world.
+  TALUS_VECTOR(struct talus_pack *) linked; // Those of the parts that it calls. It owns them.
+  TALUS_VECTOR(talus_wording *) wordings;   // The same, for the messages that it logs.
 } talus_pack;
+
+// The programs that a linked one may call.
+typedef struct {
+  const talus_program *const *programs;
+  size_t count;
+} talus_parts;
 
 // The caller owns it; NULL with `heap->error` set. `dialect` is borrowed.
 talus_pack *talus_pack_new(talus_heap *heap, talus_dialect *dialect);
@@ -61,7 +72,12 @@ const talus_json *talus_pack_locate(const talus_pack *pack, const char *path);
 uint64_t talus_pack_fingerprint(talus_pack *pack);
 
 // Compiles its one document as a program of that kind. Ids and paths are left for when it runs.
-const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind);
+// `parts` is NULL unless it is linked.
+const talus_program *talus_pack_compile(talus_pack *pack, talus_type_kind kind,
+                                        const talus_parts *parts);
+
+// The program of one of a pack's formulas; NULL if there is none.
+const talus_program *talus_pack_formula(const talus_pack *pack, const talus_string *id);
 
 // Checks data that holds no programs against a type, and its ids against a ready pack.
 void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const talus_json *node,

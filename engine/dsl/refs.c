@@ -21,6 +21,13 @@ static inline bool open_root(talus_evaluation *ev, const talus_path *path, talus
   return !is_missing(cursor) || ev->environment->open(ev, path, cursor);
 }
 
+talus_value talus_dsl_bound(const talus_evaluation *ev, const talus_string *name) {
+  const talus_binding *binding = ev->scope.innermost;
+  while (binding && binding->name != name) binding = binding->outer;
+  if (binding) return binding->cursor.value;
+  return ev->scope.given ? talus_table_field(ev->scope.given, name) : talus_nil();
+}
+
 static void enter_data(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step) {
   talus_value child = talus_nil();
   if (cursor->value.kind == TALUS_TABLE) {
@@ -35,7 +42,10 @@ static void enter_data(talus_evaluation *ev, talus_cursor *cursor, const talus_p
 static inline bool walk(talus_evaluation *ev, talus_cursor *cursor, const talus_path_step *step,
                         const talus_path_step *end) {
   while (step < end) {
-    if (cursor->role < TALUS_ROLE_ENTITY) {
+    if (cursor->role == TALUS_ROLE_DATA && cursor->value.kind == TALUS_STRING &&
+        ev->environment->has_entity(ev, cursor->value)) {
+      cursor->role = TALUS_ROLE_ENTITY; // A path that goes on from an id reads that entity.
+    } else if (cursor->role < TALUS_ROLE_ENTITY) {
       enter_data(ev, cursor, step++);
     } else if (cursor->role == TALUS_ROLE_ENTITY && step->name == TALUS_NAME_ID) {
       // Even nobody has an id, so that an intent for them is refused and the rest go on.
@@ -123,6 +133,9 @@ TALUS_COLD static bool fail_missing(talus_evaluation *ev, const talus_form *form
   size_t known = 0; // Bytes of the path, with a dot after them.
   do {
     last = cursor;
+    if (last.value.kind == TALUS_STRING && last.role == TALUS_ROLE_DATA &&
+        ev->environment->has_entity(ev, last.value))
+      last.role = TALUS_ROLE_ENTITY;
     known += path->steps[i++].text->length + 1;
     if (!enter(ev, &cursor, &path->steps[i])) return false;
   } while (!is_missing(&cursor) && i + 1 < path->count);
@@ -136,10 +149,20 @@ TALUS_COLD static bool fail_missing(talus_evaluation *ev, const talus_form *form
                         talus_quote(path->steps[i].text).text);
 }
 
+// Whether the path is `x.id`, where `x` is the id of an entity that has been despawned.
+TALUS_COLD static bool finds_id(talus_evaluation *ev, const talus_path *path,
+                                talus_cursor *cursor) {
+  const talus_path_step *last = &path->steps[path->count - 1];
+  return path->count > 1 && last->name == TALUS_NAME_ID && open_root(ev, path, cursor) &&
+         walk(ev, cursor, path->steps + 1, last) && cursor->value.kind == TALUS_STRING &&
+         ev->environment->names(ev, TALUS_ROLE_DATA);
+}
+
 // For a ref whose path has led to nothing.
 static bool fall_back(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor) {
   if (form->count) return talus_dsl_locate(ev, form->operands, cursor);
-  if (is_missing(cursor) && !form->path->is_open) return fail_missing(ev, form);
+  if (is_missing(cursor) && !form->path->is_open)
+    return finds_id(ev, form->path, cursor) || fail_missing(ev, form);
   cursor->value = talus_null();
   return true;
 }
@@ -185,7 +208,7 @@ bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *
     talus_string *text = is_party ? NULL : talus_key_string(entry.key);
     talus_name name = cursor.role == TALUS_ROLE_ENTITY ? talus_name_of(text) : TALUS_NAME_OTHER;
     talus_value made;
-    if ((text && !enter(ev, &child, &(talus_path_step){text, 0, name})) ||
+    if ((text && !enter(ev, &child, &(talus_path_step){.text = text, .name = name})) ||
         !talus_dsl_value_at(ev, child, &made) || !talus_scratch_put(ev, table, entry.key, made)) {
       return false;
     }

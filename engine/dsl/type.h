@@ -40,19 +40,22 @@ typedef struct talus_section talus_section;
 typedef struct talus_type {
   talus_type_kind kind;
   uint32_t field_count;
-  talus_string *name; // Of the field; or NULL.
-  talus_string *noun; // What messages call a record, with its article.
-  talus_string *hint; // For a value of the wrong type, or an empty one; or NULL.
+  talus_string *name;       // Of the field; or NULL.
+  talus_string *world_name; // The name by which the world reads it; NULL if it is not the world's.
+  talus_string *noun;       // What messages call a record, with its article.
+  talus_string *hint;       // For a value of the wrong type, or an empty one; or NULL.
   bool is_required;
   bool is_non_empty; // Of a list or a map.
   bool is_literal; // In an effect, it is data and no expression. As an expression, a literal stays
                    // data.
   bool is_open;    // A record that may have other fields, unless they look like slips.
   bool may_roll;
+  bool may_be_null; // An expression may give null, whatever else it must give.
   talus_value fallback;
   double min, max;
   const talus_table *choices;      // An enum's list.
   const talus_table *binds;        // The list of names that a program may count on.
+  const talus_string *binds_from;  // The entry's list or map of more such names; or NULL.
   talus_table *refused;            // Reasons, by the names of fields that a record lacks; or NULL.
   const talus_section *section;    // That an id is in, or that this is.
   const talus_string *within;      // Or else, the list of the same entry that an id is in.
@@ -75,6 +78,11 @@ static inline bool talus_type_plainly_admits(const talus_type *type, talus_value
     return type->kind == TALUS_TYPE_ENTITY || type->kind == TALUS_TYPE_ID;
   return value.kind == TALUS_NUMBER && type->kind == TALUS_TYPE_NUMBER &&
          value.number >= type->min && value.number <= type->max;
+}
+
+// Whether it is a null where an entity is required.
+static inline bool talus_is_nobody(const talus_type *field, talus_value value) {
+  return value.kind == TALUS_NULL && field->kind == TALUS_TYPE_ENTITY && field->is_required;
 }
 
 // As in "must be a number from 1 to 30".

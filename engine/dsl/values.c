@@ -113,6 +113,11 @@ bool talus_dsl_copy(talus_evaluation *ev, talus_value value, talus_value *made) 
   return copy(ev, value, TALUS_MAX_DEPTH, made) && talus_scratch_keep(ev, *made);
 }
 
+bool talus_dsl_detach(talus_evaluation *ev, talus_value *value) {
+  return !talus_is_node(*value) || !talus_tree_root(value->node)->is_state ||
+         talus_dsl_copy(ev, *value, value);
+}
+
 static bool equal_grids(talus_evaluation *ev, talus_grid *a, talus_grid *b, bool *is_equal) {
   talus_dsl_read_keys(ev, &a->node);
   talus_dsl_read_keys(ev, &b->node);

@@ -13,20 +13,9 @@ static const talus_report CONDITION_APPLIED = {.signature = {"conditionApplied",
 static const talus_report CONDITION_RESISTED = {.signature = {"conditionResisted", APPLY_FIELDS}};
 static const talus_report CONDITION_REMOVED = {.signature = {"conditionRemoved", REMOVE_FIELDS}};
 
-static inline talus_table *details_of(talus_world_context *ctx, talus_table *entity,
-                                      talus_value condition) {
-  return talus_table_in(
-      talus_world_at(ctx, talus_world_part(ctx, entity, TALUS_TERM_APPLIED), condition));
-}
-
 double talus_world_magnitude(talus_world_context *ctx, talus_table *entity, talus_value condition) {
   return talus_number_or(
-      talus_world_get(ctx, details_of(ctx, entity, condition), TALUS_TERM_MAGNITUDE), 1);
-}
-
-static talus_value turns_left(talus_world_context *ctx, talus_table *entity,
-                              talus_value condition) {
-  return talus_world_at(ctx, talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS), condition);
+      talus_world_get(ctx, talus_world_details(ctx, entity, condition), TALUS_TERM_MAGNITUDE), 1);
 }
 
 static bool forget_details(talus_world_context *ctx, talus_table *entity, talus_value condition) {
@@ -36,32 +25,40 @@ static bool forget_details(talus_world_context *ctx, talus_table *entity, talus_
           (applied->count || talus_world_set(ctx, entity, TALUS_TERM_APPLIED, talus_nil())));
 }
 
+static talus_table *make_details(talus_world_context *ctx, talus_table *entity,
+                                 talus_value condition) {
+  talus_table *applied =
+      talus_world_make(ctx, entity, talus_term_value(ctx, TALUS_TERM_APPLIED), 0);
+  return applied ? talus_world_make(ctx, applied, condition, 2) : NULL;
+}
+
 static bool set_details(talus_world_context *ctx, talus_table *entity, talus_value condition,
                         double magnitude) {
   if (magnitude == 1 && !ctx->source.kind) return forget_details(ctx, entity, condition);
-  talus_table *details = details_of(ctx, entity, condition);
-  if (!details) {
-    talus_table *applied =
-        talus_world_make(ctx, entity, talus_term_value(ctx, TALUS_TERM_APPLIED), 0);
-    details = applied ? talus_world_make(ctx, applied, condition, 2) : NULL;
-  }
+  talus_table *details = make_details(ctx, entity, condition);
   return details && talus_world_set(ctx, details, TALUS_TERM_MAGNITUDE, talus_number(magnitude)) &&
-         talus_world_set(ctx, details, TALUS_TERM_SOURCE, ctx->source);
+         talus_world_set(ctx, details, TALUS_TERM_SOURCE, ctx->source) &&
+         talus_world_set(ctx, details, TALUS_TERM_DOSES, talus_nil());
 }
 
-static bool is_immune(talus_world_context *ctx, talus_table *entity, talus_value condition) {
-  for (int i = 0; i < TALUS_ORIGIN_COUNT; i++) {
-    const talus_json *origin = talus_world_origin(ctx, entity, i);
-    TALUS_JSON_EACH (item, talus_entry_field(ctx, origin, TALUS_TERM_CONDITION_IMMUNITIES)) {
-      ctx->ev.budget->steps++;
-      if (item->string == condition.string) return true;
-    }
+typedef struct {
+  const talus_string *condition;
+  bool is_immune;
+} immunity;
+
+static bool note_immunity(talus_world_context *ctx, talus_table *entity, const talus_origin *origin,
+                          void *state) {
+  (void)entity;
+  immunity *found = state;
+  TALUS_JSON_EACH (item, talus_cached_fields_of(origin->entry)->immunities) {
+    ctx->ev.budget->steps++;
+    found->is_immune |= item->string == found->condition;
   }
-  return false;
+  return true;
 }
 
-static bool fire(talus_world_context *ctx, const talus_json *entry, talus_term hook, talus_value id,
-                 double magnitude) {
+bool talus_world_fire_condition(talus_world_context *ctx, const talus_json *entry, talus_term hook,
+                                talus_value id, double magnitude) {
   if (!talus_entry_field(ctx, entry, hook)) return true;
   const talus_binding bound = talus_bind(ctx, NULL, TALUS_TERM_MAGNITUDE, talus_number(magnitude));
   return talus_world_fire(ctx, entry, hook, id, &bound);
@@ -70,9 +67,9 @@ static bool fire(talus_world_context *ctx, const talus_json *entry, talus_term h
 static inline bool reclamp_for(talus_world_context *ctx, const talus_pack_entry *entry,
                                talus_value id) {
   return !talus_cached_fields_of(entry)->modifiers ||
-         talus_host_of(ctx)->fire(ctx,
-                                  &(talus_hook){"modifiers of %s", entry->id, NULL,
-                                                &(talus_binding){.cursor.value = id}, ctx->source});
+         talus_host_of(ctx)->fire(ctx, &(talus_hook){"modifiers of %s", entry->id, NULL,
+                                                     &(talus_binding){.cursor.value = id},
+                                                     ctx->source, NULL});
 }
 
 // Leaves it nil for a condition that lasts until it is removed.
@@ -91,126 +88,170 @@ static bool settle_duration(talus_world_context *ctx, const talus_json *entry,
   return true;
 }
 
+// Each is a number of turns, or true for ever.
+static bool lasts_longer(talus_value a, talus_value b) {
+  return talus_number_or(a, INFINITY) > talus_number_or(b, INFINITY);
+}
+
+// Sets what the rest of the world reads of a condition that has doses.
+static bool set_sum(talus_world_context *ctx, talus_table *entity, talus_value condition,
+                    talus_value turns, double magnitude, talus_value source) {
+  talus_table *details = talus_world_details(ctx, entity, condition);
+  return talus_world_put(ctx, talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS), condition,
+                         turns) &&
+         talus_world_set(ctx, details, TALUS_TERM_MAGNITUDE, talus_number(magnitude)) &&
+         talus_world_set(ctx, details, TALUS_TERM_SOURCE, source);
+}
+
+bool talus_world_sum_doses(talus_world_context *ctx, talus_value id, talus_value condition) {
+  talus_table *entity = talus_world_entity(ctx, id), *dose = NULL;
+  const talus_table *doses =
+      talus_world_part(ctx, talus_world_details(ctx, entity, condition), TALUS_TERM_DOSES);
+  talus_value longest = talus_nil();
+  double sum = 0;
+  for (uint32_t i = 0; i < doses->count; i++) {
+    dose = talus_table_item(doses, i).table;
+    const talus_value turns = talus_world_get(ctx, dose, TALUS_TERM_TURNS);
+    const double magnitude = talus_number_or(talus_world_get(ctx, dose, TALUS_TERM_MAGNITUDE), 1);
+    if (!i || lasts_longer(turns, longest)) longest = turns;
+    sum = talus_snap(sum + magnitude, fabs(sum) + fabs(magnitude));
+  }
+  const talus_pack_entry *entry =
+      talus_section_entry(ctx->world->book->sections[TALUS_CONDITIONS], condition.string);
+  const bool has_changed = sum != talus_world_magnitude(ctx, entity, condition);
+  return talus_budget_step(ctx->ev.budget, doses->count) &&
+         set_sum(ctx, entity, condition, longest, sum,
+                 talus_world_get(ctx, dose, TALUS_TERM_SOURCE)) &&
+         (!has_changed || reclamp_for(ctx, entry, id));
+}
+
+static bool append_dose(talus_world_context *ctx, talus_table *details, talus_value turns,
+                        double magnitude, talus_value source) {
+  talus_table *doses = talus_world_make(ctx, details, talus_term_value(ctx, TALUS_TERM_DOSES), 0);
+  talus_table *dose = doses ? talus_scratch_table(&ctx->ev) : NULL;
+  const talus_term terms[] = {TALUS_TERM_TURNS, TALUS_TERM_MAGNITUDE, TALUS_TERM_SOURCE};
+  const talus_value values[] = {turns, talus_number(magnitude), source};
+  bool ok = dose;
+  for (int i = 0; ok && i < 3; i++)
+    ok = talus_scratch_put(&ctx->ev, dose, talus_string_key(talus_term_text(ctx, terms[i])),
+                           values[i]);
+  return ok && talus_world_put(ctx, doses, talus_number(doses->count + 1), talus_table_value(dose));
+}
+
+// One application of a condition, as it is worked out. `old` is nil if the bearer lacks it.
+typedef struct {
+  talus_value id, condition, old, turns;
+  talus_table *entity;
+  double magnitude;
+  talus_given given;
+} application;
+
+static bool add_dose(talus_world_context *ctx, application *a) {
+  const double before = a->old.kind ? talus_world_magnitude(ctx, a->entity, a->condition) : 0;
+  talus_table *details = make_details(ctx, a->entity, a->condition);
+  if (!details) return false;
+  // It may have been applied under a pack in which it had no doses.
+  if (a->old.kind && !talus_world_part(ctx, details, TALUS_TERM_DOSES) &&
+      !append_dose(ctx, details, a->old, before, talus_world_get(ctx, details, TALUS_TERM_SOURCE)))
+    return false;
+  if (a->old.kind && ctx->store->work.tick) {
+    const talus_given known = talus_world_given(ctx, a->id, a->condition);
+    a->given = known >= TALUS_GIVEN_DOSE ? known + 1 : known ? known : TALUS_GIVEN_DOSE;
+  }
+  return append_dose(ctx, details, a->turns, a->magnitude, ctx->source) &&
+         set_sum(ctx, a->entity, a->condition,
+                 a->old.kind && lasts_longer(a->old, a->turns) ? a->old : a->turns,
+                 talus_snap(before + a->magnitude, fabs(before) + fabs(a->magnitude)), ctx->source);
+}
+
+// `stacking` is NULL if the bearer lacks the condition.
+static bool stack(talus_world_context *ctx, application *a, const talus_string *stacking) {
+  if (stacking == talus_term_text(ctx, TALUS_TERM_STACK)) {
+    a->magnitude += talus_world_magnitude(ctx, a->entity, a->condition);
+  } else if (stacking == talus_term_text(ctx, TALUS_TERM_EXTEND)) {
+    if (a->turns.kind == TALUS_NUMBER)
+      a->turns =
+          a->old.kind == TALUS_NUMBER ? talus_number(a->old.number + a->turns.number) : a->old;
+    a->given = TALUS_NOT_GIVEN;
+  } else if (stacking == talus_term_text(ctx, TALUS_TERM_LONGEST)) {
+    a->magnitude = fmax(a->magnitude, talus_world_magnitude(ctx, a->entity, a->condition));
+    if (lasts_longer(a->old, a->turns)) {
+      a->turns = a->old;
+      a->given = TALUS_NOT_GIVEN;
+    }
+  }
+  return talus_world_put(ctx, talus_world_part(ctx, a->entity, TALUS_TERM_CONDITIONS), a->condition,
+                         a->turns) &&
+         set_details(ctx, a->entity, a->condition, a->magnitude);
+}
+
+// One that is about to expire in this tick is as good as gone.
+static bool is_expiring(talus_world_context *ctx, const application *a) {
+  return talus_number_or(a->old, 2) <= 1 && talus_world_awaits_tick(ctx, a->id) &&
+         !talus_world_given(ctx, a->id, a->condition);
+}
+
 static bool apply_condition(talus_world_context *ctx, talus_effect_args *args) {
   talus_value *fields = args->fields;
-  const talus_value id = fields[TARGET], condition = fields[CONDITION];
-  talus_table *entity = args->entity;
-  const talus_json *entry = args->entry->node;
-  if (!talus_world_is_alive(ctx, entity)) return true;
-  if (is_immune(ctx, entity, condition)) return talus_world_report(ctx, &CONDITION_RESISTED, args);
+  application a = {.id = fields[TARGET], .condition = fields[CONDITION], .entity = args->entity};
+  const talus_cached_fields *cached = talus_cached_fields_of(args->entry);
+  immunity found = {a.condition.string, false};
+  if (!talus_world_is_alive(ctx, a.entity)) return true;
+  if (!talus_world_visit_origins(ctx, a.id, ctx->world->book->immune, note_immunity, &found))
+    return false;
+  if (found.is_immune) return talus_world_report(ctx, &CONDITION_RESISTED, args);
 
-  talus_table *conditions = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
-  talus_value old = talus_world_at(ctx, conditions, condition);
-  const talus_string *stacking =
-      old.kind ? talus_json_scalar(talus_cached_fields_of(args->entry)->stacking).string : NULL;
-  // One that is about to expire in this tick is as good as gone.
-  if (stacking == talus_term_text(ctx, TALUS_TERM_IGNORE) &&
-      !(talus_number_or(old, 2) <= 1 && talus_world_awaits_tick(ctx, id) &&
-        !talus_world_given(ctx, id, condition)))
+  a.old = talus_world_at(ctx, talus_world_part(ctx, a.entity, TALUS_TERM_CONDITIONS), a.condition);
+  const talus_string *stacking = talus_json_scalar(cached->stacking).string;
+  const bool is_on_clock = cached->moment == TALUS_ON_CLOCK;
+  if (a.old.kind && stacking == talus_term_text(ctx, TALUS_TERM_IGNORE) &&
+      !(is_on_clock && is_expiring(ctx, &a)))
     return true;
-  if (!settle_duration(ctx, entry, fields)) return false;
+  if (!settle_duration(ctx, args->entry->node, fields)) return false;
   if (talus_number_or(fields[DURATION], 1) < 1) return true;
 
-  talus_value turns = fields[DURATION].kind ? fields[DURATION] : talus_boolean(true);
-  double magnitude = talus_number_or(fields[MAGNITUDE], 1);
-  if (stacking == talus_term_text(ctx, TALUS_TERM_STACK))
-    magnitude += talus_world_magnitude(ctx, entity, condition);
-  const bool extends = stacking == talus_term_text(ctx, TALUS_TERM_EXTEND);
-  if (extends && turns.kind == TALUS_NUMBER)
-    turns = old.kind == TALUS_NUMBER ? talus_number(old.number + turns.number) : old;
-  if (ctx->world->tick && !extends &&
-      !talus_world_note_given(ctx, id, condition, old.kind ? TALUS_GIVEN_AGAIN : TALUS_GIVEN_ANEW))
-    return false;
-  return talus_world_put(ctx, conditions, condition, turns) &&
-         set_details(ctx, entity, condition, magnitude) &&
-         talus_world_report(ctx, &CONDITION_APPLIED, args) && reclamp_for(ctx, args->entry, id) &&
-         (!talus_cached_fields_of(args->entry)->on_apply ||
-          fire(ctx, entry, TALUS_TERM_ON_APPLY, id, magnitude));
+  a.turns = fields[DURATION].kind ? fields[DURATION] : talus_boolean(true);
+  a.magnitude = talus_number_or(fields[MAGNITUDE], 1);
+  a.given = a.old.kind ? TALUS_GIVEN_AGAIN : TALUS_GIVEN_ANEW;
+  return (stacking == talus_term_text(ctx, TALUS_TERM_SEPARATE)
+              ? add_dose(ctx, &a)
+              : stack(ctx, &a, a.old.kind ? stacking : NULL)) &&
+         (!ctx->store->work.tick || talus_world_note_given(ctx, a.id, a.condition, a.given)) &&
+         (!cached->observes || talus_world_update_observer(ctx, a.id)) &&
+         (!cached->ticks_with_source || ctx->source.kind != TALUS_STRING ||
+          talus_world_set_bearer(ctx, ctx->source, a.id, true)) &&
+         talus_world_report(ctx, &CONDITION_APPLIED, args) && reclamp_for(ctx, args->entry, a.id) &&
+         (!cached->on_apply || talus_world_fire_condition(ctx, args->entry->node,
+                                                          TALUS_TERM_ON_APPLY, a.id, a.magnitude));
 }
 
 static bool apply_remove_condition(talus_world_context *ctx, talus_effect_args *args) {
-  const talus_value condition = args->fields[CONDITION];
+  const talus_value id = args->fields[TARGET], condition = args->fields[CONDITION];
   talus_table *conditions = talus_world_part(ctx, args->entity, TALUS_TERM_CONDITIONS);
+  // It is reported first, so that its own traits hear of its end.
   return !talus_world_at(ctx, conditions, condition).kind ||
-         (talus_world_put(ctx, conditions, condition, talus_nil()) &&
+         (talus_world_report(ctx, &CONDITION_REMOVED, args) &&
+          talus_world_put(ctx, conditions, condition, talus_nil()) &&
           forget_details(ctx, args->entity, condition) &&
-          talus_world_report(ctx, &CONDITION_REMOVED, args) &&
-          reclamp_for(ctx, args->entry, args->fields[TARGET]));
+          (!talus_cached_fields_of(args->entry)->observes ||
+           talus_world_update_observer(ctx, id)) &&
+          reclamp_for(ctx, args->entry, id));
 }
 
-typedef bool phase(talus_world_context *ctx, talus_value id, talus_table *entity,
-                   talus_value condition);
-
-static bool run_on_tick(talus_world_context *ctx, talus_value id, talus_table *entity,
-                        talus_value condition) {
-  return fire(ctx, talus_world_entry(ctx, TALUS_CONDITIONS, condition), TALUS_TERM_ON_TICK, id,
-              talus_world_magnitude(ctx, entity, condition));
-}
-
-static bool count_down(talus_world_context *ctx, talus_value id, talus_table *entity,
-                       talus_value condition) {
-  talus_value turns = turns_left(ctx, entity, condition);
-  return turns.kind != TALUS_NUMBER || talus_world_given(ctx, id, condition) ||
-         talus_world_put(ctx, talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS), condition,
-                         talus_number(turns.number - 1));
-}
-
-// It is removed first, so that its `onExpire` can apply it again.
-static bool expire(talus_world_context *ctx, talus_value id, talus_table *entity,
-                   talus_value condition) {
-  if (talus_number_or(turns_left(ctx, entity, condition), 1) > 0) return true;
-  double magnitude = talus_world_magnitude(ctx, entity, condition);
-  talus_value fields[] = {id, condition};
-  talus_effect_args args = {
-      fields, entity,
-      talus_section_entry(ctx->world->book->sections[TALUS_CONDITIONS], condition.string), false};
-  if (!args.entry) return true;
-  return apply_remove_condition(ctx, &args) &&
-         (!talus_world_is_alive(ctx, talus_world_entity(ctx, id)) ||
-          fire(ctx, args.entry->node, TALUS_TERM_ON_EXPIRE, id, magnitude));
-}
-
-// Runs a hook of each condition that the entity had when the tick began, and still has. Whoever
-// applied the condition is the source.
-static bool run_phase(talus_world_context *ctx, talus_value id, size_t first, size_t end,
-                      phase *run) {
-  for (size_t i = first; i < end; i++) {
-    talus_value condition = ctx->ev.scratch->values.items[i];
-    talus_table *entity = talus_world_entity(ctx, id);
-    if (!talus_world_is_alive(ctx, entity) && run != expire) return true;
-    // One from a save, which the pack no longer has, is left as it is.
-    if (!turns_left(ctx, entity, condition).kind ||
-        !talus_world_entry(ctx, TALUS_CONDITIONS, condition))
-      continue;
-    ctx->source = talus_world_get(ctx, details_of(ctx, entity, condition), TALUS_TERM_SOURCE);
-    if (!talus_budget_step(ctx->ev.budget, 1) || !run(ctx, id, entity, condition)) return false;
-  }
-  return true;
-}
-
-bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id) {
-  talus_table *conditions =
-      talus_world_part(ctx, talus_world_entity(ctx, id), TALUS_TERM_CONDITIONS);
-  if (!conditions->count) return true;
-  const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
-  bool ok = true;
-  for (talus_entry entry = {0}; ok && talus_dsl_next(&ctx->ev, conditions, &entry);) {
-    const talus_value condition = talus_key_value(entry.key);
-    ok = talus_world_given(ctx, id, condition) == TALUS_GIVEN_ANEW ||
-         talus_scratch_keep(&ctx->ev, talus_retain(condition));
-  }
-  size_t end = ctx->ev.scratch->values.count;
-  ok = ok && run_phase(ctx, id, mark.values, end, run_on_tick) &&
-       run_phase(ctx, id, mark.values, end, count_down) &&
-       run_phase(ctx, id, mark.values, end, expire);
-  talus_scratch_end(&ctx->ev, mark);
-  return ok;
+bool talus_world_remove_condition(talus_world_context *ctx, talus_value id,
+                                  const talus_pack_entry *condition) {
+  talus_value fields[] = {id, talus_string_value(condition->id)};
+  return apply_remove_condition(
+      ctx, &(talus_effect_args){fields, talus_world_entity(ctx, id), condition, false});
 }
 
 const talus_applier talus_condition_appliers[] = {
     {{"applyCondition", APPLY_FIELDS},
      apply_condition,
-     TALUS_REPORTS(&CONDITION_APPLIED, &CONDITION_RESISTED)},
-    {{"removeCondition", REMOVE_FIELDS}, apply_remove_condition, TALUS_REPORTS(&CONDITION_REMOVED)},
+     .reports = TALUS_REPORTS(&CONDITION_APPLIED, &CONDITION_RESISTED),
+     .spares_dead = true},
+    {{"removeCondition", REMOVE_FIELDS},
+     apply_remove_condition,
+     .reports = TALUS_REPORTS(&CONDITION_REMOVED)},
     {.apply = NULL},
 };

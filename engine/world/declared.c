@@ -4,7 +4,8 @@
 #include "world/parts.h"
 
 static const talus_applier *const appliers[] = {talus_resource_appliers, talus_condition_appliers,
-                                                talus_item_appliers, talus_other_appliers, NULL};
+                                                talus_item_appliers,     talus_tick_appliers,
+                                                talus_other_appliers,    NULL};
 static const talus_world_action *const actions[] = {talus_spawn_actions, talus_despawn_actions,
                                                     talus_item_actions, talus_other_actions, NULL};
 
@@ -18,14 +19,14 @@ const talus_world_action *talus_world_find_action(const talus_string *type) {
   return NULL;
 }
 
-static const talus_table *declared_reports(const talus_dialect *dialect) {
+const talus_table *talus_world_declared_reports(const talus_dialect *dialect) {
   return talus_table_in(
       talus_table_get_named(dialect->arena.heap, dialect->declaration, "reports"));
 }
 
 static bool add_reports(const talus_dialect *dialect, talus_reports *reports,
                         const talus_report *const *list) {
-  const talus_table *declared = declared_reports(dialect);
+  const talus_table *declared = talus_world_declared_reports(dialect);
   for (; *list; list++) {
     if (!talus_reports_add(dialect->arena.heap, reports, declared, *list)) return false;
   }
@@ -53,7 +54,7 @@ static bool bind_effects(talus_dialect *dialect) {
   }
   for (uint32_t i = 0; i < dialect->effect_count; i++) {
     const talus_effect *effect = &dialect->effects[i];
-    if (effect->kind != TALUS_EFFECT_CUSTOM && !effect->signature)
+    if (effect->kind == TALUS_EFFECT_BUILT_IN && !effect->signature)
       return talus_signature_refuse(dialect->arena.heap, "effect", effect->record.name->bytes,
                                     true);
   }
@@ -86,7 +87,7 @@ static bool has_report(const talus_reports *reports, const talus_string *name) {
 
 static bool check_reports(const talus_dialect *dialect) {
   talus_heap *heap = dialect->arena.heap;
-  const talus_table *declared = declared_reports(dialect);
+  const talus_table *declared = talus_world_declared_reports(dialect);
   talus_reports reports = {0};
   bool ok = talus_world_read_reports(dialect, &reports);
   for (uint32_t i = 0; ok && i < declared->used; i++) {

@@ -63,6 +63,7 @@ static bool despawn(talus_world_context *ctx, const talus_table *action, talus_o
   return keep(ctx, id) && talus_world_put(ctx, ctx->world->entities, id, talus_nil()) &&
          talus_world_put(ctx, ctx->world->inventory, id, talus_nil()) &&
          talus_world_put(ctx, ctx->world->equipment, id, talus_nil()) && leave_party(ctx, id) &&
+         talus_world_note_origins(ctx, id) && talus_world_set_bearer(ctx, id, talus_nil(), false) &&
          talus_world_tell(ctx, &DESPAWNED, &id);
 }
 

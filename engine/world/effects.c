@@ -57,10 +57,12 @@ static bool set_disposition(talus_world_context *ctx, talus_effect_args *args) {
          talus_world_report(ctx, &DISPOSITION_CHANGED, args);
 }
 
-static const talus_report MOVED = {.signature = {"moved", "target to"}};
+static const talus_report MOVED = {.signature = {"moved", "target to from"}};
 
 static bool move(talus_world_context *ctx, talus_effect_args *args) {
-  return talus_world_set(ctx, args->entity, TALUS_TERM_POSITION, args->fields[1]) &&
+  return talus_dsl_copy(&ctx->ev, talus_world_get(ctx, args->entity, TALUS_TERM_POSITION),
+                        &args->fields[2]) &&
+         talus_world_set(ctx, args->entity, TALUS_TERM_POSITION, args->fields[1]) &&
          talus_world_report(ctx, &MOVED, args);
 }
 
@@ -94,17 +96,19 @@ static bool noise(talus_world_context *ctx, talus_effect_args *args) {
 }
 
 const talus_applier talus_other_appliers[] = {
-    {{"setFlag", "flag value"}, set_flag, TALUS_REPORTS(&FLAG_SET)},
-    {{"learnLore", "entry"}, learn_lore, TALUS_REPORTS(&LORE_LEARNED)},
+    {{"setFlag", "flag value"}, set_flag, .reports = TALUS_REPORTS(&FLAG_SET)},
+    {{"learnLore", "entry"}, learn_lore, .reports = TALUS_REPORTS(&LORE_LEARNED)},
     {{"adjustReputation", "faction amount"},
      adjust_reputation,
-     TALUS_REPORTS(&REPUTATION_GAINED, &REPUTATION_LOST)},
+     .reports = TALUS_REPORTS(&REPUTATION_GAINED, &REPUTATION_LOST)},
     {{"adjustCurrency", "amount"},
      adjust_currency,
-     TALUS_REPORTS(&CURRENCY_GAINED, &CURRENCY_LOST)},
-    {{"setDisposition", "target to"}, set_disposition, TALUS_REPORTS(&DISPOSITION_CHANGED)},
-    {{"move", "target to"}, move, TALUS_REPORTS(&MOVED)},
-    {{"emit", "event data"}, emit, TALUS_REPORTS(&EMITTED)},
-    {{"noise", "sense loudness source"}, noise, TALUS_REPORTS(&NOISE)},
+     .reports = TALUS_REPORTS(&CURRENCY_GAINED, &CURRENCY_LOST)},
+    {{"setDisposition", "target to"},
+     set_disposition,
+     .reports = TALUS_REPORTS(&DISPOSITION_CHANGED)},
+    {{"move", "target to"}, move, .reports = TALUS_REPORTS(&MOVED)},
+    {{"emit", "event data"}, emit, .reports = TALUS_REPORTS(&EMITTED)},
+    {{"noise", "sense loudness source"}, noise, .reports = TALUS_REPORTS(&NOISE)},
     {.apply = NULL},
 };

@@ -44,7 +44,7 @@ static inline bool resolve(talus_world_context *ctx, const talus_type *field, ta
 // The first id within the value that is unknown, and its type; or NULL.
 static const talus_type *find_unknown(talus_world_context *ctx, const talus_type *type,
                                       talus_value *value) {
-  if (!type) return NULL;
+  if (!type || type->kind == TALUS_TYPE_EFFECTS) return NULL;
   if (value->kind != TALUS_TABLE)
     return resolve(ctx, type, *value, &(talus_effect_args){0}) ? NULL : type;
   talus_table *table = value->table;
@@ -69,9 +69,8 @@ bool talus_world_check_ids(talus_world_context *ctx, const talus_form *form, tal
     if (!type) continue;
     *is_refused = true;
     talus_value noun = type->section ? talus_string_value(type->section->noun) : talus_nil();
-    const talus_intent refusal = {
-        .kind = TALUS_INTENT_REFUSED, .effect = form->effect, .origin = form->source};
-    return talus_scratch_add_intent(&ctx->ev, refusal, (const talus_value[]){id, noun}, 2);
+    return talus_scratch_add_intent(&ctx->ev, talus_intent_of(TALUS_INTENT_REFUSED, form),
+                                    (const talus_value[]){id, noun}, 2);
   }
   return true;
 }
@@ -92,26 +91,58 @@ TALUS_COLD static bool note_intent(talus_world_context *ctx, const talus_type *r
   return ok;
 }
 
-static bool apply_effect(talus_world_context *ctx, const talus_intent *intent) {
-  const talus_type *record = &intent->effect->record;
+// `*is_refused` is set if an id is unknown.
+TALUS_INLINE bool resolve_all(talus_world_context *ctx, const talus_effect *effect,
+                              talus_effect_args *args, bool *is_refused) {
+  for (uint32_t i = 0; i < effect->record.field_count; i++) {
+    const talus_type *field = &effect->record.fields[i];
+    if (resolve(ctx, field, args->fields[i], args)) continue;
+    *is_refused = true;
+    return refuse_id(ctx, effect, field->section ? field->section->noun : NULL, args->fields[i]);
+  }
+  return true;
+}
+
+TALUS_NOINLINE static bool offer_and_apply(talus_world_context *ctx, const talus_effect *effect,
+                                           talus_value *fields) {
+  const talus_applier *applier = (const talus_applier *)effect->signature;
+  const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
+  talus_offer offer = {effect, fields, ctx->source, ctx->cause, false};
+  talus_effect_args args = {.fields = fields};
+  // A rule may have changed an id, or removed an entity, so they are looked up again.
+  const bool ok = talus_world_offer(ctx, &offer, applier) &&
+                  (offer.is_cancelled || resolve_all(ctx, effect, &args, &offer.is_cancelled)) &&
+                  (offer.is_cancelled || applier->apply(ctx, &args));
+  talus_scratch_end(&ctx->ev, mark);
+  return ok;
+}
+
+TALUS_NOINLINE static bool apply_effect(talus_world_context *ctx, const talus_intent *intent) {
+  const talus_effect *effect = intent->effect;
+  const talus_applier *applier = (const talus_applier *)effect->signature;
   talus_value fields[TALUS_MOST_FIELDS]; // A copy, since a hook may move the scratch.
   talus_effect_args args = {.fields = fields};
   const talus_value *given = talus_intent_fields(&ctx->ev, intent);
-  if (ctx->store->notes && !note_intent(ctx, record, given)) return false;
-  for (uint32_t i = 0; i < record->field_count; i++) {
-    const talus_type *field = &record->fields[i];
-    fields[i] = given[i];
-    if (!resolve(ctx, field, fields[i], &args))
-      return refuse_id(ctx, intent->effect, field->section ? field->section->noun : NULL,
-                       fields[i]);
-  }
-  return ((const talus_applier *)intent->effect->signature)->apply(ctx, &args);
+  if (ctx->store->notes && effect->namespace == TALUS_EFFECT_NAMES &&
+      !note_intent(ctx, &effect->record, given))
+    return false;
+  for (uint32_t i = 0; i < effect->record.field_count; i++) fields[i] = given[i];
+  bool is_refused = false;
+  if (!resolve_all(ctx, effect, &args, &is_refused)) return false;
+  if (is_refused) return true;
+  if (talus_world_is_intercepted(ctx->world, effect->record.name) &&
+      (!applier->spares_dead || talus_world_is_alive(ctx, args.entity)))
+    return offer_and_apply(ctx, effect, fields);
+  return (!applier->prepare || applier->prepare(ctx, fields)) && applier->apply(ctx, &args);
 }
 
 static bool apply(talus_world_context *ctx, const talus_intent *intent) {
   if (intent->kind == TALUS_INTENT_EFFECT) return apply_effect(ctx, intent);
   const talus_value *fields = talus_intent_fields(&ctx->ev, intent);
   switch (intent->kind) {
+  case TALUS_INTENT_NOTHING: return true;
+  case TALUS_INTENT_CLOSURE: return talus_world_apply_closure(ctx, intent);
+  case TALUS_INTENT_LINKED: return talus_world_apply_linked(ctx, intent);
   case TALUS_INTENT_DISPATCH: return talus_host_of(ctx)->dispatch(ctx, (size_t)fields[0].number);
   case TALUS_INTENT_CUT_SHORT: return refuse(ctx, intent->effect, fields[0], "too many times");
   default: return refuse_id(ctx, intent->effect, fields[1].string, fields[0]);
@@ -119,11 +150,16 @@ static bool apply(talus_world_context *ctx, const talus_intent *intent) {
 }
 
 bool talus_world_apply(talus_world_context *ctx, size_t first) {
-  for (size_t i = first, end = ctx->ev.scratch->intents.count; i < end; i++) {
+  talus_string *const cause = ctx->cause;
+  bool ok = true;
+  for (size_t i = first, end = ctx->ev.scratch->intents.count; ok && i < end; i++) {
     const talus_intent intent = ctx->ev.scratch->intents.items[i]; // A hook may move the list.
-    if (!apply(ctx, &intent)) return talus_dsl_locate_error(&ctx->ev, intent.origin);
+    ctx->cause = intent.cause;
+    ok = apply(ctx, &intent) ||
+         talus_dsl_locate_error(&ctx->ev, intent.form ? intent.form->source : NULL);
   }
-  return true;
+  ctx->cause = cause;
+  return ok;
 }
 
 bool talus_world_run(talus_world_context *ctx, const talus_program *program, bool *has_run) {

@@ -32,7 +32,8 @@ static bool report_slot(talus_world_context *ctx, const talus_report *report, ta
 static bool empty_slot(talus_world_context *ctx, talus_value id, talus_value slot) {
   return !talus_world_at(ctx, slots_of(ctx, id), slot).kind ||
          (report_slot(ctx, &UNEQUIPPED, id, slot) &&
-          talus_world_put(ctx, slots_of(ctx, id), slot, talus_nil()));
+          talus_world_put(ctx, slots_of(ctx, id), slot, talus_nil()) &&
+          talus_world_note_origins(ctx, id));
 }
 
 // Nil unless the item is equipped.
@@ -82,7 +83,8 @@ static bool equip(talus_world_context *ctx, const talus_table *action, talus_out
   if (carried(ctx, id, item) < 1) return deny(outcome, "not_carried", "that is not being carried");
   return slot_holding(ctx, id, item).kind ||
          (empty_slot(ctx, id, slot) && talus_world_put(ctx, slots_of(ctx, id), slot, item) &&
-          report_slot(ctx, &EQUIPPED, id, slot) && talus_world_reclamp(ctx, id));
+          talus_world_note_origins(ctx, id) && report_slot(ctx, &EQUIPPED, id, slot) &&
+          talus_world_reclamp(ctx, id));
 }
 
 static bool unequip(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
@@ -95,8 +97,10 @@ static bool unequip(talus_world_context *ctx, const talus_table *action, talus_o
 }
 
 const talus_applier talus_item_appliers[] = {
-    {{"grantItem", ITEM_FIELDS}, apply_grant_item, TALUS_REPORTS(&ITEM_GAINED)},
-    {{"removeItem", ITEM_FIELDS}, apply_remove_item, TALUS_REPORTS(&ITEM_LOST, &UNEQUIPPED)},
+    {{"grantItem", ITEM_FIELDS}, apply_grant_item, .reports = TALUS_REPORTS(&ITEM_GAINED)},
+    {{"removeItem", ITEM_FIELDS},
+     apply_remove_item,
+     .reports = TALUS_REPORTS(&ITEM_LOST, &UNEQUIPPED)},
     {.apply = NULL},
 };
 

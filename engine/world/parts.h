@@ -68,17 +68,17 @@ static inline const talus_json *talus_world_ancestry(talus_world_context *ctx,
                            talus_world_get(ctx, entity, TALUS_TERM_ANCESTRY));
 }
 
-// The entry, if it can have resistances.
-static inline const talus_json *talus_world_origin(talus_world_context *ctx, talus_table *entity,
-                                                   int which) {
-  if (!ctx->world->book->resists[which]) return NULL;
-  if (!which) return talus_world_ancestry(ctx, entity);
-  return talus_world_entry(ctx, TALUS_MONSTERS, talus_world_get(ctx, entity, TALUS_TERM_FROM));
-}
-
 static inline talus_binding talus_bind(const talus_world_context *ctx, const talus_binding *outer,
                                        talus_term name, talus_value value) {
   return (talus_binding){outer, talus_term_text(ctx, name), {TALUS_ROLE_DATA, value}};
+}
+
+// The id may be nil, and then nothing is bound.
+static inline talus_binding talus_bind_entity(const talus_world_context *ctx,
+                                              const talus_binding *outer, talus_term name,
+                                              talus_value id) {
+  const talus_role role = id.kind == TALUS_STRING ? TALUS_ROLE_ENTITY : TALUS_ROLE_DATA;
+  return (talus_binding){outer, talus_term_text(ctx, name), {role, id}};
 }
 
 // world.c
@@ -96,6 +96,37 @@ static inline bool talus_world_set(talus_world_context *ctx, talus_table *table,
 // The table at that key, which is made with that much room if there is none. NULL on failure.
 talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talus_value key,
                               size_t room);
+
+// origins.c
+
+typedef struct {
+  talus_world_section section;
+  const talus_pack_entry *entry;
+  talus_value slot; // Of an item.
+} talus_origin;
+
+// Calls `visit`, which must not write, with each of the entity's origins of those kinds: items in
+// the order of their slots, and conditions in that of their ids. The entity may be unknown.
+typedef bool talus_origin_visitor(talus_world_context *ctx, talus_table *entity,
+                                  const talus_origin *origin, void *state);
+bool talus_world_visit_origins(talus_world_context *ctx, talus_value id, talus_origins kinds,
+                               talus_origin_visitor *visit, void *state);
+
+bool talus_world_still_has(talus_world_context *ctx, talus_value id, const talus_origin *origin);
+
+// Two indexes are kept in the state, where they roll back with the rest. Each is there only while
+// it has something in it. `observers[id]` is true for an entity with a rule for any part, and
+// `bearers[source][id]` for one that may have a condition which ticks in that source's turns.
+
+// After the entity's origins have changed.
+bool talus_world_update_observer(talus_world_context *ctx, talus_value id);
+static inline bool talus_world_note_origins(talus_world_context *ctx, talus_value id) {
+  return !ctx->world->book->observing || talus_world_update_observer(ctx, id);
+}
+
+// With a nil bearer, it forgets them all.
+bool talus_world_set_bearer(talus_world_context *ctx, talus_value source, talus_value bearer,
+                            bool is_bearer);
 
 // stats.c
 
@@ -155,17 +186,46 @@ bool talus_world_fire(talus_world_context *ctx, const talus_json *entry, talus_t
 
 bool talus_world_run_tick_rules(talus_world_context *ctx, talus_value id);
 
+// Whose turn it is to hear of an event or an intent.
+typedef enum { TALUS_SOURCE_STAGE, TALUS_TARGET_STAGE, TALUS_OTHERS_STAGE } talus_stage;
+
+// Runs the `before` rules of that stage, until one cancels.
+bool talus_world_run_before_rules(talus_world_context *ctx, talus_offer *offer, talus_stage stage);
+
+// The entity that the offer's field of that name holds; or nil.
+talus_value talus_offer_entity(const talus_world_context *ctx, const talus_offer *offer,
+                               talus_term field);
+
 // The code of a built-in effect.
 typedef struct {
   talus_signature signature;
   // It changes the arguments to what was really done.
   bool (*apply)(talus_world_context *ctx, talus_effect_args *args);
   const talus_report *const *reports; // All that it may make, up to a NULL.
+  // If not NULL, it runs first, between the `before` rules of the source and those of the target.
+  bool (*prepare)(talus_world_context *ctx, talus_value *fields);
+  bool spares_dead; // So no rule hears of one for a dead target.
 } talus_applier;
+
+// before.c
+
+static inline bool talus_world_is_intercepted(const talus_world *world, const talus_string *name) {
+  return world->has_interceptors && (talus_table_field(world->book->intercepted, name).kind ||
+                                     talus_table_field(world->host_intents, name).kind);
+}
+
+// Lets rules and the host change or cancel it. What they set is in the scratch. `applier` may be
+// NULL.
+bool talus_world_offer(talus_world_context *ctx, talus_offer *offer, const talus_applier *applier);
+
+// linked.c
+
+bool talus_world_apply_closure(talus_world_context *ctx, const talus_intent *intent);
+bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *intent);
 
 // Each list ends with an empty one. declared.c has the lists.
 extern const talus_applier talus_resource_appliers[], talus_condition_appliers[],
-    talus_item_appliers[], talus_other_appliers[];
+    talus_item_appliers[], talus_tick_appliers[], talus_other_appliers[];
 extern const talus_world_action talus_spawn_actions[], talus_despawn_actions[],
     talus_item_actions[], talus_other_actions[];
 extern const talus_report talus_refused_report;
@@ -176,6 +236,9 @@ extern const talus_report talus_refused_report;
   }
 
 // declared.c
+
+const talus_table *talus_world_declared_reports(const talus_dialect *dialect);
+
 // Gives the forms of every applier's and action's reports. Free them even if this fails.
 bool talus_world_read_reports(const talus_dialect *dialect, talus_reports *reports);
 
@@ -185,10 +248,50 @@ bool talus_world_read_reports(const talus_dialect *dialect, talus_reports *repor
 bool talus_world_reclamp(talus_world_context *ctx, talus_value id);
 bool talus_world_fill_resources(talus_world_context *ctx, talus_value id);
 
+// The level that the resource starts at, within those bounds.
+bool talus_world_initial_level(talus_world_context *ctx, talus_value id,
+                               const talus_pack_entry *resource, talus_bounds bounds,
+                               double *level);
+
+// resistance.c
+
+enum { TALUS_DAMAGE_TARGET, TALUS_DAMAGE_AMOUNT, TALUS_DAMAGE_TYPE, TALUS_DAMAGE_TAGS };
+
+// Multiplies the amount of a `damage` by what its target resists.
+bool talus_world_resist(talus_world_context *ctx, talus_value *fields);
+
+// To a whole number that is not negative, in the pack's way.
+bool talus_world_round_damage(talus_world_context *ctx, double *amount);
+
 // conditions.c
 
 double talus_world_magnitude(talus_world_context *ctx, talus_table *entity, talus_value condition);
-bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id);
+
+// What `applied` has for the condition; or NULL. With `separate` stacking that has `doses`: a list
+// of tables, each with its `turns`, `magnitude` and `source`. The rest then sums them up.
+static inline talus_table *talus_world_details(talus_world_context *ctx, talus_table *entity,
+                                               talus_value condition) {
+  return talus_table_in(
+      talus_world_at(ctx, talus_world_part(ctx, entity, TALUS_TERM_APPLIED), condition));
+}
+
+// After the doses have changed, and one or more are left.
+bool talus_world_sum_doses(talus_world_context *ctx, talus_value id, talus_value condition);
+
+bool talus_world_remove_condition(talus_world_context *ctx, talus_value id,
+                                  const talus_pack_entry *condition);
+bool talus_world_fire_condition(talus_world_context *ctx, const talus_json *entry, talus_term hook,
+                                talus_value id, double magnitude);
+
+// durations.c
+
+// Ticks those of the entity's conditions that are due at that moment: of the clock, or of the turn
+// of `whose`.
+bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id, talus_moment moment,
+                                 talus_value whose);
+
+// Puts the entity in the index of bearers, under each source that it waits for.
+bool talus_world_index_bearer(talus_world_context *ctx, talus_value id);
 
 // tick.c
 // Entities tick in the order of their ids. So that a duration does not depend on that order, what
@@ -197,6 +300,7 @@ typedef enum {
   TALUS_NOT_GIVEN,
   TALUS_GIVEN_AGAIN, // A condition has a new duration, which must not fall in this tick.
   TALUS_GIVEN_ANEW,  // A condition, or the entity itself, has no part in this tick.
+  TALUS_GIVEN_DOSE,  // The last dose has none. Each number above this stands for one more dose.
 } talus_given;
 bool talus_world_awaits_tick(const talus_world_context *ctx, talus_value id);
 // With a nil condition, these are of the entity.

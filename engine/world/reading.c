@@ -4,10 +4,14 @@ static talus_cursor data(talus_value value) {
   return (talus_cursor){TALUS_ROLE_DATA, value};
 }
 
-// Nil unless the slice has that scope.
-static talus_value slice(talus_world_context *ctx, const talus_table *scope, talus_string *name) {
-  if (talus_table_field(scope, name).kind != TALUS_TRUE) return talus_nil();
-  return talus_world_at(ctx, ctx->world->state, talus_string_value(name));
+// Nil unless the step can see the slice that it names.
+static talus_value slice(talus_world_context *ctx, const talus_table *scope,
+                         const talus_path_step *step) {
+  if (!step->sees_every_slice && talus_table_field(scope, step->text).kind != TALUS_TRUE)
+    return talus_nil();
+  const talus_value found = talus_world_at(ctx, ctx->world->state, talus_string_value(step->text));
+  if (found.kind == TALUS_TABLE) talus_clock_note_look(ctx->ev.heap, found.table);
+  return found;
 }
 
 bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
@@ -24,7 +28,7 @@ bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor
   case TALUS_NAME_MEMORY: *cursor = data(talus_table_value(world->memory)); break;
   case TALUS_NAME_REPUTATION: *cursor = data(talus_table_value(world->reputation)); break;
   case TALUS_NAME_LORE: *cursor = data(talus_table_value(world->lore)); break;
-  default: *cursor = data(slice(ctx, world->root_names, path->steps[0].text)); break;
+  default: *cursor = data(slice(ctx, world->root_names, path->steps)); break;
   }
   return true;
 }
@@ -37,7 +41,7 @@ static talus_value member(talus_world_context *ctx, talus_string *id, talus_tabl
                                talus_string_value(id));
   if (step->name > TALUS_NAME_ID)
     return talus_world_at(ctx, entity, talus_string_value(step->text));
-  return talus_world_part_of(ctx, talus_table_in(slice(ctx, ctx->world->member_names, step->text)),
+  return talus_world_part_of(ctx, talus_table_in(slice(ctx, ctx->world->member_names, step)),
                              talus_string_key(step->text), talus_string_value(id));
 }
 

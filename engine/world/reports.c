@@ -73,7 +73,11 @@ TALUS_NOINLINE static bool add_event(talus_world_context *ctx, const talus_repor
   uint32_t count = form->wording->name_count - ADDED_FIELDS + WHO;
   talus_table *data = talus_wording_fill(ctx->ev.heap, form->wording, values, count);
   if (!data) return false;
-  bool ok = announce(ctx, form->event, talus_table_value(data));
+  bool ok =
+      (!ctx->cause || talus_table_share(ctx->ev.heap, data,
+                                        talus_string_key(talus_term_text(ctx, TALUS_TERM_CAUSE)),
+                                        talus_string_value(ctx->cause))) &&
+      announce(ctx, form->event, talus_table_value(data));
   talus_node_release(ctx->ev.heap, &data->node);
   return ok;
 }

@@ -3,7 +3,7 @@
 #include "world/parts.h"
 
 // The fields of `damage`, of which `heal` has the first two; and of `adjustResource`.
-enum { TARGET, AMOUNT, DAMAGE_TYPE, TAGS };
+enum { TARGET = TALUS_DAMAGE_TARGET, AMOUNT = TALUS_DAMAGE_AMOUNT };
 enum { ADJUSTED_AMOUNT = 2 };
 
 #define DAMAGE_FIELDS "target amount damageType tags"
@@ -64,11 +64,17 @@ static bool deplete(talus_world_context *ctx, const pool *p, talus_value *damage
                            &(talus_effect_args){.fields = damage, .entity = p->entity}))) {
     return false;
   }
-  return talus_world_fire(ctx, p->resource->node, TALUS_TERM_ON_DEPLETED, p->id, NULL);
+  if (!ctx->store->work.defers_depletion)
+    return talus_world_fire(ctx, p->resource->node, TALUS_TERM_ON_DEPLETED, p->id, NULL);
+  return talus_queue_add_job(ctx->store, (talus_job){.kind = TALUS_JOB_DEPLETION,
+                                                     .name = p->name,
+                                                     .payload = ctx->source,
+                                                     .rule = p->resource->node,
+                                                     .owner = p->id});
 }
 
 static bool deplete_to(talus_world_context *ctx, const pool *p, double min) {
-  talus_value damage[TAGS + 1] = {p->id, talus_number(fmax(p->level - min, 0))};
+  talus_value damage[TALUS_DAMAGE_TAGS + 1] = {p->id, talus_number(fmax(p->level - min, 0))};
   return deplete(ctx, p, damage);
 }
 
@@ -78,36 +84,6 @@ static bool lack_vital(talus_world_context *ctx) {
                         "nothing can be damaged or healed without a vital resource");
 }
 
-static bool applies(talus_world_context *ctx, const talus_json *interaction,
-                    const talus_value *fields) {
-  talus_value type = talus_entry_value(ctx, interaction, TALUS_TERM_DAMAGE_TYPE);
-  if (type.kind && !talus_same(type, fields[DAMAGE_TYPE])) return false;
-  TALUS_JSON_EACH (tag, fields[TAGS].kind ? talus_entry_field(ctx, interaction, TALUS_TERM_UNLESS)
-                                          : NULL) {
-    if (!talus_budget_step(ctx->ev.budget, fields[TAGS].table->count) ||
-        talus_table_has_item(fields[TAGS].table, talus_json_scalar(tag))) {
-      return false;
-    }
-  }
-  return true;
-}
-
-static bool resist(talus_world_context *ctx, talus_table *entity, talus_value *fields) {
-  double amount = fields[AMOUNT].number;
-  for (int i = 0; i < TALUS_ORIGIN_COUNT; i++) {
-    const talus_json *origin = talus_world_origin(ctx, entity, i);
-    TALUS_JSON_EACH (interaction, talus_entry_field(ctx, origin, TALUS_TERM_DAMAGE_INTERACTIONS)) {
-      if (applies(ctx, interaction, fields))
-        amount *= talus_entry_value(ctx, interaction, TALUS_TERM_MULTIPLIER).number;
-      if (!talus_budget_step(ctx->ev.budget, 1)) return false;
-    }
-  }
-  // A pack may write a third as 0.3333333333, which is further off than a rounding error.
-  if (amount != fields[AMOUNT].number && ceil(amount) - amount < 1e-9) amount = ceil(amount);
-  fields[AMOUNT].number = amount > 0 ? talus_floor(amount) : 0;
-  return true;
-}
-
 static bool apply_damage(talus_world_context *ctx, talus_effect_args *args) {
   talus_value *fields = args->fields;
   if (!ctx->world->book->vital) return lack_vital(ctx);
@@ -115,7 +91,7 @@ static bool apply_damage(talus_world_context *ctx, talus_effect_args *args) {
   if (is_dead_and_vital(ctx, &p)) return true;
   const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, p.id);
   double min = 0;
-  if (!resist(ctx, p.entity, fields) ||
+  if (!talus_world_round_damage(ctx, &fields[AMOUNT].number) ||
       !talus_world_calculate(ctx, talus_cached_fields_of(p.resource)->min, &actor, &min)) {
     return false;
   }
@@ -180,6 +156,17 @@ bool talus_world_reclamp(talus_world_context *ctx, talus_value id) {
   return true;
 }
 
+bool talus_world_initial_level(talus_world_context *ctx, talus_value id,
+                               const talus_pack_entry *resource, talus_bounds bounds,
+                               double *level) {
+  const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
+  *level = bounds.max;
+  if (!talus_world_calculate(ctx, talus_cached_fields_of(resource)->initial, &actor, level))
+    return false;
+  *level = clamp(*level, bounds);
+  return true;
+}
+
 // Says whether any level has changed.
 static bool fill_once(talus_world_context *ctx, talus_value id, bool *has_changed) {
   const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
@@ -187,12 +174,15 @@ static bool fill_once(talus_world_context *ctx, talus_value id, bool *has_change
   for (size_t i = 0; i < contents->entries.count; i++) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     talus_bounds bounds;
-    if (!talus_world_bounds(ctx, id, p.resource, &bounds) || !set_level(ctx, &p, bounds.max) ||
-        (is_vital(ctx, &p) && !talus_world_set(ctx, p.entity, TALUS_TERM_ALIVE,
-                                               talus_boolean(bounds.max > bounds.min)))) {
+    double level;
+    if (!talus_world_bounds(ctx, id, p.resource, &bounds) ||
+        !talus_world_initial_level(ctx, id, p.resource, bounds, &level) ||
+        !set_level(ctx, &p, level) ||
+        (is_vital(ctx, &p) &&
+         !talus_world_set(ctx, p.entity, TALUS_TERM_ALIVE, talus_boolean(level > bounds.min)))) {
       return false;
     }
-    *has_changed |= bounds.max != p.level;
+    *has_changed |= level != p.level;
   }
   return true;
 }
@@ -213,10 +203,14 @@ bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
 }
 
 const talus_applier talus_resource_appliers[] = {
-    {{"damage", DAMAGE_FIELDS}, apply_damage, TALUS_REPORTS(&DAMAGED, &DAMAGED_BY_TYPE, &DIED)},
-    {{"heal", HEAL_FIELDS}, apply_heal, TALUS_REPORTS(&HEALED)},
+    {{"damage", DAMAGE_FIELDS},
+     apply_damage,
+     .reports = TALUS_REPORTS(&DAMAGED, &DAMAGED_BY_TYPE, &DIED),
+     .prepare = talus_world_resist,
+     .spares_dead = true},
+    {{"heal", HEAL_FIELDS}, apply_heal, .reports = TALUS_REPORTS(&HEALED), .spares_dead = true},
     {{"adjustResource", ADJUST_FIELDS},
      apply_adjust_resource,
-     TALUS_REPORTS(&RESOURCE_GAINED, &RESOURCE_LOST, &DIED)},
+     .reports = TALUS_REPORTS(&RESOURCE_GAINED, &RESOURCE_LOST, &DIED)},
     {.apply = NULL},
 };

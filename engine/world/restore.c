@@ -37,15 +37,41 @@ static bool is_tables(inspection *in, talus_value map) {
   return is_map(in, map, ANY_KEYS, TALUS_TABLE, TALUS_TABLE);
 }
 
+static bool has_sound_source(inspection *in, talus_table *details) {
+  const talus_kind source = talus_world_get(in->ctx, details, TALUS_TERM_SOURCE).kind;
+  return source == TALUS_NIL || source == TALUS_STRING;
+}
+
+static bool are_doses(inspection *in, talus_value doses) {
+  bool are = doses.kind == TALUS_TABLE && doses.table->count && talus_table_is_list(doses.table);
+  for (uint32_t i = 0; are && i < doses.table->count; i++) {
+    talus_table *dose = talus_table_in(talus_table_item(doses.table, i));
+    const talus_kind turns = talus_world_get(in->ctx, dose, TALUS_TERM_TURNS).kind;
+    are = (turns == TALUS_NUMBER || turns == TALUS_TRUE) && has_sound_source(in, dose);
+  }
+  return are;
+}
+
 static bool is_applied(inspection *in, talus_value applied) {
   if (!applied.kind) return true;
   bool is = is_tables(in, applied);
   for (uint32_t i = 0; is && i < applied.table->used; i++) {
-    talus_kind source =
-        talus_world_get(in->ctx, applied.table->entries[i].value.table, TALUS_TERM_SOURCE).kind;
-    is = source == TALUS_NIL || source == TALUS_STRING;
+    talus_table *details = applied.table->entries[i].value.table;
+    const talus_value doses = talus_world_get(in->ctx, details, TALUS_TERM_DOSES);
+    is = has_sound_source(in, details) && (!doses.kind || are_doses(in, doses));
   }
   return is;
+}
+
+// Either may be absent.
+static bool are_indexes(inspection *in, talus_table *root) {
+  const talus_value observers = talus_world_get(in->ctx, root, TALUS_TERM_OBSERVERS);
+  const talus_value bearers = talus_world_get(in->ctx, root, TALUS_TERM_BEARERS);
+  bool are = (!observers.kind || is_map(in, observers, ANY_KEYS, TALUS_TRUE, TALUS_TRUE)) &&
+             (!bearers.kind || is_tables(in, bearers));
+  for (uint32_t i = 0; are && bearers.kind && i < bearers.table->used; i++)
+    are = is_map(in, bearers.table->entries[i].value, ANY_KEYS, TALUS_TRUE, TALUS_TRUE);
+  return are;
 }
 
 static bool is_entity(inspection *in, talus_table *entity, talus_value bag, talus_value slots) {
@@ -112,7 +138,7 @@ bool talus_world_inspect(talus_world_context *ctx, talus_table *state, talus_tab
   note_scheduled(&in, state);
   talus_table *root = talus_world_part(ctx, state, TALUS_TERM_WORLD);
   bool is_sound =
-      are_entities(&in, root) &&
+      are_entities(&in, root) && are_indexes(&in, root) &&
       talus_is_list_of_strings(talus_world_get(ctx, root, TALUS_TERM_PARTY)) &&
       talus_world_part(ctx, root, TALUS_TERM_FLAGS) &&
       talus_world_part(ctx, root, TALUS_TERM_MEMORY) &&
@@ -148,21 +174,28 @@ static bool add_resources(talus_world_context *ctx, talus_value id, talus_table 
     const talus_value level = talus_world_at(ctx, levels, name);
     talus_bounds bounds;
     bool is_known = talus_world_bounds(ctx, id, &contents->entries.items[i], &bounds);
+    double fitting = bounds.max;
+    if (is_known && !level.kind)
+      is_known = talus_world_initial_level(ctx, id, &contents->entries.items[i], bounds, &fitting);
     if (!is_known && ctx->ev.heap->error.code != TALUS_PROGRAM_ERROR) return false;
     // A resource that would be lowered to its minimum is left until its next change, which runs its
     // `onDepleted`.
     bool is_over = is_known && level.number > bounds.max && bounds.max > bounds.min;
     if ((!level.kind || is_over) &&
-        !talus_world_put(ctx, levels, name, talus_number(is_known ? bounds.max : 0)))
+        !talus_world_put(ctx, levels, name, talus_number(is_known ? fitting : 0)))
       return false;
   }
   return true;
 }
 
 bool talus_world_complete(talus_world_context *ctx) {
+  if (!talus_world_set(ctx, ctx->world->root, TALUS_TERM_OBSERVERS, talus_nil()) ||
+      !talus_world_set(ctx, ctx->world->root, TALUS_TERM_BEARERS, talus_nil()))
+    return false;
   for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, ctx->world->entities, &entry);) {
-    if (!add_attributes(ctx, entry.value.table) ||
-        !add_resources(ctx, talus_key_value(entry.key), entry.value.table))
+    const talus_value id = talus_key_value(entry.key);
+    if (!add_attributes(ctx, entry.value.table) || !add_resources(ctx, id, entry.value.table) ||
+        !talus_world_note_origins(ctx, id) || !talus_world_index_bearer(ctx, id))
       return false;
   }
   return true;

@@ -4,6 +4,7 @@
 
 const char *const talus_world_section_names[TALUS_WORLD_SECTION_COUNT] = {
     [TALUS_VITAL_RESOURCE] = "rules.vitalResource",
+    [TALUS_ROUNDING] = "talus:rounding",
     [TALUS_ATTRIBUTES] = "rules.attributes",
     [TALUS_RESOURCES] = "rules.resources",
     [TALUS_DERIVED_STATS] = "rules.derivedStats",
@@ -19,70 +20,103 @@ const char *const talus_world_section_names[TALUS_WORLD_SECTION_COUNT] = {
 
 const talus_section *talus_world_section_of(const talus_dialect *dialect,
                                             talus_world_section section) {
-  const char *name = talus_world_section_names[section];
-  return talus_dialect_section(dialect, talus_string_find(dialect->arena.heap, name, strlen(name)));
+  return talus_dialect_section_named(dialect, talus_world_section_names[section]);
 }
 
-static bool note_rules(talus_pack *pack, talus_rulebook *book, talus_world_section section,
-                       talus_term field) {
-  const talus_pack_section *contents = book->sections[section];
-  for (size_t i = 0; i < contents->entries.count; i++) {
-    TALUS_JSON_EACH (node, talus_json_field(contents->entries.items[i].node, book->terms[field])) {
-      const talus_program *rule = node->note;
-      book->has_tick_rules |= !rule->on;
-      if (rule->on && !talus_table_put(pack->arena.heap, book->awaited, talus_string_key(rule->on),
-                                       talus_boolean(true))) {
-        return false;
-      }
-    }
+// One section, as its entries are noted.
+typedef struct {
+  talus_pack *pack;
+  talus_rulebook *book;
+  talus_world_section section;
+  const talus_type *record;
+  const talus_json *entry;
+} reading;
+
+// A game may have added a field of the same name, and of any type. That is never the world's.
+static const talus_json *own_field(const reading *r, talus_term term) {
+  for (uint32_t i = 0; i < r->record->field_count; i++) {
+    const talus_type *field = &r->record->fields[i];
+    if (field->world_name == r->book->terms[term]) return talus_json_field(r->entry, field->name);
+  }
+  return NULL;
+}
+
+static bool note_rule(const reading *r, const talus_rule *rule, talus_cached_fields *cached) {
+  talus_rulebook *book = r->book;
+  const talus_origins origin = 1U << r->section;
+  const talus_string *name = rule->on ? rule->on : rule->before;
+  if (rule->as == TALUS_AS_ANY) {
+    cached->observes = true;
+    book->observing |= origin;
+  }
+  if (!name) book->ticking |= origin;
+  if (!name) return true;
+  talus_table *audiences = rule->on ? book->awaited : book->intercepted;
+  const talus_audience known = talus_audience_of(audiences, name);
+  const unsigned bits = (known.parts | rule->as) << TALUS_ORIGIN_COUNT | known.origins | origin;
+  return talus_table_put(r->pack->arena.heap, audiences, talus_string_key(name),
+                         talus_number(bits));
+}
+
+static bool note_origin(const reading *r, talus_cached_fields *cached) {
+  talus_rulebook *book = r->book;
+  const talus_json *ticks = own_field(r, TALUS_TERM_TICKS);
+  if (ticks && strcmp(ticks->string->bytes, "clock") != 0) {
+    cached->moment =
+        strstr(ticks->string->bytes, "Start") ? TALUS_AT_TURN_START : TALUS_AT_TURN_END;
+    cached->ticks_with_source = strstr(ticks->string->bytes, "source");
+    book->has_source_ticks |= cached->ticks_with_source;
+  }
+  cached->interactions = own_field(r, TALUS_TERM_DAMAGE_INTERACTIONS);
+  cached->immunities = own_field(r, TALUS_TERM_CONDITION_IMMUNITIES);
+  cached->rules = own_field(r, r->section == TALUS_ITEMS ? TALUS_TERM_PROCS : TALUS_TERM_TRAITS);
+  if (cached->interactions) book->resisting |= 1U << r->section;
+  if (cached->immunities) book->immune |= 1U << r->section;
+  TALUS_JSON_EACH (node, cached->rules) {
+    if (!note_rule(r, ((const talus_program *)node->note)->rule, cached)) return false;
   }
   return true;
 }
 
-static bool any_resists(const talus_pack_section *contents, const talus_rulebook *book) {
-  for (size_t i = 0; i < contents->entries.count; i++) {
-    const talus_json *entry = contents->entries.items[i].node;
-    if (talus_json_field(entry, book->terms[TALUS_TERM_DAMAGE_INTERACTIONS]) ||
-        talus_json_field(entry, book->terms[TALUS_TERM_CONDITION_IMMUNITIES]))
-      return true;
-  }
-  return false;
-}
-
-static bool cache_fields(talus_pack *pack, const talus_rulebook *book,
-                         talus_world_section section) {
+static bool cache_fields(talus_pack *pack, talus_rulebook *book, talus_world_section section) {
   const talus_pack_section *contents = book->sections[section];
+  reading r = {pack, book, section, &talus_world_section_of(pack->dialect, section)->type, NULL};
   for (size_t i = 0; i < contents->entries.count; i++) {
-    const talus_json *entry = contents->entries.items[i].node;
+    r.entry = contents->entries.items[i].node;
     talus_cached_fields *cached = talus_arena_allocate(&pack->arena, sizeof *cached);
     if (!cached) return false;
-    *cached = (talus_cached_fields){
-        .min = talus_json_field(entry, book->terms[TALUS_TERM_MIN]),
-        .max = talus_json_field(entry, book->terms[TALUS_TERM_MAX]),
-        .modifier = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIER]),
-        .modifiers = talus_json_field(entry, book->terms[TALUS_TERM_MODIFIERS]),
-        .stacking = talus_json_field(entry, book->terms[TALUS_TERM_STACKING]),
-        .on_apply = talus_json_field(entry, book->terms[TALUS_TERM_ON_APPLY])};
+    *cached = (talus_cached_fields){.min = own_field(&r, TALUS_TERM_MIN),
+                                    .max = own_field(&r, TALUS_TERM_MAX),
+                                    .initial = own_field(&r, TALUS_TERM_INITIAL),
+                                    .modifier = own_field(&r, TALUS_TERM_MODIFIER),
+                                    .modifiers = own_field(&r, TALUS_TERM_MODIFIERS),
+                                    .stacking = own_field(&r, TALUS_TERM_STACKING),
+                                    .on_apply = own_field(&r, TALUS_TERM_ON_APPLY)};
     contents->entries.items[i].note = cached;
+    if (section < TALUS_ORIGIN_COUNT && !note_origin(&r, cached)) return false;
   }
   return true;
+}
+
+// NULL if the pack does not give it.
+static const talus_json *setting(const talus_rulebook *book, talus_world_section section) {
+  const talus_pack_section *contents = book->sections[section];
+  return contents->entries.count ? contents->entries.items[0].node : NULL;
 }
 
 static bool fill(talus_pack *pack, talus_rulebook *book) {
-  book->resists[0] = any_resists(book->sections[TALUS_ANCESTRIES], book);
-  book->resists[1] = any_resists(book->sections[TALUS_MONSTERS], book);
-  const talus_pack_section *setting = book->sections[TALUS_VITAL_RESOURCE];
-  if (setting->entries.count) {
-    book->vital = talus_section_entry(book->sections[TALUS_RESOURCES],
-                                      setting->entries.items[0].node->string);
-  }
+  const talus_json *vital = setting(book, TALUS_VITAL_RESOURCE);
+  if (vital) book->vital = talus_section_entry(book->sections[TALUS_RESOURCES], vital->string);
+  book->rounding = setting(book, TALUS_ROUNDING);
   book->awaited = talus_arena_table(&pack->arena);
+  book->intercepted = talus_arena_table(&pack->arena);
   book->modifiers =
       talus_arena_allocate(&pack->arena, TALUS_KNOWN_MODIFIERS * sizeof *book->modifiers);
-  return book->awaited && book->modifiers && cache_fields(pack, book, TALUS_ATTRIBUTES) &&
-         cache_fields(pack, book, TALUS_RESOURCES) && cache_fields(pack, book, TALUS_CONDITIONS) &&
-         note_rules(pack, book, TALUS_ANCESTRIES, TALUS_TERM_TRAITS) &&
-         note_rules(pack, book, TALUS_ITEMS, TALUS_TERM_PROCS);
+  bool ok = book->awaited && book->intercepted && book->modifiers &&
+            cache_fields(pack, book, TALUS_ATTRIBUTES) && cache_fields(pack, book, TALUS_RESOURCES);
+  for (int section = 0; ok && section < TALUS_ORIGIN_COUNT; section++)
+    ok = cache_fields(pack, book, (talus_world_section)section);
+  return ok;
 }
 
 static void check_bounds(talus_pack *pack, const talus_rulebook *book,
@@ -112,6 +146,7 @@ void talus_rulebook_make(talus_pack *pack) {
   check_bounds(pack, book, TALUS_ATTRIBUTES);
   check_bounds(pack, book, TALUS_RESOURCES);
   talus_find_cycles(pack, book);
-  if (!pack->faults.error_count && talus_faults_require(&pack->faults, fill(pack, book)))
-    pack->rulebook = book;
+  if (pack->faults.error_count || !talus_faults_require(&pack->faults, fill(pack, book))) return;
+  talus_warn_of_loops(pack, book);
+  pack->rulebook = book;
 }

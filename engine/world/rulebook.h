@@ -1,5 +1,6 @@
 // A rulebook: what the world needs of a pack, found once. It belongs to the pack.
-// rulebook.c makes it, and cycles.c finds formulas that read each other.
+// rulebook.c makes it, cycles.c finds formulas that read each other, and loops.c finds rules that
+// set each other off.
 #ifndef TALUS_WORLD_RULEBOOK_H
 #define TALUS_WORLD_RULEBOOK_H
 
@@ -8,23 +9,25 @@
 // The keys of `state.world`, and the fields of entries and actions, that the world reads.
 // clang-format off
 #define TALUS_TERMS(X) \
-  X(ACTOR, "actor") X(ALIVE, "alive") X(ALLY, "ally") X(ANCESTRY, "ancestry") \
-  X(APPLIED, "applied") X(ATTR, "attr") X(ATTRIBUTE, "attribute") \
-  X(ATTRIBUTE_BONUSES, "attributeBonuses") X(ATTRIBUTES, "attributes") \
-  X(CONDITION_IMMUNITIES, "conditionImmunities") X(CONDITIONS, "conditions") \
+  X(ACTOR, "actor") X(ALIVE, "alive") X(ALL, "all") X(ALLIES, "allies") X(ALLY, "ally") \
+  X(ANCESTRY, "ancestry") X(APPLIED, "applied") X(ATTR, "attr") X(ATTRIBUTE, "attribute") \
+  X(ATTRIBUTE_BONUSES, "attributeBonuses") X(ATTRIBUTES, "attributes") X(BEARERS, "bearers") \
+  X(CAUSE, "cause") X(CONDITION_IMMUNITIES, "conditionImmunities") X(CONDITIONS, "conditions") \
   X(DAMAGE_INTERACTIONS, "damageInteractions") X(DAMAGE_TYPE, "damageType") X(DAY, "day") \
   X(DAYS, "days") X(DEFAULT, "default") X(DEFAULT_DURATION, "defaultDuration") \
-  X(DERIVED, "derived") X(DISPOSITION, "disposition") X(ENTITIES, "entities") X(ENTITY, "entity") \
-  X(EQUIPMENT, "equipment") X(EVENT, "event") X(EXTEND, "extend") X(FLAGS, "flags") \
-  X(FORMULA, "formula") X(FROM, "from") X(HOSTILE, "hostile") X(ID, "id") X(IGNORE, "ignore") \
-  X(INVENTORY, "inventory") X(ITEM, "item") X(KEY, "key") X(LEVEL, "level") X(LORE, "lore") \
-  X(MAGNITUDE, "magnitude") X(MAX, "max") X(MEMORY, "memory") X(MIN, "min") X(MOD, "mod") \
-  X(MODIFIER, "modifier") X(MODIFIERS, "modifiers") X(MONSTERS, "monsters") \
-  X(MULTIPLIER, "multiplier") X(NAME, "name") X(ON_APPLY, "onApply") X(ON_DEPLETED, "onDepleted") \
-  X(ON_EXPIRE, "onExpire") X(ON_TICK, "onTick") X(PARTY, "party") X(POSITION, "position") \
-  X(PROCS, "procs") X(PURSE, "purse") X(REPUTATION, "reputation") X(RES, "res") X(SIDE, "side") \
-  X(SLOT, "slot") X(SOURCE, "source") X(SPAWNED, "spawned") X(STACK, "stack") \
-  X(STACKING, "stacking") X(TARGET, "target") X(TRAITS, "traits") X(TURN, "turn") \
+  X(DERIVED, "derived") X(DISPOSITION, "disposition") X(DOSES, "doses") X(ENTITIES, "entities") \
+  X(ENTITY, "entity") X(EQUIPMENT, "equipment") X(EVENT, "event") X(EXTEND, "extend") \
+  X(FLAGS, "flags") X(FORMULA, "formula") X(FROM, "from") X(HOSTILE, "hostile") X(ID, "id") \
+  X(IGNORE, "ignore") X(INITIAL, "initial") X(INTENT, "intent") X(INVENTORY, "inventory") \
+  X(IT, "it") X(ITEM, "item") X(KEY, "key") X(LEVEL, "level") X(LONGEST, "longest") \
+  X(LORE, "lore") X(MAGNITUDE, "magnitude") X(MAX, "max") X(MEMORY, "memory") X(MIN, "min") \
+  X(MOD, "mod") X(MODIFIER, "modifier") X(MODIFIERS, "modifiers") X(MONSTERS, "monsters") \
+  X(MULTIPLIER, "multiplier") X(NAME, "name") X(OBSERVERS, "observers") X(ON_APPLY, "onApply") \
+  X(ON_DEPLETED, "onDepleted") X(ON_EXPIRE, "onExpire") X(ON_TICK, "onTick") X(PARTY, "party") \
+  X(POSITION, "position") X(PROCS, "procs") X(PURSE, "purse") X(REPUTATION, "reputation") \
+  X(RES, "res") X(SEPARATE, "separate") X(SIDE, "side") X(SLOT, "slot") X(SOURCE, "source") \
+  X(SPAWNED, "spawned") X(STACK, "stack") X(STACKING, "stacking") X(START, "start") \
+  X(TARGET, "target") X(TICKS, "ticks") X(TRAITS, "traits") X(TURN, "turn") X(TURNS, "turns") \
   X(UNLESS, "unless") X(VALUE, "value") X(WORLD, "world")
 // clang-format on
 
@@ -33,34 +36,58 @@ typedef enum { TALUS_TERMS(TALUS_TERM_CONSTANT) TALUS_TERM_COUNT } talus_term;
 
 // The sections that the world reads.
 typedef enum {
+  // The first four are an entity's origins: the entries that give it rules, resistances and
+  // modifiers. They count in this order.
+  TALUS_ANCESTRIES,
+  TALUS_MONSTERS,
+  TALUS_ITEMS,
+  TALUS_CONDITIONS,
   TALUS_VITAL_RESOURCE,
+  TALUS_ROUNDING,
   TALUS_ATTRIBUTES,
   TALUS_RESOURCES,
   TALUS_DERIVED_STATS,
   TALUS_DAMAGE_TYPES,
   TALUS_SENSES,
-  TALUS_CONDITIONS,
-  TALUS_ANCESTRIES,
-  TALUS_ITEMS,
-  TALUS_MONSTERS,
   TALUS_FACTIONS,
   TALUS_LORE,
   TALUS_WORLD_SECTION_COUNT,
+  TALUS_ORIGIN_COUNT = TALUS_CONDITIONS + 1,
 } talus_world_section;
+
+// A bit for each of those four.
+typedef unsigned talus_origins;
 
 extern const char *const talus_world_section_names[TALUS_WORLD_SECTION_COUNT];
 // NULL if the dialect lacks it.
 const talus_section *talus_world_section_of(const talus_dialect *dialect,
                                             talus_world_section section);
 
-// An entity has resistances from two entries: its ancestry and its monster.
-enum { TALUS_ORIGIN_COUNT = 2 };
+// When a condition ticks.
+typedef enum { TALUS_ON_CLOCK, TALUS_AT_TURN_START, TALUS_AT_TURN_END } talus_moment;
 
-// The fields of an attribute, a resource or a condition that are read too often to be searched for.
-// It is the entry's `note`. Each may be NULL.
+// The fields of an origin, an attribute or a resource that are read too often to be searched for.
+// It is the entry's `note`. Each node may be NULL.
 typedef struct {
-  const talus_json *min, *max, *modifier, *modifiers, *stacking, *on_apply;
+  const talus_json *min, *max, *initial, *modifier, *modifiers, *stacking, *on_apply;
+  const talus_json *rules, *interactions, *immunities;
+  talus_moment moment;
+  bool ticks_with_source; // In its source's turns, and not its bearer's.
+  bool observes;          // It has a rule for any part.
 } talus_cached_fields;
+
+// Which rules of the pack wait for one event or intent.
+typedef struct {
+  unsigned parts; // Of talus_part.
+  talus_origins origins;
+} talus_audience;
+
+// `audiences` is the rulebook's `awaited` or `intercepted`. All zeros if no rule does.
+static inline talus_audience talus_audience_of(const talus_table *audiences,
+                                               const talus_string *name) {
+  const unsigned bits = (unsigned)talus_number_or(talus_table_field(audiences, name), 0);
+  return (talus_audience){bits >> TALUS_ORIGIN_COUNT, bits % (1U << TALUS_ORIGIN_COUNT)};
+}
 
 static inline const talus_cached_fields *talus_cached_fields_of(const talus_pack_entry *entry) {
   return entry->note;
@@ -77,11 +104,13 @@ typedef struct {
 typedef struct {
   talus_string *terms[TALUS_TERM_COUNT];
   const talus_pack_section *sections[TALUS_WORLD_SECTION_COUNT];
-  const talus_pack_entry *vital; // Or NULL.
-  talus_table *awaited;          // The events that some trait or proc waits for, as keys.
-  bool has_tick_rules;
-  bool resists[TALUS_ORIGIN_COUNT]; // Whether any has interactions or immunities.
-  talus_known_modifier *modifiers;  // A cache, for stats.c.
+  const talus_pack_entry *vital;      // Or NULL.
+  const talus_json *rounding;         // Or NULL.
+  talus_table *awaited, *intercepted; // By event, and by intent. See talus_audience_of.
+  // The origins among which some have tick rules, interactions, immunities, or rules for any part.
+  talus_origins ticking, resisting, immune, observing;
+  bool has_source_ticks;
+  talus_known_modifier *modifiers; // A cache, for stats.c.
 } talus_rulebook;
 
 // For a pack that has been checked: adds the faults that only the world can see, and gives it its
@@ -90,5 +119,6 @@ void talus_rulebook_make(talus_pack *pack);
 
 // For talus_rulebook_make.
 void talus_find_cycles(talus_pack *pack, const talus_rulebook *book);
+void talus_warn_of_loops(talus_pack *pack, const talus_rulebook *book);
 
 #endif

@@ -142,6 +142,7 @@ static bool spawn(talus_world_context *ctx, const talus_table *action, talus_out
   outcome->result = id;
   outcome->has_spawned = true;
   return add_entity(ctx, &r, id) && add_belongings(ctx, &r, id) &&
+         talus_world_note_origins(ctx, id) &&
          talus_world_note_given(ctx, id, talus_nil(), TALUS_GIVEN_ANEW);
 }
 

@@ -9,14 +9,14 @@ struct talus_tick {
 };
 
 bool talus_world_awaits_tick(const talus_world_context *ctx, talus_value id) {
-  const struct talus_tick *tick = ctx->world->tick;
+  const struct talus_tick *tick = ctx->store->work.tick;
   return tick &&
          talus_key_compare(talus_string_key(id.string), talus_string_key(tick->id.string)) > 0;
 }
 
 talus_given talus_world_given(const talus_world_context *ctx, talus_value id,
                               talus_value condition) {
-  const talus_table *given = ctx->world->tick->given;
+  const talus_table *given = ctx->store->work.tick->given;
   const talus_value entity = given ? talus_table_field(given, id.string) : talus_nil();
   if (entity.kind == TALUS_TRUE) return TALUS_GIVEN_ANEW;
   if (!entity.kind || !condition.kind) return TALUS_NOT_GIVEN;
@@ -27,7 +27,7 @@ bool talus_world_note_given(talus_world_context *ctx, talus_value id, talus_valu
                             talus_given how) {
   if (!talus_world_awaits_tick(ctx, id) || talus_world_given(ctx, id, condition) >= how)
     return true;
-  struct talus_tick *tick = ctx->world->tick;
+  struct talus_tick *tick = ctx->store->work.tick;
   if (!tick->given) tick->given = talus_table_new(ctx->ev.heap, 0);
   if (!tick->given) return false;
   const talus_key key = talus_string_key(id.string);
@@ -50,19 +50,43 @@ static bool tick_each(talus_world_context *ctx, struct talus_tick *tick) {
     if (!talus_budget_step(ctx->ev.budget, 1)) return false;
     if (!talus_world_is_alive(ctx, entry.value.table) || talus_world_given(ctx, id, talus_nil()))
       continue;
-    if (!talus_world_tick_conditions(ctx, id) ||
-        (ctx->world->book->has_tick_rules && !talus_world_run_tick_rules(ctx, id)))
+    if (!talus_world_tick_conditions(ctx, id, TALUS_ON_CLOCK, talus_nil()) ||
+        (ctx->world->book->ticking && !talus_world_run_tick_rules(ctx, id)))
       return false;
   }
   return true;
 }
 
 bool talus_world_tick(talus_world_context *ctx) {
-  talus_world *world = (talus_world *)ctx->world;
-  struct talus_tick tick = {.given = NULL}, *outer = world->tick;
-  world->tick = &tick;
+  talus_work *work = &ctx->store->work;
+  struct talus_tick tick = {.given = NULL}, *outer = work->tick;
+  work->tick = &tick;
   const bool ok = tick_each(ctx, &tick);
-  world->tick = outer;
+  work->tick = outer;
   if (tick.given) talus_node_release(ctx->ev.heap, &tick.given->node);
   return ok;
 }
+
+// The turn's own conditions tick, and then those that it has given to others, in id order.
+static bool tick_turn(talus_world_context *ctx, talus_effect_args *args) {
+  const talus_value whose = args->fields[0];
+  const talus_moment moment = args->fields[1].string == talus_term_text(ctx, TALUS_TERM_START)
+                                  ? TALUS_AT_TURN_START
+                                  : TALUS_AT_TURN_END;
+  talus_table *all = talus_world_part(ctx, ctx->world->root, TALUS_TERM_BEARERS);
+  talus_value bearers;
+  bool ok = talus_dsl_copy(&ctx->ev, talus_world_at(ctx, all, whose), &bearers) &&
+            talus_world_tick_conditions(ctx, whose, moment, whose);
+  for (talus_entry entry = {0};
+       ok && bearers.kind && talus_dsl_next(&ctx->ev, bearers.table, &entry);) {
+    const talus_value id = talus_key_value(entry.key);
+    ok = (talus_same(id, whose) || talus_world_tick_conditions(ctx, id, moment, whose)) &&
+         talus_world_set_bearer(ctx, whose, id, false) && talus_world_index_bearer(ctx, id);
+  }
+  return ok;
+}
+
+const talus_applier talus_tick_appliers[] = {
+    {{"tickConditions", "target at"}, tick_turn, .reports = (const talus_report *const[]){NULL}},
+    {.apply = NULL},
+};

@@ -16,8 +16,10 @@ bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *
                          .root_names = talus_table_item(names, 0).table,
                          .member_names = talus_table_item(names, 1).table,
                          .world_names = talus_table_item(names, 2).table,
+                         .host_intents = talus_table_item(names, 3).table,
                          .limits = store->budget.limits};
   pack->references++;
+  world->has_interceptors = world->host_intents->count || world->book->intercepted->count;
   world->root = part(world, world->state, TALUS_TERM_WORLD);
   world->entities = part(world, world->root, TALUS_TERM_ENTITIES);
   world->inventory = part(world, world->root, TALUS_TERM_INVENTORY);

@@ -4,10 +4,16 @@
 //   declared.c    joins its code to the declarations in lua/talus/world/
 //   reading.c     what programs see of it
 //   stats.c       works out modifiers, maximums and derived stats
+//   origins.c     finds the entries that an entity has, and indexes entities by them
+//   queries.c     selects entities, and measures and sums over them
 //   intents.c     checks each intent, and hands it to its applier
+//   before.c      offers an intent to the rules that may change it
+//   linked.c      applies closures, and the effects of linked programs
 //   effects.c     the simple appliers
 //   resources.c   damage, healing, and death
-//   conditions.c  applies, removes and ticks conditions
+//   resistance.c  multiplies and rounds damage
+//   conditions.c  applies and removes conditions
+//   durations.c   ticks them
 //   items.c       inventories and equipment
 //   reports.c     events and log lines
 //   rules.c       traits, procs and hooks
@@ -33,10 +39,11 @@ typedef struct {
   const talus_rulebook *book;
   talus_table *state, *clock, *root;
   talus_table *entities, *inventory, *equipment, *party, *flags, *memory, *reputation, *lore;
-  talus_table *names; // Holds the three below. In the first two, a slice's name gives true.
+  talus_table *names; // Holds the four below. In the first two, a slice's name gives true.
   talus_table *root_names, *member_names, *world_names;
+  talus_table *host_intents; // Those that the host may change, as keys.
+  bool has_interceptors;     // Among the pack's rules, or in the host.
   talus_limits limits;
-  struct talus_tick *tick; // The one that is running; or NULL.
   talus_reports reports;
 } talus_world;
 
@@ -44,9 +51,9 @@ typedef struct {
 // code.
 talus_dialect *talus_world_new_dialect(talus_heap *heap, talus_table *declaration);
 
-// The state has its `world` already. `names` is a list of three tables, whose keys are the roots,
-// the members of an entity, and those of `world`. Both it and the pack are borrowed. Free the world
-// even if this fails.
+// The state has its `world` already. `names` is a list of four tables, whose keys are the roots,
+// the members of an entity, those of `world`, and the intents that the host may change. Both it and
+// the pack are borrowed. Free the world even if this fails.
 bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
                       talus_table *names);
 void talus_world_free(talus_world *world);
@@ -60,6 +67,7 @@ typedef struct {
   const talus_program *program;  // NULL to bring the actor's resources within their bounds.
   const talus_binding *bindings; // The first is the actor.
   talus_value source;
+  talus_offer *offer; // For a `before` rule.
 } talus_hook;
 
 // These may run the game's code, so an entity must be looked up again after them.
@@ -70,6 +78,12 @@ typedef struct {
   bool (*dispatch)(talus_world_context *ctx, size_t action);
   // An event has been added, and its triggers queued.
   bool (*announce)(talus_world_context *ctx, talus_value name, talus_value data);
+  // Dispatches a plain action that a program has made.
+  bool (*dispatch_value)(talus_world_context *ctx, talus_value action);
+  // Whether the game's code would see a message or an event that came as an action.
+  bool (*watches_actions)(talus_world_context *ctx);
+  // Gives a changed intent, false to cancel it, or nil.
+  bool (*intercept)(talus_world_context *ctx, talus_value intent, talus_value *verdict);
 } talus_host;
 
 // The context of one piece of work, such as running a program. The world may be absent.
@@ -80,6 +94,8 @@ struct talus_world_context {
   talus_store *store;         // NULL if it only looks.
   bool reads_despawned;       // It runs a queued rule, whose entities may be gone.
   talus_value source;         // The id of whoever is causing what happens; or nil.
+  talus_string *cause;        // The entry or the rule behind the intent being applied; or NULL.
+  talus_value *result;        // Where a linked program's `result` goes, owned; or NULL.
 };
 
 // For a host's environment.
@@ -88,6 +104,9 @@ const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cur
                                          const talus_path_step *step, const talus_path_step *end);
 bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
+
+bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value);
+const talus_program *talus_world_formula(talus_evaluation *ev, const talus_string *id);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.
 bool talus_world_check_ids(talus_world_context *ctx, const talus_form *form, talus_table *arguments,
@@ -129,7 +148,7 @@ const talus_world_action *talus_world_find_action(const talus_string *type);
 bool talus_world_inspect(talus_world_context *ctx, talus_table *state, talus_table *unknown);
 
 // Gives every entity the attributes and resources that the pack has gained, and lowers resources to
-// new maximums.
+// new maximums. It makes the world's indexes again.
 bool talus_world_complete(talus_world_context *ctx);
 
 // Its type, if it is one of the world's; or NULL.

@@ -26,6 +26,9 @@
 ---@field comesBefore fun(a: any, b: any): boolean
 ---@field keys fun(plain: table): any[]
 ---@field listLength fun(list: any, what: string): integer
+---@field unmetered fun(fn: function, ...): any
+---@field pushByPriority fun(queue: table, item: number|string|(number|string)[])
+---@field popByPriority fun(queue: table): any
 ---@field spendOnElements fun(count: integer)
 ---@field hash fun(store: talus.Store): string
 ---@field copy fun(value: any): any
@@ -33,7 +36,7 @@
 ---@field isStore fun(value: any): boolean
 ---@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any, questions: any, content: talus.Pack, names: table): talus.Store
 ---@field addRoute fun(store: talus.Store, actionType?: string, reducers: any[], thunks: function[])
----@field wire fun(store: talus.Store, settlers: table, onRuleError?: function): talus.Dispatch
+---@field wire fun(store: talus.Store, settlers: table, onRuleError?: function, before: talus.BeforeHandler): talus.Dispatch
 ---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
 ---@field getListeners fun(store: talus.Store): talus.Listeners
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
@@ -64,9 +67,9 @@
 ---@field cup fun(source: talus.Source, notation: string): talus.Cup
 ---@field decodeJson fun(text: string): any, talus.Fault[]?
 ---@field encodeJson fun(value: any, indent: any): string
----@field newDialect fun(declaration: table, customEffects: table<string, function>): userdata
+---@field newDialect fun(declaration: table, functions: table<string, function>): userdata
 ---@field loadPack fun(dialect: userdata, files: table[]): talus.Pack?, talus.Fault[]
----@field compile fun(dialect: userdata, kind: string, node: any): talus.Program?, talus.Fault[]
+---@field compile fun(dialect: userdata, kind: string, node: any, parts?: talus.Program[]): talus.Program?, talus.Fault[]
 ---@field declarationOf fun(packOrProgram: any): table
 ---@field sourceOf fun(program: talus.Program): any
 ---@field packOf fun(program: talus.Program): talus.Pack?

@@ -20,8 +20,19 @@ end
 ---Keeps a plain action in the state, and dispatches it that many ticks from now.
 ---@param turns integer At least 1.
 ---@param action talus.Action
+---@param name? string By which it can be cancelled.
 ---@return talus.Action
-function actions.after(turns, action) return { type = "talus/after", turns = turns, action = action } end
+function actions.after(turns, action, name) return { type = "talus/after", turns = turns, action = action, name = name } end
+
+---Drops every scheduled action of that name. Returns how many there were.
+---@param name string
+---@return talus.Action
+function actions.cancel(name) return { type = "talus/cancel", name = name } end
+
+---Dispatches `action`, and then all that it has queued. Returns what the action does.
+---@param action talus.Dispatchable
+---@return talus.Action
+function actions.resolve(action) return { type = "talus/resolve", action = action } end
 
 ---Dispatches `action` now. If it fails and the store has `onRuleError`, it is rolled back alone and
 ---reported there. Returns whether it succeeded.

@@ -13,6 +13,8 @@ local native = require "talus.native"
 ---@field of fun(state: table): talus.Pack The pack of the store that a view is from.
 ---@field entry fun(state: table, section: string, id: string): table? As that pack's `find`, but kept and shared.
 ---@field get fun(state: table, section: string, id: string): table The same as `entry`, but an unknown id raises.
+---@field memo fun(build: fun(pack: talus.Pack, entry: table): any): fun(state: table, entry: table): any Builds once for each entry.
+---@field field fun(pack: talus.Pack, section: string, name: string): string The key in an entry of a field that yields.
 
 local LONGEST_FILE = 2 ^ 28
 
@@ -68,6 +70,17 @@ local function checked(pack, checks)
   return pack
 end
 
+---@param pack talus.Pack
+---@param section string Its full name.
+---@param name string
+---@return string
+local function fieldName(pack, section, name)
+  if not native.isPack(pack) then check.refuse(pack, "the first argument", "a pack") end
+  check.type(section, "string", "a section's name")
+  check.type(name, "string", "a field's name")
+  return native.declarationOf(pack).renamed[section .. "." .. name] or name
+end
+
 ---@param dialect userdata
 ---@param checks function[][]
 ---@return talus.Content
@@ -88,5 +101,7 @@ return function(dialect, checks)
     of = native.contentOf,
     entry = entries.find,
     get = entries.get,
+    memo = entries.memo,
+    field = fieldName,
   }
 end

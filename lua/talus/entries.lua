@@ -1,4 +1,5 @@
 -- `content.entry` and `content.get`. A pack copies an entry each time that it is asked, and rules ask all the time.
+local check = require "talus.check"
 local native = require "talus.native"
 
 local WEAK_KEYS = { __mode = "k" }
@@ -32,6 +33,24 @@ end
 ---@return table
 function entries.get(state, section, id)
   return entries.find(state, section, id) or native.contentOf(state):get(section, id)
+end
+
+---A function that builds something from an entry only once. The work is not charged to a transaction, or what a
+---dispatch may do would depend on what had been built before it.
+---@generic T
+---@param build fun(pack: talus.Pack, entry: table): T What it returns must not refer to the pack or the entry.
+---@return fun(state: table, entry: table): T
+function entries.memo(build)
+  check.type(build, "function", "what builds from an entry")
+  local built = setmetatable({}, WEAK_KEYS)
+  return function(state, entry)
+    local found = built[entry]
+    if found ~= nil then return found end
+    check.type(entry, "table", "an entry")
+    found = native.unmetered(build, native.isPack(state) and state or native.contentOf(state), entry)
+    built[entry] = found
+    return found
+  end
 end
 
 ---For when a store changes its pack.

@@ -59,6 +59,7 @@ local talus = {
   remove = tables.remove,
   sort = tables.sort,
   sum = compiled.sum,
+  priorityQueue = { push = native.pushByPriority, pop = native.popByPriority },
   toTable = tables.toTable,
   formatNumber = native.formatNumber,
 

@@ -12,6 +12,7 @@ local tables = require "talus.tables"
 ---@field reducer? fun(state: any, action: talus.Action): any A classic reducer, in place of `on`.
 ---@field thunks? table<string, talus.Reaction> By action type; they run after the reducers.
 ---@field onEvent? table<string, talus.Reaction> By event name; they run from the queue.
+---@field before? table<string, talus.BeforeHandler> By the name of an intent; they run as one is about to be applied.
 ---@field version? integer Of the form of its state; 1.
 ---@field migrate? fun(oldState: any, oldVersion: integer): any Brings an older save's state up to that.
 ---@field contentIds? fun(state: any): table<string, string[]> The pack's ids that its state holds, by section.
@@ -29,6 +30,7 @@ local validate = checker.validator({
     { name = "reducer", type = "function" },
     { name = "thunks", type = "any" },
     { name = "onEvent", type = "any" },
+    { name = "before", type = "any" },
     { name = "settle", type = "function" },
     { name = "version", type = "whole", min = 1 },
     { name = "migrate", type = "function" },
@@ -76,7 +78,7 @@ function slices.check(slice)
   if RESERVED[name] then
     native.raise("invalid_argument", ('the slice name "%s" is reserved; choose another'):format(name))
   end
-  for _, field in ipairs { "on", "thunks", "onEvent" } do
+  for _, field in ipairs { "on", "thunks", "onEvent", "before" } do
     checkHandlers(slice[field], name .. "." .. field)
   end
   check.optional(slice.badges, "table", "the labels of badges", name .. ".badges")

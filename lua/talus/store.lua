@@ -2,6 +2,7 @@ local addRoutes = require "talus.routes"
 local check = require "talus.check"
 local checker = require "talus.dsl.checker"
 local dialect = require "talus.dsl.dialect"
+local gatherBefore = require "talus.before"
 local history = require "talus.history"
 local listeners = require "talus.listeners"
 local log = require "talus.log"
@@ -99,6 +100,8 @@ end
 ---@return talus.Store
 local function assemble(config, state, seed)
   local limits, names, settlers = config.limits, world.names(config.slices, config.content), {}
+  local intercepted, before = gatherBefore(config.slices, config.content)
+  names[#names + 1] = intercepted
   local store = native.newStore(
     state,
     seed,
@@ -120,7 +123,7 @@ local function assemble(config, state, seed)
       table.insert(settlers, slice.settle)
     end
   end
-  local handOn = native.wire(store, settlers, config.onRuleError)
+  local handOn = native.wire(store, settlers, config.onRuleError, before)
   config.chain = chain(config.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
   if config.middleware[1] then native.setMiddleware(store, config.chain) end
   lookahead.register(store)

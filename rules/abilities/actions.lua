@@ -17,7 +17,7 @@ end
 ---@param actor string
 ---@param ability string
 ---@param target? string
----@param options? { check: talus.Dispatchable } The effects run only if its result has `success`.
+---@param options? { check: talus.Dispatchable } In place of the ability's own: `onUse` runs only if its result has `success`.
 ---@return talus.Action
 function actions.use(actor, ability, target, options)
   if target ~= nil and type(target) ~= "string" then
@@ -38,7 +38,7 @@ end
 
 ---Plays a monster's first usable behaviour. Returns true and the ability; or false and why not.
 ---@param id string
----@param target? string By default its first living enemy.
+---@param target? string In place of the behaviours' own, which is by default its first living enemy.
 ---@return talus.Action
 function actions.act(id, target) return { type = types.ACT, actor = id, target = target } end
 

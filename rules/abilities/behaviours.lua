@@ -1,6 +1,9 @@
 -- The abilities that a monster's entry gives it, and its choice among them.
+local fields = require "talus.rules.abilities.fields"
+local obstacles = require "talus.rules.abilities.obstacles"
 local talus = require "talus"
-local targets = require "talus.rules.abilities.targets"
+
+local B = talus.dsl.build
 
 ---@class Abilities.Monster
 ---@field known table<string, boolean> Its `abilities`, and those that its behaviours use.
@@ -39,25 +42,42 @@ function behaviours.of(state, id)
   return byMonster[monster]
 end
 
+---The expression for a behaviour: false if it can't be followed; or else its target, or true if it has none. A
+---`target` that is bound takes the place of its own.
+---@type fun(state: table, behaviour: table): talus.Program
+local programOf = talus.content.memo(function(pack, behaviour)
+  local entry = fields.ability(pack, pack:get("abilities", behaviour.use))
+  local withTarget = talus.dsl.link("expression", function(call)
+    local tests = {}
+    tests[#tests + 1] = obstacles.hasTarget(entry)
+    tests[#tests + 1] = obstacles.passesGate(entry, call)
+    tests[#tests + 1] = entry.costs and { all = obstacles.affords(pack, entry, call) }
+    tests[#tests + 1] = behaviour.when and obstacles.passes(behaviour.when, call)
+    return B.cond({ all = tests }, B.ref("target.id", true), false)
+  end)
+  return talus.dsl.link("expression", function(call)
+    local own = call(behaviour.target, { "actor" }) or B.select(entry.targets or "enemies", { least = 0 })
+    local followed = call(withTarget, { "actor", target = B.ref("target", own) })
+    return B.cond(obstacles.isReady(entry) or true, followed, false)
+  end)
+end)
+
 ---@param state table
 ---@param id string
 ---@param target? string
----@param canUse function
 ---@param mayRoll boolean
 ---@return string? ability
 ---@return string? target
-function behaviours.choose(state, id, target, canUse, mayRoll)
+function behaviours.choose(state, id, target, mayRoll)
   if not (talus.sliceOf(state, "world").entities[id] or {}).alive then return nil end
-  local bindings = { actor = id, target = target or targets.living(state, id, "allEnemies", 1)[1] }
+  local record, bindings = talus.sliceOf(state, "abilities")[id], { actor = id, target = target }
   for _, behaviour in ipairs(behaviours.of(state, id).ranked) do
     talus.spend(STEPS_PER_BEHAVIOUR)
-    local when = behaviour.when
-    if
-      (mayRoll or not (when and when.rolls))
-      and canUse(state, id, behaviour.use, bindings.target)
-      and talus.dsl.passes(when, bindings, state)
-    then
-      return behaviour.use, bindings.target
+    local when, aim = behaviour.when, not target and behaviour.target
+    local isForgotten = record and record.known[behaviour.use] == false
+    if not isForgotten and (mayRoll or not (when and when.rolls or aim and aim.rolls)) then
+      local chosen = programOf(state, behaviour):evaluate(bindings, state)
+      if chosen then return behaviour.use, chosen ~= true and chosen or nil end
     end
   end
   return nil

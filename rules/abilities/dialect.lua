@@ -1,4 +1,5 @@
 -- What abilities add to a pack and to a spawn.
+local internal = require "talus.rules.abilities.internal_types"
 local types = require "talus.rules.abilities.types"
 
 local ABILITY = { type = "id", section = "abilities" }
@@ -6,13 +7,46 @@ local COST = { type = "expression", of = { type = "number", min = 0 }, literal =
 local BEHAVIOUR = {
   type = "record",
   noun = "behaviour",
-  sentence = "use {{use}}[ if {{when}}][, at a priority of {{priority}}]",
+  sentence = "use {{use}}[ on {{target}}][ if {{when}}][, at a priority of {{priority}}]",
   fields = {
     { name = "priority", type = "number", default = 0 },
     { name = "when", type = "predicate", rolls = true },
+    { name = "target", type = "expression", of = "entity", orNull = true, rolls = true, binds = { "actor" } },
     { name = "use", type = "id", section = "abilities", required = true },
   },
 }
+
+local TARGETS = { name = "targets", type = "enum", values = { "enemies", "allies", "all" }, yields = true }
+local MOST_VALUES = 12
+local IS_BOUND = { actor = true, target = true, check = true }
+
+---@param name string
+---@param yields? boolean
+---@return talus.FieldDeclaration
+local function branch(name, yields)
+  return { name = name, type = "effects", binds = { "actor", "target", "check" }, bindsFrom = "let", yields = yields }
+end
+
+-- This file is loaded while `talus` is, so it can't require that module, or one that does, until later.
+
+---@param pack talus.Pack
+---@param report talus.ReportFault
+local function checkAbilities(pack, report)
+  for _, id in ipairs(pack:ids "abilities") do
+    local talus, own = require "talus", require "talus.rules.abilities.fields"
+    local path, entry = "content.abilities." .. id, own.ability(pack, pack:get("abilities", id))
+    if not entry.check and (entry.onCritical or entry.onFail) then
+      report(path, 'an ability with "onCritical" or "onFail" needs a "check"')
+    end
+    for i, name in ipairs(entry.let and talus.keys(entry.let) or {}) do
+      if i > MOST_VALUES or IS_BOUND[name] or not name:find "^[^.[]+$" then
+        local message = '"let" has up to %d names, each one word with no dot, and none of actor, target and check'
+        report(("%s.let.%s"):format(path, name), message:format(MOST_VALUES))
+        break
+      end
+    end
+  end
+end
 
 ---@type talus.Extension
 return {
@@ -27,6 +61,7 @@ return {
           values = { "self", "single", "allEnemies", "allAllies", "all", "none" },
           default = "single",
         },
+        TARGETS,
         { name = "when", type = "predicate", label = "only when" },
         { name = "costs", type = "map", keys = { type = "id", section = "resources" }, of = COST },
         {
@@ -37,15 +72,46 @@ return {
           binds = { "actor" },
           default = 0,
         },
-        { name = "onUse", type = "effects" },
+        { name = "time", type = "number", min = 0.001, max = 1000, yields = true },
+        {
+          name = "let",
+          type = "map",
+          of = { type = "expression", rolls = true },
+          label = "rolled once",
+          yields = true,
+        },
+        { name = "simultaneous", type = "boolean", yields = true },
+        { name = "check", type = "id", section = "talus:checks", yields = true },
+        branch "onUse",
+        branch("onCritical", true),
+        branch("onFail", true),
       },
+      check = checkAbilities,
     },
+    { name = "content.items", fields = { { type = TARGETS, name = "targets", after = "onUse", yields = true } } },
     {
       name = "content.monsters",
       fields = {
         { name = "abilities", after = "ancestry", type = "list", of = ABILITY },
         { name = "behaviour", after = "abilities", type = "list", of = BEHAVIOUR, default = {} },
       },
+    },
+  },
+  effects = {
+    {
+      name = "use",
+      yields = true,
+      sentence = "have {{actor}} use {{ability}}[ on {{target}}]",
+      fields = {
+        { name = "ability", type = ABILITY, required = true },
+        { name = "actor", type = "entity", required = true },
+        { name = "target", type = "entity" },
+      },
+      intents = function(args, state)
+        require("talus").sliceOf(state, "abilities")
+        args.type = internal.USE_GRANTED
+        return { { op = "dispatch", action = args } }
+      end,
     },
   },
   actions = { ["world/spawn"] = { fields = { { name = "abilities", type = "list", of = ABILITY } } } },

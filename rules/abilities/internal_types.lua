@@ -1,4 +1,5 @@
--- The types of the actions by which thunks write the slice, once they have allowed something. They are not public.
+-- The types of the actions that only this system dispatches. They are not public.
 return {
   COOL_DOWN = "abilities/coolDown",
+  USE_GRANTED = "abilities/useGranted", -- By the effect `use`, whether or not the actor knows the ability.
 }

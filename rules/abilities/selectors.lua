@@ -1,26 +1,16 @@
 local behaviours = require "talus.rules.abilities.behaviours"
+local fields = require "talus.rules.abilities.fields"
+local knowledge = require "talus.rules.abilities.knowledge"
+local programs = require "talus.rules.abilities.programs"
+local refuse = require "talus.rules.abilities.refusals"
 local talus = require "talus"
-local targets = require "talus.rules.abilities.targets"
 
--- Two costs of 0.1 leave 0.09999999999999998 of 0.3, which must still pay for a third.
-local ROUNDING_ERROR = 1e-12
 -- A pack decides how many costs there are, so each costs steps. Otherwise a pack could hang the game.
 local STEPS_PER_COST = 32
 
 local living = talus.world.selectors.living
 
-local selectors = {}
-
----@param state table
----@param actor string
----@param ability string
----@return boolean
-function selectors.knows(state, actor, ability)
-  local record = talus.sliceOf(state, "abilities")[actor]
-  local known = record and record.known[ability]
-  if known == nil then known = behaviours.of(state, actor).known[ability] end
-  return known == true
-end
+local selectors = { knows = knowledge.knows }
 
 ---@param state table
 ---@param actor string
@@ -61,36 +51,6 @@ function selectors.costs(state, actor, ability)
   return amounts
 end
 
----@param state table
----@param actor string
----@param ability string
----@return table? resource The first that the actor has too little of.
-local function shortfall(state, actor, ability)
-  for id, amount in talus.pairs(selectors.costs(state, actor, ability)) do
-    local resource = talus.content.get(state, "resources", id)
-    local min = talus.dsl.amount(resource.min or 0, { actor = actor }, state)
-    if state.world.entities[actor].res[id] - amount < min - ROUNDING_ERROR then return resource end
-  end
-end
-
----A gate that reads its target must hold for one of those that the ability reaches.
----@param state table
----@param actor string
----@param entry table
----@param chosen? string
----@return boolean
-local function passesGate(state, actor, entry, chosen)
-  local gate = entry.when
-  if not gate then return true end
-  if entry.targeting == "none" or not gate.needsTarget then
-    return talus.dsl.passes(gate, { actor = actor, target = entry.targeting == "self" and actor or chosen }, state)
-  end
-  for _, target in ipairs(targets.of(state, actor, entry.targeting, chosen)) do
-    if gate:evaluate({ actor = actor, target = target }, state) then return true end
-  end
-  return false
-end
-
 ---True; or false, a reason and a sentence. The reason is `absent`, `dead`, `unknown`, `no_target`,
 ---`gate`, `cooldown` or `cost`.
 ---@param state table
@@ -100,21 +60,11 @@ end
 ---@return boolean, string?, string?
 function selectors.canUse(state, actor, ability, target)
   local entry = talus.content.get(state, "abilities", ability)
-  local name = entry.name or entry.id
-  local user, reason, sentence = living(state, actor)
-  if not user then return false, reason, sentence end
-  if not selectors.knows(state, actor, ability) then
-    return false, "unknown", ("%s does not know %s"):format(user.name, name)
-  end
-  if entry.targeting == "single" and not living(state, target) then
-    return false, "no_target", name .. " needs a living target"
-  end
-  if not passesGate(state, actor, entry, target) then return false, "gate", name .. " can't be used now" end
-  if entry.cooldown ~= 0 and selectors.cooldown(state, actor, ability) > 0 then
-    return false, "cooldown", name .. " is not ready yet"
-  end
-  local resource = entry.costs and shortfall(state, actor, ability)
-  if resource then return false, "cost", ("%s needs more %s"):format(name, resource.name or resource.id) end
+  local may, reason, sentence = knowledge.mayTry(state, actor, entry)
+  if not may then return false, reason, sentence end
+  local bindings = { actor = actor, target = type(target) == "string" and target or nil }
+  local refusal = programs.refusal(state, entry):evaluate(bindings, state)
+  if refusal then return refuse(state, entry, refusal) end
   return true
 end
 
@@ -138,16 +88,83 @@ function selectors.canUseItem(state, actor, item, target)
 end
 
 ---The ability that `act` would use, and its target; nil if there is none. A behaviour whose `when`
----rolls is passed over, since looking draws no dice.
+---or `target` rolls is passed over, since looking draws no dice.
 ---@param state table
 ---@param id string
 ---@param target? string
 ---@return string? ability
 ---@return string? target
-function selectors.choose(state, id, target) return behaviours.choose(state, id, target, selectors.canUse, false) end
+function selectors.choose(state, id, target) return behaviours.choose(state, id, target, false) end
+
+---@param state table
+---@param id string
+---@return boolean
+function selectors.hasBehaviour(state, id)
+  return talus.sliceOf(state, "world").entities[id] ~= nil and behaviours.of(state, id).ranked[1] ~= nil
+end
+
+local abilityOf, itemOf = talus.content.memo(fields.ability), talus.content.memo(fields.item)
+
+---@param state table
+---@param ability string
+---@return number turns How long it takes, in an order by time.
+function selectors.time(state, ability)
+  return abilityOf(state, talus.content.get(state, "abilities", ability)).time or 1
+end
+
+local MEMBERS = {}
+for _, group in ipairs { "enemies", "allies", "all" } do
+  MEMBERS[group] = talus.dsl.expression { select = group }
+end
+
+---@class Abilities.Option
+---@field ability? string
+---@field item? string
+---@field targets? string[] In id order; nil if it takes none.
+
+---@param state table
+---@param actor string
+---@param group string
+---@param isAllowed fun(state: table, actor: string, id: string, target: string): boolean
+---@param id string
+---@return string[]
+local function allowedTargets(state, actor, group, isAllowed, id)
+  local list = {}
+  for _, target in ipairs(MEMBERS[group]:evaluate({ actor = actor }, state)) do
+    if isAllowed(state, actor, id, target) then list[#list + 1] = target end
+  end
+  return list
+end
+
+---All that the actor can do now: its abilities and then its items, each in id order.
+---@param state table
+---@param actor string
+---@return Abilities.Option[]
+function selectors.options(state, actor)
+  local list = {}
+  if not living(state, actor) then return list end
+  for _, id in ipairs(selectors.known(state, actor)) do
+    local entry = abilityOf(state, talus.content.get(state, "abilities", id))
+    local targets = entry.targeting == "single"
+        and allowedTargets(state, actor, entry.targets or "enemies", selectors.canUse, id)
+      or nil
+    if targets and targets[1] or not targets and selectors.canUse(state, actor, id) then
+      list[#list + 1] = { ability = id, targets = targets }
+    end
+  end
+  for id in talus.pairs(state.world.inventory[actor]) do
+    local entry = talus.content.entry(state, "items", id)
+    if entry and entry.onUse then
+      local group = itemOf(state, entry).targets
+      local targets = group and allowedTargets(state, actor, group, selectors.canUseItem, id)
+      if not targets or targets[1] then list[#list + 1] = { item = id, targets = targets } end
+    end
+  end
+  return list
+end
 
 -- These run several programs. Within `talus.observe`, those share one limit on steps.
-for _, name in ipairs { "costs", "canUse", "choose" } do
+for _, name in ipairs { "costs", "choose", "options" } do
   local selector = selectors[name]
   selectors[name] = function(...) return talus.observe(selector, ...) end
 end

@@ -1,9 +1,11 @@
 local actions = require "talus.rules.abilities.actions"
 local behaviours = require "talus.rules.abilities.behaviours"
 local internal = require "talus.rules.abilities.internal_types"
+local knowledge = require "talus.rules.abilities.knowledge"
+local programs = require "talus.rules.abilities.programs"
+local refuse = require "talus.rules.abilities.refusals"
 local selectors = require "talus.rules.abilities.selectors"
 local talus = require "talus"
-local targets = require "talus.rules.abilities.targets"
 local types = require "talus.rules.abilities.types"
 
 local apply, run, emit = talus.dsl.actions.apply, talus.dsl.actions.run, talus.actions.emit
@@ -12,42 +14,38 @@ local logUse = talus.log.writer "{{who}} uses {{what}}"
 
 ---@param dispatch talus.Dispatch
 ---@param state table
----@param actor string
 ---@param entry table
-local function pay(dispatch, state, actor, entry)
-  local ticks = talus.dsl.amount(entry.cooldown, { actor = actor }, state)
-  if ticks > 0 then
-    dispatch { type = internal.COOL_DOWN, actor = actor, ability = entry.id, readyAt = state.clock.turn + ticks }
+---@param action talus.Action
+---@return boolean, any, string?
+local function perform(dispatch, state, entry, action)
+  local bindings = { actor = action.actor, target = type(action.target) == "string" and action.target or nil }
+  local _, result = dispatch(run((action.check and programs.begin or programs.use)(state, entry), bindings))
+  if result and result.refusal then return refuse(state, entry, result.refusal) end
+  if not action.check then return true, result end
+
+  local checked = dispatch(action.check)
+  if (type(checked) == "table" or talus.isView(checked)) and checked.success then
+    bindings = { actor = bindings.actor, target = bindings.target, reached = result and result.reached }
+    dispatch(run(programs.finish(state, entry), bindings))
   end
-  if not entry.costs then return end
-  local intents = {}
-  for resource, amount in talus.pairs(selectors.costs(state, actor, entry.id)) do
-    intents[#intents + 1] = { op = "adjustResource", target = actor, resource = resource, amount = -amount }
-  end
-  dispatch(apply(intents, actor))
+  return true, checked
 end
 
 ---@type talus.Reaction
 local function use(dispatch, getState, action)
-  local state, actor = getState(), action.actor
-  local may, reason, sentence = selectors.canUse(state, actor, action.ability, action.target)
-  if not may then return false, reason, sentence end
+  local state = getState()
   local entry = talus.content.get(state, "abilities", action.ability)
-  local reached = targets.of(state, actor, entry.targeting, action.target)
-  logUse(state.world.entities[actor].name, entry.name or entry.id)
-  dispatch(emit(types.USED, { source = actor, ability = entry.id, target = action.target }))
-  pay(dispatch, state, actor, entry)
+  local may, reason, sentence = knowledge.mayTry(state, action.actor, entry)
+  if not may then return false, reason, sentence end
+  return perform(dispatch, state, entry, action)
+end
 
-  local result = action.check and dispatch(action.check)
-  if action.check and not ((type(result) == "table" or talus.isView(result)) and result.success) then
-    return true, result
+---@type talus.Reaction
+local function useGranted(dispatch, getState, action)
+  local state = getState()
+  if living(state, action.actor) then
+    perform(dispatch, state, talus.content.get(state, "abilities", action.ability), action)
   end
-  if not entry.onUse then return true, result end
-  if entry.targeting == "none" then dispatch(run(entry.onUse, { actor = actor, target = action.target })) end
-  for _, target in ipairs(reached) do
-    if living(state, target) then dispatch(run(entry.onUse, { actor = actor, target = target })) end
-  end
-  return true, result
 end
 
 ---@type talus.Reaction
@@ -68,7 +66,7 @@ local function act(dispatch, getState, action)
   local state = getState()
   local monster, reason, sentence = living(state, action.actor)
   if not monster then return false, reason, sentence end
-  local ability, target = behaviours.choose(state, action.actor, action.target, selectors.canUse, true)
+  local ability, target = behaviours.choose(state, action.actor, action.target, true)
   if not ability then return false, "no_behaviour", monster.name .. " has nothing to do" end
   dispatch(actions.use(action.actor, ability, target))
   return true, ability
@@ -85,6 +83,7 @@ return {
   [types.LEARN] = checkLearner,
   [types.FORGET] = checkLearner,
   [types.USE] = use,
+  [internal.USE_GRANTED] = useGranted,
   [types.USE_ITEM] = useItem,
   [types.ACT] = act,
 }

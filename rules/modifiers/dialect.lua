@@ -1,4 +1,4 @@
--- What modifiers add to a pack.
+-- What modifiers add to a pack, and to linked programs.
 
 ---@param section string
 ---@param after string
@@ -22,8 +22,33 @@ local function addTo(section, after, binds)
   }
 end
 
+local CHECK = {
+  { name = "actor", type = "entity", required = true },
+  { name = "skill", type = "string" },
+  { name = "attribute", type = "string" },
+  { name = "tags", type = "list", of = "string" },
+}
+
+-- This file is loaded while `talus` is, so it can't require that module until later.
+local function programs() return require "talus.rules.modifiers.programs" end
+
 ---@type talus.Extension
 return {
+  operators = {
+    temporaryModifiers = {
+      linked = true,
+      fields = CHECK,
+      gives = "number",
+      value = function(...) return programs().sumTemporary(...) end,
+    },
+  },
+  effects = {
+    spendModifiers = {
+      linked = true,
+      fields = CHECK,
+      intents = function(...) return programs().spendTemporary(...) end,
+    },
+  },
   sections = {
     addTo("rules.conditions", "modifiers", { "actor", "magnitude" }),
     addTo("content.ancestries", "traits", { "actor" }),

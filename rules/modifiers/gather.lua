@@ -1,45 +1,24 @@
 -- Where a check's modifiers come from. It reads only the actors concerned, however large the world.
 -- Games' copies of the skills system from release 0.1.0 require this module, so its name and its results must stay.
 local eachSource = require "talus.rules.modifiers.sources"
+local matching = require "talus.rules.modifiers.matching"
 local records = require "talus.rules.modifiers.records"
 local talus = require "talus"
 
 ---@class Modifiers.Gathering What is known while the modifiers of one side of a check are gathered.
 ---@field state table
 ---@field actor string
----@field filters table<"skills"|"attributes"|"tags", table<string, true>>
+---@field match? Modifiers.Match
 ---@field add fun(label: string, amount: number)
 ---@field used { actor: string, id: string }[] The temporary ones with `uses` that have counted.
-
-local FILTERS = { "skills", "attributes", "tags" }
--- A pack decides how many modifiers and filters there are, so each costs steps. Otherwise a pack could hang the game.
-local STEPS_PER_ITEM = 16
-
----@param gathering Modifiers.Gathering
----@param modifier Modifiers.Filters
----@return boolean
-local function applies(gathering, modifier)
-  local isFiltered = false
-  for _, filter in ipairs(FILTERS) do
-    for _, name in talus.ipairs(modifier[filter] or {}) do
-      talus.spend(STEPS_PER_ITEM)
-      if gathering.filters[filter][name] then return true end
-      isFiltered = true
-    end
-  end
-  return not isFiltered
-end
 
 ---@param gathering Modifiers.Gathering
 ---@param entry table
 ---@param magnitude? number
 local function addFromPack(gathering, entry, magnitude)
   local sum = 0
-  talus.spend(#entry.checkModifiers * STEPS_PER_ITEM)
-  for _, modifier in ipairs(entry.checkModifiers) do
-    if applies(gathering, modifier) then
-      sum = sum + talus.dsl.amount(modifier.amount, { actor = gathering.actor, magnitude = magnitude }, gathering.state)
-    end
+  for _, amount in ipairs(matching.inEntry(gathering.match, entry)) do
+    sum = sum + talus.dsl.amount(amount, { actor = gathering.actor, magnitude = magnitude }, gathering.state)
   end
   gathering.add(entry.name or entry.id, sum)
 end
@@ -55,21 +34,9 @@ end
 ---@param gathering Modifiers.Gathering
 ---@param own table<string, Modifiers.Temporary>
 local function addTemporary(gathering, own)
-  local matching, strongest = {}, { [true] = {}, [false] = {} }
-  for _, modifier in talus.pairs(own) do
-    if applies(gathering, modifier) then
-      matching[#matching + 1] = modifier
-      local rivals, group = strongest[modifier.amount > 0], modifier.group
-      if group and (not rivals[group] or math.abs(modifier.amount) > math.abs(rivals[group].amount)) then
-        rivals[group] = modifier
-      end
-    end
-  end
-  for _, modifier in ipairs(matching) do
-    if not modifier.group or strongest[modifier.amount > 0][modifier.group] == modifier then
-      gathering.add(modifier.label or modifier.id, modifier.amount)
-      if modifier.uses then gathering.used[#gathering.used + 1] = { actor = gathering.actor, id = modifier.id } end
-    end
+  for _, modifier in ipairs(matching.temporary(gathering.match, own)) do
+    gathering.add(modifier.label or modifier.id, modifier.amount)
+    if modifier.uses then gathering.used[#gathering.used + 1] = { actor = gathering.actor, id = modifier.id } end
   end
 end
 
@@ -106,18 +73,8 @@ local function gatherSide(gathering, side, path)
   if not (entity or ranks) then refuseUnknownActor(state, path) end
   local rank = ranks and side.skill and ranks[side.skill]
   local skill = skillEntry(state, side.skill, rank)
-  local attribute = side.attribute or skill.attribute
-  for filter, lists in pairs {
-    skills = { { side.skill } },
-    attributes = { { attribute } },
-    tags = { side.tags or {}, skill.tags },
-  } do
-    for _, list in ipairs(lists) do
-      for _, name in talus.ipairs(list) do
-        gathering.filters[filter][name] = true
-      end
-    end
-  end
+  local match, attribute = matching.of(side, skill)
+  gathering.match = match
 
   if entity and attribute then
     local entry, score = talus.content.get(state, "attributes", attribute), entity.attr[attribute]
@@ -145,7 +102,6 @@ return function(state, query)
     gatherSide({
       state = state,
       actor = side.actor,
-      filters = { skills = {}, attributes = {}, tags = {} },
       add = add,
       used = used,
     }, side, path)

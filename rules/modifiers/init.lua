@@ -1,6 +1,7 @@
 -- Modifiers: selectors build a check's list, so a check never knows where a modifier came from.
 local gather = require "talus.rules.modifiers.gather"
 local internal = require "talus.rules.modifiers.internal_types"
+local programs = require "talus.rules.modifiers.programs"
 local selectors = require "talus.rules.modifiers.selectors"
 local talus = require "talus"
 
@@ -20,6 +21,7 @@ return {
   slice = require "talus.rules.modifiers.slice",
   types = require "talus.rules.modifiers.types",
   gather = gatherForCheck,
+  link = programs.link,
   -- These need no state.
   combine = selectors.combine,
   explain = selectors.explain,

@@ -24,6 +24,9 @@ local TEMPORARY = {
   },
 }
 
+local SKILL, ATTRIBUTE = { name = "skill", type = "text" }, { name = "attribute", type = "text" }
+local TAGS = { name = "tags", type = "list", of = "text" }
+
 ---The fields of a Modifiers.Side, and then those that are given.
 ---@param ... talus.FieldDeclaration
 ---@return talus.FieldDeclaration
@@ -32,9 +35,9 @@ local function side(...)
     type = "record",
     fields = {
       { name = "actor", type = ACTOR, required = true },
-      { name = "skill", type = "text" },
-      { name = "attribute", type = "text" },
-      { name = "tags", type = "list", of = "text" },
+      SKILL,
+      ATTRIBUTE,
+      TAGS,
       ...,
     },
   }
@@ -50,5 +53,6 @@ return {
   validateActor = talus.validator(ACTOR, "invalid_modifier"),
   validateId = talus.validator("text", "invalid_modifier"),
   validateModifier = talus.validator(TEMPORARY, "invalid_modifier"),
+  validateSubject = talus.validator({ type = "record", fields = { SKILL, ATTRIBUTE, TAGS } }, "invalid_query"),
   validateQuery = talus.validator(QUERY, "invalid_query"),
 }

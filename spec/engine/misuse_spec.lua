@@ -70,7 +70,7 @@ local function oddValues(store)
   return values
 end
 
-local CALLED_BY_TALUS = { slice = true, sections = true }
+local CALLED_BY_TALUS = { slice = true, slices = true, sections = true }
 
 local function addFunctions(found, name, value, seen)
   if type(value) == "function" then found[name] = value end

@@ -34,15 +34,14 @@ return {
     lu.assertEquals({ pack:find("items", "rake").procs[1].on, pack:warnings() }, { "world/died", {} })
   end,
 
-  ["the starter pack has no faults, and uses every section"] = function()
-    local pack = load "content/starter"
+  ["the starter pack has no faults, and uses every section but those that it has no need of"] = function()
+    local pack, unused = load "content/starter", {}
     lu.assertEquals(pack:warnings(), {})
     for _, section in ipairs(require("talus.native").declarationOf(pack).sections) do
-      lu.assertNotNil(
-        section.type.type ~= "record" and pack:find(section.name) or pack:ids(section.name)[1],
-        section.name
-      )
+      local first = section.type.type ~= "record" and pack:find(section.name) or pack:ids(section.name)[1]
+      if not first then unused[#unused + 1] = section.name end
     end
+    lu.assertEquals(unused, { "rules.rounding", "rules.turnOrders" })
   end,
 
   ["an entry is a copy, and an unknown name gets the nearest"] = function()

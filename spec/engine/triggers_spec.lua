@@ -73,7 +73,7 @@ return {
     store:dispatch(byBo(afflict("crab", "burning")))
     lu.assertEquals(
       world.events(store, talus.actions.tick())[2],
-      { "died", { target = "crab", amount = 1, damageType = "fire", source = "bo" } }
+      { "died", { target = "crab", amount = 1, damageType = "fire", source = "bo", cause = "burning" } }
     )
     lu.assertEquals(state.world.purse, 5)
   end,

@@ -172,7 +172,7 @@ return {
       ["only 64"] = { sections = { spells = { fields = many } } },
       ["already an effect"] = { effects = { heal = { intents = print } } },
       ["can't have the type"] = {
-        effects = { own = { intents = print, fields = { { name = "f", type = "effects" } } } },
+        effects = { own = { intents = print, fields = { { name = "f", type = "rule" } } } },
       },
       ["to come after"] = section { name = "f", type = "any", after = "g" },
       ["there is no section"] = { paths = { root = { { name = "weather", section = "skies" } } } },

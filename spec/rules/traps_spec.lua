@@ -13,7 +13,7 @@ return {
     local store, state = new {}
     lu.assertEquals(
       world.events(store, trigger("steam_vent", "ada"))[2],
-      { "damaged", { target = "ada", amount = 2, damageType = "fire" } }
+      { "damaged", { target = "ada", amount = 2, damageType = "fire", cause = "steam_vent" } }
     )
     world.denied(store, trigger("steam_vent", "crab"), "spent")
     lu.assertTrue(store:dispatch(trigger("steam_vent", "ada", "3,4")))

@@ -1,7 +1,8 @@
 local lu = require "luaunit"
 local talus = require "talus"
 
-local MODULES = "abilities challenge dialogue loot modifiers narrative quests rolemaster skills traps"
+local MODULES =
+  "abilities challenge checks dialogue encounters loot modifiers narrative quests rolemaster skills traps turns"
 
 return {
   ["a module's types are only names of its own actions and events"] = function()

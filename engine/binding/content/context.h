@@ -1,7 +1,7 @@
 // A context: what the binding keeps during one call into the world or the evaluator.
 //
 //   context.c   starts a context that only reads, and ends any context
-//   intents.c   gathers the intents that Lua makes
+//   intents.c   calls a game's own effects and operators, and gathers the intents that Lua makes
 //   bindings.c  imports a program's bindings
 //
 // A context that writes is started by dispatch/world_host.c. A Lua error must never jump over the
@@ -62,6 +62,8 @@ bool talus_lua_import_bindings(talus_lua_context *lc, int index, talus_lua_bindi
 
 // For the host's table of functions.
 bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
+bool talus_lua_compute(talus_evaluation *ev, const talus_form *form, talus_table *arguments,
+                       talus_value *value);
 bool talus_lua_ask_for_program(talus_evaluation *ev, const talus_question *question, size_t *index);
 
 static inline bool talus_lua_host_failed(talus_lua_context *lc) {
@@ -75,7 +77,8 @@ static inline bool talus_lua_make_room(talus_lua_context *lc) {
 #define TALUS_LUA_ENVIRONMENT                                                                      \
   {                                                                                                \
     talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names,                \
-        talus_lua_expand, talus_lua_ask_for_program                                                \
+        talus_lua_expand, talus_lua_compute, talus_world_query, talus_world_formula,               \
+        talus_lua_ask_for_program                                                                  \
   }
 
 void talus_lua_open_intents(lua_State *L);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "binding/content/context.h"
+#include "binding/content/pack.h"
 #include "binding/runtime/held.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
@@ -12,6 +13,7 @@ typedef struct {
   talus_lua_context *lc;
   const talus_form *form; // NULL for a list made by hand.
   talus_table *arguments;
+  talus_value *value; // For an operator.
 } request;
 
 // The gatherer's arguments.
@@ -60,16 +62,39 @@ static bool add_intent(lua_State *L, const request *r) {
   const talus_import how = {.budget = ev->budget, .levels = TALUS_MAX_DEPTH, .is_json = true};
   talus_value intent;
   return talus_lua_import(L, r->lc->runtime, -1, &how, &intent) && talus_scratch_keep(ev, intent) &&
-         talus_dsl_add_handmade(ev, dialect, intent.table, r->form ? r->form->source : NULL);
+         talus_dsl_add_handmade(ev, dialect, intent.table, r->form);
 }
 
-// Replaces the intents with what the effect's function returns.
+// The arguments are on top, with bindings in place of the effects that the form holds. Each becomes
+// an action that runs them. `functions` is the dialect's table of those.
+static void wrap_held_effects(lua_State *L, const request *r, int functions) {
+  const talus_world_context *ctx = &r->lc->world;
+  for (uint32_t i = 0; i < r->form->count; i++) {
+    if (r->form->operands[i].code != TALUS_FORM_HELD) continue;
+    const char *name = r->form->effect->record.fields[i].name->bytes;
+    lua_createtable(L, 0, 4);
+    lua_pushliteral(L, "talus/run");
+    lua_setfield(L, -2, "type");
+    talus_lua_push_program(L, functions, r->form->operands[i].program);
+    lua_setfield(L, -2, "program");
+    (void)lua_getfield(L, -2, name);
+    lua_setfield(L, -2, "bindings");
+    talus_lua_push_value(L, r->lc->runtime,
+                         ctx->store && !ctx->source.kind ? talus_boolean(false) : ctx->source);
+    lua_setfield(L, -2, "source");
+    lua_setfield(L, -2, name);
+  }
+}
+
+// Replaces the intents with what the function of the effect or the operator returns.
 static void call_effect(lua_State *L, const request *r) {
   const talus_world *world = r->lc->world.world;
   if (lua_rawgetp(L, TALUS_VIEWS_UPVALUE, r->form->effect->dialect) != LUA_TTABLE)
     talus_lua_fail(L, TALUS_NOT_ALLOWED, "this program's dialect has been collected");
-  (void)lua_getfield(L, -1, r->form->effect->record.name->bytes);
+  const int functions = lua_gettop(L);
+  (void)lua_getfield(L, functions, r->form->effect->record.noun->bytes);
   talus_lua_push_copy(L, r->lc->runtime, talus_table_value(r->arguments));
+  wrap_held_effects(L, r, functions);
   talus_lua_push_value(L, r->lc->runtime, world ? talus_table_value(world->state) : talus_nil());
   lua_call(L, 2, 1);
   lua_replace(L, INTENTS);
@@ -95,11 +120,20 @@ static bool count_intents(lua_State *L, const request *r, int *count) {
                                    "{ { op = \"learnLore\", entry = \"tides\" } }");
 }
 
+static bool import_value(lua_State *L, const request *r) {
+  talus_evaluation *ev = &r->lc->world.ev;
+  const talus_import how = {.budget = ev->budget, .levels = TALUS_MAX_DEPTH, .is_json = true};
+  const uint64_t built = ev->budget->built;
+  const bool ok = talus_lua_import(L, r->lc->runtime, INTENTS, &how, r->value);
+  ev->scratch->weight += ev->budget->built - built;
+  return ok && talus_scratch_keep(ev, *r->value);
+}
+
 static int gather(lua_State *L) {
   const request *r = lua_touserdata(L, REQUEST);
   if (r->form) call_effect(L, r);
-  int count;
-  if (!count_intents(L, r, &count)) raise_for(L, r, 0);
+  int count = 0;
+  if (!(r->value ? import_value(L, r) : count_intents(L, r, &count))) raise_for(L, r, 0);
   for (int i = 1; i <= count; i++) {
     lua_settop(L, REQUEST);
     (void)lua_rawgeti(L, INTENTS, i);
@@ -132,24 +166,33 @@ bool talus_lua_gather_intents(talus_lua_context *lc, int index) {
   return call_gatherer(&(request){.lc = lc}, index);
 }
 
-bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments) {
-  talus_lua_context *lc = (talus_lua_context *)ev;
-  bool is_refused;
-  if (!talus_world_check_ids(&lc->world, form, arguments, &is_refused)) return false;
-  if (is_refused) return true;
-
+// The game's function can only look. `format` names it in an error's chain.
+static bool call_observer(const request *r, const char *format) {
+  talus_lua_context *lc = r->lc;
+  talus_budget *budget = lc->world.ev.budget;
   talus_activity *activity = &lc->runtime->activity;
   const talus_activity outer = *activity;
   const talus_frame frame = {
-      .outer = outer.frame, .name = form->effect->record.name, .format = "effect %s"};
+      .outer = outer.frame, .name = r->form->effect->record.name, .format = format};
   if (outer.frame) activity->frame = &frame;
   activity->mode = TALUS_IN_OBSERVER;
   activity->subject = lc->world.world ? &lc->world.world->state->node : NULL;
-  if (!outer.query && !outer.store) activity->query = ev->budget;
-  bool ok = talus_budget_dispatch(ev->budget, ++activity->nesting) &&
-            call_gatherer(&(request){lc, form, arguments}, 0);
+  if (!outer.query && (!outer.store || outer.reads)) activity->query = budget;
+  bool ok = talus_budget_dispatch(budget, ++activity->nesting) && call_gatherer(r, 0);
   *activity = outer;
   return ok;
+}
+
+bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments) {
+  talus_lua_context *lc = (talus_lua_context *)ev;
+  bool is_refused;
+  return talus_world_check_ids(&lc->world, form, arguments, &is_refused) &&
+         (is_refused || call_observer(&(request){lc, form, arguments, NULL}, "effect %s"));
+}
+
+bool talus_lua_compute(talus_evaluation *ev, const talus_form *form, talus_table *arguments,
+                       talus_value *value) {
+  return call_observer(&(request){(talus_lua_context *)ev, form, arguments, value}, "operator %s");
 }
 
 void talus_lua_open_intents(lua_State *L) {

@@ -172,16 +172,34 @@ static int native_load_pack(lua_State *L) {
   return finish(L, pack);
 }
 
-// compile(dialect, kind, node)
+// The list at `index` keeps them alive.
+static talus_parts read_parts(lua_State *L, talus_pack *pack, int index) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  const size_t count = lua_rawlen(L, index);
+  const talus_program **programs =
+      talus_arena_allocate(&pack->arena, count * sizeof(const talus_program *));
+  if (!programs) talus_lua_raise(L);
+  for (size_t i = 0; i < count; i++) {
+    (void)lua_rawgeti(L, index, (lua_Integer)i + 1);
+    const talus_lua_program *part = talus_lua_test(L, -1, &talus_program_class);
+    programs[i] = part ? part->program : NULL;
+    lua_pop(L, 1);
+  }
+  return (talus_parts){programs, count};
+}
+
+// compile(dialect, kind, node, [parts])
 static int native_compile(lua_State *L) {
   static const char *const kinds[] = {"expression", "predicate", "effects", "rule", NULL};
   int kind = TALUS_TYPE_EXPRESSION + luaL_checkoption(L, 2, NULL, kinds);
-  lua_settop(L, 3);
+  lua_settop(L, 4);
   talus_pack *pack = push_new_pack(L);
   talus_document *document = talus_pack_add_file(pack, NULL, 0);
   if (!document) talus_lua_raise(L);
   describe(L, pack, document, 3);
-  const talus_program *program = talus_pack_compile(pack, (talus_type_kind)kind);
+  const talus_parts parts = lua_isnil(L, 4) ? (talus_parts){0} : read_parts(L, pack, 4);
+  const talus_program *program =
+      talus_pack_compile(pack, (talus_type_kind)kind, parts.programs ? &parts : NULL);
   if (!pack->faults.is_halted) talus_lua_push_program(L, lua_gettop(L), program);
   return finish(L, pack);
 }

@@ -1,5 +1,5 @@
 // Dialects, packs and programs as Lua holds them. Each owns a reference, and its user value is the
-// table of its dialect's custom effects by name, which also holds its declaration.
+// table of its dialect's custom effects and operators by noun, which also holds its declaration.
 //
 //   pack.c     makes dialects, loads packs and compiles programs
 //   entry.c    reads a pack's entries
@@ -33,7 +33,7 @@ talus_lua_pack *talus_lua_new_pack(lua_State *L, talus_dialect *dialect);
 // Pushes the faults of the pack, which the stack keeps alive, in order. Raises if it broke down.
 void talus_lua_push_faults(lua_State *L, talus_pack *pack);
 
-// Pushes a program of the pack at `index`.
+// At `index` is the program's pack, or that pack's user value.
 void talus_lua_push_program(lua_State *L, int index, const talus_program *program);
 
 // The methods of a pack.

@@ -12,10 +12,14 @@ const talus_class talus_program_class = {
 
 void talus_lua_push_program(lua_State *L, int index, const talus_program *program) {
   talus_lua_program *self = talus_lua_new(L, &talus_program_class);
-  self->pack = ((talus_lua_pack *)lua_touserdata(L, index))->pack;
+  self->pack = program->pack;
   self->pack->references++;
   self->program = program;
-  lua_getuservalue(L, index);
+  if (lua_istable(L, index)) {
+    lua_pushvalue(L, index);
+  } else {
+    lua_getuservalue(L, index);
+  }
   lua_setuservalue(L, -2);
 }
 
@@ -26,20 +30,19 @@ static int program_finalize(lua_State *L) {
 }
 
 static bool describe_intent(talus_evaluation *ev, talus_intent intent, talus_value *described) {
-  const talus_value *fields = talus_intent_fields(ev, &intent);
+  talus_value *fields = talus_intent_fields(ev, &intent);
   if (intent.kind == TALUS_INTENT_DISPATCH) {
     *described = fields[0]; // The number of an action, for restore_dispatches.
     return true;
   }
-  const talus_type *record = &intent.effect->record;
-  talus_table *table = talus_scratch_table(ev);
-  *described = talus_table_value(table);
-  bool ok = table && talus_scratch_put(
-                         ev, table, talus_string_key(intent.effect->dialect->words[TALUS_WORD_OP]),
-                         talus_string_value(record->name));
-  for (uint32_t i = 0; ok && i < record->field_count; i++)
-    ok = talus_scratch_put(ev, table, talus_string_key(record->fields[i].name), fields[i]);
-  return ok;
+  if (intent.kind != TALUS_INTENT_EFFECT || intent.effect->namespace != TALUS_EFFECT_NAMES) {
+    return talus_dsl_fail(ev, intent.form->source, "dispatch talus.dsl.actions.run(program)",
+                          "%s has no intents to show; it can only be run",
+                          intent.effect->record.noun->bytes);
+  }
+  *described = talus_table_value(
+      talus_dsl_describe(ev, &(talus_offer){.effect = intent.effect, .fields = fields}));
+  return described->table;
 }
 
 // As one list. What would only be refused is left out, since nothing is being applied.
@@ -49,7 +52,7 @@ static bool describe_intents(talus_evaluation *ev, size_t first, talus_value *de
   for (size_t i = first; list && i < ev->scratch->intents.count; i++) {
     talus_intent intent = ev->scratch->intents.items[i];
     talus_value item;
-    if (intent.kind > TALUS_INTENT_DISPATCH) continue;
+    if (intent.kind >= TALUS_INTENT_CUT_SHORT && intent.kind <= TALUS_INTENT_NOTHING) continue;
     if (!describe_intent(ev, intent, &item) ||
         !talus_table_append(ev->heap, list, talus_retain(item))) {
       return false;
@@ -119,8 +122,8 @@ static int program_index(lua_State *L) {
     lua_pushboolean(L, (program->needs >> TALUS_NAME_ACTOR & 1) != 0);
   } else if (!strcmp(name, "needsTarget")) {
     lua_pushboolean(L, (program->needs >> TALUS_NAME_TARGET & 1) != 0);
-  } else if (!strcmp(name, "on") && program->on) {
-    lua_pushlstring(L, program->on->bytes, program->on->length);
+  } else if (!strcmp(name, "on") && program->rule && program->rule->on) {
+    lua_pushlstring(L, program->rule->on->bytes, program->rule->on->length);
   } else {
     lua_pushnil(L);
   }

@@ -19,10 +19,17 @@ static void check(lua_State *L, bool ok) {
   if (!ok) talus_lua_raise(L);
 }
 
+// It is on top.
+static talus_value hold_name(lua_State *L, talus_transaction *t, const char *what) {
+  if (lua_type(L, -1) != LUA_TSTRING)
+    talus_lua_refuse(L, -1, TALUS_INVALID_ACTION, what, "a string");
+  return talus_lua_import_held(L, t->store->runtime, -1, &t->store->core.budget, 0, "name");
+}
+
 static void tick(lua_State *L, talus_transaction *t) {
   talus_value due;
   check(L, talus_clock_tick(&t->store->core, &due));
-  if (due.kind == TALUS_TABLE) t->due = due.table;
+  if (due.kind == TALUS_TABLE) t->store->core.work.due = t->due = due.table;
   talus_lua_tick_world(L, t);
 }
 
@@ -42,15 +49,27 @@ static void after(lua_State *L, talus_transaction *t) {
   }
   talus_value action = talus_lua_import_held(L, self->runtime, index, &self->core.budget,
                                              TALUS_SCHEDULED_LEVELS, "action");
-  check(L, talus_lua_is_allowed(L, t, action.table) &&
-               talus_clock_schedule(&self->core, turns, action));
+  check(L, talus_lua_is_allowed(L, t, action.table));
+  if (push_field(L, "name") != LUA_TNIL) {
+    const talus_value name = hold_name(L, t, "the name of a scheduled action");
+    check(L, talus_table_share_named(self->core.heap, action.table, TALUS_SCHEDULED_NAME, name));
+  }
+  check(L, talus_clock_schedule(&self->core, turns, action));
 }
 
-static void emit(lua_State *L, talus_transaction *t) {
+static void cancel(lua_State *L, talus_transaction *t) {
+  push_field(L, "name");
+  size_t count;
+  check(L,
+        talus_clock_cancel(&t->store->core, hold_name(L, t, "the name to cancel").string, &count));
+  lua_pushinteger(L, (lua_Integer)count);
+  t->result_count = 1;
+}
+
+void talus_lua_emit(lua_State *L, talus_transaction *t) {
   talus_lua_store *self = t->store;
-  if (push_field(L, "name") != LUA_TSTRING)
-    talus_lua_refuse(L, -1, TALUS_INVALID_ACTION, "an event's name", "a string");
-  talus_value name = talus_lua_import_held(L, self->runtime, -1, &self->core.budget, 0, "name");
+  push_field(L, "name");
+  talus_value name = hold_name(L, t, "an event's name");
   push_field(L, "data");
   talus_value data =
       talus_lua_import_held(L, self->runtime, -1, &self->core.budget, TALUS_MAX_DEPTH, "data");
@@ -85,7 +104,9 @@ static const struct {
     {"talus/tick", tick},
     {"talus/later", talus_lua_queue_later},
     {"talus/after", after},
-    {"talus/emit", emit},
+    {"talus/cancel", cancel},
+    {"talus/resolve", talus_lua_resolve},
+    {"talus/emit", talus_lua_emit},
     {"talus/reseed", reseed},
     {"talus/attempt", talus_lua_attempt},
     {TALUS_ANSWER_TYPE, talus_lua_refuse_answer},

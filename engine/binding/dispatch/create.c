@@ -162,6 +162,7 @@ static int native_add_route(lua_State *L) {
       !talus_bytes_compare(type->bytes, type->length, TALUS_RUN_TYPE, strlen(TALUS_RUN_TYPE));
   if (route.builtin == talus_lua_add_message)
     self->has_log_handlers = route.end > route.first_reducer;
+  if (route.builtin == talus_lua_emit) self->has_emit_handlers = route.end > route.first_reducer;
   bool ok = talus_vector_reserve(heap, &self->routes, 1) &&
             talus_table_put(heap, self->route_numbers, talus_string_key(type),
                             talus_number((double)self->routes.count));
@@ -171,11 +172,12 @@ static int native_add_route(lua_State *L) {
   return 0;
 }
 
-// wire(store, settlers, onRuleError): returns the function that ends a chain of middleware.
+// wire(store, settlers, onRuleError, before): returns the function that ends a chain of middleware.
 static int native_wire(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
   luaL_checktype(L, 2, LUA_TTABLE);
-  lua_settop(L, 3);
+  lua_settop(L, 4);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_BEFORE);
   self->has_settlers = lua_rawlen(L, 2) > 0;
   self->recovers = !lua_isnil(L, 3);
   talus_lua_set_slot_of(L, 1, TALUS_SLOT_ON_RULE_ERROR);

@@ -3,6 +3,7 @@
 #include "binding/runtime/held.h"
 #include "binding/values/export.h"
 #include "binding/values/import.h"
+#include "core/journal.h"
 #include "core/queue.h"
 
 // A job's Lua side is two entries of the callbacks: its function, and any argument that could not
@@ -199,15 +200,43 @@ static void run_settlers(lua_State *L, talus_lua_store *self, talus_frame *frame
   lua_pop(L, 2);
 }
 
+// Runs those that are waiting after the first `*passed`, and all that they queue.
+static void run_jobs(lua_State *L, talus_transaction *t, size_t *passed) {
+  talus_store *store = &t->store->core;
+  const size_t running = store->work.job;
+  while ((t->deferred.job = talus_queue_take(store, passed))) {
+    store->work.job = t->deferred.job;
+    run_job(L, t, t->deferred.job);
+  }
+  store->work.job = running;
+}
+
 void talus_lua_drain(lua_State *L, talus_transaction *t) {
   talus_lua_store *self = t->store;
   uint64_t writes = t->savepoint.totals.state_writes;
   for (;;) {
-    while ((t->deferred.job = talus_queue_take(&self->core))) run_job(L, t, t->deferred.job);
+    run_jobs(L, t, &self->core.next_job);
     if (!self->has_settlers || writes == self->core.totals.state_writes) return;
     writes = self->core.totals.state_writes;
     run_settlers(L, self, &t->deferred);
   }
+}
+
+void talus_lua_resolve(lua_State *L, talus_transaction *t) {
+  talus_activity *activity = &t->store->runtime->activity;
+  size_t passed = t->store->core.jobs.count;
+  const int below = lua_gettop(L);
+  lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
+  (void)lua_getfield(L, TALUS_ACTION_INDEX, "action");
+  lua_call(L, 1, LUA_MULTRET);
+  const int top = lua_gettop(L);
+  luaL_checkstack(L, LUA_MINSTACK, "resolving an action");
+  t->deferred = talus_lua_deferred_frame(t);
+  activity->frame = &t->deferred;
+  run_jobs(L, t, &passed);
+  activity->frame = &t->frame;
+  lua_settop(L, top);
+  t->result_count = top - below;
 }
 
 void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
@@ -215,12 +244,21 @@ void talus_lua_run_scheduled(lua_State *L, talus_transaction *t) {
   for (uint32_t i = 1; i <= t->due->count; i++) {
     const talus_value action = talus_table_get(t->due, talus_whole_key(i));
     // An action that the pack no longer allows is skipped, since an error here would fail every
-    // later tick.
-    const bool is_stale = action.kind == TALUS_TABLE && !talus_lua_is_allowed(L, t, action.table);
+    // later tick. One that has just been cancelled is false.
+    const bool is_stale = action.kind == TALUS_FALSE ||
+                          (action.kind == TALUS_TABLE && !talus_lua_is_allowed(L, t, action.table));
     lua_settop(L, top);
     if (is_stale) continue;
     lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
     talus_lua_push_copy(L, t->store->runtime, action);
+    if (talus_table_get_named(t->store->core.heap, talus_table_in(action), TALUS_SCHEDULED_NAME)
+            .kind) {
+      lua_pushnil(L);
+      lua_setfield(L, -2, TALUS_SCHEDULED_NAME);
+      if (!talus_journal_set_field(&t->store->core, t->due, talus_whole_key(i),
+                                   talus_boolean(false)))
+        talus_lua_raise(L);
+    }
     call(L, t->store, 1, t->store->recovers);
   }
 }

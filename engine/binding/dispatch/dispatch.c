@@ -287,7 +287,9 @@ static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
                                          .frame = &t.frame,
                                          .mode = TALUS_IN_THUNK,
                                          .nesting = outer.nesting + !is_handed_on};
+    const talus_work work = self->core.work;
     bool ok = is_outermost ? run_outermost(L, &t) : run_nested(L, &t);
+    self->core.work = work;
     runtime->activity = outer;
     talus_lua_release_held(runtime, held);
     if (t.frame.name) talus_string_release(&runtime->heap, t.frame.name);

@@ -104,11 +104,11 @@ static inline void talus_lua_push_api(lua_State *L) {
 
 // NULL if the type is not one of the core's.
 talus_step *talus_lua_find_builtin(const talus_string *type);
-talus_step talus_lua_add_message;
+talus_step talus_lua_add_message, talus_lua_emit;
 void talus_lua_open_builtins(lua_State *L);
 
 talus_step talus_lua_queue_later, talus_lua_queue_action_reactions, talus_lua_run_scheduled;
-talus_step talus_lua_attempt;
+talus_step talus_lua_attempt, talus_lua_resolve;
 
 // Runs the queue and the settle thunks until nothing is left to do, in the frame `deferred`.
 talus_step talus_lua_drain;

@@ -30,7 +30,7 @@ typedef struct talus_lua_store {
   bool is_dispatching, is_notifying;
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
-  bool has_log_handlers, has_callbacks, listeners_changed, is_tracing, recovers;
+  bool has_log_handlers, has_emit_handlers, has_callbacks, listeners_changed, is_tracing, recovers;
   bool is_recording, is_quiet, has_policies;
   size_t traced;
 
@@ -47,6 +47,11 @@ static inline talus_lua_store *talus_lua_store_of(talus_store *core) {
   return (talus_lua_store *)((char *)core - offsetof(talus_lua_store, core));
 }
 
+// Whether any of the game's code sees every action.
+static inline bool talus_lua_sees_all_actions(const talus_lua_store *store) {
+  return store->has_middleware || store->has_action_reactions || store->is_tracing;
+}
+
 extern const talus_class talus_store_class;
 
 // The store's user value is a list of these. Were they in the registry, a rule that refers to its
@@ -59,6 +64,7 @@ typedef enum {
   TALUS_SLOT_MIDDLEWARE,
   TALUS_SLOT_SETTLERS, // A slice's name, its settle thunk, and so on.
   TALUS_SLOT_ON_RULE_ERROR,
+  TALUS_SLOT_BEFORE,    // The function that offers an intent to the slices.
   TALUS_SLOT_LISTENERS, // See lua/talus/listeners.lua.
   TALUS_SLOT_CHECKPOINT_LISTENERS,
   TALUS_SLOT_CALLBACKS, // By the number of their job.

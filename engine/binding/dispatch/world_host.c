@@ -1,4 +1,6 @@
 #include "binding/dispatch/world_host.h"
+#include "binding/values/export.h"
+#include "binding/values/import.h"
 
 static bool protect(talus_lua_context *lc, talus_step *step, const void *step_arg) {
   lc->transaction->step_arg = step_arg;
@@ -61,11 +63,49 @@ static bool announce(talus_world_context *ctx, talus_value name, talus_value dat
          (talus_lua_make_room(lc) && protect(lc, queue_reactions, &(talus_event){name, data}));
 }
 
+static void dispatch_copy(lua_State *L, talus_transaction *t) {
+  lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
+  talus_lua_push_copy(L, t->store->runtime, *(const talus_value *)t->step_arg);
+  lua_call(L, 1, 0);
+}
+
+static bool dispatch_value(talus_world_context *ctx, talus_value action) {
+  talus_lua_context *lc = (talus_lua_context *)ctx;
+  return talus_lua_make_room(lc) && protect(lc, dispatch_copy, &action);
+}
+
+static bool watches_actions(talus_world_context *ctx) {
+  const talus_lua_store *store = ((talus_lua_context *)ctx)->transaction->store;
+  return talus_lua_sees_all_actions(store) || store->has_log_handlers || store->has_emit_handlers;
+}
+
+// Replaces the intent with what the slices make of it, which is held.
+static void ask_slices(lua_State *L, talus_transaction *t) {
+  talus_value *intent = (talus_value *)t->step_arg;
+  talus_lua_push_slot(L, TALUS_SLOT_BEFORE);
+  talus_lua_push_api(L);
+  talus_lua_push_copy(L, t->store->runtime, *intent);
+  lua_call(L, 3, 1);
+  *intent = talus_lua_import_json(L, t->store->runtime, -1, &t->store->core.budget, "intent");
+}
+
+static bool intercept(talus_world_context *ctx, talus_value intent, talus_value *verdict) {
+  talus_lua_context *lc = (talus_lua_context *)ctx;
+  talus_activity *activity = &lc->runtime->activity;
+  const talus_value op =
+      talus_table_field(intent.table, ctx->world->pack->dialect->words[TALUS_WORD_OP]);
+  const talus_frame frame = {.outer = activity->frame, .name = op.string, .format = "before %s"};
+  *verdict = intent;
+  activity->frame = &frame;
+  const bool ok = talus_budget_dispatch(ctx->ev.budget, ++activity->nesting) &&
+                  talus_lua_make_room(lc) && protect(lc, ask_slices, verdict);
+  activity->nesting--;
+  activity->frame = frame.outer;
+  return ok;
+}
+
 static const talus_host host = {
-    TALUS_LUA_ENVIRONMENT,
-    fire,
-    dispatch,
-    announce,
+    TALUS_LUA_ENVIRONMENT, fire, dispatch, announce, dispatch_value, watches_actions, intercept,
 };
 
 void talus_lua_start_writing(lua_State *L, talus_transaction *t, talus_lua_context *lc) {

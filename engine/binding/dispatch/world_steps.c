@@ -47,6 +47,11 @@ static const talus_program *find_program(lua_State *L, talus_lua_store *store) {
   return NULL;
 }
 
+static void push_result(lua_State *L, talus_transaction *t) {
+  talus_lua_push_copy(L, t->store->runtime, *(const talus_value *)t->step_arg);
+  t->result_count = 1;
+}
+
 bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
   talus_lua_store *store = t->store;
   const talus_program *program = find_program(L, store);
@@ -60,12 +65,19 @@ bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
             talus_lua_import_bindings(&lc, lc.actions + 1, &room);
   if (ok && ctx->ev.scope.given)
     ctx->source = talus_table_field(ctx->ev.scope.given, ctx->terms[TALUS_TERM_ACTOR]);
-  if (ok && import_source(L, store, &ctx->source) && talus_world_run(ctx, program, &has_run)) {
+  talus_value result = talus_nil();
+  ctx->result = &result;
+  ok = ok && import_source(L, store, &ctx->source) && talus_world_run(ctx, program, &has_run);
+  if (ok) {
     lua_settop(L, t->handler);
     lua_pushboolean(L, has_run);
-    return true;
+    t->step_arg = &result;
+    ok = !result.kind || talus_lua_protect(L, t, push_result);
+  } else if (store->core.heap->error.code != TALUS_HOST_ERROR) {
+    talus_lua_report(L, t);
   }
-  return store->core.heap->error.code != TALUS_HOST_ERROR && talus_lua_report(L, t);
+  talus_release(store->core.heap, result);
+  return ok;
 }
 
 void talus_lua_apply_intents(lua_State *L, talus_transaction *t) {

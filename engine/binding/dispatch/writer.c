@@ -62,8 +62,7 @@ static int write_message(lua_State *L) {
         "a log writer can be called only in a thunk; elsewhere, dispatch talus.log.actions.add");
   }
   talus_lua_store *store = talus_lua_store_of(self->runtime->activity.store);
-  if (store->has_middleware || store->has_action_reactions || store->has_log_handlers ||
-      store->is_tracing) {
+  if (talus_lua_sees_all_actions(store) || store->has_log_handlers) {
     lua_pushvalue(L, BY_DISPATCH);
     lua_insert(L, 1);
     talus_lua_push_dispatch(L, &store->core);

@@ -83,6 +83,9 @@ static bool open_round(talus_lookahead *a) {
   a->round_start = a->has_own_budget ? talus_store_begin(store) : talus_store_savepoint(store);
   if (!a->is_open) a->before_rounds = a->round_start;
   a->t.deferred = talus_lua_deferred_frame(&a->t);
+  // Within a thunk it goes on from the rules that have led to it. Otherwise it starts afresh.
+  store->work =
+      a->has_own_budget ? (talus_work){0} : (talus_work){.job = a->work.job, .tick = a->work.tick};
   store->next_job = store->jobs.count; // What was waiting already is not for this round to run.
   a->is_open = true;
   a->has_played = false;
@@ -198,6 +201,7 @@ void talus_lookahead_start(lua_State *L, talus_lookahead *a, const char *label) 
                          .before_pause = before_pause,
                          .transcript = store->transcript,
                          .budget = store->budget,
+                         .work = store->work,
                          .notes = store->notes,
                          .transient = store->transient,
                          .next_job = store->next_job,
@@ -232,6 +236,7 @@ int talus_lookahead_finish(talus_lookahead *a, bool ok) {
   if (a->outer.asking) talus_store_rollback(store, &a->before_pause);
   talus_transcript_free(store->heap, &store->transcript);
   store->transcript = a->transcript;
+  store->work = a->work;
   if (a->has_own_budget) {
     if (store->transient) talus_node_release(store->heap, &store->transient->node);
     store->transient = a->transient;

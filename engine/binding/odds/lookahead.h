@@ -44,6 +44,7 @@ typedef struct {
   talus_savepoint before_pause;
   talus_transcript transcript;
   talus_budget budget;
+  talus_work work;
   talus_table *notes, *transient;
   size_t next_job, traced, held;
   bool is_outermost, has_own_budget, was_notifying, had_policies;

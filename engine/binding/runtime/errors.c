@@ -33,6 +33,8 @@ static void append_jobs(lua_State *L, const talus_store *store, size_t number, i
       [TALUS_JOB_ACTION_REACTION] = "reaction to %s",
       [TALUS_JOB_EVENT_REACTION] = "reaction to event %s",
       [TALUS_JOB_TRIGGER] = "trigger on %s",
+      [TALUS_JOB_BEFORE] = "rule before %s",
+      [TALUS_JOB_DEPLETION] = "depletion of %s",
   };
   talus_job job = talus_queue_job(store, number);
   if (job.cause && room > 1) {

@@ -189,6 +189,21 @@ static int native_observe(lua_State *L) {
   return observe(L, talus_lua_runtime(L));
 }
 
+// unmetered(fn, ...): as an observer, with a budget of its own, as a selector has.
+static int native_unmetered(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  talus_runtime *runtime = talus_lua_runtime(L);
+  talus_budget *query = runtime->activity.query;
+  talus_reads *reads = talus_reads_new(&runtime->heap);
+  if (!reads) talus_lua_raise(L);
+  runtime->activity.query = NULL;
+  const bool ok = call_observing(L, runtime, lua_gettop(L) - 1, reads);
+  runtime->activity.query = query;
+  talus_reads_release(&runtime->heap, reads);
+  if (!ok) talus_lua_raise_again(L, runtime);
+  return lua_gettop(L);
+}
+
 void talus_lua_open_selectors(lua_State *L) {
   static const luaL_Reg functions[] = {{"createSelector", native_create_selector}, {NULL, NULL}};
   talus_lua_open_memos(L);
@@ -196,4 +211,7 @@ void talus_lua_open_selectors(lua_State *L) {
   talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   talus_lua_push_function(L, native_observe, 1);
   lua_setfield(L, -2, "observe");
+  talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
+  talus_lua_push_function(L, native_unmetered, 1);
+  lua_setfield(L, -2, "unmetered");
 }

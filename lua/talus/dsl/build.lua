@@ -2,6 +2,7 @@
 -- keywords. A function whose name is one has an underscore after it. A nil operand is null.
 local check = require "talus.check"
 local native = require "talus.native"
+local tables = require "talus.tables"
 
 local KEYWORDS =
   "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
@@ -13,15 +14,19 @@ local function orNull(value)
   return value
 end
 
----@param effects { name: string }[]
+---@param effects { name: string, bare: boolean? }[]
+---@param forms { name: string, namespace: string? }[]
 ---@return table<string, function>
-return function(effects)
+return function(effects, forms)
   local build = {}
   for _, effect in ipairs(effects) do
     build[effect.name] = function(fields) return { [effect.name] = fields or {} } end
   end
-  -- A released game may have an effect of this name, which must keep its builder.
-  local ownChoose = build.choose
+  -- A released game may have an effect with the name of a later operator, and that must keep its builder.
+  local own = { choose = build.choose, call = build.call, select = build.select, distance = build.distance }
+  for _, effect in ipairs(effects) do
+    if effect.bare then build[effect.name] = function(...) return { [effect.name] = { ... } } end end
+  end
   for _, operator in ipairs(native.operators()) do
     local name = operator.name
     build[name] = function(...)
@@ -36,12 +41,18 @@ return function(effects)
 
   function build.ref(path, otherwise) return { ref = orNull(path), ["else"] = otherwise } end
   function build.cond(when, a, b) return { cond = orNull(when), ["then"] = orNull(a), ["else"] = orNull(b) } end
-  build.choose = ownChoose
-    or function(who, options, details)
-      details = details or {}
-      check.fields(details, { "name", "data" }, "what follows the options")
-      return { choose = orNull(options), who = orNull(who), name = details.name, data = details.data }
-    end
+  function build.choose(who, options, details)
+    details = details or {}
+    check.fields(details, { "name", "data" }, "what follows the options")
+    return { choose = orNull(options), who = orNull(who), name = details.name, data = details.data }
+  end
+  function build.call(formula, arguments) return { call = orNull(formula), with = arguments } end
+  function build.select(group, details)
+    check.optional(details, "table", "what follows the group")
+    local node = tables.shallowCopy(details or {})
+    node.select = orNull(group)
+    return node
+  end
   function build.rule(when, body, on) return { on = on, when = when, ["then"] = body } end
   function build.forEach(list, name, body) return { forEach = { ["in"] = list, as = name, ["do"] = body } } end
   function build.let(name, value, body) return { let = { name = name, value = orNull(value), ["in"] = body } } end
@@ -49,6 +60,14 @@ return function(effects)
     return { ["if"] = { when = when, ["then"] = body, ["else"] = otherwise } }
   end
   build["repeat"] = function(times, body) return { ["repeat"] = { times = times, ["do"] = body } } end
+  for name, builder in pairs(own) do
+    build[name] = builder
+  end
+  for _, form in ipairs(forms) do
+    if form.namespace == "operator" then
+      build[form.name] = function(fields) return { [form.name] = fields or {} } end
+    end
+  end
 
   for name in KEYWORDS:gmatch "%S+" do
     if build[name] then

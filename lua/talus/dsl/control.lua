@@ -36,4 +36,6 @@ return {
       { name = "in", type = "effects", required = true },
     },
   },
+  -- A list of lists of effects, which no type describes.
+  { name = "steps", yields = true, bare = true, fields = { { name = "steps", type = "any" } } },
 }

@@ -2,6 +2,7 @@
 local check = require "talus.check"
 local declare = require "talus.dsl.declare"
 local faults = require "talus.faults"
+local link = require "talus.dsl.link"
 local makeBuild = require "talus.dsl.build"
 local makeContent = require "talus.content"
 local native = require "talus.native"
@@ -12,6 +13,7 @@ local tables = require "talus.tables"
 ---@field predicate fun(node: any): talus.Program
 ---@field effects fun(node: table[]): talus.Program
 ---@field rule fun(node: table): talus.Program
+---@field link fun(kind: talus.ProgramKind, build: fun(call: talus.Call): any): talus.Program One that calls others.
 ---@field amount fun(amount: number|talus.Program, bindings: table, state?: table): number A number, or the value of an expression.
 ---@field passes fun(gate: talus.Program?, bindings: table, state?: table): boolean Whether an optional predicate holds.
 ---@field build table<string, function> Makes the same tables, without Lua's keywords in the way.
@@ -23,7 +25,7 @@ local tables = require "talus.tables"
 ---@class talus.DslActions
 local actions = {}
 
----Evaluates effects or a rule, then applies the intents. Returns whether the rule's `when` held.
+---Evaluates effects or a rule, then applies the intents. Returns whether the rule's `when` held, and then any `result`.
 ---@param program talus.Program
 ---@param bindings? table
 ---@param source? string|false Who is the cause: by default the `actor`, and with false nobody.
@@ -68,8 +70,8 @@ end
 ---@param extensions talus.Extension[]
 ---@return talus.Dialect
 local function new(extensions)
-  local declaration, customEffects, checks = declare(extensions)
-  local handle = native.newDialect(declaration, customEffects)
+  local declaration, functions, checks = declare(extensions)
+  local handle = native.newDialect(declaration, functions)
   local function compiler(kind)
     return function(node)
       local program, found = native.compile(handle, kind, node)
@@ -81,9 +83,10 @@ local function new(extensions)
     predicate = compiler "predicate",
     effects = compiler "effects",
     rule = compiler "rule",
+    link = function(kind, build) return link(handle, kind, build) end,
     amount = amount,
     passes = passes,
-    build = makeBuild(declaration.effects),
+    build = makeBuild(declaration.effects, declaration.forms),
     content = makeContent(handle, checks),
     actions = actions,
     schema = function() return require "talus.dsl.schema"(declaration) end,

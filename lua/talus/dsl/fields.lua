@@ -29,6 +29,9 @@ local tables = require "talus.tables"
 ---@field fields? talus.FieldDeclaration[]
 ---@field entry? boolean The record has an `id`, and may have `name`, `description` and `extra`.
 ---@field binds? string[] The names that a program may count on; `actor` and `target`.
+---@field orNull? boolean An expression may give null too.
+---@field bindsFrom? string A list or a map of the same entry, whose items or keys it may count on too.
+---@field yields? boolean In a section, a later field may take its name.
 ---@field rolls? boolean Whether a program may; by default, only effects and rules.
 ---@field literal? boolean In an effect, it is no expression. As an expression, a plain value stays data.
 
@@ -36,6 +39,7 @@ local tables = require "talus.tables"
 ---@field sections? table<string, string> Their full names, by either name. A validator takes any name.
 ---@field types table<string, boolean> Those that may be used here.
 ---@field depth integer
+---@field usualBindings? string[] For a program with no `binds`.
 ---@field checked? table[] Gathers the fields that have a `check`. Where it is nil, none may.
 
 local MOST_FIELDS, DEEPEST = 64, 16
@@ -56,10 +60,13 @@ local OPTION_TYPES = {
   sentence = "string",
   entry = "boolean",
   rolls = "boolean",
+  bindsFrom = "string",
+  yields = "boolean",
+  orNull = "boolean",
   nonEmpty = "boolean",
   check = "function",
 }
-local COMMON_OPTIONS = { "name", "type", "required", "default", "literal", "label", "hint", "check" }
+local COMMON_OPTIONS = { "name", "type", "required", "default", "literal", "label", "hint", "check", "yields" }
 -- What each type takes besides those.
 local OPTIONS = {
   any = {},
@@ -78,9 +85,9 @@ local OPTIONS = {
   map = { "of", "keys", "nonEmpty" },
   record = { "noun", "fields", "entry", "sentence", "refused" },
   union = { "types" },
-  expression = { "of", "binds", "rolls" },
-  predicate = { "binds", "rolls" },
-  effects = { "binds", "rolls" },
+  expression = { "of", "orNull", "binds", "bindsFrom", "rolls" },
+  predicate = { "binds", "bindsFrom", "rolls" },
+  effects = { "binds", "bindsFrom", "rolls" },
   rule = { "binds", "rolls" },
 }
 local IS_PROGRAM = { expression = true, predicate = true, effects = true, rule = true }
@@ -326,7 +333,7 @@ function fields.normalise(declared, context, path)
   if kind == "id" then resolveId(field, context, path) end
   if kind == "enum" then field.values = enumValues(field.values, path) end
   if IS_PROGRAM[kind] then
-    field.binds = fields.words(field.binds or USUAL_BINDINGS, "the names in binds", path)
+    field.binds = fields.words(field.binds or context.usualBindings or USUAL_BINDINGS, "the names in binds", path)
     if field.rolls == nil then field.rolls = kind == "effects" or kind == "rule" end
     if field.literal and kind ~= "expression" then fields.refuse("only data or an expression can be literal", path) end
   end

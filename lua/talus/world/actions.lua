@@ -28,7 +28,7 @@ return {
   },
   ["world/unequip"] = {
     fields = { ID, { name = "slot", type = "string", required = true } },
-    reports = { unequipped = { event = "world/unequipped" } },
+    reports = { unequipped = { event = "world/unequipped", runsOut = true } },
   },
   ["world/setAttribute"] = {
     fields = {

@@ -1,6 +1,8 @@
 -- The world's part of every dialect: all that the core has code for.
+local linked = require "talus.dsl.linked"
+
 local effects = {}
-for _, list in ipairs { require "talus.dsl.control", (require "talus.world.effects") } do
+for _, list in ipairs { require "talus.dsl.control", require "talus.world.effects", linked.effects } do
   for _, effect in ipairs(list) do
     effects[#effects + 1] = effect
   end
@@ -12,9 +14,11 @@ end
 ---@field event? string
 ---@field template? string
 ---@field audience? string
+---@field runsOut? boolean It can't happen to one thing twice running, so a rule that answers it in kind comes to an end.
 
 return {
   effects = effects,
+  operators = linked.operators,
   sections = require "talus.world.sections",
   actions = require "talus.world.actions",
   paths = require "talus.world.paths",

@@ -21,7 +21,7 @@ return {
     reports = {
       damaged = { event = "world/damaged", template = "{{who}} takes {{amount}} damage" },
       damagedByType = { event = "world/damaged", template = "{{who}} takes {{amount}} {{what}} damage" },
-      died = { event = "world/died", template = "{{who}} dies" },
+      died = { event = "world/died", template = "{{who}} dies", runsOut = true },
     },
   },
   {
@@ -45,14 +45,20 @@ return {
     fields = { TARGET, CONDITION, { name = "duration", type = "number" }, { name = "magnitude", type = "number" } },
     reports = {
       conditionApplied = { event = "world/conditionApplied", template = "{{who}} is {{what}}" },
-      conditionResisted = { event = "world/conditionResisted", template = "{{who}} can't be {{what}}" },
+      conditionResisted = { event = "world/conditionResisted", template = "{{who}} can't be {{what}}", runsOut = true },
     },
   },
   {
     name = "removeCondition",
     sentence = "end {{condition}} on {{target}}",
     fields = { TARGET, CONDITION },
-    reports = { conditionRemoved = { event = "world/conditionRemoved", template = "{{who}} is no longer {{what}}" } },
+    reports = {
+      conditionRemoved = {
+        event = "world/conditionRemoved",
+        template = "{{who}} is no longer {{what}}",
+        runsOut = true,
+      },
+    },
   },
   {
     name = "setFlag",
@@ -64,7 +70,9 @@ return {
     name = "learnLore",
     sentence = "reveal {{entry}}",
     fields = { { name = "entry", type = "id", section = "lore", required = true } },
-    reports = { loreLearned = { event = "world/loreLearned", template = "The party learns of {{what}}" } },
+    reports = {
+      loreLearned = { event = "world/loreLearned", template = "The party learns of {{what}}", runsOut = true },
+    },
   },
   {
     name = "grantItem",
@@ -76,7 +84,9 @@ return {
     name = "removeItem",
     sentence = "take {{quantity}} {{item}} from {{target}}",
     fields = { TARGET, ITEM, QUANTITY },
-    reports = { itemLost = { event = "world/itemLost", template = "{{who}} parts with {{quantity}} {{what}}" } },
+    reports = {
+      itemLost = { event = "world/itemLost", template = "{{who}} parts with {{quantity}} {{what}}", runsOut = true },
+    },
   },
   {
     name = "adjustReputation",

@@ -47,9 +47,52 @@ local INTERACTIONS = {
   },
 }
 
+local LATER_INTERACTIONS = { name = "damageInteractions", type = "list", of = INTERACTIONS.of, yields = true }
+local MOST_PARAMETERS = 16
+
+---@param pack talus.Pack
+---@param report talus.ReportFault
+local function checkFormulas(pack, report)
+  for _, name in ipairs(pack:ids "talus:formulas") do
+    local formula, path = pack:get("talus:formulas", name), "talus:formulas." .. name
+    if (formula.value == nil) == (formula.holds == nil) then
+      report(path, 'a formula needs "value", an expression; or else "holds", a predicate')
+    end
+    for i, parameter in ipairs(formula.params or {}) do
+      if i > MOST_PARAMETERS or not parameter:find "^[^.[]+$" then
+        report(
+          ("%s.params[%d]"):format(path, i),
+          ("a formula has up to %d params, each one word with no dot"):format(MOST_PARAMETERS)
+        )
+        break
+      end
+    end
+  end
+end
+
 ---@type talus.SectionDeclaration[]
 return {
   { name = "rules.vitalResource", setting = id(nil, "resources") },
+  {
+    name = "rules.rounding",
+    yields = true,
+    setting = {
+      type = "expression",
+      of = { type = "number", hint = 'write a formula, such as { "ceil": { "ref": "value" } }' },
+      binds = { "value" },
+    },
+  },
+  {
+    name = "rules.formulas",
+    noun = "formula",
+    yields = true,
+    fields = {
+      { name = "params", type = "list", of = "string" },
+      { name = "value", type = "expression", binds = {}, bindsFrom = "params", rolls = true },
+      { name = "holds", type = "predicate", binds = {}, bindsFrom = "params", rolls = true },
+    },
+    check = checkFormulas,
+  },
   {
     name = "rules.attributes",
     noun = "attribute",
@@ -66,6 +109,7 @@ return {
     fields = {
       { name = "max", type = "expression", of = "number", binds = ACTOR, required = true },
       { name = "min", type = "expression", of = "number", binds = ACTOR },
+      { name = "initial", type = "expression", of = "number", binds = ACTOR, yields = true },
       { name = "onDepleted", type = "effects", binds = ACTOR },
     },
   },
@@ -81,12 +125,25 @@ return {
     noun = "condition",
     actor = "the bearer",
     fields = {
-      { name = "stacking", type = "enum", values = { "refresh", "extend", "stack", "ignore" }, default = "refresh" },
+      {
+        name = "stacking",
+        type = "enum",
+        values = { "refresh", "extend", "stack", "ignore", "longest", "separate" },
+        default = "refresh",
+      },
+      {
+        name = "ticks",
+        type = "enum",
+        values = { "clock", "turnStart", "turnEnd", "sourceTurnStart", "sourceTurnEnd" },
+        yields = true,
+      },
       amount("defaultDuration", BEARER, { of = NOT_NEGATIVE }),
       byId("modifiers", "derivedStats", amount(nil, BEARER)),
       { name = "onApply", type = "effects", binds = BEARER },
       { name = "onTick", type = "effects", label = "each turn", binds = BEARER },
       { name = "onExpire", type = "effects", binds = BEARER },
+      { name = "traits", type = "list", of = { type = "rule", binds = BEARER }, yields = true },
+      LATER_INTERACTIONS,
     },
   },
   {
@@ -109,6 +166,7 @@ return {
       { name = "procs", type = "list", of = { type = "rule", binds = ACTOR } },
       { name = "onUse", type = "effects" },
       { name = "consumable", type = "boolean", default = false },
+      LATER_INTERACTIONS,
     },
   },
   {
@@ -119,6 +177,7 @@ return {
       { name = "level", type = "number", default = 1 },
       byId("attributes", "attributes", "number"),
       id("ancestry", "ancestries"),
+      { name = "traits", type = "list", of = { type = "rule", binds = ACTOR }, yields = true },
       INTERACTIONS,
       IMMUNITIES,
     },

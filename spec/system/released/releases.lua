@@ -30,6 +30,30 @@ return {
         reason = "It reads a private module, which has moved",
       },
       {
+        file = "spec/engine/pack_spec.lua",
+        was = "lu.assertNotNil(section.setting and",
+        is = "lu.assertNotNil(section.yields or section.setting and",
+        reason = "It expects its starter pack to use every section, and there are later ones",
+      },
+      {
+        file = "spec/engine/triggers_spec.lua",
+        was = 'amount = 1, damageType = "fire", source = "bo" }',
+        is = 'amount = 1, damageType = "fire", source = "bo", cause = "burning" }',
+        reason = "It compares the whole of an event, which now has its `cause` too",
+      },
+      {
+        file = "spec/rules/traps_spec.lua",
+        was = '{ target = "ada", amount = 2, damageType = "fire" }',
+        is = '{ target = "ada", amount = 2, damageType = "fire", cause = "steam_vent" }',
+        reason = "The same",
+      },
+      {
+        file = "spec/lua/dialect_spec.lua",
+        was = 'intents = print, fields = { { name = "f", type = "effects" } }',
+        is = 'intents = print, fields = { { name = "f", type = "rule" } }',
+        reason = "It expects an effect that holds effects to be refused, and those are now allowed",
+      },
+      {
         file = "spec/cli/shard_spec.lua",
         was = '". is a folder"',
         is = '"the folder . has no file that ends in .shard"',

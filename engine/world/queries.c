@@ -1,0 +1,229 @@
+#include <math.h>
+
+#include "world/parts.h"
+
+// One `select`, as it goes through the entities.
+typedef struct {
+  const talus_form *parts;
+  talus_value own_side; // The actor's; or nil, to select from all.
+  bool wants_allies;
+  talus_value side;
+  const talus_form *measure; // Of `least` or `greatest`; or NULL.
+  int direction;             // 1 if more is better.
+  double best;
+  talus_binding candidate;
+  size_t first; // Where those that it has found start, among the scratch's fields.
+} selection;
+
+static bool start_selection(talus_world_context *ctx, const talus_form *form, selection *s) {
+  const talus_form *parts = form->operands, *as = &parts[TALUS_SELECT_AS];
+  const talus_string *group = parts[TALUS_SELECT_GROUP].constant.string;
+  *s = (selection){
+      .parts = parts,
+      .wants_allies = group == talus_term_text(ctx, TALUS_TERM_ALLIES),
+      .direction = parts[TALUS_SELECT_GREATEST].code ? 1 : -1,
+      .candidate = {ctx->ev.scope.innermost,
+                    as->code ? as->constant.string : talus_term_text(ctx, TALUS_TERM_IT),
+                    {.role = TALUS_ROLE_ENTITY}},
+      .first = ctx->ev.scratch->fields.count};
+  s->measure = &parts[s->direction > 0 ? TALUS_SELECT_GREATEST : TALUS_SELECT_LEAST];
+  if (!s->measure->code) s->measure = NULL;
+  if (group != talus_term_text(ctx, TALUS_TERM_ALL)) {
+    const talus_value actor = talus_dsl_bound(&ctx->ev, talus_term_text(ctx, TALUS_TERM_ACTOR));
+    talus_table *entity = talus_table_in(talus_world_part_of(
+        ctx, ctx->world->entities, talus_whole_key(TALUS_TERM_ENTITIES), actor));
+    s->own_side = talus_world_get(ctx, entity, TALUS_TERM_SIDE);
+    if (!s->own_side.kind) {
+      return talus_dsl_fail(&ctx->ev, form->source, "select \"all\", with a \"side\" beside it",
+                            "there is no \"actor\" here to have %s", group->bytes);
+    }
+  }
+  return !parts[TALUS_SELECT_SIDE].code ||
+         talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SELECT_SIDE, &s->side);
+}
+
+static bool is_on_side(talus_world_context *ctx, const selection *s, talus_table *entity) {
+  const talus_value side = talus_world_get(ctx, entity, TALUS_TERM_SIDE);
+  return (!s->own_side.kind || talus_same(side, s->own_side) == s->wants_allies) &&
+         (!s->side.kind || talus_same(side, s->side));
+}
+
+// Keeps it if it passes, and is as good as the best so far.
+static bool consider(talus_evaluation *ev, const talus_form *form, selection *s) {
+  talus_scratch *scratch = ev->scratch;
+  bool holds = true;
+  if (s->parts[TALUS_SELECT_WHERE].code &&
+      !talus_dsl_holds(ev, &s->parts[TALUS_SELECT_WHERE], &holds))
+    return false;
+  if (holds && s->measure) {
+    talus_value size;
+    if (!talus_dsl_evaluate(ev, s->measure, &size)) return false;
+    if (size.kind != TALUS_NUMBER) {
+      const talus_type *field = &form->effect->record.fields[s->measure - s->parts];
+      return talus_dsl_fail(ev, s->measure->source, talus_type_advice(field, size).text,
+                            "\"%s\" needs a number, not %s", field->name->bytes,
+                            talus_json_quote_value(size).text);
+    }
+    const int order = scratch->fields.count == s->first
+                          ? 1
+                          : s->direction * talus_compare_numbers(size.number, s->best);
+    if (order > 0) {
+      s->best = size.number;
+      scratch->fields.count = s->first;
+    }
+    holds = order >= 0;
+  }
+  if (!holds) return true;
+  if (!talus_vector_reserve(ev->heap, &scratch->fields, 1)) return false;
+  scratch->fields.items[scratch->fields.count++] = s->candidate.cursor.value;
+  return true;
+}
+
+static bool finish_selection(talus_evaluation *ev, const talus_form *form, const selection *s,
+                             talus_value *value) {
+  const uint32_t count = (uint32_t)(ev->scratch->fields.count - s->first);
+  if (form->sort == TALUS_SORT_ID) {
+    uint32_t position = 0;
+    if (s->parts[TALUS_SELECT_RANDOM].constant.kind == TALUS_TRUE &&
+        !talus_dsl_pick(ev, count, &position))
+      return false;
+    *value = count ? ev->scratch->fields.items[s->first + position] : talus_null();
+    return true;
+  }
+  talus_table *list = talus_scratch_table(ev);
+  bool ok = list && talus_table_reserve(ev->heap, list, count);
+  for (uint32_t i = 0; ok && i < count; i++)
+    ok = talus_scratch_put(ev, list, talus_whole_key(i + 1),
+                           ev->scratch->fields.items[s->first + i]);
+  *value = talus_table_value(list);
+  return ok;
+}
+
+static bool select_entities(talus_world_context *ctx, const talus_form *form, talus_value *value) {
+  talus_evaluation *ev = &ctx->ev;
+  selection s;
+  if (!start_selection(ctx, form, &s)) return false;
+  ev->scope.innermost = &s.candidate;
+  // If all measure the same, the first that is found is the answer.
+  const bool needs_one = s.measure && s.measure->code == TALUS_FORM_CONSTANT &&
+                         s.parts[TALUS_SELECT_RANDOM].constant.kind != TALUS_TRUE;
+  bool ok = true;
+  for (talus_entry entry = {0}; ok && talus_dsl_next(ev, ctx->world->entities, &entry);) {
+    s.candidate.cursor.value = talus_key_value(entry.key);
+    ok = talus_budget_step(ev->budget, 1) &&
+         (!talus_world_is_alive(ctx, entry.value.table) ||
+          !is_on_side(ctx, &s, entry.value.table) || consider(ev, form, &s));
+    if (needs_one && ev->scratch->fields.count > s.first) break;
+  }
+  ev->scope.innermost = s.candidate.outer;
+  ok = ok && finish_selection(ev, form, &s, value);
+  ev->scratch->fields.count = s.first;
+  return ok;
+}
+
+// The operand is an entity, its id, or a place.
+static bool find_cell(talus_world_context *ctx, const talus_form *operand, double cell[2]) {
+  talus_cursor at;
+  if (!talus_dsl_locate(&ctx->ev, operand, &at)) return false;
+  talus_table *entity = at.role <= TALUS_ROLE_ENTITY ? talus_world_entity(ctx, at.value) : NULL;
+  talus_table *place =
+      talus_table_in(entity ? talus_world_get(ctx, entity, TALUS_TERM_POSITION) : at.value);
+  for (int i = 0; i < 2; i++) {
+    const talus_value part =
+        place ? talus_dsl_read(&ctx->ev, place, talus_whole_key(i + 1)) : talus_nil();
+    cell[i] = part.number;
+    if (part.kind == TALUS_NUMBER && talus_is_storable(part.number)) continue;
+    return talus_dsl_fail(&ctx->ev, operand->source, "",
+                          entity ? "\"distance\" needs a position [x, y], and %s has none"
+                                 : "\"distance\" needs an entity or a list [x, y], not %s",
+                          talus_json_quote_value(at.value).text);
+  }
+  return true;
+}
+
+static bool measure_distance(talus_world_context *ctx, const talus_form *form, talus_value *value) {
+  double a[2], b[2];
+  if (!find_cell(ctx, &form->operands[0], a) || !find_cell(ctx, &form->operands[1], b))
+    return false;
+  *value = talus_number(fmax(fabs(a[0] - b[0]), fabs(a[1] - b[1])));
+  return true;
+}
+
+typedef struct {
+  const talus_form *form;
+  double total;
+} summing;
+
+// The members of the map are in key order. NULL if it has none for the id.
+static const talus_form *member_for(const talus_form *map, const talus_string *id) {
+  for (uint32_t low = 0, high = map->count; low < high;) {
+    const uint32_t middle = (low + high) / 2;
+    const int order =
+        talus_key_compare(talus_string_key(id), talus_string_key(map->keys[middle]->key));
+    if (!order) return &map->operands[middle];
+    if (order < 0) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return NULL;
+}
+
+static bool add_origin(talus_world_context *ctx, talus_table *entity, const talus_origin *origin,
+                       void *state) {
+  summing *sum = state;
+  const talus_form *term =
+      member_for(&sum->form->operands[TALUS_SUM_FIRST_MAP + origin->section], origin->entry->id);
+  if (!term) return true;
+  const talus_binding magnitude = talus_bind(
+      ctx, ctx->ev.scope.innermost, TALUS_TERM_MAGNITUDE,
+      origin->section == TALUS_CONDITIONS
+          ? talus_number(talus_world_magnitude(ctx, entity, talus_string_value(origin->entry->id)))
+          : talus_nil());
+  talus_value amount;
+  ctx->ev.scope.innermost = &magnitude;
+  const bool ok = talus_dsl_evaluate(&ctx->ev, term, &amount);
+  ctx->ev.scope.innermost = magnitude.outer;
+  if (!ok) return false;
+  if (amount.kind != TALUS_NUMBER || !talus_is_storable(amount.number)) {
+    return talus_dsl_fail(&ctx->ev, term->source, "",
+                          "\"sumOver\" needs numbers up to 2^53, not %s",
+                          talus_json_quote_value(amount).text);
+  }
+  sum->total = talus_snap(sum->total + amount.number, fabs(sum->total) + fabs(amount.number));
+  return true;
+}
+
+static bool sum_over_origins(talus_world_context *ctx, const talus_form *form, talus_value *value) {
+  talus_origins kinds = 0;
+  for (int i = 0; i < TALUS_ORIGIN_COUNT; i++)
+    kinds |= (unsigned)(form->operands[TALUS_SUM_FIRST_MAP + i].count > 0) << i;
+  summing sum = {form, 0};
+  talus_value id;
+  const bool ok = talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SUM_ENTITY, &id) &&
+                  talus_world_visit_origins(ctx, id, kinds, add_origin, &sum);
+  *value = talus_number(sum.total);
+  return ok;
+}
+
+bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  // One of these takes as much of the stack as so many levels of forms do.
+  enum { LEVELS_OF_A_QUERY = 2 };
+  talus_world_context *ctx = (talus_world_context *)ev;
+  if (!ctx->world) {
+    return talus_dsl_fail(ev, form->source, "evaluate it in a thunk, or pass a store's state",
+                          "there is no world here to look in");
+  }
+  const bool ok = talus_dsl_enter_levels(ev, LEVELS_OF_A_QUERY, form->source) &&
+                  (form->code == TALUS_FORM_SELECT     ? select_entities
+                   : form->code == TALUS_FORM_DISTANCE ? measure_distance
+                                                       : sum_over_origins)(ctx, form, value);
+  talus_dsl_leave_levels(ev, LEVELS_OF_A_QUERY);
+  return ok;
+}
+
+const talus_program *talus_world_formula(talus_evaluation *ev, const talus_string *id) {
+  const talus_world *world = ((talus_world_context *)ev)->world;
+  return world ? talus_pack_formula(world->pack, id) : NULL;
+}

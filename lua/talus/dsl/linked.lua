@@ -1,0 +1,65 @@
+-- The effects and operators that only a linked program has. engine/dsl/form.c has their signatures.
+
+---@param name string
+---@param field table
+---@return table
+local function bare(name, field) return { name = name, linked = true, bare = true, fields = { field } } end
+
+---@param section string
+---@return talus.FieldDeclaration
+local function byId(section) return { name = section, type = "map", of = "number" } end
+
+return {
+  ---@type talus.EffectDeclaration[]
+  effects = {
+    bare("simultaneously", { name = "do", type = "effects" }),
+    bare("dispatch", { name = "action", type = "any" }),
+    bare("result", { name = "value", type = "any" }),
+    {
+      name = "propose",
+      linked = true,
+      fields = {
+        { name = "name", type = "string", literal = true, required = true },
+        { name = "fields", type = "map", of = "any", required = true },
+        { name = "then", type = "effects", required = true },
+      },
+    },
+    {
+      name = "log",
+      linked = true,
+      fields = {
+        { name = "template", type = "string", literal = true, required = true },
+        { name = "data", type = "map", of = "any" },
+      },
+    },
+    {
+      name = "announce",
+      linked = true,
+      fields = { { name = "event", type = "string", required = true }, { name = "data", type = "any" } },
+    },
+    {
+      name = "tickConditions",
+      linked = true,
+      fields = {
+        { name = "target", type = "entity", required = true },
+        { name = "at", type = "enum", values = { "start", "end" }, required = true },
+      },
+    },
+  },
+  ---@type talus.OperatorDeclaration[]
+  operators = {
+    bare("object", { name = "members", type = "map", of = "any" }),
+    {
+      name = "sumOver",
+      linked = true,
+      gives = "number",
+      fields = {
+        { name = "entity", type = "entity", required = true },
+        byId "ancestries",
+        byId "monsters",
+        byId "items",
+        byId "conditions",
+      },
+    },
+  },
+}

@@ -1,0 +1,23 @@
+-- An entry with this system's own fields. A game's dialect may have taken some of their names for other things.
+local talus = require "talus"
+
+---@param section string
+---@param names string[]
+---@return fun(pack: talus.Pack, entry: table): table copy
+local function reader(section, names)
+  return function(pack, entry)
+    local copy = {}
+    for name, value in pairs(entry) do
+      copy[name] = value
+    end
+    for _, name in ipairs(names) do
+      copy[name] = entry[talus.content.field(pack, section, name)]
+    end
+    return copy
+  end
+end
+
+return {
+  ability = reader("content.abilities", { "targets", "time", "let", "simultaneous", "check", "onCritical", "onFail" }),
+  item = reader("content.items", { "targets" }),
+}

@@ -1,0 +1,83 @@
+-- What may stand in the way of an ability, as parts of linked programs that read `actor` and the chosen `target`.
+local talus = require "talus"
+
+local B = talus.dsl.build
+
+local obstacles = {
+  ---The group that each targeting reaches, if it is one.
+  GROUPS = { allEnemies = "enemies", allAllies = "allies", all = "all" },
+  IS_TARGET_ALIVE = B.test(B.ref("target.alive", false)),
+}
+
+local SHARE_A_SIDE = B.eq(B.ref "actor.side", B.ref "target.side")
+local FITS = { enemies = B.not_(SHARE_A_SIDE), allies = SHARE_A_SIDE }
+
+---A gate that needs a target does not hold without one.
+---@param gate talus.Program
+---@param call talus.Call
+---@return table
+function obstacles.passes(gate, call)
+  local holds = call(gate, { "actor", "target" })
+  return gate.needsTarget and B.all(B.test(B.ref("target.id", false)), holds) or holds
+end
+
+---@param entry table
+---@return table?
+function obstacles.hasTarget(entry)
+  if entry.targeting ~= "single" then return nil end
+  return { all = { obstacles.IS_TARGET_ALIVE, FITS[entry.targets] } }
+end
+
+---A gate that reads its target must hold for one of those that the ability reaches.
+---@param entry table
+---@param call talus.Call
+---@return table?
+function obstacles.passesGate(entry, call)
+  local gate, group = entry.when, obstacles.GROUPS[entry.targeting]
+  if not gate then return nil end
+  if entry.targeting == "self" then return call(gate, { "actor", target = B.ref "actor" }) end
+  if not (group and gate.needsTarget) then return obstacles.passes(gate, call) end
+  return B.ne(B.select(group, { where = call(gate, { "actor", target = B.ref "it" }), least = 0 }), nil)
+end
+
+---It reads the clock only once there is a cooldown, so that a solver can merge the turns before then.
+---@param entry table
+---@return table?
+function obstacles.isReady(entry)
+  if entry.cooldown == 0 then return nil end
+  local path = { "actor", "abilities", "readyAt", entry.id }
+  return B.any(B.not_(B.exists(path)), B.lte(B.ref(path), B.ref "world.turn"))
+end
+
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@return table[] predicates One for each cost, in the order of the resources' ids.
+function obstacles.affords(pack, entry, call)
+  local list = {}
+  for id, cost in talus.pairs(entry.costs or {}) do
+    local left = B.sub(B.ref { "actor", "res", id }, call(cost, { "actor" }))
+    list[#list + 1] = B.gte(left, call(pack:get("resources", id).min or 0, { "actor" }))
+  end
+  return list
+end
+
+---The expression for why it can't be used: null, a reason, or a list that says which costs can be paid.
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@return any
+function obstacles.refusal(pack, entry, call)
+  local node, affords, verdicts = talus.null, obstacles.affords(pack, entry, call), {}
+  for i, predicate in ipairs(affords) do
+    verdicts[i] = B.cond(predicate, true, false)
+  end
+  if affords[1] then node = B.cond({ all = affords }, nil, { list = verdicts }) end
+  local function unless(reason, predicate) node = predicate and B.cond(predicate, node, reason) or node end
+  unless("cooldown", obstacles.isReady(entry))
+  unless("gate", obstacles.passesGate(entry, call))
+  unless("no_target", obstacles.hasTarget(entry))
+  return node
+end
+
+return obstacles

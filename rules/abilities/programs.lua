@@ -1,0 +1,134 @@
+-- Each ability as linked programs, so that a use of it crosses into the core once. They read `actor` and the chosen
+-- `target`.
+local Checks = require "talus.rules.checks"
+local fields = require "talus.rules.abilities.fields"
+local internal = require "talus.rules.abilities.internal_types"
+local obstacles = require "talus.rules.abilities.obstacles"
+local talus = require "talus"
+local types = require "talus.rules.abilities.types"
+
+local B = talus.dsl.build
+
+local ACTOR, ACTOR_ID = { "actor" }, B.ref "actor.id"
+
+---@param kind talus.ProgramKind
+---@param build fun(pack: talus.Pack, entry: table, call: talus.Call): any
+---@return fun(state: table, entry: table): talus.Program
+local function linked(kind, build)
+  return talus.content.memo(function(pack, entry)
+    return talus.dsl.link(kind, function(call) return build(pack, fields.ability(pack, entry), call) end)
+  end)
+end
+
+---The effects that tell of the use and pay for it.
+---@param entry table
+---@param call talus.Call
+---@return table[]
+local function pay(entry, call)
+  local used = { source = ACTOR_ID, ability = entry.id, target = B.ref("target.id", talus.null) }
+  local effects = {
+    {
+      log = { template = "{{who}} uses {{what}}", data = { who = B.ref "actor.name", what = entry.name or entry.id } },
+    },
+    { announce = { event = types.USED, data = { object = used } } },
+  }
+  if entry.cooldown ~= 0 then
+    local readyAt = B.add(B.ref "world.turn", B.ref "ticks")
+    local coolDown = { object = { type = internal.COOL_DOWN, actor = ACTOR_ID, ability = entry.id, readyAt = readyAt } }
+    effects[3] =
+      B.let("ticks", call(entry.cooldown, ACTOR), { B.if_(B.gt(B.ref "ticks", 0), { { dispatch = coolDown } }) })
+  end
+  for resource, cost in talus.pairs(entry.costs or {}) do
+    effects[#effects + 1] =
+      B.adjustResource { target = ACTOR_ID, resource = resource, amount = B.neg(call(cost, ACTOR)) }
+  end
+  return effects
+end
+
+---A value of `let` is bound under a name that can't hide any other here.
+---@param name string
+---@return string
+local function slotOf(name) return "let " .. name end
+
+---The effects for one target.
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@param makesCheck boolean
+---@return table[]
+local function outcome(pack, entry, call, makesCheck)
+  local bindings = { "actor", "target", entry.check and "check" or nil }
+  for name in pairs(entry.let or {}) do
+    bindings[name] = B.ref(slotOf(name), talus.null)
+  end
+  local function branch(program) return { call(program, bindings) } end
+  if not makesCheck then return branch(entry.onUse) end
+  local hit = branch(entry.onUse)
+  if entry.onCritical then hit = { B.if_(B.test(B.ref "check.critical"), branch(entry.onCritical), hit) } end
+  local branches = { { result = B.ref "check" }, B.if_(B.test(B.ref "check.success"), hit, branch(entry.onFail)) }
+  return { Checks.link(pack, entry.check, call, branches) }
+end
+
+---The effects for all the targets. For a group, their ids are bound as `reached`.
+---@param entry table
+---@param call talus.Call
+---@param each table[]
+---@return table[]
+local function forTargets(entry, call, each)
+  local effects, ifAlive = each, { B.if_(obstacles.IS_TARGET_ALIVE, each) }
+  if obstacles.GROUPS[entry.targeting] then
+    effects = { B.forEach(B.ref "reached", "target", { B.steps(ifAlive) }) }
+  elseif entry.targeting ~= "none" then
+    effects = entry.targeting == "self" and { B.let("target", ACTOR_ID, ifAlive) } or ifAlive
+  end
+  if entry.simultaneous then effects = { { simultaneously = effects } } end
+  local names = talus.keys(entry.let or {})
+  for i = #names, 1, -1 do
+    effects = { B.let(slotOf(names[i]), call(entry.let[names[i]], { "actor", "target" }), effects) }
+  end
+  return effects
+end
+
+---If it can't be used, the result is a table with the `refusal`. Otherwise it pays, and goes on with `rest`.
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@param rest table An effect.
+---@return table[]
+local function attempt(pack, entry, call, rest)
+  local effects, group = pay(entry, call), obstacles.GROUPS[entry.targeting]
+  effects[#effects + 1] = rest
+  if group then effects = { B.let("reached", B.select(group), effects) } end
+  local refuse = { { result = { object = { refusal = B.ref "refusal" } } } }
+  return {
+    B.let("refusal", obstacles.refusal(pack, entry, call), { B.if_(B.eq(B.ref "refusal", nil), effects, refuse) }),
+  }
+end
+
+return {
+  refusal = linked("expression", obstacles.refusal),
+
+  ---The whole of a use. Its result is that of its last check.
+  use = linked(
+    "effects",
+    function(pack, entry, call)
+      return attempt(
+        pack,
+        entry,
+        call,
+        B.steps(forTargets(entry, call, outcome(pack, entry, call, entry.check ~= nil)))
+      )
+    end
+  ),
+
+  -- These two are the halves of a use with the game's own check between them. For a group, the result of the first
+  -- has the ids that it has `reached`, and the second reads them.
+  begin = linked("effects", function(pack, entry, call)
+    local reached = obstacles.GROUPS[entry.targeting] and { object = { reached = B.ref "reached" } }
+    return attempt(pack, entry, call, { result = reached or talus.null })
+  end),
+  finish = linked(
+    "effects",
+    function(pack, entry, call) return forTargets(entry, call, outcome(pack, entry, call, false)) end
+  ),
+}

@@ -1,0 +1,24 @@
+-- What turns add to a pack.
+local types = require "talus.rules.turns.types"
+
+local ACTOR = { "actor" }
+
+---@type talus.Extension
+return {
+  sections = {
+    {
+      name = "rules.turnOrders",
+      noun = "turn order",
+      actor = "the creature",
+      yields = true,
+      fields = {
+        { name = "initiative", type = "expression", of = "number", literal = true, rolls = true, binds = ACTOR },
+        { name = "speed", type = "expression", of = "number", literal = true, binds = ACTOR },
+      },
+    },
+  },
+  intents = {
+    { name = "turn", sentence = "a turn is taken", fields = { { name = "target", type = "entity", required = true } } },
+  },
+  events = { types.ROUND_STARTED, types.ROUND_ENDED, types.TURN_STARTED, types.TURN_ENDED },
+}
