@@ -2,64 +2,147 @@
 
 #include "core/draft.h"
 
-enum { LONGEST_ITEM = 16 };
+typedef struct {
+  talus_store *store;
+  talus_table *keys, *priorities, *positions;
+} parts;
 
-static bool is_key(talus_value value) {
-  return value.kind == TALUS_NUMBER || value.kind == TALUS_STRING;
+// A save or a reducer may have put anything there.
+static bool refuse(talus_store *store) {
+  return talus_fail(&store->heap->error, TALUS_INVALID_VALUE,
+                    "this is not a priority queue; start with an empty table, and change it only "
+                    "through talus.priorityQueue");
 }
 
-bool talus_priority_queue_admits(talus_value item) {
-  if (item.kind != TALUS_TABLE) return is_key(item);
-  bool admits = item.table->count <= LONGEST_ITEM;
-  for (uint32_t i = 0; admits && i < item.table->count; i++)
-    admits = is_key(talus_table_item(item.table, i));
-  return admits;
+// The table at that key, which is made if there is none. NULL on failure.
+static talus_table *table_at(talus_store *store, talus_table *parent, talus_key key) {
+  const talus_value found = talus_table_get(parent, key);
+  if (found.kind) return found.kind == TALUS_TABLE || refuse(store) ? found.table : NULL;
+  talus_table *made = talus_budget_build(&store->budget, TALUS_NODE_WEIGHT)
+                          ? talus_table_new(store->heap, 0)
+                          : NULL;
+  if (!made) return NULL;
+  const bool ok = talus_draft_set(store, parent, key, talus_table_value(made));
+  talus_node_release(store->heap, &made->node);
+  return ok ? made : NULL;
 }
 
-// A save may have put anything in the list, so any two values have an order.
-static int compare_scalars(talus_value a, talus_value b) {
-  if (a.kind != b.kind) return a.kind < b.kind ? -1 : 1;
-  if (a.kind == TALUS_NUMBER) return (a.number > b.number) - (a.number < b.number);
-  return a.kind == TALUS_STRING
-             ? talus_key_compare(talus_string_key(a.string), talus_string_key(b.string))
-             : 0;
+static talus_table *part_named(talus_store *store, talus_table *queue, const char *name) {
+  const size_t length = strlen(name);
+  for (uint32_t i = 0; i < queue->used && i < 3; i++) {
+    const talus_entry *entry = &queue->entries[i];
+    const talus_value key = talus_key_value(entry->key);
+    // This is the usual case, and it is quicker than finding the string.
+    if (entry->value.kind == TALUS_TABLE && key.kind == TALUS_STRING &&
+        key.string->length == length && !memcmp(key.string->bytes, name, length))
+      return entry->value.table;
+  }
+  talus_string *key = talus_string_intern(store->heap, name, length);
+  talus_table *part = key ? table_at(store, queue, talus_string_key(key)) : NULL;
+  if (key) talus_string_release(store->heap, key);
+  return part;
 }
 
-static bool is_less(talus_value a, talus_value b) {
-  if (a.kind != TALUS_TABLE || b.kind != TALUS_TABLE) return compare_scalars(a, b) < 0;
-  int order = 0;
-  for (uint32_t i = 0; !order && i < b.table->count && i < LONGEST_ITEM; i++)
-    order = compare_scalars(talus_table_item(a.table, i), talus_table_item(b.table, i));
-  return order < 0;
+static bool open_parts(talus_store *store, talus_table *queue, parts *q) {
+  q->store = store;
+  return (q->keys = part_named(store, queue, "keys")) &&
+         (q->priorities = part_named(store, queue, "priorities")) &&
+         (q->positions = part_named(store, queue, "positions"));
 }
 
-static bool place(talus_store *store, talus_table *list, size_t position, talus_value item) {
-  return talus_budget_step(&store->budget, 1) &&
-         talus_draft_set(store, list, talus_whole_key((int64_t)position + 1), item);
+// A key with its priority. One that is not as this file leaves it has neither.
+typedef struct {
+  talus_string *key;
+  const talus_table *priority;
+} item;
+
+static item item_at(const parts *q, size_t position) {
+  const talus_value key = talus_table_item(q->keys, position);
+  const talus_table *priority = key.kind == TALUS_STRING
+                                    ? talus_table_in(talus_table_field(q->priorities, key.string))
+                                    : NULL;
+  return (item){priority ? key.string : NULL, priority};
 }
 
-bool talus_priority_queue_push(talus_store *store, talus_table *list, talus_value item) {
-  size_t at = list->count;
+static bool is_less(item a, item b) {
+  for (uint32_t i = 0; i < TALUS_LONGEST_PRIORITY; i++) {
+    const talus_value one = talus_table_item(a.priority, i),
+                      other = talus_table_item(b.priority, i);
+    if (one.kind != other.kind) return one.kind < other.kind;
+    if (one.kind != TALUS_NUMBER) break;
+    if (one.number != other.number) return one.number < other.number;
+  }
+  return talus_key_compare(talus_string_key(a.key), talus_string_key(b.key)) < 0;
+}
+
+static bool place(const parts *q, size_t position, talus_string *key) {
+  return talus_budget_step(&q->store->budget, 1) &&
+         talus_draft_set(q->store, q->keys, talus_whole_key((int64_t)position + 1),
+                         talus_string_value(key)) &&
+         talus_draft_set(q->store, q->positions, talus_string_key(key),
+                         talus_number((double)position + 1));
+}
+
+// Moves the item from that position, up or down, to where it belongs among so many.
+static bool sift(const parts *q, item moving, size_t at, size_t count) {
+  const size_t start = at;
   for (; at; at = (at - 1) / 2) {
-    const talus_value parent = talus_table_item(list, (at - 1) / 2);
-    if (!is_less(item, parent)) break;
-    if (!place(store, list, at, parent)) return false;
+    const item parent = item_at(q, (at - 1) / 2);
+    if (!parent.key) return refuse(q->store);
+    if (!is_less(moving, parent)) break;
+    if (!place(q, at, parent.key)) return false;
   }
-  return place(store, list, at, item);
+  for (size_t child; at >= start && (child = 2 * at + 1) < count; at = child) {
+    item least = item_at(q, child);
+    const item sibling = child + 1 < count ? item_at(q, child + 1) : least;
+    if (!least.key || !sibling.key) return refuse(q->store);
+    if (child + 1 < count && is_less(sibling, least)) {
+      least = sibling;
+      child++;
+    }
+    if (!is_less(least, moving)) break;
+    if (!place(q, at, least.key)) return false;
+  }
+  return place(q, at, moving.key);
 }
 
-bool talus_priority_queue_pop(talus_store *store, talus_table *list) {
-  if (!list->count) return true;
-  const size_t count = list->count - 1;
-  const talus_value last = talus_table_item(list, count); // The journal keeps it alive.
-  if (!place(store, list, count, talus_nil())) return false;
-  size_t at = 0;
-  for (size_t child; (child = 2 * at + 1) < count; at = child) {
-    talus_value least = talus_table_item(list, child);
-    if (child + 1 < count && is_less(talus_table_item(list, child + 1), least))
-      least = talus_table_item(list, ++child);
-    if (!is_less(least, last)) break;
-    if (!place(store, list, at, least)) return false;
-  }
-  return !count || place(store, list, at, last);
+// For a key that it lacks, the position after the last.
+static bool find(const parts *q, talus_string *key, size_t *position) {
+  const talus_value found = talus_table_field(q->positions, key);
+  *position = q->keys->count;
+  if (!found.kind) return true;
+  if (found.kind != TALUS_NUMBER || found.number < 1 || found.number > q->keys->count)
+    return refuse(q->store);
+  *position = (size_t)found.number - 1;
+  return item_at(q, *position).key == key || refuse(q->store);
+}
+
+bool talus_priority_queue_set(talus_store *store, talus_table *queue, talus_string *key,
+                              const double *numbers, uint32_t count) {
+  parts q;
+  size_t at;
+  if (!open_parts(store, queue, &q) || !find(&q, key, &at)) return false;
+  const bool is_new = at == q.keys->count;
+  talus_table *priority = table_at(store, q.priorities, talus_string_key(key));
+  bool ok = priority && (!is_new || talus_budget_build(&store->budget,
+                                                       (3 + count) * (uint64_t)TALUS_ENTRY_WEIGHT +
+                                                           3 * (uint64_t)key->length));
+  for (uint32_t i = 0; ok && i < count; i++)
+    ok = talus_draft_set(store, priority, talus_whole_key(i + 1), talus_number(numbers[i]));
+  return ok && sift(&q, (item){key, priority}, at, q.keys->count + is_new);
+}
+
+bool talus_priority_queue_remove(talus_store *store, talus_table *queue, talus_string *key) {
+  parts q;
+  size_t at;
+  if (!queue->count) return true;
+  if (!open_parts(store, queue, &q) || !find(&q, key, &at)) return false;
+  if (at == q.keys->count) return true;
+  const size_t count = q.keys->count - 1;
+  const item last = item_at(&q, count);
+  if (!last.key) return refuse(store);
+  return talus_draft_set(store, q.keys, talus_whole_key((int64_t)count + 1), talus_nil()) &&
+         talus_draft_set(store, q.positions, talus_string_key(key), talus_nil()) &&
+         talus_draft_set(store, q.priorities, talus_string_key(key), talus_nil()) &&
+         (at == count || sift(&q, last, at, count));
 }

@@ -1,18 +1,22 @@
-// A priority queue in the state: a list that is kept as a binary heap, with its least item first.
+// A priority queue in the state, in which each key is once, and can be given a new priority.
 //
-// An item is a number, a string, or a list of those, and lists compare item by item. The list is in
-// the store's open draft. Calls that return false have set `heap->error`; roll back.
+// It is a table with three others, which it gains with its first key: `keys`, a binary heap whose
+// least key is first; and by key, its `priorities` and its `positions` in that heap. A priority is
+// a list of numbers, compared in order, and a tie goes to the lesser key.
+//
+// The table is in the store's open draft. Calls that return false have set `heap->error`; roll
+// back.
 #ifndef TALUS_CORE_PRIORITY_QUEUE_H
 #define TALUS_CORE_PRIORITY_QUEUE_H
 
 #include "core/store.h"
 
-bool talus_priority_queue_admits(talus_value item);
+enum { TALUS_LONGEST_PRIORITY = 8 };
 
-// `item` is as for talus_draft_set.
-bool talus_priority_queue_push(talus_store *store, talus_table *list, talus_value item);
+// The numbers can be stored. They replace the first so many of any that the key has.
+bool talus_priority_queue_set(talus_store *store, talus_table *queue, talus_string *key,
+                              const double *numbers, uint32_t count);
 
-// Removes the first item, if there is one.
-bool talus_priority_queue_pop(talus_store *store, talus_table *list);
+bool talus_priority_queue_remove(talus_store *store, talus_table *queue, talus_string *key);
 
 #endif

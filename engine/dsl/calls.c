@@ -11,6 +11,11 @@ bool talus_dsl_call(talus_evaluation *ev, const talus_form *form, talus_value *v
     return talus_dsl_fail(ev, form->source, "define it in the pack's rules.formulas",
                           "there is no formula %s", talus_quote(call->name).text);
   }
+  if (!call->callee && !talus_can_stand_for(callee->type->kind, call->wanted)) {
+    return talus_dsl_fail(ev, form->source, "", "the formula %s is not %s",
+                          talus_quote(call->name).text,
+                          talus_type_wanted(&(talus_type){.kind = call->wanted}).text);
+  }
   const talus_scope outer = ev->scope;
   // A formula that is found only now has had no parameters passed on, so it sees all its caller
   // does.

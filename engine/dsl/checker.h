@@ -38,6 +38,7 @@ typedef struct {
   talus_pack_section *sections; // NULL outside a pack.
   bool knows_every_id;          // False if a file could not be read, so that an id may be in there.
   const talus_json *entry;
+  bool is_in_formula;                      // The cause of what a formula does is its caller.
   TALUS_VECTOR(talus_unchecked) unchecked; // Sections, until all have been indexed.
   // Content repeats a few paths and notations, so each is parsed once.
   talus_table *path_numbers, *notation_numbers;
@@ -141,6 +142,9 @@ void talus_compile_declared_operator(talus_compiler *c, const talus_effect *decl
 void talus_compile_call(talus_compiler *c, const talus_json *object, talus_type_kind wanted,
                         talus_form *form);
 void talus_check_calls(talus_checker *checker);
+
+// The field that the form reads, if it is a `ref` to one of an intent's; or NULL.
+const talus_type *talus_compile_intent_field(const talus_compiler *c, const talus_form *form);
 
 // Whether the program can count on that name.
 bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name);

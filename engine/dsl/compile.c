@@ -229,6 +229,18 @@ static void compile_roll(talus_compiler *c, talus_form *form) {
   }
 }
 
+static void compile_record(talus_compiler *c, talus_form *form) {
+  const talus_json *node = form->source;
+  if (!talus_json_is(node, TALUS_JSON_OBJECT)) {
+    refuse_operands(c, form, "");
+    return;
+  }
+  form->keys = talus_compile_sorted(c, node);
+  if (!form->keys || !talus_compile_operands(c, form, node->count)) return;
+  for (uint32_t i = 0; i < form->count; i++)
+    talus_compile_list(c, form->keys[i], &form->operands[i]);
+}
+
 void talus_compile_note_chance(talus_compiler *c, const talus_json *node, const char *name) {
   c->program->rolls = true;
   if (c->program->type->may_roll) return;
@@ -328,6 +340,8 @@ static void compile_operator(talus_compiler *c, const talus_json *object, talus_
     compile_reading(c, object, form);
   } else if (code == TALUS_FORM_ROLL) {
     compile_roll(c, form);
+  } else if (code == TALUS_FORM_RECORD) {
+    compile_record(c, form);
   } else if (op->most == TALUS_BARE_OPERAND) {
     compile_bare_operand(c, form);
   } else {

@@ -7,11 +7,23 @@ static const talus_json *member_named(const talus_dialect *dialect, const talus_
   return talus_json_field(entry, dialect->words[word]);
 }
 
+// NULL if it has none. The entry may be NULL.
+static const talus_json *body_of(const talus_dialect *dialect, const talus_json *entry,
+                                 talus_type_kind *kind) {
+  static const talus_word words[] = {TALUS_WORD_VALUE, TALUS_WORD_HOLDS, TALUS_WORD_EFFECTS};
+  for (int i = 0; i < 3; i++) {
+    const talus_json *body = member_named(dialect, entry, words[i]);
+    *kind = (talus_type_kind)(TALUS_TYPE_EXPRESSION + i);
+    if (body) return body;
+  }
+  return NULL;
+}
+
 const talus_program *talus_pack_formula(const talus_pack *pack, const talus_string *id) {
   const talus_dialect *dialect = pack->dialect;
-  const talus_json *entry = talus_section_find(&pack->sections[dialect->formulas->number], id);
-  const talus_json *body = member_named(dialect, entry, TALUS_WORD_VALUE);
-  if (!body) body = member_named(dialect, entry, TALUS_WORD_HOLDS);
+  talus_type_kind kind;
+  const talus_json *body =
+      body_of(dialect, talus_section_find(&pack->sections[dialect->formulas->number], id), &kind);
   return body ? body->note : NULL;
 }
 
@@ -82,10 +94,14 @@ static void call_formula(talus_compiler *c, const talus_json *name, const talus_
       talus_section_find(&checker->sections[dialect->formulas->number], name->string);
   const talus_json *params = member_named(dialect, entry, TALUS_WORD_PARAMS);
   if (!entry || (params && params->count > TALUS_MOST_ARGUMENTS)) return;
-  if (wanted == TALUS_TYPE_PREDICATE && !member_named(dialect, entry, TALUS_WORD_HOLDS)) {
+  talus_type_kind kind;
+  if (body_of(dialect, entry, &kind) && !talus_can_stand_for(kind, wanted)) {
     talus_faults_add(checker->faults, talus_at_value(name),
-                     "compare its value, or give it \"holds\" in place of \"value\"",
-                     "the formula %s is not a predicate", talus_quote(name->string).text);
+                     wanted == TALUS_TYPE_PREDICATE && kind == TALUS_TYPE_EXPRESSION
+                         ? "compare its value, or give it \"holds\" in place of \"value\""
+                         : "",
+                     "the formula %s is not %s", talus_quote(name->string).text,
+                     talus_type_wanted(&(talus_type){.kind = wanted}).text);
   }
   TALUS_JSON_EACH (argument, with && with->kind == TALUS_JSON_OBJECT ? with : NULL)
     check_argument(c, argument, params, name->string);
@@ -100,12 +116,6 @@ static void call_formula(talus_compiler *c, const talus_json *name, const talus_
   }
 }
 
-static bool can_stand_for(talus_type_kind kind, talus_type_kind wanted) {
-  return wanted == TALUS_TYPE_EXPRESSION  ? kind <= TALUS_TYPE_PREDICATE
-         : wanted == TALUS_TYPE_PREDICATE ? kind == TALUS_TYPE_PREDICATE
-                                          : kind >= TALUS_TYPE_EFFECTS;
-}
-
 static void call_part(talus_compiler *c, const talus_json *number, talus_type_kind wanted,
                       talus_form *form) {
   talus_checker *checker = c->checker;
@@ -113,7 +123,7 @@ static void call_part(talus_compiler *c, const talus_json *number, talus_type_ki
                         number->number <= (double)checker->parts->count;
   const talus_program *part =
       is_known ? checker->parts->programs[(size_t)number->number - 1] : NULL;
-  if (!part || !can_stand_for(part->type->kind, wanted)) {
+  if (!part || !talus_can_stand_for(part->type->kind, wanted)) {
     talus_faults_add(checker->faults, talus_at_value(number), "", "what is called here must be %s",
                      talus_type_wanted(&(talus_type){.kind = wanted}).text);
   } else if (part->call_depth >= TALUS_DEEPEST_CALLS) {
@@ -146,12 +156,12 @@ void talus_compile_call(talus_compiler *c, const talus_json *object, talus_type_
   if (with) compile_arguments(c, with, form);
   if (checker->parts && name->kind == TALUS_JSON_NUMBER) {
     call_part(c, name, wanted, form);
-  } else if (name->kind != TALUS_JSON_STRING || wanted == TALUS_TYPE_EFFECTS) {
-    talus_faults_add(checker->faults, talus_at_value(name), "", "\"call\" takes %s, not %s",
-                     wanted == TALUS_TYPE_EFFECTS ? "a program" : "the id of a formula",
-                     talus_json_quote(name).text);
+  } else if (name->kind != TALUS_JSON_STRING) {
+    talus_faults_add(checker->faults, talus_at_value(name), "",
+                     "\"call\" takes the id of a formula, not %s", talus_json_quote(name).text);
   } else {
     call->name = name->string;
+    call->wanted = wanted;
     if (checker->sections) call_formula(c, name, with, wanted, form);
   }
 }

@@ -141,11 +141,11 @@ static void compile_held(talus_compiler *c, const talus_type *field, const talus
   *form = (talus_form){.code = TALUS_FORM_HELD, .source = node, .program = held};
 }
 
-static void compile_steps(talus_compiler *c, const talus_json *node, talus_form *form) {
+static void compile_lists(talus_compiler *c, const talus_json *node, talus_form *form) {
   if (!talus_json_is(node, TALUS_JSON_LIST)) {
     talus_faults_add(c->checker->faults, talus_at_value(node), "",
-                     "\"steps\" takes a list of lists of effects, not %s",
-                     talus_json_quote(node).text);
+                     "%s takes a list of lists of effects, not %s",
+                     talus_quote(form->effect->record.name).text, talus_json_quote(node).text);
   } else if (talus_compile_operands(c, form, node->count)) {
     TALUS_JSON_EACH (step, node) talus_compile_block(c, step, &form->operands[step->position]);
   }
@@ -201,9 +201,9 @@ static void compile_named_effect(talus_compiler *c, const talus_json *member, ta
   const talus_effect *effect = effect_named(c, member->key);
   if (!effect) effect = correct_effect(c, member);
   if (!effect) return;
-  if (effect->kind == TALUS_EFFECT_STEPS) {
+  if (effect->kind == TALUS_EFFECT_STEPS || effect->kind == TALUS_EFFECT_FIRST_OF) {
     *form = (talus_form){.code = TALUS_FORM_EFFECT, .source = member, .effect = effect};
-    compile_steps(c, member, form);
+    compile_lists(c, member, form);
   } else if (effect->kind == TALUS_EFFECT_PROPOSE || effect->kind == TALUS_EFFECT_LOG) {
     talus_compile_linked_effect(c, effect, member, form);
   } else {
@@ -220,7 +220,8 @@ static void compile_effect(talus_compiler *c, const talus_json *node, talus_form
                                                                       : "an empty one");
     return;
   }
-  if (c->checker->parts && talus_json_member(node, c->checker->dialect->words[TALUS_WORD_CALL])) {
+  const talus_string *call = c->checker->dialect->words[TALUS_WORD_CALL];
+  if (talus_json_member(node, call) && (c->checker->parts || !effect_named(c, call))) {
     talus_compile_call(c, node, TALUS_TYPE_EFFECTS, form);
     return;
   }
@@ -267,7 +268,7 @@ const talus_program *talus_compile(talus_checker *checker, const talus_type *typ
   if (!program) return NULL;
   *program = (talus_program){.type = type, .source = node, .pack = checker->pack};
   const talus_json *id = talus_json_member(checker->entry, checker->dialect->words[TALUS_WORD_ID]);
-  if (id && id->kind == TALUS_JSON_STRING) program->cause = id->string;
+  if (id && id->kind == TALUS_JSON_STRING && !checker->is_in_formula) program->cause = id->string;
   talus_compiler c = {checker, program, NULL};
   if (type->kind == TALUS_TYPE_RULE) {
     talus_compile_rule(&c, node);

@@ -9,8 +9,8 @@ static void compile_proposal(talus_compiler *c, const talus_json **found, talus_
   if (!intent) return;
   talus_compile_fields(c, intent, found[TALUS_PROPOSE_FIELDS],
                        &form->operands[TALUS_PROPOSE_FIELDS]);
-  talus_compile_field(c, &fields[TALUS_PROPOSE_THEN], found[TALUS_PROPOSE_THEN],
-                      &form->operands[TALUS_PROPOSE_THEN]);
+  for (int i = TALUS_PROPOSE_THEN; i <= TALUS_PROPOSE_ELSE; i++)
+    talus_compile_field(c, &fields[i], found[i], &form->operands[i]);
 }
 
 // The pack owns it. NULL once the faults are halted.

@@ -274,10 +274,22 @@ static const talus_local *find_local(const talus_compiler *c, const talus_string
   return local;
 }
 
+const talus_type *talus_compile_intent_field(const talus_compiler *c, const talus_form *form) {
+  if (form->code != TALUS_FORM_REF || !form->path || form->path->count != 2) return NULL;
+  const talus_local *local = find_local(c, form->path->steps[0].text);
+  return local && local->intent ? talus_type_field(local->intent, form->path->steps[1].text) : NULL;
+}
+
 bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name) {
   const talus_table *binds = c->program->type->binds;
   if (find_local(c, name) ||
       (binds && talus_table_has_item(binds, talus_string_value((talus_string *)name))))
+    return true;
+  const talus_string *field = c->program->type->binds_if;
+  // The field has a prefix if it has yielded its name.
+  const char *colon = field ? strchr(field->bytes, ':') : NULL;
+  if (field && !strcmp(colon ? colon + 1 : field->bytes, name->bytes) &&
+      talus_json_field(c->checker->entry, field))
     return true;
   const talus_json *names = names_in_entry(c);
   if (names) talus_faults_step(c->checker->faults, names->count);

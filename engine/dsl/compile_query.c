@@ -55,13 +55,10 @@ void talus_compile_declared_operator(talus_compiler *c, const talus_effect *decl
                      "%s can't stand beside %s", talus_quote(other->key).text,
                      talus_quote(member->key).text);
   }
-  if (declared->kind == TALUS_EFFECT_OBJECT) {
-    talus_compile_field(c, declared->record.fields, member, form);
-    if (form->code == TALUS_FORM_OBJECT) form->code = TALUS_FORM_RECORD;
-    return;
-  }
   talus_compile_fields(c, declared, member, form);
-  form->code = declared->kind == TALUS_EFFECT_SUM_OVER ? TALUS_FORM_SUM_OVER : TALUS_FORM_CUSTOM;
+  form->code = declared->kind == TALUS_EFFECT_SUM_OVER ? TALUS_FORM_SUM_OVER
+               : declared->kind == TALUS_EFFECT_LOOKUP ? TALUS_FORM_LOOKUP
+                                                       : TALUS_FORM_CUSTOM;
   const talus_type *gives = declared->record.of;
   if (gives && (gives->kind == TALUS_TYPE_NUMBER || gives->kind == TALUS_TYPE_WHOLE))
     form->sort = TALUS_SORT_NUMBER;

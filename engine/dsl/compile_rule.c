@@ -100,7 +100,11 @@ static void compile_set(talus_compiler *c, const talus_effect *effect, const tal
   if (!talus_compile_operands(c, form, record->field_count)) return;
   TALUS_JSON_EACH (member, node) {
     const talus_type *field = talus_type_field(record, member->key);
-    if (field && member->kind == TALUS_JSON_NULL && !field->is_required) {
+    if (field && field->is_fixed) {
+      talus_faults_add(c->checker->faults, talus_at_key(member),
+                       field->hint ? field->hint->bytes : "", "%s can be read, but not set",
+                       talus_quote(member->key).text);
+    } else if (field && member->kind == TALUS_JSON_NULL && !field->is_required) {
       talus_compile_expression(c, member, &form->operands[field - record->fields]);
     } else if (field) {
       talus_compile_field(c, field, member, &form->operands[field - record->fields]);

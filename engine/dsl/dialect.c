@@ -80,6 +80,7 @@ static bool read_type(talus_dialect *d, const talus_table *from, talus_type *typ
                        .is_required = flag_part(d, from, "required"),
                        .is_literal = flag_part(d, from, "literal"),
                        .is_open = flag_part(d, from, "open"),
+                       .is_fixed = flag_part(d, from, "fixed"),
                        .may_roll = flag_part(d, from, "rolls"),
                        .may_be_null = flag_part(d, from, "orNull"),
                        .fallback = part(d, from, "default"),
@@ -87,6 +88,7 @@ static bool read_type(talus_dialect *d, const talus_table *from, talus_type *typ
                        .max = bound_part(d, from, "max", TALUS_MAX_WHOLE),
                        .choices = table_part(d, from, "values"),
                        .binds = table_part(d, from, "binds"),
+                       .binds_if = text_part(d, from, "bindsIf"),
                        .binds_from = text_part(d, from, "bindsFrom"),
                        .section = talus_dialect_section(d, text_part(d, from, "section")),
                        .within = text_part(d, from, "within")};
@@ -221,9 +223,9 @@ static bool name_operators(talus_dialect *d) {
 
 static bool read_dialect(talus_dialect *d, talus_table *from) {
   static const char *const words[TALUS_WORD_COUNT] = {
-      "actor", "target", "party",  "event", "index", "then",     "else",  "id",
-      "op",    "format", "name",   "who",   "data",  "source",   "cause", "intent",
-      "it",    "call",   "params", "value", "holds", "magnitude"};
+      "actor", "target", "party",  "event", "index", "then",   "else",  "id",
+      "op",    "format", "name",   "who",   "data",  "source", "cause", "intent",
+      "it",    "call",   "params", "value", "holds", "effects"};
   d->declaration = from;
   d->events = table_part(d, from, "events");
   d->operator_numbers = talus_arena_table(&d->arena);

@@ -102,15 +102,18 @@ TALUS_NOINLINE static bool add_custom(talus_evaluation *ev, const talus_form *fo
 // A rule system builds these for every use of an ability, so their values are not copied again.
 TALUS_NOINLINE static bool add_linked(talus_evaluation *ev, const talus_form *form) {
   const bool is_message = form->effect->kind == TALUS_EFFECT_LOG;
-  const talus_form *list = is_message ? &form->operands[TALUS_LOG_DATA] : form;
+  const bool writes = form->effect->kind >= TALUS_EFFECT_PUT;
+  const talus_form *list = talus_linked_operands(form);
   const size_t first = ev->scratch->fields.count;
   if (!talus_scratch_add_intent(ev, talus_intent_of(TALUS_INTENT_LINKED, form), NULL, list->count))
     return false;
   for (uint32_t i = 0; i < list->count; i++) {
     const talus_form *operand = &list->operands[i];
     talus_value value;
-    if (!talus_dsl_evaluate(ev, operand, &value) || !talus_dsl_detach(ev, &value) ||
-        (is_message && !talus_dsl_check_storable(ev, operand->source, value)))
+    if (!talus_dsl_evaluate(ev, operand, &value) ||
+        (!(writes && i == TALUS_PUT_IN) && !talus_dsl_detach(ev, &value)) ||
+        ((is_message || (writes && i == TALUS_PUT_VALUE)) &&
+         !talus_dsl_check_storable(ev, operand->source, value)))
       return false;
     ev->scratch->fields.items[first + i] = value;
   }
@@ -176,6 +179,14 @@ TALUS_NOINLINE static bool run_let(talus_evaluation *ev, const talus_form *form)
          run_body(ev, form, &binding);
 }
 
+static bool run_first_of(talus_evaluation *ev, const talus_form *form) {
+  const size_t before = ev->scratch->intents.count;
+  for (uint32_t i = 0; i < form->count && ev->scratch->intents.count == before; i++) {
+    if (!talus_dsl_run_block(ev, &form->operands[i])) return false;
+  }
+  return true;
+}
+
 static bool run_effect(talus_evaluation *ev, const talus_form *form) {
   bool holds;
   if (form->code == TALUS_FORM_CALL) return talus_dsl_call(ev, form, &(talus_value){0});
@@ -188,7 +199,11 @@ static bool run_effect(talus_evaluation *ev, const talus_form *form) {
   case TALUS_EFFECT_LET: return run_let(ev, form);
   case TALUS_EFFECT_BUILT_IN: return add_built_in(ev, form);
   case TALUS_EFFECT_CUSTOM: return add_custom(ev, form);
+  case TALUS_EFFECT_FIRST_OF: return run_first_of(ev, form);
   case TALUS_EFFECT_STEPS:
+  case TALUS_EFFECT_LOOP:
+  case TALUS_EFFECT_RESOLVE:
+  case TALUS_EFFECT_CAUSED_BY:
   case TALUS_EFFECT_SIMULTANEOUSLY:
   case TALUS_EFFECT_PROPOSE: return talus_dsl_add_closure(ev, form);
   default: return add_linked(ev, form);

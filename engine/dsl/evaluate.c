@@ -213,7 +213,7 @@ TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
 
 TALUS_NOINLINE static bool gather(talus_evaluation *ev, const talus_form *form,
                                   talus_value *value) {
-  talus_table *table = talus_scratch_table(ev);
+  talus_table *table = talus_scratch_table_for(ev, form->count);
   if (!table) return false;
   bool is_object = form->code != TALUS_FORM_LIST;
   table->node.is_object = is_object;
@@ -223,7 +223,7 @@ TALUS_NOINLINE static bool gather(talus_evaluation *ev, const talus_form *form,
     talus_value item;
     if (!talus_dsl_evaluate(ev, &form->operands[i], &item)) return false;
     if (form->code == TALUS_FORM_RECORD && talus_is_nothing(item)) continue;
-    if (!talus_scratch_put(ev, table, key, item)) return false;
+    if (!talus_scratch_add(ev, table, key, item)) return false;
   }
   return true;
 }
@@ -337,6 +337,18 @@ TALUS_NOINLINE static bool branch(talus_evaluation *ev, const talus_form *form,
          talus_dsl_evaluate(ev, &form->operands[holds ? 1 : 2], value);
 }
 
+TALUS_NOINLINE static bool look_up(talus_evaluation *ev, const talus_form *form,
+                                   talus_value *value) {
+  talus_value table, name;
+  if (!talus_dsl_evaluate(ev, &form->operands[TALUS_PUT_IN], &table) ||
+      !talus_dsl_evaluate(ev, &form->operands[TALUS_PUT_KEY], &name))
+    return false;
+  const talus_key key = talus_dsl_key_of(name);
+  *value = key && table.kind == TALUS_TABLE ? talus_dsl_read(ev, table.table, key) : talus_nil();
+  if (!value->kind) *value = talus_null();
+  return true;
+}
+
 static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   switch (form->code) {
   case TALUS_FORM_CLAMP: return clamp(ev, form, value);
@@ -348,6 +360,7 @@ static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *v
   case TALUS_FORM_LIST:
   case TALUS_FORM_RECORD:
   case TALUS_FORM_OBJECT: return gather(ev, form, value);
+  case TALUS_FORM_LOOKUP: return look_up(ev, form, value);
   case TALUS_FORM_CALL: return talus_dsl_call(ev, form, value);
   case TALUS_FORM_CUSTOM: return talus_dsl_compute(ev, form, value);
   case TALUS_FORM_SELECT:

@@ -81,7 +81,7 @@ typedef enum {
   TALUS_INTENT_CUT_SHORT, // A `repeat` was. The first field is its count.
   TALUS_INTENT_REFUSED,   // A custom effect was: an unknown id, and its section's noun or nil.
   TALUS_INTENT_NOTHING,   // Its entity was to be selected, and there was none.
-  TALUS_INTENT_LINKED,    // Its fields are those of a linked effect; or for `log`, its values.
+  TALUS_INTENT_LINKED,    // Its fields are the values of talus_linked_operands.
   TALUS_INTENT_CLOSURE,   // Its form is yet to be evaluated. Its fields hold the scope for that.
 } talus_intent_kind;
 
@@ -145,8 +145,31 @@ static inline bool talus_scratch_spend(talus_evaluation *ev, uint64_t weight) {
 bool talus_scratch_keep(talus_evaluation *ev, talus_value value);
 
 // A new table in the scratch, or NULL. What is put in it is copied.
-talus_table *talus_scratch_table(talus_evaluation *ev);
+talus_table *talus_scratch_table_for(talus_evaluation *ev, size_t room);
+static inline talus_table *talus_scratch_table(talus_evaluation *ev) {
+  return talus_scratch_table_for(ev, 0);
+}
 bool talus_scratch_put(talus_evaluation *ev, talus_table *table, talus_key key, talus_value value);
+
+// The same, but quicker, for a key that the table lacks, while nothing else has seen the table.
+static inline bool talus_scratch_add(talus_evaluation *ev, talus_table *table, talus_key key,
+                                     talus_value value) {
+  if (talus_is_node(value) || !value.kind || table->used == table->capacity ||
+      table->capacity > TALUS_LARGEST_UNINDEXED)
+    return talus_scratch_put(ev, table, key, value);
+  table->entries[table->used++] = (talus_entry){talus_key_retain(key), talus_retain(value)};
+  table->count++;
+  return talus_scratch_spend(ev, talus_entry_weight(key, value));
+}
+
+// TALUS_NO_KEY unless it is a string or a whole number.
+static inline talus_key talus_dsl_key_of(talus_value value) {
+  if (value.kind == TALUS_STRING) return talus_string_key(value.string);
+  return value.kind == TALUS_NUMBER && talus_is_whole(value.number) &&
+                 talus_is_storable(value.number)
+             ? talus_whole_key((int64_t)value.number)
+             : TALUS_NO_KEY;
+}
 
 // Adds an intent with so many fields, which are borrowed. If they are NULL, the caller sets them.
 static inline bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent intent,
@@ -169,6 +192,17 @@ static inline bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent i
 
 static inline talus_intent talus_intent_of(talus_intent_kind kind, const talus_form *form) {
   return (talus_intent){.kind = kind, .effect = form->effect, .form = form};
+}
+
+// The form whose operands a linked effect evaluates. A message or an event may never be read, so
+// its values are kept as they are, with no table.
+static inline const talus_form *talus_linked_operands(const talus_form *form) {
+  const talus_effect_kind kind = form->effect->kind;
+  if (kind == TALUS_EFFECT_LOG) return &form->operands[TALUS_LOG_DATA];
+  return kind == TALUS_EFFECT_ANNOUNCE &&
+                 form->operands[TALUS_ANNOUNCE_DATA].code == TALUS_FORM_RECORD
+             ? &form->operands[TALUS_ANNOUNCE_DATA]
+             : form;
 }
 
 // Valid until anything else is evaluated.

@@ -14,10 +14,10 @@ typedef enum {
   TALUS_FORM_OBJECT, // Each operand's key is in `keys`.
   TALUS_FORM_BLOCK,  // A list of effects.
   TALUS_FORM_EFFECT, // An operand for each of its fields.
-  TALUS_FORM_RECORD, // As OBJECT, but it leaves out what is null.
   TALUS_FORM_HELD,   // The effects within a custom effect, as a program of their own.
   TALUS_FORM_CUSTOM, // A game's own operator, with an operand for each of its fields.
   TALUS_FORM_SUM_OVER,
+  TALUS_FORM_LOOKUP,
   TALUS_FORM_MESSAGE, // An operand for each name of its wording.
 
   TALUS_FORM_REF,
@@ -40,7 +40,8 @@ typedef enum {
   TALUS_FORM_CONCAT,
   TALUS_FORM_LENGTH,
   TALUS_FORM_LIST,
-  TALUS_FORM_CALL, // An operand for each argument. It may be a predicate or an effect too.
+  TALUS_FORM_RECORD, // As OBJECT, but it leaves out what is null.
+  TALUS_FORM_CALL,   // An operand for each argument. It may be a predicate or an effect too.
   TALUS_FORM_SELECT,
   TALUS_FORM_DISTANCE,
 
@@ -151,7 +152,10 @@ enum { TALUS_IF_WHEN, TALUS_IF_THEN, TALUS_IF_ELSE };
 enum { TALUS_REPEAT_TIMES, TALUS_REPEAT_DO };
 enum { TALUS_EACH_IN, TALUS_EACH_AS, TALUS_EACH_DO };
 enum { TALUS_LET_NAME, TALUS_LET_VALUE, TALUS_LET_IN };
-enum { TALUS_PROPOSE_NAME, TALUS_PROPOSE_FIELDS, TALUS_PROPOSE_THEN };
+enum { TALUS_PROPOSE_NAME, TALUS_PROPOSE_FIELDS, TALUS_PROPOSE_THEN, TALUS_PROPOSE_ELSE };
+enum { TALUS_LOOP_WHILE, TALUS_LOOP_DO };
+enum { TALUS_CAUSED_BY_SOURCE, TALUS_CAUSED_BY_DO };
+enum { TALUS_PUT_IN, TALUS_PUT_KEY, TALUS_PUT_VALUE }; // Of `put`, `prioritise` and `lookup`.
 enum { TALUS_LOG_TEMPLATE, TALUS_LOG_DATA };
 enum { TALUS_ANNOUNCE_EVENT, TALUS_ANNOUNCE_DATA };
 enum { TALUS_CALL_NAME, TALUS_CALL_WITH };
@@ -183,12 +187,19 @@ typedef enum {
   TALUS_SORT_IDS, // A list of them.
 } talus_sort;
 
+static inline bool talus_can_stand_for(talus_type_kind program, talus_type_kind wanted) {
+  return wanted == TALUS_TYPE_EXPRESSION  ? program <= TALUS_TYPE_PREDICATE
+         : wanted == TALUS_TYPE_PREDICATE ? program == TALUS_TYPE_PREDICATE
+                                          : program >= TALUS_TYPE_EFFECTS;
+}
+
 // A call's arguments are bound on the stack, and calls within calls are checked in rounds.
 enum { TALUS_MOST_ARGUMENTS = 16, TALUS_DEEPEST_CALLS = 32 };
 
 typedef struct {
   const talus_string *name;
   const struct talus_program *callee; // NULL outside a pack, where it is found when it runs.
+  talus_type_kind wanted;             // What that must then be.
   const talus_string *parameters[TALUS_MOST_ARGUMENTS];
 } talus_call;
 
@@ -205,7 +216,7 @@ typedef struct talus_form {
       union {
         const talus_path *path;         // REF, whose operand is its `else`; EXISTS.
         const talus_notation *notation; // ROLL, unless it has an operand.
-        const talus_effect *effect;     // EFFECT, CUSTOM, SUM_OVER and SELECT.
+        const talus_effect *effect;     // EFFECT, and the operators that have fields.
         const talus_json **keys;
         const struct talus_program *program; // HELD.
         const talus_call *call;

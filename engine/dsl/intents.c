@@ -1,20 +1,23 @@
 #include "dsl/evaluation.h"
 
-static bool put(talus_evaluation *ev, talus_table *table, const talus_string *name,
-                talus_value value) {
-  return !value.kind || talus_scratch_put(ev, table, talus_string_key(name), value);
+// A field of the same name comes first.
+static bool add_word(talus_evaluation *ev, talus_table *table, const talus_string *name,
+                     talus_value value) {
+  return talus_table_field(table, name).kind ||
+         talus_scratch_add(ev, table, talus_string_key(name), value);
 }
 
 talus_table *talus_dsl_describe(talus_evaluation *ev, const talus_offer *offer) {
   const talus_type *record = &offer->effect->record;
   talus_string *const *words = offer->effect->dialect->words;
-  talus_table *table = talus_scratch_table(ev);
-  bool ok =
-      table && put(ev, table, words[TALUS_WORD_OP], talus_string_value(record->name)) &&
-      put(ev, table, words[TALUS_WORD_SOURCE], offer->source) &&
-      (!offer->cause || put(ev, table, words[TALUS_WORD_CAUSE], talus_string_value(offer->cause)));
+  talus_table *table = talus_scratch_table_for(ev, record->field_count + 3);
+  bool ok = table;
   for (uint32_t i = 0; ok && i < record->field_count; i++)
-    ok = put(ev, table, record->fields[i].name, offer->fields[i]);
+    ok = talus_scratch_add(ev, table, talus_string_key(record->fields[i].name), offer->fields[i]);
+  ok = ok && add_word(ev, table, words[TALUS_WORD_OP], talus_string_value(record->name)) &&
+       add_word(ev, table, words[TALUS_WORD_SOURCE], offer->source) &&
+       (!offer->cause ||
+        add_word(ev, table, words[TALUS_WORD_CAUSE], talus_string_value(offer->cause)));
   return ok ? table : NULL;
 }
 

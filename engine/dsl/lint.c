@@ -39,6 +39,9 @@ static void lint_comparison(talus_compiler *c, const talus_form *form) {
   for (uint32_t i = 0; i < 2; i++) {
     const talus_form *one = &form->operands[i], *other = &form->operands[1 - i];
     if (one->code != TALUS_FORM_CONSTANT || is_number(one)) continue;
+    const talus_type *field = talus_compile_intent_field(c, other);
+    if (field && field->kind == TALUS_TYPE_ID && one->constant.kind == TALUS_STRING)
+      talus_check_id(c->checker, field, talus_at_value(one->source), one->constant.string);
     bool is_beside_number = other->sort == TALUS_SORT_NUMBER;
     bool is_beside_text = other->code == TALUS_FORM_CONSTANT || other->code == TALUS_FORM_CONCAT;
     bool is_quoted = talus_looks_like_number(one->constant);

@@ -127,6 +127,7 @@ static void check_section(talus_checker *checker, talus_unchecked found) {
     talus_check(checker, type, found.node);
     return;
   }
+  checker->is_in_formula = found.section == checker->dialect->formulas;
   TALUS_JSON_EACH (entry, found.node) {
     checker->entry = entry;
     talus_check(checker, type, entry);

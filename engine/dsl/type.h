@@ -49,6 +49,7 @@ typedef struct talus_type {
   bool is_literal; // In an effect, it is data and no expression. As an expression, a literal stays
                    // data.
   bool is_open;    // A record that may have other fields, unless they look like slips.
+  bool is_fixed;   // A `before` rule can't change it.
   bool may_roll;
   bool may_be_null; // An expression may give null, whatever else it must give.
   talus_value fallback;
@@ -56,6 +57,7 @@ typedef struct talus_type {
   const talus_table *choices;      // An enum's list.
   const talus_table *binds;        // The list of names that a program may count on.
   const talus_string *binds_from;  // The entry's list or map of more such names; or NULL.
+  const talus_string *binds_if;    // A field of the entry: with it, its own name is bound too.
   talus_table *refused;            // Reasons, by the names of fields that a record lacks; or NULL.
   const talus_section *section;    // That an id is in, or that this is.
   const talus_string *within;      // Or else, the list of the same entry that an id is in.

@@ -34,9 +34,9 @@ bool talus_scratch_keep(talus_evaluation *ev, talus_value value) {
   return true;
 }
 
-talus_table *talus_scratch_table(talus_evaluation *ev) {
+talus_table *talus_scratch_table_for(talus_evaluation *ev, size_t room) {
   talus_table *table =
-      talus_scratch_spend(ev, TALUS_NODE_WEIGHT) ? talus_table_new(ev->heap, 0) : NULL;
+      talus_scratch_spend(ev, TALUS_NODE_WEIGHT) ? talus_table_new(ev->heap, room) : NULL;
   return table && talus_scratch_keep(ev, talus_table_value(table)) ? table : NULL;
 }
 

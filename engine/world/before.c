@@ -16,6 +16,15 @@ static bool offer_to_host(talus_world_context *ctx, talus_offer *offer) {
   if (!intent || !talus_host_of(ctx)->intercept(ctx, talus_table_value(intent), &verdict))
     return false;
   offer->is_cancelled = verdict.kind == TALUS_FALSE;
+  const talus_type *record = &offer->effect->record;
+  for (uint32_t i = 0; verdict.kind == TALUS_TABLE && i < record->field_count; i++) {
+    const talus_type *field = &record->fields[i];
+    if (field->is_fixed &&
+        !talus_tree_equal(offer->fields[i], talus_table_field(verdict.table, field->name))) {
+      return talus_dsl_fail(&ctx->ev, NULL, field->hint ? field->hint->bytes : "",
+                            "%s can be read, but not set", talus_quote(field->name).text);
+    }
+  }
   return verdict.kind != TALUS_TABLE || talus_dsl_amend(&ctx->ev, offer, verdict.table);
 }
 

@@ -1,95 +1,7 @@
+// Applying the effects by which a linked program logs, announces, dispatches and writes its slice.
+#include "core/draft.h"
+#include "core/priority_queue.h"
 #include "world/parts.h"
-
-// Evaluates a list of effects, and applies it.
-static bool run_block(talus_world_context *ctx, const talus_form *block) {
-  talus_evaluation *ev = &ctx->ev;
-  const talus_scratch_mark mark = talus_scratch_start(ev);
-  ev->cause = ctx->cause;
-  bool ok = talus_budget_step(ev->budget, 1);
-  ok = talus_dsl_enter_levels(ev, block->depth, block->source) && ok &&
-       talus_dsl_run_block(ev, block);
-  talus_dsl_leave_levels(ev, block->depth);
-  ev->cause = NULL;
-  ok = ok && talus_world_apply(ctx, mark.intents);
-  talus_scratch_end(ev, mark);
-  return ok;
-}
-
-static bool run_steps(talus_evaluation *ev, const talus_form *form) {
-  for (uint32_t i = 0; i < form->count; i++) {
-    if (!run_block((talus_world_context *)ev, &form->operands[i])) return false;
-  }
-  return true;
-}
-
-// Runs each `onDepleted` that has been put off since the store had so many jobs.
-static bool run_depletions(talus_world_context *ctx, size_t first) {
-  const talus_value source = ctx->source;
-  bool ok = true;
-  for (size_t i = first, end = ctx->store->jobs.count; ok && i < end; i++) {
-    const talus_job job = ctx->store->jobs.items[i];
-    if (job.kind != TALUS_JOB_DEPLETION || job.is_taken) continue;
-    ctx->store->jobs.items[i].is_taken = true;
-    const size_t running = ctx->store->work.job;
-    ctx->store->work.job = job.cause;
-    ctx->source = job.payload;
-    ok = talus_world_fire(ctx, job.rule, TALUS_TERM_ON_DEPLETED, job.owner, NULL);
-    ctx->store->work.job = running;
-  }
-  ctx->source = source;
-  return ok;
-}
-
-static bool run_simultaneously(talus_evaluation *ev, const talus_form *form) {
-  talus_world_context *ctx = (talus_world_context *)ev;
-  talus_work *work = &ctx->store->work;
-  const bool is_nested = work->defers_depletion;
-  const size_t first = ctx->store->jobs.count;
-  work->defers_depletion = true;
-  const bool ok = run_block(ctx, form->operands);
-  work->defers_depletion = is_nested;
-  return ok && (is_nested || run_depletions(ctx, first));
-}
-
-// Gives the intent as the rules have left it; or NULL, if one has cancelled it.
-TALUS_NOINLINE static bool offer_proposal(talus_world_context *ctx, const talus_form *given,
-                                          talus_table **intent) {
-  talus_evaluation *ev = &ctx->ev;
-  talus_value fields[TALUS_MOST_FIELDS];
-  talus_offer offer = {given->effect, fields, ctx->source, ctx->cause, false};
-  bool ok = talus_dsl_enter_levels(ev, given->depth, given->source);
-  for (uint32_t i = 0; ok && i < given->count; i++) {
-    const uint32_t position = given->effect->order[i];
-    ok = talus_dsl_evaluate_field(ev, given, position, &fields[position]);
-  }
-  talus_dsl_leave_levels(ev, given->depth);
-  if (!ok || (talus_world_is_intercepted(ctx->world, given->effect->record.name) &&
-              !talus_world_offer(ctx, &offer, NULL)))
-    return false;
-  *intent = offer.is_cancelled ? NULL : talus_dsl_describe(ev, &offer);
-  return offer.is_cancelled || *intent;
-}
-
-static bool run_proposal(talus_evaluation *ev, const talus_form *form) {
-  talus_world_context *ctx = (talus_world_context *)ev;
-  talus_table *intent;
-  if (!offer_proposal(ctx, &form->operands[TALUS_PROPOSE_FIELDS], &intent)) return false;
-  if (!intent) return true;
-  const talus_binding binding =
-      talus_bind(ctx, ev->scope.innermost, TALUS_TERM_INTENT, talus_table_value(intent));
-  ev->scope.innermost = &binding;
-  const bool ok = run_block(ctx, &form->operands[TALUS_PROPOSE_THEN]);
-  ev->scope.innermost = binding.outer;
-  return ok;
-}
-
-bool talus_world_apply_closure(talus_world_context *ctx, const talus_intent *intent) {
-  const talus_effect_kind kind = intent->effect->kind;
-  return talus_dsl_open_closure(&ctx->ev, intent,
-                                kind == TALUS_EFFECT_STEPS     ? run_steps
-                                : kind == TALUS_EFFECT_PROPOSE ? run_proposal
-                                                               : run_simultaneously);
-}
 
 // Dispatches `{ type = type, [name] = value, data = data }`.
 TALUS_COLD static bool dispatch_as(talus_world_context *ctx, const char *type, const char *name,
@@ -116,21 +28,89 @@ static bool log_message(talus_world_context *ctx, const talus_intent *intent) {
          dispatch_as(ctx, "talus/log", "template", wording->template, talus_table_value(data));
 }
 
-static bool announce(talus_world_context *ctx, talus_value name, talus_value data) {
-  if (name.kind != TALUS_STRING)
-    return talus_dsl_fail(&ctx->ev, NULL, "", "an event's name must be a string");
-  if (data.kind == TALUS_NULL) data = talus_nil();
-  return talus_host_of(ctx)->watches_actions(ctx)
-             ? dispatch_as(ctx, "talus/emit", "name", name, data)
-             : talus_world_emit(ctx, name, data);
+// The event's data, from the values that the intent has kept.
+static bool make_data(talus_world_context *ctx, const talus_intent *intent, talus_value *data) {
+  const talus_form *record = talus_linked_operands(intent->form);
+  const talus_value *values = talus_intent_fields(&ctx->ev, intent);
+  if (record == intent->form) {
+    *data =
+        talus_is_nothing(values[TALUS_ANNOUNCE_DATA]) ? talus_nil() : values[TALUS_ANNOUNCE_DATA];
+    return true;
+  }
+  talus_table *table = talus_table_new(ctx->ev.heap, record->count);
+  *data = talus_table_value(table);
+  bool ok = table && talus_scratch_keep(&ctx->ev, *data);
+  for (uint32_t i = 0; ok && i < record->count; i++) {
+    ok = talus_is_nothing(values[i]) ||
+         talus_table_share(ctx->ev.heap, table, talus_string_key(record->keys[i]->key), values[i]);
+  }
+  return ok;
+}
+
+static bool announce(talus_world_context *ctx, const talus_intent *intent) {
+  const talus_host *host = talus_host_of(ctx);
+  const talus_value name = intent->form->operands[TALUS_ANNOUNCE_EVENT].constant;
+  talus_value data;
+  if (host->watches_actions(ctx))
+    return make_data(ctx, intent, &data) && dispatch_as(ctx, "talus/emit", "name", name, data);
+  const bool is_heard =
+      host->hears_events(ctx) || talus_table_field(ctx->world->book->awaited, name.string).kind;
+  return talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT) &&
+         (!is_heard || (make_data(ctx, intent, &data) && talus_world_announce(ctx, name, data)));
+}
+
+// The slice that a table of the state is in; or NULL, with the error set.
+static talus_node *slice_of(talus_world_context *ctx, talus_value table) {
+  talus_node *node = table.kind == TALUS_TABLE ? table.node : NULL;
+  while (node && node->parent && node->parent != ctx->world->state) node = &node->parent->node;
+  if (node && node->parent && node != &ctx->world->root->node && !node->is_clock) return node;
+  talus_dsl_set_error(&ctx->ev, NULL, "", "\"in\" must be a table in one of the store's slices");
+  return NULL;
+}
+
+static bool put(talus_world_context *ctx, talus_table *table, talus_key key, talus_value value) {
+  if (talus_is_node(value) || !key) {
+    return talus_dsl_fail(&ctx->ev, NULL, "",
+                          "\"put\" writes a number, a string, a boolean or null, at a key that is "
+                          "a string or a whole number");
+  }
+  if (value.kind == TALUS_NULL) value = talus_nil();
+  return (talus_table_get(table, key).kind ||
+          talus_budget_build(ctx->ev.budget, talus_entry_weight(key, value))) &&
+         talus_draft_set(ctx->store, table, key, value);
+}
+
+static bool prioritise(talus_world_context *ctx, talus_table *queue, talus_value key,
+                       talus_value priority) {
+  if (key.kind != TALUS_STRING || !(talus_is_nothing(priority) || priority.kind == TALUS_NUMBER))
+    return talus_dsl_fail(&ctx->ev, NULL, "",
+                          "\"prioritise\" needs a string, and a number or null");
+  return priority.kind == TALUS_NUMBER
+             ? talus_priority_queue_set(ctx->store, queue, key.string, &priority.number, 1)
+             : talus_priority_queue_remove(ctx->store, queue, key.string);
+}
+
+static bool write_slice(talus_world_context *ctx, talus_effect_kind kind,
+                        const talus_value *fields) {
+  talus_node *slice = slice_of(ctx, fields[TALUS_PUT_IN]);
+  if (!slice) return false;
+  talus_table *table = fields[TALUS_PUT_IN].table;
+  const talus_value key = fields[TALUS_PUT_KEY], value = fields[TALUS_PUT_VALUE];
+  talus_draft_open(ctx->store, slice);
+  if (kind == TALUS_EFFECT_PUT ? put(ctx, table, talus_dsl_key_of(key), value)
+                               : prioritise(ctx, table, key, value))
+    return talus_draft_close(ctx->store);
+  talus_draft_abandon(ctx->store);
+  return false;
 }
 
 bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *intent) {
   const talus_value *fields = talus_intent_fields(&ctx->ev, intent);
   switch (intent->effect->kind) {
   case TALUS_EFFECT_LOG: return log_message(ctx, intent);
-  case TALUS_EFFECT_ANNOUNCE:
-    return announce(ctx, fields[TALUS_ANNOUNCE_EVENT], fields[TALUS_ANNOUNCE_DATA]);
+  case TALUS_EFFECT_ANNOUNCE: return announce(ctx, intent);
+  case TALUS_EFFECT_PUT:
+  case TALUS_EFFECT_PRIORITISE: return write_slice(ctx, intent->effect->kind, fields);
   case TALUS_EFFECT_DISPATCH: return talus_host_of(ctx)->dispatch_value(ctx, fields[0]);
   default:
     if (!ctx->result) return true;

@@ -57,13 +57,15 @@ static void follow_effect(search *s, const talus_form *form) {
   }
 }
 
-static void follow(search *s, const talus_form *form) {
+static void follow(search *s, const talus_form *form, int depth) {
   const bool is_effect = form->code == TALUS_FORM_EFFECT;
-  s->work++;
-  if (is_effect && form->effect->kind == TALUS_EFFECT_BUILT_IN) {
+  if (s->work++ >= MOST_WORK || depth > TALUS_MAX_DEPTH) return;
+  if (form->code == TALUS_FORM_CALL) {
+    follow(s, &form->call->callee->body, depth + 1);
+  } else if (is_effect && form->effect->kind == TALUS_EFFECT_BUILT_IN) {
     follow_effect(s, form);
   } else if (is_effect ? form->effect->kind != TALUS_EFFECT_IF : form->code == TALUS_FORM_BLOCK) {
-    for (uint32_t i = 0; i < form->count; i++) follow(s, &form->operands[i]);
+    for (uint32_t i = 0; i < form->count; i++) follow(s, &form->operands[i], depth + 1);
   }
 }
 
@@ -72,9 +74,9 @@ static void check_rule(search *s, size_t position) {
   s->rules.items[position].reached_from = s->start = position + 1;
   s->has_come_back = false;
   s->waiting.count = 0;
-  follow(s, &program->body);
+  follow(s, &program->body, 0);
   while (s->waiting.count && !s->has_come_back && s->work < MOST_WORK)
-    follow(s, &s->rules.items[s->waiting.items[--s->waiting.count]].program->body);
+    follow(s, &s->rules.items[s->waiting.items[--s->waiting.count]].program->body, 0);
   if (!s->has_come_back) return;
   talus_faults_add(
       &s->pack->faults, talus_as_warning(talus_at_value(program->source)),

@@ -176,6 +176,12 @@ static inline bool talus_world_tell(talus_world_context *ctx, const talus_report
   return talus_world_report(ctx, report, &(talus_effect_args){.fields = fields});
 }
 
+// An event weighs the same whether or not anyone listens, so that a listener can't change what the
+// rules may do.
+enum { TALUS_EVENT_WEIGHT = 256 };
+
+// The first is for an event that has been paid for.
+bool talus_world_announce(talus_world_context *ctx, talus_value name, talus_value data);
 bool talus_world_emit(talus_world_context *ctx, talus_value name, talus_value data);
 
 // rules.c
@@ -218,7 +224,7 @@ static inline bool talus_world_is_intercepted(const talus_world *world, const ta
 // NULL.
 bool talus_world_offer(talus_world_context *ctx, talus_offer *offer, const talus_applier *applier);
 
-// linked.c
+// closures.c and linked.c
 
 bool talus_world_apply_closure(talus_world_context *ctx, const talus_intent *intent);
 bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *intent);

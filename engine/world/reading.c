@@ -39,7 +39,10 @@ static talus_value member(talus_world_context *ctx, talus_string *id, talus_tabl
   if (step->name == TALUS_NAME_INVENTORY)
     return talus_world_part_of(ctx, ctx->world->inventory, talus_whole_key(TALUS_TERM_INVENTORY),
                                talus_string_value(id));
-  if (step->name > TALUS_NAME_ID)
+  if (step->name > TALUS_NAME_ID ||
+      (step->sees_every_slice && step->text == talus_term_text(ctx, TALUS_TERM_FROM)) ||
+      (step->text == talus_term_text(ctx, TALUS_TERM_APPLIED) &&
+       !talus_table_field(ctx->world->member_names, step->text).kind))
     return talus_world_at(ctx, entity, talus_string_value(step->text));
   return talus_world_part_of(ctx, talus_table_in(slice(ctx, ctx->world->member_names, step)),
                              talus_string_key(step->text), talus_string_value(id));

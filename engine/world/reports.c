@@ -5,9 +5,6 @@
 // After a report's own fields. An event has only the first.
 enum { SOURCE, WHO, WHAT, ADDED_FIELDS };
 
-// The same whether or not anyone listens, so that a listener can't change what the rules may do.
-enum { REPORT_WEIGHT = 256 };
-
 static talus_key key_of(const talus_report *report) {
   return (uintptr_t)report | 1;
 }
@@ -57,7 +54,7 @@ void talus_reports_free(talus_heap *heap, talus_reports *reports) {
   if (reports->numbers) talus_node_release(heap, &reports->numbers->node);
 }
 
-static bool announce(talus_world_context *ctx, talus_value name, talus_value data) {
+bool talus_world_announce(talus_world_context *ctx, talus_value name, talus_value data) {
   return talus_queue_add_event(ctx->store, name, data) &&
          talus_world_queue_triggers(ctx, name, data) &&
          talus_host_of(ctx)->announce(ctx, name, data);
@@ -65,7 +62,7 @@ static bool announce(talus_world_context *ctx, talus_value name, talus_value dat
 
 bool talus_world_emit(talus_world_context *ctx, talus_value name, talus_value data) {
   return talus_budget_build(ctx->ev.budget, talus_text_weight(name) + talus_tree_weight(data)) &&
-         announce(ctx, name, data);
+         talus_world_announce(ctx, name, data);
 }
 
 TALUS_NOINLINE static bool add_event(talus_world_context *ctx, const talus_report_form *form,
@@ -77,7 +74,7 @@ TALUS_NOINLINE static bool add_event(talus_world_context *ctx, const talus_repor
       (!ctx->cause || talus_table_share(ctx->ev.heap, data,
                                         talus_string_key(talus_term_text(ctx, TALUS_TERM_CAUSE)),
                                         talus_string_value(ctx->cause))) &&
-      announce(ctx, form->event, talus_table_value(data));
+      talus_world_announce(ctx, form->event, talus_table_value(data));
   talus_node_release(ctx->ev.heap, &data->node);
   return ok;
 }
@@ -92,7 +89,7 @@ bool talus_world_report(talus_world_context *ctx, const talus_report *report,
   talus_value values[TALUS_MOST_FIELDS + ADDED_FIELDS];
   for (uint32_t i = 0; i < own; i++) values[i] = args->fields[i];
   values[own + SOURCE] = ctx->source;
-  if (!talus_budget_build(ctx->ev.budget, REPORT_WEIGHT)) return false;
+  if (!talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT)) return false;
   if ((form->is_awaited || form->is_heard) && !add_event(ctx, form, values)) return false;
   if (args->is_quiet || !form->wording->template.kind) return true;
 

@@ -8,7 +8,8 @@
 //   queries.c     selects entities, and measures and sums over them
 //   intents.c     checks each intent, and hands it to its applier
 //   before.c      offers an intent to the rules that may change it
-//   linked.c      applies closures, and the effects of linked programs
+//   closures.c    applies `steps`, and the other effects that hold effects for later
+//   linked.c      applies the rest of the effects of linked programs
 //   effects.c     the simple appliers
 //   resources.c   damage, healing, and death
 //   resistance.c  multiplies and rounds damage
@@ -82,6 +83,9 @@ typedef struct {
   bool (*dispatch_value)(talus_world_context *ctx, talus_value action);
   // Whether the game's code would see a message or an event that came as an action.
   bool (*watches_actions)(talus_world_context *ctx);
+  bool (*hears_events)(talus_world_context *ctx);
+  // Runs the jobs that have been queued since the store had so many.
+  bool (*run_jobs)(talus_world_context *ctx, size_t first);
   // Gives a changed intent, false to cancel it, or nil.
   bool (*intercept)(talus_world_context *ctx, talus_value intent, talus_value *verdict);
 } talus_host;

@@ -27,8 +27,8 @@
 ---@field keys fun(plain: table): any[]
 ---@field listLength fun(list: any, what: string): integer
 ---@field unmetered fun(fn: function, ...): any
----@field pushByPriority fun(queue: table, item: number|string|(number|string)[])
----@field popByPriority fun(queue: table): any
+---@field setPriority fun(queue: talus.PriorityQueue, key: string, ...: number)
+---@field removePriority fun(queue: talus.PriorityQueue, key: string)
 ---@field spendOnElements fun(count: integer)
 ---@field hash fun(store: talus.Store): string
 ---@field copy fun(value: any): any

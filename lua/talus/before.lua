@@ -41,7 +41,7 @@ return function(slices, content)
     function(dispatch, getState, intent)
       local changed
       for _, handler in ipairs(byIntent[intent.op]) do
-        local verdict = handler(dispatch, getState, native.copy(changed or intent))
+        local verdict = handler(dispatch, getState, tables.toTable(changed or intent))
         if verdict == false then return false end
         if verdict ~= nil and type(verdict) ~= "table" then
           check.refuse(verdict, "what a `before` handler returns", "a changed intent, false or nil")

@@ -59,7 +59,7 @@ local talus = {
   remove = tables.remove,
   sort = tables.sort,
   sum = compiled.sum,
-  priorityQueue = { push = native.pushByPriority, pop = native.popByPriority },
+  priorityQueue = { set = native.setPriority, remove = native.removePriority },
   toTable = tables.toTable,
   formatNumber = native.formatNumber,
 

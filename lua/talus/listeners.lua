@@ -123,11 +123,11 @@ end
 
 ---Gives a new store the reactions of its slices.
 ---@param store talus.Store
----@param slices talus.Slice[]
-function listeners.start(store, slices)
+---@param reactions table<string, talus.Reaction>[] Those of each slice, by event.
+function listeners.start(store, reactions)
   local all = new()
-  for _, slice in ipairs(slices) do
-    for name, callback in pairs(slice.onEvent or {}) do
+  for _, own in ipairs(reactions) do
+    for name, callback in pairs(own) do
       insert(all, "events", name, { callback = callback })
     end
   end

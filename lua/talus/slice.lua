@@ -11,7 +11,7 @@ local tables = require "talus.tables"
 ---@field on? table<string, fun(state: any, action: talus.Action)> By action type; they write in place.
 ---@field reducer? fun(state: any, action: talus.Action): any A classic reducer, in place of `on`.
 ---@field thunks? table<string, talus.Reaction> By action type; they run after the reducers.
----@field onEvent? table<string, talus.Reaction> By event name; they run from the queue.
+---@field onEvent? table<string, talus.Reaction>|fun(pack: talus.Pack): table<string, talus.Reaction>? By event name; they run from the queue.
 ---@field before? table<string, talus.BeforeHandler> By the name of an intent; they run as one is about to be applied.
 ---@field version? integer Of the form of its state; 1.
 ---@field migrate? fun(oldState: any, oldVersion: integer): any Brings an older save's state up to that.
@@ -79,7 +79,9 @@ function slices.check(slice)
     native.raise("invalid_argument", ('the slice name "%s" is reserved; choose another'):format(name))
   end
   for _, field in ipairs { "on", "thunks", "onEvent", "before" } do
-    checkHandlers(slice[field], name .. "." .. field)
+    if field ~= "onEvent" or type(slice.onEvent) ~= "function" then
+      checkHandlers(slice[field], name .. "." .. field)
+    end
   end
   check.optional(slice.badges, "table", "the labels of badges", name .. ".badges")
   for _, label in pairs(slice.badges or {}) do
@@ -118,6 +120,22 @@ function slices.firstState(slice, content)
   if state == nil and slice.reducer then state = native.observe(slice.reducer, nil, { type = "talus/init" }) end
   if state == nil then return {} end
   return state
+end
+
+---@param list talus.Slice[]
+---@param content talus.Pack
+---@return table<string, talus.Reaction>[] reactions Those of each, by event.
+function slices.reactions(list, content)
+  local reactions = {}
+  for i, slice in ipairs(list) do
+    local own = slice.onEvent
+    if type(own) == "function" then
+      own = native.observe(own, content)
+      checkHandlers(own, slice.name .. ".onEvent")
+    end
+    reactions[i] = own or {}
+  end
+  return reactions
 end
 
 ---A slice's state, for its selectors. It raises a clear error if the store lacks the slice.

@@ -115,7 +115,7 @@ local function assemble(config, state, seed)
   )
   native.configOf(store, config)
   native.history(store, config.history)
-  listeners.start(store, config.slices)
+  listeners.start(store, slices.reactions(config.slices, config.content))
   addRoutes(store, config.slices)
   for _, slice in ipairs(config.slices) do
     if slice.settle then

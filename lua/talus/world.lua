@@ -149,7 +149,7 @@ function world.names(slices, content)
   local declaration = native.declarationOf(content)
   for scope, paths in pairs { root = declaration.roots, entity = declaration.members } do
     for _, path in ipairs(paths) do
-      names[scope][path.name] = false
+      if not path.yields then names[scope][path.name] = false end
     end
   end
   for _, slice in ipairs(slices) do

@@ -18,13 +18,14 @@ local behaviours = {}
 
 ---@param monster table
 ---@return Abilities.Monster
-local function gather(monster)
+function behaviours.gather(monster)
   local known, ranked = {}, {}
   for _, ability in ipairs(monster.abilities or {}) do
     known[ability] = true
   end
   for i, behaviour in ipairs(monster.behaviour) do
-    ranked[i], known[behaviour.use] = behaviour, true
+    ranked[i] = behaviour
+    if behaviour.use then known[behaviour.use] = true end
   end
   talus.sort(ranked, function(a, b) return a.priority > b.priority end)
   return { known = known, ranked = ranked }
@@ -38,15 +39,19 @@ function behaviours.of(state, id)
   local from = entity and entity.from
   local monster = from and talus.content.entry(state, "monsters", from)
   if not monster then return NONE end
-  byMonster[monster] = byMonster[monster] or gather(monster)
+  byMonster[monster] = byMonster[monster] or behaviours.gather(monster)
   return byMonster[monster]
 end
 
 ---The expression for a behaviour: false if it can't be followed; or else its target, or true if it has none. A
----`target` that is bound takes the place of its own.
+---`target` that is bound takes the place of an ability's own.
 ---@type fun(state: table, behaviour: table): talus.Program
-local programOf = talus.content.memo(function(pack, behaviour)
-  local entry = fields.ability(pack, pack:get("abilities", behaviour.use))
+behaviours.programOf = talus.content.memo(function(pack, behaviour)
+  local isItem = behaviour.useItem ~= nil
+  local entry = isItem and fields.item(pack, pack:get("items", behaviour.useItem))
+    or fields.ability(pack, pack:get("abilities", behaviour.use))
+  -- An item is used as an ability is that has one target, and no gate, cost or cooldown.
+  if isItem then entry = { id = entry.id, targets = entry.targets, targeting = "single", cooldown = 0 } end
   local withTarget = talus.dsl.link("expression", function(call)
     local tests = {}
     tests[#tests + 1] = obstacles.hasTarget(entry)
@@ -56,9 +61,13 @@ local programOf = talus.content.memo(function(pack, behaviour)
     return B.cond({ all = tests }, B.ref("target.id", true), false)
   end)
   return talus.dsl.link("expression", function(call)
-    local own = call(behaviour.target, { "actor" }) or B.select(entry.targets or "enemies", { least = 0 })
-    local followed = call(withTarget, { "actor", target = B.ref("target", own) })
-    return B.cond(obstacles.isReady(entry) or true, followed, false)
+    local own = call(behaviour.target, { "actor" })
+      or isItem and not entry.targets and B.ref "actor.id"
+      or B.select(entry.targets or "enemies", { least = 0 })
+    local isKnown = isItem and B.exists { "actor", "inventory", entry.id }
+      or B.test(B.ref({ "actor", "abilities", "known", entry.id }, true))
+    local followed = call(withTarget, { "actor", target = isItem and own or B.ref("target", own) })
+    return B.cond({ all = { isKnown, obstacles.isReady(entry) } }, followed, false)
   end)
 end)
 
@@ -68,15 +77,17 @@ end)
 ---@param mayRoll boolean
 ---@return string? ability
 ---@return string? target
+---@return boolean? isItem
 function behaviours.choose(state, id, target, mayRoll)
   if not (talus.sliceOf(state, "world").entities[id] or {}).alive then return nil end
-  local record, bindings = talus.sliceOf(state, "abilities")[id], { actor = id, target = target }
+  talus.sliceOf(state, "abilities")
+  local bindings = { actor = id, target = target }
   for _, behaviour in ipairs(behaviours.of(state, id).ranked) do
     talus.spend(STEPS_PER_BEHAVIOUR)
-    local when, aim = behaviour.when, not target and behaviour.target
-    local isForgotten = record and record.known[behaviour.use] == false
-    if not isForgotten and (mayRoll or not (when and when.rolls or aim and aim.rolls)) then
-      local chosen = programOf(state, behaviour):evaluate(bindings, state)
+    local when, aim = behaviour.when, (behaviour.useItem or not target) and behaviour.target
+    if mayRoll or not (when and when.rolls or aim and aim.rolls) then
+      local chosen = behaviours.programOf(state, behaviour):evaluate(bindings, state)
+      if chosen and behaviour.useItem then return behaviour.useItem, chosen, true end
       if chosen then return behaviour.use, chosen ~= true and chosen or nil end
     end
   end

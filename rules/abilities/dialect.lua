@@ -7,12 +7,13 @@ local COST = { type = "expression", of = { type = "number", min = 0 }, literal =
 local BEHAVIOUR = {
   type = "record",
   noun = "behaviour",
-  sentence = "use {{use}}[ on {{target}}][ if {{when}}][, at a priority of {{priority}}]",
+  sentence = "use[ {{use}}][ {{useItem}}][ on {{target}}][ if {{when}}][, at a priority of {{priority}}]",
   fields = {
     { name = "priority", type = "number", default = 0 },
     { name = "when", type = "predicate", rolls = true },
     { name = "target", type = "expression", of = "entity", orNull = true, rolls = true, binds = { "actor" } },
-    { name = "use", type = "id", section = "abilities", required = true },
+    { name = "use", type = "id", section = "abilities" },
+    { name = "useItem", type = "id", section = "items" },
   },
 }
 
@@ -24,7 +25,7 @@ local IS_BOUND = { actor = true, target = true, check = true }
 ---@param yields? boolean
 ---@return talus.FieldDeclaration
 local function branch(name, yields)
-  return { name = name, type = "effects", binds = { "actor", "target", "check" }, bindsFrom = "let", yields = yields }
+  return { name = name, type = "effects", bindsFrom = "let", bindsIf = "check", yields = yields }
 end
 
 -- This file is loaded while `talus` is, so it can't require that module, or one that does, until later.
@@ -43,6 +44,21 @@ local function checkAbilities(pack, report)
         local message = '"let" has up to %d names, each one word with no dot, and none of actor, target and check'
         report(("%s.let.%s"):format(path, name), message:format(MOST_VALUES))
         break
+      end
+    end
+  end
+end
+
+---@param pack talus.Pack
+---@param report talus.ReportFault
+local function checkBehaviours(pack, report)
+  for _, id in ipairs(pack:ids "monsters") do
+    for i, behaviour in ipairs(pack:get("monsters", id).behaviour) do
+      local path = ("content.monsters.%s.behaviour[%d]"):format(id, i)
+      if (behaviour.use == nil) == (behaviour.useItem == nil) then
+        report(path, 'a behaviour needs "use", an ability; or else "useItem"')
+      elseif behaviour.useItem and not pack:get("items", behaviour.useItem).onUse then
+        report(path .. ".useItem", 'this item has no "onUse"')
       end
     end
   end
@@ -95,6 +111,7 @@ return {
         { name = "abilities", after = "ancestry", type = "list", of = ABILITY },
         { name = "behaviour", after = "abilities", type = "list", of = BEHAVIOUR, default = {} },
       },
+      check = checkBehaviours,
     },
   },
   effects = {

@@ -1,6 +1,7 @@
 -- Each ability as linked programs, so that a use of it crosses into the core once. They read `actor` and the chosen
 -- `target`.
 local Checks = require "talus.rules.checks"
+local behaviours = require "talus.rules.abilities.behaviours"
 local fields = require "talus.rules.abilities.fields"
 local internal = require "talus.rules.abilities.internal_types"
 local obstacles = require "talus.rules.abilities.obstacles"
@@ -89,46 +90,96 @@ local function forTargets(entry, call, each)
   return effects
 end
 
----If it can't be used, the result is a table with the `refusal`. Otherwise it pays, and goes on with `rest`.
----@param pack talus.Pack
+---It pays, and goes on with `rest`.
 ---@param entry table
 ---@param call talus.Call
 ---@param rest table An effect.
 ---@return table[]
-local function attempt(pack, entry, call, rest)
+local function perform(entry, call, rest)
   local effects, group = pay(entry, call), obstacles.GROUPS[entry.targeting]
   effects[#effects + 1] = rest
-  if group then effects = { B.let("reached", B.select(group), effects) } end
+  return group and { B.let("reached", B.select(group), effects) } or effects
+end
+
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@return table[]
+local function performWhole(pack, entry, call)
+  return perform(entry, call, B.steps(forTargets(entry, call, outcome(pack, entry, call, entry.check ~= nil))))
+end
+
+---If it can't be used, the result is a table with the `refusal`.
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@param effects table[]
+---@return table[]
+local function attempt(pack, entry, call, effects)
   local refuse = { { result = { object = { refusal = B.ref "refusal" } } } }
   return {
     B.let("refusal", obstacles.refusal(pack, entry, call), { B.if_(B.eq(B.ref "refusal", nil), effects, refuse) }),
   }
 end
 
-return {
+local programs = {
   refusal = linked("expression", obstacles.refusal),
 
   ---The whole of a use. Its result is that of its last check.
   use = linked(
     "effects",
-    function(pack, entry, call)
-      return attempt(
-        pack,
-        entry,
-        call,
-        B.steps(forTargets(entry, call, outcome(pack, entry, call, entry.check ~= nil)))
-      )
-    end
+    function(pack, entry, call) return attempt(pack, entry, call, performWhole(pack, entry, call)) end
   ),
 
   -- These two are the halves of a use with the game's own check between them. For a group, the result of the first
   -- has the ids that it has `reached`, and the second reads them.
   begin = linked("effects", function(pack, entry, call)
     local reached = obstacles.GROUPS[entry.targeting] and { object = { reached = B.ref "reached" } }
-    return attempt(pack, entry, call, { result = reached or talus.null })
+    return attempt(pack, entry, call, perform(entry, call, { result = reached or talus.null }))
   end),
   finish = linked(
     "effects",
     function(pack, entry, call) return forTargets(entry, call, outcome(pack, entry, call, false)) end
   ),
 }
+
+local CHOSEN = B.ref "chosen"
+
+---The effects for a behaviour that can be followed, on the target that is `chosen`.
+---@param pack talus.Pack
+---@param behaviour table
+---@param call talus.Call
+---@param afterwards fun(time: number): table?
+---@return table[]
+local function following(pack, behaviour, call, afterwards)
+  if behaviour.useItem then
+    return {
+      { dispatch = B.object { type = types.USE_ITEM, actor = ACTOR_ID, item = behaviour.useItem, target = CHOSEN } },
+    }
+  end
+  local entry = fields.ability(pack, pack:get("abilities", behaviour.use))
+  local whole = talus.dsl.link("effects", function(inner) return performWhole(pack, entry, inner) end)
+  return { call(whole, { "actor", target = B.cond(B.eq(CHOSEN, true), nil, CHOSEN) }), afterwards(entry.time or 1) }
+end
+
+---The effect that has `actor` follow a monster's behaviours.
+---@param pack talus.Pack
+---@param monster string
+---@param call talus.Call
+---@param afterwards fun(time: number): table? Gives an effect to follow an ability that takes so many turns.
+---@return table
+function programs.link(pack, monster, call, afterwards)
+  if not talus.isPack(pack) or type(call) ~= "function" or type(afterwards) ~= "function" then
+    talus.raise("invalid_argument", "link takes a pack, a monster's id, the `call` of talus.dsl.link, and a function")
+  end
+  local lists = {}
+  for i, behaviour in ipairs(behaviours.gather(pack:get("monsters", monster)).ranked) do
+    local follow = following(pack, behaviour, call, afterwards)
+    lists[i] = {
+      B.let("chosen", call(behaviours.programOf(pack, behaviour), { "actor" }), { B.if_(B.ne(CHOSEN, false), follow) }),
+    }
+  end
+  return { causedBy = { source = ACTOR_ID, ["do"] = { { firstOf = lists } } } }
+end
+
+return programs

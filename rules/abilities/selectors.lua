@@ -94,6 +94,7 @@ end
 ---@param target? string
 ---@return string? ability
 ---@return string? target
+---@return boolean? isItem
 function selectors.choose(state, id, target) return behaviours.choose(state, id, target, false) end
 
 ---@param state table

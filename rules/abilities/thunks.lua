@@ -66,9 +66,9 @@ local function act(dispatch, getState, action)
   local state = getState()
   local monster, reason, sentence = living(state, action.actor)
   if not monster then return false, reason, sentence end
-  local ability, target = behaviours.choose(state, action.actor, action.target, true)
+  local ability, target, isItem = behaviours.choose(state, action.actor, action.target, true)
   if not ability then return false, "no_behaviour", monster.name .. " has nothing to do" end
-  dispatch(actions.use(action.actor, ability, target))
+  dispatch((isItem and actions.useItem or actions.use)(action.actor, ability, target))
   return true, ability
 end
 

@@ -2,6 +2,7 @@
 local types = require "talus.rules.checks.types"
 
 local CHECK = { name = "check", type = "id", section = "talus:checks", required = true }
+local VERDICT = { type = "predicate", binds = { "actor", "target", "check" }, rolls = true }
 
 ---@param name string
 ---@param default number
@@ -45,7 +46,8 @@ return {
         { name = "tags", type = "list", of = "string" },
         amount("bonus", 0),
         amount("against", 8),
-        { name = "critical", type = "predicate", binds = { "actor", "target", "check" }, rolls = true },
+        { name = "critical", type = VERDICT },
+        { name = "fumble", type = VERDICT },
       },
       check = checkNotation,
     },
@@ -76,10 +78,16 @@ return {
       name = "check",
       sentence = "a check is judged",
       fields = {
-        CHECK,
-        { name = "source", type = "entity", required = true },
-        { name = "target", type = "entity" },
-        { name = "dice", type = "string", required = true },
+        { name = "check", type = CHECK, fixed = true },
+        { name = "source", type = "entity", required = true, fixed = true },
+        { name = "target", type = "entity", fixed = true },
+        {
+          name = "dice",
+          type = "string",
+          required = true,
+          fixed = true,
+          hint = 'they have been rolled; set "roll", or work the dice out in the check\'s own "roll"',
+        },
         { name = "bonus", type = "number", required = true },
         { name = "against", type = "number", required = true },
         { name = "roll", type = "number", required = true },

@@ -39,8 +39,14 @@ local function logAs(entry, verdict)
   local roll, modifiers, against = B.ref "check.roll", B.ref "check.modifiers", B.ref "check.against"
   local long = {
     log = {
-      template = "Rolled {{roll}} with modifiers of {{modifiers}} against {{against}}: " .. verdict,
-      data = { roll = roll, modifiers = modifiers, against = against },
+      template = "{{who}} rolls {{roll}} with modifiers of {{modifiers}} against {{against}} for {{what}}: " .. verdict,
+      data = {
+        who = B.ref "actor.name",
+        what = entry.name or entry.id,
+        roll = roll,
+        modifiers = modifiers,
+        against = against,
+      },
     },
   }
   if entry.against ~= USUAL_NUMBER then return { long } end
@@ -61,9 +67,11 @@ end
 local function judge(entry, call, spend, outcome)
   local told = B.if_(B.test(B.ref "check.success"), logAs(entry, "success"), logAs(entry, "failure"))
   local plain = result(B.cond(REACHES, true, false), false)
+  local bindings = { "actor", "target", check = plain }
+  if entry.fumble then plain = B.cond(call(entry.fumble, bindings), result(false, false), plain) end
   if entry.critical then
     told = B.if_(B.test(B.ref "check.critical"), logAs(entry, "critical success"), { told })
-    plain = B.cond(call(entry.critical, { "actor", "target", check = plain }), result(true, true), plain)
+    plain = B.cond(call(entry.critical, bindings), result(true, true), plain)
   end
   local announced = { announce = { event = types.ROLLED, data = B.ref "check" } }
   return B.let("check", plain, { spend, told, announced, B.steps(outcome) })

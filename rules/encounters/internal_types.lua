@@ -1,5 +1,7 @@
--- The types of the actions by which thunks write the slice. They are not public.
+-- The types of the actions that only this system dispatches. They are not public.
 return {
   SET = "encounters/set",
   ENTER = "encounters/enter",
+  SET_COST = "encounters/setCost",
+  ACT = "encounters/act",
 }

@@ -2,10 +2,10 @@ local Turns = require "talus.rules.turns"
 local act = require "talus.rules.encounters.acting"
 local internal = require "talus.rules.encounters.internal_types"
 local members = require "talus.rules.encounters.members"
+local programs = require "talus.rules.encounters.programs"
 local selectors = require "talus.rules.encounters.selectors"
 local talus = require "talus"
 local types = require "talus.rules.encounters.types"
-local verdictOf = require "talus.rules.encounters.verdict"
 
 local emit, resolve = talus.actions.emit, talus.actions.resolve
 local logWin, logDraw = talus.log.writer "Victory for {{side}}", talus.log.writer "The fight is a draw"
@@ -57,22 +57,43 @@ local function begin(dispatch, state, entry)
   for _, id in talus.ipairs(fight.entrants) do
     if state.world.entities[id] then ids[#ids + 1] = id end
   end
-  dispatch { type = internal.SET, id = entry.id, players = talus.toTable(fight.players) }
+  dispatch { type = internal.SET, id = entry.id, players = talus.toTable(fight.players), playing = entry.id }
   dispatch(Turns.actions.start(entry.order, ids))
   dispatch(resolve(emit(types.STARTED, { encounter = entry.id })))
 end
 
----Ends it, if it is decided or has reached its cap.
+---@param sides table[]
+---@param flags boolean[]
+---@return integer count Of the sides whose flag is true.
+---@return string? last
+local function count(sides, flags)
+  local found, last = 0, nil
+  for i, side in ipairs(sides) do
+    if flags[i] then
+      found, last = found + 1, side.id
+    end
+  end
+  return found, last
+end
+
+---@param state table
+---@param entry table
+---@return string? winner A side, or "draw"; nil if it goes on.
+local function verdictOf(state, entry)
+  local standings = programs.standings(state, entry):evaluate(nil, state)
+  local winners, winner = count(entry.sides, standings[1])
+  if winners > 0 then return winners == 1 and winner or "draw" end
+  local standing, last = count(entry.sides, standings[2])
+  if standing < 2 then return last or "draw" end
+  return not state.turns.isInRound and state.turns.round >= entry.maxRounds and "draw" or nil
+end
+
 ---@param dispatch talus.Dispatch
 ---@param state table
 ---@param entry table
----@return boolean isOver
-local function judge(dispatch, state, entry)
-  if not isRunning(state.encounter) then return true end
-  local turns = state.turns
-  local winner = verdictOf(state) or not turns.isInRound and turns.round >= entry.maxRounds and "draw"
-  if not winner then return false end
-  dispatch { type = internal.SET, id = entry.id, winner = winner, rounds = turns.round }
+---@param winner string
+local function conclude(dispatch, state, entry, winner)
+  dispatch { type = internal.SET, id = entry.id, winner = winner, rounds = state.turns.round }
   dispatch(Turns.actions.stop())
   if winner == "draw" then
     logDraw()
@@ -80,31 +101,24 @@ local function judge(dispatch, state, entry)
     logWin(sidesOf(state, entry)[winner])
   end
   dispatch(resolve(emit(types.ENDED, { encounter = entry.id, winner = winner })))
-  return true
 end
 
----@param isEnough fun(hasActed: boolean, turns: Turns.State): boolean
+---@param extent "turn"|"round"|"all"
 ---@return talus.Reaction
-local function playUntil(isEnough)
+local function playing(extent)
   return function(dispatch, getState)
     local state = getState()
-    local entry = selectors.current(state)
+    local entry, fight = selectors.current(state), state.encounter
     if not entry then
       talus.raise("invalid_action", "no encounter has started; dispatch Encounters.actions.start(id)")
     end
-    if state.encounter.entrants then begin(dispatch, state, entry) end
-    local isOver = judge(dispatch, state, entry)
-    while not isOver do
-      local id = dispatch(Turns.actions.advance())
-      isOver = judge(dispatch, state, entry)
-      if id and not isOver then
-        local cost = act(dispatch, state, id)
-        if not judge(dispatch, state, entry) then dispatch(Turns.actions.finish(cost)) end
-        isOver = judge(dispatch, state, entry)
-      end
-      if isEnough(id ~= nil, state.turns) then break end
-    end
-    return state.encounter.winner
+    if fight.entrants then begin(dispatch, state, entry) end
+    dispatch(talus.dsl.actions.run(programs.play(state, entry)[extent]))
+    -- A reaction may have stopped it, or started another.
+    if fight.playing ~= entry.id then return fight.winner end
+    local winner = verdictOf(state, entry)
+    if winner then conclude(dispatch, state, entry, winner) end
+    return winner
   end
 end
 
@@ -123,8 +137,9 @@ return {
     dispatch { type = internal.SET }
     dispatch(Turns.actions.stop())
   end,
-  [types.PLAY_TURN] = playUntil(function(hasActed) return hasActed end),
-  [types.PLAY_ROUND] = playUntil(function(_, turns) return not turns.isInRound end),
-  [types.PLAY] = playUntil(function() return false end),
+  [types.PLAY_TURN] = playing "turn",
+  [types.PLAY_ROUND] = playing "round",
+  [types.PLAY] = playing "all",
+  [internal.ACT] = act,
   ["world/spawn"] = admit,
 }

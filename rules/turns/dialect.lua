@@ -3,6 +3,10 @@ local types = require "talus.rules.turns.types"
 
 local ACTOR = { "actor" }
 
+---@param name string
+---@return talus.FieldDeclaration
+local function party(name) return { name = name, type = "entity", required = true, fixed = true } end
+
 ---@type talus.Extension
 return {
   sections = {
@@ -18,7 +22,7 @@ return {
     },
   },
   intents = {
-    { name = "turn", sentence = "a turn is taken", fields = { { name = "target", type = "entity", required = true } } },
+    { name = "turn", sentence = "a turn is taken", fields = { party "source", party "target" } },
   },
   events = { types.ROUND_STARTED, types.ROUND_ENDED, types.TURN_STARTED, types.TURN_ENDED },
 }

@@ -4,6 +4,7 @@
 -- higher initiative. In rounds, every creature's wait is exactly one round.
 return {
   actions = require "talus.rules.turns.actions",
+  programs = require "talus.rules.turns.programs",
   selectors = require "talus.rules.turns.selectors",
   slice = require "talus.rules.turns.slice",
   types = require "talus.rules.turns.types",

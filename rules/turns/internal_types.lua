@@ -1,8 +1,6 @@
--- The types of the actions by which thunks write the slice. They are not public.
+-- The types of the actions that only this system dispatches. They are not public.
 return {
-  ADD = "turns/add",
-  SCHEDULE = "turns/schedule",
-  TAKE = "turns/take",
-  OPEN_ROUND = "turns/openRound",
-  CLOSE_ROUND = "turns/closeRound",
+  PLACE = "turns/place", -- It writes the slice.
+  WAIT = "turns/wait",
+  REVIEW_SPEEDS = "turns/reviewSpeeds",
 }

@@ -1,4 +1,5 @@
 local talus = require "talus"
+local time = require "talus.rules.turns.time"
 
 local selectors = {}
 
@@ -18,15 +19,17 @@ end
 ---@param state table
 ---@return string[]
 function selectors.waiting(state)
-  local members, ids = talus.sliceOf(state, "turns").members, {}
-  for id, member in talus.pairs(members) do
-    if member.at and talus.world.selectors.living(state, id) then ids[#ids + 1] = id end
+  local turns, ids = talus.sliceOf(state, "turns"), {}
+  local priorities = talus.toTable(turns.queue.priorities or {})
+  for id, priority in talus.pairs(priorities) do
+    if id ~= turns.current and priority[1] < time.NEVER and talus.world.selectors.living(state, id) then
+      ids[#ids + 1] = id
+    end
   end
   talus.sort(ids, function(one, other)
-    local a, b = members[one], members[other]
-    if a.at ~= b.at then return a.at < b.at end
-    if a.initiative ~= b.initiative then return a.initiative > b.initiative end
-    return a.position < b.position
+    local a, b = priorities[one], priorities[other]
+    local i = a[1] ~= b[1] and 1 or a[2] ~= b[2] and 2 or 3
+    return a[i] < b[i]
   end)
   return ids
 end

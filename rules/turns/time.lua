@@ -6,6 +6,8 @@ local time = {
   ROUND = 720720,
   -- However fast a creature is, a round must end.
   SHORTEST_TURN = 720,
+  -- The moment of a creature whose speed is 0.
+  NEVER = 2 ^ 53 - 1,
 }
 
 -- However slow it is, its moment must be a number that can be stored.
@@ -26,10 +28,8 @@ end
 
 ---@param state table
 ---@param id string
----@param member { speed: number?, hasOwnSpeed: boolean? }
----@return number? speed Nil in an order by rounds.
-function time.speedOf(state, id, member)
-  if member.hasOwnSpeed then return member.speed end
+---@return number? speed By the order's formula; nil in an order by rounds.
+function time.speedOf(state, id)
   local order = time.orderOf(state)
   return order and order.speed and math.max(0, talus.dsl.amount(order.speed, { actor = id }, state))
 end

@@ -1,20 +1,17 @@
----@class Turns.Member
----@field initiative number
----@field position integer In the order of joining, which breaks a tie.
----@field speed? number Turns in a round; nil in an order by rounds.
----@field hasOwnSpeed? boolean It was given as it joined, in place of the order's formula.
----@field at? integer The moment of its next turn; nil during its turn, or while its speed is 0.
----@field wait? integer While its speed is 0: what is left of its wait, at a speed of 1.
+---@class Turns.Pace
+---@field speed number Turns in a round.
+---@field isOwn? boolean It was given as the creature joined, in place of the order's formula.
+---@field wait? integer While the speed is 0: what is left of its wait, at a speed of 1.
 
 ---@class Turns.State
 ---@field order? string An id in `rules.turnOrders`.
 ---@field round integer The last that has started.
 ---@field isInRound boolean
----@field time integer
+---@field time integer The moment of the last turn, or of the end of the last round.
 ---@field current? string
 ---@field joined integer
----@field members table<string, Turns.Member>
----@field queue [integer, number, integer, string][] An item is stale unless its member still waits for that moment.
+---@field queue talus.PriorityQueue By the moment of the next turn, then initiative, then the order of joining.
+---@field paces table<string, Turns.Pace> Of those who go by time.
 
 return {
   START = "turns/start",

@@ -222,19 +222,24 @@ void talus_lua_drain(lua_State *L, talus_transaction *t) {
   }
 }
 
-void talus_lua_resolve(lua_State *L, talus_transaction *t) {
+void talus_lua_run_jobs_since(lua_State *L, talus_transaction *t, size_t count) {
   talus_activity *activity = &t->store->runtime->activity;
-  size_t passed = t->store->core.jobs.count;
+  const talus_frame *outer = activity->frame;
+  t->deferred = talus_lua_deferred_frame(t);
+  activity->frame = &t->deferred;
+  run_jobs(L, t, &count);
+  activity->frame = outer;
+}
+
+void talus_lua_resolve(lua_State *L, talus_transaction *t) {
+  const size_t count = t->store->core.jobs.count;
   const int below = lua_gettop(L);
   lua_pushvalue(L, TALUS_DISPATCH_UPVALUE);
   (void)lua_getfield(L, TALUS_ACTION_INDEX, "action");
   lua_call(L, 1, LUA_MULTRET);
   const int top = lua_gettop(L);
   luaL_checkstack(L, LUA_MINSTACK, "resolving an action");
-  t->deferred = talus_lua_deferred_frame(t);
-  activity->frame = &t->deferred;
-  run_jobs(L, t, &passed);
-  activity->frame = &t->frame;
+  talus_lua_run_jobs_since(L, t, count);
   lua_settop(L, top);
   t->result_count = top - below;
 }

@@ -110,6 +110,10 @@ void talus_lua_open_builtins(lua_State *L);
 talus_step talus_lua_queue_later, talus_lua_queue_action_reactions, talus_lua_run_scheduled;
 talus_step talus_lua_attempt, talus_lua_resolve;
 
+// Within a step: runs the jobs that have been queued since the store had so many, and all that they
+// queue. If it raises, the activity is left in the frame `deferred`.
+void talus_lua_run_jobs_since(lua_State *L, talus_transaction *t, size_t count);
+
 // Runs the queue and the settle thunks until nothing is left to do, in the frame `deferred`.
 talus_step talus_lua_drain;
 

@@ -79,6 +79,23 @@ static bool watches_actions(talus_world_context *ctx) {
   return talus_lua_sees_all_actions(store) || store->has_log_handlers || store->has_emit_handlers;
 }
 
+static bool hears_events(talus_world_context *ctx) {
+  const talus_lua_store *store = ((talus_lua_context *)ctx)->transaction->store;
+  return store->has_subscribers || store->has_event_reactions;
+}
+
+static void run_queued(lua_State *L, talus_transaction *t) {
+  talus_lua_run_jobs_since(L, t, *(const size_t *)t->step_arg);
+}
+
+static bool run_jobs(talus_world_context *ctx, size_t first) {
+  talus_lua_context *lc = (talus_lua_context *)ctx;
+  const talus_frame *frame = lc->runtime->activity.frame;
+  const bool ok = talus_lua_make_room(lc) && protect(lc, run_queued, &first);
+  lc->runtime->activity.frame = frame;
+  return ok;
+}
+
 // Replaces the intent with what the slices make of it, which is held.
 static void ask_slices(lua_State *L, talus_transaction *t) {
   talus_value *intent = (talus_value *)t->step_arg;
@@ -105,7 +122,8 @@ static bool intercept(talus_world_context *ctx, talus_value intent, talus_value 
 }
 
 static const talus_host host = {
-    TALUS_LUA_ENVIRONMENT, fire, dispatch, announce, dispatch_value, watches_actions, intercept,
+    TALUS_LUA_ENVIRONMENT, fire,         dispatch, announce,  dispatch_value,
+    watches_actions,       hears_events, run_jobs, intercept,
 };
 
 void talus_lua_start_writing(lua_State *L, talus_transaction *t, talus_lua_context *lc) {

@@ -1,4 +1,4 @@
-// talus.priorityQueue, on a list of the state.
+// talus.priorityQueue, on a table of the state.
 #ifndef TALUS_BINDING_VALUES_PRIORITY_QUEUE_H
 #define TALUS_BINDING_VALUES_PRIORITY_QUEUE_H
 

@@ -23,7 +23,13 @@ return function(effects, forms)
     build[effect.name] = function(fields) return { [effect.name] = fields or {} } end
   end
   -- A released game may have an effect with the name of a later operator, and that must keep its builder.
-  local own = { choose = build.choose, call = build.call, select = build.select, distance = build.distance }
+  local own = {
+    choose = build.choose,
+    call = build.call,
+    select = build.select,
+    distance = build.distance,
+    object = build.object,
+  }
   for _, effect in ipairs(effects) do
     if effect.bare then build[effect.name] = function(...) return { [effect.name] = { ... } } end end
   end

@@ -82,6 +82,7 @@ local function makeWayFor(list, name)
       other.name = declarations.PREFIX .. name
       for _, sibling in ipairs(list) do
         if type(sibling) == "table" and sibling.bindsFrom == name then sibling.bindsFrom = other.name end
+        if type(sibling) == "table" and sibling.bindsIf == name then sibling.bindsIf = other.name end
       end
     end
   end

@@ -20,7 +20,6 @@ local queries = require "talus.dsl.queries"
 ---@class talus.OperatorDeclaration: talus.IntentDeclaration
 ---@field value? fun(args: table, state: table?): any
 ---@field gives? talus.FieldDeclaration|string With "boolean", it is a predicate too.
----@field bare? boolean
 ---@field linked? boolean
 
 local EFFECT_TYPES = fields.typesBut("record", "union", "expression", "rule")

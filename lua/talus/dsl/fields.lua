@@ -31,6 +31,8 @@ local tables = require "talus.tables"
 ---@field binds? string[] The names that a program may count on; `actor` and `target`.
 ---@field orNull? boolean An expression may give null too.
 ---@field bindsFrom? string A list or a map of the same entry, whose items or keys it may count on too.
+---@field bindsIf? string A field of the same entry. If that is there, effects may count on its name too.
+---@field fixed? boolean In an intent, no `before` rule can set it.
 ---@field yields? boolean In a section, a later field may take its name.
 ---@field rolls? boolean Whether a program may; by default, only effects and rules.
 ---@field literal? boolean In an effect, it is no expression. As an expression, a plain value stays data.
@@ -63,10 +65,12 @@ local OPTION_TYPES = {
   bindsFrom = "string",
   yields = "boolean",
   orNull = "boolean",
+  fixed = "boolean",
+  bindsIf = "string",
   nonEmpty = "boolean",
   check = "function",
 }
-local COMMON_OPTIONS = { "name", "type", "required", "default", "literal", "label", "hint", "check", "yields" }
+local COMMON_OPTIONS = { "name", "type", "required", "default", "literal", "label", "hint", "check", "yields", "fixed" }
 -- What each type takes besides those.
 local OPTIONS = {
   any = {},
@@ -87,7 +91,7 @@ local OPTIONS = {
   union = { "types" },
   expression = { "of", "orNull", "binds", "bindsFrom", "rolls" },
   predicate = { "binds", "bindsFrom", "rolls" },
-  effects = { "binds", "bindsFrom", "rolls" },
+  effects = { "binds", "bindsFrom", "bindsIf", "rolls" },
   rule = { "binds", "rolls" },
 }
 local IS_PROGRAM = { expression = true, predicate = true, effects = true, rule = true }

@@ -1,5 +1,7 @@
 -- The effects and operators that only a linked program has. engine/dsl/form.c has their signatures.
 
+local IN, KEY = { name = "in", type = "any", required = true }, { name = "key", type = "any", required = true }
+
 ---@param name string
 ---@param field table
 ---@return table
@@ -12,6 +14,23 @@ local function byId(section) return { name = section, type = "map", of = "number
 return {
   ---@type talus.EffectDeclaration[]
   effects = {
+    bare("firstOf", { name = "lists", type = "any" }),
+    bare("resolve", { name = "do", type = "effects" }),
+    {
+      name = "loop",
+      linked = true,
+      fields = {
+        { name = "while", type = "predicate", required = true },
+        { name = "do", type = "effects", required = true },
+      },
+    },
+    { name = "put", linked = true, fields = { IN, KEY, { name = "value", type = "any" } } },
+    { name = "prioritise", linked = true, fields = { IN, KEY, { name = "priority", type = "any" } } },
+    {
+      name = "causedBy",
+      linked = true,
+      fields = { { name = "source", type = "entity" }, { name = "do", type = "effects", required = true } },
+    },
     bare("simultaneously", { name = "do", type = "effects" }),
     bare("dispatch", { name = "action", type = "any" }),
     bare("result", { name = "value", type = "any" }),
@@ -22,6 +41,7 @@ return {
         { name = "name", type = "string", literal = true, required = true },
         { name = "fields", type = "map", of = "any", required = true },
         { name = "then", type = "effects", required = true },
+        { name = "else", type = "effects" },
       },
     },
     {
@@ -35,7 +55,7 @@ return {
     {
       name = "announce",
       linked = true,
-      fields = { { name = "event", type = "string", required = true }, { name = "data", type = "any" } },
+      fields = { { name = "event", type = "string", literal = true, required = true }, { name = "data", type = "any" } },
     },
     {
       name = "tickConditions",
@@ -48,7 +68,7 @@ return {
   },
   ---@type talus.OperatorDeclaration[]
   operators = {
-    bare("object", { name = "members", type = "map", of = "any" }),
+    { name = "lookup", linked = true, fields = { IN, KEY } },
     {
       name = "sumOver",
       linked = true,

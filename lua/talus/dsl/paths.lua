@@ -13,6 +13,7 @@ local worldPaths = require "talus.world.paths"
 ---@field fields? string[] What can come after that; nil for anything.
 ---@field number? boolean Whether it gives one.
 ---@field open? boolean In such a root, what is missing reads as null, and a key may have dots.
+---@field yields? boolean For the world's own: a slice may take its name, and a whole entity does not have it.
 ---@field sentence? string How to explain it, of `{{what}}`, the next step, and `{{who}}`, the entity.
 ---@field exists? [string, string] How to say that it is there, and that it is not.
 
@@ -24,6 +25,7 @@ local checkOptions = checker.options("a path", {
   { name = "fields", type = "any" },
   { name = "number", type = "boolean" },
   { name = "open", type = "boolean" },
+  { name = "yields", type = "boolean" },
   { name = "sentence", type = "string" },
   { name = "exists", type = "list", of = "string" },
 })
@@ -36,7 +38,7 @@ local paths = {}
 ---@return boolean
 function paths.isTaken(scope, name)
   for _, path in ipairs(worldPaths[scope]) do
-    if path.name == name then return true end
+    if path.name == name and not path.yields then return true end
   end
   return scope == "root" and (name == "actor" or name == "target" or name == "party")
 end

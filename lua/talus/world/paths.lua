@@ -59,5 +59,6 @@ return {
       sentence = "{{who}}'s turns left of {{what}}",
       exists = { "{{who}} is {{what}}", "{{who}} is not {{what}}" },
     },
+    { name = "applied", section = "conditions", fields = { "magnitude", "source" }, yields = true },
   },
 }

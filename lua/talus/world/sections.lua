@@ -55,8 +55,8 @@ local MOST_PARAMETERS = 16
 local function checkFormulas(pack, report)
   for _, name in ipairs(pack:ids "talus:formulas") do
     local formula, path = pack:get("talus:formulas", name), "talus:formulas." .. name
-    if (formula.value == nil) == (formula.holds == nil) then
-      report(path, 'a formula needs "value", an expression; or else "holds", a predicate')
+    if (formula.value and 1 or 0) + (formula.holds and 1 or 0) + (formula.effects and 1 or 0) ~= 1 then
+      report(path, 'a formula needs "value", an expression; or else "holds", a predicate; or else "effects"')
     end
     for i, parameter in ipairs(formula.params or {}) do
       if i > MOST_PARAMETERS or not parameter:find "^[^.[]+$" then
@@ -90,6 +90,7 @@ return {
       { name = "params", type = "list", of = "string" },
       { name = "value", type = "expression", binds = {}, bindsFrom = "params", rolls = true },
       { name = "holds", type = "predicate", binds = {}, bindsFrom = "params", rolls = true },
+      { name = "effects", type = "effects", binds = {}, bindsFrom = "params" },
     },
     check = checkFormulas,
   },

@@ -1,0 +1,247 @@
+-- A game's own operators, effects that hold effects, names that yield, and linked programs.
+local Encounters = require "talus.rules.encounters"
+local arena = require "spec.support.arena"
+local lu = require "luaunit"
+local support = require "spec.support"
+local talus = require "talus"
+local world = require "spec.support.world"
+
+local B, dsl, run = talus.dsl.build, talus.dsl, talus.dsl.actions.run
+
+local function linked(effects)
+  return dsl.link("effects", function() return effects end)
+end
+
+local function own(name)
+  return { intents = function() return { { op = "setFlag", flag = name } } end }
+end
+
+return {
+  ["a game's operator gives a value or a verdict, reads the state, and is checked"] = function()
+    local dialect = dsl.extend {
+      operators = {
+        wealth = {
+          gives = "number",
+          fields = { { name = "times", type = "number", default = 2 } },
+          value = function(args, state) return state.world.purse * args.times end,
+        },
+        isOdd = {
+          gives = "boolean",
+          fields = { { name = "n", type = "whole", required = true } },
+          value = function(args) return args.n == 3 or args.n end,
+        },
+      },
+    }
+    local D, store = dialect.build, talus.createStore()
+    local wealth = dialect.expression(D.wealth())
+    local selector = talus.createSelector(function(state) return wealth:evaluate(nil, state) end)
+    lu.assertEquals(selector(store:getState()), 0)
+    store:dispatch(arena.run { B.adjustCurrency { amount = 4 } })
+    lu.assertEquals({ selector(store:getState()), dialect.predicate(D.isOdd { n = 3 }):evaluate() }, { 8, true })
+    local wrong = dialect.predicate(D.isOdd { n = 4 })
+    support.raises("program_error", 'the operator "isOdd" must give true or false, not 4', wrong.evaluate, wrong)
+    support.raises("invalid_content", "it gives a value", dialect.predicate, D.wealth())
+    support.raises("invalid_content", 'did you mean "wealth"', dialect.expression, { welth = {} })
+  end,
+
+  ["the effects that an effect holds run when it says, with their bindings, source and cause"] = function()
+    local dialect = dsl.extend {
+      effects = {
+        twice = {
+          fields = { { name = "do", type = "effects", binds = { "pass" } } },
+          intents = function(args)
+            local function both(dispatch)
+              for pass = 1, 2 do
+                args["do"].bindings.pass = pass
+                dispatch(args["do"])
+              end
+            end
+            return { { op = "dispatch", action = both } }
+          end,
+        },
+      },
+    }
+    local held = { twice = { ["do"] = { arena.damage(B.ref "foe.id", B.mul(B.ref "pass", B.ref "foe.level")) } } }
+    local pack = arena.pack(
+      { content = { items = { { id = "horn", onUse = { B.forEach(B.select "enemies", "foe", { held }) } } } } },
+      dialect
+    )
+    lu.assertEquals(pack:warnings(), {})
+    local store = arena.new(nil, { ada = {}, imp = { side = "imps" } }, { content = pack })
+    lu.assertEquals(world.events(store, run(pack:get("items", "horn").onUse, { actor = "ada" })), {
+      { "damaged", { target = "imp", amount = 1, source = "ada", cause = "horn" } },
+      { "damaged", { target = "imp", amount = 2, source = "ada", cause = "horn" } },
+    })
+  end,
+
+  ["a game's own effects keep the names that Talus has since taken"] = function()
+    for name in ("steps spawn despawn use check select call object distance log result put loop"):gmatch "%S+" do
+      local dialect, store = dsl.extend { effects = { [name] = own(name) } }, talus.createStore()
+      store:dispatch(run(dialect.effects { dialect.build[name] {} }))
+      lu.assertTrue(store:getState().world.flags[name], name)
+    end
+  end,
+
+  ["a game's own sections and fields keep their names, and Talus's are still there with a prefix"] = function()
+    local function words(name) return { name = name, type = "list", of = "string" } end
+    local dialect = dsl.extend {
+      sections = {
+        encounters = { fields = { words "foes" } },
+        ["game.checks"] = {},
+        ["rules.formulas"] = { fields = { words "value" } },
+        ["rules.rounding"] = { setting = "string" },
+        monsters = { fields = { words "traits" } },
+        conditions = { fields = { words "ticks", words "damageInteractions" } },
+        resources = { fields = { words "initial" } },
+        abilities = {
+          fields = { { name = "check", type = "id", section = "checks" }, words "let", words "targets", words "onFail" },
+        },
+      },
+    }
+    local thorns = { on = "world/damaged", as = "target", ["then"] = { arena.damage(arena.SOURCE, 1) } }
+    local pack = arena.pack({
+      game = { checks = { { id = "mine" } } },
+      rules = {
+        rounding = "up",
+        formulas = { { id = "f", value = { "a" } } },
+        conditions = { { id = "c", ticks = { "a" }, damageInteractions = { "a" } } },
+        resources = { { id = "mana", max = 3, initial = { "a" } } },
+      },
+      content = {
+        encounters = { { id = "e", foes = { "a" } } },
+        ["talus:encounters"] = {
+          {
+            id = "e",
+            maxRounds = 1,
+            sides = { { id = "a", members = { { monster = "imp" } } }, { id = "b", members = { { monster = "imp" } } } },
+          },
+        },
+        abilities = {
+          {
+            id = "nip",
+            check = "mine",
+            let = { "a" },
+            targets = { "a" },
+            onFail = { "a" },
+            onUse = {
+              B.applyCondition { target = arena.TARGET, condition = "c", duration = 1 },
+              arena.damage(arena.TARGET, 2.5),
+            },
+          },
+        },
+        monsters = {
+          { id = "imp", traits = { "small" }, ["talus:traits"] = { thorns }, behaviour = { { use = "nip" } } },
+        },
+      },
+    }, dialect)
+    lu.assertEquals(
+      { pack:ids "checks", pack:get("encounters", "e").foes, pack:get("monsters", "imp").traits },
+      { { "mine" }, { "a" }, { "small" } }
+    )
+    local store, entities = arena.new(nil, nil, { content = pack, slices = Encounters.slices })
+    store:dispatch(Encounters.actions.start "e")
+    store:dispatch(Encounters.actions.play())
+    -- Each takes a nip of 2 and the other's thorns, and then the prick that its own thorns provoke.
+    lu.assertEquals(
+      { talus.toTable(entities.imp_1.res), talus.toTable(entities.imp_1.conditions), store:draws() },
+      { { hp = 46, mana = 3 }, {}, 0 }
+    )
+  end,
+
+  ["a game adds fields to a later section by its prefixed name"] = function()
+    local dialect =
+      dsl.extend { sections = { ["talus:checks"] = { fields = { { name = "sound", type = "string" } } } } }
+    local check = arena.pack({ rules = { checks = { { id = "c", sound = "clatter" } } } }, dialect):get("checks", "c")
+    lu.assertEquals({ check.sound, check.roll }, { "clatter", "2d6" })
+  end,
+
+  ["a slice named source is not hidden in a rule"] = function()
+    local pack = arena.withTraits { imp = { { on = "world/damaged", ["then"] = { world.mark(B.ref "source.word") } } } }
+    local source = { name = "source", scope = "root", initial = { word = "spring" } }
+    local store = arena.new(pack, { imp = "imp" }, { slices = { source } })
+    store:dispatch(arena.hit("imp", "imp", 1))
+    lu.assertEquals(arena.trail(store), "spring")
+  end,
+
+  ["a part reads only the bindings that it is given, and lasts as long as its caller"] = function()
+    local program = dsl.link("expression", function(call)
+      local dialect = dsl.extend { operators = { seven = { value = function() return 7 end } } }
+      local part = dialect.expression(B.list(B.ref("a", 0), B.ref("b", 0), B.ref("c", 0), { seven = {} }))
+      return B.list(call(part, { "a", c = 3 }), call(5))
+    end)
+    support.collect()
+    lu.assertEquals(program:evaluate { a = 1, b = 2 }, { { 1, 0, 3, 7 }, 5 })
+    support.raises(
+      "invalid_content",
+      "must be a list of effects",
+      dsl.link,
+      "effects",
+      function(call) return { call(program) } end
+    )
+  end,
+
+  ["no pack can use a linked form"] = function()
+    for _, effect in ipairs {
+      { dispatch = { object = { type = "x" } } },
+      { put = {} },
+      { loop = {} },
+      { call = 1 },
+      B.setFlag { flag = "f", value = B.ref { "secret" } },
+    } do
+      support.contains(arena.faults { content = { items = { { id = "i", onUse = { effect } } } } }, "error ")
+    end
+  end,
+
+  ["a linked program writes a slice in a loop, and that rolls back, but it can't write the world"] = function()
+    local store, state = support.store({ n = 0 }, { limits = { steps = 5000 } })
+    local count = { put = { ["in"] = B.ref { "s" }, key = "n", value = B.add(B.ref { "s", "n" }, 1) } }
+    local function upTo(most)
+      return run(linked {
+        { loop = { ["while"] = B.lt(B.ref { "s", "n" }, most), ["do"] = { count, { result = B.ref { "s" } } } } },
+      })
+    end
+    lu.assertEquals({ store:dispatch(upTo(3)) }, { true, { n = 2 } })
+    lu.assertEquals(state.n, 3)
+    support.refuses(store, upTo(1e9), "limit_exceeded", "steps")
+    for _, root in ipairs { "flags", "clock" } do
+      support.refuses(
+        store,
+        run(linked { { put = { ["in"] = B.ref { root }, key = "turn", value = 1 } } }),
+        "program_error",
+        "one of the store's slices"
+      )
+    end
+  end,
+
+  ["a linked message and event are the same whether or not a slice sees them as actions"] = function()
+    local program = linked {
+      { log = { template = "{{n}}!", data = { n = 3 } } },
+      { announce = { event = "a/b", data = { object = { n = 3, none = talus.null } } } },
+    }
+    local seen = {}
+    local function note(_, _, action) seen[#seen + 1] = action.type end
+    for _, slices in ipairs { {}, { { name = "spy", thunks = { ["talus/log"] = note, ["talus/emit"] = note } } } } do
+      local store = talus.createStore { slices = slices }
+      lu.assertEquals(
+        { world.events(store, run(program)), store:messages()[1].data },
+        { { { "a/b", { n = 3 } } }, { n = 3 } }
+      )
+    end
+    lu.assertEquals(seen, { "talus/log", "talus/emit" })
+  end,
+
+  ["what a memo builds is built once, and is not charged to the transaction"] = function()
+    local builds = 0
+    local memo = talus.content.memo(function(_, entry)
+      builds = builds + 1
+      talus.spend(400)
+      return entry.id
+    end)
+    local store = arena.new(nil, nil, { limits = { steps = 500 } })
+    store:dispatch(function(_, getState)
+      talus.spend(400)
+      local entry = talus.content.get(getState(), "resources", "hp")
+      lu.assertEquals({ memo(getState(), entry), memo(getState(), entry), builds }, { "hp", "hp", 1 })
+    end)
+  end,
+}

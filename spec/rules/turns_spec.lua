@@ -1,0 +1,225 @@
+local Turns = require "talus.rules.turns"
+local arena = require "spec.support.arena"
+local lu = require "luaunit"
+local support = require "spec.support"
+local talus = require "talus"
+local world = require "spec.support.world"
+
+local A, B, World, afflict, mark = Turns.actions, talus.dsl.build, talus.world.actions, arena.afflict, world.mark
+
+local PACK = {
+  rules = {
+    derivedStats = { { id = "speed", formula = 1 } },
+    turnOrders = {
+      { id = "level", initiative = B.ref "actor.level" },
+      { id = "rolled", initiative = B.roll "1d2" },
+      { id = "timed", speed = B.ref "actor.derived.speed" },
+    },
+    conditions = {
+      { id = "hasted", modifiers = { speed = B.ref "magnitude" } },
+      { id = "stunned", ticks = "turnEnd", traits = { { before = "turn", as = "target", cancel = true } } },
+      { id = "marked", ticks = "sourceTurnStart" },
+      {
+        id = "bleeding",
+        ticks = "sourceTurnEnd",
+        stacking = "separate",
+        onTick = { arena.damage(arena.ACTOR, B.ref "magnitude") },
+      },
+      { id = "poisoned", ticks = "turnStart", onTick = { arena.damage(arena.ACTOR, 50) } },
+    },
+  },
+}
+
+local function start(order, creatures, options)
+  options = options or {}
+  options.slices = { Turns.slice }
+  creatures = creatures or { a = {}, b = {}, c = {} }
+  local store, entities = arena.new(PACK, creatures, options)
+  store:dispatch(A.start(order, talus.keys(creatures)))
+  return store, entities
+end
+
+local function play(store, count, cost)
+  local ids = {}
+  for i = 1, count do
+    ids[i] = store:dispatch(A.next(cost)) or "-"
+  end
+  return table.concat(ids)
+end
+
+--- The same order by a search of everyone, in twelfths of a round.
+local function newModel()
+  local model = { members = {}, now = 0, joined = 0 }
+  function model.join(id, initiative, speed)
+    model.joined = model.joined + 1
+    local at = not model.current and 0 or speed and model.now + 12 / speed or (math.floor(model.now / 12) + 1) * 12
+    model.members[id] = { at = at, initiative = initiative, position = model.joined, speed = speed }
+  end
+  function model.next(cost)
+    local last, best = model.members[model.current or ""], nil
+    if last then
+      last.at = last.speed and model.now + 12 * cost / last.speed or (math.floor(model.now / 12) + 1) * 12
+    end
+    local function rank(id)
+      return model.members[id].at * 1e6 - model.members[id].initiative * 1e3 + model.members[id].position
+    end
+    for id in pairs(model.members) do
+      if not best or rank(id) < rank(best) then best = id end
+    end
+    model.current, model.now = best, model.members[best].at
+    return best
+  end
+  return model
+end
+
+return {
+  ["by rounds, the highest initiative goes first, and a tie to whoever joined first"] = function()
+    local store = start("level", { a = { level = 2 }, b = { level = 5 }, c = { level = 2 } })
+    lu.assertEquals(
+      { play(store, 4, 9), Turns.selectors.waiting(store:getState()), Turns.selectors.round(store:getState()) },
+      { "bacb", { "a", "c" }, 2, true }
+    )
+    store = arena.new(PACK, { a = {}, b = {} }, { slices = { Turns.slice } })
+    lu.assertOdds(store, function(dispatch)
+      dispatch(A.start("rolled", { "b", "a" }))
+      return dispatch(A.next())
+    end, nil, { a = 0.25, b = 0.75 })
+  end,
+
+  ["the order agrees with a search of everyone, as creatures join, die and leave, through saves"] = function()
+    for seed = 1, 25 do
+      local random, model, count = talus.generator(seed), newModel(), 0
+      local store = arena.new(PACK, nil, { slices = { Turns.slice } })
+      local function join()
+        count = count + 1
+        local id, initiative, speed =
+          "c" .. count, random.int(1, 3), seed % 3 > 0 and random.pick { 0.5, 1, 2, 3, 4 } or nil
+        store:dispatch(World.spawn { id = id })
+        store:dispatch(A.join(id, { initiative = initiative, speed = speed }))
+        model.join(id, initiative, speed)
+      end
+      join()
+      join()
+      for step = 1, 60 do
+        local cost, choice, id = random.int(1, 2), random.int(1, 8), "c" .. random.int(2, count)
+        lu.assertEquals(store:dispatch(A.next(cost)), model.next(cost))
+        if choice <= 2 then join() end
+        if choice == 3 and model.members[id] then
+          store:dispatch(random.pick { arena.hit(nil, id, 50), A.leave(id), World.despawn(id) })
+          model.members[id] = nil
+        end
+        if step % 20 == 0 then store:restore(store:save()) end
+      end
+    end
+  end,
+
+  ["a change of speed shortens the wait that is left, and a speed of 0 holds it"] = function()
+    local store = start("timed", { a = {}, b = {} })
+    lu.assertEquals(play(store, 2), "ab")
+    store:dispatch(afflict(nil, "a", "hasted", nil, 3))
+    lu.assertEquals(play(store, 5), "aaaab")
+    store:dispatch(afflict(nil, "a", "hasted", nil, -1))
+    lu.assertEquals({ Turns.selectors.waiting(store:getState()), play(store, 2) }, { {}, "bb" })
+    -- It had a quarter of a round left at a speed of 4, which is a whole round at 1.
+    store:dispatch(afflict(nil, "a", "hasted", nil, 0))
+    lu.assertEquals(play(store, 3), "aba")
+  end,
+
+  ["with nobody waiting, next lets one round pass and gives nil"] = function()
+    local store = start(nil, {})
+    lu.assertEquals({ play(store, 2), store:getState().clock.turn }, { "--", 2 })
+  end,
+
+  ["rounds and turns have their events, each resolved before the next, and then the clock ticks"] = function()
+    local store, heard = start(nil, { a = {}, b = {} }), {}
+    for _, name in ipairs { "roundStarted", "turnStarted", "turnEnded", "roundEnded" } do
+      store:onEvent(
+        "turns/" .. name,
+        function(_, getState, event)
+          heard[#heard + 1] = ("%s %s %d %d"):format(
+            name,
+            event.data.target or "-",
+            event.data.round,
+            getState().clock.turn
+          )
+        end
+      )
+    end
+    play(store, 3)
+    lu.assertEquals(heard, {
+      "roundStarted - 1 0",
+      "turnStarted a 1 0",
+      "turnEnded a 1 0",
+      "turnStarted b 1 0",
+      "turnEnded b 1 0",
+      "roundEnded - 1 0",
+      "roundStarted - 2 1",
+      "turnStarted a 2 1",
+    })
+  end,
+
+  ["until the start of your next turn, cast by the last of a round, lasts through everyone else's turn"] = function()
+    local store, entities = start()
+    play(store, 3)
+    store:dispatch(afflict("c", "a", "marked", 1))
+    local lasted = {}
+    for i = 1, 3 do
+      lasted[i] = store:dispatch(A.next()) .. tostring(entities.a.conditions.marked)
+    end
+    lu.assertEquals({ lasted, store:getState().world.bearers }, { { "a1", "b1", "cnil" } })
+  end,
+
+  ["each dose ticks in its own source's turn, and in its bearer's once that source is dead"] = function()
+    local store, entities = start()
+    store:dispatch(afflict("a", "c", "bleeding", 2, 1))
+    store:dispatch(afflict("b", "c", "bleeding", 2, 10))
+    local left = {}
+    for i = 1, 6 do
+      if i == 4 then store:dispatch(arena.hit(nil, "b", 50)) end
+      left[i] = store:dispatch(A.next()) .. entities.c.res.hp
+      store:restore(store:save())
+    end
+    lu.assertEquals({ left, entities.c.conditions.bleeding }, { { "a50", "b49", "c39", "a29", "c28", "a28" } })
+  end,
+
+  ["a stunned creature loses its turn, and one that dies as its turn starts does not act"] = function()
+    local store = start()
+    store:dispatch(afflict(nil, "a", "stunned", 1))
+    store:dispatch(afflict(nil, "b", "poisoned"))
+    lu.assertEquals(play(store, 3), "cac")
+  end,
+
+  ["a trait hears its owner's turns, and as any the rounds"] = function()
+    local pack = arena.withTraits {
+      owl = {
+        { on = "turns/turnStarted", ["then"] = { mark "t" } },
+        { on = "turns/roundEnded", as = "any", ["then"] = { mark "r" } },
+      },
+    }
+    local store = arena.new(pack, { a = {}, owl = "owl" }, { slices = { Turns.slice } })
+    store:dispatch(A.start(nil, { "a", "owl" }))
+    play(store, 4)
+    lu.assertEquals(arena.trail(store), "trt")
+  end,
+
+  ["a reaction may stop the order at any of its events"] = function()
+    for _, name in ipairs { "roundStarted", "turnStarted", "turnEnded", "roundEnded" } do
+      local store = start(nil, { a = {} })
+      local stop
+      stop = store:onEvent("turns/" .. name, function(dispatch)
+        stop()
+        dispatch(A.stop())
+      end)
+      lu.assertStrMatches(play(store, 3), "a?%-%-%-?")
+    end
+  end,
+
+  ["mistakes raise, and change nothing"] = function()
+    local store = start()
+    support.refuses(store, A.join "nobody", "invalid_action", 'there is no entity "nobody"')
+    support.refuses(store, A.join("a", { sped = 2 }), "invalid_action", 'did you mean "speed"')
+    support.refuses(store, A.start "levle", "invalid_argument", 'did you mean "level"')
+    support.refuses(store, A.next(-1), "invalid_action", "0 or more")
+    support.refuses(store, A.next, "invalid_action", "with its brackets")
+  end,
+}
