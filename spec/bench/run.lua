@@ -99,6 +99,10 @@ local function choices(vm, workload)
   return function() return onceInLua(vm, "choices.lua " .. workload) end
 end
 
+local function fights(workload)
+  return function() return inLua("lua54", "fights.lua " .. workload) end
+end
+
 local function emptyShare(vm)
   return function() return inLua(vm, "empty_program.lua " .. PACK) end
 end
@@ -141,6 +145,9 @@ local FIGURES = {
     most = 1.5,
   },
   { "resolve: cost among 10,000 goals over 10", function() return inLua("lua54", "resolve.lua") end, most = 1.5 },
+  { "fights: a turn by rounds, among 10,000 over 10", fights "rounds", most = 3 },
+  { "fights: a turn by time, among 10,000 over 10", fights "time", most = 3 },
+  { "fights: a blow, with the rules of 10,000 over 10", fights "before", most = 1.1 },
   { "undo: cost among 100,000 entities over 10", travel "undo", most = 1.5 },
   { "save: cost over lua-cjson's encode", travel "save", most = 3 },
   { "restore: cost over lua-cjson's decode", travel "restore", most = 3 },
