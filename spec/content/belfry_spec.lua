@@ -17,17 +17,19 @@ local pack = talus.content.load "content/belfry"
 -- urchin         14      10       1    2      0
 -- clapper        45       9       3    6     -1
 -- sexton         36      11       2    5      1
+local IS_HERO = { bargee = true, ringer = true, chandler = true }
+
 local function cast(...)
   local store = talus.createStore { content = pack, slices = Encounters.slices }
   for _, id in ipairs { ... } do
-    store:dispatch(World.spawn { id = id, from = id, party = pack:find("ancestries", id) ~= nil })
+    store:dispatch(World.spawn { id = id, from = id, party = IS_HERO[id] })
   end
   return store
 end
 
-local function encounter(id, seed)
+local function encounter(id, seed, player)
   local store = talus.createStore { seed = seed, content = pack, slices = Encounters.slices }
-  store:dispatch(Encounters.actions.start(id))
+  store:dispatch(Encounters.actions.start(id, { players = { player } }))
   return store
 end
 
@@ -81,6 +83,12 @@ end
 
 tests["an attack hits if the d20 and aim reach the target's armour"] = function()
   lu.assertOdds(cast("bargee", "eel"), use("bargee", "boathook", "eel"), isHurt "eel", 14 / 20) -- 7 + 5 is 12.
+end
+
+tests["a 1 misses, whatever the aim"] = function()
+  local store = cast("bargee", "eel")
+  store:dispatch(World.setLevel("bargee", 30))
+  lu.assertOdds(store, use("bargee", "boathook", "eel"), isHurt "eel", 19 / 20)
 end
 
 tests["a critical doubles the dice, and not the bonus"] = function()
@@ -184,15 +192,10 @@ tests["a called eel fights for its caller"] = function()
   lu.assertOdds(store, Abilities.actions.act(eel), isHurt "sexton", 13 / 20) -- 8 + 3 is 11.
 end
 
-tests["a cordial heals 2d6+1 and is used up, by a player or a hireling"] = function()
-  for from, drink in
-    talus.pairs {
-      bargee = Abilities.actions.useItem("ada", "cordial"),
-      hired_bargee = Abilities.actions.act "ada",
-    }
-  do
+tests["a cordial heals 2d6+1 and is used up, by choice or by behaviour"] = function()
+  for _, drink in ipairs { Abilities.actions.useItem("ada", "cordial"), Abilities.actions.act "ada" } do
     local store = cast()
-    store:dispatch(World.spawn { id = "ada", from = from, inventory = { cordial = 2 } })
+    store:dispatch(World.spawn { id = "ada", from = "bargee", inventory = { cordial = 2 } })
     store:dispatch(damage("ada", 20))
     rolling(store, { 3, 5 }, drink)
     lu.assertEquals({ lost(store:getState(), "ada"), store:getState().world.inventory.ada.cordial }, { 20 - 9, 1 })
@@ -232,7 +235,7 @@ tests["one with no nerve is not asked to raise a shield"] = function()
   lu.assertOdds(store, use("eel", "bite", "bargee"), isHurt "bargee", 14 / 20)
 end
 
-tests["the hired hands win most fights in the nave, and are asked nothing"] = function()
+tests["the party wins most fights in the nave, and is asked nothing"] = function()
   local wins = 0
   for seed = 1, 100 do
     local winner = encounter("nave", seed):dispatch(Encounters.actions.play())
@@ -243,13 +246,13 @@ tests["the hired hands win most fights in the nave, and are asked nothing"] = fu
 end
 
 tests["the party is asked what to do in the bell loft"] = function()
-  local store = encounter("bell_loft", 1)
+  local store = encounter("bell_loft", 1, "party")
   store:dispatch(Encounters.actions.play())
   lu.assertEquals(store:pending().who, "party")
 end
 
 tests["the last round on the stair is won by living through the bite, and killing with the hook"] = function()
-  local store = encounter("stair", 1)
+  local store = encounter("stair", 1, "party")
   testing.forceAnswers(store, { "barge" })
   rolling(store, { 1, 1 }, Encounters.actions.playRound())
   local survives = 1 - 1 / 20 * 3 / 16 -- Only a critical whose 2d4 show 7 or 8 takes all 9 health.
