@@ -95,7 +95,8 @@ return {
     end
     local write = options["--format"] == "json" and printJson or printText
     write(found, counts)
-    if write == printText then dialects.advise(options, found) end
+    local advice = write == printText and dialects.advice(options, found)
+    if advice then terminal.complain(advice) end
     return counts.error > 0 and command.FAILED or 0
   end,
 }

@@ -2,7 +2,6 @@
 local command = require "talus.cli.command"
 local disk = require "talus.cli.disk"
 local talus = require "talus"
-local terminal = require "talus.cli.terminal"
 
 local dialect = {}
 
@@ -38,13 +37,11 @@ end
 ---Names the flag, where leaving it out may be the cause of the faults.
 ---@param options table<string, any>
 ---@param faults talus.Fault[]
-function dialect.advise(options, faults)
-  if options["--dialect"] then return end
+---@return string?
+function dialect.advice(options, faults)
+  if options["--dialect"] then return nil end
   for _, fault in ipairs(faults) do
-    if mayBeOwn(fault) then
-      terminal.complain "If the game has effects, fields or sections of its own, add --dialect FILE"
-      return
-    end
+    if mayBeOwn(fault) then return "If the game has effects, fields or sections of its own, add --dialect FILE" end
   end
 end
 

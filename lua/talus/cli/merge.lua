@@ -120,6 +120,7 @@ local function merge(shards)
     end
   end
   local run = { path = header.path, seed = header.seed, sweeps = header.sweeps, words = header.words, points = {} }
+  run.encounter = header.encounter
   for i, params in ipairs(grid) do
     local sum = asked[i] == nil and {} or asked[i]
     run.points[i] = sampling.figures { params = params, trials = header.trials, ledger = sums[i] or {}, counts = sum }

@@ -1,4 +1,5 @@
 local command = require "talus.cli.command"
+local encounter = require "talus.cli.encounter"
 local exact = require "talus.cli.lab.exact"
 local job = require "talus.cli.lab.job"
 local one = require "talus.cli.lab.one"
@@ -9,6 +10,7 @@ local precision = require "talus.cli.lab.precision"
 local sampling = require "talus.cli.lab.sampling"
 local shard = require "talus.cli.lab.shard"
 local slurm = require "talus.cli.lab.slurm"
+local subject = require "talus.cli.lab.subject"
 
 local anyCount, shardCount = command.count(2 ^ 53, "2^53"), command.count(shard.MOST, "100,000")
 
@@ -110,6 +112,9 @@ local flags = {
     help = "Stop a trial after so many Lua instructions (default 1e9)",
   },
 }
+for i, flag in ipairs(encounter.flags) do
+  table.insert(flags, i, flag)
+end
 for _, flag in ipairs(output.flags) do
   table.insert(flags, flag)
 end
@@ -130,14 +135,14 @@ end
 
 ---@type talus.Command
 return {
-  summary = "Play a scenario many times, on all cores, and print its odds",
-  usage = "FILE [FLAG...]",
-  example = "talus sim content/duel.lua --sweep heroBonus=-2..4 --report duel.html",
+  summary = "Play a scenario or an encounter many times, on all cores, and print its odds",
+  usage = "FILE [FLAG...], or talus sim PACK... --encounter ID [FLAG...]",
+  example = "talus sim content --encounter skirmish --sweep frost_wasp.count=1..5 --report skirmish.html",
   flags = flags,
   run = function(operands, options, program)
-    local self = job.load(program, job.pathOf("sim", operands), options)
+    local self = job.load(program, subject.of("sim", operands, options), options)
     if options["--slurm"] then return slurm(self) end
-    output.checkPaths(options, operands)
+    output.checkPaths(options, self.subject.inputs)
     if options["--trial"] then return one(self) end
     if options["--shard"] then return part(self) end
     local run, speed = (options["--exact"] and exact or sample)(self)

@@ -1,11 +1,13 @@
 local command = require "talus.cli.command"
 local counts = require "talus.cli.lab.counts"
+local encounter = require "talus.cli.encounter"
 local job = require "talus.cli.lab.job"
 local native = require "talus.native"
 local output = require "talus.cli.lab.output"
 local players = require "talus.sim.players"
 local runner = require "talus.sim.runner"
 local solver = require "talus.solver"
+local subject = require "talus.cli.lab.subject"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 local text = require "talus.report.text"
@@ -32,6 +34,9 @@ local flags = {
     help = "Stop a round after so many Lua instructions (default 1e9)",
   },
 }
+for i, flag in ipairs(encounter.flags) do
+  table.insert(flags, i, flag)
+end
 for _, flag in ipairs(output.flags) do
   table.insert(flags, flag)
 end
@@ -79,14 +84,15 @@ end
 ---@param reason string
 local function fail(self, game, params, reason)
   local who = talus.keys(game.players.sides)
-  local sample = { self.program, "sim", self.path, "--policy", (who[2] and "*" or who[1] or "*") .. "=search" }
+  local sample = job.command(self, self.program, "sim")
+  command.addFlags(sample, { ["--policy"] = (who[2] and "*" or who[1] or "*") .. "=search" }, { "--policy" })
   local advice = ""
   if reason:find("too large to solve", 1, true) then
     advice = (reason:find("maxStates", 1, true) and "\nTo allow more states: --max-states N" or "")
       .. ("\nTo sample it with a bot: %s --trials 1000"):format(text.commandLine(sample))
   end
   if reason:find("[unanswered]", 1, true) then advice = "\nTo give that player a policy here: --policy WHO=NAME" end
-  command.fail(("can't solve %s%s: %s%s"):format(self.path, text.at(self.sweeps, params), reason, advice))
+  command.fail(("can't solve %s%s: %s%s"):format(self.subject.path, text.at(self.sweeps, params), reason, advice))
 end
 
 ---@param self talus.Job
@@ -95,7 +101,7 @@ end
 ---@return talus.Point? point Nil after Ctrl-C.
 local function solvePoint(self, params, progress)
   local game, nextReport = job.game(self, params), 0
-  if not game.players.goal then command.fail(NO_GOAL:format(self.path)) end
+  if not game.players.goal then command.fail(NO_GOAL:format(self.subject.path)) end
   local function look(states, runs)
     if progress.seconds() < nextReport then return end
     nextReport = progress.seconds() + SECONDS_BETWEEN_REPORTS
@@ -112,16 +118,16 @@ end
 
 ---@type talus.Command
 return {
-  summary = "Find a scenario's exact value under best play, and the options that it takes",
-  usage = "FILE [FLAG...]",
+  summary = "Find the exact value of a scenario or an encounter under best play",
+  usage = "FILE [FLAG...], or talus solve PACK... --encounter ID [--set side=SIDE] [FLAG...]",
   example = "talus solve scenario.lua --sweep potions=0..3",
   flags = flags,
   run = function(operands, options, program)
-    local self = job.load(program, job.pathOf("solve", operands), options)
-    output.checkPaths(options, operands)
+    local self = job.load(program, subject.of("solve", operands, options), options)
+    output.checkPaths(options, self.subject.inputs)
     local words = { "--set", "--policy", "--sweep", "--max-states", "--max-instructions" }
     local run, progress, states = job.report(self), terminal.progress(nil), 0
-    run.words, run.exact, run.solved = command.addFlags({ "solve", self.path }, options, words), true, true
+    run.words, run.exact, run.solved = command.addFlags(job.command(self, "solve"), options, words), true, true
     for i, params in ipairs(self.grid) do
       run.points[i] = not runner.isInterrupted() and solvePoint(self, params, progress) or nil
       if not run.points[i] then break end

@@ -53,6 +53,7 @@
 
 ---@class talus.RunReport
 ---@field path string
+---@field encounter? string Its id, if it is one.
 ---@field seed integer|string
 ---@field words string[] The command that repeats it, from `sim` or `solve` on.
 ---@field sweeps talus.Sweep[]

@@ -14,6 +14,8 @@ end
 ---@param traceback string A line for each call.
 ---@return string
 return function(err, traceback)
+  local meta = getmetatable(err)
+  if type(meta) == "table" and rawget(meta, "hidesTraceback") then return describe(err) end
   local calls = {}
   for call in traceback:gmatch "[^\n]+" do
     -- Of Talus's own code, only the rules are worth seeing.

@@ -68,7 +68,7 @@ function parameters.parseValue(params, name, text)
 end
 
 ---The defaults, changed by each `name=value`.
----@param loaded talus.Scenario
+---@param loaded { params?: table } A scenario.
 ---@param settings string[]
 ---@return table? params
 ---@return string? refusal

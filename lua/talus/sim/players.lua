@@ -21,6 +21,8 @@ local BUILT_IN = { "first", "random", "search", "best" }
 ---@class talus.Players
 ---@field goal? talus.Goal Without its `policies`, which the store has been given.
 ---@field sides table<string, integer> Those whom the goal names.
+---@field ownGoals table<string, talus.Goal> What a bot plays for in place of the goal, by who it answers for.
+---@field wholeGame? talus.Action
 ---@field named table<string, talus.Policy>
 
 local players = {}
@@ -39,7 +41,7 @@ end
 ---@param store talus.Store
 ---@return talus.Players
 function players.of(loaded, params, store)
-  local goal, sides = evaluated(loaded.goal, params), {}
+  local goal, sides = evaluated(loaded.goal, params, store), {}
   if goal ~= nil then
     if not goal then check.refuse(nil, "what a scenario's `goal` returns", "a table") end
     local checked = solver.new(goal).goal
@@ -58,7 +60,10 @@ function players.of(loaded, params, store)
     if type(name) ~= "string" then check.refuse(name, "each key of a scenario's `policies`", "a name for --policy") end
     check.type(policy, "function", "a policy", "policies." .. name)
   end
-  return { goal = goal, sides = sides, named = named }
+  local ownGoals = evaluated(loaded.ownGoals or {}, params, store)
+  check.type(ownGoals, "table", "a scenario's `ownGoals`")
+  local wholeGame = evaluated(loaded.wholeGame, params, store) or nil
+  return { goal = goal, sides = sides, named = named, ownGoals = ownGoals, wholeGame = wholeGame }
 end
 
 ---Why that policy can't answer for that player; or nil if it can.
@@ -85,41 +90,69 @@ function players.refusal(self, who, name)
       .. 'goal = { action = { type = "round" }, repeatUntil = ..., score = ..., maximise = %s }'
     return form:format(name, native.describe(who == "*" and "hero" or who))
   end
-  if who == "*" or self.sides[who] then return nil end
+  if who == "*" or self.sides[who] or self.ownGoals[who] then return nil end
   local form = "the policy %s can't play for %s, who is not in the goal's `maximise` or `minimise`; %s"
   return form:format(name, native.describe(who), suggest(who, tables.keys(self.sides)))
+end
+
+---Those with goals of their own can't share one bot, so each of them that `*` stands for is named.
+---@param self talus.Players
+---@param store talus.Store
+---@param chosen table<string, string>
+---@return table<string, string>
+local function spelledOut(self, store, chosen)
+  local all, given = tables.shallowCopy(chosen), native.policies(store) or {}
+  for who in pairs(self.ownGoals) do
+    all[who] = chosen[who] or not given[who] and chosen["*"] or nil
+  end
+  return all
 end
 
 ---Gives the store the chosen policies.
 ---@param self talus.Players
 ---@param store talus.Store
 ---@param chosen table<string, string> Names, by who they answer for.
----@return talus.Solver? best The solver behind `best`, which all who play it share.
+---@return talus.Solver[] solvers Those behind `best`. All who play it for one goal share one.
 function players.assign(self, store, chosen)
-  local goal, best = self.goal, nil ---@cast goal talus.Goal
-  for who, name in tables.pairs(chosen) do
+  local solvers, byGoal = {}, {}
+  for who, name in tables.pairs(spelledOut(self, store, chosen)) do
     local refusal = players.refusal(self, who, name)
     if refusal then native.raise("invalid_argument", refusal) end
-    local policy = self.named[name]
+    local policy, goal = self.named[name], self.ownGoals[who] or self.goal ---@cast goal talus.Goal
     if not policy and name == "best" then
-      best = best or solver.new(goal)
-      policy = solver.policy(best)
+      if not byGoal[goal] then
+        byGoal[goal] = solver.new(goal)
+        solvers[#solvers + 1] = byGoal[goal]
+      end
+      policy = solver.policy(byGoal[goal])
     elseif not policy and name:find "^search" then
       policy = policies.search(goal, { iterations = parameters.parseNumber(name:sub(#"search:" + 1)) })
     end
     questions.setPolicy(store, who, policy or policies[name])
   end
-  -- Taken now, so that what the solver assumes of the others can't depend on a thread's first trial.
-  if best then best.policies = goals.otherPolicies(best.goal, store) end
-  return best
+  -- Taken now, so that what a solver assumes of the others can't depend on a thread's first trial.
+  for _, best in ipairs(solvers) do
+    best.policies = goals.otherPolicies(best.goal, store)
+  end
+  return solvers
 end
 
----@param goal talus.Goal
----@param store talus.Store
+---A bot that looks ahead runs the asking action again and again, so it needs that to be one short round.
+---@param game talus.Game
+---@return boolean
+local function mayLookAhead(game)
+  for _, name in pairs(game.chosen) do
+    if game.players.named[name] or name ~= "first" and name ~= "random" then return true end
+  end
+  return false
+end
+
+---@param game talus.Game
 ---@return fun(): number play Plays the goal to its end, and returns the score.
-local function playerOf(goal, store)
-  local checked = goals.check(goal)
-  local action, judge = checked.action, goals.judge(checked, store)
+local function playerOf(game)
+  local checked, store = goals.check(game.players.goal), game.store
+  local action = not mayLookAhead(game) and game.players.wholeGame or checked.action
+  local judge = goals.judge(checked, store)
   return function()
     for _ = 1, MOST_ROUNDS do
       local score = judge(false, store:dispatch(action))
@@ -138,22 +171,20 @@ end
 local function scoreOnly(_, _params, play) return { score = play() } end
 
 ---The function that plays one trial.
----@param self talus.Players
----@param store talus.Store
----@param own? function The scenario's `trial`.
----@param best? talus.Solver
+---@param game talus.Game
+---@param solvers talus.Solver[]
 ---@return function
-function players.trial(self, store, own, best)
-  if not self.goal then return assert(own) end
-  local trial, play = own or scoreOnly, playerOf(self.goal, store)
+function players.trial(game, solvers)
+  if not game.players.goal then return assert(game.trial) end
+  local store, trial, play = game.store, game.trial or scoreOnly, playerOf(game)
   return function(_, params)
     -- A question from within some other thunk is recognised only if the game has been solved from its start. After the
     -- first trial this is only a lookup. If the goal can't be played from here, as when the trial has yet to deal,
     -- the policy solves from its first question instead, and raises any error then.
-    if best then
-      local ok, err = pcall(solver.find, best, store) ---@cast err any
+    for i = #solvers, 1, -1 do
+      local ok, err = pcall(solver.find, solvers[i], store) ---@cast err any
       if not ok and native.isError(err) and err.code == "limit_exceeded" then error(err, 0) end
-      best = ok and best or nil
+      if not ok then table.remove(solvers, i) end
     end
     return trial(store, params, play)
   end

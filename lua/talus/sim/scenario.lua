@@ -12,8 +12,10 @@ local talus = require "talus"
 ---@field params? table<string, boolean|number|string> Defaults, which `--set` can change.
 ---@field setup fun(params: table): talus.Store Runs once for each worker, at each point of a sweep.
 ---@field trial? fun(store: talus.Store, params: table, play: fun(): number): table<string, boolean|number|string>
----@field goal? talus.Goal|fun(params: table): talus.Goal Without a `trial`, each trial plays it and gives its `score`.
+---@field goal? talus.Goal|fun(params: table, store: talus.Store): talus.Goal Without a `trial`, each trial plays it and gives its `score`.
 ---@field policies? table<string, talus.Policy>|fun(params: table, goal: talus.Goal): table<string, talus.Policy> By name.
+---@field ownGoals? table<string, talus.Goal>|fun(params: table, store: talus.Store): table<string, talus.Goal> By who.
+---@field wholeGame? talus.Action|fun(params: table, store: talus.Store): talus.Action? Plays all the goal's rounds.
 
 ---A scenario that has been set up at one point.
 ---@class talus.Game
@@ -29,6 +31,8 @@ local checkScenario = checker.options("a scenario", {
   { name = "trial", type = "function" },
   { name = "goal", type = "any" },
   { name = "policies", type = "any" },
+  { name = "ownGoals", type = "any" },
+  { name = "wholeGame", type = "any" },
 })
 
 local scenario = {}
@@ -67,7 +71,7 @@ function scenario.load(path, source)
   if loaded.trial == nil and loaded.goal == nil then
     native.raise("invalid_argument", 'in a scenario, "trial" is missing; give that, or a "goal" to play', path)
   end
-  for _, field in ipairs { "goal", "policies" } do
+  for _, field in ipairs { "goal", "policies", "ownGoals", "wholeGame" } do
     local kind = type(loaded[field])
     if kind ~= "nil" and kind ~= "table" and kind ~= "function" then
       check.refuse(loaded[field], "a scenario's " .. field, "a table, or a function of the params", path)
@@ -112,8 +116,8 @@ end
 ---@return talus.Store, function, table, function
 function scenario.prepare(path, source, ...)
   local game = scenario.setUp(path, source, ...)
-  local best = players.assign(game.players, game.store, game.chosen)
-  return game.store, players.trial(game.players, game.store, game.trial, best), game.params, sample
+  local solvers = players.assign(game.players, game.store, game.chosen)
+  return game.store, players.trial(game, solvers), game.params, sample
 end
 
 return scenario

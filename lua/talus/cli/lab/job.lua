@@ -1,6 +1,5 @@
 -- A job: a scenario with its flags, and the command lines that repeat it.
 local command = require "talus.cli.command"
-local disk = require "talus.cli.disk"
 local native = require "talus.native"
 local parameters = require "talus.sim.parameters"
 local players = require "talus.sim.players"
@@ -14,8 +13,7 @@ local text = require "talus.report.text"
 
 ---@class talus.Job
 ---@field program string
----@field path string
----@field source string
+---@field subject talus.Subject
 ---@field options table<string, any>
 ---@field forget fun() Undoes the loading of the scenario.
 ---@field declared table The scenario's own parameters.
@@ -37,16 +35,6 @@ local function parsePolicy(flag)
   return nil, "a player and a policy, as in hero=random, or '*=random' for everyone"
 end
 
----@param name string Of the command.
----@param operands string[]
----@return string
-function job.pathOf(name, operands)
-  if operands[2] then
-    command.misuse(('%s takes one file, so "%s" is too many; a parameter goes after --set'):format(name, operands[2]))
-  end
-  return operands[1]
-end
-
 ---Those of every command that takes a scenario.
 ---@type table<string, talus.Flag>
 job.flags = {
@@ -55,7 +43,7 @@ job.flags = {
     value = "NAME=VALUE",
     parse = tostring,
     repeats = true,
-    help = "Change one of the scenario's params; repeatable",
+    help = "Change a param, or an encounter's wasp.count, wasp.level or maxRounds; repeatable",
   },
   sweep = {
     name = "--sweep",
@@ -103,14 +91,13 @@ local function checkPolicies(self)
 end
 
 ---@param program string
----@param path string
+---@param subject talus.Subject
 ---@param options table<string, any>
 ---@return talus.Job
-function job.load(program, path, options)
-  local source = disk.source(path)
+function job.load(program, subject, options)
   local instructions = options["--max-instructions"] or INSTRUCTIONS
   local forget = script.mark()
-  local loaded = command.expect(runner.call(instructions, scenario.load, path, source))
+  local loaded = command.expect(runner.call(instructions, scenario.load, subject.path, subject.source))
   local settings = settingsOf(loaded, options)
   local params, refusal = parameters.of(loaded, settings)
   if not params then return command.misuse(assert(refusal)) end
@@ -121,8 +108,7 @@ function job.load(program, path, options)
     or TRIALS
   local self = {
     program = program,
-    path = path,
-    source = source,
+    subject = subject,
     options = options,
     forget = forget,
     declared = loaded.params or {},
@@ -154,13 +140,22 @@ function job.settings(self, params)
   return settings
 end
 
+---The start of a command line: those words, and then the ones that name what is played.
+---@param self talus.Job
+---@param ... string
+---@return string[]
+function job.command(self, ...)
+  local words, named = { ... }, self.subject.words
+  return rawget(table, "move")(named, 1, #named, #words + 1, words)
+end
+
 ---The words from `sim` on that give the same results anywhere.
 ---@param self talus.Job
 ---@return string[]
 function job.words(self)
   local flags =
     { "--set", "--policy", "--sweep", "--until", "--exact", "--tolerance", "--trials", "--seed", "--max-instructions" }
-  return command.addFlags({ "sim", self.path }, self.options, flags)
+  return command.addFlags(job.command(self, "sim"), self.options, flags)
 end
 
 ---The command that runs one trial.
@@ -176,7 +171,7 @@ function job.alone(self, params, trial)
     table.insert(options[isPolicy and "--policy" or "--set"], isPolicy and setting:match "policy%.(.*)" or setting)
   end
   local flags = { "--seed", "--set", "--policy", "--max-instructions", "--trial" }
-  return text.commandLine(command.addFlags({ self.program, "sim", self.path }, options, flags))
+  return text.commandLine(command.addFlags(job.command(self, self.program, "sim"), options, flags))
 end
 
 ---Ends the program.
@@ -200,7 +195,7 @@ local function startHere(self, params, start)
   self.forget()
   local settings = job.settings(self, params)
   local isReady, first, second, third =
-    runner.call(self.instructions, start, self.path, self.source, rawget(table, "unpack")(settings))
+    runner.call(self.instructions, start, self.subject.path, self.subject.source, rawget(table, "unpack")(settings))
   if not isReady then job.fail(self, params, 0, first) end
   return first, second, third
 end
@@ -226,8 +221,8 @@ function job.setUp(self, params) return startHere(self, params, scenario.prepare
 ---@return talus.Run
 function job.open(self, params, threads)
   local arguments = job.settings(self, params)
-  table.insert(arguments, 1, self.path)
-  table.insert(arguments, 2, self.source)
+  table.insert(arguments, 1, self.subject.path)
+  table.insert(arguments, 2, self.subject.source)
   return runner.open(arguments, self.options["--seed"], threads, self.instructions)
 end
 
@@ -235,7 +230,14 @@ end
 ---@param self talus.Job
 ---@return talus.RunReport
 function job.report(self)
-  return { path = self.path, seed = self.options["--seed"], sweeps = self.sweeps, words = job.words(self), points = {} }
+  return {
+    path = self.subject.path,
+    encounter = self.subject.encounter,
+    seed = self.options["--seed"],
+    sweeps = self.sweeps,
+    words = job.words(self),
+    points = {},
+  }
 end
 
 return job

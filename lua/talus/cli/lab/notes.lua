@@ -24,11 +24,12 @@ return function(run)
     end
   end
   -- With a misspelt name, the player's usual policy would answer, and the run would look fine.
-  for name in pairs(isComplete and next(asked) and run.points[1].params or {}) do
+  for name in pairs(isComplete and (next(asked) or run.encounter) and run.points[1].params or {}) do
     local who = parameters.playerOf(name)
-    if who and who ~= "*" and not asked[who] then
-      local form = "%s has a policy, but was never asked; %s"
-      notes[form:format(native.describe(who), talus.suggest(who, talus.keys(asked)))] = true
+    if who and not asked[who] and (who ~= "*" or not next(asked)) then
+      local advice = run.encounter and "creatures follow their behaviours, unless --player names their side"
+        or talus.suggest(who, talus.keys(asked))
+      notes[("%s has a policy, but was never asked; %s"):format(native.describe(who), advice)] = true
     end
   end
   local verdicts = {}

@@ -20,7 +20,7 @@ return function(self)
   local ok, result, answers = runner.trial(store, play, params, seed, trial, self.instructions)
   local diedOfIt = not ok and lastError and result:sub(1, #lastError) == lastError
   output.trial({
-    path = self.path,
+    path = self.subject.path,
     seed = seed,
     trial = trial,
     params = self.params,

@@ -16,12 +16,13 @@ local FORMAT, LONGEST = 2, 2 ^ 31
 ---@field shards integer
 ---@field version string Of Talus.
 ---@field path string
+---@field encounter? string Its id, if it is one.
 ---@field words string[]
 ---@field seed integer|string
 ---@field trials integer Of the whole run, at each point.
 ---@field params table
 ---@field sweeps talus.Sweep[]
----@field scenario string A digest of its file.
+---@field scenario string A digest of its file; or of which encounter it is, who is asked, and its dialect.
 ---@field modules table<string, string> Digests of those that it loaded.
 ---@field setup string A digest of the stores that it made.
 

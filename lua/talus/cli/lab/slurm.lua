@@ -71,8 +71,8 @@ end
 ---@param self talus.Job
 return function(self)
   local options, program = self.options, system.program() or self.program
-  if options["--report"] then disk.checkOutput("--report", options["--report"], { self.path }) end
-  local stem = self.path:match("[^/]*$"):gsub("%.lua$", "")
+  if options["--report"] then disk.checkOutput("--report", options["--report"], self.subject.inputs) end
+  local stem = self.subject.stem
   local folder = (options["--out"] or stem .. "-shards"):gsub("^%-", "./-")
   local results = ("%s/results.%s"):format(folder:gsub("/+$", ""), EXTENSIONS[options["--format"] or "table"])
   local sim = command.addFlags(job.words(self), options, { "--verify" })

@@ -1,0 +1,91 @@
+-- `--encounter`, for the commands that play a fight from a pack.
+local command = require "talus.cli.command"
+local dialects = require "talus.cli.dialect"
+local disk = require "talus.cli.disk"
+local files = require "talus.files"
+local native = require "talus.native"
+local talus = require "talus"
+
+-- A little past this, reading stops and the pack is refused.
+local LONGEST_FILE = 2 ^ 28
+
+local encounter = {}
+
+---@type talus.Flag[]
+encounter.flags = {
+  { name = "--encounter", value = "ID", parse = tostring, help = "The fight to play, from the packs' encounters" },
+  {
+    name = "--player",
+    value = "SIDE",
+    parse = tostring,
+    repeats = true,
+    help = "Ask that side what to do, even if it has behaviours; repeatable",
+  },
+  dialects.flag,
+}
+
+---@param path string
+---@return table<string, string> texts By name.
+local function readPack(path)
+  local text = files.read(path, LONGEST_FILE)
+  if text then return { [path] = text } end
+  local texts, names, refusal = {}, files.inFolder(path)
+  if not (names and names[1]) then files.unreadable(path, refusal or "the folder has no .json files") end
+  for _, name in ipairs(names or {}) do
+    texts[name] = files.read(name, LONGEST_FILE) or files.unreadable(name, "it is not a file")
+  end
+  return texts
+end
+
+---@param paths string[]
+---@param options table<string, any>
+---@return talus.Pack
+---@return table<string, string>[] layers
+local function load(paths, options)
+  local dialect, layers = dialects.load(options), {}
+  local ok, result = pcall(function()
+    for i, path in ipairs(paths) do
+      layers[i] = readPack(path)
+    end
+    return dialect.content.parse(rawget(table, "unpack")(layers))
+  end)
+  if ok then return result, layers end
+  local err = result --[[@as talus.Error]]
+  if not talus.isError(err) then command.fail(tostring(err)) end
+  local advice = dialects.advice(options, err.faults or {})
+  return command.fail(err.message .. (advice and "\n" .. advice or "")), layers
+end
+
+---@param pack talus.Pack
+---@param id? string
+---@return table entry
+local function entryOf(pack, id)
+  local ids = pack:ids "talus:encounters"
+  if not ids[1] then command.fail 'the pack has no encounters; add one to "encounters" in its "content"' end
+  local entry = id and pack:find("talus:encounters", id)
+  if entry then return entry end
+  if not id then command.misuse("say which fight to play, with --encounter ID; " .. talus.suggest(nil, ids)) end
+  return command.misuse(("the pack has no encounter %s; %s"):format(native.describe(id), talus.suggest(id, ids)))
+end
+
+---Reads the packs, and ends the program if they or the flags are wrong.
+---@param paths string[]
+---@param options table<string, any>
+---@return talus.EncounterPlan
+---@return talus.Pack
+function encounter.plan(paths, options)
+  local pack, layers = load(paths, options)
+  local entry, sides, isSide = entryOf(pack, options["--encounter"]), {}, {}
+  for i, side in ipairs(entry.sides) do
+    sides[i], isSide[side.id] = side.id, true
+  end
+  for _, side in ipairs(options["--player"]) do
+    if not isSide[side] then
+      command.misuse(("the encounter has no side %s; %s"):format(native.describe(side), talus.suggest(side, sides)))
+    end
+  end
+  local dialect = options["--dialect"] and { path = options["--dialect"], source = disk.source(options["--dialect"]) }
+  return { id = entry.id, layers = layers, dialect = dialect, players = options["--player"] }, pack
+end
+
+return encounter
