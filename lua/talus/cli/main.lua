@@ -5,7 +5,8 @@ local suggest = require "talus.suggest"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 
-local NAMES = { "new", "run", "repl", "check", "explain", "schema", "sim", "merge", "solve", "replay", "roll", "odds" }
+local NAMES =
+  { "new", "run", "repl", "check", "explain", "schema", "sim", "merge", "solve", "play", "replay", "roll", "odds" }
 
 ---@type table<string, talus.Command>
 local commands = {}

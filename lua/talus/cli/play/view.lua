@@ -1,0 +1,139 @@
+-- What `talus play` shows. All of a pack's text goes through `shown`, so that it has no control codes.
+local Encounters = require "talus.rules.encounters"
+local fight = require "talus.cli.play.fight"
+local talus = require "talus"
+local terminal = require "talus.cli.terminal"
+local text = require "talus.report.text"
+
+local shown = text.shown
+
+local view = {}
+
+---@param rows string[][]
+---@return string lines With each column to the left.
+local function aligned(rows)
+  local widths, lines = {}, {}
+  for _, row in ipairs(rows) do
+    for i, cell in ipairs(row) do
+      widths[i] = math.max(widths[i] or 0, text.width(cell))
+    end
+  end
+  for number, row in ipairs(rows) do
+    local cells = {}
+    for i, cell in ipairs(row) do
+      cells[i] = cell .. (" "):rep(widths[i] - text.width(cell))
+    end
+    lines[number] = (("  " .. table.concat(cells, "  ")):match "^.*%S" or "") .. "\n"
+  end
+  return table.concat(lines)
+end
+
+---@param state table
+---@param id any
+---@return string
+local function creatureName(state, id)
+  local entity = type(id) == "string" and state.world.entities[id]
+  return shown(entity and entity.name or id)
+end
+
+---@param state table
+---@param id string As the question `ability` has it: an item with the id of an ability has "item " before it.
+---@return string
+local function abilityName(state, id)
+  local entry = talus.content.entry(state, "abilities", id)
+    or talus.content.entry(state, "items", id)
+    or talus.content.entry(state, "items", id:match "^item (.*)" or id)
+  return shown(entry and entry.name or id)
+end
+
+---A pack's own rules may ask too, with any name and options, but they give no `data.actor`.
+---@param question talus.Question
+---@return string? actor
+local function actorOf(question) return type(question.data) == "table" and question.data.actor or nil end
+
+---@param message talus.Message
+---@return string
+function view.message(message)
+  if message.template == fight.ROUND then return "\n" .. terminal.paint("1", shown(message.text)) .. "\n" end
+  return "  " .. shown(message.text) .. "\n"
+end
+
+---@param state table
+---@param entity table
+---@return string
+local function conditionsOf(state, entity)
+  local names = {}
+  for id in talus.pairs(entity.conditions) do
+    names[#names + 1] = shown(talus.content.get(state, "conditions", id).name or id)
+  end
+  return table.concat(names, ", ")
+end
+
+---Those who are alive, side by side.
+---@param state table
+---@return string
+function view.standing(state)
+  local vital, rows = talus.content.of(state):find "vitalResource", {}
+  for _, side in ipairs(assert(Encounters.selectors.current(state)).sides) do
+    local label = shown(side.name or side.id)
+    for id, entity in talus.pairs(state.world.entities) do
+      if entity.alive and entity.side == side.id then
+        local level, most = vital and entity.res[vital], vital and talus.world.selectors.stats(state, id).max[vital]
+        local health = level and ("%s %s%s"):format(shown(vital), shown(level), most and "/" .. shown(most) or "")
+        rows[#rows + 1], label = { label, creatureName(state, id), health or "", conditionsOf(state, entity) }, ""
+      end
+    end
+  end
+  return aligned(rows)
+end
+
+---@param state table
+---@param question talus.Question
+---@return string[]
+function view.labels(state, question)
+  local nameOf, labels = actorOf(question) and question.name == "ability" and abilityName or creatureName, {}
+  for i, option in ipairs(question.options) do
+    labels[i] = nameOf(state, option)
+  end
+  return labels
+end
+
+---@param state table
+---@param question talus.Question
+---@return string
+local function wording(state, question)
+  local actor = actorOf(question)
+  if actor and question.name == "ability" then return creatureName(state, actor) .. " uses what?" end
+  if actor and question.name == "target" then
+    return ("%s uses %s on whom?"):format(creatureName(state, actor), abilityName(state, question.data.ability))
+  end
+  return ("%s chooses%s:"):format(
+    creatureName(state, question.who),
+    question.name and " " .. shown(question.name) or ""
+  )
+end
+
+---@param chances talus.Chances
+---@return string
+local function legend(chances)
+  if not chances.playouts then return ("The exact chance that %s wins, with best play."):format(shown(chances.side)) end
+  -- This is the 95% interval of an even chance, which is the widest.
+  local margin = 100 * 1.96 * math.sqrt(0.25 / chances.playouts)
+  local form = "The chance that %s wins if later choices are random: %d playouts each, so give or take %.0f points."
+  return form:format(shown(chances.side), chances.playouts, margin)
+end
+
+---@param state table
+---@param question talus.Question
+---@param chances? talus.Chances
+---@return string
+function view.question(state, question, chances)
+  local rows = {}
+  for i, label in ipairs(view.labels(state, question)) do
+    local chance = chances and (chances.playouts and "about %.0f%%" or "%.4g%%"):format(100 * chances.values[i])
+    rows[i] = { tostring(i), label, chance }
+  end
+  return wording(state, question) .. "\n" .. aligned(rows) .. (chances and legend(chances) .. "\n" or "")
+end
+
+return view
