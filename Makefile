@@ -47,8 +47,8 @@ SIM_LUA := $(wildcard lua/talus/sim/*.lua)
 CLI_LUA := $(wildcard lua/talus/cli/*.lua lua/talus/cli/*/*.lua lua/talus/report/*.lua)
 LIBRARY_LUA := $(filter-out $(SIM_LUA) $(CLI_LUA),$(wildcard lua/talus/*.lua lua/talus/*/*.lua lua/talus/*/*/*.lua rules/*/*.lua rules/*/*/*.lua))
 
-# Files that the program writes out. The types are for editors.
-ASSETS := $(sort $(shell find assets -type f)) lua/talus/types.lua lua/meta/native.lua lua/meta/os.lua
+# Files that the program writes out. A new game starts with the starter pack, and the types are for editors.
+ASSETS := $(sort $(shell find assets -type f) $(wildcard content/starter/*.json)) lua/talus/types.lua lua/meta/native.lua lua/meta/os.lua
 
 # Where `require` finds a Lua source.
 installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(subst $(BUILD)/assets,talus/cli/assets,$(1))))
@@ -69,7 +69,7 @@ luajit: $(call folder,luajit) ## Build build/luajit/, for LuaJIT and LÖVE
 
 sim: deps ## Build, then simulate a party against monsters, on all cores
 	@$(MAKE) $(QUIETLY) all
-	$(BUILD)/talus sim content/skirmish.lua --trials 10000
+	$(BUILD)/talus sim content/starter --encounter skirmish --trials 10000
 
 ON_STOCK_LUA = LUA_PATH='$(BUILD)/lua54/?.lua;$(BUILD)/lua54/?/init.lua;./?.lua;./?/init.lua;;' \
   LUA_CPATH='$(BUILD)/lua54/?.so;;' $(LUA)
@@ -194,7 +194,7 @@ $(BUILD)/embedded_%.c: tools/embed.lua
 
 $(BUILD)/assets.lua: tools/bundle.lua $(ASSETS)
 	@mkdir -p $(@D)
-	@$(LUA) $< $(foreach file,$(ASSETS),$(patsubst assets/%,%,$(patsubst lua/%,%,$(patsubst lua/meta/%,talus/meta/%,$(file))))=$(file)) > $@
+	@$(LUA) $< $(foreach file,$(ASSETS),$(patsubst assets/%,%,$(patsubst lua/%,%,$(patsubst lua/meta/%,talus/meta/%,$(patsubst content/starter/%,starter/content/%,$(file)))))=$(file)) > $@
 
 $(BUILD)/objects/lua54/embedded_%.o: $(BUILD)/embedded_%.c
 	@mkdir -p $(@D)

@@ -1,16 +1,15 @@
--- How often does the hero win?
+-- A question that `talus sim content --encounter skirmish` does not answer: how often does the witch come home?
+local Encounters = require "talus.rules.encounters"
 local Fight = require "rules.fight"
 
 return {
-  params = { skill = 1 },
+  params = {},
 
-  setup = function(params) return Fight.new(params.skill) end,
+  setup = function() return Fight.new() end,
 
   trial = function(store)
-    local state = store:getState()
-    repeat
-      store:dispatch { type = "fight/round" }
-    until Fight.winner(state)
-    return { heroWins = Fight.winner(state) == "hero", rounds = state.clock.turn }
+    local witch = Fight.find(store, "witch")
+    local winner = store:dispatch(Encounters.actions.play())
+    return { partyWins = winner == "party", witchLives = store:getState().world.entities[witch].alive }
   end,
 }

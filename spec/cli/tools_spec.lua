@@ -15,13 +15,15 @@ return {
       for _, command in ipairs {
         "run spec/fight_spec.lua",
         "check content",
-        "sim scenario.lua --trials 50 --verify",
+        "sim content --encounter skirmish --trials 20",
+        "sim scenario.lua --trials 4 --verify",
         "explain content",
       } do
         local result = shell.run(("cd '%s/my game/é' && %s %s"):format(folder, program, command))
         lu.assertEquals(result.code, 0, result.out .. result.err)
       end
       lu.assertEquals(shell.read(folder .. "/my game/é/.talus/pack.schema.json"), talus("schema").out)
+      lu.assertEquals(shell.read(folder .. "/my game/é/content/rules.json"), shell.read "content/starter/rules.json")
       for _, name in ipairs { "init.lua", "types.lua" } do
         lu.assertEquals(shell.read(folder .. "/my game/é/.talus/lua/talus/" .. name), shell.read("lua/talus/" .. name))
       end

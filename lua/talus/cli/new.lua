@@ -7,10 +7,10 @@ local NEXT_STEPS = [[
 Made a game in %s. Try:
 
   cd %s
-  talus run spec/fight_spec.lua
+  talus sim content --encounter skirmish --trials 1000
+  talus play content --encounter skirmish
   talus check content
-  talus sim scenario.lua --trials 2000
-  talus repl game.lua
+  talus run spec/fight_spec.lua
 ]]
 
 ---Editors need files, and the program may be all of Talus that is installed.
@@ -22,7 +22,8 @@ local function starterFiles(withGame)
   local files = { [".talus/pack.schema.json"] = talus.json.encode(talus.dsl.schema(), { indent = 1 }) .. "\n" }
   for name, source in pairs(assets) do
     local path = name:match "^starter/(.*)"
-    if path and (withGame or path:find "^%.") then files[path] = source end
+    -- The pack's comments have commands, which name it by its place in Talus's own tree.
+    if path and (withGame or path:find "^%.") then files[path] = source:gsub("content/starter", "content") end
     if name:find "^talus/" then files[".talus/lua/" .. name] = source end
   end
   for name, source in pairs(require "talus.cli.library") do
@@ -49,7 +50,7 @@ end
 
 ---@type talus.Command
 return {
-  summary = "Start a game, with a rule, a pack, a spec and a scenario",
+  summary = "Start a game, with a pack, a fight, a spec and a scenario",
   usage = "FOLDER [--editor]",
   example = "talus new mygame",
   flags = { { name = "--editor", help = "Add only the settings for editors, where they are missing" } },

@@ -109,14 +109,14 @@ return {
     end)
   end,
 
-  ["GNU Parallel sends a scenario with its modules and packs to other hosts, and leaves nothing there"] = function()
+  ["GNU Parallel sends a pack to other hosts, and leaves nothing there"] = function()
     sim.inFolder({ ["bin/ssh"] = SSH }, function(talus, folder)
       talus "new game"
       run(folder, "chmod +x bin/ssh; mkdir -p hosts/node1 hosts/node2")
       local prelude = "unset PARALLEL_SSH; export PARALLEL_HOME=$PWD HOSTS=$PWD/hosts PATH=$PWD/bin:$PATH; cd game\n"
       local merged = run(folder, prelude .. recipe "--sshlogin").out
-      lu.assertStrContains(merged, "heroWins")
-      lu.assertEquals(merged, run(folder, "cd game; talus sim scenario.lua --trials 20000").out)
+      lu.assertStrContains(merged, "survivors.party")
+      lu.assertEquals(merged, run(folder, "cd game; talus sim content --encounter skirmish --trials 2000").out)
       lu.assertEquals(run(folder, "find hosts -type f | sort").out, "hosts/node1/log\nhosts/node2/log\n")
     end)
   end,

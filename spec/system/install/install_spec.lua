@@ -40,7 +40,13 @@ end
 local function assertProgramWorks(folder, root)
   local out = run(folder, ("cd elsewhere; '%s/bin/talus' sim duel.lua --trials 99 --format json"):format(root))
   lu.assertEquals(out, shell.runTalus("sim content/duel.lua --trials 99 --format json").out)
-  run(folder, ("cd elsewhere; '%s/bin/talus' new game; cd game; '%s/bin/talus' check content"):format(root, root))
+  run(
+    folder,
+    ("cd elsewhere; '%s/bin/talus' new game; cd game; '%s/bin/talus' sim content --encounter skirmish --trials 9"):format(
+      root,
+      root
+    )
+  )
 end
 
 return {

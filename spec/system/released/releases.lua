@@ -24,6 +24,12 @@ return {
         reason = "It compares what talus new writes with Talus's own source, which is no part of the promise",
       },
       {
+        file = "docs/tutorial.md",
+        was = "$ talus new bog",
+        is = "$ content/../../built/build/talus new bog",
+        reason = "talus new now starts another game, so the tutorial begins with the one that its own release wrote",
+      },
+      {
         file = "spec/engine/pack_spec.lua",
         was = '"talus.dsl.sections"',
         is = '"talus.world.sections"',
