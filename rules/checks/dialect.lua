@@ -46,8 +46,8 @@ return {
         { name = "tags", type = "list", of = "string" },
         amount("bonus", 0),
         amount("against", 8),
-        { name = "critical", type = VERDICT },
-        { name = "fumble", type = VERDICT },
+        { name = "critical", type = VERDICT, label = "critical if" },
+        { name = "fumble", type = VERDICT, label = "fumbled if" },
       },
       check = checkNotation,
     },
@@ -56,7 +56,7 @@ return {
     {
       name = "check",
       yields = true,
-      sentence = "have {{actor}} make the check {{check}}[ on {{target}}][, adding {{bonus}}][, against {{against}}]"
+      sentence = "have {{actor}} make the check {{check}}[ against {{target}}][, adding {{bonus}}][, needing {{against}}]"
         .. "[; on a success, {{onSuccess}}][; on a critical, {{onCritical}}][; on a failure, {{onFail}}]",
       fields = {
         CHECK,
@@ -76,7 +76,7 @@ return {
   intents = {
     {
       name = "check",
-      sentence = "a check is judged",
+      sentence = "a check[ by {{source}}][ against {{target}}] is judged",
       fields = {
         { name = "check", type = CHECK, fixed = true },
         { name = "source", type = "entity", required = true, fixed = true },

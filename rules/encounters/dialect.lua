@@ -5,7 +5,7 @@ local ITEM = { type = "id", section = "items" }
 local MEMBER = {
   type = "record",
   noun = "member",
-  sentence = "{{count}} {{monster}}[, named {{name}}][, at level {{level}}][, with {{equipment}}][, carrying {{inventory}}][, at {{position}}]",
+  sentence = "{{count}} {{monster}}[, named {{name}}][, at level {{level}}][, equipped with {{equipment}}][, carrying {{inventory}}][, at {{position}}]",
   fields = {
     { name = "monster", type = "id", section = "monsters", required = true },
     { name = "count", type = "whole", min = 0, max = 10000, default = 1 },
@@ -70,8 +70,8 @@ return {
       yields = true,
       fields = {
         { name = "sides", type = "list", of = SIDE, required = true },
-        { name = "order", type = "id", section = "talus:turnOrders" },
-        { name = "maxRounds", type = "whole", min = 1, max = 1000000, default = 100 },
+        { name = "order", type = "id", label = "turn order", section = "talus:turnOrders" },
+        { name = "maxRounds", type = "whole", label = "rounds before a draw", min = 1, max = 1000000, default = 100 },
       },
       check = checkEncounters,
     },

@@ -22,7 +22,7 @@ return {
     },
   },
   intents = {
-    { name = "turn", sentence = "a turn is taken", fields = { party "source", party "target" } },
+    { name = "turn", sentence = "a turn is taken[ by {{target}}]", fields = { party "source", party "target" } },
   },
   events = { types.ROUND_STARTED, types.ROUND_ENDED, types.TURN_STARTED, types.TURN_ENDED },
 }

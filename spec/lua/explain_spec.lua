@@ -6,7 +6,161 @@ local talus = require "talus"
 
 local B, dsl, explain = talus.dsl.build, talus.dsl, talus.explain
 
+local FIGHT = talus.content.load "spec/fixtures/fight.json"
+local MARK = B.ref "flags.mark"
+-- These have operands that must be written out.
+local WITH_NAMED_OPERANDS = { call = B.call("f", { x = MARK }), select = B.select("all", { least = MARK }) }
+
+local function says(section, id, ...)
+  for _, line in ipairs { ... } do
+    support.contains(explain(FIGHT, section, id), line)
+  end
+end
+
+local function traitOf(dialect, trait)
+  local pack = dialect.content.parse { p = { content = { monsters = { { id = "m", traits = { trait } } } } } }
+  return explain(pack:get("monsters", "m").traits[1], { actor = "Ada" })
+end
+
 return {
+  ["a trait says whose event it answers, or whose intent it changes, and how"] = function()
+    says(
+      "monsters",
+      "bramble",
+      "- Thorns: when the event damaged happens to the monster, deal 1 damage to the source.",
+      "- Thick hide: before damage is dealt to the monster, at a priority of 2, set the damage's amount to "
+        .. "(the damage's amount minus 1); and clear the damage's damage type.",
+      "- When the event died happens anywhere, heal the monster by 1."
+    )
+    says("monsters", "imp", "- Before healing is given anywhere, cancel the healing if a chance of 50% comes up; and")
+    says("conditions", "stunned", "- Before a turn is taken by the bearer, cancel the turn.")
+    says("items", "charm", "- Before a check by the actor is judged, if the check's roll is 1, set the check's roll to")
+    lu.assertEquals(traitOf(dsl, { before = "heal", cancel = false }), "Before healing is given by Ada, do nothing.")
+  end,
+
+  ["every intent can follow the word before, for each part"] = function()
+    for _, effect in ipairs(native.declarationOf(FIGHT).effects) do
+      for _, part in ipairs(effect.isApplied and { "source", "target", "any" } or {}) do
+        local words = traitOf(dsl, { before = effect.name, as = part, cancel = true })
+        lu.assertEquals({ words:find " is " ~= nil, words:find "Ada" ~= nil }, { true, part ~= "any" }, words)
+        lu.assertNil(words:find "[{[]", words)
+      end
+    end
+    local fields = { { name = "source", type = "entity" }, { name = "loot", type = "string" } }
+    local dialect = dsl.extend {
+      intents = { theft = { fields = fields, sentence = "{{source}} steals {{loot}}" }, longRest = {} },
+    }
+    lu.assertEquals(
+      traitOf(dialect, { before = "theft", as = "target", cancel = true }),
+      "Before anyone steals any loot, with Ada as its target, cancel the theft."
+    )
+    support.contains(traitOf(dialect, { before = "longRest", cancel = true }), "Before the long rest happens, with Ada")
+  end,
+
+  ["a selection says among whom, which, and how a tie is settled"] = function()
+    local health, isStung = B.ref "it.res.health", B.exists "it.conditions.stung"
+    for words, node in pairs {
+      ["The living allies."] = B.select "allies",
+      ["The living enemies that are stung."] = B.select("enemies", { where = isStung }),
+      ["A random living creature on the side red."] = B.select("all", { side = "red", random = true }),
+      ["The living enemy whose health is least."] = B.select("enemies", { least = health }),
+      ["The number of living allies whose health is less than 3."] = B.length(
+        B.select("allies", { where = B.lt(health, 3) })
+      ),
+      ["The living allies for which that ally is stung or that ally is alive."] = B.select(
+        "allies",
+        { where = B.any(isStung, B.test(B.ref "it.alive")) }
+      ),
+      ["The living enemy that is stung, and of those the one whose health is greatest, with a tie settled at random."] = B.select(
+        "enemies",
+        { where = isStung, greatest = health, random = true }
+      ),
+      ["The living enemy (called foe) for which the distance from foe to [1, 2] is least."] = B.select(
+        "enemies",
+        { as = "foe", least = B.distance(B.ref "foe", { 1, 2 }) }
+      ),
+    } do
+      lu.assertEquals(explain(dsl.expression(node)), words)
+    end
+  end,
+
+  ["a formula is explained where it is defined, and named where it is called"] = function()
+    says("formulas", "perLevel", "Given: actor and base.\nGives: the actor's level times the base.")
+    says("resources", "hp", "Max: the result of the formula perLevel (with base as 9).")
+    lu.assertEquals(explain(dsl.predicate(B.not_(B.call "isHurt"))), "The formula isHurt does not hold.")
+    lu.assertEquals(explain(FIGHT, "rounding"), "Rounding of damage: the value, rounded up.")
+  end,
+
+  ["steps and held effects are not said to read the state from before, but a selection is"] = function()
+    local pay, copy = B.adjustCurrency { amount = 1 }, B.adjustCurrency { amount = B.ref "purse" }
+    lu.assertEquals(
+      explain(dsl.effects { pay, B.steps({ pay }, { copy }) }),
+      "Change the purse by 1; then (first change the purse by 1; once that is done, change the purse by (the purse))."
+    )
+    local function isEarly(effect) return explain(dsl.effects { pay, effect }):find "as things stood" ~= nil end
+    lu.assertFalse(isEarly(B.spawn { from = "imp", side = "red", ["then"] = { copy } }))
+    lu.assertFalse(isEarly(B.emit { event = "e", data = { distance = 1 } }))
+    lu.assertTrue(isEarly(B.despawn { target = B.select("all", { random = true }) }))
+  end,
+
+  ["abilities, checks, conditions and encounters say what their fields mean"] = function()
+    says("abilities", "bite", "Needs a success at the check: hit.")
+    says(
+      "abilities",
+      "blast",
+      "Worked out once: heat as 1d4.",
+      "have the target make the check dodge, needing 9; on a failure, deal (the heat) fire damage to the target."
+    )
+    says("abilities", "summon", "and then make the newcomer poisoned.")
+    says("checks", "hit", "Roll: 1d6.\nBonus: the roller's level.\nAgainst: 4.\nCritical if: the check's roll is 6.")
+    says("conditions", "poisoned", "Stacking: each dose runs by itself.\nTicks: as the bearer's turn ends.")
+    says(
+      "encounters",
+      "thicket",
+      "- party\n  Members:\n  - 1 hero, at level 2, equipped with charm",
+      "  Wins when: the number of living creatures on the side weeds is at least 5.\nTurn order: rolled."
+    )
+  end,
+
+  ["a game's own operators are explained by their sentences, and its own names win"] = function()
+    local at = { { name = "at", type = "string" } }
+    local dialect = dsl.extend {
+      operators = {
+        flooded = { fields = at, gives = "boolean", value = error, sentence = "{{at}} is flooded" },
+        select = { fields = at, value = error },
+      },
+      effects = { steps = { fields = at, intents = error, sentence = "climb {{at}}" } },
+      sections = {
+        ["rules.checks"] = { fields = at },
+        ["content.monsters"] = { fields = { { name = "traits", type = "list", of = "string" } } },
+      },
+    }
+    local flooded = { flooded = { at = "the quay" } }
+    lu.assertEquals(explain(dialect.predicate(B.not_(flooded))), "It is not so that the quay is flooded.")
+    lu.assertEquals(explain(dialect.expression(flooded)), "Whether the quay is flooded.")
+    lu.assertEquals(
+      explain(dialect.expression(B.length { select = { at = "x" } })),
+      "The length of (the select, with at x)."
+    )
+    local climb = { { steps = { at = "the tower" } } }
+    local pack = dialect.content.parse {
+      p = {
+        rules = { checks = { { id = "c", at = "noon" } }, ["talus:checks"] = { { id = "c", against = 3 } } },
+        content = { monsters = { { id = "m", traits = { "shy" }, ["talus:traits"] = { { ["then"] = climb } } } } },
+      },
+    }
+    lu.assertEquals(explain(pack, "monsters", "m"), "Built-in traits:\n- Each turn, climb the tower.\nTraits: shy.")
+    lu.assertEquals(
+      { explain(pack, "checks", "c"), explain(pack, "talus:checks", "c") },
+      { "At: noon.", "Against: 3." }
+    )
+  end,
+
+  ["a linked program is refused in plain words"] = function()
+    local linked = dsl.link("effects", function() return { { result = 1 } } end)
+    support.raises("invalid_argument", "a linked program can't be explained", explain, linked)
+  end,
+
   ["filters of which one is enough read as or"] = function()
     local pack = talus.content.parse {
       ["p.json"] = [[{
@@ -86,6 +240,7 @@ return {
         node["then"], node["else"] = 1, 2
       end
       node.who = operator.name == "choose" and "ada" or nil
+      node = WITH_NAMED_OPERANDS[operator.name] or node
       support.contains(explain((operator.isPredicate and dsl.predicate or dsl.expression)(node)), "he flag mark")
     end
     for _, effect in ipairs(native.declarationOf(dsl.effects {}).effects) do
@@ -98,7 +253,8 @@ return {
           or field.literal and (field.type == "list" and { "m_" .. field.name } or "m_" .. field.name)
           or B.ref(mark)
       end
-      local words = explain(dsl.effects { { [effect.name] = fields } })
+      local given = effect.bare and { { B.setFlag { flag = "m_" .. effect.name } } } or fields
+      local words = explain(dsl.effects { { [effect.name] = given } })
       for name in pairs(fields) do
         support.contains(words, "m_" .. name)
       end
@@ -110,6 +266,7 @@ return {
     for _, pack in ipairs {
       talus.content.load "content/starter",
       talus.content.load "spec/fixtures/pack-format-1.json",
+      FIGHT,
       require("spec.support.undersalt").PACK,
     } do
       for _, section in ipairs(native.declarationOf(pack).sections) do

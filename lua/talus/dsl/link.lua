@@ -2,6 +2,7 @@
 local check = require "talus.check"
 local faults = require "talus.faults"
 local native = require "talus.native"
+local partsOf = require "talus.dsl.link_parts"
 local tables = require "talus.tables"
 
 ---@alias talus.ProgramKind "expression"|"predicate"|"effects"|"rule"
@@ -11,9 +12,6 @@ local tables = require "talus.tables"
 ---@alias talus.Call fun(program: any, with?: table): any
 
 local IS_KIND = { expression = true, predicate = true, effects = true, rule = true }
-
--- The core holds a part's code, but a part's custom effects last only as long as Lua holds it.
-local partsOf = setmetatable({}, { __mode = "k" })
 
 ---@param with? table
 ---@return table

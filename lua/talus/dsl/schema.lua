@@ -3,7 +3,7 @@
 local native = require "talus.native"
 local operatorDefinitions = require "talus.dsl.schema_operators"
 local parts = require "talus.dsl.schema_parts"
-local programs = require "talus.explain.programs"
+local sentences = require "talus.explain.text"
 
 local byType, listOf, mapOf, ref = parts.byType, parts.listOf, parts.mapOf, parts.ref
 
@@ -156,7 +156,7 @@ function Builder:effects(mayRoll)
       if field.name == BOUND_NAMES[declared.name] then return { type = "string", pattern = "^[^.]+$" } end
       return PROGRAM_TYPES[field.type] and self:program(field, mayRoll) or self:value(field, mayRoll)
     end)
-    schema.description = programs.fill(
+    schema.description = sentences.fill(
       declared.sentence or declared.name,
       declared.fields,
       function(field) return "<" .. field.name .. ">" end

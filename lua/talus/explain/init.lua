@@ -2,14 +2,29 @@
 -- its text are escaped.
 local check = require "talus.check"
 local checker = require "talus.dsl.checker"
+local describe = require "talus.explain.programs"
 local inspect = require "talus.inspect"
 local native = require "talus.native"
-local operators = require "talus.explain.operators"
-local programs = require "talus.explain.programs"
+local partsOf = require "talus.dsl.link_parts"
+local text = require "talus.explain.text"
 
 -- In place of a longer name stands its id, or a small pack could have a vast explanation.
 local LONGEST_NAME = 200
 local TOLD_APART = { id = true, name = true, description = true, extra = true }
+-- By field of the world's sections, the values whose names say too little.
+local MEANINGS = {
+  stacking = {
+    longest = "it keeps the longer duration and the greater magnitude",
+    separate = "each dose runs by itself",
+  },
+  ticks = {
+    clock = "with the clock",
+    turnStart = "as the bearer's turn starts",
+    turnEnd = "as the bearer's turn ends",
+    sourceTurnStart = "as the turn of whoever applied it starts",
+    sourceTurnEnd = "as the turn of whoever applied it ends",
+  },
+}
 
 ---@param source talus.Pack|talus.Program
 ---@param pack? talus.Pack
@@ -17,7 +32,14 @@ local TOLD_APART = { id = true, name = true, description = true, extra = true }
 ---@param names? table<string, string>
 ---@return talus.Wording
 local function wordingFor(source, pack, actor, names)
-  local wording = { names = { actor = actor, target = "the target" }, effects = {}, roots = {}, members = {} }
+  local wording = {
+    names = { actor = actor, target = "the target" },
+    effects = {},
+    roots = {},
+    members = {},
+    operators = {},
+    intents = {},
+  }
   check.optional(names, "table", "the names")
   for binding, name in pairs(names or {}) do
     check.type(name, "string", "a name")
@@ -27,6 +49,13 @@ local function wordingFor(source, pack, actor, names)
     for _, declared in ipairs(native.declarationOf(source)[kind]) do
       if kind == "effects" or declared.sentence then wording[kind][declared.name] = declared end
     end
+  end
+  for _, effect in pairs(wording.effects) do
+    if effect.isApplied then wording.intents[effect.name] = effect end
+  end
+  for _, form in ipairs(native.declarationOf(source).forms) do
+    if form.namespace == "operator" then wording.operators[form.name] = form end
+    if form.namespace == "intent" then wording.intents[form.name] = form end
   end
   local known = {}
   function wording.nameOf(section, id)
@@ -52,7 +81,7 @@ local phrase
 ---@return string
 local function recordPhrase(wording, record, value)
   local form = record.sentence or record.noun
-  return programs.fill(form:gsub("|or}}", "}}"), record.fields, function(field)
+  return text.fill(form:gsub("|or}}", "}}"), record.fields, function(field)
     local member = value[field.name]
     local isUsual = member == field.default and not (record.sentence or ""):gsub("%b[]", ""):find(field.name, 1, true)
     if member == nil or isUsual or field.name == "extra" then return nil end
@@ -70,18 +99,22 @@ function phrase(wording, field, value, conjunction)
   field = checker.typeOf(field, value)
   local kind, words = field.type, {}
   if type(value) == "userdata" and value ~= native.null then
-    return programs.describe(wording, value --[[@as talus.Program]])
+    return describe(wording, value --[[@as talus.Program]])
   end
   if kind == "record" then return recordPhrase(wording, field, value) end
   if kind == "id" and field.section then return wording.nameOf(field.section, value) end
-  if kind == "enum" and type(value) == "string" then return programs.spaced(value) end
+  if kind == "enum" and type(value) == "string" then
+    return (MEANINGS[field.worldName] or {})[value] or text.spaced(value)
+  end
   if type(value) == "boolean" then return value and "yes" or "no" end
   if kind ~= "list" and kind ~= "map" then return type(value) == "string" and value or inspect.line(value) end
   for i, key in ipairs(native.keys(value)) do
-    local label = kind == "map" and (field.keys and phrase(wording, field.keys, key) or key) .. " " or ""
+    local label = kind == "map"
+        and (field.keys and phrase(wording, field.keys, key) or key) .. (field.isBound and " as " or " ")
+      or ""
     words[i] = label .. (phrase(wording, field.of, value[key]) or "nothing")
   end
-  return words[1] and operators.series(words, conjunction or "and")
+  return words[1] and text.series(words, conjunction or "and")
 end
 
 local addFields
@@ -93,7 +126,8 @@ local addFields
 ---@param field table
 ---@param value any
 local function addField(lines, indent, wording, field, value)
-  local label, own = field.label or programs.spaced(field.name), checker.typeOf(field, value)
+  local label = field.label or text.spaced((field.name:gsub("^talus:", "built-in ")))
+  local own = checker.typeOf(field, value)
   local item = own.type == "list" and own.of or {}
   if item.type ~= "record" and item.type ~= "rule" then
     local words = phrase(wording, field, value)
@@ -106,8 +140,8 @@ local function addField(lines, indent, wording, field, value)
       lines[#lines + 1] = ("%s- %s"):format(indent, member.name or member.id)
       addFields(lines, indent .. "  ", wording, item, member)
     else
-      local opening = item.type == "rule" and not member.on and "each turn, " or ""
-      lines[#lines + 1] = ("%s- %s"):format(indent, sentence(opening .. phrase(wording, item, member)))
+      local words = item.type == "rule" and describe(wording, member, "each turn") or phrase(wording, item, member)
+      lines[#lines + 1] = ("%s- %s"):format(indent, sentence(words or "nothing"))
     end
   end
 end
@@ -122,8 +156,13 @@ function addFields(lines, indent, wording, record, entry)
   for line in (entry.description and entry.description .. "\n" or ""):gmatch "([^\n]*)\n" do
     lines[#lines + 1] = indent .. line:gsub("\r$", "")
   end
+  local isBound = {}
+  for _, field in ipairs(record.fields) do
+    if field.bindsFrom then isBound[field.bindsFrom] = true end
+  end
   for _, field in ipairs(record.fields) do
     local value = entry[field.name]
+    if isBound[field.name] then field = setmetatable({ isBound = true }, { __index = field }) end
     if value ~= nil and value ~= field.default and not TOLD_APART[field.name] then
       addField(lines, indent, wording, field, value)
     end
@@ -138,7 +177,7 @@ end
 local function explainEntry(pack, name, id, names)
   local entry, lines = pack:get(name, id), {}
   for _, section in ipairs(native.declarationOf(pack).sections) do
-    if section.name == name or section.key == name then
+    if section.name == name or section.key == name or section.alias == name then
       local wording = wordingFor(pack, pack, section.actor or "the actor", names)
       if section.type.type == "record" then
         addFields(lines, "", wording, section.type, entry)
@@ -167,6 +206,9 @@ return function(source, ...)
     check.refuse(source, "what is explained", "a program, or a pack with a section and an id")
   end
   local program = source --[[@as talus.Program]]
+  if partsOf[program] then
+    native.raise("invalid_argument", "a linked program can't be explained; explain the programs that it calls")
+  end
   local wording = wordingFor(program, native.packOf(program), "the actor", (...))
-  return native.printable(sentence(programs.describe(wording, program)))
+  return native.printable(sentence(describe(wording, program)))
 end

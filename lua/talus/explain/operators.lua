@@ -2,19 +2,13 @@
 local inspect = require "talus.inspect"
 local native = require "talus.native"
 local paths = require "talus.explain.paths"
+local selection = require "talus.explain.selections"
+local text = require "talus.explain.text"
 
 -- How loosely a phrase hangs together. A looser one gets brackets inside a tighter one.
 local ATOM, PRODUCT, SUM, LOOSE = 0, 1, 2, 3
 
 local operators = {}
-
----@param words string[]
----@param last string
----@return string
-function operators.series(words, last)
-  if #words < 2 then return words[1] or "nothing" end
-  return ("%s %s %s"):format(table.concat(words, ", ", 1, #words - 1), last, words[#words])
-end
 
 ---@param wording talus.Wording
 ---@param node any
@@ -65,12 +59,53 @@ end
 local function extreme(ofTwo, ofMore)
   return function(wording, list)
     if #list < 2 then return operators.value(wording, list[1]) end
-    return ("the %s of %s"):format(
-      #list == 2 and ofTwo or ofMore,
-      operators.series(operands(wording, list, PRODUCT), "and")
-    ),
+    return ("the %s of %s"):format(#list == 2 and ofTwo or ofMore, text.series(operands(wording, list, PRODUCT), "and")),
       LOOSE
   end
+end
+
+---@param wording talus.Wording
+---@param map table<string, any>
+---@return string? words Nil if it is empty.
+local function members(wording, map)
+  local words = {}
+  for i, key in ipairs(native.keys(map)) do
+    words[i] = key .. " as " .. operand(wording, map[key], ATOM)
+  end
+  return words[1] and text.series(words, "and")
+end
+
+---@param wording talus.Wording
+---@param node table
+---@return string
+local function formula(wording, node)
+  local arguments = type(node.with) == "table" and members(wording, node.with)
+  return "the formula "
+    .. wording.nameOf("talus:formulas", node.call)
+    .. (arguments and " (with " .. arguments .. ")" or "")
+end
+
+---A game's own operator wins over a built-in one of the same name.
+---@param wording talus.Wording
+---@param node table
+---@return table? declared
+local function ownOperator(wording, node)
+  local name = next(node)
+  return next(node, name) == nil and wording.operators[name] or nil
+end
+
+---@param wording talus.Wording
+---@param declared table
+---@param node table
+---@return string
+local function ownWords(wording, declared, node)
+  local given, name = node[declared.name], text.spaced(declared.name)
+  local usual = declared.of and declared.of.type == "boolean" and name .. " holds" or "the " .. name
+  return text.fill(
+    declared.sentence or usual,
+    declared.fields,
+    function(field) return operators.argument(wording, field, given[field.name]) end
+  )
 end
 
 ---@type table<string, talus.Phraser>
@@ -86,7 +121,21 @@ local VALUES = {
   round = around("%s, rounded", PRODUCT),
   abs = around("%s without its sign", ATOM),
   neg = around("the negative of %s", ATOM),
-  length = around("the length of %s", ATOM),
+  length = function(wording, given)
+    if type(given) == "table" and given.select and not ownOperator(wording, given) then
+      local words, isList, hasClause = selection(wording, given, operators)
+      if isList then return "the number of " .. words, hasClause and LOOSE or ATOM end
+    end
+    return "the length of " .. operand(wording, given, ATOM), LOOSE
+  end,
+  select = function(wording, _, node)
+    local words, isList, hasClause = selection(wording, node, operators)
+    return isList and "the " .. words or words, hasClause and LOOSE or ATOM
+  end,
+  call = function(wording, _, node) return "the result of " .. formula(wording, node), ATOM end,
+  distance = function(wording, list)
+    return ("the distance from %s to %s"):format(operand(wording, list[1], ATOM), operand(wording, list[2], ATOM)), ATOM
+  end,
   mod = function(wording, list)
     return ("the remainder of %s divided by %s"):format(
       operand(wording, list[1], ATOM),
@@ -118,12 +167,12 @@ local VALUES = {
   end,
   choose = function(wording, options, node)
     local list = type(options) == "table" and (options[1] ~= nil and options or options.list)
-    local words = list and operators.series(operands(wording, list, SUM), "or")
+    local words = list and text.series(operands(wording, list, SUM), "or")
       or "one of " .. operand(wording, options, SUM)
     return ("%s, as %s chooses"):format(words, operand(wording, node.who, SUM)), LOOSE
   end,
   concat = function(wording, list)
-    return "the text made of " .. operators.series(operands(wording, list, SUM), "and"), LOOSE
+    return "the text made of " .. text.series(operands(wording, list, SUM), "and"), LOOSE
   end,
   list = function(wording, list) return "[" .. table.concat(operands(wording, list, SUM), ", ") .. "]", ATOM end,
 }
@@ -147,6 +196,10 @@ function operators.value(wording, node)
   if type(node) == "number" then return native.formatNumber(node), ATOM end
   if type(node) ~= "table" then return type(node) == "string" and '"' .. node .. '"' or tostring(node), ATOM end
   if node[1] ~= nil or not next(node) then return VALUES.list(wording, node, node) end
+  local own = ownOperator(wording, node)
+  if own then
+    return (own.of and own.of.type == "boolean" and "whether " or "") .. ownWords(wording, own, node), LOOSE
+  end
   local name = operatorOf(node, VALUES)
   return VALUES[name](wording, node[name], node)
 end
@@ -157,7 +210,25 @@ end
 ---@return string
 function operators.term(wording, node) return operand(wording, node, ATOM) end
 
----@alias talus.TestPhraser fun(wording: talus.Wording, given: any, isDenied: boolean): string, boolean?
+---The value of a field of an effect, an intent or a game's operator.
+---@param wording talus.Wording
+---@param field table
+---@param node any
+---@return string? words Nil if it is left out.
+function operators.argument(wording, field, node)
+  if node == nil or node == native.null and field.type ~= "any" then node = field.default end
+  if node == nil then return nil end
+  if field.type == "predicate" then return (operators.test(wording, node)) end
+  if type(node) == "string" and field.type == "id" then return wording.nameOf(field.section, node) end
+  if type(node) == "string" and field.type ~= "any" then return node end
+  if field.type == "number" and type(node) == "table" and node.ref then
+    return "(" .. operators.value(wording, node) .. ")"
+  end
+  if field.type == "map" then return members(wording, node) end
+  return operand(wording, node, ATOM)
+end
+
+---@alias talus.TestPhraser fun(wording: talus.Wording, given: any, isDenied: boolean, node: table): string, boolean?
 
 ---@param holds string
 ---@param fails string
@@ -198,6 +269,9 @@ local TESTS = {
   lte = comparison("is at most", "is more than"),
   ["in"] = comparison("is one of", "is not one of"),
   ["not"] = function(wording, node, isDenied) return operators.test(wording, node, not isDenied) end,
+  call = function(wording, _, isDenied, node)
+    return formula(wording, node) .. (isDenied and " does not hold" or " holds")
+  end,
   chance = function(wording, odds, isDenied)
     local chance = type(odds) == "number" and "a chance of " .. inspect.percent(odds)
       or "a chance of " .. operand(wording, odds, ATOM)
@@ -209,7 +283,10 @@ local TESTS = {
     return own or paths.value(wording, path) .. (isDenied and " does not exist" or " exists")
   end,
   test = function(wording, node, isDenied)
-    local own = type(node) == "table" and node.ref and not node["else"] and paths.state(wording, node.ref, isDenied)
+    local own = type(node) == "table"
+      and type(node.ref) == "string"
+      and not node["else"]
+      and paths.state(wording, node.ref, isDenied)
     return own or operand(wording, node, ATOM) .. (isDenied and " is false, 0 or empty" or " is not false, 0 or empty")
   end,
 }
@@ -222,8 +299,10 @@ local TESTS = {
 function operators.test(wording, node, isDenied)
   isDenied = isDenied or false
   if type(node) == "boolean" then return tostring(node ~= isDenied) end
+  local own = ownOperator(wording, node)
+  if own then return (isDenied and "it is not so that " or "") .. ownWords(wording, own, node) end
   local name = operatorOf(node, TESTS)
-  return TESTS[name](wording, node[name], isDenied)
+  return TESTS[name](wording, node[name], isDenied, node)
 end
 
 return operators

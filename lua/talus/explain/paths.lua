@@ -1,9 +1,14 @@
 -- A `ref` path in words.
+local tables = require "talus.tables"
+local text = require "talus.explain.text"
 
 ---@class talus.Wording
 ---@field names table<string, string> What to call each binding.
 ---@field nameOf fun(section: string, id: string): string An entry's name.
 ---@field effects table<string, table> Declarations, by name.
+---@field operators table<string, table> A game's own, by name.
+---@field intents table<string, table> What a rule can come before, by name.
+---@field hasIntent? boolean The binding `intent` is that of a `before` rule.
 ---@field roots table<string, talus.PathDeclaration> Those that have a sentence, by name.
 ---@field members table<string, talus.PathDeclaration> The same.
 
@@ -27,6 +32,7 @@ local function parse(wording, path)
     steps[#steps + 1] = step
   end
   local root = table.remove(steps, 1) or ""
+  if root == "intent" and wording.hasIntent and steps[1] then steps[1] = text.spaced(steps[1]) end
   local who = wording.names[root] or ("the " .. root)
   local form = not wording.names[root] and wording.roots[root] or nil
   if root == "party" and steps[1] and steps[1]:find "^%d%d?%d?%d?%d?%d?$" then
@@ -46,6 +52,18 @@ local function parse(wording, path)
   local id = table.concat(steps, ".")
   local what, exists = form.section and wording.nameOf(form.section, id) or id, form.exists
   return fill(form.sentence, who, what), exists and { fill(exists[1], who, what), fill(exists[2], who, what) }
+end
+
+---The same wording, with that name for a binding.
+---@param wording talus.Wording
+---@param binding string
+---@param name string
+---@return talus.Wording
+function paths.naming(wording, binding, name)
+  local inner = tables.shallowCopy(wording)
+  inner.names = tables.shallowCopy(wording.names)
+  inner.names[binding] = name
+  return inner
 end
 
 ---@param wording talus.Wording

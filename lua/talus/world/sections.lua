@@ -80,6 +80,7 @@ return {
       type = "expression",
       of = { type = "number", hint = 'write a formula, such as { "ceil": { "ref": "value" } }' },
       binds = { "value" },
+      label = "rounding of damage",
     },
   },
   {
@@ -87,10 +88,10 @@ return {
     noun = "formula",
     yields = true,
     fields = {
-      { name = "params", type = "list", of = "string" },
-      { name = "value", type = "expression", binds = {}, bindsFrom = "params", rolls = true },
-      { name = "holds", type = "predicate", binds = {}, bindsFrom = "params", rolls = true },
-      { name = "effects", type = "effects", binds = {}, bindsFrom = "params" },
+      { name = "params", type = "list", of = "string", label = "given" },
+      { name = "value", type = "expression", label = "gives", binds = {}, bindsFrom = "params", rolls = true },
+      { name = "holds", type = "predicate", label = "holds if", binds = {}, bindsFrom = "params", rolls = true },
+      { name = "effects", type = "effects", label = "does", binds = {}, bindsFrom = "params" },
     },
     check = checkFormulas,
   },
@@ -110,7 +111,7 @@ return {
     fields = {
       { name = "max", type = "expression", of = "number", binds = ACTOR, required = true },
       { name = "min", type = "expression", of = "number", binds = ACTOR },
-      { name = "initial", type = "expression", of = "number", binds = ACTOR, yields = true },
+      { name = "initial", type = "expression", label = "starts at", of = "number", binds = ACTOR, yields = true },
       { name = "onDepleted", type = "effects", binds = ACTOR },
     },
   },

@@ -90,6 +90,19 @@ return {
         reason = "It goes through a private list of operators, which now has one that needs a `who`",
       },
       {
+        file = "spec/lua/explain_spec.lua",
+        was = 'if operator.name == "cond" then',
+        is = 'node = ({ call = B.call("f", { x = one }), select = B.select("all", { least = one }) })[operator.name] or node '
+          .. 'if operator.name == "cond" then',
+        reason = "The same list now has `call` and `select`, whose first operand must be written out",
+      },
+      {
+        file = "spec/lua/explain_spec.lua",
+        was = "{ [effect.name] = fields }",
+        is = '{ [effect.name] = effect.bare and { { B.setFlag { flag = "m_steps" } } } or fields }',
+        reason = "It goes through a private list of effects, which now has `steps`, and that takes lists in place of fields",
+      },
+      {
         file = "spec/rules/narrative_spec.lua",
         was = '"dc must be 5, 10"',
         is = '"must be 5, 10"',
