@@ -5,7 +5,8 @@ local talus = require "talus"
 local mutation = {}
 
 local SCALARS = talus.json.decode [==[[null, true, false, 0, 1, 2, -1, 0.5, 1e16, -1e16, "", "x", "3", "-1.5", "1-2",
-  "a/b", "a.b", "a..b", ".a", "a[0]", "purse", "flags.a", "1d6", "ally", "world/damaged", "world/nothing", "1\n"]]==]
+  "a/b", "a.b", "a..b", ".a", "a[0]", "purse", "flags.a", "1d6", "ally", "world/damaged", "world/nothing", "1\n",
+  "all", "enemies", "target", "any", "damage", "turn", "check", "isHurt", "perLevel", "separate", "turnEnd"]]==]
 local KEYS = {
   "then",
   "else",
@@ -23,6 +24,11 @@ local KEYS = {
   "format",
   "nonsense",
 }
+for key in
+  ("as before set cancel priority select side where least greatest random call with steps talus:traits"):gmatch "%S+"
+do
+  KEYS[#KEYS + 1] = key
+end
 local DICE_TOKENS = {}
 for token in ("1 2 6 0 100 d d d6 2d6 D% dF + - * ( ) k kh dl ! r ro oe cs < > = / . x"):gmatch "%S+" do
   DICE_TOKENS[#DICE_TOKENS + 1] = token
@@ -62,6 +68,12 @@ local function operator(random, depth, first)
     local question = { choose = random.chance(0.7) and list(random, 2, depth) or anyValue(random, depth), who = who }
     question[random.pick { "name", "data" }] = random.chance(0.5) and anyValue(random, depth) or nil
     return question
+  elseif chosen.name == "select" and random.chance(0.8) then
+    local selection = { select = random.pick { "all", "allies" }, random = random.chance(0.3) or nil }
+    selection[random.pick { "side", "as", "where", "least", "greatest" }] = first or anyValue(random, depth)
+    return selection
+  elseif chosen.name == "call" and random.chance(0.8) then
+    return { call = "perLevel", with = { actor = "ada", base = first or anyValue(random, depth) } }
   elseif chosen.name == "roll" and random.chance(0.5) then
     return { roll = mutation.dice(random) }
   elseif chosen.most == 0 or random.chance(0.15) then

@@ -37,5 +37,11 @@ return {
     },
   },
   -- A list of lists of effects, which no type describes.
-  { name = "steps", yields = true, bare = true, fields = { { name = "steps", type = "any" } } },
+  {
+    name = "steps",
+    sentence = "apply each of {{steps}} before the next is worked out",
+    yields = true,
+    bare = true,
+    fields = { { name = "steps", type = "any" } },
+  },
 }

@@ -1,8 +1,9 @@
 -- A JSON Schema (draft 7) of a dialect's packs, from the declarations that the checker reads. It knows their
 -- form, but not which ids and paths exist. Data follows engine/dsl/check.c, and programs compile_effects.c.
 local native = require "talus.native"
-local operatorDefinitions = require "talus.dsl.schema_operators"
+local operators = require "talus.dsl.schema_operators"
 local parts = require "talus.dsl.schema_parts"
+local ruleSchema = require "talus.dsl.schema_rules"
 local sentences = require "talus.explain.text"
 
 local byType, listOf, mapOf, ref = parts.byType, parts.listOf, parts.mapOf, parts.ref
@@ -32,34 +33,6 @@ function Builder:define(name, make)
   return ref(name)
 end
 
----@param record table
----@param schemaOf fun(field: table): talus.Schema
----@return table
-local function objectSchema(record, schemaOf)
-  local schema, required = mapOf(false), {}
-  schema.properties = native.decodeJson "{}"
-  for _, field in ipairs(record.fields) do
-    if field.required then required[#required + 1] = field.name end
-    -- Null is the same as leaving it out.
-    local own = field.required and { allOf = { schemaOf(field) } } or byType("null", true, schemaOf(field))
-    own.description = field.section and field.type == "id" and "An id in " .. field.section or field.label
-    if type(field.default) ~= "table" then own.default = field.default end
-    schema.properties[field.name] = own
-  end
-  for _, name in ipairs(native.keys(record.refused or {})) do
-    -- A pattern and not a property, so that editors don't offer the name.
-    schema.patternProperties = schema.patternProperties or native.decodeJson "{}"
-    if not schema.properties[name] then
-      local pattern = "^" .. name:gsub("[][\\^$.|?*+(){}]", "\\%0") .. "$"
-      schema.patternProperties[pattern] = { type = "null", description = record.refused[name] }
-    end
-  end
-  if required[1] then
-    schema.type, schema.required = "object", required
-  end
-  return schema
-end
-
 ---A value as it is written, outside any program.
 ---@param field table
 ---@return talus.Schema
@@ -79,7 +52,7 @@ function Builder:data(field)
   if kind == "list" then return listOf(self:data(field.of)) end
   if kind == "map" then return mapOf(self:data(field.of)) end
   if kind == "record" then
-    return objectSchema(field, function(member) return self:data(member) end)
+    return parts.record(field, function(member) return self:data(member) end)
   end
   if kind == "section" then return ref(field.section) end
   if kind == "place" then
@@ -105,23 +78,45 @@ function Builder:union(types)
   return schema
 end
 
----@param name "operator"|"expression"|"predicate"
+---One of the definitions that programs are made of. Each has a twin for the places where nothing may roll or ask.
+---@param name string
+---@param mayRoll boolean
+---@param make fun(self: talus.SchemaBuilder, mayRoll: boolean): table
+---@return table
+function Builder:defineTwin(name, mayRoll, make)
+  return self:define(name .. (mayRoll and "" or "WithoutDice"), function() return make(self, mayRoll) end)
+end
+
+---@param name "operator"|"expression"|"listOrExpression"|"numberOperand"|"predicate"
 ---@param mayRoll boolean
 ---@return table
-local function formula(name, mayRoll) return mayRoll and ref(name) or { allOf = { ref(name), ref "withoutDice" } } end
+function Builder:formula(name, mayRoll) return self:defineTwin(name, mayRoll, operators[name]) end
+
+---The forms besides a pack's effects that have that namespace, such as a game's own operators.
+---@param namespace string
+---@return table[]
+function Builder:forms(namespace)
+  local list = {}
+  for _, form in ipairs(self.declaration.forms) do
+    if form.namespace == namespace then list[#list + 1] = form end
+  end
+  return list
+end
 
 ---An operator whose result must be of the field's type. Only branches that are written as scalars can be judged.
 ---@param field table
 ---@param mayRoll boolean
 ---@return table
 function Builder:operator(field, mayRoll)
-  if field.type == "any" then return formula("operator", mayRoll) end
+  if field.type == "any" then return self:formula("operator", mayRoll) end
   local scalar = self:data(field.type == "list" and { type = "list", of = { type = "any" } } or field)
   local text = native.encodeJson(scalar, 0)
   local name = self.branchNames[text] or ("%sBranches%d"):format(field.type, #native.keys(self.branchNames) + 1)
   self.branchNames[text] = name
   local branches = self:define(name, function() return parts.branches(name, byType("null", true, scalar)) end)
-  return { allOf = { formula("operator", mayRoll), branches } }
+  return {
+    allOf = { self:formula("operator", mayRoll), branches, field.type == "entity" and operators.oneEntity(self) or nil },
+  }
 end
 
 ---A value within a program, which may also be worked out.
@@ -136,7 +131,7 @@ function Builder:value(field, mayRoll)
   elseif kind == "list" then
     schema = parts.operatorOr(self:operator(field, mayRoll), listOf(self:value(field.of, mayRoll)))
   elseif kind == "place" or kind == "any" then
-    local written = byType({ "array", "object" }, listOf(formula("expression", mayRoll)), self:data(field))
+    local written = byType({ "array", "object" }, listOf(self:formula("expression", mayRoll)), self:data(field))
     schema = parts.operatorOr(self:operator(field, mayRoll), written)
   elseif field.literal then
     return self:data(field)
@@ -146,36 +141,41 @@ function Builder:value(field, mayRoll)
   return field.literal and { allOf = { self:data(field), schema } } or schema
 end
 
+---A field of an effect, an intent or an operator.
+---@param field table
+---@param mayRoll boolean
+---@return talus.Schema
+function Builder:argument(field, mayRoll)
+  return PROGRAM_TYPES[field.type] and self:program(field, mayRoll) or self:value(field, mayRoll)
+end
+
+---What follows the name of an effect, or of a game's own operator.
+---@param declared table
+---@param mayRoll boolean
+---@return table
+function Builder:arguments(declared, mayRoll)
+  local schema = declared.bare and listOf(self:program({ type = "effects" }, mayRoll))
+    or parts.record(declared, function(field)
+      local isName = not declared.custom and field.name == BOUND_NAMES[declared.name]
+      return isName and parts.boundName() or self:argument(field, mayRoll)
+    end)
+  schema.description = sentences.fill(
+    declared.sentence or declared.name,
+    declared.fields,
+    function(field) return "<" .. field.name .. ">" end
+  )
+  return schema
+end
+
 ---@param mayRoll boolean
 ---@return table
 function Builder:effects(mayRoll)
   local effect =
     { type = "object", additionalProperties = false, minProperties = 1, maxProperties = 1, properties = {} }
   for _, declared in ipairs(self.declaration.effects) do
-    local schema = objectSchema(declared, function(field)
-      if field.name == BOUND_NAMES[declared.name] then return { type = "string", pattern = "^[^.]+$" } end
-      return PROGRAM_TYPES[field.type] and self:program(field, mayRoll) or self:value(field, mayRoll)
-    end)
-    schema.description = sentences.fill(
-      declared.sentence or declared.name,
-      declared.fields,
-      function(field) return "<" .. field.name .. ">" end
-    )
-    effect.properties[declared.name] = schema
+    effect.properties[declared.name] = self:arguments(declared, mayRoll)
   end
   return listOf(effect)
-end
-
----@param mayRoll boolean
----@return table
-function Builder:rule(mayRoll)
-  return objectSchema(self.declaration.rule, function(field)
-    if field.name == "on" then
-      local events = native.keys(self.declaration.events)
-      return { type = "string", ["if"] = { pattern = "^world/" }, ["then"] = { enum = events } }
-    end
-    return PROGRAM_TYPES[field.type] and self:program(field, mayRoll) or self:data(field)
-  end)
 end
 
 ---@param field table
@@ -184,15 +184,14 @@ end
 function Builder:program(field, mayRoll)
   local kind = field.type
   if kind == "expression" and field.of then return self:value(field.of, mayRoll) end
-  if kind == "expression" or kind == "predicate" then return formula(kind, mayRoll) end
-  return self:define(kind .. (mayRoll and "" or "WithoutDice"), function() return self[kind](self, mayRoll) end)
+  if kind == "expression" or kind == "predicate" then return self:formula(kind, mayRoll) end
+  return self:defineTwin(kind, mayRoll, kind == "rule" and ruleSchema or self.effects)
 end
 
 ---@param declaration table
 ---@return table
 return function(declaration)
-  local builder =
-    setmetatable({ declaration = declaration, definitions = operatorDefinitions(), branchNames = {} }, Builder)
+  local builder = setmetatable({ declaration = declaration, definitions = {}, branchNames = {} }, Builder)
   local schema = builder:data(declaration.pack) --[[@as table]]
   schema["$schema"], schema.title = "http://json-schema.org/draft-07/schema#", "A Talus pack"
   schema.properties.format.maximum = NEWEST_FORMAT

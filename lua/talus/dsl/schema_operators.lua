@@ -1,17 +1,70 @@
--- The schema's definitions of expressions and predicates. They follow engine/dsl/compile.c and lint.c.
+-- The schema's definitions of expressions and predicates. They follow engine/dsl/compile.c, compile_query.c,
+-- compile_call.c and lint.c.
 local DICE = require "talus.dsl.schema_dice"
 local native = require "talus.native"
 local parts = require "talus.dsl.schema_parts"
 
-local byType, listOf, ref = parts.byType, parts.listOf, parts.ref
+local byType, given, listOf = parts.byType, parts.given, parts.listOf
 
 local PATH = "^[^.\\[]+(\\.[^.\\[]+){0,99}$"
 local SCALARS = { "number", "string", "boolean", "null" }
 local COMPARISONS = { eq = "equality", ne = "equality", gt = "order", gte = "order", lt = "order", lte = "order" }
+local DRAWS = { roll = true, chance = true, choose = true }
+local GIVES_NUMBER = { roll = true, length = true, distance = true }
+local MOST_ARGUMENTS = 16
 
----@param operator talus.Operator
+local operators = {}
+
+---The built-in operators whose names a game's own have not taken, by name.
+---@param builder talus.SchemaBuilder
+---@return table<string, talus.Operator>
+local function builtIn(builder)
+  local byName = {}
+  for _, operator in ipairs(native.operators()) do
+    byName[operator.name] = operator
+  end
+  for _, own in ipairs(builder:forms "operator") do
+    byName[own.name] = nil
+  end
+  return byName
+end
+
+---A number, or an operator that always gives one.
+---@param builder talus.SchemaBuilder
 ---@return table
-local function oneOperand(operator)
+local function surelyNumber(builder)
+  local isNumber = {}
+  for name, operator in pairs(builtIn(builder)) do
+    isNumber[name] = GIVES_NUMBER[name] or operator.takes == "numbers" and not operator.isPredicate or nil
+  end
+  for _, own in ipairs(builder:forms "operator") do
+    isNumber[own.name] = own.of and (own.of.type == "number" or own.of.type == "whole") or nil
+  end
+  return { type = { "number", "object" }, minProperties = 1, propertyNames = { enum = native.keys(isNumber) } }
+end
+
+---What two operands that are compared can't be.
+---@param builder talus.SchemaBuilder
+---@param kind "order"|"equality"
+---@return table
+local function comparable(builder, kind)
+  return builder:define(kind, function()
+    -- A number in quotes is never equal to a number, so the checker takes it for a slip.
+    local text = kind == "order" and { type = "string" }
+      or { type = "string", pattern = "[0-9]", ["not"] = { pattern = "[^-+0-9. ]|.[-+]" } }
+    return {
+      ["not"] = { allOf = { { contains = text }, { contains = surelyNumber(builder) } } },
+      items = kind == "order" and { ["not"] = { type = { "boolean", "null" } } } or nil,
+    }
+  end)
+end
+
+---@param builder talus.SchemaBuilder
+---@param operator talus.Operator
+---@param mayRoll boolean
+---@return table
+local function oneOperand(builder, operator, mayRoll)
+  local function ref(name) return builder:formula(name, mayRoll) end
   if operator.takes == "path" then return { type = "string", pattern = PATH } end
   if operator.takes == "predicates" then return ref "predicate" end
   if operator.takes == "numbers" then return ref "numberOperand" end
@@ -19,36 +72,66 @@ local function oneOperand(operator)
   if operator.name == "choose" then
     return parts.operatorOr(ref "operator", { type = "array", minItems = 1, items = ref "expression" })
   end
-  return ref(operator.name == "length" and "listOrExpression" or "expression")
+  return ref((operator.name == "length" or operator.name == "distance") and "listOrExpression" or "expression")
 end
 
+---@param builder talus.SchemaBuilder
 ---@param operator talus.Operator
+---@param mayRoll boolean
 ---@return table
-local function operandSchema(operator)
-  local one, description = oneOperand(operator), "Takes " .. operator.operands
+local function operandSchema(builder, operator, mayRoll)
+  local one, description = oneOperand(builder, operator, mayRoll), "Takes " .. operator.operands
   if operator.most == 0 then return { allOf = { one }, description = description } end
-  local schema = listOf(operator.name == "in" and { one, ref "listOrExpression" } or one)
+  local schema = listOf(operator.name == "in" and { one, builder:formula("listOrExpression", mayRoll) } or one)
   schema.minItems, schema.maxItems, schema.description = operator.least, operator.most, description
   if operator.least > 0 then
     schema.type, schema.maxProperties = "array", nil
   end
-  schema.allOf = COMPARISONS[operator.name] and { ref(COMPARISONS[operator.name]) }
+  schema.allOf = COMPARISONS[operator.name] and { comparable(builder, COMPARISONS[operator.name]) }
   return schema
 end
 
----@param arePredicates boolean
+---The declaration of `select` or `call`.
+---@param builder talus.SchemaBuilder
+---@param name string
 ---@return table
-local function operatorSchema(arePredicates)
-  local schema =
-    { type = "object", additionalProperties = false, minProperties = 1, maxProperties = 1, properties = {} }
-  for _, operator in ipairs(native.operators()) do
-    if operator.isPredicate == arePredicates then schema.properties[operator.name] = operandSchema(operator) end
+local function queryNamed(builder, name)
+  for _, form in ipairs(builder.declaration.forms) do
+    if form.name == name and not form.namespace then return form end
   end
-  if arePredicates then return schema end
-  schema.properties["then"], schema.properties["else"], schema.maxProperties =
-    ref "listOrExpression", ref "listOrExpression", nil
-  local text = byType({ "object", "array" }, ref "listOrExpression", { type = "string" })
-  schema.properties.who, schema.properties.name, schema.properties.data = text, text, ref "listOrExpression"
+  error("there is no query " .. name)
+end
+
+-- The operators whose other operands stand beside them by name.
+local QUERIES = {
+  select = function(builder, mayRoll)
+    local schema = parts.record(queryNamed(builder, "select"), function(field)
+      if field.name == "as" then return parts.boundName() end
+      return field.name == "random" and not mayRoll and { const = false } or builder:argument(field, mayRoll)
+    end)
+    schema["not"] = { allOf = { given "least", given "greatest" } }
+    return schema
+  end,
+  call = function(builder, mayRoll)
+    local with = parts.mapOf(builder:formula("listOrExpression", mayRoll))
+    with.maxProperties = MOST_ARGUMENTS
+    return parts.record(
+      queryNamed(builder, "call"),
+      function(field) return field.name == "with" and with or { type = "string" } end
+    )
+  end,
+}
+
+---Adds the members that may stand beside `ref`, `cond` and `choose`.
+---@param builder talus.SchemaBuilder
+---@param schema table
+---@param mayRoll boolean
+local function addNeighbours(builder, schema, mayRoll)
+  local properties, value = schema.properties, builder:formula("listOrExpression", mayRoll)
+  local text = byType({ "object", "array" }, value, { type = "string" })
+  properties["then"], properties["else"], properties.name, properties.data = value, value, text, value
+  properties.who = { allOf = { text, operators.notManyEntities(builder) } }
+  schema.maxProperties = nil
   schema.dependencies = {
     choose = { required = { "who" }, propertyNames = { enum = { "choose", "who", "name", "data" } } },
     who = { "choose" },
@@ -62,45 +145,87 @@ local function operatorSchema(arePredicates)
     { required = { "else" } },
     { ["if"] = { required = { "cond" } }, ["then"] = { maxProperties = 3 }, ["else"] = { maxProperties = 2 } }
   schema["else"] = { ["if"] = { required = { "choose" } }, ["else"] = { maxProperties = 1 } }
-  return schema
 end
 
----A number, or an operator that always gives one.
+---@param test table
+---@param schema table
+---@param otherwise table
 ---@return table
-local function surelyNumber()
-  local names = { "roll", "length" }
-  for _, operator in ipairs(native.operators()) do
-    if operator.takes == "numbers" and not operator.isPredicate then names[#names + 1] = operator.name end
+local function branch(test, schema, otherwise) return { ["if"] = test, ["then"] = schema, ["else"] = otherwise } end
+
+---@param builder talus.SchemaBuilder
+---@param arePredicates boolean
+---@param mayRoll boolean
+---@return table
+local function operatorSchema(builder, arePredicates, mayRoll)
+  local known, offered = builtIn(builder), native.decodeJson "{}"
+  local schema =
+    { type = "object", additionalProperties = false, minProperties = 1, maxProperties = 1, properties = {} }
+  for _, name in ipairs(native.keys(known)) do
+    if known[name].isPredicate == arePredicates and not QUERIES[name] and (mayRoll or not DRAWS[name]) then
+      schema.properties[name] = operandSchema(builder, known[name], mayRoll)
+    end
   end
-  return { type = { "number", "object" }, minProperties = 1, propertyNames = { enum = names } }
+  if not arePredicates then addNeighbours(builder, schema, mayRoll) end
+  for _, name in ipairs(arePredicates and { "call" } or { "call", "select" }) do
+    if known[name] then
+      schema = branch({ required = { name } }, builder:defineTwin(name, mayRoll, QUERIES[name]), schema)
+      offered[name] = { description = "Takes " .. known[name].operands }
+    end
+  end
+  for _, own in ipairs(builder:forms "operator") do
+    if not arePredicates or own.of and own.of.type == "boolean" then
+      local arguments = builder:arguments(own, mayRoll)
+      schema = branch({ required = { own.name }, maxProperties = 1 }, { additionalProperties = arguments }, schema)
+      offered[own.name] = { description = arguments.description }
+    end
+  end
+  -- An editor offers only the names in the branches that apply, and to an empty object these don't.
+  return { type = "object", properties = offered, allOf = { schema } }
 end
 
----Operands of which one is such a text can't have a number as the other.
----@param text table
+---Refuses a selection that gives a list.
+---@param builder talus.SchemaBuilder
+---@return talus.Schema
+function operators.notManyEntities(builder)
+  if not builtIn(builder).select then return true end
+  local isRandom = { required = { "random" }, properties = { random = { const = true } } }
+  return { dependencies = { select = { anyOf = { given "least", given "greatest", isRandom } } } }
+end
+
+---The same, in each branch that may be an operator's value.
+---@param builder talus.SchemaBuilder
 ---@return table
-local function notBesideNumber(text)
-  return { ["not"] = { allOf = { { contains = text }, { contains = surelyNumber() } } } }
+function operators.oneEntity(builder)
+  return builder:define(
+    "oneEntity",
+    function() return { allOf = { operators.notManyEntities(builder), parts.branches("oneEntity", true) } } end
+  )
 end
 
----@return table<string, table> definitions
-return function()
-  local order = notBesideNumber { type = "string" }
-  order.items = { ["not"] = { type = { "boolean", "null" } } }
-  return {
-    operator = operatorSchema(false),
-    expression = byType("object", ref "operator", { type = SCALARS }),
-    listOrExpression = parts.operatorOr(ref "operator", { items = ref "expression" }),
-    predicate = byType("boolean", true, operatorSchema(true)),
-    numberOperand = byType("object", { allOf = { ref "operator", ref "numberOperandBranches" } }, { type = "number" }),
-    numberOperandBranches = parts.branches("numberOperandBranches", { type = "number" }),
-    order = order,
-    -- A number in quotes is never equal to a number, so the checker takes it for a slip.
-    equality = notBesideNumber { type = "string", pattern = "[0-9]", ["not"] = { pattern = "[^-+0-9. ]|.[-+]" } },
-    -- Within an expression or a predicate, every key is an operator's name.
-    withoutDice = {
-      propertyNames = { ["not"] = { enum = { "roll", "chance", "choose" } } },
-      additionalProperties = ref "withoutDice",
-      items = ref "withoutDice",
-    },
-  }
+---@alias talus.FormulaSchema fun(builder: talus.SchemaBuilder, mayRoll: boolean): table
+
+---@type talus.FormulaSchema
+function operators.operator(builder, mayRoll) return operatorSchema(builder, false, mayRoll) end
+
+---@type talus.FormulaSchema
+function operators.predicate(builder, mayRoll) return byType("boolean", true, operatorSchema(builder, true, mayRoll)) end
+
+---@type talus.FormulaSchema
+function operators.expression(builder, mayRoll)
+  return byType("object", builder:formula("operator", mayRoll), { type = SCALARS })
 end
+
+---@type talus.FormulaSchema
+function operators.listOrExpression(builder, mayRoll)
+  return parts.operatorOr(builder:formula("operator", mayRoll), { items = builder:formula("expression", mayRoll) })
+end
+
+---@type talus.FormulaSchema
+function operators.numberOperand(builder, mayRoll)
+  local name = "numberOperandBranches"
+  local branches = builder:define(name, function() return parts.branches(name, { type = "number" }) end)
+  return byType("object", { allOf = { builder:formula("operator", mayRoll), branches } }, { type = "number" })
+end
+
+return operators

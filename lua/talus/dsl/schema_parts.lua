@@ -1,4 +1,6 @@
 -- Small pieces of JSON Schema, which the schema of packs is built from.
+local native = require "talus.native"
+
 local parts = {}
 
 ---@alias talus.Schema table|boolean
@@ -43,5 +45,42 @@ function parts.branches(name, scalar)
   local function branch() return parts.byType({ "object", "array" }, parts.ref(name), scalar) end
   return { properties = { ["then"] = branch(), ["else"] = branch() } }
 end
+
+---@param record table
+---@param schemaOf fun(field: table): talus.Schema
+---@return table
+function parts.record(record, schemaOf)
+  local schema, required = parts.mapOf(false), {}
+  schema.properties = native.decodeJson "{}"
+  for _, field in ipairs(record.fields) do
+    if field.required then required[#required + 1] = field.name end
+    -- Null is the same as leaving it out.
+    local own = field.required and { allOf = { schemaOf(field) } } or parts.byType("null", true, schemaOf(field))
+    own.description = field.section and field.type == "id" and "An id in " .. field.section or field.label
+    if type(field.default) ~= "table" then own.default = field.default end
+    schema.properties[field.name] = own
+  end
+  for _, name in ipairs(native.keys(record.refused or {})) do
+    -- A pattern and not a property, so that editors don't offer the name.
+    schema.patternProperties = schema.patternProperties or native.decodeJson "{}"
+    if not schema.properties[name] then
+      local pattern = "^" .. name:gsub("[][\\^$.|?*+(){}]", "\\%0") .. "$"
+      schema.patternProperties[pattern] = { type = "null", description = record.refused[name] }
+    end
+  end
+  if required[1] then
+    schema.type, schema.required = "object", required
+  end
+  return schema
+end
+
+---Holds of an object that has that member. Null is the same as leaving it out.
+---@param name string
+---@return table
+function parts.given(name) return { required = { name }, properties = { [name] = { ["not"] = { type = "null" } } } } end
+
+---A name that a program binds.
+---@return table
+function parts.boundName() return { type = "string", pattern = "^[^.]+$" } end
 
 return parts

@@ -15,6 +15,10 @@ local BEYOND_A_SCHEMA = {
   " can't be read: there is no ",
   "^this is a whole entity",
   "^formulas form a cycle",
+  '^there is no "actor" here',
+  "^the formula ",
+  "^the calls from ",
+  ' is not among the "params" ',
   '^"min" is above "max"',
   "^bad dice notation.* more dice than it rolls$",
   "^bad dice notation.* for ever$",
@@ -78,6 +82,24 @@ local function assertMutantsAgree(dialect, base, originals)
   lu.assertTrue(sound > MUTANTS / 20 and faulty > MUTANTS / 20, ("%d sound, %d faulty"):format(sound, faulty))
 end
 
+--- The files at those paths; and for each of their entries, a pack with only that.
+local function entriesOf(pattern)
+  local base, originals = {}, {}
+  for path in shell.run("ls " .. pattern).out:gmatch "[^\n]+" do
+    base[path] = shell.read(path)
+    for group, sections in talus.pairs(talus.json.decode(base[path])) do
+      for key, entries in talus.pairs(type(sections) == "table" and sections or {}) do
+        for _, entry in ipairs(type(entries) == "table" and entries or {}) do
+          table.insert(originals, { [group] = { [key] = { entry } } })
+        end
+      end
+    end
+  end
+  return base, originals
+end
+
+local function withTrait(trait) return { content = { monsters = { { id = "m", traits = { trait } } } } } end
+local function withStat(formula) return { rules = { derivedStats = { { id = "s", formula = formula } } } } end
 local function withEffect(effect) return { content = { abilities = { { id = "a", onUse = { effect } } } } } end
 local function withValue(value) return withEffect { setFlag = { flag = "f", value = value } } end
 local function withTest(test) return withEffect { ["if"] = { when = test, ["then"] = {} } } end
@@ -136,6 +158,7 @@ local function everyType()
   local emit = { emit = { event = "e", data = { roll = { add = { 1, 2 } } } } }
   for _, rolls in ipairs { true, false } do
     addSection({ type = "expression", rolls = rolls, required = rolls }, { neg = 1 })
+    addSection({ type = "list", of = { type = "expression", of = "entity", orNull = rolls } }, { "a" })
     addSection({ type = "predicate", rolls = rolls }, { gt = { 1, 2 } })
     addSection({ type = "effects", rolls = rolls }, { { ["repeat"] = { times = 2, ["do"] = { emit } } } })
     addSection({ type = "rule", rolls = rolls }, { on = "e", when = { eq = { "1", "2" } }, ["then"] = { emit } })
@@ -145,18 +168,61 @@ end
 
 return {
   ["they agree on mutants of the starter pack's entries"] = function()
-    local base, originals = {}, { { format = 1, id = "a" } }
-    for path in shell.run("ls content/starter/*.json").out:gmatch "[^\n]+" do
-      base[path] = shell.read(path)
-      for group, sections in talus.pairs(talus.json.decode(base[path])) do
-        for key, entries in talus.pairs(type(sections) == "table" and sections or {}) do
-          for _, entry in ipairs(type(entries) == "table" and entries or {}) do
-            table.insert(originals, { [group] = { [key] = { entry } } })
-          end
-        end
-      end
-    end
+    local base, originals = entriesOf "content/starter/*.json"
+    table.insert(originals, { format = 1, id = "a" })
     assertMutantsAgree(talus.dsl, base, originals)
+  end,
+
+  ["they agree on mutants of a fight's entries"] = function()
+    assertMutantsAgree(talus.dsl, entriesOf "spec/fixtures/fight.json")
+  end,
+
+  ["they agree on mutants of traits, selections, calls and steps"] = function()
+    local anyone = { select = "all", random = true }
+    assertMutantsAgree(talus.dsl, (entriesOf "spec/fixtures/fight.json"), {
+      { rules = { rounding = { floor = { ref = "value" } } } },
+      withTrait { on = "e", as = "any", priority = 1, ["then"] = {} },
+      withTrait { before = "turn", as = "target", cancel = true },
+      withTrait { before = "damage", set = { amount = 1, damageType = talus.null, tags = { "a" } } },
+      withTrait { before = "emit", set = { data = { a = 1 } }, cancel = false },
+      withTrait { before = "setFlag", set = { value = 1 } },
+      withTrait { before = "check", set = { target = anyone } },
+      withValue { select = "enemies", side = "a", as = "x", where = true, least = 1, random = false },
+      withValue { choose = { select = "all" }, who = anyone },
+      withTest { lt = { { distance = { "a", { 1, 2 } } }, 2 } },
+      withTest { call = "isHurt", with = { target = "a" } },
+      withStat { length = { select = "all", random = false } },
+      withStat { call = "perLevel", with = { base = 1 } },
+      withEffect { despawn = { target = { cond = true, ["then"] = anyone, ["else"] = "a" } } },
+      withEffect { steps = { {}, { { steps = {} } } } },
+    })
+  end,
+
+  ["they agree on mutants of a game's own operators, and of names that it has taken"] = function()
+    local fields = { { name = "roll", type = "number" }, { name = "when", type = "predicate" } }
+    local function operator(gives) return { fields = fields, gives = gives, value = print } end
+    local holding = { fields = { { name = "do", type = "effects", required = true } }, intents = print }
+    local dialect = talus.dsl.extend {
+      operators = { select = operator "boolean", call = operator "whole", neg = operator "string", who = operator() },
+      effects = { steps = holding, spawn = holding },
+      intents = { theft = { fields = { { name = "loot", type = "any", required = true } } } },
+      sections = {
+        ["rules.checks"] = { fields = { fields[1] } },
+        ["content.monsters"] = { fields = { { name = "traits", type = "list", of = "string" } } },
+      },
+    }
+    local theft = { before = "theft", set = { loot = 1 } }
+    assertMutantsAgree(dialect, {}, {
+      withTest { select = { roll = 1, when = { select = {} } } },
+      withTest { lt = { { call = {} }, 1 } },
+      withTest { lt = { { neg = {} }, "a" } },
+      withValue { choose = { 1 }, who = { who = { roll = 1 } } },
+      withStat { call = { roll = 1 } },
+      withEffect { steps = { ["do"] = { { spawn = { ["do"] = {} } } } } },
+      withEffect { despawn = { target = { select = {} } } },
+      { rules = { checks = { { id = "c", roll = 1 } }, ["talus:checks"] = { { id = "c", roll = "1d6" } } } },
+      { content = { monsters = { { id = "m", traits = { "shy" }, ["talus:traits"] = { theft } } } } },
+    })
   end,
 
   ["they agree on mutants of programs"] = function()
