@@ -7,6 +7,9 @@ local types = require "talus.rules.turns.types"
 
 local ROUND, run = time.ROUND, talus.dsl.actions.run
 
+-- A pack decides how many creatures and rounds there are, so looking at a speed costs steps even if nobody acts.
+local STEPS_PER_REVIEW = 16
+
 ---Where a creature goes in the queue.
 ---@class Turns.Place
 ---@field id string
@@ -99,6 +102,7 @@ end
 local function reviewSpeeds(dispatch, getState)
   local state, places = getState(), {}
   for id in talus.pairs(state.turns.paces) do
+    talus.spend(STEPS_PER_REVIEW)
     places[#places + 1] = review(state, id)
   end
   if places[1] then dispatch { type = internal.PLACE, places = places } end
