@@ -1,6 +1,7 @@
 -- What checks add to a pack.
 local types = require "talus.rules.checks.types"
 
+local MOST_TAGS = 64
 local CHECK = { name = "check", type = "id", section = "talus:checks", required = true }
 local VERDICT = { type = "predicate", binds = { "actor", "target", "check" }, rolls = true }
 
@@ -19,9 +20,13 @@ local function branch(name) return { name = name, type = "effects", binds = { "c
 
 ---@param pack talus.Pack
 ---@param report talus.ReportFault
-local function checkNotation(pack, report)
+local function checkEntries(pack, report)
   for _, id in ipairs(pack:ids "talus:checks") do
-    local roll = pack:get("talus:checks", id).roll
+    local entry = pack:get("talus:checks", id)
+    local roll = entry.roll
+    if #(entry.tags or {}) > MOST_TAGS then
+      report(("talus:checks.%s.tags"):format(id), ("a check can have only %d tags"):format(MOST_TAGS))
+    end
     if type(roll) == "string" then
       local isSound, fault = pcall(require("talus").dice, roll)
       if not isSound then
@@ -49,7 +54,7 @@ return {
         { name = "critical", type = VERDICT, label = "critical if" },
         { name = "fumble", type = VERDICT, label = "fumbled if" },
       },
-      check = checkNotation,
+      check = checkEntries,
     },
   },
   effects = {

@@ -35,6 +35,12 @@ local function programs() return require "talus.rules.modifiers.programs" end
 ---@type talus.Extension
 return {
   operators = {
+    packModifiers = {
+      linked = true,
+      fields = CHECK,
+      gives = "number",
+      value = function(...) return programs().sumFromPack(...) end,
+    },
     temporaryModifiers = {
       linked = true,
       fields = CHECK,
