@@ -1,5 +1,4 @@
 -- Each case runs in a process of its own, which the system ends if it takes too much.
-local cases = require "spec.system.limits.cases"
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
 local sim = require "spec.support.sim"
@@ -15,10 +14,11 @@ local SMALL_STACK = "ulimit -s 512; "
 
 local function capped(gibibytes, command) return shell.run(CAPS:format(gibibytes * 2 ^ 20) .. command) end
 
-local function attempt(name, size)
-  local source = ('package.path, package.cpath = %q, %q; print(select(2, pcall(require "spec.system.limits.cases"[%q].work, %s)))'):format(
+local function attempt(module, name, size)
+  local source = ("package.path, package.cpath = %q, %q; print(select(2, pcall(require(%q)[%q].work, %s)))"):format(
     package.path,
     package.cpath,
+    module,
     name,
     size and talus.formatNumber(size) or "nil"
   )
@@ -29,12 +29,14 @@ end
 
 local tests = {}
 
-for name, case in pairs(cases) do
-  -- No string of LuaJIT's is that long.
-  if not (IS_JIT and name == "length of a save") then
-    tests[name .. (case.most and " holds at its limit, and is refused past it" or " can do no harm")] = function()
-      if case.most or not case.words then lu.assertEquals(attempt(name, case.most), "\n") end
-      if case.words then support.contains(attempt(name, case.most and case.most + 1), case.words) end
+for _, module in ipairs { "spec.system.limits.cases", "spec.system.limits.fights" } do
+  for name, case in pairs(require(module)) do
+    -- No string of LuaJIT's is that long.
+    if not (IS_JIT and name == "length of a save") then
+      tests[name .. (case.most and " holds at its limit, and is refused past it" or " can do no harm")] = function()
+        if case.most or not case.words then lu.assertEquals(attempt(module, name, case.most), "\n") end
+        if case.words then support.contains(attempt(module, name, case.most and case.most + 1), case.words) end
+      end
     end
   end
 end
