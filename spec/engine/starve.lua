@@ -1,8 +1,10 @@
 -- Fails the first allocation of each piece of work, then the second, until it needs no more: once with
 -- only that one failing, and once with all that follow. starve.c runs it.
 package.path = "./?.lua;" .. package.path
+local Encounters = require "talus.rules.encounters"
 local Skills = require "talus.rules.skills"
 local choices = require "spec.support.choices"
+local fight = require "spec.support.fight"
 local game = require "spec.support.game"
 local native = require "talus.native"
 local talus = require "talus"
@@ -185,6 +187,55 @@ function WORKS.searching()
   return store, function() return store:dispatch(choices.GO) end
 end
 
+local FIGHT_TEXT = require("spec.support.shell").read "spec/fixtures/fight.json"
+
+function WORKS.loadingFight()
+  return counter(), function() return #talus.content.parse({ p = FIGHT_TEXT }):ids "monsters" end
+end
+
+function WORKS.linking()
+  local formula = fight.PACK:get("formulas", "perLevel").value
+  local function build(call)
+    local data = { hp = call(formula, { "actor", base = B.ref { "actor", "level" } }) }
+    return { { log = { template = "{{hp}}", data = data } }, { result = { object = data } } }
+  end
+  local store = fight.new()
+  return store,
+    function() return (store:dispatch(talus.dsl.actions.run(talus.dsl.link("effects", build), { actor = "hero_1" }))) end
+end
+
+function WORKS.traitsAndSteps()
+  local store, hero = fight.new(), { actor = "hero_1" }
+  local summon =
+    B.spawn { from = "imp", side = "weeds", ["then"] = { B.damage { target = B.ref "spawned", amount = 99 } } }
+  local program = talus.dsl.effects {
+    B.damage {
+      target = B.select("enemies", { least = B.distance(ME, B.ref "it"), random = true }),
+      amount = 3,
+      damageType = "fire",
+    },
+    B.steps({ summon }, { B.forEach(B.select "all", "each", { B.heal { target = B.ref "each.id", amount = 1 } }) }),
+    B.applyCondition { target = ME, condition = "poisoned" },
+  }
+  return store, function() return (store:dispatch(talus.dsl.actions.run(program, hero))) end
+end
+
+function WORKS.fighting()
+  -- A pack keeps an index of its lines as far as its last error, which would look like a leak.
+  local lastProgram = fight.PACK:get("encounters", "thicket").sides[2].winsWhen
+  assert(not pcall(lastProgram.evaluate, lastProgram))
+  local store = fight.new()
+  store:setPolicy("party", function(question) return question.options[2] or question.options[1] end)
+  return store, function() return store:dispatch(Encounters.actions.playRound()) end
+end
+
+local FIGHT_SAVE = fight.new():save()
+
+function WORKS.restoringFight()
+  local store = talus.createStore { content = fight.PACK, slices = Encounters.slices }
+  return store, function() return #store:restore(FIGHT_SAVE) end
+end
+
 local function look(store, more) return talus.json.encode { store:hash(), #store:messages(), more and more() or false } end
 
 local function isOutOfMemory(err)
@@ -205,6 +256,7 @@ local function check(prepare, failures)
   for first = 1, NEVER do
     local store
     store, work, more = prepare()
+    collectgarbage() -- A finalizer that fell due while allocations fail would be skipped.
     native.heapBytes() -- It empties the caches.
     local hasFailed, ok, given = starve(first, failures, work)
     local place = ("allocation %d: "):format(first)
