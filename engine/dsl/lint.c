@@ -76,7 +76,9 @@ static void lint_entity(talus_compiler *c, const talus_form *form) {
 
 static void need(talus_compiler *c, const talus_form *operand, const char *wanted) {
   talus_faults_add(c->checker->faults, talus_at_value(operand->source), "",
-                   "\"choose\" needs %s, not %s", wanted, talus_json_quote(operand->source).text);
+                   "\"choose\" needs %s, not %s", wanted,
+                   operand->code == TALUS_FORM_LIST ? "an empty one"
+                                                    : talus_json_quote(operand->source).text);
 }
 
 static void lint_question(talus_compiler *c, const talus_form *form) {

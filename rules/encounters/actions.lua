@@ -10,7 +10,7 @@ local actions = {}
 function actions.start(encounter, options) return { type = types.START, encounter = encounter, options = options } end
 
 ---@param actionType string
----@return fun(): talus.Action
+---@return fun(...): talus.Action
 local function withNoFields(actionType)
   return function(...)
     -- Dispatched without its brackets, it would run as a thunk that does nothing.

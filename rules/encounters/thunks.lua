@@ -108,10 +108,9 @@ end
 local function playing(extent)
   return function(dispatch, getState)
     local state = getState()
-    local entry, fight = selectors.current(state), state.encounter
-    if not entry then
-      talus.raise("invalid_action", "no encounter has started; dispatch Encounters.actions.start(id)")
-    end
+    local fight = state.encounter
+    local entry = selectors.current(state)
+      or talus.raise("invalid_action", "no encounter has started; dispatch Encounters.actions.start(id)")
     if fight.entrants then begin(dispatch, state, entry) end
     dispatch(talus.dsl.actions.run(programs.play(state, entry)[extent]))
     -- A reaction may have stopped it, or started another.
@@ -127,7 +126,8 @@ end
 local function admit(dispatch, getState, action)
   local state = getState()
   local fight, entity = state.encounter, state.world.entities[action.id]
-  if not (isRunning(fight) and entity and sidesOf(state, selectors.current(state))[entity.side]) then return end
+  local entry = isRunning(fight) and selectors.current(state)
+  if not (entry and entity and sidesOf(state, entry)[entity.side]) then return end
   dispatch(fight.entrants and { type = internal.ENTER, id = action.id } or Turns.actions.join(action.id))
 end
 

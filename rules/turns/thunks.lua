@@ -74,9 +74,8 @@ local function firstPlace(state, id, options, order)
   local speed = options.speed or order and time.speedOf(state, id)
   local pace = speed and { speed = speed, isOwn = options.speed and true }
   -- Those who join during a round wait. Otherwise each could bring in another, and it would never end.
-  local place = not pace and { id = id, at = turns.round * ROUND }
-    or turns.isInRound and afterTurn(turns, id, pace, 1)
-    or afterWait(turns, id, pace, 0)
+  local place = pace and (turns.isInRound and afterTurn(turns, id, pace, 1) or afterWait(turns, id, pace, 0))
+    or { id = id, at = turns.round * ROUND }
   place.initiative = initiative
   return place
 end

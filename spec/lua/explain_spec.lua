@@ -9,7 +9,8 @@ local B, dsl, explain = talus.dsl.build, talus.dsl, talus.explain
 local FIGHT = talus.content.load "spec/fixtures/fight.json"
 local MARK = B.ref "flags.mark"
 -- These have operands that must be written out.
-local WITH_NAMED_OPERANDS = { call = B.call("f", { x = MARK }), select = B.select("all", { least = MARK }) }
+local WITH_NAMED_OPERANDS =
+  { call = B.call("f", { x = MARK }), select = B.select("all", { least = MARK }), object = { object = { x = MARK } } }
 
 local function says(section, id, ...)
   for _, line in ipairs { ... } do
@@ -215,6 +216,14 @@ return {
     lu.assertEquals(
       { explain(dsl.predicate(B.all())), explain(dsl.predicate(B.any())), explain(dsl.predicate(B.all(false))) },
       { "True.", "False.", "False." }
+    )
+  end,
+
+  ["a call of effects names its formula and its arguments"] = function()
+    says(
+      "abilities",
+      "bite",
+      "follow the formula seethe (with by as (an object with rage as the actor's poisoned's magnitude"
     )
   end,
 

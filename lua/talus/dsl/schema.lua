@@ -175,7 +175,9 @@ function Builder:effects(mayRoll)
   for _, declared in ipairs(self.declaration.effects) do
     effect.properties[declared.name] = self:arguments(declared, mayRoll)
   end
-  return listOf(effect)
+  if effect.properties.call then return listOf(effect) end
+  local either = { ["if"] = { required = { "call" } }, ["then"] = operators.call(self, mayRoll), ["else"] = effect }
+  return listOf { type = "object", properties = { call = { description = "Follows a formula" } }, allOf = { either } }
 end
 
 ---@param field table

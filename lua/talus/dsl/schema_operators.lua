@@ -69,8 +69,10 @@ local function oneOperand(builder, operator, mayRoll)
   if operator.takes == "predicates" then return ref "predicate" end
   if operator.takes == "numbers" then return ref "numberOperand" end
   if operator.name == "roll" then return byType("object", ref "operator", { type = "string", pattern = DICE }) end
+  if operator.name == "object" then return parts.mapOf(ref "listOrExpression") end
   if operator.name == "choose" then
-    return parts.operatorOr(ref "operator", { type = "array", minItems = 1, items = ref "expression" })
+    local options = { allOf = { ref "operator" }, properties = { list = { minItems = 1, minProperties = 1 } } }
+    return parts.operatorOr(options, { type = "array", minItems = 1, items = ref "expression" })
   end
   return ref((operator.name == "length" or operator.name == "distance") and "listOrExpression" or "expression")
 end
@@ -146,6 +148,12 @@ local function addNeighbours(builder, schema, mayRoll)
     { ["if"] = { required = { "cond" } }, ["then"] = { maxProperties = 3 }, ["else"] = { maxProperties = 2 } }
   schema["else"] = { ["if"] = { required = { "choose" } }, ["else"] = { maxProperties = 1 } }
 end
+
+---A call has one form, whether it stands for a value, a test or effects.
+---@param builder talus.SchemaBuilder
+---@param mayRoll boolean
+---@return table
+function operators.call(builder, mayRoll) return builder:defineTwin("call", mayRoll, QUERIES.call) end
 
 ---@param test table
 ---@param schema table

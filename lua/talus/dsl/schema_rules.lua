@@ -14,7 +14,7 @@ local function intentsOf(builder)
   return intents
 end
 
----Any field may be left out of a `set`, and null clears one that is optional.
+---Any field may be left out of a `set`, and null clears one that is optional. A fixed one can't be there.
 ---@param builder talus.SchemaBuilder
 ---@param intent table
 ---@param mayRoll boolean
@@ -22,6 +22,9 @@ end
 local function settingOf(builder, intent, mayRoll)
   local set = parts.record(intent, function(field) return builder:argument(field, mayRoll) end)
   set.type, set.required = { "object", "array", "null" }, nil
+  for _, field in ipairs(intent.fields) do
+    if field.fixed then set.properties[field.name] = nil end
+  end
   local isBefore = { required = { "before" }, properties = { before = { const = intent.name } } }
   return { ["if"] = isBefore, ["then"] = { properties = { set = set } } }
 end

@@ -7,12 +7,15 @@ local text = require "talus.explain.text"
 local effects = {}
 
 local BOUND_NAMES = { spawned = "the newcomer" }
+-- A call has no declaration among the effects, since its arguments stand beside it.
+local CALL = {}
 
 ---@param wording talus.Wording
 ---@param node table
 ---@return table declared
 ---@return any given
 local function declarationOf(wording, node)
+  if node.call and not wording.effects.call then return CALL, node end
   local name = native.keys(node)[1]
   return wording.effects[name], node[name]
 end
@@ -35,6 +38,7 @@ end
 ---@return boolean hasBody
 local function effect(wording, node)
   local declared, given = declarationOf(wording, node)
+  if declared == CALL then return "follow " .. operators.formula(wording, node), false end
   if declared.bare then return steps(wording, given), true end
   local name, hasBody = declared.name, false
   local bound = name == "let" and given.name or name == "forEach" and given.as
@@ -53,8 +57,19 @@ local function effect(wording, node)
 end
 
 -- Steps of the paths that effects can change.
-local CHANGING =
-  { "res", "alive", "conditions", "derived", "inventory", "position", "flags", "lore", "purse", "reputation" }
+local CHANGING = {
+  "res",
+  "alive",
+  "conditions",
+  "applied",
+  "derived",
+  "inventory",
+  "position",
+  "flags",
+  "lore",
+  "purse",
+  "reputation",
+}
 
 ---@param node any
 ---@param field? table Its type, by which the keys of a map are told from operators.
@@ -79,6 +94,7 @@ end
 ---@return boolean
 local function readsEarly(wording, node)
   local declared, given = declarationOf(wording, node)
+  if declared == CALL then return true end
   for _, field in ipairs(declared.bare and {} or declared.fields) do
     local value = given[field.name]
     if field.type ~= "effects" then

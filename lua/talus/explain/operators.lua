@@ -76,9 +76,9 @@ local function members(wording, map)
 end
 
 ---@param wording talus.Wording
----@param node table
+---@param node table A call.
 ---@return string
-local function formula(wording, node)
+function operators.formula(wording, node)
   local arguments = type(node.with) == "table" and members(wording, node.with)
   return "the formula "
     .. wording.nameOf("talus:formulas", node.call)
@@ -132,7 +132,7 @@ local VALUES = {
     local words, isList, hasClause = selection(wording, node, operators)
     return isList and "the " .. words or words, hasClause and LOOSE or ATOM
   end,
-  call = function(wording, _, node) return "the result of " .. formula(wording, node), ATOM end,
+  call = function(wording, _, node) return "the result of " .. operators.formula(wording, node), ATOM end,
   distance = function(wording, list)
     return ("the distance from %s to %s"):format(operand(wording, list[1], ATOM), operand(wording, list[2], ATOM)), ATOM
   end,
@@ -171,6 +171,7 @@ local VALUES = {
       or "one of " .. operand(wording, options, SUM)
     return ("%s, as %s chooses"):format(words, operand(wording, node.who, SUM)), LOOSE
   end,
+  object = function(wording, map) return "an object with " .. (members(wording, map) or "nothing"), LOOSE end,
   concat = function(wording, list)
     return "the text made of " .. text.series(operands(wording, list, SUM), "and"), LOOSE
   end,
@@ -270,7 +271,7 @@ local TESTS = {
   ["in"] = comparison("is one of", "is not one of"),
   ["not"] = function(wording, node, isDenied) return operators.test(wording, node, not isDenied) end,
   call = function(wording, _, isDenied, node)
-    return formula(wording, node) .. (isDenied and " does not hold" or " holds")
+    return operators.formula(wording, node) .. (isDenied and " does not hold" or " holds")
   end,
   chance = function(wording, odds, isDenied)
     local chance = type(odds) == "number" and "a chance of " .. inspect.percent(odds)

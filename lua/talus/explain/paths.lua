@@ -39,11 +39,15 @@ local function parse(wording, path)
     local position = math.floor(tonumber(table.remove(steps, 1)) or 0) + 1
     who = ORDINALS[position] and ("the %s party member"):format(ORDINALS[position])
       or ("party member %d"):format(position)
-  elseif form and form.section and (form.fields or {})[1] and steps[1] then
-    -- An entry that has fields is spoken of as an entity is.
+  end
+  -- An entry that has fields is spoken of as an entity is.
+  local function enter()
+    if not (form and form.section and (form.fields or {})[1] and steps[1]) then return end
     who, form = fill(form.sentence, who, wording.nameOf(form.section, table.remove(steps, 1))), nil
   end
+  enter()
   if not form and wording.members[steps[1]] and steps[2] then form = wording.members[table.remove(steps, 1)] end
+  enter()
   if not form or not steps[1] then
     if steps[1] == "id" or not steps[1] then return who end
     local isAlive = steps[1] == "alive" and { who .. " is alive", who .. " is dead" } or nil

@@ -59,6 +59,12 @@ return {
       sentence = "{{who}}'s turns left of {{what}}",
       exists = { "{{who}} is {{what}}", "{{who}} is not {{what}}" },
     },
-    { name = "applied", section = "conditions", fields = { "magnitude", "source" }, yields = true },
+    {
+      name = "applied",
+      section = "conditions",
+      fields = { "magnitude", "source" },
+      sentence = "{{who}}'s {{what}}",
+      yields = true,
+    },
   },
 }

@@ -92,9 +92,9 @@ return {
       {
         file = "spec/lua/explain_spec.lua",
         was = 'if operator.name == "cond" then',
-        is = 'node = ({ call = B.call("f", { x = one }), select = B.select("all", { least = one }) })[operator.name] or node '
-          .. 'if operator.name == "cond" then',
-        reason = "The same list now has `call` and `select`, whose first operand must be written out",
+        is = 'node = ({ call = B.call("f", { x = one }), select = B.select("all", { least = one }), '
+          .. 'object = { object = { x = one } } })[operator.name] or node if operator.name == "cond" then',
+        reason = "The same list now has `call`, `select` and `object`, whose first operand must be written out",
       },
       {
         file = "spec/lua/explain_spec.lua",
