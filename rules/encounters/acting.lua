@@ -12,7 +12,7 @@ local talus = require "talus"
 local function ask(dispatch, state, id, side)
   local names, byName = {}, {}
   for i, option in ipairs(Abilities.selectors.options(state, id)) do
-    local name = option.ability or option.item
+    local name = option.ability or option.item --[[@as string]]
     if byName[name] then name = "item " .. name end
     names[i], byName[name] = name, option
   end

@@ -108,9 +108,10 @@ end
 local function playing(extent)
   return function(dispatch, getState)
     local state = getState()
-    local fight = state.encounter
-    local entry = selectors.current(state)
-      or talus.raise("invalid_action", "no encounter has started; dispatch Encounters.actions.start(id)")
+    local entry, fight = selectors.current(state), state.encounter
+    if not entry then
+      return talus.raise("invalid_action", "no encounter has started; dispatch Encounters.actions.start(id)")
+    end
     if fight.entrants then begin(dispatch, state, entry) end
     dispatch(talus.dsl.actions.run(programs.play(state, entry)[extent]))
     -- A reaction may have stopped it, or started another.

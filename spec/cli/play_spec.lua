@@ -98,6 +98,25 @@ The exact chance that blue wins, with best play.
     support.contains(play("--encounter wager", {}), "Gambler chooses stake:\n  1  0  0%\n  2  1  100%\n")
   end,
 
+  ["a pack's question shows its data, even if that is shaped like a turn's"] = function()
+    local function asking(name)
+      local data = '{ "object": { "actor": { "ref": "actor.id" }, "roll": 13, "dice": [6, 7] } }'
+      local mod = [[{ "content": { "abilities": [{ "id": "bet", "onUse": [{ "setFlag": { "flag": "f",
+        "value": { "choose": [0, 1], "who": "town", "name": "%s", "data": %s } } }] }] } }]]
+      return (play("--encounter wager --no-odds", {}, mod:format(name, data)))
+    end
+    support.contains(asking "stake", "town chooses stake (actor Gambler, roll 13):\n  1  0\n")
+    support.contains(asking "ability", "  1  0\n  2  1\n")
+    support.contains(asking "target", "  1  0\n  2  1\n")
+  end,
+
+  ["creatures that share a name are shown with their ids"] = function()
+    local mod = [[{ "content": { "abilities": [{ "id": "await", "targeting": "none",
+      "onUse": [{ "spawn": { "from": "rat", "side": "red" } }, { "spawn": { "from": "rat", "side": "red" } }] }] } }]]
+    local out = play("--encounter duel --no-odds", { "await", "lunge" }, mod)
+    support.contains(out, "Ada\n  2  Rat (rat_3)\n  3  Rat (rat_4)\n")
+  end,
+
   ["control codes in a pack or a line are shown escaped"] = function()
     local mod = [[{ "rules": { "conditions": [{ "id": "wary", "name": "c\u001b" }] }, "content": {
       "abilities": [{ "id": "lunge", "name": "l\u001b" }],

@@ -29,7 +29,7 @@ return function(wording, node, operators)
     if value ~= native.null then given[key] = value end
   end
   local one, many = NOUNS[given.select][1], NOUNS[given.select][2]
-  local measure, candidate = given.least or given.greatest, given.as or "that " .. one
+  local measure, candidate = given.least or given.greatest, given.as or ("that " .. one)
   local inner, isList = paths.naming(wording, given.as or "it", candidate), not measure and not given.random
   local words = isList and "living " .. many or (measure and "the living " or "a random living ") .. one
   if given.side then

@@ -28,25 +28,38 @@ local function aligned(rows)
   return table.concat(lines)
 end
 
+---@type fun(state: table): table<string, integer> How many creatures have each name.
+local nameCounts = talus.createSelector(function(state)
+  local counts = {}
+  for id, entity in talus.pairs(state.world.entities) do
+    counts[entity.name or id] = (counts[entity.name or id] or 0) + 1
+  end
+  return counts
+end)
+
+---Those that were summoned may share a name, and then their ids tell them apart.
 ---@param state table
 ---@param id any
 ---@return string
 local function creatureName(state, id)
   local entity = type(id) == "string" and state.world.entities[id]
-  return shown(entity and entity.name or id)
+  local name = entity and entity.name
+  if not name then return shown(id) end
+  return shown(nameCounts(state)[name] > 1 and ("%s (%s)"):format(name, id) or name)
 end
 
 ---@param state table
----@param id string As the question `ability` has it: an item with the id of an ability has "item " before it.
+---@param id any As the question `ability` has it: an item with the id of an ability has "item " before it.
 ---@return string
 local function abilityName(state, id)
+  if type(id) ~= "string" then return shown(id) end
   local entry = talus.content.entry(state, "abilities", id)
     or talus.content.entry(state, "items", id)
     or talus.content.entry(state, "items", id:match "^item (.*)" or id)
   return shown(entry and entry.name or id)
 end
 
----A pack's own rules may ask too, with any name and options, but they give no `data.actor`.
+---A pack's own rules may ask too, with any name, options and data.
 ---@param question talus.Question
 ---@return string? actor
 local function actorOf(question) return type(question.data) == "table" and question.data.actor or nil end
@@ -98,6 +111,20 @@ function view.labels(state, question)
   return labels
 end
 
+---What a pack's rule tells the one whom it asks, such as the roll that a shield could turn.
+---@param state table
+---@param data any
+---@return string
+local function details(state, data)
+  if type(data) ~= "table" then return data == nil and "" or (" (%s)"):format(creatureName(state, data)) end
+  local words = {}
+  for key, value in talus.pairs(data) do
+    local label = type(key) == "string" and shown(key) .. " " or ""
+    if type(value) ~= "table" then words[#words + 1] = label .. creatureName(state, value) end
+  end
+  return words[1] and (" (%s)"):format(table.concat(words, ", ")) or ""
+end
+
 ---@param state table
 ---@param question talus.Question
 ---@return string
@@ -107,9 +134,10 @@ local function wording(state, question)
   if actor and question.name == "target" then
     return ("%s uses %s on whom?"):format(creatureName(state, actor), abilityName(state, question.data.ability))
   end
-  return ("%s chooses%s:"):format(
+  return ("%s chooses%s%s:"):format(
     creatureName(state, question.who),
-    question.name and " " .. shown(question.name) or ""
+    question.name and " " .. shown(question.name) or "",
+    details(state, question.data)
   )
 end
 
