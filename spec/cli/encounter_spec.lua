@@ -72,6 +72,17 @@ return {
     end)
   end,
 
+  ["a scenario's wholeGame takes the place of its rounds, unless a policy looks ahead"] = function()
+    local source = [[local talus = require "talus"
+      local function scoring(score) return function() talus.choose("ada", { "a", "b" }) return score end end
+      local slice = { name = "game", thunks = { round = scoring(1), whole = scoring(2) } }
+      return { setup = function() return talus.createStore { slices = { slice } } end,
+        goal = { action = { type = "round" }, maximise = "ada" }, wholeGame = { type = "whole" } }]]
+    for name, score in pairs { random = 2, best = 1 } do
+      lu.assertEquals(sim.measure(source, "--trials 1 --policy ada=" .. name).score.mean, score)
+    end
+  end,
+
   ["each asked side plays for its own win"] = function()
     inFolder(function(talus)
       local function chances(policies) return metricsOf(talus, "pack --encounter duel --exact " .. policies).winner.p end
