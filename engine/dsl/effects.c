@@ -46,6 +46,12 @@ static bool evaluate_predicate(talus_evaluation *ev, const talus_form *form, tal
   return ok;
 }
 
+// A rule system may hand the core one of its own tables, of any size, and that is not copied.
+static bool is_only_read(const talus_effect *effect, const talus_type *field) {
+  return field->kind == TALUS_TYPE_ANY && effect->kind == TALUS_EFFECT_BUILT_IN &&
+         effect->namespace == TALUS_LINKED_EFFECT_NAMES;
+}
+
 TALUS_INLINE bool evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
                                  talus_value *value) {
   const talus_form *operand = &form->operands[position];
@@ -55,7 +61,7 @@ TALUS_INLINE bool evaluate_field(talus_evaluation *ev, const talus_form *form, u
   if (!talus_dsl_evaluate(ev, operand, value)) return false;
   bool is_settled = value->kind ? talus_type_plainly_admits(field, *value) : !field->fallback.kind;
   return is_settled || (operand->sort == TALUS_SORT_ID && talus_is_nobody(field, *value)) ||
-         talus_dsl_settle(ev, operand->source, field, value);
+         is_only_read(form->effect, field) || talus_dsl_settle(ev, operand->source, field, value);
 }
 
 bool talus_dsl_evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,

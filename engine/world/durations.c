@@ -12,6 +12,7 @@ typedef struct {
   talus_value id; // The bearer.
   talus_moment moment;
   talus_value whose; // Turn it is.
+  talus_table *takers;
   size_t first, end; // Among the scratch's values.
 } ticking;
 
@@ -23,11 +24,12 @@ typedef struct {
   double magnitude;
 } dose;
 
-// Once its source has no more turns, it ticks in its bearer's.
+// If its source has no more turns, it ticks in its bearer's.
 static bool is_due(talus_world_context *ctx, const ticking *t, const dose *d) {
   if (t->moment == TALUS_ON_CLOCK) return true;
   const bool is_sources = talus_cached_fields_of(d->entry)->ticks_with_source &&
-                          talus_world_is_alive(ctx, talus_world_entity(ctx, d->source));
+                          talus_world_is_alive(ctx, talus_world_entity(ctx, d->source)) &&
+                          (!t->takers || talus_world_at(ctx, t->takers, d->source).kind);
   return talus_same(t->whose, is_sources ? d->source : t->id);
 }
 
@@ -166,13 +168,13 @@ static bool note_if_due(talus_world_context *ctx, talus_table *entity, const tal
 }
 
 bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id, talus_moment moment,
-                                 talus_value whose) {
+                                 talus_value whose, talus_table *takers) {
   const talus_table *conditions =
       talus_world_part(ctx, talus_world_entity(ctx, id), TALUS_TERM_CONDITIONS);
   if (!conditions || !conditions->count) return true;
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
   const talus_value source = ctx->source;
-  ticking t = {id, moment, whose, mark.values, 0};
+  ticking t = {id, moment, whose, takers, mark.values, 0};
   bool ok = talus_world_visit_origins(ctx, id, 1U << TALUS_CONDITIONS, note_if_due, &t);
   t.end = ctx->ev.scratch->values.count;
   ok = ok && run_phase(ctx, &t, run_on_tick) && run_phase(ctx, &t, count_down);

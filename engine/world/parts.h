@@ -292,9 +292,9 @@ bool talus_world_fire_condition(talus_world_context *ctx, const talus_json *entr
 // durations.c
 
 // Ticks those of the entity's conditions that are due at that moment: of the clock, or of the turn
-// of `whose`.
+// of `whose`. The keys of `takers` are those who have turns; if it is NULL, all the living do.
 bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id, talus_moment moment,
-                                 talus_value whose);
+                                 talus_value whose, talus_table *takers);
 
 // Puts the entity in the index of bearers, under each source that it waits for.
 bool talus_world_index_bearer(talus_world_context *ctx, talus_value id);

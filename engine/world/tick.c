@@ -50,7 +50,7 @@ static bool tick_each(talus_world_context *ctx, struct talus_tick *tick) {
     if (!talus_budget_step(ctx->ev.budget, 1)) return false;
     if (!talus_world_is_alive(ctx, entry.value.table) || talus_world_given(ctx, id, talus_nil()))
       continue;
-    if (!talus_world_tick_conditions(ctx, id, TALUS_ON_CLOCK, talus_nil()) ||
+    if (!talus_world_tick_conditions(ctx, id, TALUS_ON_CLOCK, talus_nil(), NULL) ||
         (ctx->world->book->ticking && !talus_world_run_tick_rules(ctx, id)))
       return false;
   }
@@ -73,20 +73,23 @@ static bool tick_turn(talus_world_context *ctx, talus_effect_args *args) {
   const talus_moment moment = args->fields[1].string == talus_term_text(ctx, TALUS_TERM_START)
                                   ? TALUS_AT_TURN_START
                                   : TALUS_AT_TURN_END;
+  talus_table *takers = talus_table_in(args->fields[2]);
   talus_table *all = talus_world_part(ctx, ctx->world->root, TALUS_TERM_BEARERS);
   talus_value bearers;
   bool ok = talus_dsl_copy(&ctx->ev, talus_world_at(ctx, all, whose), &bearers) &&
-            talus_world_tick_conditions(ctx, whose, moment, whose);
+            talus_world_tick_conditions(ctx, whose, moment, whose, takers);
   for (talus_entry entry = {0};
        ok && bearers.kind && talus_dsl_next(&ctx->ev, bearers.table, &entry);) {
     const talus_value id = talus_key_value(entry.key);
-    ok = (talus_same(id, whose) || talus_world_tick_conditions(ctx, id, moment, whose)) &&
+    ok = (talus_same(id, whose) || talus_world_tick_conditions(ctx, id, moment, whose, takers)) &&
          talus_world_set_bearer(ctx, whose, id, false) && talus_world_index_bearer(ctx, id);
   }
   return ok;
 }
 
 const talus_applier talus_tick_appliers[] = {
-    {{"tickConditions", "target at"}, tick_turn, .reports = (const talus_report *const[]){NULL}},
+    {{"tickConditions", "target at among"},
+     tick_turn,
+     .reports = (const talus_report *const[]){NULL}},
     {.apply = NULL},
 };

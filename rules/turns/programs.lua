@@ -10,6 +10,7 @@ local B = talus.dsl.build
 local ID, IS_ALIVE = B.ref "actor.id", B.test(B.ref("actor.alive", false))
 local QUEUE, ROUND = B.ref { "turns", "queue" }, B.ref { "turns", "round" }
 local CURRENT, FIRST = B.ref({ "turns", "current" }, talus.null), B.ref({ "turns", "queue", "keys", "0" }, talus.null)
+local PRIORITIES = B.ref({ "turns", "queue", "priorities" }, talus.null)
 local IS_IN_ROUND, NOBODY_ACTS = B.test(B.ref { "turns", "isInRound" }), B.not_(B.exists { "turns", "current" })
 local END_OF_ROUND = B.mul(ROUND, time.ROUND)
 
@@ -38,10 +39,11 @@ end
 ---@return table
 local function edgeOfTurn(event, at)
   local announce = { announce = { event = event, data = { object = { source = ID, target = ID, round = ROUND } } } }
-  return { resolve = { B.if_(IS_ALIVE, { { tickConditions = { target = ID, at = at } } }), announce } }
+  local tick = { tickConditions = { target = ID, at = at, among = PRIORITIES } }
+  return { resolve = { B.if_(IS_ALIVE, { tick }), announce } }
 end
 
-local MOMENT = lookup(lookup(B.ref({ "turns", "queue", "priorities" }, talus.null), ID), 1)
+local MOMENT = lookup(lookup(PRIORITIES, ID), 1)
 
 ---Ends the open turn, if there is one, at the `cost` that is bound.
 local finish = talus.dsl.link("effects", function()

@@ -182,6 +182,16 @@ return {
     lu.assertEquals({ left, entities.c.conditions.bleeding }, { { "a50", "b49", "c39", "a29", "c28", "a28" } })
   end,
 
+  ["a condition from one who has no turns ticks in its bearer's"] = function()
+    local store, entities = start()
+    store:dispatch(World.spawn { id = "statue" })
+    store:dispatch(afflict("statue", "b", "marked", 1))
+    store:dispatch(afflict("c", "a", "marked", 1))
+    store:dispatch(A.leave "c")
+    lu.assertEquals({ play(store, 1), entities.a.conditions.marked, entities.b.conditions.marked }, { "a", nil, 1 })
+    lu.assertEquals({ play(store, 1), entities.b.conditions.marked }, { "b" })
+  end,
+
   ["a stunned creature loses its turn, and one that dies as its turn starts does not act"] = function()
     local store = start()
     store:dispatch(afflict(nil, "a", "stunned", 1))

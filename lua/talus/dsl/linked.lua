@@ -63,6 +63,7 @@ return {
       fields = {
         { name = "target", type = "entity", required = true },
         { name = "at", type = "enum", values = { "start", "end" }, required = true },
+        { name = "among", type = "any" },
       },
     },
   },
