@@ -17,11 +17,16 @@ static const talus_string *find_meant_event(talus_checker *checker, const talus_
   return guess.edits <= 1 ? guess.nearest : NULL;
 }
 
-static void check_event_name(talus_checker *checker, const talus_json *node) {
+static void check_event_name(talus_checker *checker, const talus_json *node, talus_part as) {
   static const char prefix[] = "world/";
   talus_table *events = checker->dialect->events;
   const talus_string *name = node->string;
-  if (talus_table_field(events, name).kind) return;
+  const talus_value has_parties = talus_table_field(events, name);
+  if (has_parties.kind == TALUS_FALSE && as != TALUS_AS_ANY && checker->sections) {
+    talus_faults_add(checker->faults, talus_as_warning(talus_at_value(node)), "add \"as\": \"any\"",
+                     "%s has no source or target, so this never fires", talus_quote(name).text);
+  }
+  if (has_parties.kind) return;
   const talus_spot spot = talus_with_code(TALUS_FAULT_UNKNOWN_NAME, talus_at_value(node));
   if (!strncmp(name->bytes, prefix, strlen(prefix))) {
     talus_faults_add(checker->faults, spot, talus_faults_guess(checker->faults, name, events).text,
@@ -29,9 +34,11 @@ static void check_event_name(talus_checker *checker, const talus_json *node) {
     return;
   }
   const talus_string *meant = find_meant_event(checker, name, prefix);
-  if (meant) {
+  if (meant || talus_dialect_effect(checker->dialect, TALUS_INTENT_NAMES, name)) {
     talus_faults_add(checker->faults, talus_as_warning(spot),
-                     talus_hint_of("did you mean %s?", talus_quote(meant).text).text,
+                     meant ? talus_hint_of("did you mean %s?", talus_quote(meant).text).text
+                           : "that is an intent; write \"before\", or name an event such as "
+                             "\"world/damaged\"",
                      "only an \"emit\" of that name will fire this");
   }
 }
@@ -173,7 +180,7 @@ void talus_compile_rule(talus_compiler *c, const talus_json *node) {
   talus_string *name = text_of(talus_json_member(node, dialect->words[TALUS_WORD_ID]));
   if (!name) name = text_of(talus_json_member(node, dialect->words[TALUS_WORD_NAME]));
   if (name && c->checker->sections) c->program->cause = name;
-  if (rule->on) check_event_name(c->checker, found[TALUS_RULE_ON]);
+  if (rule->on) check_event_name(c->checker, found[TALUS_RULE_ON], rule->as);
   compile_programs(c, found,
                    rule->before ? talus_compile_intent_name(c, found[TALUS_RULE_BEFORE]) : NULL);
 }

@@ -121,7 +121,7 @@ struct talus_dialect {
   talus_type pack, rule;
   talus_type actions; // A record of the world's actions, by type.
   talus_shapes roots, members;
-  talus_table *events; // Those that are declared, as keys.
+  talus_table *events; // By name: whether it may have a source or a target.
 };
 
 // The declaration is borrowed, and as lua/talus/dsl/declare.lua makes it. The caller owns the

@@ -76,5 +76,5 @@ return {
       check = checkEncounters,
     },
   },
-  events = { types.STARTED, types.ENDED },
+  globalEvents = { types.STARTED, types.ENDED },
 }

@@ -24,5 +24,6 @@ return {
   intents = {
     { name = "turn", sentence = "a turn is taken[ by {{target}}]", fields = { party "source", party "target" } },
   },
-  events = { types.ROUND_STARTED, types.ROUND_ENDED, types.TURN_STARTED, types.TURN_ENDED },
+  events = { types.TURN_STARTED, types.TURN_ENDED },
+  globalEvents = { types.ROUND_STARTED, types.ROUND_ENDED },
 }

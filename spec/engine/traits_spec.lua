@@ -287,6 +287,17 @@ return {
     )
   end,
 
+  ["check warns of a rule that waits for what it will never hear"] = function()
+    local function faults(rule)
+      rule["then"] = { B.heal { target = ACTOR, amount = 1 } }
+      return arena.faults(withTraits { imp = { rule } })
+    end
+    support.contains(faults { on = "damage" }, 'that is an intent; write "before"')
+    support.contains(faults { on = "turns/roundStarted" }, 'never fires; add "as": "any"')
+    support.contains(faults { on = "encounters/started", as = "target" }, "has no source or target")
+    lu.assertEquals(faults { on = "turns/roundStarted", as = "any" } .. faults { on = "turns/turnStarted" }, "")
+  end,
+
   ["a rule's slips are faults, each with its cure"] = function()
     for text, rule in pairs {
       ['did you mean "damage"'] = { before = "damge", cancel = true },

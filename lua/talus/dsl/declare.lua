@@ -19,6 +19,7 @@ local tables = require "talus.tables"
 ---@field actions? table<string, talus.ActionDeclaration> Fields that slices read from the world's actions.
 ---@field paths? table<"root"|"entity", (string|talus.PathDeclaration)[]> Of the slices with those scopes.
 ---@field events? string[] So that a rule which waits for a misspelt one gets a warning.
+---@field globalEvents? string[] The same for those with no source or target, which a rule hears only `as` any.
 
 ---@class talus.ActionDeclaration
 ---@field fields talus.FieldDeclaration[]
@@ -54,6 +55,7 @@ local checkExtension = checker.options("an extension", {
   { name = "actions", type = "any" },
   { name = "paths", type = "any" },
   { name = "events", type = "any" },
+  { name = "globalEvents", type = "any" },
 })
 local checkAction = checker.options("an action", { { name = "fields", type = "list", required = true } })
 
@@ -103,7 +105,7 @@ end
 
 ---@param extensions talus.Extension[]
 ---@param reports table<string, talus.ReportDeclaration>
----@return table<string, true>
+---@return table<string, boolean> events Whether each may have a source or a target.
 local function gatherEvents(extensions, reports)
   local events = {}
   for _, report in pairs(reports) do
@@ -112,6 +114,9 @@ local function gatherEvents(extensions, reports)
   for _, extension in ipairs(extensions) do
     for _, name in ipairs(fields.words(extension.events or {}, "the names", "events")) do
       events[name] = true
+    end
+    for _, name in ipairs(fields.words(extension.globalEvents or {}, "the names", "globalEvents")) do
+      events[name] = false
     end
   end
   return events
