@@ -1,11 +1,22 @@
 #include "os/thread_pool.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <time.h>
 #include <uv.h>
 
 enum { TICK_MILLISECONDS = 100 };
+
+// Its default action is to do nothing, and debuggers pass it on in silence.
+#define PREEMPTION_SIGNAL SIGURG
+
+typedef struct {
+  talus_event_loop *loop;
+  size_t number;
+  uv_thread_t thread;
+} member;
 
 struct talus_event_loop {
   uv_loop_t loop;
@@ -14,14 +25,37 @@ struct talus_event_loop {
   uv_async_t finished;
   bool is_interrupted;
   const talus_thread_pool *pool; // NULL between pools.
+  const member *members;
+  size_t started;
   atomic_size_t working;
 };
 
-typedef struct {
-  talus_event_loop *loop;
-  size_t number;
-  uv_thread_t thread;
-} member;
+static _Thread_local const member *own_member;
+
+uint64_t talus_thread_time(void) {
+  struct timespec time = {0};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static void on_preemption(int number) {
+  (void)number;
+  const int error = errno;
+  const member *m = own_member;
+  if (m) m->loop->pool->preempt(m->loop->pool->context, m->number);
+  errno = error;
+}
+
+static void accept_preemption(const member *m) {
+  struct sigaction action = {.sa_handler = on_preemption, .sa_flags = SA_RESTART};
+  sigset_t signals;
+  own_member = m;
+  sigemptyset(&action.sa_mask);
+  sigaction(PREEMPTION_SIGNAL, &action, NULL);
+  sigemptyset(&signals);
+  sigaddset(&signals, PREEMPTION_SIGNAL);
+  pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
 
 static void leave(talus_event_loop *w) {
   if (atomic_fetch_sub(&w->working, 1) == 1) uv_async_send(&w->finished);
@@ -29,13 +63,18 @@ static void leave(talus_event_loop *w) {
 
 static void run_member(void *argument) {
   member *m = argument;
+  accept_preemption(m);
   m->loop->pool->work(m->loop->pool->context, m->number);
+  own_member = NULL;
   leave(m->loop);
 }
 
 static void on_tick(uv_timer_t *timer) {
   talus_event_loop *w = timer->loop->data;
-  if (w->pool) w->pool->tick(w->pool->context);
+  if (!w->pool) return;
+  for (size_t i = 0; TALUS_POOL_PREEMPTS && i < w->started; i++)
+    pthread_kill(w->members[i].thread, PREEMPTION_SIGNAL);
+  w->pool->tick(w->pool->context);
 }
 
 static void on_signal(uv_signal_t *signal, int number) {
@@ -106,6 +145,8 @@ static int run_members(talus_event_loop *w, member *members) {
       break;
     }
   }
+  w->members = members;
+  w->started = started;
   leave(w);
   uv_run(&w->loop, UV_RUN_DEFAULT);
   for (size_t i = 0; i < started; i++) uv_thread_join(&members[i].thread);

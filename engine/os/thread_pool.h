@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 // It hears the first Ctrl-C for as long as it is open, so none is lost between pools. A second one
 // ends the process.
@@ -18,6 +19,8 @@ typedef struct {
   size_t size;
   void *context;
   void (*work)(void *context, size_t member); // On each thread; members count from 0.
+  // On each thread about ten times a second, in a signal handler, and so in the middle of `work`.
+  void (*preempt)(void *context, size_t member);
   // On the caller's thread:
   void (*tick)(void *context);      // About ten times a second.
   void (*interrupt)(void *context); // On Ctrl-C, or at once if that has come already.
@@ -26,5 +29,15 @@ typedef struct {
 // Returns when all the work has. Gives NULL, or why a thread could not start; `interrupt` has then
 // been called to stop the others.
 const char *talus_thread_pool_run(talus_event_loop *w, const talus_thread_pool *pool);
+
+// ThreadSanitizer holds a signal back until its thread calls the C library, which may be never.
+#ifdef __SANITIZE_THREAD__
+enum { TALUS_POOL_PREEMPTS = false };
+#else
+enum { TALUS_POOL_PREEMPTS = true };
+#endif
+
+// Nanoseconds of the processor that this thread has had. A signal handler may call it.
+uint64_t talus_thread_time(void);
 
 #endif

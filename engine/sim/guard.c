@@ -46,14 +46,18 @@ static uint64_t count_instructions(lua_State *L, talus_guard *guard) {
   return guard->bot_instructions += count;
 }
 
+static bool is_wanted(const talus_guard *guard) {
+  return !guard->last_wanted ||
+         guard->trial <= atomic_load_explicit(guard->last_wanted, memory_order_relaxed);
+}
+
 static void check_guard(lua_State *L, lua_Debug *event) {
   (void)event;
   talus_guard *guard = state_of(L)->guard;
   if (!guard) return;
   const uint64_t instructions = count_instructions(L, guard);
-  bool is_wanted = !guard->last_wanted ||
-                   guard->trial <= atomic_load_explicit(guard->last_wanted, memory_order_relaxed);
-  if (is_wanted && !guard->has_stopped && instructions < guard->most_instructions) return;
+  if (instructions > guard->highest_count) guard->highest_count = instructions;
+  if (is_wanted(guard) && !guard->has_stopped && instructions < guard->most_instructions) return;
   // From now on at every instruction, so that a pcall in a loop can't swallow the error.
   lua_sethook(L, check_guard, LUA_MASKCOUNT, 1);
   const talus_hint reason =
@@ -72,21 +76,58 @@ static void check_guard(lua_State *L, lua_Debug *event) {
   talus_guard_stop(L, reason.text);
 }
 
+// Lua allows a signal handler to set a hook.
+static void end_grace(talus_guard *guard) {
+  lua_State *L = atomic_exchange(&guard->uncounted, NULL);
+  if (!L) return;
+  lua_sethook(L, check_guard, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
+  guard->uncounted_time = talus_grace_used(&guard->grace);
+}
+
+void talus_guard_watch(talus_guard *guard) {
+  if (guard->uncounted &&
+      (!is_wanted(guard) || talus_grace_used(&guard->grace) > guard->grace.length))
+    end_grace(guard);
+}
+
+static bool call_with_grace(lua_State *L, talus_guard *guard, int arguments, int results,
+                            int handler) {
+  atomic_store_explicit(&guard->uncounted, L, memory_order_release);
+  const bool ok = lua_pcall(L, arguments, results, handler) == LUA_OK;
+  const bool was_counted = !atomic_exchange(&guard->uncounted, NULL);
+  const uint64_t whole = talus_grace_end_trial(&guard->grace);
+  if (!was_counted) atomic_store_explicit(&guard->uncounted_time, whole, memory_order_relaxed);
+  return ok;
+}
+
+static void judge_grace(talus_guard *guard) {
+  const uint64_t most = guard->highest_count + talus_instructions_in(guard->uncounted_time);
+  guard->is_in_doubt = most >= guard->most_instructions && is_wanted(guard);
+  // Later calls are likely to be as long, and should not be made twice.
+  if (guard->is_in_doubt) guard->grace.length = 0;
+}
+
+static bool call_counted(lua_State *L, int arguments, int results, int handler) {
+  lua_sethook(L, check_guard, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
+  return lua_pcall(L, arguments, results, handler) == LUA_OK;
+}
+
 bool talus_guard_call(lua_State *L, talus_guard *guard, int arguments, int results, int handler) {
   guard_state *state = state_of(L);
   const int base = lua_gettop(L) - arguments - 1;
-  guard->instructions = 0;
-  guard->has_stopped = false;
+  guard->instructions = guard->highest_count = 0;
+  guard->has_stopped = guard->is_in_doubt = false;
   state->guard = guard;
   state->most_instructions = guard->most_instructions;
-  lua_sethook(L, check_guard, LUA_MASKCOUNT, INSTRUCTIONS_BETWEEN_CHECKS);
-  bool ok = lua_pcall(L, arguments, results, handler) == LUA_OK;
+  const bool ok = guard->grace.length ? call_with_grace(L, guard, arguments, results, handler)
+                                      : call_counted(L, arguments, results, handler);
   lua_sethook(L, NULL, 0, 0);
   if (ok && state->has_new_finalizers) {
     state->has_new_finalizers = false;
     lua_gc(L, LUA_GCCOLLECT);
   }
   state->guard = NULL;
+  if (guard->grace.length) judge_grace(guard);
   // The error of a coroutine or a finalizer may never have reached the call.
   if (!ok || !(guard->has_stopped || state->has_runaway_finalizer)) return ok;
   lua_settop(L, base);
@@ -183,11 +224,26 @@ static int guarded_setmetatable(lua_State *L) {
   return lua_tocfunction(L, LUAS_SETMETATABLE)(L);
 }
 
+// The upvalue is Lua's `coroutine.create` or `coroutine.wrap`.
+static int make_guarded_coroutine(lua_State *L) {
+  if (state_of(L)->guard) end_grace(state_of(L)->guard);
+  return lua_tocfunction(L, lua_upvalueindex(1))(L);
+}
+
+static void guard_coroutines(lua_State *L, const char *maker) {
+  lua_getglobal(L, "coroutine");
+  lua_getfield(L, -1, maker);
+  lua_pushcclosure(L, make_guarded_coroutine, 1);
+  lua_setfield(L, -2, maker);
+}
+
 static int install(lua_State *L) {
   lua_getglobal(L, "xpcall");
   if (lua_tocfunction(L, -1) == guarded_xpcall) return 0;
   lua_pushcclosure(L, guarded_xpcall, 1);
   lua_setglobal(L, "xpcall");
+  guard_coroutines(L, "create");
+  guard_coroutines(L, "wrap");
 
   talus_lua_new_weak_table(L, "k");
   lua_newtable(L);

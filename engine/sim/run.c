@@ -57,20 +57,30 @@ static talus_worker *take_worker(lua_State *L) {
   return worker;
 }
 
+static bool play_trial(lua_State *L, talus_runtime *runtime, talus_worker *worker) {
+  talus_answer_listener *listener = talus_option_counts_listener(&worker->options);
+  while (!talus_trial_run(L, runtime, &worker->guard, worker->run->plan.seed, &worker->tally,
+                          listener)) {
+    if (!worker->guard.is_in_doubt) return false;
+    lua_pop(L, 1);
+    talus_option_counts_end_trial(&worker->options, 0);
+  }
+  talus_option_counts_end_trial(&worker->options, 1);
+  return true;
+}
+
 // Takes and returns what stays on the stack.
 static int play_trials(lua_State *L) {
   talus_worker *worker = take_worker(L);
   talus_run *run = worker->run;
   talus_runtime *runtime = talus_lua_find_runtime(L);
-  talus_answer_listener *listener = talus_option_counts_listener(&worker->options);
+  worker->guard.grace = talus_grace_start(run->plan.most_instructions);
   const uint64_t batch = batch_size(run), *sample = run->stretch.samples;
   for (uint64_t *trial = &worker->guard.trial;;) {
     uint64_t first = atomic_fetch_add(&run->next_trial, batch), unreported = batch;
     for (*trial = first; *trial < first + batch; ++*trial) {
       if (*trial > last_wanted(run)) return SAMPLES;
-      if (!talus_trial_run(L, runtime, &worker->guard, run->plan.seed, &worker->tally, listener))
-        return lua_error(L);
-      talus_option_counts_end_trial(&worker->options, 1);
+      if (!play_trial(L, runtime, worker)) return lua_error(L);
       while (*sample < *trial) sample++;
       if (*sample == *trial) keep_sample(L, *trial);
       lua_pop(L, 1);
@@ -127,6 +137,11 @@ static void work(void *context, size_t member) {
   // A trial that is no longer wanted may only have been cancelled, which is no failure.
   worker->has_failed = worker->guard.trial <= last_wanted(run) && last_wanted(run) > 0;
   stop_after(run, worker->guard.trial);
+}
+
+static void preempt(void *context, size_t member) {
+  talus_run *run = context;
+  talus_guard_watch(&run->workers[member].guard);
 }
 
 static void tick(void *context) {
@@ -187,7 +202,7 @@ void talus_run_play(talus_run *run, talus_event_loop *loop, talus_stretch stretc
   atomic_init(&run->last_wanted, stretch.last);
   atomic_init(&run->done, 0);
   const char *refusal = talus_thread_pool_run(
-      loop, &(talus_thread_pool){run->plan.threads, run, work, tick, interrupt});
+      loop, &(talus_thread_pool){run->plan.threads, run, work, preempt, tick, interrupt});
   if (refusal) {
     talus_error_set(&run->fault, TALUS_OUT_OF_MEMORY,
                     "can't start %zu threads (%s); ask for fewer with --threads", run->plan.threads,

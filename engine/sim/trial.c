@@ -131,7 +131,7 @@ bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, u
   store->core.transcript.listener = listener;
   const bool has_ended = talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER);
   store->core.transcript.listener = NULL;
-  if (!has_ended) return false;
+  if (!has_ended || guard->is_in_doubt) return false;
   if (record(L, runtime, guard->trial, tally)) return true;
   talus_error error = runtime->heap.error;
   lua_pop(L, 1);
