@@ -67,14 +67,6 @@ static bool write_new_tree(talus_store *store, talus_table *table, talus_key key
   return false;
 }
 
-bool talus_draft_set_number(talus_store *store, talus_table *table, talus_entry *entry,
-                            double number) {
-  if (entry->value.number == number) return true;
-  if (!talus_journal_set_number(store, table, entry, number)) return false;
-  store->totals.state_writes++;
-  return true;
-}
-
 bool talus_draft_remove_item(talus_store *store, talus_table *list, uint32_t position) {
   const uint64_t weight = talus_entry_weight(talus_whole_key(1), talus_table_item(list, position));
   if (!talus_journal_remove_item(store, list, position)) return false;
@@ -83,11 +75,8 @@ bool talus_draft_remove_item(talus_store *store, talus_table *list, uint32_t pos
   return true;
 }
 
-bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value) {
-  talus_entry *entry = talus_table_find(table, key);
-  talus_value old = entry ? entry->value : talus_nil();
-  if (old.kind == TALUS_NUMBER && value.kind == TALUS_NUMBER)
-    return talus_draft_set_number(store, table, entry, value.number);
+bool talus_draft_replace(talus_store *store, talus_table *table, talus_key key, talus_value value) {
+  const talus_value old = talus_table_get(table, key);
   if (talus_same(old, value)) return true;
   bool is_new_tree = talus_is_node(value) && !value.node->parent;
   if (talus_is_node(value) && !is_new_tree && !check_move(store, table, value)) return false;

@@ -15,7 +15,7 @@
 #ifndef TALUS_CORE_DRAFT_H
 #define TALUS_CORE_DRAFT_H
 
-#include "core/store.h"
+#include "core/journal.h"
 
 static inline void talus_draft_open(talus_store *store, talus_node *root) {
   store->draft = (talus_draft){.root = root, .first_change = store->journal.count};
@@ -24,18 +24,28 @@ static inline void talus_draft_open(talus_store *store, talus_node *root) {
 // Whether the node may be written and moved: it is in the draft, or has been since it opened.
 bool talus_draft_owns(const talus_store *store, const talus_node *node);
 
+// For talus_draft_set.
+bool talus_draft_replace(talus_store *store, talus_table *table, talus_key key, talus_value value);
+
+// The entry that the value can be written to with talus_journal_set_scalar; or NULL.
+static inline talus_entry *talus_scalar_entry(talus_table *table, talus_key key, talus_value value) {
+  talus_entry *entry = talus_table_find(table, key);
+  return entry && !talus_is_node(entry->value) && !talus_is_node(value) ? entry : NULL;
+}
+
 // `table` is owned by the draft. `value` is nil, a scalar, a node that the draft owns, or a new
 // tree that has no parent and fits at this depth; that tree may hold nodes of the draft's without
 // being their parent. A failure changes nothing.
-bool talus_draft_set(talus_store *store, talus_table *table, talus_key key, talus_value value);
+static inline bool talus_draft_set(talus_store *store, talus_table *table, talus_key key,
+                                   talus_value value) {
+  talus_entry *entry = talus_scalar_entry(table, key, value);
+  return entry ? talus_journal_set_scalar(store, table, entry, value)
+               : talus_draft_replace(store, table, key, value);
+}
+
 bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 
-// The commonest write, which needs no draft: it moves no node, and changes no weight and no keys.
-// The entry is the table's, and holds a number.
-bool talus_draft_set_number(talus_store *store, talus_table *table, talus_entry *entry,
-                            double number);
-
-// This needs no draft either. See talus_journal_remove_item.
+// This needs no draft. See talus_journal_remove_item.
 bool talus_draft_remove_item(talus_store *store, talus_table *list, uint32_t position);
 
 // Makes the slot equal to a new tree with as few writes as possible, so that views and selectors

@@ -4,7 +4,7 @@
 #if defined(__SANITIZE_ADDRESS__) || defined(TALUS_NO_SPARES)
 enum { MOST_SPARES = 0 };
 #else
-enum { MOST_SPARES = 64 };
+enum { MOST_SPARES = 256 };
 #endif
 
 static size_t grains(size_t size) {
@@ -40,31 +40,10 @@ void talus_heap_close(talus_heap *heap) {
   }
 }
 
-void *talus_heap_try(talus_heap *heap, void *block, size_t old_size, size_t new_size) {
-  void *resized =
-      !block && is_small(new_size) && heap->spares[grains(new_size) - 1].count
-          ? take_spare(&heap->spares[grains(new_size) - 1])
-          : heap->allocator(heap->host, block, real_size(old_size), real_size(new_size));
-  if (resized) heap->bytes += new_size - old_size;
+void *talus_heap_ask_host(talus_heap *heap, void *block, size_t old_size, size_t new_size) {
+  void *resized = heap->allocator(heap->host, block, real_size(old_size), real_size(new_size));
+  if (resized || !new_size) heap->bytes += new_size - old_size;
   return resized;
-}
-
-void *talus_heap_allocate(talus_heap *heap, size_t size) {
-  void *block = talus_heap_try(heap, NULL, 0, size);
-  if (!block) (void)talus_heap_exhausted(heap);
-  return block;
-}
-
-void talus_heap_free(talus_heap *heap, void *block, size_t size) {
-  if (!block) return;
-  heap->bytes -= size;
-  talus_spares *spares = is_small(size) ? &heap->spares[grains(size) - 1] : NULL;
-  if (spares && spares->count < heap->most_spares) {
-    *(void **)block = spares->first;
-    *spares = (talus_spares){block, spares->count + 1};
-  } else {
-    heap->allocator(heap->host, block, real_size(size), 0);
-  }
 }
 
 void *talus_heap_grow(talus_heap *heap, void *items, size_t *capacity, size_t needed, size_t size) {

@@ -46,14 +46,45 @@ void talus_heap_init(talus_heap *heap, talus_allocator allocator, void *host);
 // Frees the spare blocks. What is freed afterwards goes straight back to the host.
 void talus_heap_close(talus_heap *heap);
 
+#define talus_heap_exhausted(heap) talus_fail(&(heap)->error, TALUS_OUT_OF_MEMORY, "out of memory")
+
+// For the functions below. The first gives NULL for a size that is not small.
+static inline talus_spares *talus_spares_for(talus_heap *heap, size_t size) {
+  const size_t grains = (size - 1) / TALUS_BLOCK_GRAIN;
+  return grains < TALUS_SMALL_SIZES ? &heap->spares[grains] : NULL;
+}
+void *talus_heap_ask_host(talus_heap *heap, void *block, size_t old_size, size_t new_size);
+
 // NULL on failure, with `heap->error` left alone: for callers that can do without.
-void *talus_heap_try(talus_heap *heap, void *block, size_t old_size, size_t new_size);
+static inline void *talus_heap_try(talus_heap *heap, void *block, size_t old_size,
+                                   size_t new_size) {
+  talus_spares *spares = talus_spares_for(heap, new_size);
+  if (block || !spares || !spares->first)
+    return talus_heap_ask_host(heap, block, old_size, new_size);
+  block = spares->first;
+  *spares = (talus_spares){*(void **)block, spares->count - 1};
+  heap->bytes += new_size;
+  return block;
+}
 
 // Uninitialised memory, or NULL with `heap->error` set.
-void *talus_heap_allocate(talus_heap *heap, size_t size);
-void talus_heap_free(talus_heap *heap, void *block, size_t size);
+static inline void *talus_heap_allocate(talus_heap *heap, size_t size) {
+  void *block = talus_heap_try(heap, NULL, 0, size);
+  if (!block) (void)talus_heap_exhausted(heap);
+  return block;
+}
 
-#define talus_heap_exhausted(heap) talus_fail(&(heap)->error, TALUS_OUT_OF_MEMORY, "out of memory")
+static inline void talus_heap_free(talus_heap *heap, void *block, size_t size) {
+  if (!block) return;
+  talus_spares *spares = talus_spares_for(heap, size);
+  if (!spares || spares->count >= heap->most_spares) {
+    talus_heap_ask_host(heap, block, size, 0);
+    return;
+  }
+  *(void **)block = spares->first;
+  *spares = (talus_spares){block, spares->count + 1};
+  heap->bytes -= size;
+}
 
 // A growing array; all zeros is an empty one. Reserve, then write `items[count++]`.
 #define TALUS_VECTOR(type)                                                                         \

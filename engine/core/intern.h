@@ -4,10 +4,13 @@
 
 #include "core/heap.h"
 
+enum { TALUS_POSITION_HINTS = 8 };
+
 struct talus_string {
   talus_string *next; // In its bucket.
   uint32_t references, hash;
   size_t length;
+  uint8_t positions[TALUS_POSITION_HINTS]; // Where it was last found as a key. See table.h.
   char bytes[]; // Followed by a NUL.
 };
 

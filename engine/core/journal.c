@@ -15,36 +15,47 @@ static inline talus_change *reserve(talus_store *store, uint64_t extra_weight) {
   return &store->journal.items[store->journal.count];
 }
 
-bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
-                             talus_value value) {
-  talus_change *change =
-      reserve(store, talus_text_weight(talus_key_value(key)) + talus_text_weight(value));
-  talus_value old = value;
-  if (!change || !talus_table_swap(store->heap, table, key, &old)) return false;
-  talus_retain(value);
+static inline void record_field(talus_store *store, talus_change *change, talus_table *table,
+                                talus_key key, talus_value old) {
   change->kind = TALUS_CHANGE_FIELD;
   change->capacity = table->capacity;
   change->position = 0;
-  change->container = talus_retain(talus_node_value(&table->node));
+  table->node.references++;
+  change->container = talus_table_value(table);
   change->key = talus_key_retain(key);
   change->value = old;
   store->journal.count++;
+}
+
+static inline uint64_t weight_of_field(talus_key key, talus_value value) {
+  return talus_text_weight(talus_key_value(key)) + talus_text_weight(value);
+}
+
+bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
+                             talus_value value) {
+  talus_change *change = reserve(store, weight_of_field(key, value));
+  talus_value old = value;
+  if (!change || !talus_table_swap(store->heap, table, key, &old)) return false;
+  talus_retain(value);
+  record_field(store, change, table, key, old);
   return true;
 }
 
-bool talus_journal_set_number(talus_store *store, talus_table *table, talus_entry *entry,
-                              double number) {
-  talus_change *change = reserve(store, talus_text_weight(talus_key_value(entry->key)));
+bool talus_journal_set_scalar(talus_store *store, talus_table *table, talus_entry *entry,
+                              talus_value value) {
+  const talus_value old = entry->value;
+  if (talus_same(old, value)) return true;
+  talus_change *change = reserve(store, weight_of_field(entry->key, value));
   if (!change) return false;
-  change->kind = TALUS_CHANGE_FIELD;
-  change->capacity = 0;
-  change->position = 0;
-  change->container = talus_retain(talus_table_value(table));
-  change->key = talus_key_retain(entry->key);
-  change->value = entry->value;
-  talus_table_before_write(store->heap, table, entry->key);
-  entry->value.number = number;
-  store->journal.count++;
+  store->totals.state_writes++;
+  record_field(store, change, table, entry->key, old);
+  if (old.kind == TALUS_NUMBER && value.kind == TALUS_NUMBER) {
+    change->capacity = 0;
+  } else {
+    store->totals.state_weight +=
+        talus_entry_weight(entry->key, talus_retain(value)) - talus_entry_weight(entry->key, old);
+  }
+  talus_table_swap_entry(store->heap, table, entry, &value);
   return true;
 }
 
@@ -164,28 +175,69 @@ static void name_stream_again(talus_store *store, const talus_change *change) {
   store->streams.items[stream].name_hash = talus_seed_of_text(name->bytes, name->length);
 }
 
+static bool exchange_and_rename(talus_store *store, talus_change *change) {
+  const bool moved_nodes = exchange(store, change);
+  if (change->kind == TALUS_CHANGE_FIELD && change->container.table == store->stream_numbers &&
+      !change->value.kind)
+    name_stream_again(store, change);
+  return moved_nodes;
+}
+
+// The oldest changes go last, so that they decide. A compacted journal (checkpoint.h) has forgotten
+// that a node was put in a table that is now being discarded.
+static void restore_all_parents(const talus_change *changes, size_t count) {
+  for (size_t i = count; i > 0; i--) {
+    if (changes[i - 1].kind == TALUS_CHANGE_FIELD) restore_parents(&changes[i - 1]);
+  }
+}
+
 void talus_changes_exchange(talus_store *store, talus_change *changes, size_t count,
                             bool is_forward) {
   bool moved_nodes = false;
-  for (size_t i = 0; i < count; i++) {
-    talus_change *change = &changes[is_forward ? i : count - 1 - i];
-    moved_nodes |= exchange(store, change);
-    if (change->kind == TALUS_CHANGE_FIELD && change->container.table == store->stream_numbers &&
-        !change->value.kind)
-      name_stream_again(store, change);
-  }
-  // The oldest changes go last, so that they decide. A compacted journal (checkpoint.h) has
-  // forgotten that a node was put in a table that is now being discarded.
-  for (size_t i = count; moved_nodes && i > 0; i--) {
-    if (changes[i - 1].kind == TALUS_CHANGE_FIELD) restore_parents(&changes[i - 1]);
-  }
+  for (size_t i = 0; i < count; i++)
+    moved_nodes |= exchange_and_rename(store, &changes[is_forward ? i : count - 1 - i]);
+  if (moved_nodes) restore_all_parents(changes, count);
   store->heap->writes++;
 }
 
+// Most changes have replaced a message or a scalar, and can be released as soon as they are undone.
+// False, with nothing done, for one that may move a node, name a stream or leave a table sparse.
+static inline bool undo_and_release(talus_store *store, talus_change *change) {
+  talus_heap *heap = store->heap;
+  if (change->kind == TALUS_CHANGE_MESSAGE) {
+    talus_message **slot = &store->log.items[change->position].message;
+    talus_message_release(heap, *slot);
+    *slot = change->message;
+    return true;
+  }
+  if (change->kind != TALUS_CHANGE_FIELD) return false;
+  talus_table *table = change->container.table;
+  talus_entry *entry = talus_table_find(table, change->key);
+  talus_value value = change->value;
+  if (!entry || talus_is_node(entry->value) || talus_is_node(value) ||
+      (!value.kind &&
+       (table->capacity > TALUS_LARGEST_UNINDEXED || table == store->stream_numbers)))
+    return false;
+  talus_table_swap_entry(heap, table, entry, &value);
+  talus_release(heap, value);
+  talus_key_release(heap, change->key);
+  talus_node_release(heap, &table->node);
+  return true;
+}
+
 void talus_journal_undo(talus_store *store, size_t count) {
-  if (store->journal.count > count)
-    talus_changes_exchange(store, store->journal.items + count, store->journal.count - count,
-                           false);
+  talus_change *const changes = store->journal.items;
+  const size_t end = store->journal.count;
+  size_t kept = end; // Those that are still to be released gather from here to the end.
+  bool moved_nodes = false;
+  for (size_t i = end; i-- > count;) {
+    if (undo_and_release(store, &changes[i])) continue;
+    moved_nodes |= exchange_and_rename(store, &changes[i]);
+    changes[--kept] = changes[i];
+  }
+  if (kept < end) memmove(changes + count, changes + kept, (end - kept) * sizeof *changes);
+  store->journal.count = count + (end - kept);
+  if (moved_nodes) restore_all_parents(changes + count, end - kept);
   talus_journal_forget(store, count);
   store->heap->writes++;
 }

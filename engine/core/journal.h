@@ -49,9 +49,12 @@ struct talus_change {
 // `value` is borrowed.
 bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
                              talus_value value);
-bool talus_journal_set_number(talus_store *store, talus_table *table, talus_entry *entry,
-                              double number);
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
+
+// The commonest write to the state, which needs no draft (draft.h), and keeps the weight itself.
+// The entry is the table's, cleared or not, and neither its value nor the new one is a node.
+bool talus_journal_set_scalar(talus_store *store, talus_table *table, talus_entry *entry,
+                              talus_value value);
 
 // The list holds only scalars, and never leaves its place in the state. The position counts from 0.
 bool talus_journal_remove_item(talus_store *store, talus_table *list, uint32_t position);

@@ -27,10 +27,10 @@ static uint32_t index_size_for(size_t capacity) {
   return size;
 }
 
-static size_t block_size(size_t capacity) {
-  size_t slots = index_size_for(capacity);
-  return capacity * sizeof(talus_entry) +
-         (slots ? sizeof(table_index) + slots * sizeof(uint32_t) : 0);
+static inline size_t block_size(size_t capacity) {
+  if (capacity <= TALUS_LARGEST_UNINDEXED) return capacity * sizeof(talus_entry);
+  return capacity * sizeof(talus_entry) + sizeof(table_index) +
+         index_size_for(capacity) * sizeof(uint32_t);
 }
 
 // Salted with the table's address, so that keys can't be chosen to collide.
@@ -54,22 +54,31 @@ static void rebuild_index(talus_table *table) {
   for (uint32_t i = 0; i < table->used; i++) add_to_index(table, index, i);
 }
 
-talus_entry *talus_table_find_in_index(const talus_table *table, talus_key key) {
-  // In a list, key n is entry n - 1.
-  uint64_t guess = key / 2 - 1;
-  if (guess < table->used && table->entries[guess].key == key) return &table->entries[guess];
+static inline talus_entry *found_at(const talus_table *table, talus_key key, uint32_t position) {
+  if (!talus_key_is_whole(key)) *talus_position_hint(table, key) = (uint8_t)position;
+  return &table->entries[position];
+}
 
+static talus_entry *search_index(const talus_table *table, talus_key key) {
   const table_index *index = (table_index *)(table->entries + table->capacity);
   for (uint32_t slot = first_slot(table, index, key); index->slots[slot];
        slot = (slot + 1) & (index->size - 1)) {
-    talus_entry *entry = &table->entries[index->slots[slot] - 1];
-    if (entry->key == key) return entry;
+    const uint32_t position = index->slots[slot] - 1;
+    if (table->entries[position].key == key) return found_at(table, key, position);
+  }
+  return NULL;
+}
+
+talus_entry *talus_table_search(const talus_table *table, talus_key key) {
+  if (table->capacity > TALUS_LARGEST_UNINDEXED) return search_index(table, key);
+  for (uint32_t i = 0; i < table->used; i++) {
+    if (table->entries[i].key == key) return found_at(table, key, i);
   }
   return NULL;
 }
 
 // Leaves the index to be rebuilt.
-static bool resize(talus_heap *heap, talus_table *table, size_t capacity) {
+TALUS_INLINE bool resize(talus_heap *heap, talus_table *table, size_t capacity) {
   if (capacity > LARGEST_CAPACITY) return false;
   talus_entry *entries =
       talus_heap_try(heap, table->entries, block_size(table->capacity), block_size(capacity));
@@ -172,31 +181,33 @@ static void count_cleared_key(talus_table *table, talus_key key) {
   if (whole <= length) table->node.known_length = (uint32_t)whole - 1;
 }
 
+void talus_table_count_key(talus_table *table, const talus_entry *entry) {
+  table->node.version++;
+  if (!entry->value.kind) {
+    count_cleared_key(table, entry->key);
+    return;
+  }
+  table->count++;
+  const uint32_t position = (uint32_t)(entry - table->entries);
+  table_index *index = index_of(table);
+  if (index && position < index->cleared_front) index->cleared_front = position;
+}
+
+// A cleared one; or NULL.
+TALUS_NOINLINE static talus_entry *add_entry(talus_heap *heap, talus_table *table, talus_key key) {
+  if (table->used == table->capacity && !make_room(heap, table)) return NULL;
+  talus_entry *entry = &table->entries[table->used++];
+  *entry = (talus_entry){talus_key_retain(key), talus_nil()};
+  if (index_of(table)) add_to_index(table, index_of(table), table->used - 1);
+  return entry;
+}
+
 bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus_value *value) {
   talus_entry *entry = talus_table_find(table, key);
-  if (!entry) {
-    if (value->kind == TALUS_NIL) return true;
-    if (table->used == table->capacity && !make_room(heap, table)) return false;
-    entry = &table->entries[table->used++];
-    *entry = (talus_entry){talus_key_retain(key), talus_nil()};
-    if (index_of(table)) add_to_index(table, index_of(table), table->used - 1);
-  }
-  talus_table_before_write(heap, table, key);
-  talus_value old = entry->value;
-  if ((old.kind == TALUS_NIL) != (value->kind == TALUS_NIL)) {
-    table->node.version++;
-    if (old.kind == TALUS_NIL) {
-      table->count++;
-      uint32_t position = (uint32_t)(entry - table->entries);
-      table_index *index = index_of(table);
-      if (index && position < index->cleared_front) index->cleared_front = position;
-    } else {
-      count_cleared_key(table, key);
-    }
-  }
-  entry->value = *value;
-  *value = old;
-  return true;
+  if (!entry && !value->kind) return true;
+  if (!entry) entry = add_entry(heap, table, key);
+  if (entry) talus_table_swap_entry(heap, table, entry, value);
+  return entry;
 }
 
 bool talus_table_put(talus_heap *heap, talus_table *table, talus_key key, talus_value value) {
@@ -327,7 +338,7 @@ static const talus_entry *next_sorted(talus_table *table, talus_key key) {
   return i < table->sorted ? &table->entries[i] : NULL;
 }
 
-const talus_entry *talus_table_next(talus_heap *heap, talus_table *table, talus_key key) {
+const talus_entry *talus_table_seek(talus_heap *heap, talus_table *table, talus_key key) {
   if (table->used - table->count > table->capacity / 2) {
     drop_cleared(heap, table);
     rebuild_index(table);

@@ -42,17 +42,34 @@ static inline bool talus_table_is_sparse(const talus_table *table) {
 }
 void talus_table_shrink(talus_heap *heap, talus_table *table);
 
-// For talus_table_find.
-talus_entry *talus_table_find_in_index(const talus_table *table, talus_key key);
+// A key is first looked for where it is likely to be. In a list, key n is entry n - 1. A string
+// remembers where it was last found, which serves every record of one shape; it has a few such
+// hints, picked by the table's address, since an entity's id is a key of several tables.
+static inline uint8_t *talus_position_hint(const talus_table *table, talus_key name) {
+  return &talus_key_string(name)->positions[(uintptr_t)table / 64 % TALUS_POSITION_HINTS];
+}
+
+// For when the key is not there.
+talus_entry *talus_table_search(const talus_table *table, talus_key key);
+
+TALUS_INLINE talus_entry *talus_table_find_from(const talus_table *table, talus_key key,
+                                                uint64_t likely) {
+  return TALUS_LIKELY(likely < table->used && table->entries[likely].key == key)
+             ? &table->entries[likely]
+             : talus_table_search(table, key);
+}
 
 // NULL if absent; but the entry may be a cleared one.
-static inline talus_entry *talus_table_find(const talus_table *table, talus_key key) {
-  if (table->capacity > TALUS_LARGEST_UNINDEXED) return talus_table_find_in_index(table, key);
-  talus_entry *entry = table->entries;
-  for (uint32_t left = table->used; left; left--, entry++) {
-    if (entry->key == key) return entry;
-  }
-  return NULL;
+TALUS_INLINE talus_entry *talus_table_find(const talus_table *table, talus_key key) {
+  return talus_table_find_from(
+      table, key, talus_key_is_whole(key) || !key ? key / 2 - 1 : *talus_position_hint(table, key));
+}
+
+// The value at a name, which is not NULL; or nil.
+TALUS_INLINE talus_value talus_table_at(const talus_table *table, const talus_string *name) {
+  const talus_key key = talus_string_key(name);
+  const talus_entry *entry = talus_table_find_from(table, key, *talus_position_hint(table, key));
+  return entry ? entry->value : talus_nil();
 }
 
 // Nil if absent.
@@ -125,6 +142,19 @@ static inline void talus_table_before_write(talus_heap *heap, talus_table *table
   talus_table_drop_mirror(heap, table);
 }
 
+// For talus_table_swap_entry.
+void talus_table_count_key(talus_table *table, const talus_entry *entry);
+
+// As talus_table_swap, for an entry that the table has, cleared or not.
+static inline void talus_table_swap_entry(talus_heap *heap, talus_table *table, talus_entry *entry,
+                                          talus_value *value) {
+  talus_table_before_write(heap, table, entry->key);
+  const talus_value old = entry->value;
+  talus_assign(&entry->value, value);
+  *value = old;
+  if (!old.kind != !entry->value.kind) talus_table_count_key(table, entry);
+}
+
 // As talus_table_put, at the end of a list.
 static inline bool talus_table_append(talus_heap *heap, talus_table *list, talus_value value) {
   return talus_table_put(heap, list, talus_whole_key(list->count + 1), value);
@@ -135,9 +165,22 @@ bool talus_is_list_of_strings(talus_value value);
 // Puts `entries` in iteration order, cleared ones among them.
 void talus_table_sort(talus_heap *heap, talus_table *table);
 
+// For talus_table_next.
+const talus_entry *talus_table_seek(talus_heap *heap, talus_table *table, talus_key key);
+
 // The first entry with a value after `key`, which need not be present; TALUS_NO_KEY starts. NULL
 // at the end. The entry is valid until the next write.
-const talus_entry *talus_table_next(talus_heap *heap, talus_table *table, talus_key key);
+static inline const talus_entry *talus_table_next(talus_heap *heap, talus_table *table,
+                                                  talus_key key) {
+  if (table->sorted < table->used || table->capacity > TALUS_LARGEST_UNINDEXED || !table->used)
+    return talus_table_seek(heap, table, key);
+  const talus_entry *entry = key ? talus_table_find(table, key) : table->entries;
+  if (!entry) return talus_table_seek(heap, table, key);
+  for (entry += key != TALUS_NO_KEY; entry < table->entries + table->used; entry++) {
+    if (entry->value.kind) return entry;
+  }
+  return NULL;
+}
 
 static inline bool talus_is_parent_slot(talus_value value, const talus_table *table,
                                         talus_key key) {

@@ -4,7 +4,7 @@
 
 enum { NURSERY_KILOBYTES = 128 };
 
-enum { SPARES_FOR_LUA = 32 }; // Times as many as the core keeps.
+enum { SPARES_FOR_LUA = 8 }; // Times as many as the core keeps.
 
 // Each collection of the young frees as many small blocks as the next trials will ask for.
 static void *allocate(void *blocks, void *block, size_t old_size, size_t new_size) {

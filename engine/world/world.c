@@ -75,13 +75,11 @@ bool talus_world_put(talus_world_context *ctx, talus_table *table, talus_value k
                      talus_value value) {
   talus_key slot = key.kind == TALUS_STRING ? talus_string_key(key.string)
                                             : talus_whole_key((int64_t)key.number);
-  if (value.kind != TALUS_NUMBER)
-    return (talus_is_node(value) ? write_copy : write)(ctx, table, slot, value);
-  if (!talus_is_storable(value.number)) return refuse_number(ctx, key, value.number);
-  talus_entry *entry = talus_table_find(table, slot);
-  return entry && entry->value.kind == TALUS_NUMBER
-             ? talus_draft_set_number(ctx->store, table, entry, value.number)
-             : write(ctx, table, slot, value);
+  if (value.kind == TALUS_NUMBER && !talus_is_storable(value.number))
+    return refuse_number(ctx, key, value.number);
+  talus_entry *entry = talus_scalar_entry(table, slot, value);
+  if (entry) return talus_journal_set_scalar(ctx->store, table, entry, value);
+  return (talus_is_node(value) ? write_copy : write)(ctx, table, slot, value);
 }
 
 talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talus_value key,
