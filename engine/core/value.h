@@ -56,7 +56,8 @@ typedef struct {
 } talus_node;
 
 typedef struct {
-  talus_kind kind;
+  // A talus_kind. It is a whole word, or the compiler would spend code on keeping the padding.
+  uint64_t kind;
   union {
     double number;
     talus_string *string;

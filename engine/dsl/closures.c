@@ -1,5 +1,6 @@
 // A list of effects is evaluated whole before any of it is applied. So an effect that must see what
-// the earlier ones did, as `steps` must, becomes an intent that holds its form and its scope.
+// the earlier ones did, as `steps` must, becomes an intent that holds its form and its scope,
+// unless nothing is left to evaluate before it (TALUS_MUST_WAIT).
 //
 // Bindings live on the C stack, and are gone by the time that the intent is applied. The intent's
 // fields are therefore the scope's given table, and then three values for each binding.
@@ -7,10 +8,11 @@
 
 enum { NAME, ROLE, VALUE, FIELDS_OF_A_BINDING };
 
-// What applying a closure takes of the stack, in levels of forms, besides its bindings.
-enum { LEVELS_OF_A_CLOSURE = 4 };
+// An effect that is applied at once keeps its callers on the stack, and so leaves less depth for
+// the hooks that it sets off. Past this, it waits in a closure.
+enum { DEEPEST_AT_ONCE = TALUS_MAX_EVALUATION_DEPTH / 4 };
 
-bool talus_dsl_add_closure(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool add_closure(talus_evaluation *ev, const talus_form *form) {
   uint32_t count = 1;
   for (const talus_binding *b = ev->scope.innermost; b; b = b->outer) count += FIELDS_OF_A_BINDING;
   const size_t first = ev->scratch->fields.count;
@@ -29,6 +31,12 @@ bool talus_dsl_add_closure(talus_evaluation *ev, const talus_form *form) {
     if (!talus_dsl_detach(ev, &fields[VALUE])) return false;
   }
   return true;
+}
+
+bool talus_dsl_run_deferred(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  if (pending != TALUS_MUST_WAIT && ev->scratch->depth <= DEEPEST_AT_ONCE)
+    return ev->environment->perform(ev, form, pending);
+  return add_closure(ev, form) || talus_dsl_locate_error(ev, form->source);
 }
 
 // Binds what the fields from `first` on hold.
@@ -53,7 +61,7 @@ static bool bind_and_run(talus_evaluation *ev, const talus_intent *closure, uint
 bool talus_dsl_open_closure(talus_evaluation *ev, const talus_intent *closure,
                             talus_closure_body *run) {
   const talus_scope outer = ev->scope;
-  const uint32_t levels = LEVELS_OF_A_CLOSURE + closure->field_count / 16;
+  const uint32_t levels = TALUS_LEVELS_OF_A_CLOSURE + closure->field_count / 16;
   ev->scope = (talus_scope){.given = talus_table_in(talus_intent_fields(ev, closure)[0])};
   const bool ok = talus_dsl_enter_levels(ev, levels, closure->form->source) &&
                   bind_and_run(ev, closure, 1, run);

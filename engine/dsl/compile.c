@@ -7,9 +7,9 @@
 // what callers ask before they run a program: whether it rolls, which roots it needs, and its
 // depth.
 //
-// There is no bytecode. Each form points to the JSON node that it came from, so an error at run
-// time can give a file, a line and a path, as a fault at load time does. Forms are allocated in the
-// pack's arena, and are freed with the pack.
+// There is no bytecode. Each form points to the C function that evaluates its kind, and to the JSON
+// node that it came from, so an error at run time can give a file, a line and a path, as a fault at
+// load time does. Forms are allocated in the pack's arena, and are freed with the pack.
 //
 // Compiling is also checking, and an author wants every fault in one run. So a function here adds a
 // fault to the list (json/faults.h) and goes on. It compiles a misspelt operator as the one that

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "dsl/checker.h"
+#include "dsl/evaluation.h"
 
 static const talus_type effects_type = {.kind = TALUS_TYPE_EFFECTS};
 
@@ -137,7 +138,7 @@ static void compile_held(talus_compiler *c, const talus_type *field, const talus
   held->pack = c->program->pack;
   held->cause = c->program->cause;
   held->rolls = held->reads_world = true;
-  held->depth = talus_compile_measure(&held->body);
+  held->depth = talus_compile_finish(&held->body);
   *form = (talus_form){.code = TALUS_FORM_HELD, .source = node, .program = held};
 }
 
@@ -253,12 +254,17 @@ void talus_compile_block(talus_compiler *c, const talus_json *node, talus_form *
   TALUS_JSON_EACH (item, node) compile_effect(c, item, &form->operands[item->position]);
 }
 
-uint32_t talus_compile_measure(talus_form *form) {
+uint32_t talus_compile_finish(talus_form *form) {
   uint32_t deepest = 0;
   for (uint32_t i = 0; i < form->count; i++) {
-    const uint32_t depth = talus_compile_measure(&form->operands[i]);
+    talus_form *operand = &form->operands[i];
+    const uint32_t depth = talus_compile_finish(operand);
     if (depth > deepest) deepest = depth;
+    if (form->code != TALUS_FORM_BLOCK) continue;
+    operand->run = talus_runner_for(operand);
+    if (!talus_is_deferred(operand)) form->last_eager = i;
   }
+  form->evaluate = talus_evaluator_for(form);
   return form->depth = deepest + 1;
 }
 
@@ -275,7 +281,7 @@ const talus_program *talus_compile(talus_checker *checker, const talus_type *typ
   } else {
     talus_compile_field(&c, type->kind == TALUS_TYPE_EXPRESSION ? type->of : type, node,
                         &program->body);
-    program->depth = talus_compile_measure(&program->body);
+    program->depth = talus_compile_finish(&program->body);
   }
   return program;
 }

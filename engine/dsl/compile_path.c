@@ -19,6 +19,25 @@ static talus_key position_of(const talus_string *text) {
   return talus_whole_key(position + 1);
 }
 
+static bool is_named(const talus_path_step *step, const char *name) {
+  return !talus_bytes_compare(step->text->bytes, step->text->length, name, strlen(name));
+}
+
+// Odds must hear of any look at the clock, so a path that may lead there has none.
+static talus_shortcut shortcut_of(const talus_path *path) {
+  const talus_path_step *second = &path->steps[1];
+  if (path->dotted_key || is_named(path->steps, "clock")) return TALUS_NO_SHORTCUT;
+  if (path->count == 1) return TALUS_TO_ROOT;
+  if (second->name == TALUS_NAME_ID) return path->count == 2 ? TALUS_TO_ID : TALUS_NO_SHORTCUT;
+  if (second->name >= TALUS_NAME_MOD)
+    return second->name <= TALUS_NAME_DERIVED && path->count == 3 ? TALUS_TO_STAT : TALUS_TO_OTHER;
+  if (second->name > TALUS_NAME_ID || (second->sees_every_slice && is_named(second, "from")))
+    return TALUS_TO_MEMBER;
+  return second->sees_every_slice && !is_named(second, "applied") && !is_named(second, "clock")
+             ? TALUS_TO_SLICE
+             : TALUS_TO_OTHER;
+}
+
 static bool split(talus_checker *checker, talus_path *path) {
   const char *start = path->text->bytes, *end = start + path->text->length;
   for (uint32_t i = 0; i < path->count; i++) {
@@ -35,6 +54,7 @@ static bool split(talus_checker *checker, talus_path *path) {
     }
     start += text->length + 1;
   }
+  path->shortcut = shortcut_of(path);
   return true;
 }
 
@@ -84,6 +104,7 @@ static const talus_path *parse_steps(talus_checker *checker, const talus_json *l
     ok = ok && talus_buffer_add(heap, &joined, text->bytes, text->length) &&
          talus_buffer_add_text(heap, &joined, ".");
   }
+  path->shortcut = shortcut_of(path);
   path->text = ok ? talus_arena_intern(checker->arena, joined.items, joined.count - 1) : NULL;
   talus_vector_free(heap, &joined);
   return talus_faults_require(checker->faults, path->text) ? path : NULL;

@@ -154,7 +154,7 @@ static void compile_programs(talus_compiler *c, const talus_json **found,
   talus_form *const forms[] = {&program->when, &program->body, &program->rule->set,
                                &program->rule->cancel};
   for (int i = 0; i < 4; i++) {
-    if (talus_compile_measure(forms[i]) > program->depth) program->depth = forms[i]->depth;
+    if (talus_compile_finish(forms[i]) > program->depth) program->depth = forms[i]->depth;
   }
 }
 

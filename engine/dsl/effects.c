@@ -21,6 +21,11 @@ static bool check_value(talus_evaluation *ev, const talus_json *node, const talu
   return true;
 }
 
+bool talus_dsl_check_type(talus_evaluation *ev, const talus_json *node, const talus_type *type,
+                          talus_value value) {
+  return talus_type_admits(type, value) || refuse(ev, node, type, type, value);
+}
+
 bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value) {
   return check_value(ev, node, &talus_storable_number_type, NULL, value);
 }
@@ -59,7 +64,11 @@ TALUS_INLINE bool evaluate_field(talus_evaluation *ev, const talus_form *form, u
   if (field->kind == TALUS_TYPE_PREDICATE && operand->code)
     return evaluate_predicate(ev, operand, value);
   if (!talus_dsl_evaluate(ev, operand, value)) return false;
-  bool is_settled = value->kind ? talus_type_plainly_admits(field, *value) : !field->fallback.kind;
+  // A string that is written out was checked as it was compiled.
+  const bool is_settled =
+      value->kind ? talus_type_plainly_admits(field, *value) ||
+                        (value->kind == TALUS_STRING && operand->code == TALUS_FORM_CONSTANT)
+                  : !field->fallback.kind;
   return is_settled || (operand->sort == TALUS_SORT_ID && talus_is_nobody(field, *value)) ||
          is_only_read(form->effect, field) || talus_dsl_settle(ev, operand->source, field, value);
 }
@@ -69,14 +78,16 @@ bool talus_dsl_evaluate_field(talus_evaluation *ev, const talus_form *form, uint
   return evaluate_field(ev, form, position, value);
 }
 
-static bool add_built_in(talus_evaluation *ev, const talus_form *form) {
+static bool run_built_in(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  (void)pending;
   const size_t first = ev->scratch->fields.count;
   if (!talus_scratch_add_intent(ev, talus_intent_of(TALUS_INTENT_EFFECT, form), NULL, form->count))
-    return false;
+    return talus_dsl_locate_error(ev, form->source);
   for (uint32_t i = 0; i < form->count; i++) {
     const uint32_t position = form->effect->order[i];
     talus_value value;
-    if (!evaluate_field(ev, form, position, &value)) return false;
+    if (!evaluate_field(ev, form, position, &value))
+      return talus_dsl_locate_error(ev, form->source);
     talus_assign(&ev->scratch->fields.items[first + position], &value);
     if (talus_is_nobody(&form->effect->record.fields[position], value))
       ev->scratch->intents.items[ev->scratch->intents.count - 1].kind = TALUS_INTENT_NOTHING;
@@ -105,33 +116,83 @@ TALUS_NOINLINE static bool add_custom(talus_evaluation *ev, const talus_form *fo
   return arguments && ev->environment->expand(ev, form, arguments);
 }
 
-// A rule system builds these for every use of an ability, so their values are not copied again.
-TALUS_NOINLINE static bool add_linked(talus_evaluation *ev, const talus_form *form) {
+static bool run_custom(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  (void)pending;
+  return (talus_budget_step(ev->budget, 0) && add_custom(ev, form)) ||
+         talus_dsl_locate_error(ev, form->source);
+}
+
+static inline bool is_plainly_storable(talus_value value) {
+  return value.kind == TALUS_NUMBER ? talus_is_storable(value.number) : !talus_is_node(value);
+}
+
+// For a value of a linked effect that is not plainly storable.
+TALUS_NOINLINE static bool settle_linked(talus_evaluation *ev, const talus_form *form,
+                                         uint32_t position, talus_value *value) {
   const bool is_message = form->effect->kind == TALUS_EFFECT_LOG;
   const bool writes = form->effect->kind >= TALUS_EFFECT_PUT;
+  return talus_dsl_detach(ev, value) &&
+         (!(is_message || (writes && position == TALUS_PUT_VALUE)) ||
+          talus_dsl_check_storable(ev, talus_linked_operands(form)->operands[position].source,
+                                   *value));
+}
+
+// A rule system builds these for every use of an ability, so their values are not copied again.
+// Nor is the table that a `put` writes in.
+static bool run_linked(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  (void)pending;
   const talus_form *list = talus_linked_operands(form);
+  const uint32_t first_copied = form->effect->kind >= TALUS_EFFECT_PUT ? TALUS_PUT_IN + 1 : 0;
   const size_t first = ev->scratch->fields.count;
   if (!talus_scratch_add_intent(ev, talus_intent_of(TALUS_INTENT_LINKED, form), NULL, list->count))
-    return false;
+    return talus_dsl_locate_error(ev, form->source);
   for (uint32_t i = 0; i < list->count; i++) {
-    const talus_form *operand = &list->operands[i];
-    talus_value value;
-    if (!talus_dsl_evaluate(ev, operand, &value) ||
-        (!(writes && i == TALUS_PUT_IN) && !talus_dsl_detach(ev, &value)) ||
-        ((is_message || (writes && i == TALUS_PUT_VALUE)) &&
-         !talus_dsl_check_storable(ev, operand->source, value)))
-      return false;
-    ev->scratch->fields.items[first + i] = value;
+    talus_value value = list->operands[i].evaluate(ev, &list->operands[i]);
+    if (!is_plainly_storable(value)) {
+      talus_value settled = value;
+      if (value.kind == TALUS_FAILED ||
+          (i >= first_copied && !settle_linked(ev, form, i, &settled)))
+        return talus_dsl_locate_error(ev, form->source);
+      value = settled;
+    }
+    talus_assign(&ev->scratch->fields.items[first + i], &value);
   }
   return true;
 }
 
+// Such a form costs one step, and draws nothing.
+static bool is_plain_read(const talus_form *form) {
+  return form->code <= TALUS_FORM_CONSTANT ||
+         (form->code == TALUS_FORM_REF && form->path && form->path->shortcut != TALUS_TO_STAT &&
+          (!form->count || form->operands->code <= TALUS_FORM_CONSTANT));
+}
+
+static bool has_plain_operands(const talus_form *form) {
+  for (uint32_t i = 0; i < form->count; i++) {
+    if (!is_plain_read(&form->operands[i])) return false;
+  }
+  return true;
+}
+
+// For one with plain operands. If nobody listens they are not read, though they cost the same.
+static bool run_announcement(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  if (ev->environment->is_heard(ev, form->operands[TALUS_ANNOUNCE_EVENT].constant.string))
+    return run_linked(ev, form, pending);
+  ev->scratch->unlisted++;
+  ev->budget->steps += talus_linked_operands(form)->count;
+  return (talus_scratch_spend(ev, TALUS_INTENT_WEIGHT) &&
+          talus_budget_build(ev->budget, TALUS_EVENT_WEIGHT)) ||
+         talus_dsl_locate_error(ev, form->source);
+}
+
 // The last of the form's operands, with these bindings and those that they lead to.
-static bool run_body(talus_evaluation *ev, const talus_form *form, const talus_binding *innermost) {
+TALUS_INLINE bool run_body(talus_evaluation *ev, const talus_form *form,
+                           const talus_binding *innermost, size_t pending) {
   const talus_binding *outer = ev->scope.innermost;
   ev->scope.innermost = innermost;
-  bool ok =
-      talus_budget_step(ev->budget, 1) && talus_dsl_run_block(ev, &form->operands[form->count - 1]);
+  const bool ok = talus_budget_step(ev->budget, 1)
+                      ? talus_dsl_run_block(ev, &form->operands[form->count - 1], pending)
+                      : talus_dsl_locate_error(ev, form->source);
   ev->scope.innermost = outer;
   return ok;
 }
@@ -142,28 +203,27 @@ static talus_binding bind_index(const talus_evaluation *ev, const talus_form *fo
                          {TALUS_ROLE_DATA, talus_number(0)}};
 }
 
-TALUS_NOINLINE static bool run_repeat(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool repeat(talus_evaluation *ev, const talus_form *form) {
   talus_value times;
   if (!evaluate_field(ev, form, TALUS_REPEAT_TIMES, &times)) return false;
   bool is_cut_short = times.number > TALUS_MOST_REPEATS;
   talus_binding index = bind_index(ev, form);
   for (int i = 0, count = is_cut_short ? TALUS_MOST_REPEATS : (int)times.number; i < count; i++) {
     index.cursor.value.number = i;
-    if (!run_body(ev, form, &index)) return false;
+    if (!run_body(ev, form, &index, TALUS_MUST_WAIT)) return false;
   }
   return !is_cut_short ||
          talus_scratch_add_intent(ev, talus_intent_of(TALUS_INTENT_CUT_SHORT, form), &times, 1);
 }
 
-TALUS_NOINLINE static bool run_for_each(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool for_each(talus_evaluation *ev, const talus_form *form) {
   const talus_form *operand = &form->operands[TALUS_EACH_IN];
   const talus_type *field = &form->effect->record.fields[TALUS_EACH_IN];
   talus_cursor list;
   if (!talus_dsl_locate(ev, operand, &list)) return false;
   bool is_party = list.role == TALUS_ROLE_PARTY;
   if (!is_party && !talus_dsl_value_at(ev, list, &list.value)) return false;
-  if (!talus_type_admits(field, list.value))
-    return refuse(ev, operand->source, field, field, list.value);
+  if (!talus_dsl_check_type(ev, operand->source, field, list.value)) return false;
 
   talus_binding index = bind_index(ev, form);
   talus_binding item = {
@@ -172,90 +232,67 @@ TALUS_NOINLINE static bool run_for_each(talus_evaluation *ev, const talus_form *
       {.role = is_party || operand->sort == TALUS_SORT_IDS ? TALUS_ROLE_ENTITY : TALUS_ROLE_DATA}};
   for (talus_entry entry = {0}; talus_dsl_next(ev, list.value.table, &entry);) {
     item.cursor.value = entry.value;
-    if (!run_body(ev, form, &item)) return false;
+    if (!run_body(ev, form, &item, TALUS_MUST_WAIT)) return false;
     index.cursor.value.number++;
   }
   return true;
 }
 
-TALUS_NOINLINE static bool run_let(talus_evaluation *ev, const talus_form *form) {
-  talus_binding binding = {.outer = ev->scope.innermost,
-                           .name = form->operands[TALUS_LET_NAME].source->string};
+static bool run_repetition(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  (void)pending;
+  return (form->effect->kind == TALUS_EFFECT_REPEAT ? repeat(ev, form) : for_each(ev, form)) ||
+         talus_dsl_locate_error(ev, form->source);
+}
+
+static bool run_let(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  talus_binding binding;
+  binding.outer = ev->scope.innermost;
+  binding.name = form->operands[TALUS_LET_NAME].constant.string;
   return talus_dsl_locate(ev, &form->operands[TALUS_LET_VALUE], &binding.cursor) &&
-         run_body(ev, form, &binding);
+         run_body(ev, form, &binding, talus_pending_with(binding.cursor.value, pending));
 }
 
-static bool run_first_of(talus_evaluation *ev, const talus_form *form) {
-  const size_t before = ev->scratch->intents.count;
-  for (uint32_t i = 0; i < form->count && ev->scratch->intents.count == before; i++) {
-    if (!talus_dsl_run_block(ev, &form->operands[i])) return false;
+static bool run_if(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  const talus_kind verdict = talus_dsl_decide(ev, &form->operands[TALUS_IF_WHEN]);
+  return verdict != TALUS_FAILED &&
+         talus_dsl_run_block(
+             ev, &form->operands[verdict == TALUS_TRUE ? TALUS_IF_THEN : TALUS_IF_ELSE], pending);
+}
+
+static bool run_first_of(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  const talus_scratch *scratch = ev->scratch;
+  const size_t listed = scratch->intents.count;
+  const uint64_t unlisted = scratch->unlisted;
+  for (uint32_t i = 0; i < form->count; i++) {
+    if (!talus_dsl_run_block(ev, &form->operands[i], pending)) return false;
+    if (scratch->intents.count != listed || scratch->unlisted != unlisted) break;
   }
   return true;
 }
 
-static bool run_effect(talus_evaluation *ev, const talus_form *form) {
-  bool holds;
-  if (form->code == TALUS_FORM_CALL) return talus_dsl_call(ev, form, &(talus_value){0});
+bool talus_dsl_run_several(talus_evaluation *ev, const talus_form *block, size_t pending) {
+  const talus_form *form = block->operands, *last = form + block->count - 1;
+  ev->budget->steps += block->count;
+  for (const talus_form *tail = form + block->last_eager; form < last; form++) {
+    if (!form->run(ev, form, form < tail ? TALUS_MUST_WAIT : pending)) return false;
+  }
+  return form->run(ev, form, pending);
+}
+
+talus_runner *talus_runner_for(const talus_form *form) {
+  if (form->code != TALUS_FORM_EFFECT) return talus_dsl_run_call;
+  if (talus_is_deferred(form)) return talus_dsl_run_deferred;
   switch (form->effect->kind) {
-  case TALUS_EFFECT_IF:
-    return talus_dsl_holds(ev, &form->operands[TALUS_IF_WHEN], &holds) &&
-           talus_dsl_run_block(ev, &form->operands[holds ? TALUS_IF_THEN : TALUS_IF_ELSE]);
-  case TALUS_EFFECT_REPEAT: return run_repeat(ev, form);
-  case TALUS_EFFECT_FOR_EACH: return run_for_each(ev, form);
-  case TALUS_EFFECT_LET: return run_let(ev, form);
-  case TALUS_EFFECT_BUILT_IN: return add_built_in(ev, form);
-  case TALUS_EFFECT_CUSTOM: return add_custom(ev, form);
-  case TALUS_EFFECT_FIRST_OF: return run_first_of(ev, form);
-  case TALUS_EFFECT_STEPS:
-  case TALUS_EFFECT_LOOP:
-  case TALUS_EFFECT_RESOLVE:
-  case TALUS_EFFECT_CAUSED_BY:
-  case TALUS_EFFECT_SIMULTANEOUSLY:
-  case TALUS_EFFECT_PROPOSE: return talus_dsl_add_closure(ev, form);
-  default: return add_linked(ev, form);
+  case TALUS_EFFECT_IF: return run_if;
+  case TALUS_EFFECT_REPEAT:
+  case TALUS_EFFECT_FOR_EACH: return run_repetition;
+  case TALUS_EFFECT_LET: return run_let;
+  case TALUS_EFFECT_BUILT_IN: return run_built_in;
+  case TALUS_EFFECT_CUSTOM: return run_custom;
+  case TALUS_EFFECT_FIRST_OF: return run_first_of;
+  case TALUS_EFFECT_ANNOUNCE:
+    return form->count && has_plain_operands(talus_linked_operands(form)) ? run_announcement
+                                                                          : run_linked;
+  default: return run_linked;
   }
-}
-
-bool talus_dsl_run_block(talus_evaluation *ev, const talus_form *block) {
-  for (uint32_t i = 0; i < block->count; i++) {
-    const talus_form *form = &block->operands[i];
-    if (!talus_budget_step(ev->budget, 1) || !run_effect(ev, form))
-      return talus_dsl_locate_error(ev, form->source);
-  }
-  return true;
-}
-
-static bool evaluate_program(talus_evaluation *ev, const talus_program *program,
-                             talus_value *value) {
-  const talus_type *type = program->type;
-  if (type->kind == TALUS_TYPE_EXPRESSION) {
-    return talus_dsl_evaluate(ev, &program->body, value) &&
-           (!type->of || talus_type_plainly_admits(type->of, *value) ||
-            talus_type_admits(type->of, *value) ||
-            (type->may_be_null && value->kind == TALUS_NULL) ||
-            refuse(ev, program->body.source, type->of, type->of, *value));
-  }
-  bool is_predicate = type->kind == TALUS_TYPE_PREDICATE, holds;
-  if (!talus_dsl_holds(ev, is_predicate ? &program->body : &program->when, &holds)) return false;
-  *value = talus_boolean(holds);
-  return is_predicate || !holds || talus_dsl_run_block(ev, &program->body);
-}
-
-bool talus_dsl_refuse_depth(talus_evaluation *ev, const talus_json *node) {
-  talus_error_set(&ev->heap->error, TALUS_LIMIT_EXCEEDED,
-                  "more than %d levels of depth in programs that wait for each other; nest them "
-                  "less, or let fewer formulas read each other",
-                  TALUS_MAX_EVALUATION_DEPTH);
-  return talus_dsl_locate_error(ev, node);
-}
-
-bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program,
-                            talus_value *value) {
-  talus_string *const cause = ev->cause;
-  if (program->cause) ev->cause = program->cause;
-  const bool ok = talus_dsl_enter_levels(ev, program->depth, program->source) &&
-                  evaluate_program(ev, program, value);
-  talus_dsl_leave_levels(ev, program->depth);
-  ev->cause = cause;
-  return ok;
 }

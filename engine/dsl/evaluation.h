@@ -1,16 +1,19 @@
 // Evaluating programs: values and intents out, and nothing written but the dice.
 //
 //   values.c    keeps the scratch, words errors, and reads, copies and compares values
-//   refs.c      follows paths
-//   evaluate.c  evaluates expressions and predicates
+//   refs.c      follows paths; shortcuts.h follows the usual ones quickly
+//   evaluate.c  chooses the code for an expression, and has that for most
+//   numbers.c   evaluates arithmetic
+//   predicates.c
 //   choose.c    asks a question
-//   calls.c     calls formulas, parts and a game's own operators
+//   calls.c     runs programs, and calls formulas, parts and a game's own operators
 //   effects.c   evaluates effects into intents
 //   closures.c  keeps a scope for effects that are evaluated later
 //   intents.c   turns an intent into a table and back, and evaluates a rule that changes one
 //
 // A call that returns false has set `heap->error`, blaming a node of the program where it can.
-// Values that come out are borrowed: from the state, the program or the scratch.
+// Evaluating one form only adds to the steps; the limit is found where an intent, a loop or a
+// program ends. Values that come out are borrowed: from the state, the program or the scratch.
 #ifndef TALUS_DSL_EVALUATION_H
 #define TALUS_DSL_EVALUATION_H
 
@@ -20,7 +23,17 @@
 #include "dsl/form.h"
 #include "json/place.h"
 
-typedef struct talus_evaluation talus_evaluation;
+// What a talus_evaluator gives in place of a value, once it has set and located `heap->error`.
+#define TALUS_FAILED ((talus_kind)(TALUS_GRID + 1))
+static inline talus_value talus_failure(void) {
+  return (talus_value){.kind = TALUS_FAILED};
+}
+
+// A list of effects is evaluated whole before any of it is applied. But once only effects such as
+// `steps` are left, which are evaluated when they are applied, there is nothing to wait for. So a
+// talus_runner may be told where the `pending` intents start, and it then has those applied and
+// goes straight on, with no closure. It is given this instead if more is yet to be evaluated.
+#define TALUS_MUST_WAIT SIZE_MAX
 
 // An entity has stats that are worked out when they are read, so a path is followed with a cursor,
 // and only where it ends is a value made.
@@ -73,6 +86,10 @@ typedef struct {
   const talus_program *(*formula)(talus_evaluation *ev, const talus_string *id);
   // Gives the position of the option that is chosen. It is called only where there are dice.
   bool (*ask)(talus_evaluation *ev, const talus_question *question, size_t *index);
+  // Applies the pending intents, and then an effect that is evaluated when it is applied.
+  talus_runner *perform;
+  // False if it is certain that nobody would learn of such an event.
+  bool (*is_heard)(talus_evaluation *ev, const talus_string *event);
 } talus_environment;
 
 typedef enum {
@@ -102,7 +119,8 @@ typedef struct {
   TALUS_VECTOR(talus_value) fields; // Of those intents.
   talus_dice_list dice;
   uint64_t weight;
-  uint32_t depth; // Of all the programs that are being evaluated, together.
+  uint64_t unlisted; // A count of the effects that have been carried out with no intent.
+  uint32_t depth;    // Of all the programs that are being evaluated, together.
 } talus_scratch;
 
 // Evaluation recurs, and with this depth it fits in a thread's stack of 512 KB.
@@ -118,9 +136,10 @@ struct talus_evaluation {
   talus_budget *budget;
   talus_scratch *scratch;
   const talus_environment *environment;
-  talus_store *dice;   // NULL where there is no rolling,
-  const char *no_dice; // and then this says why.
-  talus_reads *reads;  // Of a running selector; or NULL.
+  talus_store *dice;                    // NULL where there is no rolling,
+  const char *no_dice;                  // and then this says why.
+  talus_reads *reads;                   // Of a running selector; or NULL.
+  const talus_table *entities, *slices; // By id, and by name. Empty if there is no world.
   talus_scope scope;
   talus_string *cause; // Of the innermost program that has one; or NULL.
   int formula_depth;
@@ -131,8 +150,27 @@ static inline talus_scratch_mark talus_scratch_start(const talus_evaluation *ev)
                               ev->scratch->weight};
 }
 
+// For talus_scratch_end.
+void talus_scratch_release(talus_heap *heap, talus_scratch *scratch, size_t values);
+
+static inline void talus_scratch_drop_intents(talus_scratch *scratch, size_t first) {
+  if (scratch->intents.count <= first) return;
+  scratch->fields.count = scratch->intents.items[first].first_field;
+  scratch->intents.count = first;
+}
+
 // The steps stay spent, but the memory is the budget's again.
-void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark);
+TALUS_INLINE void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark) {
+  enum { ENOUGH_TO_TRIM = 16384 };
+  talus_scratch *scratch = ev->scratch;
+  const uint64_t weight = scratch->weight - mark.weight;
+  talus_scratch_drop_intents(scratch, mark.intents);
+  ev->budget->built -= weight;
+  scratch->weight = mark.weight;
+  if (scratch->values.count > mark.values || weight > ENOUGH_TO_TRIM)
+    talus_scratch_release(ev->heap, scratch, mark.values);
+}
+
 void talus_scratch_free(talus_heap *heap, talus_scratch *scratch);
 
 // Charges for something that lasts as long as the scratch.
@@ -171,12 +209,15 @@ static inline talus_key talus_dsl_key_of(talus_value value) {
              : TALUS_NO_KEY;
 }
 
+// An event weighs the same whether or not anyone listens, so that a listener can't change what the
+// rules may do.
+enum { TALUS_INTENT_WEIGHT = 96, TALUS_EVENT_WEIGHT = 256 };
+
 // Adds an intent with so many fields, which are borrowed. If they are NULL, the caller sets them.
-static inline bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent intent,
-                                            const talus_value *fields, uint32_t count) {
-  enum { INTENT_WEIGHT = 96 };
+TALUS_INLINE bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent intent,
+                                           const talus_value *fields, uint32_t count) {
   talus_scratch *scratch = ev->scratch;
-  if (!talus_scratch_spend(ev, INTENT_WEIGHT) ||
+  if (!talus_scratch_spend(ev, TALUS_INTENT_WEIGHT) ||
       !talus_vector_reserve(ev->heap, &scratch->intents, 1) ||
       !talus_vector_reserve(ev->heap, &scratch->fields, count + 1))
     return false;
@@ -222,6 +263,9 @@ static inline bool talus_dsl_locate_error(talus_evaluation *ev, const talus_json
   return false;
 }
 
+// The same, for a talus_evaluator.
+TALUS_COLD talus_value talus_dsl_fail_at(talus_evaluation *ev, const talus_form *form);
+
 // For talus_dsl_read.
 TALUS_COLD void talus_dsl_note(talus_evaluation *ev, talus_table *table, talus_key key);
 
@@ -237,15 +281,34 @@ static inline void talus_dsl_read_keys(talus_evaluation *ev, talus_node *node) {
 }
 
 // Moves `entry` on in key order; start with all zeros. False at the end.
-bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talus_entry *entry);
+static inline bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talus_entry *entry) {
+  if (!entry->key) talus_dsl_read_keys(ev, &table->node);
+  const talus_entry *next = table->count ? talus_table_next(ev->heap, table, entry->key) : NULL;
+  if (!next) return false;
+  *entry = *next;
+  if (ev->reads) talus_dsl_note(ev, table, entry->key);
+  return true;
+}
 
 // A deep copy in the scratch.
 bool talus_dsl_copy(talus_evaluation *ev, talus_value value, talus_value *copy);
-// Makes it a copy, if it is part of the state.
-bool talus_dsl_detach(talus_evaluation *ev, talus_value *value);
-bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *is_equal);
 
-bool talus_dsl_exists(talus_evaluation *ev, const talus_path *path, bool *exists);
+static inline bool talus_is_in_state(talus_value value) {
+  return talus_is_node(value) && talus_tree_root(value.node)->is_state;
+}
+
+// A binding keeps its value whatever is applied. So one that is part of the state needs a closure,
+// which copies it.
+static inline size_t talus_pending_with(talus_value bound, size_t pending) {
+  return talus_is_in_state(bound) ? TALUS_MUST_WAIT : pending;
+}
+
+// Makes it a copy, if it is part of the state.
+static inline bool talus_dsl_detach(talus_evaluation *ev, talus_value *value) {
+  return !talus_is_in_state(*value) || talus_dsl_copy(ev, *value, value);
+}
+
+bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *is_equal);
 
 // What a binding holds, which for an entity is its id; or nil.
 talus_value talus_dsl_bound(const talus_evaluation *ev, const talus_string *name);
@@ -253,35 +316,85 @@ talus_value talus_dsl_bound(const talus_evaluation *ev, const talus_string *name
 // From 0 up to, but not including, the count.
 bool talus_dsl_pick(talus_evaluation *ev, uint32_t count, uint32_t *position);
 
-// An expression, without making a value of an entity or the party that it reads.
-bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);
+// For talus_dsl_locate.
+bool talus_dsl_locate_ref(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);
+
 bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value);
 
 // The value of an expression, but that the party stays a list of ids.
 bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form, talus_value *value);
 
-// For talus_dsl_evaluate.
-bool talus_dsl_evaluate_ref(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_dsl_call(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value);
+// Each gives the code for a form that has been compiled, and all within it.
+talus_evaluator *talus_evaluator_for(const talus_form *form);
+talus_runner *talus_runner_for(const talus_form *form);
 
-// An ABSENT expression gives nil, and an ABSENT predicate holds.
-static inline bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form,
-                                      talus_value *value) {
-  if (form->code == TALUS_FORM_REF) return talus_dsl_evaluate_ref(ev, form, value);
-  if (form->code > TALUS_FORM_CONSTANT) return talus_dsl_operate(ev, form, value);
-  ev->budget->steps++; // The next that is checked finds the limit.
-  *value = form->constant;
-  return true;
+// For those two.
+talus_evaluator *talus_ref_evaluator(const talus_form *form);
+talus_evaluator *talus_number_evaluator(const talus_form *form);
+talus_evaluator *talus_predicate_evaluator(const talus_form *form);
+talus_evaluator talus_dsl_exists, talus_dsl_call;
+talus_runner talus_dsl_run_call;
+bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_draw_chance(talus_evaluation *ev, double probability, bool *holds);
+
+// For an operator that has been given the wrong kind of operand. Always false.
+TALUS_COLD bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
+                                         const talus_form *operand, const char *wanted,
+                                         talus_value value);
+
+static inline bool talus_dsl_is_list(talus_evaluation *ev, talus_value value) {
+  if (value.kind != TALUS_TABLE) return false;
+  talus_dsl_read_keys(ev, value.node);
+  return talus_table_is_list(value.table);
 }
 
-bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *holds);
+// An ABSENT expression gives nil.
+static inline bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form,
+                                      talus_value *value) {
+  const talus_value result = form->evaluate(ev, form);
+  talus_assign(value, &result);
+  return result.kind != TALUS_FAILED;
+}
 
-// The value of an expression or predicate. Effects and rules add their intents to the scratch, and
-// give whether they ran.
+// The same, without making a value of an entity or the party that it reads.
+static inline bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form,
+                                    talus_cursor *cursor) {
+  if (form->code == TALUS_FORM_REF) return talus_dsl_locate_ref(ev, form, cursor);
+  cursor->role = TALUS_ROLE_DATA;
+  return talus_dsl_evaluate(ev, form, &cursor->value);
+}
+
+// For talus_dsl_decide.
+TALUS_COLD talus_kind talus_dsl_settle_verdict(talus_evaluation *ev, const talus_form *predicate,
+                                               talus_value value);
+
+// TALUS_TRUE, TALUS_FALSE or TALUS_FAILED. An ABSENT predicate holds.
+TALUS_INLINE talus_kind talus_dsl_decide(talus_evaluation *ev, const talus_form *predicate) {
+  const talus_value value = predicate->evaluate(ev, predicate);
+  return value.kind == TALUS_TRUE || value.kind == TALUS_FALSE
+             ? value.kind
+             : talus_dsl_settle_verdict(ev, predicate, value);
+}
+
+static inline bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *holds) {
+  const talus_kind verdict = predicate->code ? talus_dsl_decide(ev, predicate) : TALUS_TRUE;
+  *holds = verdict == TALUS_TRUE;
+  return verdict != TALUS_FAILED;
+}
+
+// The value of an expression or predicate; or a failure.
+talus_value talus_program_value(talus_evaluation *ev, const talus_program *program);
+
+// Adds the intents of effects or a rule to the scratch. The verdict is whether they ran.
+talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program, size_t pending);
+
+// Whichever of those suits its kind, with nothing applied.
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, talus_value *value);
+
+// Fails unless the type admits the value, whatever that may hold.
+bool talus_dsl_check_type(talus_evaluation *ev, const talus_json *node, const talus_type *type,
+                          talus_value value);
 
 // Fails if the value has a number that the state could not hold.
 bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value);
@@ -298,8 +411,16 @@ static inline void talus_dsl_leave_levels(talus_evaluation *ev, uint32_t levels)
   ev->scratch->depth -= levels;
 }
 
+// For talus_dsl_run_block.
+talus_runner talus_dsl_run_several;
+
 // Adds the intents of a list of effects, which may be ABSENT.
-bool talus_dsl_run_block(talus_evaluation *ev, const talus_form *block);
+TALUS_INLINE bool talus_dsl_run_block(talus_evaluation *ev, const talus_form *block,
+                                      size_t pending) {
+  if (block->count != 1) return !block->count || talus_dsl_run_several(ev, block, pending);
+  ev->budget->steps++;
+  return block->operands->run(ev, block->operands, pending);
+}
 
 // One field of a form that has an `effect`, as an intent holds it: defaulted, checked, and no
 // longer part of the state. A selection that finds nobody leaves it null. The second does the first
@@ -314,7 +435,15 @@ talus_table *talus_dsl_arguments(talus_evaluation *ev, const talus_form *form);
 
 // closures.c
 
-bool talus_dsl_add_closure(talus_evaluation *ev, const talus_form *form);
+static inline bool talus_is_deferred(const talus_form *effect) {
+  return effect->code == TALUS_FORM_EFFECT && effect->effect->kind >= TALUS_EFFECT_STEPS &&
+         effect->effect->kind <= TALUS_EFFECT_PROPOSE;
+}
+
+// What applying such an effect takes of the stack, in levels of forms, besides its bindings.
+enum { TALUS_LEVELS_OF_A_CLOSURE = 4 };
+
+talus_runner talus_dsl_run_deferred;
 
 // Calls `run` in the scope that a CLOSURE has kept.
 typedef bool talus_closure_body(talus_evaluation *ev, const talus_form *form);

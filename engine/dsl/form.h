@@ -127,10 +127,22 @@ typedef struct {
   bool sees_every_slice; // Whatever its scope.
 } talus_path_step;
 
+// What a path's second step is, if its root turns out to be an entity. See shortcuts.h.
+typedef enum {
+  TALUS_NO_SHORTCUT,
+  TALUS_TO_ROOT, // It has no second step.
+  TALUS_TO_ID,
+  TALUS_TO_MEMBER, // One that the entity's table holds.
+  TALUS_TO_STAT,   // A modifier, a maximum or a derived stat, which the third step names.
+  TALUS_TO_SLICE,
+  TALUS_TO_OTHER,
+} talus_shortcut;
+
 typedef struct {
   talus_string *text;
   talus_string *dotted_key; // For an open root and several steps: those steps as one key.
   bool is_open;             // See talus_shape.
+  talus_shortcut shortcut : 8;
   uint32_t count;
   talus_path_step steps[]; // The first is the root.
 } talus_path;
@@ -203,7 +215,18 @@ typedef struct {
   const talus_string *parameters[TALUS_MOST_ARGUMENTS];
 } talus_call;
 
-typedef struct talus_form {
+typedef struct talus_evaluation talus_evaluation;
+typedef struct talus_form talus_form;
+
+// The code for one kind of expression or predicate, and for one kind of effect. See evaluation.h.
+typedef talus_value talus_evaluator(talus_evaluation *ev, const talus_form *form);
+typedef bool talus_runner(talus_evaluation *ev, const talus_form *form, size_t pending);
+
+struct talus_form {
+  union { // It is chosen once the form is compiled, so that running it needs no choosing.
+    talus_evaluator *evaluate;
+    talus_runner *run;
+  };
   talus_form_code code : 8;
   talus_sort sort : 8;
   uint32_t depth : 16; // Of the deepest form within it.
@@ -221,10 +244,11 @@ typedef struct talus_form {
         const struct talus_program *program; // HELD.
         const talus_call *call;
         talus_wording *wording;
+        uint32_t last_eager; // BLOCK: the effects after this one are all evaluated when applied.
       };
     };
   };
-} talus_form;
+};
 
 // The part that a rule's owner has in an event or an intent. They are bits.
 typedef enum { TALUS_AS_SOURCE = 1, TALUS_AS_TARGET = 2, TALUS_AS_ANY = 4 } talus_part;

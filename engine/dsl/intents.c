@@ -114,7 +114,7 @@ static bool evaluate_before(talus_evaluation *ev, const talus_program *program,
   return !holds ||
          (evaluate_set(ev, &rule->set, offer) &&
           (!rule->cancel.code || talus_dsl_holds(ev, &rule->cancel, &offer->is_cancelled)) &&
-          talus_dsl_run_block(ev, &program->body));
+          talus_dsl_run_block(ev, &program->body, TALUS_MUST_WAIT));
 }
 
 bool talus_dsl_evaluate_before(talus_evaluation *ev, const talus_program *program,

@@ -4,18 +4,12 @@
 #include "core/rounding.h"
 #include "dsl/evaluation.h"
 
-void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark) {
-  talus_scratch *scratch = ev->scratch;
-  while (scratch->values.count > mark.values)
-    talus_release(ev->heap, scratch->values.items[--scratch->values.count]);
-  if (scratch->intents.count > mark.intents)
-    scratch->fields.count = scratch->intents.items[mark.intents].first_field;
-  scratch->intents.count = mark.intents;
-  ev->budget->built -= scratch->weight - mark.weight;
-  scratch->weight = mark.weight;
-  talus_vector_trim(ev->heap, &scratch->values);
-  talus_vector_trim(ev->heap, &scratch->intents);
-  talus_vector_trim(ev->heap, &scratch->fields);
+void talus_scratch_release(talus_heap *heap, talus_scratch *scratch, size_t values) {
+  while (scratch->values.count > values)
+    talus_release(heap, scratch->values.items[--scratch->values.count]);
+  talus_vector_trim(heap, &scratch->values);
+  talus_vector_trim(heap, &scratch->intents);
+  talus_vector_trim(heap, &scratch->fields);
 }
 
 void talus_scratch_free(talus_heap *heap, talus_scratch *scratch) {
@@ -53,18 +47,14 @@ void talus_dsl_set_error(talus_evaluation *ev, const talus_json *node, const cha
   talus_json_locate_error(&ev->heap->error, node, hint);
 }
 
+talus_value talus_dsl_fail_at(talus_evaluation *ev, const talus_form *form) {
+  talus_dsl_locate_error(ev, form->source);
+  return talus_failure();
+}
+
 void talus_dsl_note(talus_evaluation *ev, talus_table *table, talus_key key) {
   talus_reads_add(ev->heap, ev->reads,
                   (talus_read){&table->node, key, talus_table_get(table, key)});
-}
-
-bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talus_entry *entry) {
-  if (!entry->key) talus_dsl_read_keys(ev, &table->node);
-  const talus_entry *next = table->count ? talus_table_next(ev->heap, table, entry->key) : NULL;
-  if (!next) return false;
-  *entry = *next;
-  if (ev->reads) talus_dsl_note(ev, table, entry->key);
-  return true;
 }
 
 static bool copy_into(talus_evaluation *ev, talus_table *twin, talus_key key, talus_value value,
@@ -111,11 +101,6 @@ bool talus_scratch_put(talus_evaluation *ev, talus_table *table, talus_key key, 
 
 bool talus_dsl_copy(talus_evaluation *ev, talus_value value, talus_value *made) {
   return copy(ev, value, TALUS_MAX_DEPTH, made) && talus_scratch_keep(ev, *made);
-}
-
-bool talus_dsl_detach(talus_evaluation *ev, talus_value *value) {
-  return !talus_is_node(*value) || !talus_tree_root(value->node)->is_state ||
-         talus_dsl_copy(ev, *value, value);
 }
 
 static bool equal_grids(talus_evaluation *ev, talus_grid *a, talus_grid *b, bool *is_equal) {

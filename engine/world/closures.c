@@ -2,23 +2,25 @@
 #include "world/parts.h"
 
 // Evaluates a list of effects, and applies it.
-static bool run_block(talus_world_context *ctx, const talus_form *block) {
+TALUS_INLINE bool run_block_inline(talus_world_context *ctx, const talus_form *block) {
   talus_evaluation *ev = &ctx->ev;
   const talus_scratch_mark mark = talus_scratch_start(ev);
   ev->cause = ctx->cause;
-  bool ok = talus_budget_step(ev->budget, 1);
-  ok = talus_dsl_enter_levels(ev, block->depth, block->source) && ok &&
-       talus_dsl_run_block(ev, block);
+  bool ok = talus_dsl_enter_levels(ev, block->depth, block->source) &&
+            talus_budget_step(ev->budget, 1) && talus_dsl_run_block(ev, block, mark.intents);
   talus_dsl_leave_levels(ev, block->depth);
-  ev->cause = NULL;
-  ok = ok && talus_world_apply(ctx, mark.intents);
+  ok = ok && (ev->scratch->intents.count == mark.intents || talus_world_apply(ctx, mark.intents));
   talus_scratch_end(ev, mark);
   return ok;
 }
 
+static bool run_block(talus_world_context *ctx, const talus_form *block) {
+  return run_block_inline(ctx, block);
+}
+
 static bool run_steps(talus_evaluation *ev, const talus_form *form) {
   for (uint32_t i = 0; i < form->count; i++) {
-    if (!run_block((talus_world_context *)ev, &form->operands[i])) return false;
+    if (!run_block_inline((talus_world_context *)ev, &form->operands[i])) return false;
   }
   return true;
 }
@@ -87,10 +89,12 @@ static bool run_simultaneously(talus_evaluation *ev, const talus_form *form) {
   return ok && (is_nested || run_depletions(ctx, first));
 }
 
-// Gives the intent as the rules have left it; or NULL, if one has cancelled it.
-TALUS_NOINLINE static bool offer_proposal(talus_world_context *ctx, const talus_form *given,
-                                          talus_table **intent) {
+// Gives the intent as the rules have left it, if there are effects to read it; or false, if one has
+// cancelled it.
+TALUS_NOINLINE static bool offer_proposal(talus_world_context *ctx, const talus_form *form,
+                                          talus_value *intent) {
   talus_evaluation *ev = &ctx->ev;
+  const talus_form *given = &form->operands[TALUS_PROPOSE_FIELDS];
   talus_value fields[TALUS_MOST_FIELDS];
   talus_offer offer = {given->effect, fields, ctx->source, ctx->cause, false};
   bool ok = talus_dsl_enter_levels(ev, given->depth, given->source);
@@ -102,30 +106,57 @@ TALUS_NOINLINE static bool offer_proposal(talus_world_context *ctx, const talus_
   if (!ok || (talus_world_is_intercepted(ctx->world, given->effect->record.name) &&
               !talus_world_offer(ctx, &offer, NULL)))
     return false;
-  *intent = offer.is_cancelled ? NULL : talus_dsl_describe(ev, &offer);
-  return offer.is_cancelled || *intent;
+  *intent = talus_boolean(!offer.is_cancelled);
+  if (offer.is_cancelled || !form->operands[TALUS_PROPOSE_THEN].count) return true;
+  *intent = talus_table_value(talus_dsl_describe(ev, &offer));
+  return intent->table;
 }
 
 static bool run_proposal(talus_evaluation *ev, const talus_form *form) {
   talus_world_context *ctx = (talus_world_context *)ev;
-  const talus_form *given = &form->operands[TALUS_PROPOSE_FIELDS];
-  talus_table *intent;
-  if (!offer_proposal(ctx, given, &intent)) return false;
-  if (!intent) return run_block(ctx, &form->operands[TALUS_PROPOSE_ELSE]);
-  const talus_binding binding =
-      talus_bind(ctx, ev->scope.innermost, TALUS_TERM_INTENT, talus_table_value(intent));
+  talus_value intent;
+  if (!offer_proposal(ctx, form, &intent)) return false;
+  if (intent.kind != TALUS_TABLE)
+    return intent.kind == TALUS_TRUE || run_block(ctx, &form->operands[TALUS_PROPOSE_ELSE]);
+  const talus_binding binding = talus_bind(ctx, ev->scope.innermost, TALUS_TERM_INTENT, intent);
   ev->scope.innermost = &binding;
   const bool ok = run_block(ctx, &form->operands[TALUS_PROPOSE_THEN]);
   ev->scope.innermost = binding.outer;
   return ok;
 }
 
+static talus_closure_body *const bodies[] = {[TALUS_EFFECT_STEPS] = run_steps,
+                                             [TALUS_EFFECT_LOOP] = run_loop,
+                                             [TALUS_EFFECT_RESOLVE] = run_resolved,
+                                             [TALUS_EFFECT_CAUSED_BY] = run_caused,
+                                             [TALUS_EFFECT_SIMULTANEOUSLY] = run_simultaneously,
+                                             [TALUS_EFFECT_PROPOSE] = run_proposal};
+
 bool talus_world_apply_closure(talus_world_context *ctx, const talus_intent *intent) {
-  static talus_closure_body *const bodies[] = {[TALUS_EFFECT_STEPS] = run_steps,
-                                               [TALUS_EFFECT_LOOP] = run_loop,
-                                               [TALUS_EFFECT_RESOLVE] = run_resolved,
-                                               [TALUS_EFFECT_CAUSED_BY] = run_caused,
-                                               [TALUS_EFFECT_SIMULTANEOUSLY] = run_simultaneously,
-                                               [TALUS_EFFECT_PROPOSE] = run_proposal};
-  return talus_dsl_open_closure(&ctx->ev, intent, bodies[intent->effect->kind]);
+  talus_string *const cause = ctx->ev.cause;
+  const bool ok = talus_dsl_open_closure(&ctx->ev, intent, bodies[intent->effect->kind]);
+  ctx->ev.cause = cause;
+  return ok;
+}
+
+bool talus_world_perform(talus_evaluation *ev, const talus_form *form, size_t pending) {
+  talus_world_context *ctx = (talus_world_context *)ev;
+  talus_scratch *scratch = ev->scratch;
+  // The levels of this form have been counted as part of its list's, and its body counts them
+  // again.
+  const uint32_t depth = scratch->depth;
+  talus_string *const cause = ev->cause, *const outer = ctx->cause;
+  scratch->depth += TALUS_LEVELS_OF_A_CLOSURE - form->depth;
+  scratch->unlisted++;
+  bool ok = true;
+  if (scratch->intents.count > pending) {
+    ok = talus_world_apply(ctx, pending);
+    talus_scratch_drop_intents(scratch, pending);
+  }
+  ctx->cause = cause;
+  ok = ok && (bodies[form->effect->kind](ev, form) || talus_dsl_locate_error(ev, form->source));
+  ctx->cause = outer;
+  ev->cause = cause;
+  scratch->depth = depth;
+  return ok;
 }

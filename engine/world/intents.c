@@ -164,10 +164,9 @@ bool talus_world_apply(talus_world_context *ctx, size_t first) {
 
 bool talus_world_run(talus_world_context *ctx, const talus_program *program, bool *has_run) {
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
-  talus_value verdict = talus_nil();
-  bool ok =
-      talus_program_evaluate(&ctx->ev, program, &verdict) && talus_world_apply(ctx, mark.intents);
+  const talus_kind verdict = talus_program_run(&ctx->ev, program, mark.intents);
+  const bool ok = verdict != TALUS_FAILED && talus_world_apply(ctx, mark.intents);
   talus_scratch_end(&ctx->ev, mark);
-  *has_run = verdict.kind == TALUS_TRUE;
+  *has_run = verdict == TALUS_TRUE;
   return ok;
 }

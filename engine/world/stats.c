@@ -12,8 +12,8 @@ bool talus_world_evaluate_formula(talus_world_context *ctx, const talus_json *no
   const talus_scope outer = ev->scope;
   ev->scope = (talus_scope){.innermost = bindings};
   ev->formula_depth++;
-  talus_value value;
-  bool ok = talus_program_evaluate(ev, node->note, &value);
+  const talus_value value = talus_program_value(ev, node->note);
+  const bool ok = value.kind != TALUS_FAILED;
   ev->formula_depth--;
   ev->scope = outer;
   if (ok) *number = value.number;

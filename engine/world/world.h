@@ -110,6 +110,8 @@ bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_world_perform(talus_evaluation *ev, const talus_form *form, size_t pending);
+bool talus_world_is_heard(talus_evaluation *ev, const talus_string *event);
 const talus_program *talus_world_formula(talus_evaluation *ev, const talus_string *id);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.

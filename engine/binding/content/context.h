@@ -29,10 +29,13 @@ typedef struct {
 static inline void talus_lua_start_context(lua_State *L, talus_runtime *runtime,
                                            const talus_world *world, const talus_host *host,
                                            talus_lua_context *lc) {
+  static const talus_table none = {.used = 0};
   lc->world = (talus_world_context){.world = world,
                                     .terms = world ? world->book->terms : NULL,
                                     .ev = {.heap = &runtime->heap,
                                            .scratch = &runtime->scratch,
+                                           .entities = world ? world->entities : &none,
+                                           .slices = world ? world->state : &none,
                                            .environment = &host->environment}};
   lc->L = L;
   lc->runtime = runtime;
@@ -78,7 +81,7 @@ static inline bool talus_lua_make_room(talus_lua_context *lc) {
   {                                                                                                \
     talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names,                \
         talus_lua_expand, talus_lua_compute, talus_world_query, talus_world_formula,               \
-        talus_lua_ask_for_program                                                                  \
+        talus_lua_ask_for_program, talus_world_perform, talus_world_is_heard                       \
   }
 
 void talus_lua_open_intents(lua_State *L);
