@@ -54,9 +54,16 @@ bool talus_draft_merge(talus_store *store, talus_table *table, talus_key key, ta
 
 bool talus_draft_merge_table(talus_store *store, talus_table *table, const talus_table *wanted);
 
+// For talus_draft_close.
+bool talus_draft_resolve_moves(talus_store *store);
+
 // A node in several places stays in its original one if that is still in the state, or else in the
 // first that is; the others get copies. On failure, roll back.
-bool talus_draft_close(talus_store *store);
+static inline bool talus_draft_close(talus_store *store) {
+  const bool ok = !store->draft.touched_nodes || talus_draft_resolve_moves(store);
+  store->draft.root = NULL;
+  return ok;
+}
 
 // For a draft that is about to be rolled back.
 static inline void talus_draft_abandon(talus_store *store) {

@@ -136,18 +136,12 @@ static void detach_removed(talus_store *store) {
   }
 }
 
-static bool resolve_moves(talus_store *store) {
+bool talus_draft_resolve_moves(talus_store *store) {
   closing c = {.store = store};
   bool ok = find_aliases(&c) && resolve_aliases(&c);
   for (size_t i = 0; i < c.aliases.count; i++) c.aliases.items[i].node->is_reached = false;
   talus_vector_free(store->heap, &c.aliases);
   talus_vector_free(store->heap, &c.reparented);
   if (ok) detach_removed(store);
-  return ok;
-}
-
-bool talus_draft_close(talus_store *store) {
-  bool ok = !store->draft.touched_nodes || resolve_moves(store);
-  store->draft.root = NULL;
   return ok;
 }

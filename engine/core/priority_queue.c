@@ -27,7 +27,7 @@ static talus_table *table_at(talus_store *store, talus_table *parent, talus_key 
   return ok ? made : NULL;
 }
 
-static talus_table *part_named(talus_store *store, talus_table *queue, const char *name) {
+TALUS_INLINE talus_table *part_named(talus_store *store, talus_table *queue, const char *name) {
   const size_t length = strlen(name);
   for (uint32_t i = 0; i < queue->used && i < 3; i++) {
     const talus_entry *entry = &queue->entries[i];
@@ -56,15 +56,15 @@ typedef struct {
   const talus_table *priority;
 } item;
 
-static item item_at(const parts *q, size_t position) {
+TALUS_INLINE item item_at(const parts *q, size_t position) {
   const talus_value key = talus_table_item(q->keys, position);
   const talus_table *priority = key.kind == TALUS_STRING
-                                    ? talus_table_in(talus_table_field(q->priorities, key.string))
+                                    ? talus_table_in(talus_table_at(q->priorities, key.string))
                                     : NULL;
   return (item){priority ? key.string : NULL, priority};
 }
 
-static bool is_less(item a, item b) {
+TALUS_INLINE bool is_less(item a, item b) {
   for (uint32_t i = 0; i < TALUS_LONGEST_PRIORITY; i++) {
     const talus_value one = talus_table_item(a.priority, i),
                       other = talus_table_item(b.priority, i);
@@ -108,7 +108,7 @@ static bool sift(const parts *q, item moving, size_t at, size_t count) {
 
 // For a key that it lacks, the position after the last.
 static bool find(const parts *q, talus_string *key, size_t *position) {
-  const talus_value found = talus_table_field(q->positions, key);
+  const talus_value found = talus_table_at(q->positions, key);
   *position = q->keys->count;
   if (!found.kind) return true;
   if (found.kind != TALUS_NUMBER || found.number < 1 || found.number > q->keys->count)

@@ -276,6 +276,13 @@ static inline talus_value talus_dsl_read(talus_evaluation *ev, talus_table *tabl
   return talus_table_get(table, key);
 }
 
+// The name is not NULL.
+TALUS_INLINE talus_value talus_dsl_read_name(talus_evaluation *ev, talus_table *table,
+                                             const talus_string *name) {
+  if (ev->reads) talus_dsl_note(ev, table, talus_string_key(name));
+  return talus_table_at(table, name);
+}
+
 static inline void talus_dsl_read_keys(talus_evaluation *ev, talus_node *node) {
   if (ev->reads) talus_reads_add_version(ev->heap, ev->reads, node);
 }

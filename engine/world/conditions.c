@@ -59,7 +59,6 @@ static bool note_immunity(talus_world_context *ctx, talus_table *entity, const t
 
 bool talus_world_fire_condition(talus_world_context *ctx, const talus_json *entry, talus_term hook,
                                 talus_value id, double magnitude) {
-  if (!talus_entry_field(ctx, entry, hook)) return true;
   const talus_binding bound = talus_bind(ctx, NULL, TALUS_TERM_MAGNITUDE, talus_number(magnitude));
   return talus_world_fire(ctx, entry, hook, id, &bound);
 }
@@ -73,11 +72,9 @@ static inline bool reclamp_for(talus_world_context *ctx, const talus_pack_entry 
 }
 
 // Leaves it nil for a condition that lasts until it is removed.
-static bool settle_duration(talus_world_context *ctx, const talus_json *entry,
+static bool settle_duration(talus_world_context *ctx, const talus_json *usual,
                             talus_value *fields) {
-  const talus_json *usual =
-      fields[DURATION].kind ? NULL : talus_entry_field(ctx, entry, TALUS_TERM_DEFAULT_DURATION);
-  if (usual) {
+  if (usual && !fields[DURATION].kind) {
     const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, fields[TARGET]);
     const talus_binding magnitude = talus_bind(ctx, &actor, TALUS_TERM_MAGNITUDE,
                                                talus_number(talus_number_or(fields[MAGNITUDE], 1)));
@@ -207,7 +204,7 @@ static bool apply_condition(talus_world_context *ctx, talus_effect_args *args) {
   if (a.old.kind && stacking == talus_term_text(ctx, TALUS_TERM_IGNORE) &&
       !(is_on_clock && is_expiring(ctx, &a)))
     return true;
-  if (!settle_duration(ctx, args->entry->node, fields)) return false;
+  if (!settle_duration(ctx, cached->default_duration, fields)) return false;
   if (talus_number_or(fields[DURATION], 1) < 1) return true;
 
   a.turns = fields[DURATION].kind ? fields[DURATION] : talus_boolean(true);

@@ -33,15 +33,18 @@ static bool is_due(talus_world_context *ctx, const ticking *t, const dose *d) {
   return talus_same(t->whose, is_sources ? d->source : t->id);
 }
 
+static const talus_pack_entry *entry_noted(const talus_world_context *ctx, size_t noted) {
+  return talus_section_entry(ctx->world->book->sections[TALUS_CONDITIONS],
+                             ctx->ev.scratch->values.items[noted + CONDITION].string);
+}
+
 // False if the bearer no longer has that dose, or it is not due.
-static bool find_dose(talus_world_context *ctx, const ticking *t, size_t noted, uint32_t position,
-                      dose *d) {
+static bool find_dose(talus_world_context *ctx, const ticking *t, talus_table *entity, size_t noted,
+                      uint32_t position, dose *d) {
   const talus_value *values = ctx->ev.scratch->values.items + noted;
-  talus_table *entity = talus_world_entity(ctx, t->id);
   talus_table *details = talus_world_details(ctx, entity, values[CONDITION]);
   talus_table *doses = talus_world_part(ctx, details, TALUS_TERM_DOSES);
-  d->entry =
-      talus_section_entry(ctx->world->book->sections[TALUS_CONDITIONS], values[CONDITION].string);
+  d->entry = entry_noted(ctx, noted);
   d->holder = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
   d->key = values[CONDITION];
   if (doses != talus_table_in(values[DOSES]) || !talus_world_at(ctx, d->holder, d->key).kind)
@@ -73,11 +76,13 @@ static bool count_down(talus_world_context *ctx, const ticking *t, const dose *d
 static bool run_phase(talus_world_context *ctx, const ticking *t, phase *run) {
   for (size_t noted = t->first; noted < t->end; noted += VALUES_OF_A_CONDITION) {
     const uint32_t count = (uint32_t)ctx->ev.scratch->values.items[noted + DOSE_COUNT].number;
+    if (run == run_on_tick && !talus_cached_fields_of(entry_noted(ctx, noted))->on_tick) continue;
     for (uint32_t i = 0; i < count; i++) {
       dose d;
-      if (!talus_world_is_alive(ctx, talus_world_entity(ctx, t->id))) return true;
+      talus_table *entity = talus_world_entity(ctx, t->id);
+      if (!talus_world_is_alive(ctx, entity)) return true;
       if (!talus_budget_step(ctx->ev.budget, 1)) return false;
-      if (!find_dose(ctx, t, noted, i, &d)) continue;
+      if (!find_dose(ctx, t, entity, noted, i, &d)) continue;
       ctx->source = d.source;
       if (!run(ctx, t, &d)) return false;
     }
@@ -87,7 +92,8 @@ static bool run_phase(talus_world_context *ctx, const ticking *t, phase *run) {
 
 static bool run_on_expire(talus_world_context *ctx, const ticking *t, const dose *d) {
   ctx->source = d->source;
-  return !talus_world_is_alive(ctx, talus_world_entity(ctx, t->id)) ||
+  return !talus_cached_fields_of(d->entry)->on_expire ||
+         !talus_world_is_alive(ctx, talus_world_entity(ctx, t->id)) ||
          talus_world_fire_condition(ctx, d->entry->node, TALUS_TERM_ON_EXPIRE, t->id, d->magnitude);
 }
 
@@ -132,15 +138,13 @@ static bool expire_doses(talus_world_context *ctx, const ticking *t, const talus
 // It is removed first, so that its `onExpire` can apply it again.
 static bool expire(talus_world_context *ctx, const ticking *t, size_t noted) {
   const talus_value condition = ctx->ev.scratch->values.items[noted + CONDITION];
-  talus_table *details = talus_world_details(ctx, talus_world_entity(ctx, t->id), condition);
+  talus_table *entity = talus_world_entity(ctx, t->id);
+  talus_table *details = talus_world_details(ctx, entity, condition);
   if (!talus_budget_step(ctx->ev.budget, 1)) return false;
-  if (talus_world_part(ctx, details, TALUS_TERM_DOSES)) {
-    return expire_doses(
-        ctx, t, talus_section_entry(ctx->world->book->sections[TALUS_CONDITIONS], condition.string),
-        details);
-  }
-  dose d;
-  if (!find_dose(ctx, t, noted, 0, &d) || !is_over(ctx, &d)) return true;
+  if (talus_world_part(ctx, details, TALUS_TERM_DOSES))
+    return expire_doses(ctx, t, entry_noted(ctx, noted), details);
+  dose d = {.holder = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS), .key = condition};
+  if (!is_over(ctx, &d) || !find_dose(ctx, t, entity, noted, 0, &d)) return true;
   ctx->source = d.source;
   return talus_world_remove_condition(ctx, t->id, d.entry) && run_on_expire(ctx, t, &d);
 }

@@ -22,13 +22,12 @@ static inline const talus_host *talus_host_of(const talus_world_context *ctx) {
 static inline talus_value talus_world_at(talus_world_context *ctx, talus_table *table,
                                          talus_value key) {
   if (!table || key.kind != TALUS_STRING) return talus_nil();
-  return talus_dsl_read(&ctx->ev, table, talus_string_key(key.string));
+  return talus_dsl_read_name(&ctx->ev, table, key.string);
 }
 
 static inline talus_value talus_world_get(talus_world_context *ctx, talus_table *table,
                                           talus_term term) {
-  return table ? talus_dsl_read(&ctx->ev, table, talus_string_key(talus_term_text(ctx, term)))
-               : talus_nil();
+  return table ? talus_dsl_read_name(&ctx->ev, table, talus_term_text(ctx, term)) : talus_nil();
 }
 
 static inline talus_table *talus_world_part(talus_world_context *ctx, talus_table *table,
@@ -187,6 +186,10 @@ bool talus_world_fire(talus_world_context *ctx, const talus_json *entry, talus_t
                       talus_value id, const talus_binding *bindings);
 
 bool talus_world_run_tick_rules(talus_world_context *ctx, talus_value id);
+
+// Whether an event with those parties would fire any rule. If it would, asking has cost nothing.
+bool talus_world_would_trigger(talus_world_context *ctx, talus_value name, talus_value source,
+                               talus_value target, bool *would);
 
 // Whose turn it is to hear of an event or an intent.
 typedef enum { TALUS_SOURCE_STAGE, TALUS_TARGET_STAGE, TALUS_OTHERS_STAGE } talus_stage;

@@ -5,9 +5,9 @@
 // One `select`, as it goes through the entities.
 typedef struct {
   const talus_form *parts;
-  talus_value own_side; // The actor's; or nil, to select from all.
+  const talus_string *own_side; // The actor's; or NULL, to select from all.
   bool wants_allies;
-  talus_value side;
+  const talus_string *side; // Or NULL.
   const talus_form *measure; // Of `least` or `greatest`; or NULL.
   int direction;             // 1 if more is better.
   double best;
@@ -15,37 +15,40 @@ typedef struct {
   size_t first; // Where those that it has found start, among the scratch's fields.
 } selection;
 
-static bool start_selection(talus_world_context *ctx, const talus_form *form, selection *s) {
-  const talus_form *parts = form->operands, *as = &parts[TALUS_SELECT_AS];
-  const talus_string *group = parts[TALUS_SELECT_GROUP].constant.string;
-  *s = (selection){
-      .parts = parts,
-      .wants_allies = group == talus_term_text(ctx, TALUS_TERM_ALLIES),
-      .direction = parts[TALUS_SELECT_GREATEST].code ? 1 : -1,
-      .candidate = {ctx->ev.scope.innermost,
-                    as->code ? as->constant.string : talus_term_text(ctx, TALUS_TERM_IT),
-                    {.role = TALUS_ROLE_ENTITY}},
-      .first = ctx->ev.scratch->fields.count};
-  s->measure = &parts[s->direction > 0 ? TALUS_SELECT_GREATEST : TALUS_SELECT_LEAST];
-  if (!s->measure->code) s->measure = NULL;
-  if (group != talus_term_text(ctx, TALUS_TERM_ALL)) {
-    const talus_value actor = talus_dsl_bound(&ctx->ev, talus_term_text(ctx, TALUS_TERM_ACTOR));
-    talus_table *entity = talus_table_in(talus_world_part_of(
-        ctx, ctx->world->entities, talus_whole_key(TALUS_TERM_ENTITIES), actor));
-    s->own_side = talus_world_get(ctx, entity, TALUS_TERM_SIDE);
-    if (!s->own_side.kind) {
-      return talus_dsl_fail(&ctx->ev, form->source, "select \"all\", with a \"side\" beside it",
-                            "there is no \"actor\" here to have %s", group->bytes);
-    }
-  }
-  return !parts[TALUS_SELECT_SIDE].code ||
-         talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SELECT_SIDE, &s->side);
+TALUS_NOINLINE static bool find_own_side(talus_world_context *ctx, const talus_form *form,
+                                         selection *s) {
+  const talus_string *group = form->operands[TALUS_SELECT_GROUP].constant.string;
+  const talus_value actor = talus_dsl_bound(&ctx->ev, talus_term_text(ctx, TALUS_TERM_ACTOR));
+  talus_table *entity = talus_table_in(
+      talus_world_part_of(ctx, ctx->world->entities, talus_whole_key(TALUS_TERM_ENTITIES), actor));
+  const talus_value side = talus_world_get(ctx, entity, TALUS_TERM_SIDE);
+  s->own_side = side.string;
+  s->wants_allies = group == talus_term_text(ctx, TALUS_TERM_ALLIES);
+  return side.kind ||
+         talus_dsl_fail(&ctx->ev, form->source, "select \"all\", with a \"side\" beside it",
+                        "there is no \"actor\" here to have %s", group->bytes);
 }
 
-static bool is_on_side(talus_world_context *ctx, const selection *s, talus_table *entity) {
-  const talus_value side = talus_world_get(ctx, entity, TALUS_TERM_SIDE);
-  return (!s->own_side.kind || talus_same(side, s->own_side) == s->wants_allies) &&
-         (!s->side.kind || talus_same(side, s->side));
+static bool start_selection(talus_world_context *ctx, const talus_form *form, selection *s) {
+  const talus_form *parts = form->operands, *as = &parts[TALUS_SELECT_AS];
+  s->parts = parts;
+  s->own_side = NULL;
+  s->wants_allies = false;
+  s->direction = parts[TALUS_SELECT_GREATEST].code ? 1 : -1;
+  s->measure = &parts[s->direction > 0 ? TALUS_SELECT_GREATEST : TALUS_SELECT_LEAST];
+  if (!s->measure->code) s->measure = NULL;
+  s->best = 0;
+  s->candidate.outer = ctx->ev.scope.innermost;
+  s->candidate.name = as->code ? as->constant.string : talus_term_text(ctx, TALUS_TERM_IT);
+  s->candidate.cursor.role = TALUS_ROLE_ENTITY;
+  s->first = ctx->ev.scratch->fields.count;
+  talus_value side = parts[TALUS_SELECT_SIDE].constant;
+  const bool ok = (parts[TALUS_SELECT_GROUP].constant.string == talus_term_text(ctx, TALUS_TERM_ALL) ||
+                   find_own_side(ctx, form, s)) &&
+                  (parts[TALUS_SELECT_SIDE].code <= TALUS_FORM_CONSTANT ||
+                   talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SELECT_SIDE, &side));
+  s->side = ok && side.kind == TALUS_STRING ? side.string : NULL;
+  return ok;
 }
 
 // Keeps it if it passes, and is as good as the best so far.
@@ -99,24 +102,67 @@ static bool finish_selection(talus_evaluation *ev, const talus_form *form, const
   return ok;
 }
 
+// The entry after the one at `*position`, which had that key. A selection may go through every
+// entity many times in a turn, so it steps on by position for as long as nothing has moved.
+static inline const talus_entry *next_entity(talus_heap *heap, talus_table *entities, talus_key key,
+                                             uint32_t *position) {
+  const uint32_t next = *position + 1;
+  if (TALUS_LIKELY(entities->sorted == entities->used && next < entities->used &&
+                   (!key || entities->entries[*position].key == key) &&
+                   entities->entries[next].value.kind))
+    return &entities->entries[*position = next];
+  const talus_entry *found = entities->count ? talus_table_next(heap, entities, key) : NULL;
+  if (found) *position = (uint32_t)(found - entities->entries);
+  return found;
+}
+
+TALUS_COLD static void note_candidate(talus_world_context *ctx, talus_key id, talus_table *entity) {
+  talus_dsl_note(&ctx->ev, ctx->world->entities, id);
+  if (talus_world_is_alive(ctx, entity)) (void)talus_world_get(ctx, entity, TALUS_TERM_SIDE);
+}
+
+// Finds the next living entity of a side that is wanted. Its key is TALUS_NO_KEY at the end.
+static inline talus_key next_candidate(talus_world_context *ctx, const selection *s, talus_key key,
+                                       uint32_t *position) {
+  const talus_string *alive = talus_term_text(ctx, TALUS_TERM_ALIVE);
+  const talus_string *side_name = talus_term_text(ctx, TALUS_TERM_SIDE);
+  talus_table *entities = ctx->world->entities;
+  for (const talus_entry *entry; (entry = next_entity(ctx->ev.heap, entities, key, position));) {
+    talus_table *entity = entry->value.table;
+    key = entry->key;
+    ctx->ev.budget->steps++;
+    if (ctx->ev.reads) note_candidate(ctx, key, entity);
+    const talus_string *side = talus_table_at(entity, side_name).string;
+    if ((!s->side || side == s->side) && (!s->own_side || (side == s->own_side) == s->wants_allies) &&
+        talus_table_at(entity, alive).kind == TALUS_TRUE)
+      return key;
+  }
+  return TALUS_NO_KEY;
+}
+
 static bool select_entities(talus_world_context *ctx, const talus_form *form, talus_value *value) {
   talus_evaluation *ev = &ctx->ev;
   selection s;
   if (!start_selection(ctx, form, &s)) return false;
-  ev->scope.innermost = &s.candidate;
+  talus_dsl_read_keys(ev, &ctx->world->entities->node);
+  uint32_t position = UINT32_MAX;
+  talus_key id = next_candidate(ctx, &s, TALUS_NO_KEY, &position);
   // If all measure the same, the first that is found is the answer.
   const bool needs_one = s.measure && s.measure->code == TALUS_FORM_CONSTANT &&
                          s.parts[TALUS_SELECT_RANDOM].constant.kind != TALUS_TRUE;
+  if (needs_one && s.measure->constant.kind == TALUS_NUMBER && !s.parts[TALUS_SELECT_WHERE].code) {
+    *value = id ? talus_key_value(id) : talus_null();
+    return talus_budget_step(ev->budget, 0);
+  }
+  ev->scope.innermost = &s.candidate;
   bool ok = true;
-  for (talus_entry entry = {0}; ok && talus_dsl_next(ev, ctx->world->entities, &entry);) {
-    s.candidate.cursor.value = talus_key_value(entry.key);
-    ok = talus_budget_step(ev->budget, 1) &&
-         (!talus_world_is_alive(ctx, entry.value.table) ||
-          !is_on_side(ctx, &s, entry.value.table) || consider(ev, form, &s));
-    if (needs_one && ev->scratch->fields.count > s.first) break;
+  for (; id; id = next_candidate(ctx, &s, id, &position)) {
+    s.candidate.cursor.value = talus_key_value(id);
+    ok = talus_budget_step(ev->budget, 0) && consider(ev, form, &s);
+    if (!ok || (needs_one && ev->scratch->fields.count > s.first)) break;
   }
   ev->scope.innermost = s.candidate.outer;
-  ok = ok && finish_selection(ev, form, &s, value);
+  ok = ok && talus_budget_step(ev->budget, 0) && finish_selection(ev, form, &s, value);
   ev->scratch->fields.count = s.first;
   return ok;
 }

@@ -79,6 +79,19 @@ TALUS_NOINLINE static bool add_event(talus_world_context *ctx, const talus_repor
   return ok;
 }
 
+// An event's data is made only for someone who will read it.
+static bool offer_event(talus_world_context *ctx, const talus_report_form *form,
+                        const talus_value *values) {
+  bool is_read = form->is_heard;
+  const uint32_t own = form->wording->name_count - ADDED_FIELDS;
+  talus_value target = talus_nil();
+  for (uint32_t i = 0; !is_read && !target.kind && i < own; i++) {
+    if (form->wording->names[i] == talus_term_text(ctx, TALUS_TERM_TARGET)) target = values[i];
+  }
+  return (is_read || talus_world_would_trigger(ctx, form->event, ctx->source, target, &is_read)) &&
+         (!is_read || add_event(ctx, form, values));
+}
+
 bool talus_world_report(talus_world_context *ctx, const talus_report *report,
                         const talus_effect_args *args) {
   const talus_reports *reports = &ctx->world->reports;
@@ -90,7 +103,7 @@ bool talus_world_report(talus_world_context *ctx, const talus_report *report,
   for (uint32_t i = 0; i < own; i++) values[i] = args->fields[i];
   values[own + SOURCE] = ctx->source;
   if (!talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT)) return false;
-  if ((form->is_awaited || form->is_heard) && !add_event(ctx, form, values)) return false;
+  if ((form->is_awaited || form->is_heard) && !offer_event(ctx, form, values)) return false;
   if (args->is_quiet || !form->wording->template.kind) return true;
 
   values[own + WHO] = talus_world_get(ctx, args->entity, TALUS_TERM_NAME);

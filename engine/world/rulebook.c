@@ -65,6 +65,7 @@ static bool note_origin(const reading *r, talus_cached_fields *cached) {
     cached->moment =
         strstr(ticks->string->bytes, "Start") ? TALUS_AT_TURN_START : TALUS_AT_TURN_END;
     cached->ticks_with_source = strstr(ticks->string->bytes, "source");
+    book->has_turn_ticks = true;
     book->has_source_ticks |= cached->ticks_with_source;
   }
   cached->interactions = own_field(r, TALUS_TERM_DAMAGE_INTERACTIONS);
@@ -91,7 +92,11 @@ static bool cache_fields(talus_pack *pack, talus_rulebook *book, talus_world_sec
                                     .modifier = own_field(&r, TALUS_TERM_MODIFIER),
                                     .modifiers = own_field(&r, TALUS_TERM_MODIFIERS),
                                     .stacking = own_field(&r, TALUS_TERM_STACKING),
-                                    .on_apply = own_field(&r, TALUS_TERM_ON_APPLY)};
+                                    .formula = own_field(&r, TALUS_TERM_FORMULA),
+.default_duration = own_field(&r, TALUS_TERM_DEFAULT_DURATION),
+.on_apply = own_field(&r, TALUS_TERM_ON_APPLY),
+.on_tick = own_field(&r, TALUS_TERM_ON_TICK),
+.on_expire = own_field(&r, TALUS_TERM_ON_EXPIRE)};
     contents->entries.items[i].note = cached;
     if (section < TALUS_ORIGIN_COUNT && !note_origin(&r, cached)) return false;
   }
@@ -113,7 +118,7 @@ static bool fill(talus_pack *pack, talus_rulebook *book) {
   book->modifiers =
       talus_arena_allocate(&pack->arena, TALUS_KNOWN_MODIFIERS * sizeof *book->modifiers);
   bool ok = book->awaited && book->intercepted && book->modifiers &&
-            cache_fields(pack, book, TALUS_ATTRIBUTES) && cache_fields(pack, book, TALUS_RESOURCES);
+            cache_fields(pack, book, TALUS_ATTRIBUTES) && cache_fields(pack, book, TALUS_RESOURCES) && cache_fields(pack, book, TALUS_DERIVED_STATS);
   for (int section = 0; ok && section < TALUS_ORIGIN_COUNT; section++)
     ok = cache_fields(pack, book, (talus_world_section)section);
   return ok;

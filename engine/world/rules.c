@@ -189,15 +189,35 @@ static bool fire_for_parties(talus_world_context *ctx, const talus_job *job,
   return fire_rule(ctx, job, &to, offer);
 }
 
+// Free the rules also on failure.
+static bool gather_for_event(talus_world_context *ctx, gathering *g, talus_value source,
+                             talus_value target) {
+  const talus_audience audience = talus_audience_of(ctx->world->book->awaited, g->on);
+  const talus_stage last = audience.parts == TALUS_AS_SOURCE ? TALUS_SOURCE_STAGE : TALUS_OTHERS_STAGE;
+  g->origins = audience.origins;
+  bool ok = true;
+  for (int stage = TALUS_SOURCE_STAGE; ok && stage <= (int)last; stage++)
+    ok = gather_stage(ctx, g, audience.parts, (talus_stage)stage, source, target);
+  return ok;
+}
+
+bool talus_world_would_trigger(talus_world_context *ctx, talus_value name, talus_value source,
+                               talus_value target, bool *would) {
+  const uint64_t steps = ctx->ev.budget->steps;
+  gathering g = {.on = name.string};
+  const bool ok = gather_for_event(ctx, &g, source, target);
+  *would = g.rules.count;
+  if (ok && *would) ctx->ev.budget->steps = steps;
+  talus_vector_free(ctx->ev.heap, &g.rules);
+  return ok;
+}
+
 bool talus_world_queue_triggers(talus_world_context *ctx, talus_value name, talus_value data) {
-  const talus_audience audience = talus_audience_of(ctx->world->book->awaited, name.string);
-  if (!audience.parts) return true;
+  if (!talus_table_at(ctx->world->book->awaited, name.string).kind) return true;
   const talus_value source = talus_world_get(ctx, talus_table_in(data), TALUS_TERM_SOURCE);
   const talus_value target = talus_world_get(ctx, talus_table_in(data), TALUS_TERM_TARGET);
-  gathering g = {.on = name.string, .origins = audience.origins};
-  bool ok = true;
-  for (int stage = TALUS_SOURCE_STAGE; ok && stage <= TALUS_OTHERS_STAGE; stage++)
-    ok = gather_stage(ctx, &g, audience.parts, (talus_stage)stage, source, target);
+  gathering g = {.on = name.string};
+  bool ok = gather_for_event(ctx, &g, source, target);
   for (size_t i = 0; ok && i < g.rules.count; i++) {
     talus_job job = job_for(ctx, TALUS_JOB_TRIGGER, &g.rules.items[i]);
     job.name = name;

@@ -73,12 +73,21 @@ static bool modifier(talus_world_context *ctx, talus_table *entity,
   return true;
 }
 
-static bool add_modifier(talus_world_context *ctx, const talus_json *entry, talus_value stat,
+// What the entry with that id adds to the stat; or NULL.
+static inline const talus_json *modifier_of(talus_world_context *ctx, talus_world_section section,
+                                            talus_value id, const talus_string *stat) {
+  const talus_pack_entry *entry =
+      id.kind == TALUS_STRING ? talus_section_entry(ctx->world->book->sections[section], id.string)
+                              : NULL;
+  const talus_json *modifiers = entry ? talus_cached_fields_of(entry)->modifiers : NULL;
+  ctx->ev.budget->steps += 1 + (modifiers ? modifiers->count : 0);
+  return talus_json_field(modifiers, stat);
+}
+
+static bool add_modifier(talus_world_context *ctx, const talus_json *node,
                          const talus_binding *bindings, double *sum) {
-  const talus_json *modifiers = talus_entry_field(ctx, entry, TALUS_TERM_MODIFIERS);
   double amount = 0;
-  bool ok = talus_budget_step(ctx->ev.budget, 1 + (modifiers ? modifiers->count : 0)) &&
-            talus_world_calculate(ctx, talus_json_field(modifiers, stat.string), bindings, &amount);
+  const bool ok = talus_world_calculate(ctx, node, bindings, &amount);
   *sum = talus_snap(*sum + amount, fabs(*sum) + fabs(amount));
   return ok;
 }
@@ -91,29 +100,28 @@ TALUS_NOINLINE static bool maximum(talus_world_context *ctx, talus_value id,
 
 TALUS_NOINLINE static bool derived(talus_world_context *ctx, talus_value id, talus_table *entity,
                                    const talus_pack_entry *stat, double *sum) {
-  const talus_value name = talus_string_value(stat->id);
   const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
-  if (!talus_world_calculate(ctx, talus_entry_field(ctx, stat->node, TALUS_TERM_FORMULA), &actor,
+  if (!talus_world_calculate(ctx, talus_cached_fields_of(stat)->formula, &actor,
                              sum))
     return false;
   talus_table *conditions = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
   for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, conditions, &entry);) {
-    talus_value condition = talus_key_value(entry.key);
+    const talus_value condition = talus_key_value(entry.key);
+    const talus_json *amount = modifier_of(ctx, TALUS_CONDITIONS, condition, stat->id);
+    if (!amount) continue;
     const talus_binding magnitude =
         talus_bind(ctx, &actor, TALUS_TERM_MAGNITUDE,
                    talus_number(talus_world_magnitude(ctx, entity, condition)));
-    if (!add_modifier(ctx, talus_world_entry(ctx, TALUS_CONDITIONS, condition), name, &magnitude,
-                      sum))
-      return false;
+    if (!add_modifier(ctx, amount, &magnitude, sum)) return false;
   }
   talus_table *slots =
       talus_world_part_of(ctx, ctx->world->equipment, talus_whole_key(TALUS_TERM_EQUIPMENT), id)
           .table;
   for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, slots, &entry);) {
-    if (!add_modifier(ctx, talus_world_entry(ctx, TALUS_ITEMS, entry.value), name, &actor, sum))
-      return false;
+    const talus_json *amount = modifier_of(ctx, TALUS_ITEMS, entry.value, stat->id);
+    if (amount && !add_modifier(ctx, amount, &actor, sum)) return false;
   }
-  return true;
+  return talus_budget_step(ctx->ev.budget, 0);
 }
 
 bool talus_world_stat(talus_world_context *ctx, talus_role role, talus_string *id,

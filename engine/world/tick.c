@@ -69,6 +69,7 @@ bool talus_world_tick(talus_world_context *ctx) {
 
 // The turn's own conditions tick, and then those that it has given to others, in id order.
 static bool tick_turn(talus_world_context *ctx, talus_effect_args *args) {
+  if (!ctx->world->book->has_turn_ticks) return true;
   const talus_value whose = args->fields[0];
   const talus_moment moment = args->fields[1].string == talus_term_text(ctx, TALUS_TERM_START)
                                   ? TALUS_AT_TURN_START
