@@ -9,7 +9,7 @@ PKG_CONFIG ?= pkg-config
 # Debian's names. tools/deps.sh installs those that are missing.
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev libutf8proc-dev libedit-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
-BENCH_PACKAGES := time lua-cjson
+BENCH_PACKAGES := time lua-cjson git
 LOVE_PACKAGES := love fonts-dejavu-core
 HOST_PACKAGES := lua-luv tmux xvfb xauth xdotool zip libgl1-mesa-dri
 PAGE_PACKAGES := chromium fonts-dejavu-core python3-jsonschema

@@ -120,6 +120,11 @@ static inline talus_table *talus_table_in(talus_value value) {
   return value.kind == TALUS_TABLE ? value.table : NULL;
 }
 
+// NULL unless it is a string.
+static inline talus_string *talus_string_in(talus_value value) {
+  return value.kind == TALUS_STRING ? value.string : NULL;
+}
+
 // False for NaN too.
 static inline bool talus_is_storable(double number) {
   return number >= -(double)TALUS_MAX_WHOLE && number <= (double)TALUS_MAX_WHOLE;

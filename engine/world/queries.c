@@ -7,7 +7,7 @@ typedef struct {
   const talus_form *parts;
   const talus_string *own_side; // The actor's; or NULL, to select from all.
   bool wants_allies;
-  const talus_string *side; // Or NULL.
+  const talus_string *side;  // Or NULL.
   const talus_form *measure; // Of `least` or `greatest`; or NULL.
   int direction;             // 1 if more is better.
   double best;
@@ -21,10 +21,9 @@ TALUS_NOINLINE static bool find_own_side(talus_world_context *ctx, const talus_f
   const talus_value actor = talus_dsl_bound(&ctx->ev, talus_term_text(ctx, TALUS_TERM_ACTOR));
   talus_table *entity = talus_table_in(
       talus_world_part_of(ctx, ctx->world->entities, talus_whole_key(TALUS_TERM_ENTITIES), actor));
-  const talus_value side = talus_world_get(ctx, entity, TALUS_TERM_SIDE);
-  s->own_side = side.string;
+  s->own_side = talus_string_in(talus_world_get(ctx, entity, TALUS_TERM_SIDE));
   s->wants_allies = group == talus_term_text(ctx, TALUS_TERM_ALLIES);
-  return side.kind ||
+  return s->own_side ||
          talus_dsl_fail(&ctx->ev, form->source, "select \"all\", with a \"side\" beside it",
                         "there is no \"actor\" here to have %s", group->bytes);
 }
@@ -43,11 +42,12 @@ static bool start_selection(talus_world_context *ctx, const talus_form *form, se
   s->candidate.cursor.role = TALUS_ROLE_ENTITY;
   s->first = ctx->ev.scratch->fields.count;
   talus_value side = parts[TALUS_SELECT_SIDE].constant;
-  const bool ok = (parts[TALUS_SELECT_GROUP].constant.string == talus_term_text(ctx, TALUS_TERM_ALL) ||
-                   find_own_side(ctx, form, s)) &&
-                  (parts[TALUS_SELECT_SIDE].code <= TALUS_FORM_CONSTANT ||
-                   talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SELECT_SIDE, &side));
-  s->side = ok && side.kind == TALUS_STRING ? side.string : NULL;
+  const bool ok =
+      (parts[TALUS_SELECT_GROUP].constant.string == talus_term_text(ctx, TALUS_TERM_ALL) ||
+       find_own_side(ctx, form, s)) &&
+      (parts[TALUS_SELECT_SIDE].code <= TALUS_FORM_CONSTANT ||
+       talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SELECT_SIDE, &side));
+  s->side = ok ? talus_string_in(side) : NULL;
   return ok;
 }
 
@@ -132,8 +132,9 @@ static inline talus_key next_candidate(talus_world_context *ctx, const selection
     key = entry->key;
     ctx->ev.budget->steps++;
     if (ctx->ev.reads) note_candidate(ctx, key, entity);
-    const talus_string *side = talus_table_at(entity, side_name).string;
-    if ((!s->side || side == s->side) && (!s->own_side || (side == s->own_side) == s->wants_allies) &&
+    const talus_string *side = talus_string_in(talus_table_at(entity, side_name));
+    if ((!s->side || side == s->side) &&
+        (!s->own_side || (side == s->own_side) == s->wants_allies) &&
         talus_table_at(entity, alive).kind == TALUS_TRUE)
       return key;
   }

@@ -11,8 +11,10 @@ TALUS_NOINLINE static bool run_before(talus_world_context *ctx, const talus_prog
   const size_t first = ctx->ev.scratch->intents.count;
   talus_offer changed = *offer;
   changed.fields = memcpy(fields, offer->fields, size);
-  if (!talus_dsl_evaluate_before(&ctx->ev, program, &changed) || !talus_world_apply(ctx, first))
-    return false;
+  const bool ok =
+      talus_dsl_evaluate_before(&ctx->ev, program, &changed) && talus_world_apply(ctx, first);
+  talus_scratch_drop_intents(ctx->ev.scratch, first);
+  if (!ok) return false;
   memcpy(offer->fields, fields, size);
   offer->is_cancelled = changed.is_cancelled;
   return true;
@@ -193,7 +195,8 @@ static bool fire_for_parties(talus_world_context *ctx, const talus_job *job,
 static bool gather_for_event(talus_world_context *ctx, gathering *g, talus_value source,
                              talus_value target) {
   const talus_audience audience = talus_audience_of(ctx->world->book->awaited, g->on);
-  const talus_stage last = audience.parts == TALUS_AS_SOURCE ? TALUS_SOURCE_STAGE : TALUS_OTHERS_STAGE;
+  const talus_stage last =
+      audience.parts == TALUS_AS_SOURCE ? TALUS_SOURCE_STAGE : TALUS_OTHERS_STAGE;
   g->origins = audience.origins;
   bool ok = true;
   for (int stage = TALUS_SOURCE_STAGE; ok && stage <= (int)last; stage++)

@@ -121,7 +121,8 @@ bool talus_world_check_ids(talus_world_context *ctx, const talus_form *form, tal
 // A table of `mod`, `max` and `derived`, in the scratch; nil if there is no such entity.
 bool talus_world_stats(talus_world_context *ctx, talus_value id, talus_value *stats);
 
-// Applies the intents in the scratch, from `first` on.
+// Applies the intents in the scratch, from `first` on. Drop them afterwards, or they would be taken
+// for pending ones.
 bool talus_world_apply(talus_world_context *ctx, size_t first);
 
 // Evaluates effects or a rule, and applies them.

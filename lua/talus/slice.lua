@@ -138,15 +138,25 @@ function slices.reactions(list, content)
   return reactions
 end
 
+-- Every selector of a rule system asks, so a view is checked only once.
+local knownStates = setmetatable({}, { __mode = "k" })
+
+---@param state any
+local function checkState(state)
+  if native.isView(state) then
+    knownStates[state] = true
+  elseif type(state) ~= "table" then
+    local message = "a selector takes the state first, from store:getState(), not %s"
+    native.raise("invalid_argument", message:format(native.describe(state)))
+  end
+end
+
 ---A slice's state, for its selectors. It raises a clear error if the store lacks the slice.
 ---@param state table What `getState` returns.
 ---@param name string
 ---@return any
 function slices.of(state, name)
-  if not native.isView(state) and type(state) ~= "table" then
-    local message = "a selector takes the state first, from store:getState(), not %s"
-    native.raise("invalid_argument", message:format(native.describe(state)))
-  end
+  if not knownStates[state] then checkState(state) end
   local own = state[name]
   if own ~= nil then return own end
   check.type(name, "string", "a slice's name")

@@ -91,8 +91,8 @@ programs.play = talus.content.memo(function(pack, entry)
   local takeTurn = talus.dsl.link("effects", function(call)
     local cost = B.ref({ "encounter", "cost" }, 1)
     local finish = {
+      B.if_(B.exists { "encounter", "cost" }, { setCost() }),
       B.if_(call(isUndecided), { call(Turns.programs.finish, { cost = cost }) }),
-      B.if_(B.ne(cost, 1), { setCost() }),
     }
     local turn = { { resolve = act(pack, entry, call) }, B.steps(finish) }
     return { B.if_(B.all(HAS_TURN, call(isUndecided)), { B.let("actor", B.ref { "turns", "current" }, turn) }) }

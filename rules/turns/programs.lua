@@ -83,23 +83,31 @@ local DROP_THE_DEAD = {
   },
 }
 
----Unless a turn is open, opens the next. If that is lost, or the round ends, none is open afterwards.
-local advance = talus.dsl.link("effects", function(call)
+---Opens the turn of `actor`, who is first in the queue; or else ends the round.
+---@param call talus.Call
+---@return table[]
+local function take(call)
   local lose = { B.if_(B.eq(CURRENT, ID), { call(finish, { cost = 1 }) }) }
   local survive = { B.if_(B.not_(IS_ALIVE), lose) }
   local offer = { propose = { name = "turn", fields = { source = ID, target = ID }, ["then"] = {}, ["else"] = lose } }
   local open = {
     put("current", ID),
-    put("time", MOMENT),
+    put("time", B.ref "moment"),
     edgeOfTurn(types.TURN_STARTED, "start"),
     { resolve = { B.if_(IS_ALIVE, { offer }) } },
     B.steps(survive),
   }
-  local isDue = B.all(B.exists "actor", B.lt(MOMENT, END_OF_ROUND))
-  local take = { B.let("actor", FIRST, { B.if_(isDue, open, END_ROUND) }) }
+  local isDue = B.lt(B.ref("moment", time.NEVER), END_OF_ROUND)
+  return { B.let("moment", MOMENT, { B.if_(isDue, open, END_ROUND) }) }
+end
+
+---Unless a turn is open, opens the next. If that is lost, or the round ends, none is open afterwards.
+local advance = talus.dsl.link("effects", function(call)
+  local takeFirst = { B.let("actor", FIRST, { B.if_(B.exists "actor", take(call), END_ROUND) }) }
+  local inRound = { B.let("actor", FIRST, { B.if_(IS_ALIVE, take(call), { DROP_THE_DEAD, B.steps(takeFirst) }) }) }
   -- A reaction to the start of the round may stop the order, or move it on.
-  local goOn = { B.if_(B.all(IS_IN_ROUND, NOBODY_ACTS), { DROP_THE_DEAD, B.steps(take) }) }
-  return { B.if_(NOBODY_ACTS, { B.if_(B.not_(IS_IN_ROUND), START_ROUND), B.steps(goOn) }) }
+  local start = { B.steps(START_ROUND, { B.if_(B.all(IS_IN_ROUND, NOBODY_ACTS), inRound) }) }
+  return { B.if_(NOBODY_ACTS, { B.if_(IS_IN_ROUND, inRound, start) }) }
 end)
 
 return { advance = advance, finish = finish }

@@ -85,6 +85,44 @@ local function trialOverCheck()
   )
 end
 
+local RELEASE = dofile("spec/system/released/releases.lua")[1].commit
+
+--- The folder of the first release, with its program built.
+local function released()
+  local folder = ("%s/released/%s/built"):format(build, RELEASE:sub(1, 7))
+  run(("git cat-file -e %s || git fetch --quiet --unshallow"):format(RELEASE))
+  run(("mkdir -p %s && git archive %s | tar -x -C %s"):format(folder, RELEASE, folder))
+  run(("MAKEFLAGS= make -s -j$(nproc) -C %s WERROR= build/talus"):format(folder))
+  return folder
+end
+
+--- The whole command's time over the yardstick's, for as many fights that are about as long.
+local function overYardstick(subject)
+  local FIGHTS, USUAL_ROUNDS = 10000, 7.7
+  local function seconds(command, pattern)
+    local took, _, output = timed(command:format(FIGHTS))
+    assert(math.abs(tonumber(output:match(pattern)) / USUAL_ROUNDS - 1) < 0.15, "the fights are not comparable")
+    return took
+  end
+  local simulation = ("%s/talus sim %s --format json --threads 1 --trials %%d"):format(build, subject)
+  return median(
+    function()
+      return seconds(simulation, '"rounds".-"mean": ([%d.]+)')
+        / seconds(VMS.lua54 .. " spec/bench/plain_skirmish.lua %d", "rounds ([%d.]+)")
+    end
+  )
+end
+
+local function undersaltOverRelease()
+  local folder, command = released(), "%s/talus sim game/scenario.lua --format json --threads 1 --trials 12"
+  return median(function()
+    local now, _, output = timed(command:format(build))
+    local before, _, expected = timed(("cd %s && %s"):format(folder, command:format "build"))
+    assert(output == expected, "the games are not those of the release")
+    return now / before
+  end)
+end
+
 local PACK = "spec/fixtures/pack-format-1.json"
 
 local function compare(vm, workload)
@@ -122,9 +160,22 @@ end
 
 -- A `goal` has not been reached. Its figure's `least` only guards what has.
 local FIGURES = {
+  {
+    "whole job: the encounter, over the yardstick",
+    function() return overYardstick "content/starter --encounter skirmish" end,
+    most = 1,
+  },
+  {
+    "whole job: the released scenario, over the yardstick",
+    function() return overYardstick(released() .. "/content/skirmish.lua") end,
+    most = 2.5,
+  },
+  { "whole job: Undersalt, over the first release", undersaltOverRelease, most = 0.6 },
   { "check, Lua 5.4: times as fast as the baseline", compare("lua54", "check"), least = 4 },
   { "check, LuaJIT: times as fast as the baseline", compare("luajit", "check"), least = 2 },
   { "check, Lua 5.4: times as fast as Redux Toolkit", overReduxToolkit, least = 3.5 },
+  { "check, Lua 5.4: times as fast as a routed store", function() return inLua("lua54", "routed.lua") end },
+  { "check, LuaJIT: times as fast as a routed store", function() return inLua("luajit", "routed.lua") end },
   { "ability, Lua 5.4: times as fast as the baseline", compare("lua54", "ability"), least = 6, goal = 10 },
   { "ability, LuaJIT: times as fast as the baseline", compare("luajit", "ability"), least = 2, goal = 6 },
   { "ability, Lua 5.4: an empty program's share", emptyShare "lua54" },

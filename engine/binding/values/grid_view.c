@@ -127,10 +127,20 @@ static int grid_read(lua_State *L) {
   talus_lua_spend_on_cells(L, view->runtime, (uint64_t)area.width * area.height);
   talus_lua_note_version(view->runtime, view->node);
   lua_createtable(L, (int)(area.width * area.height), 0);
+  const int list = lua_gettop(L);
+  // A map is mostly runs of one tile, and making a Lua string for each cell is slow.
+  talus_value last = talus_nil();
   for (uint32_t n = 0; n < area.width * area.height; n++) {
-    talus_lua_push_value(L, view->runtime, grid_of(view)->cells[cell_at(grid_of(view), area, n)]);
-    lua_rawseti(L, -2, n + 1);
+    const talus_value cell = grid_of(view)->cells[cell_at(grid_of(view), area, n)];
+    if (!talus_same(cell, last) || !n) {
+      lua_settop(L, list);
+      talus_lua_push_value(L, view->runtime, cell);
+      last = cell;
+    }
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, list, n + 1);
   }
+  lua_settop(L, list);
   return 1;
 }
 

@@ -68,4 +68,19 @@ for name, case in pairs {
     or nil
 end
 
+-- From 9e8 up, the start of a trial is not counted. An empty loop is the most that Lua can do in that time.
+local COUNTING = [[
+  for _ = 1, params.n - 1e6 do end
+  for _ = 1, 1e6 do end
+  return { done = true }]]
+
+tests["the limit on instructions holds to the same line, though a trial starts uncounted"] = not IS_JIT
+    and function()
+      local flags = "--trials 1 --max-instructions 9e8 --set n="
+      local at, past = sim.simulate(sim.scenario(COUNTING, nil, "n = 0"), flags .. "8999e5", flags .. "9001e5")
+      lu.assertEquals({ at.code, past.code }, { 0, 1 }, at.err)
+      support.contains(past.err, "s.lua:6: stopped after 900000000 Lua instructions")
+    end
+  or nil
+
 return tests
