@@ -12,31 +12,34 @@ local travel = {}
 ---@param isGoal fun(cell: integer): any
 ---@return integer[]? path From the goal back to the first step.
 function travel.path(state, isGoal)
-  local terrain, seen, level, friends, traps = Map.terrain(state), Map.seen(state), state.level, {}, {}
+  local terrain, level, friends, avoided = Map.terrain(state), state.level, {}, {}
   for id, cell in talus.pairs(level.cells) do
     friends[cell] = Level.kindOf(state, id).dialogue and not isGoal(cell)
+    avoided[cell] = friends[cell]
   end
+  local knowsTrap = false
   for cell, trap in talus.pairs(level.traps) do
-    traps[cell] = trap.isFound
+    if trap.isFound then
+      avoided[cell], knowsTrap = true, true
+    end
   end
-  local function mayEnter(cell) return seen[cell] and not friends[cell] and not traps[cell] end
-  local path = geometry.path(terrain, level.cells.hero, { isGoal = isGoal, mayEnter = mayEnter })
-  if path or not next(traps) then return path end
-  traps = {}
-  return geometry.path(terrain, level.cells.hero, { isGoal = isGoal, mayEnter = mayEnter })
+  local search = { isGoal = isGoal, known = Map.seen(state), avoided = avoided }
+  local path = geometry.path(terrain, level.cells.hero, search)
+  if path or not knowsTrap then return path end
+  search.avoided = friends
+  return geometry.path(terrain, level.cells.hero, search)
 end
 
 ---Whether a cell has something to pick up, or is beside one that has not been seen.
 ---@param state table
 ---@return fun(cell: integer): any
 function travel.curiosity(state)
-  local seen, offsets, finds =
-    Map.seen(state), geometry.offsets(Map.terrain(state).width), talus.toTable(state.level.finds)
+  local seen, width, finds = Map.seen(state), Map.terrain(state).width, talus.toTable(state.level.finds)
   return function(cell)
-    for i = 1, #offsets do
-      if not seen[cell + offsets[i]] then return true end
-    end
-    return finds[cell]
+    local above, below = cell - width, cell + width
+    return not (seen[above - 1] and seen[above] and seen[above + 1] and seen[cell - 1] and seen[cell + 1])
+      or not (seen[below - 1] and seen[below] and seen[below + 1])
+      or finds[cell]
   end
 end
 

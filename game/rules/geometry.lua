@@ -52,27 +52,30 @@ function geometry.sight(terrain, from, radius)
   local tiles, cells, isSeen, reach = terrain.tiles, { from }, { [from] = true }, radius * radius + radius
   local count = 1
   local function scan(ahead, across, depth, lowRise, lowRun, highRise, highRun)
-    local wasOpaque
-    local middle, room = from + depth * ahead, reach - depth * depth
-    for column = floor(depth * lowRise / lowRun + 0.5), ceil(depth * highRise / highRun - 0.5) do
+    local middle, room, opaque = from + depth * ahead, reach - depth * depth, IS_OPAQUE
+    local low, high = depth * lowRise / lowRun, depth * highRise / highRun
+    local first = floor(low + 0.5)
+    local wasOpaque = opaque[tiles[middle + first * across]]
+    local last = ceil(high - 0.5)
+    for column = first, last do
       local cell = middle + column * across
-      local isOpaque = IS_OPAQUE[tiles[cell]] or false
-      if
-        (isOpaque or column * lowRun >= depth * lowRise and column * highRun <= depth * highRise)
-        and column * column <= room
-        and not isSeen[cell]
-      then
+      local isOpaque = opaque[tiles[cell]]
+      if column * column <= room and (isOpaque or column >= low and column <= high) and not isSeen[cell] then
         count = count + 1
         cells[count], isSeen[cell] = cell, true
       end
-      if wasOpaque and not isOpaque then
-        lowRise, lowRun = 2 * column - 1, 2 * depth
-      elseif wasOpaque == false and isOpaque and depth < radius then
-        scan(ahead, across, depth + 1, lowRise, lowRun, 2 * column - 1, 2 * depth)
+      if isOpaque ~= wasOpaque then
+        if wasOpaque then
+          lowRise, lowRun = 2 * column - 1, 2 * depth
+        elseif depth < radius then
+          scan(ahead, across, depth + 1, lowRise, lowRun, 2 * column - 1, 2 * depth)
+        end
+        wasOpaque = isOpaque
       end
-      wasOpaque = isOpaque
     end
-    if wasOpaque == false and depth < radius then scan(ahead, across, depth + 1, lowRise, lowRun, highRise, highRun) end
+    if not wasOpaque and first <= last and depth < radius then
+      scan(ahead, across, depth + 1, lowRise, lowRun, highRise, highRun)
+    end
   end
   for _, sign in ipairs { 1, -1 } do
     scan(sign, terrain.width, 1, -1, 1, 1, 1)
@@ -83,7 +86,8 @@ end
 
 ---@class game.Search
 ---@field limit? integer The most steps.
----@field mayEnter? fun(cell: integer): any Besides not being solid.
+---@field known? table<integer, any> If given, it keeps to these cells.
+---@field avoided? table<integer, any> It keeps out of these, as it does out of solid ones.
 ---@field isGoal? fun(cell: integer): any It stops at the nearest.
 
 ---@param terrain game.Terrain
@@ -93,15 +97,17 @@ end
 ---@return integer last The goal, or else the farthest cell.
 function geometry.spread(terrain, from, search)
   local tiles, offsets, steps, queue = terrain.tiles, geometry.offsets(terrain.width), { [from] = 0 }, { from }
-  local mayEnter, isGoal, limit, position, count = search.mayEnter, search.isGoal, search.limit, 1, 1
+  local known, avoided, solid = search.known or tiles, search.avoided or {}, IS_SOLID
+  local isGoal, limit, position, count = search.isGoal, search.limit, 1, 1
   while position <= count do
     local cell = queue[position]
-    if isGoal and isGoal(cell) or steps[cell] == limit then return steps, cell end
+    local distance = steps[cell]
+    if isGoal and isGoal(cell) or distance == limit then return steps, cell end
     for i = 1, #offsets do
       local near = cell + offsets[i]
-      if not steps[near] and not IS_SOLID[tiles[near]] and (not mayEnter or mayEnter(near)) then
+      if not steps[near] and not solid[tiles[near]] and known[near] and not avoided[near] then
         count = count + 1
-        queue[count], steps[near] = near, steps[cell] + 1
+        queue[count], steps[near] = near, distance + 1
       end
     end
     position = position + 1

@@ -17,9 +17,9 @@ local HERO, World, later = Level.HERO, talus.world.actions, talus.actions.later
 ---@type talus.ThunkFunction
 local function look(dispatch, getState)
   local state, fresh = getState(), {}
-  local seen = Map.seen(state)
-  for _, cell in ipairs((Level.sight(state))) do
-    if not seen[cell] then fresh[#fresh + 1] = cell end
+  local seen, cells = Map.seen(state), Level.sight(state)
+  for i = 1, #cells do
+    if not seen[cells[i]] then fresh[#fresh + 1] = cells[i] end
   end
   if fresh[1] then dispatch { type = "map/see", cells = fresh } end
 end
