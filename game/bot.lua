@@ -15,6 +15,7 @@ local HERO, actions, entry = Level.HERO, Game.actions, talus.content.entry
 -- What it says to the trader: the first of these that it can.
 local SAYINGS = { "errand", "accept", "tags", "back", "trade", "tonic", "pasty", "leave" }
 local LOW_HEALTH, WORTH_OIL, WORTH_A_CAP = 0.4, 8, 15
+local FULL_HEALTH, AS_HERO = talus.dsl.expression { ref = "actor.max.health" }, { actor = HERO }
 
 ---@class game.BotMemory
 ---@field path? integer[]
@@ -48,10 +49,8 @@ end
 ---@return talus.Action?
 local function useSupplies(state, isInDanger)
   local bag, levels = state.world.inventory[HERO], state.world.entities[HERO].res
-  if levels.health <= LOW_HEALTH * talus.world.selectors.stats(state, HERO).max.health then
-    local cure = isInDanger and bag.tonic and "tonic" or bag.pasty and "pasty" or bag.tonic and "tonic"
-    if cure then return actions.useItem(cure) end
-  end
+  local cure = isInDanger and bag.tonic and "tonic" or bag.pasty and "pasty" or bag.tonic and "tonic"
+  if cure and levels.health <= LOW_HEALTH * FULL_HEALTH:evaluate(AS_HERO, state) then return actions.useItem(cure) end
   if isInDanger then return nil end
   if bag.lamp_oil and levels.oil == 0 then return actions.useItem "lamp_oil" end
   for id in talus.pairs(bag) do

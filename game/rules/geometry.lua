@@ -19,7 +19,7 @@ local IS_OPAQUE = { [geometry.ROCK] = true, [geometry.LOCKED] = true, [geometry.
 
 geometry.IS_SOLID = IS_SOLID
 
-local floor, ceil, abs, max = math.floor, math.ceil, math.abs, math.max
+local floor, ceil = math.floor, math.ceil
 
 ---@param width integer
 ---@param cell integer
@@ -33,7 +33,10 @@ function geometry.place(width, cell) return (cell - 1) % width + 1, floor((cell 
 ---@param b integer
 ---@return integer
 function geometry.distance(width, a, b)
-  return max(abs((a - 1) % width - (b - 1) % width), abs(floor((a - 1) / width) - floor((b - 1) / width)))
+  local across = (a - 1) % width - (b - 1) % width
+  local down = floor((a - b - across) / width)
+  across, down = across < 0 and -across or across, down < 0 and -down or down
+  return across > down and across or down
 end
 
 ---What to add to a cell for each of `STEPS`.

@@ -130,8 +130,12 @@ static int grid_read(lua_State *L) {
   const int list = lua_gettop(L);
   // A map is mostly runs of one tile, and making a Lua string for each cell is slow.
   talus_value last = talus_nil();
-  for (uint32_t n = 0; n < area.width * area.height; n++) {
-    const talus_value cell = grid_of(view)->cells[cell_at(grid_of(view), area, n)];
+  for (uint32_t n = 0, at = 0, row_end = 0; n < area.width * area.height; n++, at++) {
+    if (n == row_end) {
+      at = cell_at(grid_of(view), area, n);
+      row_end += area.width;
+    }
+    const talus_value cell = grid_of(view)->cells[at];
     if (!talus_same(cell, last) || !n) {
       lua_settop(L, list);
       talus_lua_push_value(L, view->runtime, cell);
