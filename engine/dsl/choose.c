@@ -1,4 +1,4 @@
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 static bool refuse(talus_evaluation *ev, const talus_form *operand, const char *wanted,
                    talus_value value) {

@@ -4,7 +4,7 @@
 //
 // Bindings live on the C stack, and are gone by the time that the intent is applied. The intent's
 // fields are therefore the scope's given table, and then three values for each binding.
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 enum { NAME, ROLE, VALUE, FIELDS_OF_A_BINDING };
 

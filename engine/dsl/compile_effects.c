@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "dsl/checker.h"
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 static const talus_type effects_type = {.kind = TALUS_TYPE_EFFECTS};
 

@@ -1,4 +1,4 @@
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 // `field` is the one that the value is, or is within.
 TALUS_COLD static bool refuse(talus_evaluation *ev, const talus_json *node, const talus_type *field,

@@ -1,5 +1,5 @@
 #include "core/dice.h"
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
                               const talus_form *operand, const char *wanted, talus_value value) {

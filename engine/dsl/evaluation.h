@@ -1,19 +1,20 @@
 // Evaluating programs: values and intents out, and nothing written but the dice.
 //
-//   values.c    keeps the scratch, words errors, and reads, copies and compares values
-//   refs.c      follows paths; shortcuts.h follows the usual ones quickly
-//   evaluate.c  chooses the code for an expression, and has that for most
-//   numbers.c   evaluates arithmetic
-//   predicates.c
-//   choose.c    asks a question
-//   calls.c     runs programs, and calls formulas, parts and a game's own operators
-//   effects.c   evaluates effects into intents
-//   closures.c  keeps a scope for effects that are evaluated later
-//   intents.c   turns an intent into a table and back, and evaluates a rule that changes one
+//   values.c      keeps the scratch, words errors, and reads, copies and compares values
+//   refs.c        follows paths; shortcuts.h follows the usual ones quickly
+//   evaluate.c    chooses the code for an expression, and has that for most
+//   numbers.c     evaluates arithmetic
+//   predicates.c  evaluates predicates
+//   choose.c      asks a question
+//   calls.c       runs programs, and calls formulas, parts and a game's own operators
+//   effects.c     evaluates effects into intents
+//   closures.c    keeps a scope for effects that are evaluated later
+//   intents.c     turns an intent into a table and back, and evaluates a rule that changes one
 //
-// A call that returns false has set `heap->error`, blaming a node of the program where it can.
-// Evaluating one form only adds to the steps; the limit is found where an intent, a loop or a
-// program ends. Values that come out are borrowed: from the state, the program or the scratch.
+// evaluators.h has what only they share. A call that returns false has set `heap->error`, blaming a
+// node of the program where it can. Evaluating one form only adds to the steps; the limit is found
+// where an intent, a loop or a program ends. Values that come out are borrowed: from the state, the
+// program or the scratch.
 #ifndef TALUS_DSL_EVALUATION_H
 #define TALUS_DSL_EVALUATION_H
 
@@ -263,9 +264,6 @@ static inline bool talus_dsl_locate_error(talus_evaluation *ev, const talus_json
   return false;
 }
 
-// The same, for a talus_evaluator.
-TALUS_COLD talus_value talus_dsl_fail_at(talus_evaluation *ev, const talus_form *form);
-
 // For talus_dsl_read.
 TALUS_COLD void talus_dsl_note(talus_evaluation *ev, talus_table *table, talus_key key);
 
@@ -304,12 +302,6 @@ static inline bool talus_is_in_state(talus_value value) {
   return talus_is_node(value) && talus_tree_root(value.node)->is_state;
 }
 
-// A binding keeps its value whatever is applied. So one that is part of the state needs a closure,
-// which copies it.
-static inline size_t talus_pending_with(talus_value bound, size_t pending) {
-  return talus_is_in_state(bound) ? TALUS_MUST_WAIT : pending;
-}
-
 // Makes it a copy, if it is part of the state.
 static inline bool talus_dsl_detach(talus_evaluation *ev, talus_value *value) {
   return !talus_is_in_state(*value) || talus_dsl_copy(ev, *value, value);
@@ -330,31 +322,6 @@ bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *
 
 // The value of an expression, but that the party stays a list of ids.
 bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form, talus_value *value);
-
-// Each gives the code for a form that has been compiled, and all within it.
-talus_evaluator *talus_evaluator_for(const talus_form *form);
-talus_runner *talus_runner_for(const talus_form *form);
-
-// For those two.
-talus_evaluator *talus_ref_evaluator(const talus_form *form);
-talus_evaluator *talus_number_evaluator(const talus_form *form);
-talus_evaluator *talus_predicate_evaluator(const talus_form *form);
-talus_evaluator talus_dsl_exists, talus_dsl_call;
-talus_runner talus_dsl_run_call;
-bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_dsl_draw_chance(talus_evaluation *ev, double probability, bool *holds);
-
-// For an operator that has been given the wrong kind of operand. Always false.
-TALUS_COLD bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
-                                         const talus_form *operand, const char *wanted,
-                                         talus_value value);
-
-static inline bool talus_dsl_is_list(talus_evaluation *ev, talus_value value) {
-  if (value.kind != TALUS_TABLE) return false;
-  talus_dsl_read_keys(ev, value.node);
-  return talus_table_is_list(value.table);
-}
 
 // An ABSENT expression gives nil.
 static inline bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form,
@@ -399,10 +366,6 @@ talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program,
 // Whichever of those suits its kind, with nothing applied.
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, talus_value *value);
 
-// Fails unless the type admits the value, whatever that may hold.
-bool talus_dsl_check_type(talus_evaluation *ev, const talus_json *node, const talus_type *type,
-                          talus_value value);
-
 // Fails if the value has a number that the state could not hold.
 bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value);
 
@@ -442,15 +405,9 @@ talus_table *talus_dsl_arguments(talus_evaluation *ev, const talus_form *form);
 
 // closures.c
 
-static inline bool talus_is_deferred(const talus_form *effect) {
-  return effect->code == TALUS_FORM_EFFECT && effect->effect->kind >= TALUS_EFFECT_STEPS &&
-         effect->effect->kind <= TALUS_EFFECT_PROPOSE;
-}
-
-// What applying such an effect takes of the stack, in levels of forms, besides its bindings.
+// What applying an effect such as `steps` takes of the stack, in levels of forms, besides its
+// bindings.
 enum { TALUS_LEVELS_OF_A_CLOSURE = 4 };
-
-talus_runner talus_dsl_run_deferred;
 
 // Calls `run` in the scope that a CLOSURE has kept.
 typedef bool talus_closure_body(talus_evaluation *ev, const talus_form *form);

@@ -3,7 +3,7 @@
 
 #include "core/number.h"
 #include "core/rounding.h"
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 TALUS_INLINE bool number_operand(talus_evaluation *ev, const talus_form *form, uint32_t position,
                                  double *number) {

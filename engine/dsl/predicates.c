@@ -1,6 +1,6 @@
 // Evaluating predicates.
 #include "core/rounding.h"
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 // Only a call, or a custom operator, can give what is no boolean.
 talus_kind talus_dsl_settle_verdict(talus_evaluation *ev, const talus_form *predicate,

@@ -6,7 +6,7 @@
 #ifndef TALUS_DSL_SHORTCUTS_H
 #define TALUS_DSL_SHORTCUTS_H
 
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 #define TALUS_UNSURE TALUS_FAILED
 

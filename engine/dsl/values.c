@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "core/rounding.h"
-#include "dsl/evaluation.h"
+#include "dsl/evaluators.h"
 
 void talus_scratch_release(talus_heap *heap, talus_scratch *scratch, size_t values) {
   while (scratch->values.count > values)
