@@ -7,17 +7,11 @@ enum { MOST_SPARES = 0 };
 enum { MOST_SPARES = 256 };
 #endif
 
-static size_t grains(size_t size) {
-  return (size + TALUS_BLOCK_GRAIN - 1) / TALUS_BLOCK_GRAIN;
-}
-
-static bool is_small(size_t size) {
-  return size - 1 < (size_t)TALUS_SMALL_SIZES * TALUS_BLOCK_GRAIN;
-}
-
 // What is asked of the host.
 static size_t real_size(size_t size) {
-  return MOST_SPARES > 0 && is_small(size) ? grains(size) * TALUS_BLOCK_GRAIN : size;
+  const size_t size_class = talus_size_class(size);
+  return MOST_SPARES > 0 && size_class < TALUS_SMALL_SIZES ? (size_class + 1) * TALUS_BLOCK_GRAIN
+                                                           : size;
 }
 
 static void *take_spare(talus_spares *spares) {

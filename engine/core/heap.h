@@ -48,19 +48,19 @@ void talus_heap_close(talus_heap *heap);
 
 #define talus_heap_exhausted(heap) talus_fail(&(heap)->error, TALUS_OUT_OF_MEMORY, "out of memory")
 
-// For the functions below. The first gives NULL for a size that is not small.
-static inline talus_spares *talus_spares_for(talus_heap *heap, size_t size) {
-  const size_t grains = (size - 1) / TALUS_BLOCK_GRAIN;
-  return grains < TALUS_SMALL_SIZES ? &heap->spares[grains] : NULL;
+// For the functions below. A size is small if its class is below TALUS_SMALL_SIZES.
+static inline size_t talus_size_class(size_t size) {
+  return (size - 1) / TALUS_BLOCK_GRAIN;
 }
 void *talus_heap_ask_host(talus_heap *heap, void *block, size_t old_size, size_t new_size);
 
 // NULL on failure, with `heap->error` left alone: for callers that can do without.
 static inline void *talus_heap_try(talus_heap *heap, void *block, size_t old_size,
                                    size_t new_size) {
-  talus_spares *spares = talus_spares_for(heap, new_size);
-  if (block || !spares || !spares->first)
+  const size_t size_class = talus_size_class(new_size);
+  if (block || size_class >= TALUS_SMALL_SIZES || !heap->spares[size_class].first)
     return talus_heap_ask_host(heap, block, old_size, new_size);
+  talus_spares *spares = &heap->spares[size_class];
   block = spares->first;
   *spares = (talus_spares){*(void **)block, spares->count - 1};
   heap->bytes += new_size;
@@ -76,11 +76,12 @@ static inline void *talus_heap_allocate(talus_heap *heap, size_t size) {
 
 static inline void talus_heap_free(talus_heap *heap, void *block, size_t size) {
   if (!block) return;
-  talus_spares *spares = talus_spares_for(heap, size);
-  if (!spares || spares->count >= heap->most_spares) {
+  const size_t size_class = talus_size_class(size);
+  if (size_class >= TALUS_SMALL_SIZES || heap->spares[size_class].count >= heap->most_spares) {
     talus_heap_ask_host(heap, block, size, 0);
     return;
   }
+  talus_spares *spares = &heap->spares[size_class];
   *(void **)block = spares->first;
   *spares = (talus_spares){block, spares->count + 1};
   heap->bytes -= size;

@@ -131,8 +131,9 @@ static void call_part(talus_compiler *c, const talus_json *number, talus_type_ki
                      TALUS_DEEPEST_CALLS);
   } else if (talus_faults_require(
                  checker->faults,
-                 talus_vector_reserve(checker->arena->heap, &checker->pack->linked, 1))) {
-    checker->pack->linked.items[checker->pack->linked.count++] = part->pack;
+                 talus_vector_reserve(checker->arena->heap, &checker->pack->holdings, 1))) {
+    checker->pack->holdings.items[checker->pack->holdings.count++] =
+        (talus_pack_holding){.pack = part->pack};
     part->pack->references++;
     ((talus_call *)form->call)->callee = part;
     c->program->rolls |= part->rolls;

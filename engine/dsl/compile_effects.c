@@ -162,7 +162,7 @@ bool talus_compile_start(talus_compiler *c, const talus_effect *effect, const ta
 
 void talus_compile_fields(talus_compiler *c, const talus_effect *effect, const talus_json *node,
                           talus_form *form) {
-  const talus_json *found[TALUS_MOST_FIELDS];
+  const talus_json *found[TALUS_MOST_FIELDS] = {0};
   if (!talus_compile_start(c, effect, node, found, form)) return;
   const bool binds = effect->kind > TALUS_EFFECT_IF && effect->kind <= TALUS_EFFECT_LET;
   for (uint32_t i = 0; i < form->count; i++) {

@@ -19,12 +19,13 @@ static talus_wording *make_wording(talus_compiler *c, talus_value template,
   talus_pack *pack = c->checker->pack;
   talus_heap *heap = pack->arena.heap;
   talus_table *names = talus_arena_table(&pack->arena);
-  bool ok = names && talus_vector_reserve(heap, &pack->wordings, 1);
+  bool ok = names && talus_vector_reserve(heap, &pack->holdings, 1);
   for (uint32_t i = 0; ok && i < data->count; i++)
     ok = talus_table_append(heap, names, talus_retain(talus_string_value(data->keys[i]->key)));
   talus_wording *wording =
       ok ? talus_wording_new(heap, template, talus_nil(), talus_nil(), names) : NULL;
-  if (wording) pack->wordings.items[pack->wordings.count++] = wording;
+  if (wording)
+    pack->holdings.items[pack->holdings.count++] = (talus_pack_holding){.wording = wording};
   talus_faults_require(c->checker->faults, wording);
   return wording;
 }

@@ -19,11 +19,12 @@ void talus_pack_release(talus_pack *pack) {
     talus_vector_free(heap, &pack->sections[i].entries);
   for (size_t i = 0; i < pack->files.count; i++) talus_document_free(pack->files.items[i].document);
   talus_vector_free(heap, &pack->files);
-  for (size_t i = 0; i < pack->linked.count; i++) talus_pack_release(pack->linked.items[i]);
-  talus_vector_free(heap, &pack->linked);
-  for (size_t i = 0; i < pack->wordings.count; i++)
-    talus_wording_release(heap, pack->wordings.items[i]);
-  talus_vector_free(heap, &pack->wordings);
+  for (size_t i = 0; i < pack->holdings.count; i++) {
+    const talus_pack_holding held = pack->holdings.items[i];
+    if (held.pack) talus_pack_release(held.pack);
+    if (held.wording) talus_wording_release(heap, held.wording);
+  }
+  talus_vector_free(heap, &pack->holdings);
   talus_faults_free(&pack->faults);
   talus_arena_free(&pack->arena);
   if (pack->dialect) talus_dialect_release(pack->dialect);

@@ -36,17 +36,23 @@ typedef struct {
   size_t layer; // An entry replaces one of an earlier layer. Within a layer, an id can't repeat.
 } talus_pack_file;
 
+// What a linked program holds on to: the pack of a part that it calls, or the wording of a message
+// that it logs. The other is NULL.
+typedef struct {
+  struct talus_pack *pack;
+  talus_wording *wording;
+} talus_pack_holding;
+
 typedef struct talus_pack {
   size_t references;
   talus_dialect *dialect; // NULL for a pack that only holds a document.
   talus_arena arena;
   talus_faults faults;
   TALUS_VECTOR(talus_pack_file) files;
-  talus_pack_section *sections;             // By section number. NULL until the pack is checked.
-  uint64_t fingerprint;                     // 0 until it is asked for.
-  const void *rulebook;                     // For the world.
-  TALUS_VECTOR(struct talus_pack *) linked; // Those of the parts that it calls. It owns them.
-  TALUS_VECTOR(talus_wording *) wordings;   // The same, for the messages that it logs.
+  talus_pack_section *sections;              // By section number. NULL until the pack is checked.
+  uint64_t fingerprint;                      // 0 until it is asked for.
+  const void *rulebook;                      // For the world.
+  TALUS_VECTOR(talus_pack_holding) holdings; // It owns them.
 } talus_pack;
 
 // The programs that a linked one may call.

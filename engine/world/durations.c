@@ -5,8 +5,8 @@
 #include "world/parts.h"
 #include <math.h>
 
-// What is noted in the scratch's values, for each condition.
-enum { CONDITION, DOSES, DOSE_COUNT, VALUES_OF_A_CONDITION };
+// What is noted in the scratch's values, for each condition. POSITION is its entry's in the pack.
+enum { CONDITION, POSITION, DOSES, DOSE_COUNT, VALUES_OF_A_CONDITION };
 
 typedef struct {
   talus_value id; // The bearer.
@@ -34,8 +34,8 @@ static bool is_due(talus_world_context *ctx, const ticking *t, const dose *d) {
 }
 
 static const talus_pack_entry *entry_noted(const talus_world_context *ctx, size_t noted) {
-  return talus_section_entry(ctx->world->book->sections[TALUS_CONDITIONS],
-                             ctx->ev.scratch->values.items[noted + CONDITION].string);
+  const talus_value position = ctx->ev.scratch->values.items[noted + POSITION];
+  return &ctx->world->book->sections[TALUS_CONDITIONS]->entries.items[(uint32_t)position.number];
 }
 
 // False if the bearer no longer has that dose, or it is not due.
@@ -151,6 +151,7 @@ static bool expire(talus_world_context *ctx, const ticking *t, size_t noted) {
 
 static bool note_condition(talus_world_context *ctx, const ticking *t, talus_table *entity,
                            const talus_pack_entry *entry) {
+  const talus_pack_entry *first = ctx->world->book->sections[TALUS_CONDITIONS]->entries.items;
   const talus_value condition = talus_string_value(entry->id);
   const talus_given given =
       t->moment == TALUS_ON_CLOCK ? talus_world_given(ctx, t->id, condition) : TALUS_NOT_GIVEN;
@@ -160,6 +161,7 @@ static bool note_condition(talus_world_context *ctx, const ticking *t, talus_tab
   const double fresh = given >= TALUS_GIVEN_DOSE ? given - TALUS_GIVEN_DOSE + 1 : 0;
   const double count = doses.kind ? fmax(doses.table->count - fresh, 0) : 1;
   return talus_scratch_keep(&ctx->ev, talus_retain(condition)) &&
+         talus_scratch_keep(&ctx->ev, talus_number((double)(entry - first))) &&
          talus_scratch_keep(&ctx->ev, talus_retain(doses)) &&
          talus_scratch_keep(&ctx->ev, talus_number(count));
 }

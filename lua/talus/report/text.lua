@@ -94,10 +94,11 @@ function text.shortened(words, most)
   return unicode.truncate(words, most - 1) .. "…"
 end
 
----Lines of aligned cells: the first column to the left and the rest to the right.
+---Lines of aligned cells: the first columns to the left and the rest to the right.
 ---@param rows string[][]
+---@param left? number How many those are; 1.
 ---@return string
-function text.columns(rows)
+function text.columns(rows, left)
   local widths, lines = {}, {}
   for _, row in ipairs(rows) do
     for i, cell in ipairs(row) do
@@ -108,7 +109,7 @@ function text.columns(rows)
     local cells = {}
     for i, cell in ipairs(row) do
       local padding = (" "):rep(widths[i] - text.width(cell))
-      cells[i] = i == 1 and cell .. padding or padding .. cell
+      cells[i] = i <= (left or 1) and cell .. padding or padding .. cell
     end
     lines[number] = table.concat(cells, "  "):match "^.*%S" or ""
   end

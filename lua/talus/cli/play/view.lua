@@ -11,22 +11,7 @@ local view = {}
 
 ---@param rows string[][]
 ---@return string lines With each column to the left.
-local function aligned(rows)
-  local widths, lines = {}, {}
-  for _, row in ipairs(rows) do
-    for i, cell in ipairs(row) do
-      widths[i] = math.max(widths[i] or 0, text.width(cell))
-    end
-  end
-  for number, row in ipairs(rows) do
-    local cells = {}
-    for i, cell in ipairs(row) do
-      cells[i] = cell .. (" "):rep(widths[i] - text.width(cell))
-    end
-    lines[number] = (("  " .. table.concat(cells, "  ")):match "^.*%S" or "") .. "\n"
-  end
-  return table.concat(lines)
-end
+local function aligned(rows) return (text.columns(rows, math.huge):gsub("[^\n]+", "  %0")) end
 
 ---@type fun(state: table): table<string, integer> How many creatures have each name.
 local nameCounts = talus.createSelector(function(state)
