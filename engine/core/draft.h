@@ -28,7 +28,8 @@ bool talus_draft_owns(const talus_store *store, const talus_node *node);
 bool talus_draft_replace(talus_store *store, talus_table *table, talus_key key, talus_value value);
 
 // The entry that the value can be written to with talus_journal_set_scalar; or NULL.
-static inline talus_entry *talus_scalar_entry(talus_table *table, talus_key key, talus_value value) {
+static inline talus_entry *talus_scalar_entry(talus_table *table, talus_key key,
+                                              talus_value value) {
   talus_entry *entry = talus_table_find(table, key);
   return entry && !talus_is_node(entry->value) && !talus_is_node(value) ? entry : NULL;
 }

@@ -11,7 +11,7 @@ struct talus_string {
   uint32_t references, hash;
   size_t length;
   uint8_t positions[TALUS_POSITION_HINTS]; // Where it was last found as a key. See table.h.
-  char bytes[]; // Followed by a NUL.
+  char bytes[];                            // Followed by a NUL.
 };
 
 // A reference that the caller owns, or NULL with `heap->error` set.

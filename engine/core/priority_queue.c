@@ -58,9 +58,8 @@ typedef struct {
 
 TALUS_INLINE item item_at(const parts *q, size_t position) {
   const talus_value key = talus_table_item(q->keys, position);
-  const talus_table *priority = key.kind == TALUS_STRING
-                                    ? talus_table_in(talus_table_at(q->priorities, key.string))
-                                    : NULL;
+  const talus_table *priority =
+      key.kind == TALUS_STRING ? talus_table_in(talus_table_at(q->priorities, key.string)) : NULL;
   return (item){priority ? key.string : NULL, priority};
 }
 

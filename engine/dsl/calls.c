@@ -20,8 +20,7 @@ TALUS_INLINE bool enter_program(talus_evaluation *ev, const talus_program *progr
 TALUS_INLINE bool leave_program(talus_evaluation *ev, const talus_program *program, uint32_t levels,
                                 bool ok) {
   talus_dsl_leave_levels(ev, levels + program->depth);
-  return ok &&
-         (talus_budget_step(ev->budget, 0) || talus_dsl_locate_error(ev, program->body.source));
+  return ok && talus_dsl_check_steps(ev, program->body.source);
 }
 
 TALUS_INLINE bool is_fit_result(talus_evaluation *ev, const talus_program *program,

@@ -160,31 +160,6 @@ static bool run_linked(talus_evaluation *ev, const talus_form *form, size_t pend
   return true;
 }
 
-// Such a form costs one step, and draws nothing.
-static bool is_plain_read(const talus_form *form) {
-  return form->code <= TALUS_FORM_CONSTANT ||
-         (form->code == TALUS_FORM_REF && form->path && form->path->shortcut != TALUS_TO_STAT &&
-          (!form->count || form->operands->code <= TALUS_FORM_CONSTANT));
-}
-
-static bool has_plain_operands(const talus_form *form) {
-  for (uint32_t i = 0; i < form->count; i++) {
-    if (!is_plain_read(&form->operands[i])) return false;
-  }
-  return true;
-}
-
-// For one with plain operands. If nobody listens they are not read, though they cost the same.
-static bool run_announcement(talus_evaluation *ev, const talus_form *form, size_t pending) {
-  if (ev->environment->is_heard(ev, form->operands[TALUS_ANNOUNCE_EVENT].constant.string))
-    return run_linked(ev, form, pending);
-  ev->scratch->unlisted++;
-  ev->budget->steps += talus_linked_operands(form)->count;
-  return (talus_scratch_spend(ev, TALUS_INTENT_WEIGHT) &&
-          talus_budget_build(ev->budget, TALUS_EVENT_WEIGHT)) ||
-         talus_dsl_locate_error(ev, form->source);
-}
-
 // The last of the form's operands, with these bindings and those that they lead to.
 TALUS_INLINE bool run_body(talus_evaluation *ev, const talus_form *form,
                            const talus_binding *innermost, size_t pending) {
@@ -290,9 +265,6 @@ talus_runner *talus_runner_for(const talus_form *form) {
   case TALUS_EFFECT_BUILT_IN: return run_built_in;
   case TALUS_EFFECT_CUSTOM: return run_custom;
   case TALUS_EFFECT_FIRST_OF: return run_first_of;
-  case TALUS_EFFECT_ANNOUNCE:
-    return form->count && has_plain_operands(talus_linked_operands(form)) ? run_announcement
-                                                                          : run_linked;
   default: return run_linked;
   }
 }

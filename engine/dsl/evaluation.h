@@ -11,10 +11,12 @@
 //   closures.c    keeps a scope for effects that are evaluated later
 //   intents.c     turns an intent into a table and back, and evaluates a rule that changes one
 //
-// evaluators.h has what only they share. A call that returns false has set `heap->error`, blaming a
-// node of the program where it can. Evaluating one form only adds to the steps; the limit is found
-// where an intent, a loop or a program ends. Values that come out are borrowed: from the state, the
-// program or the scratch.
+// evaluators.h has what only they share.
+//
+// A call that returns false has set `heap->error`, blaming a node of the program where it can.
+// Evaluating one form only adds to the steps; the limit is found at an intent, a repetition, or the
+// end of a program or of a list that is applied. Values that come out are borrowed: from the state,
+// the program or the scratch.
 #ifndef TALUS_DSL_EVALUATION_H
 #define TALUS_DSL_EVALUATION_H
 
@@ -89,8 +91,6 @@ typedef struct {
   bool (*ask)(talus_evaluation *ev, const talus_question *question, size_t *index);
   // Applies the pending intents, and then an effect that is evaluated when it is applied.
   talus_runner *perform;
-  // False if it is certain that nobody would learn of such an event.
-  bool (*is_heard)(talus_evaluation *ev, const talus_string *event);
 } talus_environment;
 
 typedef enum {
@@ -120,7 +120,7 @@ typedef struct {
   TALUS_VECTOR(talus_value) fields; // Of those intents.
   talus_dice_list dice;
   uint64_t weight;
-  uint64_t unlisted; // A count of the effects that have been carried out with no intent.
+  uint64_t unlisted; // A count of the effects that have been applied at once, with no intent.
   uint32_t depth;    // Of all the programs that are being evaluated, together.
 } talus_scratch;
 
@@ -210,15 +210,12 @@ static inline talus_key talus_dsl_key_of(talus_value value) {
              : TALUS_NO_KEY;
 }
 
-// An event weighs the same whether or not anyone listens, so that a listener can't change what the
-// rules may do.
-enum { TALUS_INTENT_WEIGHT = 96, TALUS_EVENT_WEIGHT = 256 };
-
 // Adds an intent with so many fields, which are borrowed. If they are NULL, the caller sets them.
 TALUS_INLINE bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent intent,
                                            const talus_value *fields, uint32_t count) {
+  enum { INTENT_WEIGHT = 96 };
   talus_scratch *scratch = ev->scratch;
-  if (!talus_scratch_spend(ev, TALUS_INTENT_WEIGHT) ||
+  if (!talus_scratch_spend(ev, INTENT_WEIGHT) ||
       !talus_vector_reserve(ev->heap, &scratch->intents, 1) ||
       !talus_vector_reserve(ev->heap, &scratch->fields, count + 1))
     return false;
@@ -262,6 +259,11 @@ void talus_dsl_set_error(talus_evaluation *ev, const talus_json *node, const cha
 static inline bool talus_dsl_locate_error(talus_evaluation *ev, const talus_json *node) {
   talus_json_locate_error(&ev->heap->error, node, "");
   return false;
+}
+
+// Fails at that node if the steps that have been added are past the limit.
+static inline bool talus_dsl_check_steps(talus_evaluation *ev, const talus_json *node) {
+  return talus_budget_step(ev->budget, 0) || talus_dsl_locate_error(ev, node);
 }
 
 // For talus_dsl_read.

@@ -122,7 +122,7 @@ bool talus_dsl_evaluate_before(talus_evaluation *ev, const talus_program *progra
   talus_string *const cause = ev->cause;
   ev->cause = program->cause;
   const bool ok = talus_dsl_enter_levels(ev, program->depth, program->source) &&
-                  evaluate_before(ev, program, offer);
+                  evaluate_before(ev, program, offer) && talus_dsl_check_steps(ev, program->source);
   talus_dsl_leave_levels(ev, program->depth);
   ev->cause = cause;
   return ok;

@@ -167,7 +167,7 @@ TALUS_COLD static bool finds_id(talus_evaluation *ev, const talus_path *path,
          ev->environment->names(ev, TALUS_ROLE_DATA);
 }
 
-// Such an `else` costs no step, so that what a plain ref costs is known without following it.
+// Such an `else` needs no evaluating, and costs no step.
 static bool has_constant_else(const talus_form *form) {
   return form->count && form->operands->code <= TALUS_FORM_CONSTANT;
 }

@@ -57,16 +57,22 @@ static talus_worker *take_worker(lua_State *L) {
   return worker;
 }
 
+// Pushes what talus_trial_run does. A trial that is left in doubt is played again, with no grace.
 static bool play_trial(lua_State *L, talus_runtime *runtime, talus_worker *worker) {
   talus_answer_listener *listener = talus_option_counts_listener(&worker->options);
-  while (!talus_trial_run(L, runtime, &worker->guard, worker->run->plan.seed, &worker->tally,
-                          listener)) {
-    if (!worker->guard.is_in_doubt) return false;
-    lua_pop(L, 1);
+  talus_guard *guard = &worker->guard;
+  const uint64_t seed = worker->run->plan.seed;
+  bool ok = talus_trial_run(L, runtime, guard, seed, &worker->tally, listener);
+  if (guard->is_in_doubt) {
+    const bool was_stopped = guard->has_stopped;
     talus_option_counts_end_trial(&worker->options, 0);
+    ok = talus_trial_run(L, runtime, guard, seed, &worker->tally, listener) && !was_stopped;
+    // Being stopped may have broken something of the scenario's, and then the first reason is the
+    // true one.
+    lua_remove(L, was_stopped && !guard->has_stopped ? -1 : -2);
   }
-  talus_option_counts_end_trial(&worker->options, 1);
-  return true;
+  talus_option_counts_end_trial(&worker->options, ok);
+  return ok;
 }
 
 // Takes and returns what stays on the stack.

@@ -6,8 +6,10 @@ TALUS_INLINE bool run_block_inline(talus_world_context *ctx, const talus_form *b
   talus_evaluation *ev = &ctx->ev;
   const talus_scratch_mark mark = talus_scratch_start(ev);
   ev->cause = ctx->cause;
+  ev->budget->steps++;
   bool ok = talus_dsl_enter_levels(ev, block->depth, block->source) &&
-            talus_budget_step(ev->budget, 1) && talus_dsl_run_block(ev, block, mark.intents);
+            talus_dsl_run_block(ev, block, mark.intents) &&
+            talus_dsl_check_steps(ev, block->source);
   talus_dsl_leave_levels(ev, block->depth);
   ok = ok && (ev->scratch->intents.count == mark.intents || talus_world_apply(ctx, mark.intents));
   talus_scratch_end(ev, mark);
@@ -31,7 +33,8 @@ static bool run_loop(talus_evaluation *ev, const talus_form *form) {
     const talus_scratch_mark mark = talus_scratch_start(ev);
     bool holds;
     const bool ok = talus_dsl_enter_levels(ev, condition->depth, condition->source) &&
-                    talus_dsl_holds(ev, condition, &holds);
+                    talus_dsl_holds(ev, condition, &holds) &&
+                    talus_dsl_check_steps(ev, condition->source);
     talus_dsl_leave_levels(ev, condition->depth);
     talus_scratch_end(ev, mark);
     if (!ok || !holds) return ok;
@@ -89,8 +92,8 @@ static bool run_simultaneously(talus_evaluation *ev, const talus_form *form) {
   return ok && (is_nested || run_depletions(ctx, first));
 }
 
-// Gives the intent as the rules have left it, if there are effects to read it; or false, if one has
-// cancelled it.
+// Sets `*intent` to a table of it as the rules have left it; to true, if no effects would read
+// that; or to false, if a rule has cancelled it.
 TALUS_NOINLINE static bool offer_proposal(talus_world_context *ctx, const talus_form *form,
                                           talus_value *intent) {
   talus_evaluation *ev = &ctx->ev;
@@ -106,6 +109,7 @@ TALUS_NOINLINE static bool offer_proposal(talus_world_context *ctx, const talus_
   if (!ok || (talus_world_is_intercepted(ctx->world, given->effect->record.name) &&
               !talus_world_offer(ctx, &offer, NULL)))
     return false;
+  if (!talus_dsl_check_steps(ev, given->source)) return false;
   *intent = talus_boolean(!offer.is_cancelled);
   if (offer.is_cancelled || !form->operands[TALUS_PROPOSE_THEN].count) return true;
   *intent = talus_table_value(talus_dsl_describe(ev, &offer));

@@ -85,8 +85,7 @@ static bool noise(talus_world_context *ctx, talus_effect_args *args) {
   const talus_value cause = ctx->source;
   if (args->fields[2].kind) ctx->source = args->fields[2];
   // What nobody causes, such as a falling rock, is heard where its actor is.
-  talus_value maker =
-      ctx->source.kind ? ctx->source : talus_world_get(ctx, ctx->ev.scope.given, TALUS_TERM_ACTOR);
+  const talus_value maker = ctx->source.kind ? ctx->source : ctx->actor;
   args->entity = talus_world_entity(ctx, maker);
   bool ok = talus_dsl_copy(&ctx->ev, talus_world_get(ctx, args->entity, TALUS_TERM_POSITION),
                            &args->fields[2]) &&

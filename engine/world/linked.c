@@ -47,25 +47,16 @@ static bool make_data(talus_world_context *ctx, const talus_intent *intent, talu
   return ok;
 }
 
-static bool is_awaited(talus_world_context *ctx, const talus_string *event) {
-  return talus_table_at(ctx->world->book->awaited, event).kind ||
-         talus_host_of(ctx)->hears_events(ctx);
-}
-
-bool talus_world_is_heard(talus_evaluation *ev, const talus_string *event) {
-  talus_world_context *ctx = (talus_world_context *)ev;
-  return !ctx->store || is_awaited(ctx, event) || talus_host_of(ctx)->watches_actions(ctx);
-}
-
 static bool announce(talus_world_context *ctx, const talus_intent *intent) {
   const talus_host *host = talus_host_of(ctx);
   const talus_value name = intent->form->operands[TALUS_ANNOUNCE_EVENT].constant;
   talus_value data;
   if (host->watches_actions(ctx))
     return make_data(ctx, intent, &data) && dispatch_as(ctx, "talus/emit", "name", name, data);
+  const bool is_heard =
+      host->hears_events(ctx) || talus_table_at(ctx->world->book->awaited, name.string).kind;
   return talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT) &&
-         (!is_awaited(ctx, name.string) ||
-          (make_data(ctx, intent, &data) && talus_world_announce(ctx, name, data)));
+         (!is_heard || (make_data(ctx, intent, &data) && talus_world_announce(ctx, name, data)));
 }
 
 // The slice that a table of the state is in; or NULL, with the error set.

@@ -175,6 +175,10 @@ static inline bool talus_world_tell(talus_world_context *ctx, const talus_report
   return talus_world_report(ctx, report, &(talus_effect_args){.fields = fields});
 }
 
+// An event weighs the same whether or not anyone listens, so that a listener can't change what the
+// rules may do.
+enum { TALUS_EVENT_WEIGHT = 256 };
+
 // The first is for an event that has been paid for.
 bool talus_world_announce(talus_world_context *ctx, talus_value name, talus_value data);
 bool talus_world_emit(talus_world_context *ctx, talus_value name, talus_value data);

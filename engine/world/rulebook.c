@@ -93,10 +93,10 @@ static bool cache_fields(talus_pack *pack, talus_rulebook *book, talus_world_sec
                                     .modifiers = own_field(&r, TALUS_TERM_MODIFIERS),
                                     .stacking = own_field(&r, TALUS_TERM_STACKING),
                                     .formula = own_field(&r, TALUS_TERM_FORMULA),
-.default_duration = own_field(&r, TALUS_TERM_DEFAULT_DURATION),
-.on_apply = own_field(&r, TALUS_TERM_ON_APPLY),
-.on_tick = own_field(&r, TALUS_TERM_ON_TICK),
-.on_expire = own_field(&r, TALUS_TERM_ON_EXPIRE)};
+                                    .default_duration = own_field(&r, TALUS_TERM_DEFAULT_DURATION),
+                                    .on_apply = own_field(&r, TALUS_TERM_ON_APPLY),
+                                    .on_tick = own_field(&r, TALUS_TERM_ON_TICK),
+                                    .on_expire = own_field(&r, TALUS_TERM_ON_EXPIRE)};
     contents->entries.items[i].note = cached;
     if (section < TALUS_ORIGIN_COUNT && !note_origin(&r, cached)) return false;
   }
@@ -118,7 +118,9 @@ static bool fill(talus_pack *pack, talus_rulebook *book) {
   book->modifiers =
       talus_arena_allocate(&pack->arena, TALUS_KNOWN_MODIFIERS * sizeof *book->modifiers);
   bool ok = book->awaited && book->intercepted && book->modifiers &&
-            cache_fields(pack, book, TALUS_ATTRIBUTES) && cache_fields(pack, book, TALUS_RESOURCES) && cache_fields(pack, book, TALUS_DERIVED_STATS);
+            cache_fields(pack, book, TALUS_ATTRIBUTES) &&
+            cache_fields(pack, book, TALUS_RESOURCES) &&
+            cache_fields(pack, book, TALUS_DERIVED_STATS);
   for (int section = 0; ok && section < TALUS_ORIGIN_COUNT; section++)
     ok = cache_fields(pack, book, (talus_world_section)section);
   return ok;

@@ -66,8 +66,8 @@ const talus_section *talus_world_section_of(const talus_dialect *dialect,
 // When a condition ticks.
 typedef enum { TALUS_ON_CLOCK, TALUS_AT_TURN_START, TALUS_AT_TURN_END } talus_moment;
 
-// The fields of an origin, an attribute, a resource or a stat that are read too often to be searched for.
-// It is the entry's `note`. Each node may be NULL.
+// The fields of an origin, an attribute, a resource or a stat that are read too often to be
+// searched for. It is the entry's `note`. Each node may be NULL.
 typedef struct {
   const talus_json *min, *max, *initial, *modifier, *modifiers, *stacking, *formula;
   const talus_json *default_duration, *on_apply, *on_tick, *on_expire;
@@ -111,7 +111,7 @@ typedef struct {
   // The origins among which some have tick rules, interactions, immunities, or rules for any part.
   talus_origins ticking, resisting, immune, observing;
   bool has_turn_ticks, has_source_ticks; // Among its conditions.
-  talus_known_modifier *modifiers; // A cache, for stats.c.
+  talus_known_modifier *modifiers;       // A cache, for stats.c.
 } talus_rulebook;
 
 // For a pack that has been checked: adds the faults that only the world can see, and gives it its

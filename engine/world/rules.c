@@ -22,15 +22,17 @@ TALUS_NOINLINE static bool run_before(talus_world_context *ctx, const talus_prog
 
 bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook) {
   const talus_scope scope = ctx->ev.scope;
-  const talus_value source = ctx->source;
+  const talus_value source = ctx->source, actor = ctx->actor;
   ctx->ev.scope = (talus_scope){.innermost = hook->bindings};
   ctx->source = hook->source;
+  ctx->actor = talus_nil();
   bool has_run;
   bool ok = hook->offer     ? run_before(ctx, hook->program, hook->offer)
             : hook->program ? talus_world_run(ctx, hook->program, &has_run)
                             : talus_world_reclamp(ctx, hook->bindings->cursor.value);
   ctx->ev.scope = scope;
   ctx->source = source;
+  ctx->actor = actor;
   return ok;
 }
 

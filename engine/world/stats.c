@@ -101,9 +101,7 @@ TALUS_NOINLINE static bool maximum(talus_world_context *ctx, talus_value id,
 TALUS_NOINLINE static bool derived(talus_world_context *ctx, talus_value id, talus_table *entity,
                                    const talus_pack_entry *stat, double *sum) {
   const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
-  if (!talus_world_calculate(ctx, talus_cached_fields_of(stat)->formula, &actor,
-                             sum))
-    return false;
+  if (!talus_world_calculate(ctx, talus_cached_fields_of(stat)->formula, &actor, sum)) return false;
   talus_table *conditions = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
   for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, conditions, &entry);) {
     const talus_value condition = talus_key_value(entry.key);

@@ -98,8 +98,9 @@ struct talus_world_context {
   talus_store *store;         // NULL if it only looks.
   bool reads_despawned;       // It runs a queued rule, whose entities may be gone.
   talus_value source;         // The id of whoever is causing what happens; or nil.
-  talus_string *cause;        // The entry or the rule behind the intent being applied; or NULL.
-  talus_value *result;        // Where a linked program's `result` goes, owned; or NULL.
+  talus_value actor;   // That the host has bound for the program that it runs; nil in a hook.
+  talus_string *cause; // The entry or the rule behind the intent being applied; or NULL.
+  talus_value *result; // Where a linked program's `result` goes, owned; or NULL.
 };
 
 // For a host's environment.
@@ -111,7 +112,6 @@ talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_world_perform(talus_evaluation *ev, const talus_form *form, size_t pending);
-bool talus_world_is_heard(talus_evaluation *ev, const talus_string *event);
 const talus_program *talus_world_formula(talus_evaluation *ev, const talus_string *id);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.

@@ -1,8 +1,9 @@
--- The core has quick ways to read a path, to apply the end of a list and to announce to nobody. Each must give what
--- the plain way gives.
+-- The core has quick ways to read a path, to apply the end of a list, to count steps and to report to nobody. Each must
+-- give what the plain way gives.
 local Encounters = require "talus.rules.encounters"
 local arena = require "spec.support.arena"
 local lu = require "luaunit"
+local support = require "spec.support"
 local talus = require "talus"
 local world = require "spec.support.world"
 
@@ -135,6 +136,34 @@ return {
         ends[i] = { arena.trail(store), store:hash(), events }
       end
       lu.assertEquals(ends[1], ends[2])
+    end
+  end,
+
+  ["a noise is heard where its actor is, though a call follows it"] = function()
+    local pack = { rules = { senses = { { id = "hearing" } } } }
+    local store = arena.new(pack, { ada = { position = { 3, 4 } } })
+    local rest = dsl.effects { B.steps {} }
+    local program = dsl.link("effects", function(call) return { B.noise { sense = "hearing" }, call(rest) } end)
+    local events = world.events(store, dsl.actions.run(program, { actor = "ada" }, false))
+    lu.assertEquals(events[1][2].position, { 3, 4 })
+  end,
+
+  ["steps that lead to no intent still count"] = function()
+    local terms = {}
+    for i = 1, 2000 do
+      terms[i] = B.neg(1)
+    end
+    local isZero = B.eq({ add = terms }, 0)
+    local pack = arena.withTraits { imp = { { before = "damage", as = "target", cancel = B.not_(isZero) } } }
+    local store = arena.new(pack, { ada = "imp" }, { limits = { steps = 1000 } })
+    for _, effects in ipairs {
+      { B.if_(isZero, {}) },
+      { B.steps { B.if_(isZero, {}) }, NOTHING },
+      { { loop = { ["while"] = isZero, ["do"] = {} } }, NOTHING },
+      { arena.damage("ada", 1) },
+    } do
+      local program = dsl.link("effects", function() return effects end)
+      support.refuses(store, dsl.actions.run(program), "limit_exceeded", "limits.steps")
     end
   end,
 

@@ -81,7 +81,7 @@ static inline bool talus_lua_make_room(talus_lua_context *lc) {
   {                                                                                                \
     talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names,                \
         talus_lua_expand, talus_lua_compute, talus_world_query, talus_world_formula,               \
-        talus_lua_ask_for_program, talus_world_perform, talus_world_is_heard                       \
+        talus_lua_ask_for_program, talus_world_perform                                             \
   }
 
 void talus_lua_open_intents(lua_State *L);

@@ -64,7 +64,7 @@ bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
   bool ok = push_field(L, TALUS_BINDINGS_KEY_UPVALUE) == LUA_TNIL ||
             talus_lua_import_bindings(&lc, lc.actions + 1, &room);
   if (ok && ctx->ev.scope.given)
-    ctx->source = talus_table_field(ctx->ev.scope.given, ctx->terms[TALUS_TERM_ACTOR]);
+    ctx->source = ctx->actor = talus_table_field(ctx->ev.scope.given, ctx->terms[TALUS_TERM_ACTOR]);
   talus_value result = talus_nil();
   ctx->result = &result;
   ok = ok && import_source(L, store, &ctx->source) && talus_world_run(ctx, program, &has_run);

@@ -83,4 +83,11 @@ tests["the limit on instructions holds to the same line, though a trial starts u
     end
   or nil
 
+tests["a trial that was stopped keeps that reason, though it can't be played again"] = not IS_JIT
+    and function()
+      local setup = "spin = coroutine.wrap(function() while true do end end) return talus.createStore()"
+      support.contains(sim.simulate(sim.scenario("spin()", setup), "--trials 1").err, "stopped after 1000000000")
+    end
+  or nil
+
 return tests
