@@ -1,6 +1,6 @@
 // A period of grace: the start of a trial, in which its Lua instructions are not counted.
 //
-// Counting slows Lua by a third. But no machine runs more than a few instructions in a nanosecond,
+// Counting slows Lua down. But no machine runs more than a few instructions in a nanosecond,
 // so a trial that has had little of the processor is within its limit, whatever it did. One that
 // outlasts the grace is counted from then on. If that count and the most that the grace can have
 // held could together pass the limit, the trial is played again and counted from its start. So time

@@ -259,5 +259,11 @@ function Pack:get(section, id) end
 ---@return string[]
 function Pack:ids(section) end
 
+---The same, of only the entries in which that field is written.
+---@param section string
+---@param field string
+---@return string[]
+function Pack:idsWith(section, field) end
+
 ---@return talus.Fault[]
 function Pack:warnings() end

@@ -30,29 +30,41 @@ end
 
 -- This file is loaded while `talus` is, so it can't require that module, or one that does, until later.
 
+---Calls `visit` with each ability that has that field of this system's, and its path.
 ---@param pack talus.Pack
----@param report talus.ReportFault
-local function checkAbilities(pack, report)
-  for _, id in ipairs(pack:ids "abilities") do
-    local talus, own = require "talus", require "talus.rules.abilities.fields"
-    local path, entry = "content.abilities." .. id, own.ability(pack, pack:get("abilities", id))
-    if not entry.check and (entry.onCritical or entry.onFail) then
-      report(path, 'an ability with "onCritical" or "onFail" needs a "check"')
-    end
-    for i, name in ipairs(entry.let and talus.keys(entry.let) or {}) do
-      if i > MOST_VALUES or IS_BOUND[name] or not name:find "^[^.[]+$" then
-        local message = '"let" has up to %d names, each one word with no dot, and none of actor, target and check'
-        report(("%s.let.%s"):format(path, name), message:format(MOST_VALUES))
-        break
-      end
-    end
+---@param name string
+---@param visit fun(entry: table, path: string)
+local function eachWith(pack, name, visit)
+  for _, id in ipairs(pack:idsWith("abilities", require("talus").content.field(pack, "content.abilities", name))) do
+    visit(require("talus.rules.abilities.fields").ability(pack, pack:get("abilities", id)), "content.abilities." .. id)
   end
 end
 
 ---@param pack talus.Pack
 ---@param report talus.ReportFault
+local function checkAbilities(pack, report)
+  -- The empty pack is checked while `talus` is still loading.
+  if not pack:ids("abilities")[1] then return end
+  for _, name in ipairs { "onCritical", "onFail" } do
+    eachWith(pack, name, function(entry, path)
+      if entry.check or name == "onFail" and entry.onCritical then return end
+      report(path, 'an ability with "onCritical" or "onFail" needs a "check"')
+    end)
+  end
+  eachWith(pack, "let", function(entry, path)
+    for i, name in ipairs(require("talus").keys(entry.let)) do
+      if i > MOST_VALUES or IS_BOUND[name] or not name:find "^[^.[]+$" then
+        local message = '"let" has up to %d names, each one word with no dot, and none of actor, target and check'
+        return report(("%s.let.%s"):format(path, name), message:format(MOST_VALUES))
+      end
+    end
+  end)
+end
+
+---@param pack talus.Pack
+---@param report talus.ReportFault
 local function checkBehaviours(pack, report)
-  for _, id in ipairs(pack:ids "monsters") do
+  for _, id in ipairs(pack:idsWith("monsters", "behaviour")) do
     for i, behaviour in ipairs(pack:get("monsters", id).behaviour) do
       local path = ("content.monsters.%s.behaviour[%d]"):format(id, i)
       if (behaviour.use == nil) == (behaviour.useItem == nil) then

@@ -34,6 +34,13 @@ return {
     lu.assertEquals({ pack:find("items", "rake").procs[1].on, pack:warnings() }, { "world/died", {} })
   end,
 
+  ["idsWith lists the entries in which a field is written"] = function()
+    local list = { { id = "b", slot = "hand" }, { id = "c", slot = talus.null }, { id = "a", slot = "head" } }
+    local pack = talus.content.parse { ["pack.json"] = { content = { items = list } } }
+    lu.assertEquals({ pack:idsWith("items", "slot"), pack:idsWith("items", "nowhere seen") }, { { "b", "a" }, {} })
+    support.raises("invalid_argument", "a field's name", pack.idsWith, pack, "items")
+  end,
+
   ["the starter pack has no faults, and uses every section but those that it has no need of"] = function()
     local pack, unused = load "content/starter", {}
     lu.assertEquals(pack:warnings(), {})

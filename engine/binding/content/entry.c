@@ -99,15 +99,27 @@ int talus_lua_get_entry(lua_State *L) {
   return push_entry(L, true);
 }
 
-int talus_lua_list_ids(lua_State *L) {
+// Of the entries that have that field; or with none, of all.
+static int push_ids(lua_State *L, bool needs_field) {
   const talus_pack_section *contents;
-  size_t count =
+  const size_t count =
       check_section(L, &contents)->type.kind == TALUS_TYPE_RECORD ? contents->entries.count : 0;
-  lua_createtable(L, (int)count, 0);
+  const talus_string *field = needs_field ? known_text(L, 3, "a field's name") : NULL;
+  lua_createtable(L, needs_field ? 0 : (int)count, 0);
+  lua_Integer found = 0;
   for (size_t i = 0; i < count; i++) {
-    talus_lua_push_value(L, talus_lua_runtime(L),
-                         talus_string_value(contents->entries.items[i].id));
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
+    const talus_pack_entry *entry = &contents->entries.items[i];
+    if (needs_field && !(field && talus_json_field(entry->node, field))) continue;
+    talus_lua_push_value(L, talus_lua_runtime(L), talus_string_value(entry->id));
+    lua_rawseti(L, -2, ++found);
   }
   return 1;
+}
+
+int talus_lua_list_ids(lua_State *L) {
+  return push_ids(L, false);
+}
+
+int talus_lua_list_ids_with(lua_State *L) {
+  return push_ids(L, true);
 }

@@ -230,11 +230,10 @@ void talus_lua_open_packs(lua_State *L) {
   static const luaL_Reg dialect_metamethods[] = {{"__gc", dialect_finalize}, {NULL, NULL}};
   static const luaL_Reg metamethods[] = {
       {"__gc", pack_finalize}, {"__tostring", pack_tostring}, {NULL, NULL}};
-  static const luaL_Reg methods[] = {{"find", talus_lua_find_entry},
-                                     {"get", talus_lua_get_entry},
-                                     {"ids", talus_lua_list_ids},
-                                     {"warnings", pack_faults},
-                                     {NULL, NULL}};
+  static const luaL_Reg methods[] = {
+      {"find", talus_lua_find_entry}, {"get", talus_lua_get_entry},
+      {"ids", talus_lua_list_ids},    {"idsWith", talus_lua_list_ids_with},
+      {"warnings", pack_faults},      {NULL, NULL}};
   static const luaL_Reg functions[] = {
       {"newDialect", native_new_dialect}, {"loadPack", native_load_pack},
       {"compile", native_compile},        {"isPack", native_is_pack},

@@ -40,6 +40,7 @@ void talus_lua_push_program(lua_State *L, int index, const talus_program *progra
 int talus_lua_find_entry(lua_State *L);
 int talus_lua_get_entry(lua_State *L);
 int talus_lua_list_ids(lua_State *L);
+int talus_lua_list_ids_with(lua_State *L);
 
 void talus_lua_open_json(lua_State *L);
 void talus_lua_open_packs(lua_State *L);
