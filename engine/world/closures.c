@@ -31,7 +31,7 @@ static bool run_loop(talus_evaluation *ev, const talus_form *form) {
   const talus_form *condition = &form->operands[TALUS_LOOP_WHILE];
   for (;;) {
     const talus_scratch_mark mark = talus_scratch_start(ev);
-    bool holds;
+    bool holds = false;
     const bool ok = talus_dsl_enter_levels(ev, condition->depth, condition->source) &&
                     talus_dsl_holds(ev, condition, &holds) &&
                     talus_dsl_check_steps(ev, condition->source);
