@@ -152,7 +152,8 @@ static bool check_refused_field(talus_checker *checker, const talus_type *record
   talus_heap *heap = checker->faults->budget.heap;
   for (const talus_entry *entry = talus_table_next(heap, record->refused, TALUS_NO_KEY); entry;
        entry = talus_table_next(heap, record->refused, entry->key)) {
-    if (!is_same_name(talus_key_string(entry->key)->bytes, member->key->bytes)) continue;
+    const talus_string *name = talus_string_in(talus_key_value(entry->key));
+    if (!name || !is_same_name(name->bytes, member->key->bytes)) continue;
     talus_faults_add(
         checker->faults, talus_with_code(TALUS_FAULT_UNKNOWN_FIELD, talus_at_key(member)), "",
         "%s is refused: %s", talus_quote(member->key).text, entry->value.string->bytes);
