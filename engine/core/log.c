@@ -42,9 +42,7 @@ talus_table *talus_wording_fill(talus_heap *heap, const talus_wording *wording,
                                 const talus_value *values, uint32_t count) {
   talus_table *table = talus_table_new(heap, count);
   for (uint32_t i = 0; table && i < count; i++) {
-    if (!values[i].kind ||
-        talus_table_share(heap, table, talus_string_key(wording->names[i]), values[i]))
-      continue;
+    if (talus_table_share(heap, table, talus_string_key(wording->names[i]), values[i])) continue;
     talus_node_release(heap, &table->node);
     return NULL;
   }

@@ -49,7 +49,7 @@ static inline uint8_t *talus_position_hint(const talus_table *table, talus_key n
   return &talus_key_string(name)->positions[(uintptr_t)table / 64 % TALUS_POSITION_HINTS];
 }
 
-// For when the key is not there.
+// For talus_table_find_from, when the key is not at its likely position.
 talus_entry *talus_table_search(const talus_table *table, talus_key key);
 
 TALUS_INLINE talus_entry *talus_table_find_from(const talus_table *table, talus_key key,

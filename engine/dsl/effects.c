@@ -237,10 +237,10 @@ static bool run_if(talus_evaluation *ev, const talus_form *form, size_t pending)
 static bool run_first_of(talus_evaluation *ev, const talus_form *form, size_t pending) {
   const talus_scratch *scratch = ev->scratch;
   const size_t listed = scratch->intents.count;
-  const uint64_t unlisted = scratch->unlisted;
+  const uint64_t applied_at_once = scratch->applied_at_once;
   for (uint32_t i = 0; i < form->count; i++) {
     if (!talus_dsl_run_block(ev, &form->operands[i], pending)) return false;
-    if (scratch->intents.count != listed || scratch->unlisted != unlisted) break;
+    if (scratch->intents.count != listed || scratch->applied_at_once != applied_at_once) break;
   }
   return true;
 }

@@ -120,8 +120,8 @@ typedef struct {
   TALUS_VECTOR(talus_value) fields; // Of those intents.
   talus_dice_list dice;
   uint64_t weight;
-  uint64_t unlisted; // A count of the effects that have been applied at once, with no intent.
-  uint32_t depth;    // Of all the programs that are being evaluated, together.
+  uint64_t applied_at_once; // A count of the effects that have needed no intent.
+  uint32_t depth;           // Of all the programs that are being evaluated, together.
 } talus_scratch;
 
 // Evaluation recurs, and with this depth it fits in a thread's stack of 512 KB.

@@ -10,9 +10,9 @@
 
 #define TALUS_UNSURE TALUS_FAILED
 
-// It gives up where a large table would have to be searched. With no call in it, a shortcut has no
-// registers to save.
-TALUS_INLINE talus_value talus_glance(const talus_table *table, const talus_string *name) {
+// The value at that name, but unsure if a large table must be searched. With no call in it, a
+// shortcut has no registers to save.
+TALUS_INLINE talus_value talus_try_field(const talus_table *table, const talus_string *name) {
   const talus_key key = talus_string_key(name);
   uint8_t *hint = talus_position_hint(table, key);
   if (TALUS_LIKELY(*hint < table->used && table->entries[*hint].key == key))
@@ -25,8 +25,7 @@ TALUS_INLINE talus_value talus_glance(const talus_table *table, const talus_stri
 }
 
 // The same for a step that is a number.
-TALUS_INLINE talus_value talus_glance_at_item(const talus_table *list,
-                                              const talus_path_step *step) {
+TALUS_INLINE talus_value talus_try_item(const talus_table *list, const talus_path_step *step) {
   const uint64_t position = step->position / 2 - 1;
   return list->node.known_length == list->count && position < list->used &&
                  list->entries[position].key == step->position
@@ -47,14 +46,14 @@ TALUS_INLINE talus_cursor talus_shortcut_to_binding(const talus_evaluation *ev,
   const talus_binding *binding = talus_binding_named(ev, name);
   if (binding) return (talus_cursor){binding->cursor.role, binding->cursor.value};
   return (talus_cursor){TALUS_ROLE_DATA,
-                        ev->scope.given ? talus_glance(ev->scope.given, name) : talus_nil()};
+                        ev->scope.given ? talus_try_field(ev->scope.given, name) : talus_nil()};
 }
 
 // For a root that nothing binds.
 TALUS_INLINE talus_value talus_shortcut_to_slice(const talus_evaluation *ev,
                                                  const talus_path_step *root) {
   if (root->name > TALUS_NAME_SOURCE) return talus_failure();
-  const talus_value slice = talus_glance(ev->slices, root->text);
+  const talus_value slice = talus_try_field(ev->slices, root->text);
   return !slice.kind || root->sees_every_slice ? slice : talus_failure();
 }
 
@@ -64,8 +63,8 @@ TALUS_INLINE talus_value talus_shortcut_through(talus_value value, const talus_p
     // A string may be the id of an entity.
     if (!TALUS_LIKELY(value.kind == TALUS_TABLE))
       return value.kind >= TALUS_STRING ? talus_failure() : talus_nil();
-    value = step->position ? talus_glance_at_item(value.table, step)
-                           : talus_glance(value.table, step->text);
+    value = step->position ? talus_try_item(value.table, step)
+                           : talus_try_field(value.table, step->text);
   }
   return value;
 }
@@ -86,12 +85,12 @@ TALUS_INLINE talus_value talus_take_shortcut(const talus_evaluation *ev, const t
     if ((shortcut != TALUS_TO_MEMBER && shortcut != TALUS_TO_SLICE) ||
         bound.role > TALUS_ROLE_ENTITY)
       return talus_failure();
-    value = talus_glance(ev->entities, bound.value.string);
+    value = talus_try_field(ev->entities, bound.value.string);
     if (value.kind != TALUS_TABLE) return talus_failure();
     if (shortcut == TALUS_TO_SLICE) {
-      const talus_value slice = talus_glance(ev->slices, step++->text);
+      const talus_value slice = talus_try_field(ev->slices, step++->text);
       if (slice.kind != TALUS_TABLE) return slice.kind ? talus_failure() : slice;
-      value = talus_glance(slice.table, bound.value.string);
+      value = talus_try_field(slice.table, bound.value.string);
     }
   } else if (bound.role != TALUS_ROLE_DATA) {
     return talus_failure();

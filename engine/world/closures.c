@@ -151,7 +151,7 @@ bool talus_world_perform(talus_evaluation *ev, const talus_form *form, size_t pe
   const uint32_t depth = scratch->depth;
   talus_string *const cause = ev->cause, *const outer = ctx->cause;
   scratch->depth += TALUS_LEVELS_OF_A_CLOSURE - form->depth;
-  scratch->unlisted++;
+  scratch->applied_at_once++;
   bool ok = true;
   if (scratch->intents.count > pending) {
     ok = talus_world_apply(ctx, pending);

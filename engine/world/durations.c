@@ -6,7 +6,7 @@
 #include <math.h>
 
 // What is noted in the scratch's values, for each condition. POSITION is its entry's in the pack.
-enum { CONDITION, POSITION, DOSES, DOSE_COUNT, VALUES_OF_A_CONDITION };
+enum { POSITION, DOSES, DOSE_COUNT, VALUES_OF_A_CONDITION };
 
 typedef struct {
   talus_value id; // The bearer.
@@ -42,11 +42,11 @@ static const talus_pack_entry *entry_noted(const talus_world_context *ctx, size_
 static bool find_dose(talus_world_context *ctx, const ticking *t, talus_table *entity, size_t noted,
                       uint32_t position, dose *d) {
   const talus_value *values = ctx->ev.scratch->values.items + noted;
-  talus_table *details = talus_world_details(ctx, entity, values[CONDITION]);
-  talus_table *doses = talus_world_part(ctx, details, TALUS_TERM_DOSES);
   d->entry = entry_noted(ctx, noted);
+  d->key = talus_string_value(d->entry->id);
+  talus_table *details = talus_world_details(ctx, entity, d->key);
+  talus_table *doses = talus_world_part(ctx, details, TALUS_TERM_DOSES);
   d->holder = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
-  d->key = values[CONDITION];
   if (doses != talus_table_in(values[DOSES]) || !talus_world_at(ctx, d->holder, d->key).kind)
     return false;
   if (doses) {
@@ -137,7 +137,7 @@ static bool expire_doses(talus_world_context *ctx, const ticking *t, const talus
 
 // It is removed first, so that its `onExpire` can apply it again.
 static bool expire(talus_world_context *ctx, const ticking *t, size_t noted) {
-  const talus_value condition = ctx->ev.scratch->values.items[noted + CONDITION];
+  const talus_value condition = talus_string_value(entry_noted(ctx, noted)->id);
   talus_table *entity = talus_world_entity(ctx, t->id);
   talus_table *details = talus_world_details(ctx, entity, condition);
   if (!talus_budget_step(ctx->ev.budget, 1)) return false;
@@ -160,8 +160,7 @@ static bool note_condition(talus_world_context *ctx, const ticking *t, talus_tab
       talus_world_get(ctx, talus_world_details(ctx, entity, condition), TALUS_TERM_DOSES);
   const double fresh = given >= TALUS_GIVEN_DOSE ? given - TALUS_GIVEN_DOSE + 1 : 0;
   const double count = doses.kind ? fmax(doses.table->count - fresh, 0) : 1;
-  return talus_scratch_keep(&ctx->ev, talus_retain(condition)) &&
-         talus_scratch_keep(&ctx->ev, talus_number((double)(entry - first))) &&
+  return talus_scratch_keep(&ctx->ev, talus_number((double)(entry - first))) &&
          talus_scratch_keep(&ctx->ev, talus_retain(doses)) &&
          talus_scratch_keep(&ctx->ev, talus_number(count));
 }

@@ -136,7 +136,7 @@ static int grid_read(lua_State *L) {
       row_end += area.width;
     }
     const talus_value cell = grid_of(view)->cells[at];
-    if (!talus_same(cell, last) || !n) {
+    if (!talus_same(cell, last)) {
       lua_settop(L, list);
       talus_lua_push_value(L, view->runtime, cell);
       last = cell;
