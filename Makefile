@@ -37,7 +37,7 @@ COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD 
 # As it closes, LuaJIT unloads a module and may then still run its finalizers, so ours stay loaded.
 AS_MODULE := -shared -Wl,-z,nodelete
 
-MODULE_C := $(filter-out engine/binding/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds solver dsl world binding binding/*)))
+MODULE_C := $(filter-out engine/binding/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds solver space dsl world binding binding/*)))
 OS_C := $(filter-out engine/os/thread_pool.c,$(wildcard engine/os/*.c))
 LIBRARY_C := $(MODULE_C) $(OS_C) engine/binding/preload.c
 SIM_C := engine/os/thread_pool.c $(wildcard engine/sim/*.c)

@@ -12,6 +12,7 @@
 #include "binding/odds/odds.h"
 #include "binding/odds/solve.h"
 #include "binding/runtime/held.h"
+#include "binding/space/space.h"
 #include "binding/time/harness.h"
 #include "binding/time/time.h"
 #include "binding/values/arguments.h"
@@ -108,6 +109,7 @@ static int native_heap_bytes(lua_State *L) {
   talus_lua_release_leftovers(L, runtime);
   talus_lua_forget_strings(runtime);
   talus_vector_free(&runtime->heap, &runtime->dice);
+  talus_vector_free(&runtime->heap, &runtime->search);
   if (!runtime->scratch.weight) talus_scratch_free(&runtime->heap, &runtime->scratch);
   if (!runtime->held.count) talus_vector_free(&runtime->heap, &runtime->held);
   size_t buckets = runtime->heap.buckets ? runtime->heap.bucket_count : 0;
@@ -136,6 +138,8 @@ static int open_module(lua_State *L) {
   talus_lua_open_errors(L);
   talus_lua_open_views(L);
   talus_lua_open_grids(L);
+  talus_lua_open_geometry(L);
+  talus_lua_open_pathfinding(L);
   talus_lua_open_stores(L);
   talus_lua_open_asking(L);
   talus_lua_open_pausing(L);

@@ -191,6 +191,14 @@ static inline talus_value talus_key_value(talus_key key) {
   return talus_string_value(talus_key_string(key));
 }
 
+// TALUS_NO_KEY unless it is a string or a whole number.
+static inline talus_key talus_key_of(talus_value value) {
+  if (value.kind == TALUS_STRING) return talus_string_key(value.string);
+  return value.kind == TALUS_NUMBER && talus_is_whole(value.number)
+             ? talus_whole_key((int64_t)value.number)
+             : TALUS_NO_KEY;
+}
+
 static inline talus_key talus_key_retain(talus_key key) {
   if (key && !talus_key_is_whole(key)) talus_key_string(key)->references++;
   return key;

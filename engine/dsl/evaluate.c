@@ -148,7 +148,7 @@ static talus_value look_up(talus_evaluation *ev, const talus_form *form) {
   if (!talus_dsl_evaluate(ev, &form->operands[TALUS_PUT_IN], &table) ||
       !talus_dsl_evaluate(ev, &form->operands[TALUS_PUT_KEY], &name))
     return talus_failure();
-  const talus_key key = talus_dsl_key_of(name);
+  const talus_key key = talus_key_of(name);
   const talus_value value =
       key && table.kind == TALUS_TABLE ? talus_dsl_read(ev, table.table, key) : talus_nil();
   return value.kind ? value : talus_null();

@@ -201,15 +201,6 @@ static inline bool talus_scratch_add(talus_evaluation *ev, talus_table *table, t
   return talus_scratch_spend(ev, talus_entry_weight(key, value));
 }
 
-// TALUS_NO_KEY unless it is a string or a whole number.
-static inline talus_key talus_dsl_key_of(talus_value value) {
-  if (value.kind == TALUS_STRING) return talus_string_key(value.string);
-  return value.kind == TALUS_NUMBER && talus_is_whole(value.number) &&
-                 talus_is_storable(value.number)
-             ? talus_whole_key((int64_t)value.number)
-             : TALUS_NO_KEY;
-}
-
 // Adds an intent with so many fields, which are borrowed. If they are NULL, the caller sets them.
 TALUS_INLINE bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent intent,
                                            const talus_value *fields, uint32_t count) {

@@ -97,7 +97,7 @@ static bool write_slice(talus_world_context *ctx, talus_effect_kind kind,
   talus_table *table = fields[TALUS_PUT_IN].table;
   const talus_value key = fields[TALUS_PUT_KEY], value = fields[TALUS_PUT_VALUE];
   talus_draft_open(ctx->store, slice);
-  if (kind == TALUS_EFFECT_PUT ? put(ctx, table, talus_dsl_key_of(key), value)
+  if (kind == TALUS_EFFECT_PUT ? put(ctx, table, talus_key_of(key), value)
                                : prioritise(ctx, table, key, value))
     return talus_draft_close(ctx->store);
   talus_draft_abandon(ctx->store);

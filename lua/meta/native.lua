@@ -139,6 +139,66 @@ function native.observe(fn, ...) end
 ---@return talus.Grid
 function native.grid(width, height, fill) end
 
+---What can be seen from a cell, by symmetric shadowcasting.
+---@param grid talus.Grid
+---@param x integer
+---@param y integer
+---@param radius? integer Nil for no limit.
+---@param opaque talus.Opaque
+---@return talus.Cells
+function native.sight(grid, x, y, radius, opaque) end
+
+---Whether `sight` from the one cell has the other.
+---@param grid talus.Grid
+---@param from talus.Place
+---@param to talus.Place
+---@param radius? integer Nil for no limit.
+---@param opaque talus.Opaque
+---@return boolean
+function native.canSee(grid, from, to, radius, opaque) end
+
+---The cells of a straight line, after the first and up to the last.
+---@param grid talus.Grid
+---@param from talus.Place
+---@param to talus.Place
+---@return talus.Place[]
+function native.line(grid, from, to) end
+
+---The cells of a shape. A cone or a line needs `facing`. With `opaque`, only those that the origin sees.
+---@param grid talus.Grid
+---@param shape talus.Shape
+---@param origin talus.Place
+---@param radius? integer Nil for no limit.
+---@param options? { facing: talus.Place?, opaque: talus.Opaque? }
+---@return talus.Cells
+function native.area(grid, shape, origin, radius, options) end
+
+---The cost of the cheapest walk from each cell to any of the goals.
+---@param grid talus.Grid
+---@param goals talus.Place[]
+---@param costs talus.Costs
+---@param options? talus.PathOptions
+---@return talus.DistanceMap
+function native.distances(grid, goals, costs, options) end
+
+---A cheapest path, after its first cell and up to its last; or nil.
+---@param grid talus.Grid
+---@param from talus.Place
+---@param to talus.Place
+---@param costs talus.Costs
+---@param options? talus.PathOptions
+---@return talus.Place[]? cells
+---@return integer? cost
+function native.path(grid, from, to, costs, options) end
+
+---Numbers the regions within which one can walk, from 1. An impassable cell has 0.
+---@param grid talus.Grid
+---@param costs talus.Costs
+---@param options? talus.PathOptions Without `limit`.
+---@return talus.Grid numbers
+---@return integer[] sizes
+function native.regions(grid, costs, options) end
+
 ---@param value any
 ---@return boolean
 function native.isView(value) end

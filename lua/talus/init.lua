@@ -50,6 +50,7 @@ local talus = {
 
   null = native.null,
   grid = native.grid,
+  space = require "talus.space",
   isView = native.isView,
   isGrid = native.isGrid,
   pairs = tables.pairs,

@@ -225,6 +225,67 @@ function Grid:read(x, y, width, height) end
 ---@param height? integer
 function Grid:write(values, x, y, width, height) end
 
+---Writes a value in each cell of the set. Given a grid of the same size, it copies those cells of that.
+---@param cells talus.Cells
+---@param value talus.Scalar|talus.Grid
+function Grid:fillCells(cells, value) end
+
+---A list of x and y. In the world, a third item names the map.
+---@alias talus.Place { [1]: number, [2]: number, [3]: string|integer? }
+
+---@alias talus.Opaque table<talus.Scalar, boolean> By a cell's value.
+---@alias talus.Costs table<talus.Scalar, integer> Of entering a cell, by its value. Any other is impassable.
+---@alias talus.Shape "circle"|"square"|"diamond"|"cone"|"line"
+
+---@class talus.PathOptions
+---@field directions? 4|8 By default 8.
+---@field cutCorners? boolean False refuses a diagonal step past an impassable cell.
+---@field limit? integer The most that a walk may cost.
+---@field avoid? talus.Place[] These are impassable too.
+---@field mask? talus.Grid Of the same size. Where it has false is impassable too.
+
+---A set of cells. `#` counts them.
+---@class talus.Cells
+local Cells = {}
+
+---@param x integer
+---@param y integer
+---@return boolean
+function Cells:contains(x, y) end
+
+---Row by row.
+---@return fun(): x: integer, y: integer
+function Cells:cells() end
+
+---@class talus.DistanceMap
+local DistanceMap = {}
+
+---Nil if no goal can be reached from there.
+---@param x integer
+---@param y integer
+---@return integer?
+function DistanceMap:get(x, y) end
+
+---The best neighbour that is nearer to a goal; or nil.
+---@param x integer
+---@param y integer
+---@param isFree? fun(x: integer, y: integer): any
+---@return integer? x
+---@return integer? y
+function DistanceMap:downhill(x, y, isFree) end
+
+---The neighbour that is farthest from every goal, if that is farther than this cell; or nil.
+---@param x integer
+---@param y integer
+---@param isFree? fun(x: integer, y: integer): any
+---@return integer? x
+---@return integer? y
+function DistanceMap:uphill(x, y, isFree) end
+
+---Each cell that has a distance, the nearest first.
+---@return fun(): x: integer, y: integer, distance: integer
+function DistanceMap:cells() end
+
 ---@class talus.Program
 ---@field kind "expression"|"predicate"|"effects"|"rule"
 ---@field rolls boolean Whether it has a `roll`, a `chance` or a `choose`, and so needs a thunk.

@@ -58,6 +58,7 @@ static int finalize_runtime(lua_State *L) {
   talus_lua_forget_strings(runtime);
   talus_vector_free(&runtime->heap, &runtime->held);
   talus_vector_free(&runtime->heap, &runtime->dice);
+  talus_vector_free(&runtime->heap, &runtime->search);
   talus_scratch_free(&runtime->heap, &runtime->scratch);
   talus_vector_free(&runtime->heap, &runtime->free_handles);
   talus_vector_free(&runtime->heap, &runtime->enabled_mirrors);
@@ -129,8 +130,9 @@ void talus_lua_set_methods(lua_State *L, const luaL_Reg *methods) {
   lua_setfield(L, -2, "__index");
 }
 
-static void *new_instance(lua_State *L, const talus_class *class, bool has_user_value) {
-  const void **object = talus_lua_new_userdata(L, class->size, has_user_value);
+static void *new_instance(lua_State *L, const talus_class *class, size_t room,
+                          bool has_user_value) {
+  const void **object = talus_lua_new_userdata(L, class->size + room, has_user_value);
   memset((void *)object, 0, class->size);
   *object = class;
   lua_rawgetp(L, LUA_REGISTRYINDEX, class);
@@ -139,11 +141,15 @@ static void *new_instance(lua_State *L, const talus_class *class, bool has_user_
 }
 
 void *talus_lua_new(lua_State *L, const talus_class *class) {
-  return new_instance(L, class, class->has_user_value);
+  return new_instance(L, class, 0, class->has_user_value);
+}
+
+void *talus_lua_new_with_room(lua_State *L, const talus_class *class, size_t room) {
+  return new_instance(L, class, room, class->has_user_value);
 }
 
 void *talus_lua_new_with_user_value(lua_State *L, const talus_class *class) {
-  return new_instance(L, class, true);
+  return new_instance(L, class, 0, true);
 }
 
 void *talus_lua_finalize(lua_State *L, const talus_class *class) {

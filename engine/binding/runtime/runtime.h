@@ -55,7 +55,8 @@ typedef struct {
   uint32_t handle_count;
   lua_State *mirror_thread; // See mirror.h.
   TALUS_VECTOR(uint32_t) enabled_mirrors;
-  talus_dice_list dice; // Scratch.
+  talus_dice_list dice;          // Scratch.
+  TALUS_VECTOR(uint64_t) search; // Scratch, for a distance map.
   talus_scratch scratch;
   const void *null, *thunk_metatable;
   size_t bytes_reported; // To the collector.
@@ -147,10 +148,13 @@ void *talus_lua_new(lua_State *L, const talus_class *class);
 // The same, with a user value even if its class has none.
 void *talus_lua_new_with_user_value(lua_State *L, const talus_class *class);
 
+// The same as talus_lua_new, with so many more bytes after it. Those are not cleared.
+void *talus_lua_new_with_room(lua_State *L, const talus_class *class, size_t room);
+
 // NULL if it is anything else, or has been finalized.
 static inline void *talus_lua_test(lua_State *L, int index, const talus_class *class) {
   const void **object = lua_touserdata(L, index);
-  return object && lua_rawlen(L, index) == class->size && *object == class ? object : NULL;
+  return object && lua_rawlen(L, index) >= class->size && *object == class ? object : NULL;
 }
 
 // For a finalizer: the first argument, now marked as dead; or NULL if it already is.

@@ -71,6 +71,13 @@ static bool import_scalar(lua_State *L, talus_runtime *runtime, int index, talus
   return talus_lua_import(L, runtime, index, &(talus_import){.budget = &unused}, value);
 }
 
+talus_value talus_lua_hold_cell(lua_State *L, const talus_view *view, int index) {
+  talus_value value;
+  if (!import_scalar(L, view->runtime, index, &value)) raise_in(L, view);
+  talus_lua_hold(L, view->runtime, value);
+  return value;
+}
+
 static bool write_cells(const talus_view *view, rectangle area, talus_value value) {
   talus_grid *grid = grid_of(view);
   talus_heap *heap = &view->runtime->heap;
@@ -86,6 +93,11 @@ static bool write_cells(const talus_view *view, rectangle area, talus_value valu
     }
   }
   return true;
+}
+
+void talus_lua_write_cell(lua_State *L, const talus_view *view, talus_point at, talus_value value) {
+  if (!write_cells(view, (rectangle){(uint32_t)at.x - 1, (uint32_t)at.y - 1, 1, 1}, value))
+    raise_in(L, view);
 }
 
 static int write_argument(lua_State *L, const talus_view *view, rectangle area, int index) {
@@ -253,6 +265,8 @@ void talus_lua_open_grids(lua_State *L) {
   talus_lua_define_class(L, &talus_grid_view_class, metamethods);
   lua_newtable(L);
   talus_lua_set_functions(L, methods);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -4, "gridMethods"); // The functions of space add theirs.
   talus_lua_push_function(L, grid_index, 1);
   lua_setfield(L, -2, "__index");
   lua_pop(L, 1);

@@ -1,0 +1,11 @@
+// The functions of `talus.space`.
+#ifndef TALUS_BINDING_SPACE_SPACE_H
+#define TALUS_BINDING_SPACE_SPACE_H
+
+#include "binding/runtime/runtime.h"
+
+// Each sets its functions in the table on top.
+void talus_lua_open_geometry(lua_State *L);
+void talus_lua_open_pathfinding(lua_State *L);
+
+#endif
