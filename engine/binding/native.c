@@ -157,6 +157,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_reflection(L);
   talus_lua_open_intents(L);
   talus_lua_open_worlds(L);
+  talus_lua_open_entity_queries(L);
   talus_lua_open_undo(L);
   talus_lua_open_saves(L);
   talus_lua_open_recording(L);

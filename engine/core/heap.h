@@ -34,6 +34,7 @@ typedef struct talus_heap {
   // Given the handle of a table that `is_mirrored`, as it is written. It must not touch the core.
   void (*on_mirrored_write)(struct talus_heap *heap, uint32_t handle);
   struct talus_hash_cache *hash_cache; // NULL while it is empty.
+  struct talus_watch *watches;         // A list; see watch.h.
   talus_string **buckets;
   size_t bucket_count, string_count;
   size_t most_spares;

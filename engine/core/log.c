@@ -15,7 +15,7 @@ talus_wording *talus_wording_new(talus_heap *heap, talus_value template, talus_v
   if (!wording) return NULL;
   *wording = (talus_wording){.references = 1,
                              .weight = MESSAGE_WEIGHT + talus_text_weight(template) +
-                                       talus_tree_weight(badges) + talus_text_weight(audience),
+                                       talus_tree_weight(badges) + talus_tree_weight(audience),
                              .template = talus_retain(template),
                              .badges = talus_retain(badges),
                              .audience = talus_retain(audience),
@@ -118,9 +118,9 @@ const talus_message *talus_log_get(const talus_store *store, uint64_t seq) {
 
 static bool are_equal(const talus_message *a, const talus_message *b) {
   const talus_wording *x = a->wording, *y = b->wording;
-  bool are =
-      x == y || (talus_same(x->template, y->template) && talus_same(x->audience, y->audience) &&
-                 !x->name_count && !y->name_count && talus_tree_equal(x->badges, y->badges));
+  bool are = x == y ||
+             (talus_same(x->template, y->template) && talus_tree_equal(x->audience, y->audience) &&
+              !x->name_count && !y->name_count && talus_tree_equal(x->badges, y->badges));
   for (uint32_t i = 0; are && i < value_count(x); i++)
     are = talus_tree_equal(a->values[i], b->values[i]);
   return are;

@@ -11,7 +11,7 @@ typedef struct {
   uint64_t weight;
   talus_value template; // A string.
   talus_value badges;   // A list of strings, or nil.
-  talus_value audience; // A string, or nil for everyone.
+  talus_value audience; // A string or a list of them; or nil for everyone.
   uint32_t name_count;
   talus_string *names[];
 } talus_wording;
@@ -28,6 +28,12 @@ struct talus_message {
   talus_wording *wording;
   talus_value values[];
 };
+
+// Whether a wording may have it.
+static inline bool talus_is_audience(talus_value value) {
+  return value.kind == TALUS_NIL || value.kind == TALUS_STRING ||
+         (talus_is_list_of_strings(value) && value.table->count);
+}
 
 // Calls that fail have set `heap->error`, and changed nothing.
 

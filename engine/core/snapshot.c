@@ -152,8 +152,7 @@ static bool restore_message(talus_store *store, talus_value saved) {
                     audience = part(store, saved, "audience");
   const talus_value turn = part(store, saved, "turn");
   if (template.kind != TALUS_STRING || !is_count(turn) || (data.kind && data.kind != TALUS_TABLE) ||
-      (badges.kind && !talus_is_list_of_strings(badges)) ||
-      (audience.kind && audience.kind != TALUS_STRING)) {
+      (badges.kind && !talus_is_list_of_strings(badges)) || !talus_is_audience(audience)) {
     return talus_snapshot_refuse(store->heap, "a message");
   }
   talus_wording *wording = talus_wording_new(store->heap, template, badges, audience, NULL);

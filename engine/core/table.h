@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "core/hash_cache.h"
-#include "core/value.h"
+#include "core/watch.h"
 
 // A cleared entry keeps its key, and so its place in the order, until room is needed.
 typedef struct {
@@ -138,8 +138,13 @@ static inline void talus_table_drop_mirror(talus_heap *heap, talus_table *table)
 
 // For whoever is about to change the value at that key.
 static inline void talus_table_before_write(talus_heap *heap, talus_table *table, talus_key key) {
+  const talus_node *node = &table->node;
+  if (TALUS_LIKELY(!node->is_hashed && !node->has_hash_sum && !node->is_mirrored &&
+                   !node->is_watched))
+    return;
   talus_hash_before_write(heap, &table->node, key);
   talus_table_drop_mirror(heap, table);
+  if (node->is_watched) talus_watch_note(heap, table, key);
 }
 
 // For talus_table_swap_entry.

@@ -254,6 +254,12 @@ static bool is_coordinate(const talus_json *node) {
   return talus_type_admits(&talus_storable_number_type, talus_json_scalar(node));
 }
 
+static bool is_cell(const talus_json *node) {
+  return node->kind == TALUS_JSON_LIST && (node->count == 2 || node->count == 3) &&
+         is_coordinate(node + 1) && is_coordinate(node + 2) &&
+         (node->count == 2 || talus_key_of(talus_json_scalar(node + 3)));
+}
+
 static bool has_right_form(const talus_type *type, const talus_json *node) {
   switch (type->kind) {
   case TALUS_TYPE_ANY: return true;
@@ -262,9 +268,7 @@ static bool has_right_form(const talus_type *type, const talus_json *node) {
   case TALUS_TYPE_MAP: return talus_json_is(node, TALUS_JSON_OBJECT);
   case TALUS_TYPE_SECTION:
     return type->section->type.kind != TALUS_TYPE_RECORD || talus_json_is(node, TALUS_JSON_LIST);
-  case TALUS_TYPE_PLACE:
-    return node->kind == TALUS_JSON_STRING || (node->kind == TALUS_JSON_LIST && node->count == 2 &&
-                                               is_coordinate(node + 1) && is_coordinate(node + 2));
+  case TALUS_TYPE_PLACE: return node->kind == TALUS_JSON_STRING || is_cell(node);
   default: return talus_type_admits(type, talus_json_scalar(node));
   }
 }

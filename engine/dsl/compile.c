@@ -155,7 +155,8 @@ static void refuse_operands(talus_compiler *c, const talus_form *form, const cha
 }
 
 static bool takes_list(const talus_form *form) {
-  return form->code == TALUS_FORM_LENGTH || form->code == TALUS_FORM_CHOOSE;
+  return form->code == TALUS_FORM_LENGTH || form->code == TALUS_FORM_CHOOSE ||
+         talus_operators[form->code].takes == TALUS_TAKES_PLACES;
 }
 
 static void compile_operand(talus_compiler *c, talus_form *form, const talus_json *node,
@@ -164,8 +165,7 @@ static void compile_operand(talus_compiler *c, talus_form *form, const talus_jso
   talus_operand_kind takes = talus_operators[form->code].takes;
   if (takes == TALUS_TAKES_PREDICATES) {
     talus_compile_predicate(c, node, operand);
-  } else if (takes_list(form) || form->code == TALUS_FORM_DISTANCE ||
-             (form->code == TALUS_FORM_IN && position == 1)) {
+  } else if (takes_list(form) || (form->code == TALUS_FORM_IN && position == 1)) {
     talus_compile_list(c, node, operand);
   } else {
     talus_compile_expression(c, node, operand);
@@ -322,6 +322,13 @@ static bool compile_with_fields(talus_compiler *c, const talus_json *object,
   return declared || code == TALUS_FORM_CALL || code == TALUS_FORM_SELECT;
 }
 
+static talus_sort sort_of(talus_form_code code) {
+  if (code == TALUS_FORM_TOWARD || code == TALUS_FORM_AWAY) return TALUS_SORT_STEP;
+  const bool gives_number = (code >= TALUS_FORM_ADD && code <= TALUS_FORM_ROLL) ||
+                            code == TALUS_FORM_LENGTH || code == TALUS_FORM_DISTANCE;
+  return gives_number ? TALUS_SORT_NUMBER : TALUS_SORT_ANY;
+}
+
 static void compile_operator(talus_compiler *c, const talus_json *object, talus_form *form,
                              bool wants_predicate) {
   const talus_json *member = find_operator(c, object);
@@ -331,10 +338,8 @@ static void compile_operator(talus_compiler *c, const talus_json *object, talus_
     code = correct_operator(c, member, wants_predicate);
   if (!code || code == TALUS_FORM_CALL || code == TALUS_FORM_SELECT) return;
   const talus_operator *op = &talus_operators[code];
-  bool gives_number = (code >= TALUS_FORM_ADD && code <= TALUS_FORM_ROLL) ||
-                      code == TALUS_FORM_LENGTH || code == TALUS_FORM_DISTANCE;
-  *form = (talus_form){
-      .code = code, .sort = gives_number ? TALUS_SORT_NUMBER : TALUS_SORT_ANY, .source = member};
+  *form = (talus_form){.code = code, .sort = sort_of(code), .source = member};
+  c->program->reads_world |= op->takes == TALUS_TAKES_PLACES;
 
   if (op->takes == TALUS_TAKES_PATH) {
     compile_reading(c, object, form);

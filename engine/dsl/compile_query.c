@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "dsl/checker.h"
+#include "space/area.h"
 
 static bool is_true(const talus_form *form) {
   return form->code == TALUS_FORM_CONSTANT && form->constant.kind == TALUS_TRUE;
@@ -18,6 +19,23 @@ static void need_actor(talus_compiler *c, const talus_form *group) {
                    "there is no \"actor\" here to have %s", group->constant.string->bytes);
 }
 
+static void check_area(talus_compiler *c, const talus_json *const *found) {
+  const talus_json *shape = found[TALUS_SELECT_SHAPE];
+  if (shape && !found[TALUS_SELECT_WITHIN])
+    talus_faults_add(c->checker->faults, talus_at_key(shape), "",
+                     "\"shape\" needs its radius beside it, as \"within\"");
+  const bool faces = shape && shape->kind == TALUS_JSON_STRING &&
+                     talus_shape_named(shape->string->bytes) >= TALUS_CONE &&
+                     talus_shape_named(shape->string->bytes) < TALUS_SHAPE_COUNT;
+  const talus_json *facing = found[TALUS_SELECT_FACING], *of = found[TALUS_SELECT_OF];
+  if (faces != (facing != NULL))
+    talus_faults_add(c->checker->faults, talus_at_key(faces ? shape : facing), "",
+                     "\"facing\" goes with a \"shape\" of \"cone\" or \"line\", and those need it");
+  if (of && !found[TALUS_SELECT_WITHIN] && !found[TALUS_SELECT_IN_SIGHT])
+    talus_faults_add(c->checker->faults, talus_at_key(of), "",
+                     "\"of\" needs \"within\" or \"inSight\" beside it");
+}
+
 void talus_compile_select(talus_compiler *c, const talus_json *object, talus_form *form) {
   const talus_effect *select = c->checker->dialect->controls[TALUS_EFFECT_SELECT];
   const talus_json *found[TALUS_MOST_FIELDS];
@@ -33,6 +51,7 @@ void talus_compile_select(talus_compiler *c, const talus_json *object, talus_for
     if (i == TALUS_SELECT_AS && found[i]) candidate.name = talus_compile_name(c, &operands[i]);
   }
   need_actor(c, &operands[TALUS_SELECT_GROUP]);
+  check_area(c, found);
   if (found[TALUS_SELECT_LEAST] && found[TALUS_SELECT_GREATEST]) {
     talus_faults_add(c->checker->faults, talus_at_key(found[TALUS_SELECT_GREATEST]), "",
                      "\"greatest\" can't stand beside \"least\"");

@@ -57,6 +57,10 @@ static bool is_only_read(const talus_effect *effect, const talus_type *field) {
          effect->namespace == TALUS_LINKED_EFFECT_NAMES;
 }
 
+static inline bool may_find_nothing(const talus_form *form) {
+  return form->sort == TALUS_SORT_ID || form->sort == TALUS_SORT_STEP;
+}
+
 TALUS_INLINE bool evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
                                  talus_value *value) {
   const talus_form *operand = &form->operands[position];
@@ -69,7 +73,7 @@ TALUS_INLINE bool evaluate_field(talus_evaluation *ev, const talus_form *form, u
       value->kind ? talus_type_plainly_admits(field, *value) ||
                         (value->kind == TALUS_STRING && operand->code == TALUS_FORM_CONSTANT)
                   : !field->fallback.kind;
-  return is_settled || (operand->sort == TALUS_SORT_ID && talus_is_nobody(field, *value)) ||
+  return is_settled || (may_find_nothing(operand) && talus_is_nobody(field, *value)) ||
          is_only_read(form->effect, field) || talus_dsl_settle(ev, operand->source, field, value);
 }
 

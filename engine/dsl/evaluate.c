@@ -174,7 +174,8 @@ static talus_value evaluate_operator(talus_evaluation *ev, const talus_form *for
 }
 
 talus_evaluator *talus_evaluator_for(const talus_form *form) {
-  if (form->code >= TALUS_FIRST_PREDICATE) return talus_predicate_evaluator(form);
+  if (form->code >= TALUS_FIRST_PREDICATE && form->code != TALUS_FORM_SEES)
+    return talus_predicate_evaluator(form);
   if (form->code >= TALUS_FORM_ADD && form->code <= TALUS_FORM_CLAMP)
     return talus_number_evaluator(form);
   switch (form->code) {

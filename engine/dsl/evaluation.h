@@ -83,7 +83,7 @@ typedef struct {
   // Gives the value of a custom operator.
   bool (*compute)(talus_evaluation *ev, const talus_form *form, talus_table *arguments,
                   talus_value *value);
-  // The value of a SELECT, a DISTANCE or a SUM_OVER.
+  // The value of a SELECT, a SUM_OVER, or an operator that takes places.
   bool (*query)(talus_evaluation *ev, const talus_form *form, talus_value *value);
   // One of the formulas of the world's pack; or NULL.
   const talus_program *(*formula)(talus_evaluation *ev, const talus_string *id);

@@ -30,7 +30,10 @@ const talus_operator talus_operators[TALUS_LAST_OPERATOR + 1] = {
     [TALUS_FORM_CALL] = {"call", TALUS_TAKES_VALUES, BARE, "the id of a formula"},
     [TALUS_FORM_SELECT] = {"select", TALUS_TAKES_VALUES, BARE,
                            "\"enemies\", \"allies\" or \"all\""},
-    [TALUS_FORM_DISTANCE] = {"distance", TALUS_TAKES_VALUES, 2, 2, "[a, b]"},
+    [TALUS_FORM_DISTANCE] = {"distance", TALUS_TAKES_PLACES, 2, 2, "[a, b]"},
+    [TALUS_FORM_TERRAIN] = {"terrain", TALUS_TAKES_PLACES, BARE, "an entity, or a place [x, y]"},
+    [TALUS_FORM_TOWARD] = {"toward", TALUS_TAKES_PLACES, 2, 2, "[who, goal]"},
+    [TALUS_FORM_AWAY] = {"away", TALUS_TAKES_PLACES, 2, 2, "[who, threat]"},
 
     [TALUS_FORM_ALL] = {"all", TALUS_TAKES_PREDICATES, 0, MANY, "a list of predicates"},
     [TALUS_FORM_ANY] = {"any", TALUS_TAKES_PREDICATES, 0, MANY, "a list of predicates"},
@@ -44,6 +47,7 @@ const talus_operator talus_operators[TALUS_LAST_OPERATOR + 1] = {
     [TALUS_FORM_IN] = {"in", TALUS_TAKES_VALUES, 2, 2, "[value, list]"},
     [TALUS_FORM_CHANCE] = {"chance", TALUS_TAKES_NUMBERS, BARE, "one number, from 0 to 1"},
     [TALUS_FORM_EXISTS] = {"exists", TALUS_TAKES_PATH, BARE, "a path, such as \"flags.lit\""},
+    [TALUS_FORM_SEES] = {"sees", TALUS_TAKES_PLACES, 2, 2, "[a, b]"},
     [TALUS_FORM_TEST] = {"test", TALUS_TAKES_VALUES, BARE, "one expression"},
 };
 
@@ -67,7 +71,8 @@ const talus_signature talus_control_signatures[TALUS_EFFECT_BUILT_IN] = {
     [TALUS_EFFECT_DISPATCH] = {"dispatch", "action"},
     [TALUS_EFFECT_RESULT] = {"result", "value"},
     [TALUS_EFFECT_SUM_OVER] = {"sumOver", "entity ancestries monsters items conditions"},
-    [TALUS_EFFECT_SELECT] = {"select", "select side as random where least greatest"},
+    [TALUS_EFFECT_SELECT] =
+        {"select", "select side as random within of shape facing inSight where least greatest"},
     [TALUS_EFFECT_CALL] = {"call", "call with"},
 };
 

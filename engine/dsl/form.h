@@ -44,6 +44,9 @@ typedef enum {
   TALUS_FORM_CALL,   // An operand for each argument. It may be a predicate or an effect too.
   TALUS_FORM_SELECT,
   TALUS_FORM_DISTANCE,
+  TALUS_FORM_TERRAIN,
+  TALUS_FORM_TOWARD,
+  TALUS_FORM_AWAY,
 
   TALUS_FORM_ALL,
   TALUS_FORM_ANY,
@@ -57,6 +60,7 @@ typedef enum {
   TALUS_FORM_IN,
   TALUS_FORM_CHANCE,
   TALUS_FORM_EXISTS,
+  TALUS_FORM_SEES,
   TALUS_FORM_TEST,
 
   TALUS_FIRST_OPERATOR = TALUS_FORM_REF,
@@ -69,6 +73,7 @@ typedef enum {
   TALUS_TAKES_NUMBERS,
   TALUS_TAKES_PREDICATES,
   TALUS_TAKES_PATH,
+  TALUS_TAKES_PLACES, // Or entities.
 } talus_operand_kind;
 
 // An operator's `most` for one operand with no list around it, and for any number of them.
@@ -176,6 +181,11 @@ enum {
   TALUS_SELECT_SIDE,
   TALUS_SELECT_AS,
   TALUS_SELECT_RANDOM,
+  TALUS_SELECT_WITHIN,
+  TALUS_SELECT_OF,
+  TALUS_SELECT_SHAPE,
+  TALUS_SELECT_FACING,
+  TALUS_SELECT_IN_SIGHT,
   TALUS_SELECT_WHERE, // From here on, the candidate is bound.
   TALUS_SELECT_LEAST,
   TALUS_SELECT_GREATEST,
@@ -195,8 +205,9 @@ typedef enum {
   TALUS_SORT_NUMBER,
   TALUS_SORT_ENTITY,
   TALUS_SORT_PARTY,
-  TALUS_SORT_ID,  // Of an entity; or null.
-  TALUS_SORT_IDS, // A list of them.
+  TALUS_SORT_ID,   // Of an entity; or null.
+  TALUS_SORT_IDS,  // A list of them.
+  TALUS_SORT_STEP, // A place; or null.
 } talus_sort;
 
 static inline bool talus_can_stand_for(talus_type_kind program, talus_type_kind wanted) {

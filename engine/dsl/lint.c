@@ -99,6 +99,9 @@ void talus_lint_operator(talus_compiler *c, const talus_form *form) {
   if (!c->checker->sections || form->count < op->least) return;
   for (uint32_t i = 0; op->takes == TALUS_TAKES_NUMBERS && i < form->count; i++)
     lint_number(c, form, &operands[i]);
+  for (uint32_t i = 0; op->takes == TALUS_TAKES_PLACES && i < form->count; i++) {
+    if (operands[i].sort != TALUS_SORT_ENTITY) lint_entity(c, &operands[i]);
+  }
   if (form->code >= TALUS_FORM_EQ && form->code <= TALUS_FORM_LTE) lint_comparison(c, form);
   if ((form->code == TALUS_FORM_DIV || form->code == TALUS_FORM_MOD) && is_number(&operands[1]) &&
       operands[1].constant.number == 0) {

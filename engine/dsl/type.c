@@ -36,9 +36,11 @@ static bool is_list(talus_value value) {
 }
 
 static bool is_place(talus_value value) {
-  return value.kind == TALUS_STRING || (is_list(value) && value.table->count == 2 &&
-                                        talus_table_item(value.table, 0).kind == TALUS_NUMBER &&
-                                        talus_table_item(value.table, 1).kind == TALUS_NUMBER);
+  if (!is_list(value)) return value.kind == TALUS_STRING;
+  const talus_table *list = value.table;
+  return (list->count == 2 || (list->count == 3 && talus_key_of(talus_table_item(list, 2)))) &&
+         talus_table_item(list, 0).kind == TALUS_NUMBER &&
+         talus_table_item(list, 1).kind == TALUS_NUMBER;
 }
 
 static bool is_in_range(const talus_type *type, talus_value value) {
@@ -101,7 +103,7 @@ talus_hint talus_type_wanted(const talus_type *type) {
       [TALUS_TYPE_BOOLEAN] = "true or false",
       [TALUS_TYPE_ID] = "an id",
       [TALUS_TYPE_ENTITY] = "an entity's id",
-      [TALUS_TYPE_PLACE] = "a place's name or a list [x, y]",
+      [TALUS_TYPE_PLACE] = "a place's name or a list [x, y] or [x, y, map]",
       [TALUS_TYPE_EVENT] = "a name with no /",
       [TALUS_TYPE_LIST] = "a list",
       [TALUS_TYPE_MAP] = "an object",

@@ -82,9 +82,10 @@ static inline bool talus_type_plainly_admits(const talus_type *type, talus_value
          value.number >= type->min && value.number <= type->max;
 }
 
-// Whether it is a null where an entity is required.
+// Whether it is a null where an entity or a place is required.
 static inline bool talus_is_nobody(const talus_type *field, talus_value value) {
-  return value.kind == TALUS_NULL && field->kind == TALUS_TYPE_ENTITY && field->is_required;
+  return value.kind == TALUS_NULL && field->is_required &&
+         (field->kind == TALUS_TYPE_ENTITY || field->kind == TALUS_TYPE_PLACE);
 }
 
 // As in "must be a number from 1 to 30".

@@ -5,13 +5,19 @@ static const talus_report LEVEL_SET = {.signature = {"levelSet", "target level"}
 static const talus_report REMEMBERED = {.signature = {"remembered", "key value"}};
 static const talus_report DAY_ADVANCED = {.signature = {"dayAdvanced", "day"}};
 
+bool talus_world_refuse_field(talus_world_context *ctx, const char *path) {
+  ctx->ev.heap->error.code = TALUS_INVALID_ACTION;
+  talus_error_prepend(&ctx->ev.heap->error, path);
+  return false;
+}
+
 talus_table *talus_world_subject(talus_world_context *ctx, const talus_table *action) {
   talus_value id = talus_action_field(ctx, action, TALUS_TERM_ID);
   talus_table *entity = talus_world_entity(ctx, id);
   if (!entity) {
     talus_error_set(&ctx->ev.heap->error, TALUS_INVALID_ACTION,
                     "there is no entity %s; spawn it first", talus_quote(id.string).text);
-    talus_error_prepend(&ctx->ev.heap->error, "action.id");
+    talus_world_refuse_field(ctx, "action.id");
   }
   return entity;
 }
@@ -90,10 +96,25 @@ static bool describe(talus_world_context *ctx, const talus_type *record, talus_t
   return ok;
 }
 
+// A quick yes for an action such as a move, which names nothing of the pack's.
+static bool is_plainly_sound(const talus_type *record, const talus_table *action) {
+  uint32_t known = 0;
+  for (uint32_t i = 0; i < record->field_count; i++) {
+    const talus_type *field = &record->fields[i];
+    const talus_value value = talus_table_field(action, field->name);
+    const bool is_simple = field->kind <= TALUS_TYPE_ENUM || field->kind == TALUS_TYPE_PLACE;
+    if (value.kind ? !is_simple || !talus_type_admits(field, value) : field->is_required)
+      return false;
+    known += value.kind != TALUS_NIL;
+  }
+  return known == action->count;
+}
+
 bool talus_world_check_action(talus_world_context *ctx, const talus_string *type,
                               talus_table *action) {
   const talus_pack *pack = ctx->world->pack;
   const talus_type *record = talus_type_field(&pack->dialect->actions, type);
+  if (is_plainly_sound(record, action)) return true;
   talus_document *document = talus_document_new(ctx->ev.heap, NULL);
   if (!document) return false;
   talus_faults faults = talus_faults_start(ctx->ev.heap);

@@ -3,11 +3,13 @@
 
 #include "world/parts.h"
 
-static const talus_applier *const appliers[] = {talus_resource_appliers, talus_condition_appliers,
-                                                talus_item_appliers,     talus_tick_appliers,
-                                                talus_other_appliers,    NULL};
-static const talus_world_action *const actions[] = {talus_spawn_actions, talus_despawn_actions,
-                                                    talus_item_actions, talus_other_actions, NULL};
+static const talus_applier *const appliers[] = {
+    talus_resource_appliers,  talus_condition_appliers, talus_item_appliers,
+    talus_tick_appliers,      talus_map_appliers,       talus_movement_appliers,
+    talus_component_appliers, talus_other_appliers,     NULL};
+static const talus_world_action *const actions[] = {
+    talus_spawn_actions,    talus_despawn_actions,   talus_item_actions,  talus_map_actions,
+    talus_movement_actions, talus_component_actions, talus_other_actions, NULL};
 
 const talus_world_action *talus_world_find_action(const talus_string *type) {
   for (size_t i = 0; actions[i]; i++) {

@@ -57,15 +57,6 @@ static bool set_disposition(talus_world_context *ctx, talus_effect_args *args) {
          talus_world_report(ctx, &DISPOSITION_CHANGED, args);
 }
 
-static const talus_report MOVED = {.signature = {"moved", "target to from"}};
-
-static bool move(talus_world_context *ctx, talus_effect_args *args) {
-  return talus_dsl_copy(&ctx->ev, talus_world_get(ctx, args->entity, TALUS_TERM_POSITION),
-                        &args->fields[2]) &&
-         talus_world_set(ctx, args->entity, TALUS_TERM_POSITION, args->fields[1]) &&
-         talus_world_report(ctx, &MOVED, args);
-}
-
 static const talus_report EMITTED = {.signature = {"emitted", "event data"}};
 
 static bool emit(talus_world_context *ctx, talus_effect_args *args) {
@@ -106,7 +97,6 @@ const talus_applier talus_other_appliers[] = {
     {{"setDisposition", "target to"},
      set_disposition,
      .reports = TALUS_REPORTS(&DISPOSITION_CHANGED)},
-    {{"move", "target to"}, move, .reports = TALUS_REPORTS(&MOVED)},
     {{"emit", "event data"}, emit, .reports = TALUS_REPORTS(&EMITTED)},
     {{"noise", "sense loudness source"}, noise, .reports = TALUS_REPORTS(&NOISE)},
     {.apply = NULL},

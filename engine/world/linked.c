@@ -3,11 +3,15 @@
 #include "core/priority_queue.h"
 #include "world/parts.h"
 
-// Dispatches `{ type = type, [name] = value, data = data }`.
+// Dispatches `{ type = type, [name] = value, data = data }`, with any audience in its `options`.
 TALUS_COLD static bool dispatch_as(talus_world_context *ctx, const char *type, const char *name,
-                                   talus_value value, talus_value data) {
+                                   talus_value value, talus_value data, talus_value audience) {
   talus_heap *heap = ctx->ev.heap;
   talus_table *action = talus_scratch_table(&ctx->ev);
+  talus_table *options =
+      action && audience.kind ? talus_table_add_named(heap, action, "options") : NULL;
+  if (audience.kind && !(options && talus_table_share_named(heap, options, "audience", audience)))
+    return false;
   talus_string *text = action ? talus_string_intern(heap, type, strlen(type)) : NULL;
   return text && talus_scratch_keep(&ctx->ev, talus_string_value(text)) &&
          talus_table_share_named(heap, action, "type", talus_string_value(text)) &&
@@ -22,10 +26,12 @@ static bool log_message(talus_world_context *ctx, const talus_intent *intent) {
   const talus_value *values = wording->name_count ? talus_intent_fields(&ctx->ev, intent) : &none;
   if (!talus_host_of(ctx)->watches_actions(ctx))
     return talus_budget_build(ctx->ev.budget, wording->weight) &&
-           talus_log_add(ctx->store, wording, values);
-  talus_table *data = talus_wording_fill(ctx->ev.heap, wording, values, wording->name_count);
-  return data && talus_scratch_keep(&ctx->ev, talus_table_value(data)) &&
-         dispatch_as(ctx, "talus/log", "template", wording->template, talus_table_value(data));
+           (ctx->addresses_lines ? talus_world_log_addressed(ctx, wording, values)
+                                 : talus_log_add(ctx->store, wording, values));
+  talus_value data, audience;
+  return talus_world_address(ctx, wording, values, &data, &audience) &&
+         (audience.kind == TALUS_FALSE ||
+          dispatch_as(ctx, "talus/log", "template", wording->template, data, audience));
 }
 
 // The event's data, from the values that the intent has kept.
@@ -52,7 +58,8 @@ static bool announce(talus_world_context *ctx, const talus_intent *intent) {
   const talus_value name = intent->form->operands[TALUS_ANNOUNCE_EVENT].constant;
   talus_value data;
   if (host->watches_actions(ctx))
-    return make_data(ctx, intent, &data) && dispatch_as(ctx, "talus/emit", "name", name, data);
+    return make_data(ctx, intent, &data) &&
+           dispatch_as(ctx, "talus/emit", "name", name, data, talus_nil());
   const bool is_heard =
       host->hears_events(ctx) || talus_table_at(ctx->world->book->awaited, name.string).kind;
   return talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT) &&

@@ -175,6 +175,14 @@ static inline bool talus_world_tell(talus_world_context *ctx, const talus_report
   return talus_world_report(ctx, report, &(talus_effect_args){.fields = fields});
 }
 
+// Gives a line's data, in the scratch, and who may read it: nil for everyone, or false for nobody.
+bool talus_world_address(talus_world_context *ctx, const talus_wording *wording,
+                         const talus_value *values, talus_value *data, talus_value *audience);
+
+// Logs it for them.
+bool talus_world_log_addressed(talus_world_context *ctx, const talus_wording *wording,
+                               const talus_value *values);
+
 // An event weighs the same whether or not anyone listens, so that a listener can't change what the
 // rules may do.
 enum { TALUS_EVENT_WEIGHT = 256 };
@@ -234,9 +242,11 @@ bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *inte
 
 // Each list ends with an empty one. declared.c has the lists.
 extern const talus_applier talus_resource_appliers[], talus_condition_appliers[],
-    talus_item_appliers[], talus_tick_appliers[], talus_other_appliers[];
+    talus_item_appliers[], talus_tick_appliers[], talus_map_appliers[], talus_movement_appliers[],
+    talus_component_appliers[], talus_other_appliers[];
 extern const talus_world_action talus_spawn_actions[], talus_despawn_actions[],
-    talus_item_actions[], talus_other_actions[];
+    talus_item_actions[], talus_map_actions[], talus_movement_actions[], talus_component_actions[],
+    talus_other_actions[];
 extern const talus_report talus_refused_report;
 
 #define TALUS_REPORTS(...)                                                                         \
@@ -342,6 +352,9 @@ static inline talus_value talus_action_field(const talus_world_context *ctx,
   talus_value value = talus_table_field(action, talus_term_text(ctx, term));
   return talus_is_nothing(value) ? talus_nil() : value;
 }
+
+// Blames the error that has just been set on a field of the action. Always false.
+bool talus_world_refuse_field(talus_world_context *ctx, const char *path);
 
 // The entity that the action's `id` names, or NULL with the error set.
 talus_table *talus_world_subject(talus_world_context *ctx, const talus_table *action);

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "world/parts.h"
+#include "world/space.h"
 
 // One `select`, as it goes through the entities.
 typedef struct {
@@ -8,24 +8,29 @@ typedef struct {
   const talus_string *own_side; // The actor's; or NULL, to select from all.
   bool wants_allies;
   const talus_string *side;  // Or NULL.
+  talus_key map;             // Those on any other are left out; or TALUS_NO_KEY.
   const talus_form *measure; // Of `least` or `greatest`; or NULL.
   int direction;             // 1 if more is better.
   double best;
   talus_binding candidate;
   size_t first; // Where those that it has found start, among the scratch's fields.
+  // With an area, those in it come before that, and this is the next of them; otherwise SIZE_MAX.
+  size_t next_nearby;
 } selection;
 
-TALUS_NOINLINE static bool find_own_side(talus_world_context *ctx, const talus_form *form,
-                                         selection *s) {
+static bool find_own_side(talus_world_context *ctx, const talus_form *form, talus_table *actor,
+                          selection *s) {
   const talus_string *group = form->operands[TALUS_SELECT_GROUP].constant.string;
-  const talus_value actor = talus_dsl_bound(&ctx->ev, talus_term_text(ctx, TALUS_TERM_ACTOR));
-  talus_table *entity = talus_table_in(
-      talus_world_part_of(ctx, ctx->world->entities, talus_whole_key(TALUS_TERM_ENTITIES), actor));
-  s->own_side = talus_string_in(talus_world_get(ctx, entity, TALUS_TERM_SIDE));
+  s->own_side = talus_string_in(talus_world_get(ctx, actor, TALUS_TERM_SIDE));
   s->wants_allies = group == talus_term_text(ctx, TALUS_TERM_ALLIES);
   return s->own_side ||
          talus_dsl_fail(&ctx->ev, form->source, "select \"all\", with a \"side\" beside it",
                         "there is no \"actor\" here to have %s", group->bytes);
+}
+
+static bool has_area(const talus_form *parts) {
+  return parts[TALUS_SELECT_WITHIN].code ||
+         parts[TALUS_SELECT_IN_SIGHT].constant.kind == TALUS_TRUE;
 }
 
 static bool start_selection(talus_world_context *ctx, const talus_form *form, selection *s) {
@@ -40,13 +45,19 @@ static bool start_selection(talus_world_context *ctx, const talus_form *form, se
   s->candidate.outer = ctx->ev.scope.innermost;
   s->candidate.name = as->code ? as->constant.string : talus_term_text(ctx, TALUS_TERM_IT);
   s->candidate.cursor.role = TALUS_ROLE_ENTITY;
-  s->first = ctx->ev.scratch->fields.count;
+  talus_table *actor = talus_table_in(
+      talus_world_part_of(ctx, ctx->world->entities, talus_whole_key(TALUS_TERM_ENTITIES),
+                          talus_dsl_bound(&ctx->ev, talus_term_text(ctx, TALUS_TERM_ACTOR))));
+  s->map = has_area(parts) ? TALUS_NO_KEY : talus_world_map_of(ctx, actor);
+  s->next_nearby = has_area(parts) ? ctx->ev.scratch->fields.count : SIZE_MAX;
   talus_value side = parts[TALUS_SELECT_SIDE].constant;
   const bool ok =
       (parts[TALUS_SELECT_GROUP].constant.string == talus_term_text(ctx, TALUS_TERM_ALL) ||
-       find_own_side(ctx, form, s)) &&
+       find_own_side(ctx, form, actor, s)) &&
       (parts[TALUS_SELECT_SIDE].code <= TALUS_FORM_CONSTANT ||
-       talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SELECT_SIDE, &side));
+       talus_dsl_evaluate_field(&ctx->ev, form, TALUS_SELECT_SIDE, &side)) &&
+      (!has_area(parts) || talus_world_select_area(ctx, form, actor));
+  s->first = ctx->ev.scratch->fields.count;
   s->side = ok ? talus_string_in(side) : NULL;
   return ok;
 }
@@ -121,27 +132,41 @@ TALUS_COLD static void note_candidate(talus_world_context *ctx, talus_key id, ta
   if (talus_world_is_alive(ctx, entity)) (void)talus_world_get(ctx, entity, TALUS_TERM_SIDE);
 }
 
-// Finds the next living entity of a side that is wanted. Its key is TALUS_NO_KEY at the end.
-static inline talus_key next_candidate(talus_world_context *ctx, const selection *s, talus_key key,
-                                       uint32_t *position) {
-  const talus_string *alive = talus_term_text(ctx, TALUS_TERM_ALIVE);
-  const talus_string *side_name = talus_term_text(ctx, TALUS_TERM_SIDE);
-  talus_table *entities = ctx->world->entities;
-  for (const talus_entry *entry; (entry = next_entity(ctx->ev.heap, entities, key, position));) {
-    talus_table *entity = entry->value.table;
-    key = entry->key;
-    ctx->ev.budget->steps++;
-    if (ctx->ev.reads) note_candidate(ctx, key, entity);
-    const talus_string *side = talus_string_in(talus_table_at(entity, side_name));
-    if ((!s->side || side == s->side) &&
-        (!s->own_side || (side == s->own_side) == s->wants_allies) &&
-        talus_table_at(entity, alive).kind == TALUS_TRUE)
-      return key;
+TALUS_INLINE bool is_candidate(talus_world_context *ctx, const selection *s, talus_key id,
+                               talus_table *entity) {
+  ctx->ev.budget->steps++;
+  if (ctx->ev.reads) note_candidate(ctx, id, entity);
+  const talus_string *side =
+      talus_string_in(talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_SIDE)));
+  return (!s->side || side == s->side) &&
+         (!s->own_side || (side == s->own_side) == s->wants_allies) &&
+         talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_ALIVE)).kind == TALUS_TRUE &&
+         !(s->map && talus_are_apart(s->map, talus_world_map_of(ctx, entity)));
+}
+
+TALUS_NOINLINE static talus_key next_nearby(talus_world_context *ctx, selection *s) {
+  while (s->next_nearby < s->first) {
+    const talus_string *id = ctx->ev.scratch->fields.items[s->next_nearby++].string;
+    if (is_candidate(ctx, s, talus_string_key(id), talus_table_at(ctx->world->entities, id).table))
+      return talus_string_key(id);
   }
   return TALUS_NO_KEY;
 }
 
-static bool select_entities(talus_world_context *ctx, const talus_form *form, talus_value *value) {
+// Finds the next living entity of a side that is wanted. Its key is TALUS_NO_KEY at the end.
+static inline talus_key next_candidate(talus_world_context *ctx, selection *s, talus_key key,
+                                       uint32_t *position) {
+  if (s->next_nearby != SIZE_MAX) return next_nearby(ctx, s);
+  talus_table *entities = ctx->world->entities;
+  for (const talus_entry *entry; (entry = next_entity(ctx->ev.heap, entities, key, position));) {
+    key = entry->key;
+    if (is_candidate(ctx, s, key, entry->value.table)) return key;
+  }
+  return TALUS_NO_KEY;
+}
+
+static inline bool run_selection(talus_world_context *ctx, const talus_form *form,
+                                 talus_value *value) {
   talus_evaluation *ev = &ctx->ev;
   selection s;
   if (!start_selection(ctx, form, &s)) return false;
@@ -163,37 +188,14 @@ static bool select_entities(talus_world_context *ctx, const talus_form *form, ta
     if (!ok || (needs_one && ev->scratch->fields.count > s.first)) break;
   }
   ev->scope.innermost = s.candidate.outer;
-  ok = ok && talus_budget_step(ev->budget, 0) && finish_selection(ev, form, &s, value);
-  ev->scratch->fields.count = s.first;
+  return ok && talus_budget_step(ev->budget, 0) && finish_selection(ev, form, &s, value);
+}
+
+static bool select_entities(talus_world_context *ctx, const talus_form *form, talus_value *value) {
+  const size_t fields = ctx->ev.scratch->fields.count;
+  const bool ok = run_selection(ctx, form, value);
+  ctx->ev.scratch->fields.count = fields;
   return ok;
-}
-
-// The operand is an entity, its id, or a place.
-static bool find_cell(talus_world_context *ctx, const talus_form *operand, double cell[2]) {
-  talus_cursor at;
-  if (!talus_dsl_locate(&ctx->ev, operand, &at)) return false;
-  talus_table *entity = at.role <= TALUS_ROLE_ENTITY ? talus_world_entity(ctx, at.value) : NULL;
-  talus_table *place =
-      talus_table_in(entity ? talus_world_get(ctx, entity, TALUS_TERM_POSITION) : at.value);
-  for (int i = 0; i < 2; i++) {
-    const talus_value part =
-        place ? talus_dsl_read(&ctx->ev, place, talus_whole_key(i + 1)) : talus_nil();
-    cell[i] = part.number;
-    if (part.kind == TALUS_NUMBER && talus_is_storable(part.number)) continue;
-    return talus_dsl_fail(&ctx->ev, operand->source, "",
-                          entity ? "\"distance\" needs a position [x, y], and %s has none"
-                                 : "\"distance\" needs an entity or a list [x, y], not %s",
-                          talus_json_quote_value(at.value).text);
-  }
-  return true;
-}
-
-static bool measure_distance(talus_world_context *ctx, const talus_form *form, talus_value *value) {
-  double a[2], b[2];
-  if (!find_cell(ctx, &form->operands[0], a) || !find_cell(ctx, &form->operands[1], b))
-    return false;
-  *value = talus_number(fmax(fabs(a[0] - b[0]), fabs(a[1] - b[1])));
-  return true;
 }
 
 typedef struct {
@@ -264,8 +266,8 @@ bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value
   }
   const bool ok = talus_dsl_enter_levels(ev, LEVELS_OF_A_QUERY, form->source) &&
                   (form->code == TALUS_FORM_SELECT     ? select_entities
-                   : form->code == TALUS_FORM_DISTANCE ? measure_distance
-                                                       : sum_over_origins)(ctx, form, value);
+                   : form->code == TALUS_FORM_SUM_OVER ? sum_over_origins
+                                                       : talus_world_measure)(ctx, form, value);
   talus_dsl_leave_levels(ev, LEVELS_OF_A_QUERY);
   return ok;
 }

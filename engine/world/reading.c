@@ -41,7 +41,8 @@ static talus_value member(talus_world_context *ctx, talus_string *id, talus_tabl
                                talus_string_value(id));
   if (step->name > TALUS_NAME_ID ||
       (step->sees_every_slice && step->text == talus_term_text(ctx, TALUS_TERM_FROM)) ||
-      (step->text == talus_term_text(ctx, TALUS_TERM_APPLIED) &&
+      ((step->text == talus_term_text(ctx, TALUS_TERM_APPLIED) ||
+        step->text == talus_term_text(ctx, TALUS_TERM_COMPONENTS)) &&
        !talus_table_field(ctx->world->member_names, step->text).kind))
     return talus_world_at(ctx, entity, talus_string_value(step->text));
   return talus_world_part_of(ctx, talus_table_in(slice(ctx, ctx->world->member_names, step)),

@@ -92,6 +92,27 @@ static bool offer_event(talus_world_context *ctx, const talus_report_form *form,
          (!is_read || add_event(ctx, form, values));
 }
 
+bool talus_world_address(talus_world_context *ctx, const talus_wording *wording,
+                         const talus_value *values, talus_value *data, talus_value *audience) {
+  *data = talus_table_value(talus_wording_fill(ctx->ev.heap, wording, values, wording->name_count));
+  *audience = talus_nil();
+  return data->table && talus_scratch_keep(&ctx->ev, *data) &&
+         (!ctx->addresses_lines ||
+          talus_host_of(ctx)->address(ctx, wording->template, *data, audience));
+}
+
+bool talus_world_log_addressed(talus_world_context *ctx, const talus_wording *wording,
+                               const talus_value *values) {
+  talus_value data, audience;
+  if (!talus_world_address(ctx, wording, values, &data, &audience)) return false;
+  if (audience.kind == TALUS_FALSE) return true;
+  talus_wording *own =
+      talus_wording_new(ctx->ev.heap, wording->template, talus_nil(), audience, NULL);
+  const bool ok = own && talus_log_add(ctx->store, own, &data);
+  if (own) talus_wording_release(ctx->ev.heap, own);
+  return ok;
+}
+
 bool talus_world_report(talus_world_context *ctx, const talus_report *report,
                         const talus_effect_args *args) {
   const talus_reports *reports = &ctx->world->reports;
@@ -109,5 +130,7 @@ bool talus_world_report(talus_world_context *ctx, const talus_report *report,
   values[own + WHO] = talus_world_get(ctx, args->entity, TALUS_TERM_NAME);
   values[own + WHAT] = args->entry ? talus_string_value(args->entry->name) : talus_nil();
   if (report->is_loss) values[own - 1].number = fabs(values[own - 1].number);
-  return talus_log_add(ctx->store, form->wording, values);
+  return ctx->addresses_lines && !form->wording->audience.kind
+             ? talus_world_log_addressed(ctx, form->wording, values)
+             : talus_log_add(ctx->store, form->wording, values);
 }

@@ -167,8 +167,8 @@ bool talus_world_initial_level(talus_world_context *ctx, talus_value id,
   return true;
 }
 
-// Says whether any level has changed.
-static bool fill_once(talus_world_context *ctx, talus_value id, bool *has_changed) {
+// Says whether any level has changed. One that was not spawned alive stays so.
+static bool fill_once(talus_world_context *ctx, talus_value id, bool may_live, bool *has_changed) {
   const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
   *has_changed = false;
   for (size_t i = 0; i < contents->entries.count; i++) {
@@ -178,8 +178,8 @@ static bool fill_once(talus_world_context *ctx, talus_value id, bool *has_change
     if (!talus_world_bounds(ctx, id, p.resource, &bounds) ||
         !talus_world_initial_level(ctx, id, p.resource, bounds, &level) ||
         !set_level(ctx, &p, level) ||
-        (is_vital(ctx, &p) &&
-         !talus_world_set(ctx, p.entity, TALUS_TERM_ALIVE, talus_boolean(level > bounds.min)))) {
+        (is_vital(ctx, &p) && !talus_world_set(ctx, p.entity, TALUS_TERM_ALIVE,
+                                               talus_boolean(may_live && level > bounds.min)))) {
       return false;
     }
     *has_changed |= level != p.level;
@@ -195,9 +195,10 @@ bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     if (!set_level(ctx, &p, 0)) return false;
   }
+  const bool may_live = talus_world_is_alive(ctx, talus_world_entity(ctx, id));
   bool has_changed = true;
   for (int pass = 0; has_changed && pass < MOST_PASSES; pass++) {
-    if (!fill_once(ctx, id, &has_changed)) return false;
+    if (!fill_once(ctx, id, may_live, &has_changed)) return false;
   }
   return true;
 }

@@ -74,6 +74,25 @@ static bool are_indexes(inspection *in, talus_table *root) {
   return are;
 }
 
+static bool are_components(talus_value components) {
+  for (uint32_t i = 0; components.kind == TALUS_TABLE && i < components.table->used; i++) {
+    if (talus_key_is_whole(components.table->entries[i].key)) return false;
+  }
+  return components.kind == TALUS_NIL || components.kind == TALUS_TABLE;
+}
+
+static bool are_maps(inspection *in, talus_value maps) {
+  for (uint32_t i = 0; maps.kind == TALUS_TABLE && i < maps.table->used; i++) {
+    const talus_value map = maps.table->entries[i].value;
+    if (map.kind != TALUS_GRID) return false;
+    for (uint32_t cell = 0; cell < talus_grid_size(map.grid); cell++) {
+      if (!talus_terrain_of(in->ctx->world->book, map.grid->cells[cell]))
+        note_id(in, TALUS_TERRAINS, map.grid->cells[cell]);
+    }
+  }
+  return maps.kind == TALUS_NIL || maps.kind == TALUS_TABLE;
+}
+
 static bool is_entity(inspection *in, talus_table *entity, talus_value bag, talus_value slots) {
   talus_world_context *ctx = in->ctx;
   note_id(in, TALUS_MONSTERS, talus_world_get(ctx, entity, TALUS_TERM_FROM));
@@ -84,6 +103,7 @@ static bool is_entity(inspection *in, talus_table *entity, talus_value bag, talu
          is_map(in, talus_world_get(ctx, entity, TALUS_TERM_CONDITIONS), TALUS_CONDITIONS,
                 TALUS_NUMBER, TALUS_TRUE) &&
          is_applied(in, talus_world_get(ctx, entity, TALUS_TERM_APPLIED)) &&
+         are_components(talus_world_get(ctx, entity, TALUS_TERM_COMPONENTS)) &&
          is_numbers(in, bag, TALUS_ITEMS) &&
          is_map(in, slots, ANY_KEYS, TALUS_STRING, TALUS_STRING);
 }
@@ -112,6 +132,7 @@ static void note_action(inspection *in, talus_value action) {
   note_id(in, TALUS_MONSTERS, talus_world_get(ctx, action.table, TALUS_TERM_FROM));
   note_id(in, TALUS_ANCESTRIES, talus_world_get(ctx, action.table, TALUS_TERM_ANCESTRY));
   note_id(in, TALUS_ITEMS, talus_world_get(ctx, action.table, TALUS_TERM_ITEM));
+  note_id(in, TALUS_TERRAINS, talus_world_get(ctx, action.table, TALUS_TERM_TERRAIN));
   note_id(in, TALUS_ATTRIBUTES, talus_world_get(ctx, action.table, TALUS_TERM_ATTRIBUTE));
   (void)is_numbers(in, talus_world_get(ctx, action.table, TALUS_TERM_ATTR), TALUS_ATTRIBUTES);
   (void)is_numbers(in, talus_world_get(ctx, action.table, TALUS_TERM_INVENTORY), TALUS_ITEMS);
@@ -139,6 +160,7 @@ bool talus_world_inspect(talus_world_context *ctx, talus_table *state, talus_tab
   talus_table *root = talus_world_part(ctx, state, TALUS_TERM_WORLD);
   bool is_sound =
       are_entities(&in, root) && are_indexes(&in, root) &&
+      are_maps(&in, talus_world_get(ctx, root, TALUS_TERM_MAPS)) &&
       talus_is_list_of_strings(talus_world_get(ctx, root, TALUS_TERM_PARTY)) &&
       talus_world_part(ctx, root, TALUS_TERM_FLAGS) &&
       talus_world_part(ctx, root, TALUS_TERM_MEMORY) &&

@@ -16,6 +16,9 @@ const char *const talus_world_section_names[TALUS_WORLD_SECTION_COUNT] = {
     [TALUS_MONSTERS] = "content.monsters",
     [TALUS_FACTIONS] = "content.factions",
     [TALUS_LORE] = "narrative.lore",
+    [TALUS_TERRAINS] = "talus:terrains",
+    [TALUS_DIRECTIONS] = "talus:directions",
+    [TALUS_CUT_CORNERS] = "talus:cutCorners",
 };
 
 const talus_section *talus_world_section_of(const talus_dialect *dialect,
@@ -68,6 +71,8 @@ static bool note_origin(const reading *r, talus_cached_fields *cached) {
     book->has_turn_ticks = true;
     book->has_source_ticks |= cached->ticks_with_source;
   }
+  cached->alive = own_field(r, TALUS_TERM_ALIVE);
+  cached->components = own_field(r, TALUS_TERM_COMPONENTS);
   cached->interactions = own_field(r, TALUS_TERM_DAMAGE_INTERACTIONS);
   cached->immunities = own_field(r, TALUS_TERM_CONDITION_IMMUNITIES);
   cached->rules = own_field(r, r->section == TALUS_ITEMS ? TALUS_TERM_PROCS : TALUS_TERM_TRAITS);
@@ -113,6 +118,9 @@ static bool fill(talus_pack *pack, talus_rulebook *book) {
   const talus_json *vital = setting(book, TALUS_VITAL_RESOURCE);
   if (vital) book->vital = talus_section_entry(book->sections[TALUS_RESOURCES], vital->string);
   book->rounding = setting(book, TALUS_ROUNDING);
+  book->movement = (talus_movement){
+      (int)talus_number_or(talus_json_scalar(setting(book, TALUS_DIRECTIONS)), TALUS_ALL_STEPS),
+      talus_json_scalar(setting(book, TALUS_CUT_CORNERS)).kind != TALUS_FALSE};
   book->awaited = talus_arena_table(&pack->arena);
   book->intercepted = talus_arena_table(&pack->arena);
   book->modifiers =
@@ -153,7 +161,10 @@ void talus_rulebook_make(talus_pack *pack) {
   check_bounds(pack, book, TALUS_ATTRIBUTES);
   check_bounds(pack, book, TALUS_RESOURCES);
   talus_find_cycles(pack, book);
-  if (pack->faults.error_count || !talus_faults_require(&pack->faults, fill(pack, book))) return;
+  if (!pack->faults.error_count)
+    talus_faults_require(&pack->faults,
+                         talus_rulebook_read_terrains(pack, book) && fill(pack, book));
+  if (pack->faults.error_count || pack->faults.is_halted) return;
   talus_warn_of_loops(pack, book);
   pack->rulebook = book;
 }

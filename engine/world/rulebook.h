@@ -1,34 +1,39 @@
 // A rulebook: what the world needs of a pack, found once. It belongs to the pack.
-// rulebook.c makes it, cycles.c finds formulas that read each other, and loops.c finds rules that
-// set each other off.
+// rulebook.c makes it, terrains.c adds what maps need, cycles.c finds formulas that read each
+// other, and loops.c finds rules that set each other off.
 #ifndef TALUS_WORLD_RULEBOOK_H
 #define TALUS_WORLD_RULEBOOK_H
 
 #include "dsl/pack.h"
+#include "space/distances.h"
 
 // The keys of `state.world`, and the fields of entries and actions, that the world reads.
 // clang-format off
 #define TALUS_TERMS(X) \
   X(ACTOR, "actor") X(ALIVE, "alive") X(ALL, "all") X(ALLIES, "allies") X(ALLY, "ally") \
-  X(ANCESTRY, "ancestry") X(APPLIED, "applied") X(ATTR, "attr") X(ATTRIBUTE, "attribute") \
-  X(ATTRIBUTE_BONUSES, "attributeBonuses") X(ATTRIBUTES, "attributes") X(BEARERS, "bearers") \
-  X(CAUSE, "cause") X(CONDITION_IMMUNITIES, "conditionImmunities") X(CONDITIONS, "conditions") \
-  X(DAMAGE_INTERACTIONS, "damageInteractions") X(DAMAGE_TYPE, "damageType") X(DAY, "day") \
-  X(DAYS, "days") X(DEFAULT, "default") X(DEFAULT_DURATION, "defaultDuration") \
-  X(DERIVED, "derived") X(DISPOSITION, "disposition") X(DOSES, "doses") X(ENTITIES, "entities") \
-  X(ENTITY, "entity") X(EQUIPMENT, "equipment") X(EVENT, "event") X(EXTEND, "extend") \
-  X(FLAGS, "flags") X(FORMULA, "formula") X(FROM, "from") X(HOSTILE, "hostile") X(ID, "id") \
-  X(IGNORE, "ignore") X(INITIAL, "initial") X(INTENT, "intent") X(INVENTORY, "inventory") \
-  X(IT, "it") X(ITEM, "item") X(KEY, "key") X(LEVEL, "level") X(LONGEST, "longest") \
-  X(LORE, "lore") X(MAGNITUDE, "magnitude") X(MAX, "max") X(MEMORY, "memory") X(MIN, "min") \
-  X(MOD, "mod") X(MODIFIER, "modifier") X(MODIFIERS, "modifiers") X(MONSTERS, "monsters") \
+  X(ANCESTRY, "ancestry") X(APPLIED, "applied") X(AT, "at") X(ATTR, "attr") \
+  X(ATTRIBUTE, "attribute") X(ATTRIBUTE_BONUSES, "attributeBonuses") X(ATTRIBUTES, "attributes") \
+  X(BEARERS, "bearers") X(BLOCKS, "blocks") X(BLOCKS_MOVEMENT, "blocksMovement") \
+  X(BLOCKS_SIGHT, "blocksSight") X(CAUSE, "cause") X(COMPONENT, "component") \
+  X(COMPONENTS, "components") X(CONDITION_IMMUNITIES, "conditionImmunities") \
+  X(CONDITIONS, "conditions") X(COST, "cost") X(DAMAGE_INTERACTIONS, "damageInteractions") \
+  X(DAMAGE_TYPE, "damageType") X(DAY, "day") X(DAYS, "days") X(DEFAULT, "default") \
+  X(DEFAULT_DURATION, "defaultDuration") X(DERIVED, "derived") X(DISPOSITION, "disposition") \
+  X(DOSES, "doses") X(ENTITIES, "entities") X(ENTITY, "entity") X(EQUIPMENT, "equipment") \
+  X(EVENT, "event") X(EXTEND, "extend") X(FLAGS, "flags") X(FORMULA, "formula") X(FROM, "from") \
+  X(GLYPH, "glyph") X(GRID, "grid") X(HOSTILE, "hostile") X(ID, "id") X(IGNORE, "ignore") \
+  X(INITIAL, "initial") X(INTENT, "intent") X(INVENTORY, "inventory") X(IT, "it") X(ITEM, "item") \
+  X(KEY, "key") X(LEVEL, "level") X(LONGEST, "longest") X(LORE, "lore") X(MAGNITUDE, "magnitude") \
+  X(MAP, "map") X(MAPS, "maps") X(MAX, "max") X(MEMORY, "memory") X(MIN, "min") X(MOD, "mod") \
+  X(MODIFIER, "modifier") X(MODIFIERS, "modifiers") X(MONSTERS, "monsters") X(MOVE, "move") \
   X(MULTIPLIER, "multiplier") X(NAME, "name") X(OBSERVERS, "observers") X(ON_APPLY, "onApply") \
   X(ON_DEPLETED, "onDepleted") X(ON_EXPIRE, "onExpire") X(ON_TICK, "onTick") X(PARTY, "party") \
   X(POSITION, "position") X(PROCS, "procs") X(PURSE, "purse") X(REPUTATION, "reputation") \
   X(RES, "res") X(SEPARATE, "separate") X(SIDE, "side") X(SLOT, "slot") X(SOURCE, "source") \
   X(SPAWNED, "spawned") X(STACK, "stack") X(STACKING, "stacking") X(START, "start") \
-  X(TARGET, "target") X(TICKS, "ticks") X(TRAITS, "traits") X(TURN, "turn") X(TURNS, "turns") \
-  X(UNLESS, "unless") X(VALUE, "value") X(WORLD, "world")
+  X(TARGET, "target") X(TERRAIN, "terrain") X(TICKS, "ticks") X(TO, "to") X(TRAITS, "traits") \
+  X(TURN, "turn") X(TURNS, "turns") X(TYPE, "type") X(UNLESS, "unless") X(VALUE, "value") \
+  X(WORLD, "world")
 // clang-format on
 
 #define TALUS_TERM_CONSTANT(name, text) TALUS_TERM_##name,
@@ -51,6 +56,9 @@ typedef enum {
   TALUS_SENSES,
   TALUS_FACTIONS,
   TALUS_LORE,
+  TALUS_TERRAINS,
+  TALUS_DIRECTIONS,
+  TALUS_CUT_CORNERS,
   TALUS_WORLD_SECTION_COUNT,
   TALUS_ORIGIN_COUNT = TALUS_CONDITIONS + 1,
 } talus_world_section;
@@ -72,6 +80,7 @@ typedef struct {
   const talus_json *min, *max, *initial, *modifier, *modifiers, *stacking, *formula;
   const talus_json *default_duration, *on_apply, *on_tick, *on_expire;
   const talus_json *rules, *interactions, *immunities;
+  const talus_json *alive, *components;
   talus_moment moment;
   bool ticks_with_source; // In its source's turns, and not its bearer's.
   bool observes;          // It has a rule for any part.
@@ -112,13 +121,21 @@ typedef struct {
   talus_origins ticking, resisting, immune, observing;
   bool has_turn_ticks, has_source_ticks; // Among its conditions.
   talus_known_modifier *modifiers;       // A cache, for stats.c.
+  // Each of the first three goes by a terrain's id and by its glyph.
+  talus_table *terrain_positions;
+  talus_legend costs, opaque;
+  talus_movement movement;
 } talus_rulebook;
+
+// The entry of `rules.terrains` that a cell's value stands for; or NULL.
+const talus_pack_entry *talus_terrain_of(const talus_rulebook *book, talus_value cell);
 
 // For a pack that has been checked: adds the faults that only the world can see, and gives it its
 // rulebook if it has no errors.
 void talus_rulebook_make(talus_pack *pack);
 
 // For talus_rulebook_make.
+bool talus_rulebook_read_terrains(talus_pack *pack, talus_rulebook *book);
 void talus_find_cycles(talus_pack *pack, const talus_rulebook *book);
 void talus_warn_of_loops(talus_pack *pack, const talus_rulebook *book);
 

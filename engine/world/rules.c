@@ -23,6 +23,8 @@ TALUS_NOINLINE static bool run_before(talus_world_context *ctx, const talus_prog
 bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook) {
   const talus_scope scope = ctx->ev.scope;
   const talus_value source = ctx->source, actor = ctx->actor;
+  const char **const obstacle = ctx->obstacle;
+  ctx->obstacle = NULL;
   ctx->ev.scope = (talus_scope){.innermost = hook->bindings};
   ctx->source = hook->source;
   ctx->actor = talus_nil();
@@ -33,6 +35,7 @@ bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook) {
   ctx->ev.scope = scope;
   ctx->source = source;
   ctx->actor = actor;
+  ctx->obstacle = obstacle;
   return ok;
 }
 

@@ -1,5 +1,5 @@
 #include "core/number.h"
-#include "world/parts.h"
+#include "world/space.h"
 
 static const talus_report SPAWNED = {.signature = {"spawned", "target"}};
 
@@ -84,11 +84,17 @@ static bool add_entity(talus_world_context *ctx, const spawn_source *r, talus_va
       either(chosen(ctx, r, TALUS_TERM_SIDE),
              r->monster && !is_in_party ? talus_term_value(ctx, TALUS_TERM_MONSTERS) : party);
   talus_term stance = talus_same(side, party) ? TALUS_TERM_ALLY : TALUS_TERM_HOSTILE;
+  const talus_pack_entry *entry =
+      r->monster ? talus_section_entry(ctx->world->book->sections[TALUS_MONSTERS],
+                                       talus_action_field(ctx, r->action, TALUS_TERM_FROM).string)
+                 : NULL;
+  const talus_cached_fields *cached =
+      entry ? talus_cached_fields_of(entry) : &(talus_cached_fields){0};
   const struct {
     talus_term term;
     talus_value value;
   } members[] = {
-      {TALUS_TERM_ALIVE, talus_boolean(true)},
+      {TALUS_TERM_ALIVE, either(talus_json_scalar(cached->alive), talus_boolean(true))},
       {TALUS_TERM_NAME,
        either(chosen(ctx, r, TALUS_TERM_NAME), either(chosen(ctx, r, TALUS_TERM_FROM), id))},
       {TALUS_TERM_LEVEL, either(chosen(ctx, r, TALUS_TERM_LEVEL), talus_number(1))},
@@ -112,7 +118,8 @@ static bool add_entity(talus_world_context *ctx, const spawn_source *r, talus_va
   for (int i = 0; ok && i < MEMBER_COUNT; i++)
     ok = talus_world_set(ctx, entity, members[i].term, members[i].value);
   talus_table *list = ctx->world->party;
-  return ok && (!is_in_party || talus_world_put(ctx, list, talus_number(list->count + 1), id));
+  return ok && talus_world_add_components(ctx, entity, cached->components, r->action) &&
+         (!is_in_party || talus_world_put(ctx, list, talus_number(list->count + 1), id));
 }
 
 static bool add_belongings(talus_world_context *ctx, const spawn_source *r, talus_value id) {
@@ -138,6 +145,10 @@ static bool spawn(talus_world_context *ctx, const talus_table *action, talus_out
                       "there is already an entity %s; despawn it first, or leave out the id",
                       talus_quote(id.string).text);
   }
+  talus_location at;
+  if (talus_location_of(talus_action_field(ctx, action, TALUS_TERM_POSITION), &at) &&
+      !talus_world_require_cell(ctx, &at))
+    return talus_world_refuse_field(ctx, "action.position");
   if (!id.kind && !make_id(ctx, &r, &id)) return false;
   outcome->result = id;
   outcome->has_spawned = true;

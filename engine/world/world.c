@@ -7,7 +7,7 @@ static talus_table *part(const talus_world *world, const talus_table *table, tal
 }
 
 bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
-                      talus_table *names) {
+                      talus_table *names, talus_index *index) {
   *world = (talus_world){.pack = pack,
                          .book = pack->rulebook,
                          .state = talus_retain(talus_table_value(store->state)).table,
@@ -29,7 +29,10 @@ bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *
   world->memory = part(world, world->root, TALUS_TERM_MEMORY);
   world->reputation = part(world, world->root, TALUS_TERM_REPUTATION);
   world->lore = part(world, world->root, TALUS_TERM_LORE);
-  if (!talus_world_read_reports(pack->dialect, &world->reports)) return false;
+  world->index = index ? talus_index_retain(index) : talus_index_new(store->heap, world->entities);
+  world->routes = talus_routes_new(store->heap);
+  if (!world->index || !world->routes || !talus_world_read_reports(pack->dialect, &world->reports))
+    return false;
   for (size_t i = 0; i < world->reports.forms.count; i++) {
     talus_report_form *form = &world->reports.forms.items[i];
     form->is_awaited =
@@ -41,6 +44,8 @@ bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *
 void talus_world_free(talus_world *world) {
   if (!world->pack) return;
   talus_heap *heap = world->pack->arena.heap;
+  if (world->index) talus_index_release(world->index);
+  talus_routes_free(heap, world->routes);
   talus_node_release(heap, &world->state->node);
   talus_node_release(heap, &world->names->node);
   talus_reports_free(heap, &world->reports);

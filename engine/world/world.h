@@ -23,6 +23,7 @@
 //   spawn.c       makes entities
 //   despawn.c     removes them, and remembers them for rules that are still queued
 //   actions.c     checks the world/ actions, and performs the simple ones
+//   index.c       finds entities by cell and by component; space.h lists the parts that use it
 //
 // This header is for the host; parts.h is for them. A call that returns false has set
 // `heap->error`; roll back.
@@ -31,8 +32,14 @@
 
 #include "core/queue.h"
 #include "dsl/evaluation.h"
+#include "world/index.h"
 #include "world/reports.h"
 #include "world/rulebook.h"
+
+// The distance maps that it has made lately. See routes.c.
+typedef struct talus_routes talus_routes;
+talus_routes *talus_routes_new(talus_heap *heap);
+void talus_routes_free(talus_heap *heap, talus_routes *routes);
 
 // It owns the state and the pack, and so can be read after its store has gone.
 typedef struct {
@@ -46,6 +53,8 @@ typedef struct {
   bool has_interceptors;     // Among the pack's rules, or in the host.
   talus_limits limits;
   talus_reports reports;
+  talus_index *index;
+  talus_routes *routes;
 } talus_world;
 
 // As talus_dialect_new, with the world's effects, actions, reports and sections joined to their
@@ -54,9 +63,10 @@ talus_dialect *talus_world_new_dialect(talus_heap *heap, talus_table *declaratio
 
 // The state has its `world` already. `names` is a list of four tables, whose keys are the roots,
 // the members of an entity, those of `world`, and the intents that the host may change. Both it and
-// the pack are borrowed. Free the world even if this fails.
+// the pack are borrowed. `index` is that of another world of the same store; or NULL. Free the
+// world even if this fails.
 bool talus_world_init(talus_world *world, const talus_store *store, talus_pack *pack,
-                      talus_table *names);
+                      talus_table *names, talus_index *index);
 void talus_world_free(talus_world *world);
 
 typedef struct talus_world_context talus_world_context;
@@ -88,6 +98,9 @@ typedef struct {
   bool (*run_jobs)(talus_world_context *ctx, size_t first);
   // Gives a changed intent, false to cancel it, or nil.
   bool (*intercept)(talus_world_context *ctx, talus_value intent, talus_value *verdict);
+  // Gives a line's audience: a string or a list of them, nil for everyone, or false for nobody.
+  bool (*address)(talus_world_context *ctx, talus_value template, talus_value data,
+                  talus_value *audience);
 } talus_host;
 
 // The context of one piece of work, such as running a program. The world may be absent.
@@ -97,10 +110,12 @@ struct talus_world_context {
   talus_string *const *terms; // Those of its rulebook.
   talus_store *store;         // NULL if it only looks.
   bool reads_despawned;       // It runs a queued rule, whose entities may be gone.
+  bool addresses_lines;       // The host decides who may read each line of the log.
   talus_value source;         // The id of whoever is causing what happens; or nil.
-  talus_value actor;   // That the host has bound for the program that it runs; nil in a hook.
-  talus_string *cause; // The entry or the rule behind the intent being applied; or NULL.
-  talus_value *result; // Where a linked program's `result` goes, owned; or NULL.
+  talus_value actor;     // That the host has bound for the program that it runs; nil in a hook.
+  talus_string *cause;   // The entry or the rule behind the intent being applied; or NULL.
+  talus_value *result;   // Where a linked program's `result` goes, owned; or NULL.
+  const char **obstacle; // Where a `move` says why it was blocked, or that it was not; or NULL.
 };
 
 // For a host's environment.

@@ -6,7 +6,7 @@
 ---@class talus.Operator
 ---@field name string
 ---@field isPredicate boolean
----@field takes "values"|"numbers"|"predicates"|"path"
+---@field takes "values"|"numbers"|"predicates"|"path"|"places"
 ---@field least integer
 ---@field most? integer 0 for one operand with no list around it.
 ---@field operands string In words.
@@ -36,7 +36,7 @@
 ---@field isStore fun(value: any): boolean
 ---@field newStore fun(state: table, seed: any, logLimit: any, dispatches: any, steps: any, memory: any, questions: any, content: talus.Pack, names: table): talus.Store
 ---@field addRoute fun(store: talus.Store, actionType?: string, reducers: any[], thunks: function[])
----@field wire fun(store: talus.Store, settlers: table, onRuleError?: function, before: talus.BeforeHandler): talus.Dispatch
+---@field wire fun(store: talus.Store, settlers: table, onRuleError?: function, before: talus.BeforeHandler, worldLog?: function): talus.Dispatch
 ---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
 ---@field getListeners fun(store: talus.Store): talus.Listeners
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
@@ -57,7 +57,7 @@
 ---@field weight fun(store: talus.Store): integer
 ---@field logWriter fun(template: string, names: string[], options: table?, byDispatch: function): function
 ---@field messageCount fun(store: talus.Store): integer
----@field peekMessage fun(store: talus.Store, seq: integer): template: string?, audience: string?, run: integer
+---@field peekMessage fun(store: talus.Store, seq: integer): template: string?, audience: talus.Audience?, run: integer
 ---@field readMessage fun(store: talus.Store, seq: integer, template?: string): talus.Message
 ---@field stream fun(name?: string): talus.Source
 ---@field generator fun(seed: integer|string): talus.Source
@@ -81,6 +81,12 @@
 ---@field isProgram fun(value: any): boolean
 ---@field contentOf fun(state: any): talus.Pack
 ---@field stats fun(state: any, id: string): talus.Stats?
+---@field at fun(state: table, where: talus.Where): string[]
+---@field within fun(state: table, where: talus.Where, radius: number): string[]
+---@field visibleFrom fun(state: table, where: talus.Where, radius: number): string[]
+---@field obstacleAt fun(state: table, where: talus.Where, mover?: string): reason: string?, id: string?
+---@field terrainAt fun(state: table, where: talus.Where): string?
+---@field with fun(state: table, names: string[]): string[]
 ---@field announce fun(store: talus.Store, cause: string)
 ---@field undoOrRedo fun(store: talus.Store, direction: "undo"|"redo"): boolean
 ---@field history fun(store: talus.Store, limit?: any): integer, integer

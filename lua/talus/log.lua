@@ -4,9 +4,11 @@ local checker = require "talus.dsl.checker"
 local native = require "talus.native"
 local tables = require "talus.tables"
 
+---@alias talus.Audience string|string[]
+
 ---@class talus.MessageOptions
 ---@field badges? string[]
----@field audience? string Only a reader of this audience sees the message.
+---@field audience? talus.Audience Only a reader of such an audience sees the message.
 
 ---@class talus.Message
 ---@field seq integer From 1.
@@ -15,7 +17,7 @@ local tables = require "talus.tables"
 ---@field template string
 ---@field data table
 ---@field badges string[]
----@field audience? string
+---@field audience? talus.Audience
 ---@field count? integer When folding: how many messages this one stands for.
 
 ---@class talus.MessageQuery
@@ -92,6 +94,47 @@ function log.writer(template, options)
   end)
 end
 
+---@param audience? talus.Audience
+---@return string[]
+local function listOf(audience) return type(audience) == "table" and audience or { audience } end
+
+---@param audience talus.Audience
+---@param reader? string
+---@return boolean
+local function includes(audience, reader)
+  for _, name in ipairs(listOf(audience)) do
+    if name == reader then return true end
+  end
+  return false
+end
+
+---An audience in words.
+---@param audience talus.Audience
+---@return string
+function log.describeAudience(audience) return table.concat(listOf(audience), ", ") end
+
+---A line that the world is about to log.
+---@class talus.WorldLine
+---@field template string
+---@field data table
+---@field source? string Who caused it.
+---@field target? string Whom it is about.
+
+---Gives who may read a line: an audience or a list of them; true or nil for everyone; or false to drop it.
+---@alias talus.WorldLog fun(state: table, line: talus.WorldLine): talus.Audience|boolean|nil
+
+---The store's option `worldLog`, as the core calls it.
+---@param worldLog talus.WorldLog
+---@return fun(state: table, template: string, data: table, source?: string): talus.Audience|false|nil
+function log.addresser(worldLog)
+  return function(state, template, data, source)
+    local line = { template = template, data = data, source = source, target = data.target }
+    local audience = native.observe(worldLog, state, line)
+    if audience == true then return nil end
+    return not (type(audience) == "table" and next(audience) == nil) and audience
+  end
+end
+
 ---Iterates over what the reader may see, newest first, rendering nothing. When folding, it gives only the
 ---newest of each run of equal messages.
 ---@param store talus.Store
@@ -104,7 +147,7 @@ local function visible(store, query)
       local template, audience, run = native.peekMessage(store, seq)
       if not template then return end
       local translated = query.templates and query.templates[template]
-      local isVisible = translated ~= false and (audience == nil or audience == query.audience or query.all)
+      local isVisible = translated ~= false and (audience == nil or query.all or includes(audience, query.audience))
       local count = isVisible and not query.fold and 1 or seq - run < since and math.floor(seq - since) or run
       seq = seq - count
       if isVisible then return seq + count, translated or template, count end
@@ -112,15 +155,21 @@ local function visible(store, query)
   end
 end
 
+---@param a string[]
+---@param b string[]
+---@return boolean
+local function areEqual(a, b)
+  for i = 1, math.max(#a, #b) do
+    if a[i] ~= b[i] then return false end
+  end
+  return true
+end
+
 ---@param a talus.Message
 ---@param b talus.Message
 ---@return boolean
 local function looksTheSame(a, b)
-  if a.text ~= b.text or a.audience ~= b.audience or #a.badges ~= #b.badges then return false end
-  for i, badge in ipairs(a.badges) do
-    if b.badges[i] ~= badge then return false end
-  end
-  return true
+  return a.text == b.text and areEqual(a.badges, b.badges) and areEqual(listOf(a.audience), listOf(b.audience))
 end
 
 ---@param store talus.Store

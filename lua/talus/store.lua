@@ -37,6 +37,7 @@ local world = require "talus.world"
 ---@field logLimit? integer Messages kept; 1000.
 ---@field limits? talus.Limits
 ---@field policies? talus.Policies
+---@field worldLog? talus.WorldLog
 ---@field onRuleError? fun(err: any) Told of a pack's rule or a scheduled action that failed and was rolled back alone.
 
 -- The core checks the numbers, and `readOptions` below the lists, the limits and the pack.
@@ -50,6 +51,7 @@ local checkOptions = checker.options("a store's options", {
   { name = "limits", type = "any" },
   { name = "policies", type = "any" },
   { name = "onRuleError", type = "function" },
+  { name = "worldLog", type = "function" },
 })
 local checkLimits = checker.options("limits", {
   { name = "dispatches", type = "any" },
@@ -67,6 +69,7 @@ local checkLimits = checker.options("limits", {
 ---@field limits talus.Limits
 ---@field logLimit? integer
 ---@field onRuleError? function
+---@field worldLog? talus.WorldLog
 ---@field keptVersions table<string, integer> From the last save, for slices that the game no longer has.
 ---@field chain? talus.Dispatch Through all the middleware.
 ---@field recorder? { add: fun(step: string) }
@@ -123,7 +126,8 @@ local function assemble(config, state, seed)
       table.insert(settlers, slice.settle)
     end
   end
-  local handOn = native.wire(store, settlers, config.onRuleError, before)
+  local handOn =
+    native.wire(store, settlers, config.onRuleError, before, config.worldLog and log.addresser(config.worldLog))
   config.chain = chain(config.middleware, { dispatch = store.dispatch, getState = store.getState }, handOn)
   if config.middleware[1] then native.setMiddleware(store, config.chain) end
   lookahead.register(store)
@@ -182,6 +186,7 @@ local function readOptions(options)
     history = options.history == nil and 0 or options.history,
     logLimit = options.logLimit,
     onRuleError = options.onRuleError,
+    worldLog = options.worldLog,
     keptVersions = {},
   }
 end

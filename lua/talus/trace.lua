@@ -1,6 +1,7 @@
 -- Telling what happens within a dispatch, line by line, for the logger, the repl and the replay viewer.
 local check = require "talus.check"
 local inspect = require "talus.inspect"
+local log = require "talus.log"
 local native = require "talus.native"
 local questions = require "talus.questions"
 
@@ -95,7 +96,7 @@ function trace.sentence(store, message)
   for i, badge in ipairs(message.badges) do
     words[i + 1] = ("[%s]"):format(trace.badgeLabel(store, badge))
   end
-  words[#words + 1] = message.audience and ("(for %s)"):format(native.printable(message.audience))
+  words[#words + 1] = message.audience and ("(for %s)"):format(native.printable(log.describeAudience(message.audience)))
   return table.concat(words, " ")
 end
 

@@ -3,6 +3,7 @@ local check = require "talus.check"
 local dialect = require "talus.dsl.dialect"
 local native = require "talus.native"
 local sliceOf = require("talus.slice").of
+local space = require "talus.space"
 
 ---@class talus.Spawn
 ---@field id? string Made up if it is left out.
@@ -15,7 +16,8 @@ local sliceOf = require("talus.slice").of
 ---@field level? number
 ---@field attr? table<string, number> Before the ancestry's bonuses.
 ---@field inventory? table<string, integer>
----@field position? string|[number, number]
+---@field position? string|talus.Place
+---@field components? table The game's own data, by name, over that of the monster. A name in its list part is true.
 ---@field extra? any For the game's own slices.
 ---@field [string] any Rule systems declare more.
 
@@ -73,6 +75,10 @@ local world = {
   },
 }
 
+for name, selector in pairs(require "talus.world.space") do
+  world.selectors[name] = selector
+end
+
 for name, report in pairs(native.declarationOf(dialect.emptyPack()).reports) do
   world.templates[name] = report.template
 end
@@ -122,6 +128,40 @@ end
 ---@param level number
 ---@return talus.Action
 function actions.setLevel(id, level) return { type = "world/setLevel", id = id, level = level } end
+
+---Returns true; or false, a reason and a sentence. The reason is `outside`, `terrain`, `occupied` or `cancelled`.
+---@param id string
+---@param to string|talus.Place One that names no map is on the entity's.
+---@return talus.Action
+function actions.move(id, to) return { type = "world/move", id = id, to = native.copy(to) } end
+
+---Has the world hold a copy of the grid as that map; or with none, drops the map.
+---@param map string|integer
+---@param grid? talus.Grid|string[] Of terrains' ids or glyphs; or rows of glyphs.
+---@return talus.Action
+function actions.setMap(map, grid)
+  if grid ~= nil and not native.isGrid(grid) then grid = space.parse(grid) end
+  return { type = "world/setMap", map = map, grid = grid }
+end
+
+---Returns true; or false and `outside`.
+---@param at talus.Where
+---@param terrain string Its id.
+---@return talus.Action
+function actions.setTerrain(at, terrain) return { type = "world/setTerrain", at = native.copy(at), terrain = terrain } end
+
+---@param id string
+---@param component string
+---@param value? any By default true.
+---@return talus.Action
+function actions.setComponent(id, component, value)
+  return { type = "world/setComponent", id = id, component = component, value = value == nil or native.copy(value) }
+end
+
+---@param id string
+---@param component string
+---@return talus.Action
+function actions.removeComponent(id, component) return { type = "world/setComponent", id = id, component = component } end
 
 ---Sets `memory[key]`: to true if no value is given, and nil forgets.
 ---@param key string

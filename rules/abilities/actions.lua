@@ -16,12 +16,14 @@ end
 ---false, a reason and a sentence, with nothing spent.
 ---@param actor string
 ---@param ability string
----@param target? string
+---@param target? talus.Where For an ability that targets a cell, a place; or an entity, for its cell.
 ---@param options? { check: talus.Dispatchable } In place of the ability's own: `onUse` runs only if its result has `success`.
 ---@return talus.Action
 function actions.use(actor, ability, target, options)
-  if target ~= nil and type(target) ~= "string" then
-    talus.raise("invalid_argument", "the target must be an entity's id, or nil; the options come after it", "target")
+  if talus.isView(target) then target = talus.toTable(target) end
+  if target ~= nil and type(target) ~= "string" and not (type(target) == "table" and target[1]) then
+    local message = "the target must be an entity's id, a place { x, y }, or nil; the options come after it"
+    talus.raise("invalid_argument", message, "target")
   end
   if options ~= nil then checkOptions(options) end
   return { type = types.USE, actor = actor, ability = ability, target = target, check = options and options.check }
@@ -36,7 +38,7 @@ function actions.useItem(actor, item, target)
   return { type = types.USE_ITEM, actor = actor, item = item, target = target }
 end
 
----Plays a monster's first usable behaviour. Returns true and the ability; or false and why not.
+---Plays a monster's first usable behaviour. Returns true and the ability, the item or the way that it moved; or false and why not.
 ---@param id string
 ---@param target? string In place of the behaviours' own, which is by default its first living enemy.
 ---@return talus.Action

@@ -1,6 +1,7 @@
 -- The abilities that a monster's entry gives it, and its choice among them.
 local fields = require "talus.rules.abilities.fields"
 local obstacles = require "talus.rules.abilities.obstacles"
+local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
 
 local B = talus.dsl.build
@@ -43,27 +44,59 @@ function behaviours.of(state, id)
   return byMonster[monster]
 end
 
----The expression for a behaviour: false if it can't be followed; or else its target, or true if it has none. A
----`target` that is bound takes the place of an ability's own.
+---@param behaviour table One that moves.
+---@return talus.Program
+local function linkMove(behaviour)
+  local withTarget = talus.dsl.link("expression", function(call)
+    local tests = { obstacles.IS_TARGET_ALIVE, behaviour.when and obstacles.passes(behaviour.when, call) }
+    local step = behaviour.move == "approach" and B.toward or B.away
+    return B.cond({ all = tests }, step(B.ref "actor", B.ref "target"), false)
+  end)
+  return talus.dsl.link("expression", function(call)
+    local own = call(behaviour.target, { "actor" }) or reach.nearest({}, call, "enemies")
+    return B.cond(reach.HAS_CELL, call(withTarget, { "actor", target = B.ref("target", own) }), false)
+  end)
+end
+
+---Whether the ability can be used on `target`, or on its cell.
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@return table[] predicates
+local function canUse(pack, entry, call)
+  local function testsFor(inner)
+    local tests = {}
+    tests[#tests + 1] = obstacles.hasTarget(entry)
+    tests[#tests + 1] = reach.isInRange(entry, inner)
+    tests[#tests + 1] = reach.isInSight(entry)
+    tests[#tests + 1] = obstacles.passesGate(entry, inner)
+    tests[#tests + 1] = entry.costs and { all = obstacles.affords(pack, entry, inner) }
+    return tests
+  end
+  if entry.targeting ~= "cell" then return testsFor(call) end
+  local onCell = talus.dsl.link("predicate", function(inner) return { all = testsFor(inner) } end)
+  return { reach.IS_ON_SAME_MAP, call(onCell, { "actor", cell = B.ref("target.position", talus.null) }) }
+end
+
+---The expression for a behaviour: false or null if it can't be followed; or else its target, the cell that it moves
+---to, or true if it has neither. A `target` that is bound takes the place of its own, unless it uses an item.
 ---@type fun(state: table, behaviour: table): talus.Program
 behaviours.programOf = talus.content.memo(function(pack, behaviour)
+  if behaviour.move then return linkMove(behaviour) end
   local isItem = behaviour.useItem ~= nil
   local entry = isItem and fields.item(pack, pack:get("items", behaviour.useItem))
     or fields.ability(pack, pack:get("abilities", behaviour.use))
   -- An item is used as an ability is that has one target, and no gate, cost or cooldown.
   if isItem then entry = { id = entry.id, targets = entry.targets, targeting = "single", cooldown = 0 } end
   local withTarget = talus.dsl.link("expression", function(call)
-    local tests = {}
-    tests[#tests + 1] = obstacles.hasTarget(entry)
-    tests[#tests + 1] = obstacles.passesGate(entry, call)
-    tests[#tests + 1] = entry.costs and { all = obstacles.affords(pack, entry, call) }
+    local tests = canUse(pack, entry, call)
     tests[#tests + 1] = behaviour.when and obstacles.passes(behaviour.when, call)
     return B.cond({ all = tests }, B.ref("target.id", true), false)
   end)
   return talus.dsl.link("expression", function(call)
     local own = call(behaviour.target, { "actor" })
       or isItem and not entry.targets and B.ref "actor.id"
-      or B.select(entry.targets or "enemies", { least = 0 })
+      or reach.usualTarget(entry, call)
     local isKnown = isItem and B.exists { "actor", "inventory", entry.id }
       or B.test(B.ref({ "actor", "abilities", "known", entry.id }, true))
     local followed = call(withTarget, { "actor", target = isItem and own or B.ref("target", own) })
@@ -76,8 +109,8 @@ end)
 ---@param target? string
 ---@param mayRoll boolean
 ---@return string? ability
----@return string? target
----@return boolean? isItem
+---@return talus.Where? target
+---@return "item"|"move"|nil kind
 function behaviours.choose(state, id, target, mayRoll)
   if not (talus.sliceOf(state, "world").entities[id] or {}).alive then return nil end
   talus.sliceOf(state, "abilities")
@@ -87,7 +120,8 @@ function behaviours.choose(state, id, target, mayRoll)
     local when, aim = behaviour.when, (behaviour.useItem or not target) and behaviour.target
     if mayRoll or not (when and when.rolls or aim and aim.rolls) then
       local chosen = behaviours.programOf(state, behaviour):evaluate(bindings, state)
-      if chosen and behaviour.useItem then return behaviour.useItem, chosen, true end
+      if chosen and behaviour.useItem then return behaviour.useItem, chosen, "item" end
+      if chosen and behaviour.move then return behaviour.move, chosen, "move" end
       if chosen then return behaviour.use, chosen ~= true and chosen or nil end
     end
   end

@@ -18,6 +18,9 @@ local function reader(section, names)
 end
 
 return {
-  ability = reader("content.abilities", { "targets", "time", "let", "simultaneous", "check", "onCritical", "onFail" }),
+  ability = reader(
+    "content.abilities",
+    { "targets", "range", "needsSight", "area", "time", "let", "simultaneous", "check", "onCritical", "onFail" }
+  ),
   item = reader("content.items", { "targets" }),
 }

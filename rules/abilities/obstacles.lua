@@ -1,13 +1,11 @@
--- What may stand in the way of an ability, as parts of linked programs that read `actor` and the chosen `target`.
+-- What may stand in the way of an ability, as parts of linked programs that read `actor`, and the chosen
+-- `target` or `cell`.
+local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
 
 local B = talus.dsl.build
 
-local obstacles = {
-  ---The group that each targeting reaches, if it is one.
-  GROUPS = { allEnemies = "enemies", allAllies = "allies", all = "all" },
-  IS_TARGET_ALIVE = B.test(B.ref("target.alive", false)),
-}
+local obstacles = { IS_TARGET_ALIVE = B.test(B.ref("target.alive", false)) }
 
 local SHARE_A_SIDE = B.eq(B.ref "actor.side", B.ref "target.side")
 local FITS = { enemies = B.not_(SHARE_A_SIDE), allies = SHARE_A_SIDE }
@@ -15,17 +13,19 @@ local FITS = { enemies = B.not_(SHARE_A_SIDE), allies = SHARE_A_SIDE }
 ---A gate that needs a target does not hold without one.
 ---@param gate talus.Program
 ---@param call talus.Call
+---@param bindings? table By default `actor` and `target`.
 ---@return table
-function obstacles.passes(gate, call)
-  local holds = call(gate, { "actor", "target" })
+function obstacles.passes(gate, call, bindings)
+  local holds = call(gate, bindings or { "actor", "target" })
   return gate.needsTarget and B.all(B.test(B.ref("target.id", false)), holds) or holds
 end
 
 ---@param entry table
 ---@return table?
 function obstacles.hasTarget(entry)
+  if entry.targeting == "cell" then return B.all(reach.HAS_CELL, B.exists "cell.0") end
   if entry.targeting ~= "single" then return nil end
-  return { all = { obstacles.IS_TARGET_ALIVE, FITS[entry.targets] } }
+  return { all = { obstacles.IS_TARGET_ALIVE, reach.IS_ON_SAME_MAP, FITS[entry.targets] } }
 end
 
 ---A gate that reads its target must hold for one of those that the ability reaches.
@@ -33,11 +33,13 @@ end
 ---@param call talus.Call
 ---@return table?
 function obstacles.passesGate(entry, call)
-  local gate, group = entry.when, obstacles.GROUPS[entry.targeting]
+  local gate, bindings = entry.when, reach.bindings(entry)
   if not gate then return nil end
   if entry.targeting == "self" then return call(gate, { "actor", target = B.ref "actor" }) end
-  if not (group and gate.needsTarget) then return obstacles.passes(gate, call) end
-  return B.ne(B.select(group, { where = call(gate, { "actor", target = B.ref "it" }), least = 0 }), nil)
+  if entry.targeting == "single" or not (reach.group(entry) and gate.needsTarget) then
+    return obstacles.passes(gate, call, bindings)
+  end
+  return B.ne(reach.select(entry, call, call(gate, { "actor", bindings[3], target = B.ref "it" })), nil)
 end
 
 ---It reads the clock only once there is a cooldown, so that a solver can merge the turns before then.
@@ -76,7 +78,9 @@ function obstacles.refusal(pack, entry, call)
   local function unless(reason, predicate) node = predicate and B.cond(predicate, node, reason) or node end
   unless("cooldown", obstacles.isReady(entry))
   unless("gate", obstacles.passesGate(entry, call))
-  unless("no_target", obstacles.hasTarget(entry))
+  unless("sight", reach.isInSight(entry))
+  unless("range", reach.isInRange(entry, call))
+  unless(entry.targeting == "cell" and "no_cell" or "no_target", obstacles.hasTarget(entry))
   return node
 end
 

@@ -1,10 +1,11 @@
 -- Each ability as linked programs, so that a use of it crosses into the core once. They read `actor` and the chosen
--- `target`.
+-- `target` or `cell`.
 local Checks = require "talus.rules.checks"
 local behaviours = require "talus.rules.abilities.behaviours"
 local fields = require "talus.rules.abilities.fields"
 local internal = require "talus.rules.abilities.internal_types"
 local obstacles = require "talus.rules.abilities.obstacles"
+local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
 local types = require "talus.rules.abilities.types"
 
@@ -21,18 +22,20 @@ local function linked(kind, build)
   end)
 end
 
+---@param what any
+---@return table
+local function logUse(what)
+  return { log = { template = "{{who}} uses {{what}}", data = { who = B.ref "actor.name", what = what } } }
+end
+
 ---The effects that tell of the use and pay for it.
 ---@param entry table
 ---@param call talus.Call
 ---@return table[]
 local function pay(entry, call)
   local used = { source = ACTOR_ID, ability = entry.id, target = B.ref("target.id", talus.null) }
-  local effects = {
-    {
-      log = { template = "{{who}} uses {{what}}", data = { who = B.ref "actor.name", what = entry.name or entry.id } },
-    },
-    { announce = { event = types.USED, data = { object = used } } },
-  }
+  used.cell = entry.targeting == "cell" and B.ref "cell" or nil
+  local effects = { logUse(entry.name or entry.id), { announce = { event = types.USED, data = { object = used } } } }
   if entry.cooldown ~= 0 then
     local readyAt = B.add(B.ref "world.turn", B.ref "ticks")
     local coolDown = { object = { type = internal.COOL_DOWN, actor = ACTOR_ID, ability = entry.id, readyAt = readyAt } }
@@ -58,7 +61,8 @@ local function slotOf(name) return "let " .. name end
 ---@param makesCheck boolean
 ---@return table[]
 local function outcome(pack, entry, call, makesCheck)
-  local bindings = { "actor", "target", entry.check and "check" or nil }
+  local bindings = reach.bindings(entry)
+  bindings[#bindings + 1] = entry.check and "check" or nil
   for name in pairs(entry.let or {}) do
     bindings[name] = B.ref(slotOf(name), talus.null)
   end
@@ -77,15 +81,15 @@ end
 ---@return table[]
 local function forTargets(entry, call, each)
   local effects, ifAlive = each, { B.if_(obstacles.IS_TARGET_ALIVE, each) }
-  if obstacles.GROUPS[entry.targeting] then
+  if reach.group(entry) then
     effects = { B.forEach(B.ref "reached", "target", { B.steps(ifAlive) }) }
-  elseif entry.targeting ~= "none" then
+  elseif entry.targeting ~= "none" and entry.targeting ~= "cell" then
     effects = entry.targeting == "self" and { B.let("target", ACTOR_ID, ifAlive) } or ifAlive
   end
   if entry.simultaneous then effects = { { simultaneously = effects } } end
   local names = talus.keys(entry.let or {})
   for i = #names, 1, -1 do
-    effects = { B.let(slotOf(names[i]), call(entry.let[names[i]], { "actor", "target" }), effects) }
+    effects = { B.let(slotOf(names[i]), call(entry.let[names[i]], reach.bindings(entry)), effects) }
   end
   return effects
 end
@@ -96,9 +100,9 @@ end
 ---@param rest table An effect.
 ---@return table[]
 local function perform(entry, call, rest)
-  local effects, group = pay(entry, call), obstacles.GROUPS[entry.targeting]
+  local effects = pay(entry, call)
   effects[#effects + 1] = rest
-  return group and { B.let("reached", B.select(group), effects) } or effects
+  return reach.group(entry) and { B.let("reached", reach.select(entry, call), effects) } or effects
 end
 
 ---@param pack talus.Pack
@@ -123,6 +127,9 @@ local function attempt(pack, entry, call, effects)
 end
 
 local programs = {
+  ---For an item. It reads its name as `what`.
+  logUse = talus.dsl.link("effects", function() return { logUse(B.ref "what") } end),
+
   refusal = linked("expression", obstacles.refusal),
 
   ---The whole of a use. Its result is that of its last check.
@@ -134,7 +141,7 @@ local programs = {
   -- These two are the halves of a use with the game's own check between them. For a group, the result of the first
   -- has the ids that it has `reached`, and the second reads them.
   begin = linked("effects", function(pack, entry, call)
-    local reached = obstacles.GROUPS[entry.targeting] and { object = { reached = B.ref "reached" } }
+    local reached = reach.group(entry) and { object = { reached = B.ref "reached" } }
     return attempt(pack, entry, call, perform(entry, call, { result = reached or talus.null }))
   end),
   finish = linked(
@@ -145,13 +152,14 @@ local programs = {
 
 local CHOSEN = B.ref "chosen"
 
----The effects for a behaviour that can be followed, on the target that is `chosen`.
+---The effects for a behaviour that can be followed, with the target or the cell that is `chosen`.
 ---@param pack talus.Pack
 ---@param behaviour table
 ---@param call talus.Call
 ---@param afterwards fun(time: number): table?
 ---@return table[]
 local function following(pack, behaviour, call, afterwards)
+  if behaviour.move then return { B.move { target = ACTOR_ID, to = CHOSEN } } end
   if behaviour.useItem then
     return {
       { dispatch = B.object { type = types.USE_ITEM, actor = ACTOR_ID, item = behaviour.useItem, target = CHOSEN } },
@@ -159,7 +167,9 @@ local function following(pack, behaviour, call, afterwards)
   end
   local entry = fields.ability(pack, pack:get("abilities", behaviour.use))
   local whole = talus.dsl.link("effects", function(inner) return performWhole(pack, entry, inner) end)
-  return { call(whole, { "actor", target = B.cond(B.eq(CHOSEN, true), nil, CHOSEN) }), afterwards(entry.time or 1) }
+  local bindings = entry.targeting == "cell" and { "actor", cell = B.ref "chosen.position" }
+    or { "actor", target = B.cond(B.eq(CHOSEN, true), nil, CHOSEN) }
+  return { call(whole, bindings), afterwards(entry.time or 1) }
 end
 
 ---The effect that has `actor` follow a monster's behaviours.
@@ -175,8 +185,9 @@ function programs.link(pack, monster, call, afterwards)
   local lists = {}
   for i, behaviour in ipairs(behaviours.gather(pack:get("monsters", monster)).ranked) do
     local follow = following(pack, behaviour, call, afterwards)
+    local isChosen = behaviour.move and B.test(CHOSEN) or B.ne(CHOSEN, false)
     lists[i] = {
-      B.let("chosen", call(behaviours.programOf(pack, behaviour), { "actor" }), { B.if_(B.ne(CHOSEN, false), follow) }),
+      B.let("chosen", call(behaviours.programOf(pack, behaviour), { "actor" }), { B.if_(isChosen, follow) }),
     }
   end
   return { causedBy = { source = ACTOR_ID, ["do"] = { { firstOf = lists } } } }

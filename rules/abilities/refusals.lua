@@ -1,8 +1,14 @@
 -- Why an ability can't be used, in words.
 local talus = require "talus"
 
-local SENTENCES =
-  { no_target = "%s needs a living target", gate = "%s can't be used now", cooldown = "%s is not ready yet" }
+local SENTENCES = {
+  no_target = "%s needs a living target",
+  no_cell = "%s can't be aimed there",
+  range = "%s can't reach so far",
+  sight = "%s needs a clear view",
+  gate = "%s can't be used now",
+  cooldown = "%s is not ready yet",
+}
 
 ---@param state table
 ---@param entry table

@@ -1,3 +1,4 @@
+local aiming = require "talus.rules.abilities.aiming"
 local behaviours = require "talus.rules.abilities.behaviours"
 local fields = require "talus.rules.abilities.fields"
 local knowledge = require "talus.rules.abilities.knowledge"
@@ -5,10 +6,14 @@ local programs = require "talus.rules.abilities.programs"
 local refuse = require "talus.rules.abilities.refusals"
 local talus = require "talus"
 
--- A pack decides how many costs there are, so each costs steps. Otherwise a pack could hang the game.
-local STEPS_PER_COST = 32
+-- A pack decides how many costs and cells there are, so each costs steps. Otherwise a pack could hang the game.
+local STEPS_PER_COST, STEPS_PER_CELL = 32, 32
+
+local DEPENDS_ON_CELL = { no_cell = true, range = true, sight = true, gate = true }
 
 local living = talus.world.selectors.living
+
+local abilityOf, itemOf = talus.content.memo(fields.ability), talus.content.memo(fields.item)
 
 local selectors = { knows = knowledge.knows }
 
@@ -52,17 +57,17 @@ function selectors.costs(state, actor, ability)
 end
 
 ---True; or false, a reason and a sentence. The reason is `absent`, `dead`, `unknown`, `no_target`,
----`gate`, `cooldown` or `cost`.
+---`no_cell`, `range`, `sight`, `gate`, `cooldown` or `cost`.
 ---@param state table
 ---@param actor string
 ---@param ability string
----@param target? string
+---@param target? talus.Where
 ---@return boolean, string?, string?
 function selectors.canUse(state, actor, ability, target)
   local entry = talus.content.get(state, "abilities", ability)
   local may, reason, sentence = knowledge.mayTry(state, actor, entry)
   if not may then return false, reason, sentence end
-  local bindings = { actor = actor, target = type(target) == "string" and target or nil }
+  local bindings = aiming.bindings(state, actor, abilityOf(state, entry), target)
   local refusal = programs.refusal(state, entry):evaluate(bindings, state)
   if refusal then return refuse(state, entry, refusal) end
   return true
@@ -92,9 +97,9 @@ end
 ---@param state table
 ---@param id string
 ---@param target? string
----@return string? ability
----@return string? target
----@return boolean? isItem
+---@return string? ability Or else the item, `approach` or `retreat`.
+---@return talus.Where? target
+---@return "item"|"move"|nil kind
 function selectors.choose(state, id, target) return behaviours.choose(state, id, target, false) end
 
 ---@param state table
@@ -103,8 +108,6 @@ function selectors.choose(state, id, target) return behaviours.choose(state, id,
 function selectors.hasBehaviour(state, id)
   return talus.sliceOf(state, "world").entities[id] ~= nil and behaviours.of(state, id).ranked[1] ~= nil
 end
-
-local abilityOf, itemOf = talus.content.memo(fields.ability), talus.content.memo(fields.item)
 
 ---@param state table
 ---@param ability string
@@ -122,6 +125,31 @@ end
 ---@field ability? string
 ---@field item? string
 ---@field targets? string[] In id order; nil if it takes none.
+---@field needsCell? true
+
+---@param state table
+---@param actor string
+---@param ability string
+---@param most number
+---@return talus.Place[]
+local function findCells(state, actor, ability, most)
+  local entry, list = abilityOf(state, talus.content.get(state, "abilities", ability)), {}
+  if entry.targeting ~= "cell" then return list end
+  for cell in aiming.candidates(state, actor, entry) do
+    talus.spend(STEPS_PER_CELL)
+    local may, reason = selectors.canUse(state, actor, ability, cell)
+    list[#list + 1] = may and cell or nil
+    if #list == most or not may and not DEPENDS_ON_CELL[reason] then break end
+  end
+  return list
+end
+
+---The cells that the ability can be used on now, row by row.
+---@param state table
+---@param actor string
+---@param ability string
+---@return talus.Place[]
+function selectors.cells(state, actor, ability) return findCells(state, actor, ability, math.huge) end
 
 ---@param state table
 ---@param actor string
@@ -149,8 +177,9 @@ function selectors.options(state, actor)
     local targets = entry.targeting == "single"
         and allowedTargets(state, actor, entry.targets or "enemies", selectors.canUse, id)
       or nil
-    if targets and targets[1] or not targets and selectors.canUse(state, actor, id) then
-      list[#list + 1] = { ability = id, targets = targets }
+    local needsCell = findCells(state, actor, id, 1)[1] and true
+    if needsCell or targets and targets[1] or not targets and selectors.canUse(state, actor, id) then
+      list[#list + 1] = { ability = id, targets = targets, needsCell = needsCell }
     end
   end
   for id in talus.pairs(state.world.inventory[actor]) do
@@ -165,7 +194,7 @@ function selectors.options(state, actor)
 end
 
 -- These run several programs. Within `talus.observe`, those share one limit on steps.
-for _, name in ipairs { "costs", "choose", "options" } do
+for _, name in ipairs { "cells", "costs", "choose", "options" } do
   local selector = selectors[name]
   selectors[name] = function(...) return talus.observe(selector, ...) end
 end

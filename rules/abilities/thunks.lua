@@ -1,5 +1,7 @@
 local actions = require "talus.rules.abilities.actions"
+local aiming = require "talus.rules.abilities.aiming"
 local behaviours = require "talus.rules.abilities.behaviours"
+local fields = require "talus.rules.abilities.fields"
 local internal = require "talus.rules.abilities.internal_types"
 local knowledge = require "talus.rules.abilities.knowledge"
 local programs = require "talus.rules.abilities.programs"
@@ -10,7 +12,7 @@ local types = require "talus.rules.abilities.types"
 
 local apply, run, emit = talus.dsl.actions.apply, talus.dsl.actions.run, talus.actions.emit
 local living = talus.world.selectors.living
-local logUse = talus.log.writer "{{who}} uses {{what}}"
+local abilityOf = talus.content.memo(fields.ability)
 
 ---@param dispatch talus.Dispatch
 ---@param state table
@@ -18,14 +20,14 @@ local logUse = talus.log.writer "{{who}} uses {{what}}"
 ---@param action talus.Action
 ---@return boolean, any, string?
 local function perform(dispatch, state, entry, action)
-  local bindings = { actor = action.actor, target = type(action.target) == "string" and action.target or nil }
+  local bindings = aiming.bindings(state, action.actor, abilityOf(state, entry), action.target)
   local _, result = dispatch(run((action.check and programs.begin or programs.use)(state, entry), bindings))
   if result and result.refusal then return refuse(state, entry, result.refusal) end
   if not action.check then return true, result end
 
   local checked = dispatch(action.check)
   if (type(checked) == "table" or talus.isView(checked)) and checked.success then
-    bindings = { actor = bindings.actor, target = bindings.target, reached = result and result.reached }
+    bindings.reached = result and result.reached
     dispatch(run(programs.finish(state, entry), bindings))
   end
   return true, checked
@@ -54,7 +56,7 @@ local function useItem(dispatch, getState, action)
   local may, reason, sentence = selectors.canUseItem(state, actor, action.item, target)
   if not may then return false, reason, sentence end
   local entry = talus.content.get(state, "items", action.item)
-  logUse(state.world.entities[actor].name, entry.name or entry.id)
+  dispatch(run(programs.logUse, { actor = actor, what = entry.name or entry.id }))
   dispatch(emit(types.ITEM_USED, { source = actor, item = entry.id, target = target }))
   dispatch(run(entry.onUse, { actor = actor, target = target }))
   if entry.consumable then dispatch(apply({ { op = "removeItem", target = actor, item = entry.id } }, actor)) end
@@ -66,9 +68,13 @@ local function act(dispatch, getState, action)
   local state = getState()
   local monster, reason, sentence = living(state, action.actor)
   if not monster then return false, reason, sentence end
-  local ability, target, isItem = behaviours.choose(state, action.actor, action.target, true)
+  local ability, target, kind = behaviours.choose(state, action.actor, action.target, true)
   if not ability then return false, "no_behaviour", monster.name .. " has nothing to do" end
-  dispatch((isItem and actions.useItem or actions.use)(action.actor, ability, target))
+  if kind == "move" then
+    dispatch(apply({ { op = "move", target = action.actor, to = target } }, action.actor))
+  else
+    dispatch((kind and actions.useItem or actions.use)(action.actor, ability, target))
+  end
   return true, ability
 end
 

@@ -4,26 +4,54 @@ local internal = require "talus.rules.encounters.internal_types"
 local programs = require "talus.rules.encounters.programs"
 local talus = require "talus"
 
----Its side is asked which ability or item, and then on whom.
+---@class Encounters.Option: Abilities.Option
+---@field moves? talus.Place[]
+
+---@param state table
+---@param id string
+---@return string[] names
+---@return table<string, Encounters.Option> byName
+local function optionsOf(state, id)
+  local names, byName = {}, {}
+  local function add(kind, name, option)
+    while byName[name] do
+      name = kind .. " " .. name
+    end
+    names[#names + 1], byName[name] = name, option
+  end
+  for _, option in ipairs(Abilities.selectors.options(state, id)) do
+    add("item", option.ability or option.item, option)
+  end
+  if talus.world.selectors.terrainAt(state, id) then
+    local moves = talus.world.selectors.moves(state, id)
+    if moves[1] then add("just", "move", { moves = moves }) end
+    add("just", "wait", {})
+  end
+  return names, byName
+end
+
+---Its side is asked what it does, and then on whom or where.
 ---@param dispatch talus.Dispatch
 ---@param state table
 ---@param id string
 ---@param side string
 local function ask(dispatch, state, id, side)
-  local names, byName = {}, {}
-  for i, option in ipairs(Abilities.selectors.options(state, id)) do
-    local name = option.ability or option.item --[[@as string]]
-    if byName[name] then name = "item " .. name end
-    names[i], byName[name] = name, option
-  end
+  local names, byName = optionsOf(state, id)
   if not names[1] then return end
   local name = talus.choose(side, names, { name = "ability", data = { actor = id } })
   local option = byName[name]
-  local target = option.targets
-    and talus.choose(side, option.targets, { name = "target", data = { actor = id, ability = name } })
-  local make = option.ability and Abilities.actions.use or Abilities.actions.useItem
-  dispatch(make(id, option.ability or option.item, target))
-  local cost = option.ability and Abilities.selectors.time(state, option.ability) or 1
+  local cells = option.moves or option.needsCell and Abilities.selectors.cells(state, id, option.ability)
+  local target = (cells or option.targets)
+    and talus.choose(
+      side,
+      cells or option.targets,
+      { name = cells and "cell" or "target", data = { actor = id, ability = name } }
+    )
+  if option.moves then dispatch(talus.world.actions.move(id, target)) end
+  if option.item then dispatch(Abilities.actions.useItem(id, option.item, target)) end
+  if not option.ability then return end
+  dispatch(Abilities.actions.use(id, option.ability, target))
+  local cost = Abilities.selectors.time(state, option.ability)
   if cost ~= 1 then dispatch { type = internal.SET_COST, cost = cost } end
 end
 

@@ -1,4 +1,5 @@
 -- What encounters add to a pack.
+local checkMap = require "talus.rules.encounters.map_check"
 local types = require "talus.rules.encounters.types"
 
 local ITEM = { type = "id", section = "items" }
@@ -22,6 +23,7 @@ local SIDE = {
   entry = true,
   fields = {
     { name = "members", type = "list", of = MEMBER, default = {} },
+    { name = "position", type = "place" },
     { name = "winsWhen", type = "predicate", binds = {} },
   },
 }
@@ -48,7 +50,9 @@ end
 ---@param report talus.ReportFault
 local function checkEncounters(pack, report)
   for _, id in ipairs(pack:ids "talus:encounters") do
-    local sides, path = pack:get("talus:encounters", id).sides, ("talus:encounters.%s.sides"):format(id)
+    local entry = pack:get("talus:encounters", id)
+    local sides, path = entry.sides, ("talus:encounters.%s.sides"):format(id)
+    if entry.map then checkMap(pack, entry, "talus:encounters." .. id, report) end
     if #sides < 2 then report(path, "an encounter needs two sides or more") end
     for i, side in ipairs(sides) do
       if side.id == "draw" then
@@ -70,6 +74,7 @@ return {
       yields = true,
       fields = {
         { name = "sides", type = "list", of = SIDE, required = true },
+        { name = "map", type = "list", of = "string", nonEmpty = true },
         { name = "order", type = "id", label = "turn order", section = "talus:turnOrders" },
         { name = "maxRounds", type = "whole", label = "rounds before a draw", min = 1, max = 1000000, default = 100 },
       },

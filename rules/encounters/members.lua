@@ -1,4 +1,5 @@
 -- Bringing an encounter's members into the world.
+local placing = require "talus.rules.encounters.placing"
 local talus = require "talus"
 
 local World = talus.world.actions
@@ -55,8 +56,9 @@ end
 ---@param side string
 ---@param member table
 ---@param name string
+---@param position? string|talus.Place
 ---@return string id
-local function spawn(dispatch, state, side, member, name)
+local function spawn(dispatch, state, side, member, name, position)
   local inventory = talus.toTable(member.inventory or {})
   for _, item in ipairs(member.equipment or {}) do
     inventory[item] = (inventory[item] or 0) + 1
@@ -68,7 +70,7 @@ local function spawn(dispatch, state, side, member, name)
     party = side == "party",
     level = member.level,
     inventory = inventory,
-    position = member.position,
+    position = position,
   })
   if member.equipment and state.world.entities[id] then equip(dispatch, state, id, member.equipment) end
   return id
@@ -77,21 +79,25 @@ end
 ---Side by side: those who are in the world already, in id order, and then the members as they are listed.
 ---@param dispatch talus.Dispatch
 ---@param state table
----@param sides table[]
+---@param entry table
 ---@return string[] ids
-function members.bringIn(dispatch, state, sides)
-  local ids, present, nextName = {}, {}, namer(state, sides)
+function members.bringIn(dispatch, state, entry)
+  local ids, present, nextName = {}, {}, namer(state, entry.sides)
+  if entry.map then dispatch(World.setMap(entry.id, entry.map)) end
   for id, entity in talus.pairs(state.world.entities) do
     present[entity.side] = present[entity.side] or {}
     if entity.alive then table.insert(present[entity.side], id) end
   end
-  for _, side in ipairs(sides) do
+  for _, side in ipairs(entry.sides) do
+    placing.gather(dispatch, state, entry, side, present[side.id] or {})
     for _, id in ipairs(present[side.id] or {}) do
       ids[#ids + 1] = id
     end
     for _, member in ipairs(side.members) do
+      local position = member.position or side.position
+      local nextCell = entry.map and placing.around(state, entry, position or side.members[1].position)
       for _ = 1, member.count do
-        ids[#ids + 1] = spawn(dispatch, state, side.id, member, nextName(member))
+        ids[#ids + 1] = spawn(dispatch, state, side.id, member, nextName(member), nextCell and nextCell() or position)
       end
     end
   end

@@ -2,6 +2,7 @@ local Turns = require "talus.rules.turns"
 local act = require "talus.rules.encounters.acting"
 local internal = require "talus.rules.encounters.internal_types"
 local members = require "talus.rules.encounters.members"
+local placing = require "talus.rules.encounters.placing"
 local programs = require "talus.rules.encounters.programs"
 local selectors = require "talus.rules.encounters.selectors"
 local talus = require "talus"
@@ -44,7 +45,7 @@ local function start(dispatch, getState, action)
   for _, side in talus.ipairs(options.players or {}) do
     players[side] = true
   end
-  local entrants = members.bringIn(dispatch, state, entry.sides)
+  local entrants = members.bringIn(dispatch, state, entry)
   dispatch(Turns.actions.stop())
   dispatch { type = internal.SET, id = entry.id, players = players, entrants = entrants }
 end
@@ -129,6 +130,9 @@ local function admit(dispatch, getState, action)
   local fight, entity = state.encounter, state.world.entities[action.id]
   local entry = isRunning(fight) and selectors.current(state)
   if not (entry and entity and sidesOf(state, entry)[entity.side]) then return end
+  for _, side in ipairs(entry.sides) do
+    if side.id == entity.side then placing.gather(dispatch, state, entry, side, { action.id }) end
+  end
   dispatch(fight.entrants and { type = internal.ENTER, id = action.id } or Turns.actions.join(action.id))
 end
 

@@ -79,7 +79,8 @@ local function inLibtcod()
 end
 
 local call = (arg[1] == "talus" and inTalus or inLibtcod)()[arg[3]]
-local calls, start, sum = 0, os.clock(), 0
+local calls, start = 0, os.clock()
+local sum
 repeat
   sum = 0
   for i, place in ipairs(places) do

@@ -48,7 +48,10 @@ return {
       local first = section.type.type ~= "record" and pack:find(section.name) or pack:ids(section.name)[1]
       if not first then unused[#unused + 1] = section.name end
     end
-    lu.assertEquals(unused, { "rules.rounding", "rules.turnOrders" })
+    lu.assertEquals(
+      unused,
+      { "rules.rounding", "rules.terrains", "rules.directions", "rules.cutCorners", "rules.turnOrders" }
+    )
   end,
 
   ["an entry is a copy, and an unknown name gets the nearest"] = function()

@@ -2,7 +2,7 @@ local lu = require "luaunit"
 local talus = require "talus"
 
 local MODULES =
-  "abilities challenge checks dialogue encounters loot modifiers narrative quests rolemaster skills traps turns"
+  "abilities challenge checks dialogue encounters loot modifiers narrative quests rolemaster senses skills traps turns"
 
 return {
   ["a module's types are only names of its own actions and events"] = function()

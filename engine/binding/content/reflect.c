@@ -32,7 +32,7 @@ static int native_pack_of(lua_State *L) {
 }
 
 static void push_operator(lua_State *L, int code) {
-  static const char *const kinds[] = {"values", "numbers", "predicates", "path"};
+  static const char *const kinds[] = {"values", "numbers", "predicates", "path", "places"};
   const talus_operator *op = &talus_operators[code];
   const char *const texts[][2] = {
       {"name", op->name}, {"takes", kinds[op->takes]}, {"operands", op->operands}};

@@ -37,7 +37,7 @@ talus_world *talus_lua_attach_world(lua_State *L, talus_store *store, int index,
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
   talus_value lists = talus_lua_import_held(L, runtime, names, &budget, 2, "names");
   talus_world *world = &((lua_world *)lua_touserdata(L, index))->world;
-  bool ok = talus_world_init(world, store, content->pack, lists.table);
+  bool ok = talus_world_init(world, store, content->pack, lists.table, NULL);
   talus_lua_release_held(runtime, mark);
   if (!ok) talus_lua_raise(L);
 
@@ -57,7 +57,8 @@ talus_world *talus_lua_push_other_world(lua_State *L, const talus_store *store,
   const talus_lua_pack *content = talus_lua_test(L, pack, &talus_pack_class);
   luaL_argcheck(L, content, pack, "expected a pack");
   talus_world *other = &((lua_world *)talus_lua_new(L, &world_class))->world;
-  if (!talus_world_init(other, store, content->pack, world->names)) talus_lua_raise(L);
+  if (!talus_world_init(other, store, content->pack, world->names, world->index))
+    talus_lua_raise(L);
   // Every world has the same reports, in the same order.
   for (size_t i = 0; i < world->reports.forms.count; i++)
     other->reports.forms.items[i].is_heard = world->reports.forms.items[i].is_heard;

@@ -172,11 +172,14 @@ static int native_add_route(lua_State *L) {
   return 0;
 }
 
-// wire(store, settlers, onRuleError, before): returns the function that ends a chain of middleware.
+// wire(store, settlers, onRuleError, before, worldLog): returns the function that ends a chain of
+// middleware.
 static int native_wire(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
   luaL_checktype(L, 2, LUA_TTABLE);
-  lua_settop(L, 4);
+  lua_settop(L, 5);
+  self->has_world_log = !lua_isnil(L, 5);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_WORLD_LOG);
   talus_lua_set_slot_of(L, 1, TALUS_SLOT_BEFORE);
   self->has_settlers = lua_rawlen(L, 2) > 0;
   self->recovers = !lua_isnil(L, 3);

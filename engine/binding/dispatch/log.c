@@ -15,7 +15,7 @@ static const char *fault_of(const parts *p) {
   if (p->data.kind && p->data.kind != TALUS_TABLE)
     return "data must be a table of the template's values";
   if (p->options.kind && p->options.kind != TALUS_TABLE) return "options must be a table";
-  if (p->audience.kind && p->audience.kind != TALUS_STRING) return "audience must be a string";
+  if (!talus_is_audience(p->audience)) return "audience must be a string, or a list of one or more";
   if (p->badges.kind && !talus_is_list_of_strings(p->badges))
     return "badges must be a list of strings, such as { \"crit\" }";
   return NULL;
@@ -88,7 +88,7 @@ static int native_peek_message(lua_State *L) {
   if (!hold_message(L, self, &message)) return 0;
   const uint64_t run = talus_log_run(&self->core, message.seq);
   talus_lua_push_value(L, self->runtime, message.template);
-  talus_lua_push_value(L, self->runtime, message.audience);
+  talus_lua_push_copy(L, self->runtime, message.audience);
   talus_lua_push_number(L, (double)run);
   talus_lua_release_held(self->runtime, mark);
   talus_lua_spend(L, self->runtime, 1);

@@ -31,7 +31,7 @@ typedef struct talus_lua_store {
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
   bool has_log_handlers, has_emit_handlers, has_callbacks, listeners_changed, is_tracing, recovers;
-  bool is_recording, is_quiet, has_policies;
+  bool is_recording, is_quiet, has_policies, has_world_log;
   size_t traced;
 
   // See pause.h.
@@ -65,6 +65,7 @@ typedef enum {
   TALUS_SLOT_SETTLERS, // A slice's name, its settle thunk, and so on.
   TALUS_SLOT_ON_RULE_ERROR,
   TALUS_SLOT_BEFORE,    // The function that offers an intent to the slices.
+  TALUS_SLOT_WORLD_LOG, // The function that says who may read a line of the world's.
   TALUS_SLOT_LISTENERS, // See lua/talus/listeners.lua.
   TALUS_SLOT_CHECKPOINT_LISTENERS,
   TALUS_SLOT_CALLBACKS, // By the number of their job.

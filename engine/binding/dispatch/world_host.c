@@ -1,4 +1,5 @@
 #include "binding/dispatch/world_host.h"
+#include "binding/values/arguments.h"
 #include "binding/values/export.h"
 #include "binding/values/import.h"
 
@@ -121,14 +122,45 @@ static bool intercept(talus_world_context *ctx, talus_value intent, talus_value 
   return ok;
 }
 
+typedef struct {
+  talus_value template, data, source, audience;
+} line;
+
+// The audience is held.
+static void ask_world_log(lua_State *L, talus_transaction *t) {
+  line *asked = (line *)t->step_arg;
+  talus_runtime *runtime = t->store->runtime;
+  talus_lua_push_slot(L, TALUS_SLOT_WORLD_LOG);
+  talus_lua_push_slot(L, TALUS_SLOT_STATE);
+  talus_lua_push_value(L, runtime, asked->template);
+  talus_lua_push_copy(L, runtime, asked->data);
+  talus_lua_push_value(L, runtime, asked->source);
+  lua_call(L, 4, 1);
+  asked->audience =
+      talus_lua_import_held(L, runtime, -1, &t->store->core.budget, TALUS_MAX_DEPTH, "audience");
+  if (asked->audience.kind != TALUS_FALSE && !talus_is_audience(asked->audience))
+    talus_lua_refuse(L, -1, TALUS_INVALID_VALUE, "what worldLog returns",
+                     "an audience, a list of them, true or false");
+}
+
+static bool address(talus_world_context *ctx, talus_value template, talus_value data,
+                    talus_value *audience) {
+  talus_lua_context *lc = (talus_lua_context *)ctx;
+  line asked = {template, data, ctx->source, talus_nil()};
+  const bool ok = talus_lua_make_room(lc) && protect(lc, ask_world_log, &asked);
+  *audience = asked.audience;
+  return ok;
+}
+
 static const talus_host host = {
     TALUS_LUA_ENVIRONMENT, fire,         dispatch, announce,  dispatch_value,
-    watches_actions,       hears_events, run_jobs, intercept,
+    watches_actions,       hears_events, run_jobs, intercept, address,
 };
 
 void talus_lua_start_writing(lua_State *L, talus_transaction *t, talus_lua_context *lc) {
   talus_lua_start_context(L, t->store->runtime, t->store->world, &host, lc);
   lc->transaction = t;
+  lc->world.addresses_lines = t->store->has_world_log;
   lc->world.store = lc->world.ev.dice = &t->store->core;
   lc->world.ev.budget = &t->store->core.budget;
 }

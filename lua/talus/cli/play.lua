@@ -74,7 +74,9 @@ local function placeOf(question, labels, typed)
   local place = tonumber(typed:match "^%d+$" or "")
   if place then return labels[place] and place or nil end
   for i, label in ipairs(labels) do
-    if typed:lower() == label:lower() or typed == question.options[i] then return i end
+    if typed:lower():gsub("^(%d+)[ ,]+(%d+)$", "%1,%2") == label:lower() or typed == question.options[i] then
+      return i
+    end
   end
 end
 
@@ -126,7 +128,7 @@ local function play(playing, chancesOf)
     if question then
       local standing = view.standing(state)
       say(standing ~= lastStanding and "\n" .. standing or "", "\n")
-      say(view.question(state, question, chancesOf and chancesOf(question)))
+      say(view.question(state, question, chancesOf))
       lastStanding = standing
       local outcome = ask(playing, question)
       if outcome == "quit" then return end

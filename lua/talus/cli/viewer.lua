@@ -1,6 +1,7 @@
 -- `talus replay --html`: gathers what each step did, as text, for viewer.js to show.
 local inspect = require "talus.inspect"
 local markup = require "talus.report.markup"
+local log = require "talus.log"
 local native = require "talus.native"
 local outline = require "talus.outline"
 local trace = require "talus.trace"
@@ -38,7 +39,7 @@ local function cardsSince(store, since)
       seq = message.seq,
       text = native.printable(message.text),
       badges = badges,
-      audience = message.audience and native.printable(message.audience),
+      audience = message.audience and native.printable(log.describeAudience(message.audience)),
       data = next(message.data) and inspect.block(message.data),
     }
   end

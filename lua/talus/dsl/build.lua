@@ -6,6 +6,7 @@ local tables = require "talus.tables"
 
 local KEYWORDS =
   "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
+local LATER_OPERATORS = "away call choose distance object sees select terrain toward"
 
 ---@param value any
 ---@return any
@@ -23,13 +24,10 @@ return function(effects, forms)
     build[effect.name] = function(fields) return { [effect.name] = fields or {} } end
   end
   -- A released game may have an effect with the name of a later operator, and that must keep its builder.
-  local own = {
-    choose = build.choose,
-    call = build.call,
-    select = build.select,
-    distance = build.distance,
-    object = build.object,
-  }
+  local own = {}
+  for name in LATER_OPERATORS:gmatch "%S+" do
+    own[name] = build[name]
+  end
   for _, effect in ipairs(effects) do
     if effect.bare then build[effect.name] = function(...) return { [effect.name] = { ... } } end end
   end

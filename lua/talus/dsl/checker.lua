@@ -52,10 +52,16 @@ local function isString(value) return type(value) == "string" end
 
 ---@param value any
 ---@return boolean
+local function isCoordinate(value) return type(value) == "number" and math.abs(value) <= LARGEST end
+
+---@param value any
+---@return boolean
 local function isPlace(value)
   if isString(value) then return true end
-  local x, y = listLength(value) == 2 and value[1], listLength(value) == 2 and value[2]
-  return type(x) == "number" and type(y) == "number" and math.abs(x) <= LARGEST and math.abs(y) <= LARGEST
+  local length = listLength(value)
+  if length ~= 2 and length ~= 3 then return false end
+  local map = length == 2 and "" or value[3]
+  return isCoordinate(value[1]) and isCoordinate(value[2]) and (isString(map) or isCoordinate(map) and map % 1 == 0)
 end
 
 -- By type, what messages call it and the test of a value, leaving aside what the value holds.
@@ -66,7 +72,7 @@ local SIMPLE_TYPES = {
   ["function"] = { "a function", function(value) return type(value) == "function" end },
   id = { "an id", isString },
   entity = { "an entity's id", isString },
-  place = { "a place's name or a list { x, y }", isPlace },
+  place = { "a place's name or a list { x, y } or { x, y, map }", isPlace },
   event = { "a name with no /", function(value) return isString(value) and value:find "^[^/]+$" end },
   list = { "a list", listLength },
   map = { "a table by name", function(value) return isTable(value) and value[1] == nil end },

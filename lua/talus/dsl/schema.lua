@@ -56,7 +56,8 @@ function Builder:data(field)
   end
   if kind == "section" then return ref(field.section) end
   if kind == "place" then
-    return byType("array", { items = self:data { type = "number" }, minItems = 2, maxItems = 2 }, { type = "string" })
+    local number, map = self:data { type = "number" }, byType("string", true, self:data { type = "whole" })
+    return byType("array", { items = { number, number, map }, minItems = 2, maxItems = 3 }, { type = "string" })
   end
   return {
     type = kind == "whole" and "integer" or "number",

@@ -74,7 +74,7 @@ local function oneOperand(builder, operator, mayRoll)
     local options = { allOf = { ref "operator" }, properties = { list = { minItems = 1, minProperties = 1 } } }
     return parts.operatorOr(options, { type = "array", minItems = 1, items = ref "expression" })
   end
-  return ref((operator.name == "length" or operator.name == "distance") and "listOrExpression" or "expression")
+  return ref((operator.name == "length" or operator.takes == "places") and "listOrExpression" or "expression")
 end
 
 ---@param builder talus.SchemaBuilder
@@ -111,7 +111,15 @@ local QUERIES = {
       if field.name == "as" then return parts.boundName() end
       return field.name == "random" and not mayRoll and { const = false } or builder:argument(field, mayRoll)
     end)
+    local faces = { required = { "shape" }, properties = { shape = { enum = { "cone", "line" } } } }
+    local function needs(test, wanted) return { ["if"] = test, ["then"] = wanted } end
     schema["not"] = { allOf = { given "least", given "greatest" } }
+    schema.allOf = {
+      needs(given "shape", given "within"),
+      needs(given "of", { anyOf = { given "within", given "inSight" } }),
+      needs(faces, given "facing"),
+      needs(given "facing", faces),
+    }
     return schema
   end,
   call = function(builder, mayRoll)

@@ -65,11 +65,13 @@ local CHANGING = {
   "derived",
   "inventory",
   "position",
+  "components",
   "flags",
   "lore",
   "purse",
   "reputation",
 }
+local READING = { "select", "call", "distance", "sees", "terrain", "toward", "away" }
 
 ---@param node any
 ---@param field? table Its type, by which the keys of a map are told from operators.
@@ -77,7 +79,9 @@ local CHANGING = {
 local function readsWhatChanges(node, field)
   if type(node) ~= "table" then return false end
   local isMap = field and field.type == "map"
-  if not isMap and (node.select or node.distance or node.call) then return true end
+  for _, operator in ipairs(isMap and {} or READING) do
+    if node[operator] then return true end
+  end
   local path = node.ref or node.exists
   for _, step in ipairs(type(path) == "string" and CHANGING or {}) do
     if ("." .. path .. "."):find("." .. step .. ".", 1, true) then return true end

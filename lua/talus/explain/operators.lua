@@ -53,6 +53,14 @@ local function around(form, loosest)
   return function(wording, given) return form:format(operand(wording, given, loosest)), LOOSE end
 end
 
+---@param form string
+---@return talus.Phraser
+local function between(form)
+  return function(wording, list)
+    return form:format(operand(wording, list[1], ATOM), operand(wording, list[2], ATOM)), ATOM
+  end
+end
+
 ---@param ofTwo string
 ---@param ofMore string
 ---@return talus.Phraser
@@ -133,9 +141,10 @@ local VALUES = {
     return isList and "the " .. words or words, hasClause and LOOSE or ATOM
   end,
   call = function(wording, _, node) return "the result of " .. operators.formula(wording, node), ATOM end,
-  distance = function(wording, list)
-    return ("the distance from %s to %s"):format(operand(wording, list[1], ATOM), operand(wording, list[2], ATOM)), ATOM
-  end,
+  distance = between "the distance from %s to %s",
+  toward = between "the next cell from %s toward %s",
+  away = between "the next cell from %s away from %s",
+  terrain = function(wording, given) return "the terrain at " .. operand(wording, given, ATOM), ATOM end,
   mod = function(wording, list)
     return ("the remainder of %s divided by %s"):format(
       operand(wording, list[1], ATOM),
@@ -268,6 +277,7 @@ local TESTS = {
   gte = comparison("is at least", "is less than"),
   lt = comparison("is less than", "is at least"),
   lte = comparison("is at most", "is more than"),
+  sees = comparison("can see", "can't see"),
   ["in"] = comparison("is one of", "is not one of"),
   ["not"] = function(wording, node, isDenied) return operators.test(wording, node, not isDenied) end,
   call = function(wording, _, isDenied, node)

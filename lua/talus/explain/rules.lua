@@ -28,6 +28,8 @@ local INTENT_SENTENCES = {
   setDisposition = "a disposition[ of {{target}}] is set[ by {{source}}]",
   adjustCurrency = "the purse is changed[ by {{source}}]",
   move = "{{target}} is moved[ by {{source}}]",
+  setTerrain = "terrain is changed[ by {{source}}]",
+  setComponent = "a component[ of {{target}}] is set[ by {{source}}]",
   emit = "something is announced[ by {{source}}]",
   noise = "a noise is made[ by {{source}}]",
 }

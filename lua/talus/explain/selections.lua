@@ -18,6 +18,20 @@ local function clause(words, candidate, isSimple, isPlural)
 end
 
 ---@param wording talus.Wording
+---@param given table
+---@param operators table
+---@return string
+local function area(wording, given, operators)
+  local centre = operators.term(wording, given.of or { ref = "actor" })
+  if not given.within then return "in sight of " .. centre end
+  local radius = operators.term(wording, given.within)
+  local words = given.shape and ("in a %s of %s from %s"):format(given.shape, radius, centre)
+    or ("within %s of %s"):format(radius, centre)
+  if given.facing then words = words .. " toward " .. operators.term(wording, given.facing) end
+  return given.inSight and words .. ", and in sight of there" or words
+end
+
+---@param wording talus.Wording
 ---@param node table
 ---@param operators table The module that words its operands, and which requires this one.
 ---@return string words Without an article, if it gives a list.
@@ -35,6 +49,7 @@ return function(wording, node, operators)
   if given.side then
     words = words .. " on the side " .. operators.argument(wording, { type = "string" }, given.side)
   end
+  if given.within or given.inSight then words = words .. " " .. area(wording, given, operators) end
   if given.as then words = ("%s (called %s)"):format(words, given.as) end
   if given.where ~= nil then
     local test, isCompound = operators.test(inner, given.where)
@@ -47,5 +62,5 @@ return function(wording, node, operators)
       .. clause(extreme, candidate, true, false)
     if given.random then words = words .. ", with a tie settled at random" end
   end
-  return words, isList, measure ~= nil or given.where ~= nil
+  return words, isList, (measure or given.within or given.inSight or given.where) ~= nil
 end

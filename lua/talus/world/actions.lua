@@ -42,6 +42,24 @@ return {
     fields = { ID, { name = "level", type = "number", min = 0, required = true } },
     reports = { levelSet = { event = "world/levelSet" } },
   },
+  -- These three make the reports of the effects with their names.
+  ["world/move"] = { fields = { ID, { name = "to", type = "place", required = true } } },
+  ["world/setTerrain"] = {
+    fields = {
+      { name = "at", type = "place", required = true },
+      { name = "terrain", type = "id", section = "talus:terrains", required = true },
+    },
+  },
+  ["world/setComponent"] = {
+    fields = { ID, { name = "component", type = "string", required = true }, { name = "value", type = "any" } },
+  },
+  ["world/setMap"] = {
+    fields = {
+      { name = "map", type = "union", types = { "string", "whole" }, required = true },
+      { name = "grid", type = "any" },
+    },
+    reports = { mapSet = { event = "world/mapSet" } },
+  },
   ["world/remember"] = {
     fields = { { name = "key", type = "string", required = true }, { name = "value", type = "any" } },
     reports = { remembered = { event = "world/remembered" } },

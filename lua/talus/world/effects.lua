@@ -116,7 +116,31 @@ return {
     name = "move",
     sentence = "move {{target}} to {{to}}",
     fields = { TARGET, { name = "to", type = "place", required = true } },
-    reports = { moved = { event = "world/moved", template = "{{who}} moves to {{to}}" } },
+    reports = {
+      moved = { event = "world/moved", template = "{{who}} moves to {{to}}" },
+      blocked = { event = "world/blocked" },
+    },
+  },
+  {
+    name = "setTerrain",
+    yields = true,
+    sentence = "make the terrain at {{at}} {{terrain}}",
+    fields = {
+      { name = "at", type = "place", required = true },
+      { name = "terrain", type = "id", section = "talus:terrains", required = true },
+    },
+    reports = { terrainSet = { event = "world/terrainSet", runsOut = true } },
+  },
+  {
+    name = "setComponent",
+    yields = true,
+    sentence = "set {{target}}'s {{component}} to {{value}}",
+    fields = {
+      TARGET,
+      { name = "component", type = "string", required = true },
+      { name = "value", type = "any", default = true },
+    },
+    reports = { componentSet = { event = "world/componentSet" } },
   },
   {
     name = "emit",

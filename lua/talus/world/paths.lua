@@ -66,5 +66,11 @@ return {
       sentence = "{{who}}'s {{what}}",
       yields = true,
     },
+    {
+      name = "components",
+      sentence = "{{who}}'s {{what}}",
+      exists = { "{{who}} has {{what}}", "{{who}} has no {{what}}" },
+      yields = true,
+    },
   },
 }

@@ -70,6 +70,12 @@ local function checkFormulas(pack, report)
   end
 end
 
+---@param glyph string
+---@param report talus.ReportFault
+local function checkGlyph(glyph, report)
+  if not glyph:find "^[^\128-\191][\128-\191]*$" then report("", "must be one character") end
+end
+
 ---@type talus.SectionDeclaration[]
 return {
   { name = "rules.vitalResource", setting = id(nil, "resources") },
@@ -120,6 +126,19 @@ return {
     noun = "derived stat",
     fields = { { name = "formula", type = "expression", of = "number", binds = ACTOR, required = true } },
   },
+  {
+    name = "rules.terrains",
+    noun = "terrain",
+    yields = true,
+    fields = {
+      { name = "glyph", type = "string", check = checkGlyph },
+      { name = "cost", type = "whole", label = "costs to enter", min = 1, max = 1000000, default = 1 },
+      { name = "blocksMovement", type = "boolean", default = false },
+      { name = "blocksSight", type = "boolean", default = false },
+    },
+  },
+  { name = "rules.directions", yields = true, setting = { type = "enum", values = { 4, 8 } } },
+  { name = "rules.cutCorners", yields = true, setting = { type = "boolean" } },
   { name = "rules.damageTypes", noun = "damage type" },
   { name = "rules.senses", noun = "sense" },
   {
@@ -182,6 +201,8 @@ return {
       { name = "traits", type = "list", of = { type = "rule", binds = ACTOR }, yields = true },
       INTERACTIONS,
       IMMUNITIES,
+      { name = "components", type = "map", of = "any", yields = true },
+      { name = "alive", type = "boolean", yields = true },
     },
   },
   { name = "content.factions", noun = "faction" },

@@ -1,11 +1,15 @@
 -- What `talus play` shows. All of a pack's text goes through `shown`, so that it has no control codes.
 local Encounters = require "talus.rules.encounters"
 local fight = require "talus.cli.play.fight"
+local map = require "talus.cli.play.map"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 local text = require "talus.report.text"
 
 local shown = text.shown
+
+-- More cells than this are shown on the map, and not in a list.
+local MOST_CELLS_LISTED = 8
 
 local view = {}
 
@@ -67,22 +71,36 @@ local function conditionsOf(state, entity)
   return table.concat(names, ", ")
 end
 
----Those who are alive, side by side.
+---Any map, and those who are alive, side by side.
 ---@param state table
 ---@return string
 function view.standing(state)
   local vital, rows = talus.content.of(state):find "vitalResource", {}
-  for _, side in ipairs(assert(Encounters.selectors.current(state)).sides) do
+  local entry = assert(Encounters.selectors.current(state))
+  local marks, picture = map.marks(state, entry.id), map.draw(state, entry.id)
+  for _, side in ipairs(entry.sides) do
     local label = shown(side.name or side.id)
     for id, entity in talus.pairs(state.world.entities) do
       if entity.alive and entity.side == side.id then
         local level, most = vital and entity.res[vital], vital and talus.world.selectors.stats(state, id).max[vital]
         local health = level and ("%s %s%s"):format(shown(vital), shown(level), most and "/" .. shown(most) or "")
-        rows[#rows + 1], label = { label, creatureName(state, id), health or "", conditionsOf(state, entity) }, ""
+        local name = (marks[id] and marks[id] .. " " or "") .. creatureName(state, id)
+        rows[#rows + 1], label = { label, name, health or "", conditionsOf(state, entity) }, ""
       end
     end
   end
-  return aligned(rows)
+  return (picture ~= "" and picture .. "\n" or "") .. aligned(rows)
+end
+
+---@param state table
+---@param question talus.Question
+---@return boolean
+local function asksForCell(state, question)
+  local isCell = actorOf(question) ~= nil and question.name == "cell"
+  for _, option in ipairs(isCell and question.options or {}) do
+    isCell = isCell and type(option) == "table" and option[3] == state.encounter.id
+  end
+  return isCell
 end
 
 ---@param state table
@@ -90,8 +108,9 @@ end
 ---@return string[]
 function view.labels(state, question)
   local nameOf, labels = actorOf(question) and question.name == "ability" and abilityName or creatureName, {}
+  local areCells = asksForCell(state, question)
   for i, option in ipairs(question.options) do
-    labels[i] = nameOf(state, option)
+    labels[i] = areCells and shown(option[1]) .. "," .. shown(option[2]) or nameOf(state, option)
   end
   return labels
 end
@@ -119,6 +138,11 @@ local function wording(state, question)
   if actor and question.name == "target" then
     return ("%s uses %s on whom?"):format(creatureName(state, actor), abilityName(state, question.data.ability))
   end
+  if asksForCell(state, question) then
+    local ability = question.data.ability
+    local verb = ability == "move" and "moves" or "uses " .. abilityName(state, ability)
+    return ("%s %s where?"):format(creatureName(state, actor), verb)
+  end
   return ("%s chooses%s%s:"):format(
     creatureName(state, question.who),
     question.name and " " .. shown(question.name) or "",
@@ -138,11 +162,16 @@ end
 
 ---@param state table
 ---@param question talus.Question
----@param chances? talus.Chances
+---@param chancesOf? fun(question: talus.Question): talus.Chances?
 ---@return string
-function view.question(state, question, chances)
-  local rows = {}
-  for i, label in ipairs(view.labels(state, question)) do
+function view.question(state, question, chancesOf)
+  local labels, rows = view.labels(state, question), {}
+  if #labels > MOST_CELLS_LISTED and asksForCell(state, question) then
+    local picture = map.draw(state, state.encounter.id, question.options)
+    return ("%s\n%sType a column and a row, such as %s.\n"):format(wording(state, question), picture, labels[1])
+  end
+  local chances = chancesOf and chancesOf(question)
+  for i, label in ipairs(labels) do
     local chance = chances and (chances.playouts and "about %.0f%%" or "%.4g%%"):format(100 * chances.values[i])
     rows[i] = { tostring(i), label, chance }
   end

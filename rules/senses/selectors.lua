@@ -1,0 +1,70 @@
+local talus = require "talus"
+
+local World = talus.world.selectors
+
+local selectors = {}
+
+---@param state table
+---@param id string
+---@return Senses.Watcher
+local function watcherOf(state, id)
+  return talus.sliceOf(state, "senses")[id]
+    or talus.raise(
+      "invalid_argument",
+      talus.describe(id) .. " is no watcher; dispatch Senses.actions.watch(id, radius)"
+    )
+end
+
+---@param state table
+---@param id string
+---@return integer
+function selectors.radius(state, id)
+  local radius = watcherOf(state, id).radius
+  if type(radius) == "string" then radius = World.stats(state, id).derived[radius] or 0 end
+  return math.max(0, math.floor(radius))
+end
+
+---The cells that it sees now, and the name of their map; nil unless it is on a map that the world holds.
+---@type fun(state: table, id: string): talus.Cells?, string|integer?
+selectors.sight = talus.createSelector(function(state, id)
+  local radius, position = selectors.radius(state, id), state.world.entities[id].position
+  local map = type(position) == "userdata" and position[3] and World.map(state, position[3])
+  if not (map and map.grid:contains(position[1], position[2])) then return nil end
+  return talus.space.sight(map.grid, position[1], position[2], radius, map.opaque), position[3]
+end)
+
+---Whether it sees an entity or a cell now. It always sees itself.
+---@param state table
+---@param id string
+---@param where talus.Where A place that names no map is on the watcher's.
+---@return boolean
+function selectors.sees(state, id, where)
+  local cells, map = selectors.sight(state, id)
+  if where == id then return true end
+  local place = type(where) ~= "string" and where or (state.world.entities[where] or {}).position
+  if not cells or not place or type(place) == "string" or (place[3] or map) ~= map then return false end
+  return cells:contains(math.floor(place[1]), math.floor(place[2]))
+end
+
+---The ids of the others that it sees now, in id order.
+---@param state table
+---@param id string
+---@return string[]
+function selectors.visible(state, id) return World.visibleFrom(state, id, selectors.radius(state, id)) end
+
+---A grid with each cell as it was when last seen, or false; nil if it has seen nothing of that map.
+---@param state table
+---@param id string
+---@param map? string|integer By default the one that it is on.
+---@return talus.Grid?
+function selectors.remembered(state, id, map)
+  return watcherOf(state, id).maps[map or select(2, selectors.sight(state, id))]
+end
+
+---Where it last saw each other entity. One is forgotten once that cell is seen without it.
+---@param state table
+---@param id string
+---@return table<string, Senses.Sighting>
+function selectors.lastSeen(state, id) return watcherOf(state, id).lastSeen end
+
+return selectors
