@@ -7,27 +7,41 @@ local talus = require "talus"
 
 local travel = {}
 
+---@param state table
+---@param isGoal fun(cell: integer): any
+---@param avoid talus.Place[]
+---@return integer[]? path
+local function pathToNearest(state, isGoal, avoid)
+  local map, path = state.map, {}
+  local distances = geometry.distances(map.tiles, state.level.cells.hero, { mask = map.seen, avoid = avoid })
+  local width = map.tiles.width
+  for x, y, steps in distances:cells() do
+    if isGoal(geometry.cell(width, x, y)) then
+      for i = 1, steps do
+        path[i] = geometry.cell(width, x, y)
+        x, y = distances:downhill(x, y) ---@cast x integer
+      end
+      return path
+    end
+  end
+end
+
 ---It goes round friends, and round known traps if it can.
 ---@param state table
 ---@param isGoal fun(cell: integer): any
 ---@return integer[]? path From the goal back to the first step.
 function travel.path(state, isGoal)
-  local terrain, level, friends, avoided = Map.terrain(state), state.level, {}, {}
+  local level, width, friends, all = state.level, state.map.tiles.width, {}, {}
   for id, cell in talus.pairs(level.cells) do
-    friends[cell] = Level.kindOf(state, id).dialogue and not isGoal(cell)
-    avoided[cell] = friends[cell]
-  end
-  local knowsTrap = false
-  for cell, trap in talus.pairs(level.traps) do
-    if trap.isFound then
-      avoided[cell], knowsTrap = true, true
+    if Level.kindOf(state, id).dialogue and not isGoal(cell) then
+      friends[#friends + 1] = { geometry.place(width, cell) }
+      all[#friends] = friends[#friends]
     end
   end
-  local search = { isGoal = isGoal, known = Map.seen(state), avoided = avoided }
-  local path = geometry.path(terrain, level.cells.hero, search)
-  if path or not knowsTrap then return path end
-  search.avoided = friends
-  return geometry.path(terrain, level.cells.hero, search)
+  for cell, trap in talus.pairs(level.traps) do
+    if trap.isFound and cell ~= level.cells.hero then all[#all + 1] = { geometry.place(width, cell) } end
+  end
+  return pathToNearest(state, isGoal, all) or #all > #friends and pathToNearest(state, isGoal, friends) or nil
 end
 
 ---Whether a cell has something to pick up, or is beside one that has not been seen.

@@ -42,8 +42,10 @@ end
 ---@return integer wayOn
 ---@return integer[] others The free cells of the other rooms, shuffled.
 local function choosePlaces(layout)
-  local start, cells = random.pick(layout.rooms[1]), {}
-  local steps = geometry.spread(layout, start, {})
+  local start, cells, tiles = random.pick(layout.rooms[1]), {}, talus.grid(layout.width, layout.height)
+  tiles:write(layout.tiles)
+  local distances = geometry.distances(tiles, start)
+  local function stepsTo(cell) return distances:get(geometry.place(layout.width, cell)) end
   for i = math.min(2, #layout.rooms), #layout.rooms do
     for _, cell in ipairs(layout.rooms[i]) do
       if cell ~= start then cells[#cells + 1] = cell end
@@ -52,7 +54,7 @@ local function choosePlaces(layout)
   cells = random.shuffle(cells)
   local farthest = 1
   for i, cell in ipairs(cells) do
-    if steps[cell] > steps[cells[farthest]] then farthest = i end
+    if stepsTo(cell) > stepsTo(cells[farthest]) then farthest = i end
   end
   return start, table.remove(cells, farthest), cells
 end

@@ -1,5 +1,4 @@
 -- Who and what is where, on this floor. What a creature is like is the world's to know.
-local Map = require "game.rules.map"
 local geometry = require "game.rules.geometry"
 local talus = require "talus"
 
@@ -45,11 +44,13 @@ Level.slice = talus.slice {
   },
 }
 
----The cells that the hero sees, as a list and as a set.
----@type fun(state: table): integer[], table<integer, true>
-Level.sight = talus.createSelector(
-  function(state) return geometry.sight(Map.terrain(state), state.level.cells.hero, LAMP_RADIUS) end
-)
+---The cells that the hero sees.
+---@type fun(state: table): talus.Cells
+Level.sight = talus.createSelector(function(state)
+  local tiles = state.map.tiles
+  local x, y = geometry.place(tiles.width, state.level.cells.hero)
+  return talus.space.sight(tiles, x, y, LAMP_RADIUS, geometry.IS_OPAQUE)
+end)
 
 ---The pack's entry for a creature. An edit may have taken it away.
 ---@param state table
@@ -79,10 +80,9 @@ function Level.distance(state, cell) return geometry.distance(state.map.tiles.wi
 ---@param state table
 ---@return { id: string, distance: integer }[]
 function Level.foes(state)
-  local _, isSeen = Level.sight(state)
-  local foes = {}
+  local sight, width, foes = Level.sight(state), state.map.tiles.width, {}
   for id, cell in talus.pairs(state.level.cells) do
-    if isSeen[cell] and id ~= Level.HERO and not Level.kindOf(state, id).dialogue then
+    if id ~= Level.HERO and sight:contains(geometry.place(width, cell)) and not Level.kindOf(state, id).dialogue then
       foes[#foes + 1] = { id = id, distance = Level.distance(state, cell) }
     end
   end

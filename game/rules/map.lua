@@ -1,4 +1,4 @@
--- The map: two grids, which the rest of the game reads only through these selectors.
+-- The map: two grids, and the same as lists.
 local geometry = require "game.rules.geometry"
 local talus = require "talus"
 
@@ -16,13 +16,7 @@ Map.slice = talus.slice {
       local x, y = geometry.place(map.tiles.width, action.cell)
       map.tiles:set(x, y, action.tile)
     end,
-    ["map/see"] = function(map, action)
-      local seen, width = map.seen, map.seen.width
-      for _, cell in ipairs(action.cells) do
-        local x, y = geometry.place(width, cell)
-        seen:set(x, y, true)
-      end
-    end,
+    ["map/see"] = function(map, action) map.seen:fillCells(action.cells, true) end,
     ["map/reveal"] = function(map) map.seen:fill(true) end,
   },
 }

@@ -12,7 +12,7 @@ local HERO = Level.HERO
 
 ---How many steps each cell near the hero is from them.
 local scent = talus.createSelector(
-  function(state) return (geometry.spread(Map.terrain(state), state.level.cells.hero, { limit = SCENT_STEPS })) end
+  function(state) return geometry.distances(state.map.tiles, state.level.cells.hero, { limit = SCENT_STEPS }) end
 )
 
 ---@class game.Round What the monsters of one turn share.
@@ -21,8 +21,9 @@ local scent = talus.createSelector(
 ---@field terrain game.Terrain
 ---@field offsets integer[]
 ---@field occupants table
----@field isSeen table<integer, true>
----@field steps? table<integer, integer> Found when first needed.
+---@field isFree fun(x: integer, y: integer): boolean
+---@field sight talus.Cells
+---@field steps? talus.DistanceMap Found when first needed.
 
 ---The free cell to step to, if any. One that has lost the scent wanders.
 ---@param round game.Round
@@ -31,18 +32,15 @@ local scent = talus.createSelector(
 ---@return integer?
 local function destination(round, cell, move)
   if move == "rest" then return nil end
-  local steps, offsets = round.steps or scent(round.state), round.offsets
+  local steps, width = round.steps or scent(round.state), round.terrain.width
+  local x, y = geometry.place(width, cell)
   round.steps = steps
-  if move == "wander" or not steps[cell] then
-    local near = cell + offsets[talus.random.int(1, #offsets)]
+  if move == "wander" or not steps:get(x, y) then
+    local near = cell + round.offsets[talus.random.int(1, #round.offsets)]
     return not geometry.IS_SOLID[round.terrain.tiles[near]] and not round.occupants[near] and near or nil
   end
-  local best, sign = cell, move == "approach" and 1 or -1
-  for i = 1, #offsets do
-    local near = cell + offsets[i]
-    if steps[near] and steps[near] * sign < steps[best] * sign and not round.occupants[near] then best = near end
-  end
-  return best ~= cell and best or nil
+  local toX, toY = (move == "approach" and steps.downhill or steps.uphill)(steps, x, y, round.isFree)
+  return toX and toY and geometry.cell(width, toX, toY)
 end
 
 ---@param round game.Round
@@ -65,7 +63,8 @@ local function act(round, id, cell)
   local distance = Level.distance(state, cell)
   local first, otherwise = gaits[Level.kindOf(state, id).gait] { state = state, id = id, distance = distance }
   if first == "rest" or first and tryToMove(round, id, cell, first) then return end
-  local ability = round.isSeen[cell] and Abilities.selectors.choose(state, id, HERO)
+  local ability = round.sight:contains(geometry.place(round.terrain.width, cell))
+    and Abilities.selectors.choose(state, id, HERO)
   if ability and distance <= talus.content.entry(state, "abilities", ability).range then
     round.dispatch(Combat.attack(id, ability, HERO))
   else
@@ -84,12 +83,17 @@ return function(dispatch, getState)
     terrain = terrain,
     offsets = geometry.offsets(terrain.width),
     occupants = level.occupants,
-    isSeen = select(2, Level.sight(state)),
+    isFree = function(x, y) return not level.occupants[geometry.cell(terrain.width, x, y)] end,
+    sight = Level.sight(state),
   }
   for id, cell in talus.pairs(level.cells) do
     if awake[id] then
       if hero.alive then act(round, id, cell) end
-    elseif round.isSeen[cell] and id ~= HERO and talus.random.chance(WAKING_CHANCE) then
+    elseif
+      id ~= HERO
+      and round.sight:contains(geometry.place(terrain.width, cell))
+      and talus.random.chance(WAKING_CHANCE)
+    then
       dispatch { type = "level/wake", id = id }
     end
   end

@@ -15,14 +15,7 @@ local talus = require "talus"
 local HERO, World, later = Level.HERO, talus.world.actions, talus.actions.later
 
 ---@type talus.ThunkFunction
-local function look(dispatch, getState)
-  local state, fresh = getState(), {}
-  local seen, cells = Map.seen(state), Level.sight(state)
-  for i = 1, #cells do
-    if not seen[cells[i]] then fresh[#fresh + 1] = cells[i] end
-  end
-  if fresh[1] then dispatch { type = "map/see", cells = fresh } end
-end
+local function look(dispatch, getState) dispatch { type = "map/see", cells = Level.sight(getState()) } end
 
 ---@type talus.ThunkFunction
 local function endTurn(dispatch, getState)
@@ -65,10 +58,12 @@ end
 thunks["game/whisk"] = function(dispatch, getState, action)
   local state, free = getState(), {}
   local terrain = Map.terrain(state)
-  for cell in talus.pairs((geometry.spread(terrain, state.level.cells[action.id], {}))) do
+  for x, y in geometry.distances(state.map.tiles, state.level.cells[action.id]):cells() do
+    local cell = geometry.cell(terrain.width, x, y)
     if not state.level.occupants[cell] and terrain.tiles[cell] == geometry.FLOOR then free[#free + 1] = cell end
   end
   if not free[1] then return end
+  table.sort(free)
   dispatch { type = "level/put", id = action.id, cell = talus.random.pick(free) }
   if action.id == HERO then arrive(dispatch, state, state.level.cells.hero) end
 end

@@ -75,7 +75,7 @@ end
 ---@param marked? string A creature to point out.
 return function(canvas, area, session, marked)
   local state = session.store:getState()
-  local terrain, seen, _, isLit = Map.terrain(state), Map.seen(state), Level.sight(state)
+  local terrain, seen, sight = Map.terrain(state), Map.seen(state), Level.sight(state)
   local heroX, heroY = geometry.place(terrain.width, state.level.cells.hero)
   local left, top = camera(heroX, terrain.width, area.width), camera(heroY, terrain.height, area.height)
   local offsets, markedCell = geometry.offsets(terrain.width), marked and state.level.cells[marked]
@@ -83,7 +83,7 @@ return function(canvas, area, session, marked)
     for x = math.max(left, 1), math.min(left + area.width - 1, terrain.width) do
       local cell = (y - 1) * terrain.width + x
       if seen[cell] and isExposed(terrain, offsets, cell) then
-        local glyph, ink, paper = look(session, state, cell, terrain.tiles[cell], isLit[cell])
+        local glyph, ink, paper = look(session, state, cell, terrain.tiles[cell], sight:contains(x, y))
         canvas:set(area.x + x - left, area.y + y - top, glyph, ink, cell == markedCell and "chosen" or paper)
       end
     end

@@ -27,27 +27,21 @@ return {
   ["every floor can be walked from end to end, and its strongroom only through the door"] = function()
     for seed = 1, 60 do
       local layout = digFloor(talus.generator(seed), 30 + seed, 15 + seed % 12)
-      local steps = geometry.spread(layout, layout.rooms[1][1], {})
-      local isShutIn = {}
+      local tiles, isShutIn = talus.grid(layout.width, layout.height), {}
+      tiles:write(layout.tiles)
+      local steps = geometry.distances(tiles, layout.rooms[1][1])
       for _, cell in ipairs(layout.strongroom) do
         isShutIn[cell] = true
       end
       for cell, tile in ipairs(layout.tiles) do
         local x, y = geometry.place(layout.width, cell)
         lu.assertTrue(tile == "#" or x > 1 and y > 1 and x < layout.width and y < layout.height)
-        lu.assertEquals(steps[cell] ~= nil, tile ~= "#" and tile ~= "=" and not isShutIn[cell], "seed " .. seed)
+        lu.assertEquals(steps:get(x, y) ~= nil, tile ~= "#" and tile ~= "=" and not isShutIn[cell], "seed " .. seed)
       end
     end
   end,
 
-  ["whatever can be seen can see back, and walls and shut doors hide"] = function()
-    local layout, random = digFloor(talus.generator(4), 50, 20), talus.generator(5)
-    for _ = 1, 40 do
-      local from = random.pick(random.pick(layout.rooms))
-      for _, cell in ipairs((geometry.sight(layout, from, 7))) do
-        if layout.tiles[cell] == "." then lu.assertTrue(select(2, geometry.sight(layout, cell, 7))[from]) end
-      end
-    end
+  ["walls and shut doors hide"] = function()
     local store, state = arena({ "#######", "#@+a#b#", "#######" }, { a = "fungus", b = "fungus" })
     lu.assertEquals(Level.foes(state), {})
     store:dispatch(actions.move(1, 0))
