@@ -9,4 +9,5 @@ files["lua/talus/types.lua"] = declarations
 
 files["tools/modules.lua"] = { globals = { "ResolveRequire" } }
 files["game/love"] = { globals = { "love" } }
+files["examples/roguelike"] = { globals = { "love" } }
 files["assets/starter/spec"] = { allow_defined_top = true, ignore = { "131" } } -- luaunit finds tests as globals.

@@ -9,7 +9,7 @@ PKG_CONFIG ?= pkg-config
 # Debian's names. tools/deps.sh installs those that are missing.
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev libutf8proc-dev libedit-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
-BENCH_PACKAGES := time lua-cjson git
+BENCH_PACKAGES := time lua-cjson git libtcod1
 LOVE_PACKAGES := love fonts-dejavu-core
 HOST_PACKAGES := lua-luv tmux xvfb xauth xdotool zip libgl1-mesa-dri
 PAGE_PACKAGES := chromium fonts-dejavu-core python3-jsonschema
@@ -48,7 +48,7 @@ CLI_LUA := $(wildcard lua/talus/cli/*.lua lua/talus/cli/*/*.lua lua/talus/report
 LIBRARY_LUA := $(filter-out $(SIM_LUA) $(CLI_LUA),$(wildcard lua/talus/*.lua lua/talus/*/*.lua lua/talus/*/*/*.lua rules/*/*.lua rules/*/*/*.lua))
 
 # Files that the program writes out. A new game starts with the starter pack, and the types are for editors.
-ASSETS := $(sort $(shell find assets -type f) $(wildcard content/starter/*.json)) lua/talus/types.lua lua/meta/native.lua lua/meta/os.lua
+ASSETS := $(sort $(shell find assets -type f) $(wildcard content/starter/*.json) $(shell find examples/roguelike -type f)) lua/talus/types.lua lua/meta/native.lua lua/meta/os.lua
 
 # Where `require` finds a Lua source.
 installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(subst $(BUILD)/assets,talus/cli/assets,$(1))))
@@ -59,7 +59,7 @@ folder = $(addprefix $(BUILD)/$(1)/,talus/native.so talus/os.so $(call installed
 # For the targets that build only after `deps`.
 QUIETLY = --no-print-directory --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
-.PHONY: all luajit sim play love table balance test-hosts test test-luajit test-sanitized test-pages test-cluster bench lint format deps clean help
+.PHONY: all luajit sim play love roguelike table balance test-hosts test test-luajit test-sanitized test-pages test-cluster bench lint format deps clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -88,6 +88,11 @@ love: deps ## Play Undersalt in LÖVE
 	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(LOVE_PACKAGES)
 	@$(MAKE) $(QUIETLY) luajit $(BUILD)/love
 	love $(BUILD)/love $(ARGS)
+
+roguelike: deps ## Play the tutorial's roguelike in LÖVE
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) $(LOVE_PACKAGES)
+	@$(MAKE) $(QUIETLY) luajit $(BUILD)/roguelike
+	love $(BUILD)/roguelike
 
 balance: deps ## Check that the bot wins between 20% and 60% of games of Undersalt
 	@$(MAKE) $(QUIETLY) all
@@ -137,7 +142,7 @@ bench: deps ## Measure speed and memory against their targets
 
 ALL_C := $(wildcard engine/*/*.c engine/*/*/*.c spec/*/*.c examples/*.c)
 ALL_H := $(wildcard engine/*/*.h engine/*/*/*.h)
-ALL_LUA := lua rules game assets content spec tools
+ALL_LUA := lua rules game examples assets content spec tools
 
 lint: deps ## Run the linters, the formatters' checks and the type checker
 	@sh tools/deps.sh $(LINT_PACKAGES)
@@ -174,6 +179,10 @@ $(BUILD)/love:
 	@mkdir -p $@
 	@ln -s $(abspath game/love/main.lua game/love/conf.lua game content $(BUILD)/luajit/talus) $@
 
+$(BUILD)/roguelike:
+	@mkdir -p $@
+	@ln -s $(abspath $(wildcard examples/roguelike/*) $(BUILD)/luajit/talus) $@
+
 $(BUILD)/starve: $(call objects,lua54,spec/engine/starve.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
@@ -194,7 +203,7 @@ $(BUILD)/embedded_%.c: tools/embed.lua
 
 $(BUILD)/assets.lua: tools/bundle.lua $(ASSETS)
 	@mkdir -p $(@D)
-	@$(LUA) $< $(foreach file,$(ASSETS),$(patsubst assets/%,%,$(patsubst lua/%,%,$(patsubst lua/meta/%,talus/meta/%,$(patsubst content/starter/%,starter/content/%,$(file)))))=$(file)) > $@
+	@$(LUA) $< $(foreach file,$(ASSETS),$(patsubst assets/%,%,$(patsubst lua/%,%,$(patsubst lua/meta/%,talus/meta/%,$(patsubst content/starter/%,starter/content/%,$(file:examples/%=%)))))=$(file)) > $@
 
 $(BUILD)/objects/lua54/embedded_%.o: $(BUILD)/embedded_%.c
 	@mkdir -p $(@D)

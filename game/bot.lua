@@ -5,7 +5,6 @@ local Doors = require "game.rules.doors"
 local Finale = require "game.rules.finale"
 local Game = require "game.rules"
 local Level = require "game.rules.level"
-local Map = require "game.rules.map"
 local geometry = require "game.rules.geometry"
 local talus = require "talus"
 local travel = require "game.travel"
@@ -90,7 +89,9 @@ end
 ---@param state table
 ---@return string?
 local function wayThroughTheDoor(state)
-  for _, way in ipairs(Doors.isLocked(state) and Map.seen(state)[state.level.door] and Doors.ways(state) or {}) do
+  local seen = state.map.seen
+  local isKnown = Doors.isLocked(state) and seen:get(geometry.place(seen.width, state.level.door))
+  for _, way in ipairs(isKnown and Doors.ways(state) or {}) do
     if way.chance then return way.id end
   end
 end

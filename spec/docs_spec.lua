@@ -2,7 +2,7 @@
 --
 -- A `lua` block is run, and prints what its `-->` comments say. One that has a file's name, in its
 -- first line or after its language, is saved instead, in a folder of the page's own; a `diff` block changes
--- such a file. In a `console` block each `$` command prints the lines after it, and in a `repl` block so
+-- such a file. If that name is in `examples/`, the block is a part of that file. In a `console` block each `$` command prints the lines after it, and in a `repl` block so
 -- do the `>` lines.
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
@@ -86,6 +86,8 @@ for page in shell.run("ls README.md docs/*.md").out:gmatch "[^\n]+" do
         local name = title ~= "" and title or block:match "^%-%- (%S+%.lua)\n"
         if language == "repl" then
           runRepl(place, name, block)
+        elseif title:find "^examples/" then
+          lu.assertStrContains(shell.read(title), block)
         elseif name then
           (language == "diff" and change or write)(place.folder .. "/" .. name, block)
         elseif language == "lua" then

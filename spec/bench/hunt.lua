@@ -169,4 +169,4 @@ for i = 1, MONSTERS do
   local expectedCell, expectedHealth = lookPlain(i)
   assert(cell == expectedCell and health == expectedHealth and health < HEALTH, "the two games differ")
 end
-print(("hunt %.3f"):format(ratio), os.getenv "ABS" and timing.seconds(turnsOf(playTalus)) / TURNS * 1e6)
+print(("hunt %.3f"):format(ratio))

@@ -245,6 +245,39 @@ local FIGURES = {
   },
 }
 
+--- Ours over libtcod's, which gives some paths that are a step or two longer.
+local function overLibtcod(vm, size, work)
+  local function measure(library)
+    local out =
+      run(luaCommand(library == "talus" and vm or "luajit", ("geometry.lua %s %s %s"):format(library, size, work))).out
+    return out:match "%s(%S+) (%d+)"
+  end
+  return median(function()
+    local ours, answer = measure "talus"
+    local theirs, expected = measure "libtcod"
+    assert(math.abs(answer / expected - 1) < 0.01, "the answers differ")
+    return ours / theirs
+  end)
+end
+
+for _, vm in ipairs { { "lua54", "Lua 5.4", hunt = 1 }, { "luajit", "LuaJIT", hunt = 3 } } do
+  local function add(what, measure, most)
+    table.insert(FIGURES, { ("space, %s: %s"):format(vm[2], what), measure, most = most })
+  end
+  for _, size in ipairs { "small", "large" } do
+    for _, work in ipairs { "sight", "distances", "path" } do
+      add(("%s over libtcod's, %s"):format(work, size), function() return overLibtcod(vm[1], size, work) end, 1)
+    end
+    for _, way in ipairs { "program", "lua", "behaviours" } do
+      local function measure() return onceInLua(vm[1], ("hunt.lua %s %s"):format(size, way)) end
+      add(("the hunt as %s, %s"):format(way, size), measure, way == "program" and vm.hunt or nil)
+    end
+  end
+  for _, work in ipairs { "at", "within" } do
+    add(work .. " among 100,000 over 100", function() return onceInLua(vm[1], "nearby.lua " .. work) end, 1.3)
+  end
+end
+
 local GROWING = {
   time = "entities log history pack save listeners recursion folding length party mods pick recording",
   memory = "entities log history pack save",

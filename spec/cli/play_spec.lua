@@ -17,6 +17,18 @@ end
 local function count(text, pattern) return select(2, text:gsub(pattern, "")) end
 
 return {
+  ["play draws a map, and takes a cell by its column and row"] = function()
+    local cave = require("spec.support.shell").read "spec/fixtures/cave.json"
+    local out = sim.inFolder(
+      { ["cave.json"] = cave, input = "move\n3,3\nbomb\n7 3\n" },
+      function(talus) return talus "play cave.json --encounter den --seed 1 --no-odds < input" end
+    ).out
+    support.contains(out, "     123456789\n   1 #########\n   2 #...#.DC#\n   3 #B..~...#\n   4 #...#..A#\n")
+    support.contains(out, "Hero moves where?\n  1  3,3\n  2  2,4\n")
+    support.contains(out, "   3 #*B***C.#\n")
+    lu.assertEquals(count(out, "takes 3 damage"), 3)
+  end,
+
   ["play shows the rounds, the log, who is standing, and each option's exact chance"] = function()
     local out = play("--encounter duel --seed 1", { "wait", "1" })
     lu.assertEquals(

@@ -30,6 +30,17 @@ return {
     end)
   end,
 
+  ["the roguelike's trials are independent, and its files are those of the example"] = function()
+    sim.inFolder({}, function(talus, folder)
+      sim.assertEnds(talus "new game --roguelike --editor", 2, "not both")
+      lu.assertEquals(talus("new game --roguelike").code, 0)
+      lu.assertEquals(shell.run(("diff -r -x '.*' examples/roguelike %s/game"):format(folder)).code, 0)
+      local program = shell.run("realpath " .. shell.talus).out:match "[^\n]+"
+      local result = shell.run(("cd %s/game && %s sim scenario.lua --trials 2 --verify"):format(folder, program))
+      lu.assertEquals(result.code, 0, result.err)
+    end)
+  end,
+
   ["talus new never overwrites a file"] = function()
     sim.inFolder({ ["a/game.lua"] = "mine", ["b/.luarc.json"] = "mine" }, function(talus, folder)
       shell.run(("cd %s && mkdir c && ln -s nowhere c/scenario.lua"):format(folder))

@@ -3,6 +3,7 @@
 package.path = "./?.lua;" .. package.path
 local Encounters = require "talus.rules.encounters"
 local Skills = require "talus.rules.skills"
+local cave = require "spec.support.cave"
 local choices = require "spec.support.choices"
 local fight = require "spec.support.fight"
 local game = require "spec.support.game"
@@ -227,6 +228,31 @@ function WORKS.fighting()
   local store = fight.new()
   store:setPolicy("party", function(question) return question.options[2] or question.options[1] end)
   return store, function() return store:dispatch(Encounters.actions.playRound()) end
+end
+
+function WORKS.findingPaths()
+  local grid, costs, space = talus.space.parse { "..#.", ".~#.", "...." }, { ["."] = 1, ["~"] = 9 }, talus.space
+  return talus.createStore(),
+    function()
+      local _, cost = space.path(grid, { 1, 1 }, { 4, 1 }, costs, { avoid = { { 1, 3 } } })
+      local seen, regions = space.sight(grid, 1, 1, 5, { ["#"] = true }), space.regions(grid, costs)
+      return cost + #seen + regions:get(1, 1) + space.distances(grid, { { 1, 1 } }, costs):get(4, 3)
+    end
+end
+
+-- The second function checks that a failure has left the index true.
+function WORKS.movingOnAMap()
+  local store, find = cave.playedDen():fork(), talus.world.selectors
+  local hunt = talus.dsl.effects { B.move { target = "rat_2", to = B.toward("rat_2", "hero_1") } }
+  local function work(dispatch, getState)
+    dispatch(talus.dsl.actions.run(hunt, {}))
+    dispatch(World.spawn { id = "new", from = "rat", position = { 2, 2, "den" } })
+    dispatch(World.setTerrain({ 5, 2, "den" }, "floor"))
+    return #find.with(getState(), "vermin") + #find.visibleFrom(getState(), "hero_1")
+  end
+  return store,
+    function() return store:dispatch(work) end,
+    function() return { find.within(store:getState(), "hero_1", 4), find.with(store:getState(), "loot") } end
 end
 
 local FIGHT_SAVE = fight.new():save()

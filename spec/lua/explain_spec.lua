@@ -276,6 +276,7 @@ return {
       talus.content.load "content/starter",
       talus.content.load "spec/fixtures/pack-format-1.json",
       FIGHT,
+      require("spec.support.cave").PACK,
       require("spec.support.undersalt").PACK,
     } do
       for _, section in ipairs(native.declarationOf(pack).sections) do

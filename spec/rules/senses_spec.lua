@@ -99,6 +99,14 @@ return {
     end
   end,
 
+  ["a stored save with a map, components, fog and audiences opens whole"] = function()
+    local store, played = cave.newDen(), cave.playedDen()
+    lu.assertEquals(store:restoreFile "spec/fixtures/cave-save.json", {})
+    lu.assertEquals({ store:hash(), store:messages { all = true } }, { played:hash(), played:messages { all = true } })
+    lu.assertEquals(store:messages({ all = true })[1].audience, { "hero_1" })
+    lu.assertEquals(talus.world.selectors.with(store:getState(), "vermin"), { "rat_2", "rat_3" })
+  end,
+
   ["a worldLog can only look, and must give an audience"] = function()
     local verdict
     local store = cave.new({ "H." }, { worldLog = function(_, line) return verdict(line) end })

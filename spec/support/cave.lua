@@ -1,4 +1,6 @@
 -- Worlds with maps, for specs: spec/fixtures/cave.json, with anything laid over it.
+local Encounters = require "talus.rules.encounters"
+local Senses = require "talus.rules.senses"
 local shell = require "spec.support.shell"
 local talus = require "talus"
 
@@ -32,6 +34,26 @@ function cave.new(rows, options)
     end
   end
   return store, store:getState()
+end
+
+--- A store that can play the encounter `den`, with senses.
+function cave.newDen(options)
+  options = options or {}
+  options.content, options.worldLog, options.slices = cave.PACK, Senses.worldLog, { Senses.slice }
+  for i, slice in ipairs(Encounters.slices) do
+    options.slices[i + 1] = slice
+  end
+  return talus.createStore(options)
+end
+
+--- The same after a round in which the hero has waited and watched.
+function cave.playedDen(options)
+  local store = cave.newDen(options)
+  store:dispatch(Encounters.actions.start "den")
+  store:dispatch(Senses.actions.watch("hero_1", 9))
+  store:dispatch(Encounters.actions.playRound())
+  store:dispatch(talus.actions.answer "wait")
+  return store
 end
 
 function cave.position(state, id) return talus.toTable(state.world.entities[id].position) end

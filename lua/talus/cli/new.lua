@@ -3,27 +3,35 @@ local system = require "talus.os"
 local talus = require "talus"
 local text = require "talus.report.text"
 
-local NEXT_STEPS = [[
-Made a game in %s. Try:
-
-  cd %s
+local MADE = "Made a game in %s. Try:\n\n  cd %s\n"
+local NEXT_STEPS = {
+  starter = [[
   talus sim content --encounter skirmish --trials 1000
   talus play content --encounter skirmish
   talus check content
   talus run spec/fight_spec.lua
-]]
+]],
+  roguelike = [[
+  talus sim scenario.lua --trials 100
+  talus check content
+
+To play it in LÖVE, see README.md.
+]],
+}
 
 ---Editors need files, and the program may be all of Talus that is installed.
----@param withGame boolean
+---@param game? "starter"|"roguelike"
 ---@return table<string, string> texts By path within the folder.
-local function starterFiles(withGame)
+local function starterFiles(game)
   ---@type talus.cli.assets
   local assets = require "talus.cli.assets"
   local files = { [".talus/pack.schema.json"] = talus.json.encode(talus.dsl.schema(), { indent = 1 }) .. "\n" }
   for name, source in pairs(assets) do
-    local path = name:match "^starter/(.*)"
+    local kind, path = name:match "^(.-)/(.*)"
     -- The pack's comments have commands, which name it by its place in Talus's own tree.
-    if path and (withGame or path:find "^%.") then files[path] = source:gsub("content/starter", "content") end
+    if kind == game or kind == "starter" and path:find "^%." then
+      files[path] = source:gsub("content/starter", "content")
+    end
     if name:find "^talus/" then files[".talus/lua/" .. name] = source end
   end
   for name, source in pairs(require "talus.cli.library") do
@@ -51,14 +59,19 @@ end
 ---@type talus.Command
 return {
   summary = "Start a game, with a pack, a fight, a spec and a scenario",
-  usage = "FOLDER [--editor]",
+  usage = "FOLDER [--roguelike | --editor]",
   example = "talus new mygame",
-  flags = { { name = "--editor", help = "Add only the settings for editors, where they are missing" } },
+  flags = {
+    { name = "--roguelike", help = "Write a small roguelike for LÖVE, in place of the fight" },
+    { name = "--editor", help = "Add only the settings for editors, where they are missing" },
+  },
   run = function(operands, options)
     if operands[2] or operands[1] == "" then
       command.misuse "new takes one folder; put quotes round a name with spaces"
     end
-    local folder, files, taken = operands[1]:gsub("(.)/+$", "%1"), starterFiles(not options["--editor"]), {}
+    if options["--roguelike"] and options["--editor"] then command.misuse "give --roguelike or --editor, not both" end
+    local game = options["--roguelike"] and "roguelike" or not options["--editor"] and "starter" or nil
+    local folder, files, taken = operands[1]:gsub("(.)/+$", "%1"), starterFiles(game), {}
     -- A settings file that is there already is the user's, and a game works without ours.
     for _, path in ipairs(talus.keys(files)) do
       if system.exists(folder .. "/" .. path) then
@@ -76,8 +89,9 @@ return {
       io.stdout:write(("Added %s.\n"):format(text.counted(#talus.keys(files), "file")))
       return
     end
-    io.stdout:write(NEXT_STEPS:format(text.shown(folder), text.shown(text.commandLine { (folder:gsub("^%-", "./-")) })))
-    if not pcall(require, "luaunit") then
+    local path = text.commandLine { (folder:gsub("^%-", "./-")) }
+    io.stdout:write(MADE:format(text.shown(folder), text.shown(path)), NEXT_STEPS[game])
+    if game == "starter" and not pcall(require, "luaunit") then
       io.stderr:write "The spec needs luaunit: apt install lua-unit, or luarocks install luaunit\n"
     end
   end,

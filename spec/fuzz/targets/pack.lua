@@ -125,6 +125,7 @@ for i, case in ipairs(talus.json.decode(common.read "spec/fixtures/programs.json
   if i <= 60 then seeds[#seeds + 1] = talus.json.encode { rules = sample.rules, content = content } end
 end
 seeds[#seeds + 1] = talus.json.encode(talus.json.decode(common.read "spec/fixtures/fight.json"))
+seeds[#seeds + 1] = talus.json.encode(talus.json.decode(common.read "spec/fixtures/cave.json"))
 -- The mutator borrows keys and values from the seeds, so this one has the words that the others lack.
 seeds[#seeds + 1] = [=[{ "rules": { "vitalResource": "hp", "resources": [{ "id": "hp", "max": 4 }], "conditions": [
   { "id": "c", "ticks": "turnStart", "stacking": "separate", "defaultDuration": 1,

@@ -63,6 +63,17 @@ cases["limits.memory"] = limit(1024, "limits.memory", function(n)
   end
 end)
 
+cases["the cost of a cell"] = limit(
+  1000000,
+  "1000000",
+  function(n) talus.space.regions(talus.grid(1, 1), { [0] = n }) end
+)
+cases["the cost of a walk"] = limit(4294967294, "4,294,967,294", function(n)
+  local grid = talus.grid(4296, 1, 0)
+  grid:set(2, 1, 1)
+  talus.space.path(grid, { 1, 1 }, { 4296, 1 }, { [0] = 1000000, [1] = n % 1000000 })
+end)
+
 cases["dice in one notation"] = limit(10000, "10,000", function(n) roll(("%dd6"):format(n)) end)
 cases["sides of a die"] = limit(1000000, "1,000,000", function(n) roll(("d%d"):format(n)) end)
 cases["brackets within brackets"] = limit(100, "100", function(n) roll(("("):rep(n) .. "d6" .. (")"):rep(n)) end)

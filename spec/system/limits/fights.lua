@@ -343,4 +343,39 @@ cases["thousands of checks that gather from thousands of conditions"] = hostile(
   useFirst({ checks = checks, conditions = conditions }, { { id = "x", onUse = effects } })
 end)
 
+--- A store with so many of `m`, along the top of an open map.
+local function onAMap(count, side, content)
+  local store = crowd(count, { terrains = { { id = "floor" } } }, content)
+  store:dispatch(World.setMap(1, talus.grid(side, side, "floor")))
+  for i = 1, count do
+    store:dispatch(World.move("m" .. i, { (i - 1) % side + 1, math.ceil(i / side), 1 }))
+  end
+  return store
+end
+
+local function forEver(effect)
+  return dsl.actions.run(dsl.effects { B.repeat_(10000, { B.repeat_(10000, { effect }) }) }, { actor = "m1" })
+end
+
+cases["a new route for every step"] = hostile(
+  "limits.steps",
+  function()
+    onAMap(1, 1000, {}):dispatch(
+      forEver(B.move { target = ME, to = B.toward(ME, { B.add(B.mod(B.ref "index", 900), 1), 999 }) })
+    )
+  end
+)
+
+cases["a crowd that all look at each other"] = hostile(
+  "limits.steps",
+  function() onAMap(5000, 1000, {}):dispatch(forEver(B.let("seen", B.select("all", { inSight = true }), {}))) end
+)
+
+cases["an ability for any cell of a vast range"] = hostile("limits.steps", function()
+  local abilities = { { id = "a", targeting = "cell", range = 2 ^ 53, when = false } }
+  local store = crowd(1, {}, { abilities = abilities, monsters = { { id = "m", abilities = { "a" } } } })
+  store:dispatch(World.move("m1", { 0, 0 }))
+  Abilities.selectors.options(store:getState(), "m1")
+end)
+
 return cases

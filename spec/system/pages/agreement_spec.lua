@@ -177,6 +177,17 @@ return {
     assertMutantsAgree(talus.dsl, entriesOf "spec/fixtures/fight.json")
   end,
 
+  ["they agree on mutants of terrains, areas and places"] = function()
+    local base, originals = entriesOf "spec/fixtures/cave.json"
+    for i = #originals, 1, -1 do
+      -- Only the checker knows which glyphs and cells there are.
+      if (originals[i].content or {}).encounters or (originals[i].rules or {}).terrains then
+        table.remove(originals, i)
+      end
+    end
+    assertMutantsAgree(talus.dsl, base, originals)
+  end,
+
   ["they agree on mutants of traits, selections, calls and steps"] = function()
     local anyone = { select = "all", random = true }
     assertMutantsAgree(talus.dsl, (entriesOf "spec/fixtures/fight.json"), {

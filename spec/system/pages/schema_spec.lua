@@ -45,7 +45,11 @@ return {
 
   ["the schema accepts every pack in the repository"] = function()
     local byDialect, count = {}, 0
-    for path in shell.run("ls content/*/*.json spec/fixtures/pack-*.json spec/fixtures/fight.json").out:gmatch "[^\n]+" do
+    for path in
+      shell
+        .run("ls content/*/*.json spec/fixtures/pack-*.json spec/fixtures/fight.json spec/fixtures/cave.json").out
+        :gmatch "[^\n]+"
+    do
       local dialect = DIALECTS[path:match "^(.*)/"] or talus.dsl
       byDialect[dialect] = byDialect[dialect] or { packs = {}, wanted = {} }
       table.insert(byDialect[dialect].packs, talus.json.decode(shell.read(path)))

@@ -1,0 +1,6 @@
+---@param config table
+function love.conf(config)
+  config.identity, config.window.title = "root-cellar", "The Root Cellar"
+  config.window.width, config.window.height = 880, 640
+  config.modules.audio = false
+end
