@@ -94,7 +94,9 @@ local function round(dispatch, getState)
   for _, id in ipairs(standing(monsters)) do
     local targets = standing(heroes)
     local ability, target = Abilities.selectors.choose(getState(), id, targets[1] and talus.random.pick(targets))
-    if ability then use(dispatch, id, ability, target) end
+    if ability then
+      use(dispatch, id, ability, target --[[@as string?]])
+    end
   end
   dispatch(talus.actions.tick())
 end

@@ -1,6 +1,7 @@
 -- Finding the hero's way by what they have seen. The bot uses it, and so do the explore and travel keys.
 local Game = require "game.rules"
 local Level = require "game.rules.level"
+local Map = require "game.rules.map"
 local geometry = require "game.rules.geometry"
 local talus = require "talus"
 
@@ -18,7 +19,8 @@ local function pathToNearest(state, isGoal, avoid)
     if isGoal(geometry.cell(width, x, y)) then
       for i = 1, steps do
         path[i] = geometry.cell(width, x, y)
-        x, y = distances:downhill(x, y) ---@cast x integer
+        local nextX, nextY = distances:downhill(x, y)
+        x, y = assert(nextX), assert(nextY)
       end
       return path
     end
@@ -47,14 +49,12 @@ end
 ---@param state table
 ---@return fun(cell: integer): any
 function travel.curiosity(state)
-  local seen, width, finds = state.map.seen, state.map.seen.width, state.level.finds
+  local seen, width, finds = Map.seen(state), Map.terrain(state).width, talus.toTable(state.level.finds)
   return function(cell)
-    local x, y = geometry.place(width, cell)
-    local near = seen:read(x - 1, y - 1, 3, 3)
-    for i = 1, #near do
-      if not near[i] then return true end
-    end
-    return finds[cell]
+    local above, below = cell - width, cell + width
+    return not (seen[above - 1] and seen[above] and seen[above + 1] and seen[cell - 1] and seen[cell + 1])
+      or not (seen[below - 1] and seen[below] and seen[below + 1])
+      or finds[cell]
   end
 end
 

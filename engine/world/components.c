@@ -87,9 +87,13 @@ bool talus_world_find_holders(talus_world_context *ctx, const talus_table *names
   return true;
 }
 
+// The index may then read all of the entity's components again, which is charged here.
 static bool apply_set_component(talus_world_context *ctx, talus_effect_args *args) {
+  enum { STEPS_PER_COMPONENT = 2 };
+  const talus_table *all = talus_world_part(ctx, args->entity, TALUS_TERM_COMPONENTS);
   if (talus_is_nothing(args->fields[2])) args->fields[2] = talus_nil();
-  return put_component(ctx, args->entity, args->fields[1], args->fields[2]) &&
+  return talus_budget_step(ctx->ev.budget, all ? (uint64_t)all->count * STEPS_PER_COMPONENT : 0) &&
+         put_component(ctx, args->entity, args->fields[1], args->fields[2]) &&
          talus_world_report(ctx, &COMPONENT_SET, args);
 }
 
@@ -112,6 +116,6 @@ const talus_applier talus_component_appliers[] = {
 };
 
 const talus_world_action talus_component_actions[] = {
-    {"world/setComponent", set_component, TALUS_REPORTS(&COMPONENT_SET)},
+    {"talus/setComponent", set_component, TALUS_REPORTS(&COMPONENT_SET)},
     {.perform = NULL},
 };

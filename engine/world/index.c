@@ -10,7 +10,10 @@ typedef struct {
   talus_placed placed; // It owns the id and the map's key. The id is NULL if the record is free.
   bool has_cell;
   uint32_t next, previous; // In its bucket. The free ones are a list too.
+  uint32_t slot;           // Its position in `placed`, if it has a cell.
   talus_table *names;      // It owns this: its components are the keys. Or NULL.
+  talus_table *components; // As last read. It owns this, so that no other can have its address.
+  uint64_t version;        // Of that.
 } record;
 
 struct talus_index {
@@ -24,7 +27,8 @@ struct talus_index {
   talus_watch watch;
   TALUS_VECTOR(record) records;
   TALUS_VECTOR(uint32_t) buckets; // Their count is a power of two. Each has its first record.
-  uint32_t first_free, placed_count;
+  TALUS_VECTOR(uint32_t) placed;  // The numbers of those that have a cell.
+  uint32_t first_free;
 };
 
 bool talus_location_of(talus_value place, talus_location *location) {
@@ -44,7 +48,8 @@ static int64_t cell_of(double coordinate) {
 }
 
 // A short run of a row has neighbouring buckets, which keeps a search in the processor's cache. The
-// index's address is mixed in, so that cells can't be chosen to collide.
+// index's address is mixed in, so that cells can't be chosen to collide. The order of a search
+// therefore differs between runs, and nothing may depend on it.
 static uint32_t *bucket_of(const talus_index *index, int64_t x, int64_t y, talus_key map) {
   enum { RUN = 16 };
   uint64_t hash = ((uint64_t)x / RUN ^ (uintptr_t)index) * UINT64_C(0x9E3779B97F4A7C15);
@@ -77,35 +82,45 @@ static void drop_cell(talus_index *index, record *r) {
   if (r->next) record_at(index, r->next)->previous = r->previous;
   talus_key_release(index->heap, r->placed.location.map);
   r->has_cell = false;
-  index->placed_count--;
+  const uint32_t last = index->placed.items[--index->placed.count];
+  index->placed.items[r->slot] = last;
+  record_at(index, last)->slot = r->slot;
 }
 
 // Most cells that are asked about are empty, so most buckets are kept so too.
 static bool grow_buckets(talus_index *index) {
   enum { BUCKETS_PER_RECORD = 4, FIRST_COUNT = 64 };
   const size_t old = index->buckets.count, added = old ? old : FIRST_COUNT;
-  if (old > (size_t)index->placed_count * BUCKETS_PER_RECORD) return true;
+  if (old > index->placed.count * BUCKETS_PER_RECORD) return true;
   if (!talus_vector_reserve(index->heap, &index->buckets, added)) return false;
   index->buckets.count += added;
   memset(index->buckets.items, 0, index->buckets.count * sizeof *index->buckets.items);
-  for (uint32_t number = 1; number <= index->records.count; number++) {
-    if (record_at(index, number)->has_cell) link_cell(index, number);
-  }
+  for (size_t i = 0; i < index->placed.count; i++) link_cell(index, index->placed.items[i]);
   return true;
 }
 
 static bool add_cell(talus_index *index, uint32_t number, talus_location at) {
-  if (!grow_buckets(index)) return false;
+  if (!grow_buckets(index) || !talus_vector_reserve(index->heap, &index->placed, 1)) return false;
   record *r = record_at(index, number);
   r->placed.location = at;
   talus_key_retain(at.map);
   r->has_cell = true;
-  index->placed_count++;
+  r->slot = (uint32_t)index->placed.count;
+  index->placed.items[index->placed.count++] = number;
   link_cell(index, number);
   return true;
 }
 
+// `components` may be NULL.
+static void note_as_read(talus_index *index, record *r, talus_table *components) {
+  if (components) talus_retain(talus_table_value(components));
+  if (r->components) talus_node_release(index->heap, &r->components->node);
+  r->components = components;
+  r->version = components ? components->node.version : 0;
+}
+
 static void drop_components(talus_index *index, record *r) {
+  note_as_read(index, r, NULL);
   if (!r->names) return;
   for (uint32_t i = 0; i < r->names->used; i++) {
     const talus_key name = r->names->entries[i].key;
@@ -136,14 +151,19 @@ static bool has_same_keys(const talus_table *names, const talus_table *component
 }
 
 // `components` may be NULL.
-static bool set_components(talus_index *index, record *r, const talus_table *components) {
-  if (components && has_same_keys(r->names, components)) return true;
-  drop_components(index, r);
-  if (!components) return true;
-  r->names = talus_table_new(index->heap, components->count);
-  bool ok = r->names;
-  for (uint32_t i = 0; ok && i < components->used; i++)
-    ok = !components->entries[i].value.kind || add_holder(index, r, components->entries[i].key);
+static bool set_components(talus_index *index, record *r, talus_table *components) {
+  if (components && components == r->components && components->node.version == r->version)
+    return true;
+  bool ok = true;
+  if (!components || !has_same_keys(r->names, components)) {
+    drop_components(index, r);
+    if (!components) return true;
+    r->names = talus_table_new(index->heap, components->count);
+    ok = r->names;
+    for (uint32_t i = 0; ok && i < components->used; i++)
+      ok = !components->entries[i].value.kind || add_holder(index, r, components->entries[i].key);
+  }
+  if (ok) note_as_read(index, r, components);
   return ok;
 }
 
@@ -182,7 +202,7 @@ static talus_table *watch_member(const talus_table *entity, const talus_string *
 static bool read_entity(talus_index *index, talus_key id) {
   talus_table *entity = watch_member(index->entities, talus_key_string(id));
   talus_table *position = watch_member(entity, index->position_name);
-  const talus_table *components = watch_member(entity, index->components_name);
+  talus_table *components = watch_member(entity, index->components_name);
   talus_location at;
   const bool has_cell = position && talus_location_of(talus_table_value(position), &at);
   uint32_t number = (uint32_t)talus_number_or(talus_table_get(index->numbers, id), 0);
@@ -260,6 +280,7 @@ void talus_index_release(talus_index *index) {
   if (index->components_name) talus_string_release(heap, index->components_name);
   talus_vector_free(heap, &index->records);
   talus_vector_free(heap, &index->buckets);
+  talus_vector_free(heap, &index->placed);
   talus_heap_free(heap, index, sizeof *index);
 }
 
@@ -271,21 +292,20 @@ typedef struct {
   uint64_t *steps;
 } search;
 
-static bool visit_if_near(const search *s, const record *r) {
+static bool is_near(const search *s, const record *r) {
   const talus_location *at = &r->placed.location;
-  if (at->map != s->centre->map || fabs(at->x - s->centre->x) > s->radius ||
-      fabs(at->y - s->centre->y) > s->radius)
-    return true;
-  ++*s->steps;
-  return s->visit(&r->placed, s->state);
+  return at->map == s->centre->map && fabs(at->x - s->centre->x) <= s->radius &&
+         fabs(at->y - s->centre->y) <= s->radius;
 }
 
 static bool visit_cell(const talus_index *index, const search *s, int64_t x, int64_t y) {
   for (uint32_t number = *bucket_of(index, x, y, s->centre->map); number;) {
     const record *r = record_at(index, number);
     const talus_location *at = &r->placed.location;
-    if (cell_of(at->x) == x && cell_of(at->y) == y && !visit_if_near(s, r)) return false;
     number = r->next;
+    if (cell_of(at->x) != x || cell_of(at->y) != y || at->map != s->centre->map) continue;
+    ++*s->steps;
+    if (is_near(s, r) && !s->visit(&r->placed, s->state)) return false;
   }
   return true;
 }
@@ -295,12 +315,14 @@ bool talus_index_visit(const talus_index *index, const talus_location *centre, d
   enum { CELLS_PER_STEP = 16, CELLS_PER_RECORD = 4 };
   const search s = {centre, radius, visit, state, steps};
   const double cells = (2 * radius + 1) * (2 * radius + 1);
-  const double cells_of_a_scan = (double)index->placed_count * CELLS_PER_RECORD;
+  const double cells_of_a_scan = (double)index->placed.count * CELLS_PER_RECORD;
   *steps += (uint64_t)(cells < cells_of_a_scan ? cells : cells_of_a_scan) / CELLS_PER_STEP;
   if (cells > cells_of_a_scan) {
-    for (const record *r = index->records.items; r < index->records.items + index->records.count;
-         r++) {
-      if (r->has_cell && !visit_if_near(&s, r)) return false;
+    for (size_t i = 0; i < index->placed.count; i++) {
+      const record *r = record_at(index, index->placed.items[i]);
+      if (!is_near(&s, r)) continue;
+      ++*steps;
+      if (!visit(&r->placed, state)) return false;
     }
     return true;
   }

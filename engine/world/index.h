@@ -2,8 +2,8 @@
 //
 // It is no part of the state. It is first made when it is first asked, so a game with no use for it
 // pays nothing. From then on a watch (core/watch.h) lists the entities that may have changed, and
-// those are read again before each answer. That is free of charge, since it costs no more than
-// their writes did, and since what a rule may do must not depend on who has asked before.
+// those are read again before each answer. That is free of charge, since what a rule may do must
+// not depend on who has asked before; the writes are charged for it instead.
 //
 // A call that returns false has set `heap->error`.
 #ifndef TALUS_WORLD_INDEX_H

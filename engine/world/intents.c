@@ -109,10 +109,14 @@ TALUS_NOINLINE static bool offer_and_apply(talus_world_context *ctx, const talus
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
   talus_offer offer = {effect, fields, ctx->source, ctx->cause, false};
   talus_effect_args args = {.fields = fields};
+  const bool must_survive =
+      applier->stops_at_death && talus_world_is_alive(ctx, talus_world_entity(ctx, fields[0]));
   // A rule may have changed an id, or removed an entity, so they are looked up again.
-  const bool ok = talus_world_offer(ctx, &offer, applier) &&
-                  (offer.is_cancelled || resolve_all(ctx, effect, &args, &offer.is_cancelled)) &&
-                  (offer.is_cancelled || applier->apply(ctx, &args));
+  const bool ok =
+      talus_world_offer(ctx, &offer, applier) &&
+      (offer.is_cancelled || resolve_all(ctx, effect, &args, &offer.is_cancelled)) &&
+      (offer.is_cancelled || (must_survive && !talus_world_is_alive(ctx, args.entity)) ||
+       applier->apply(ctx, &args));
   talus_scratch_end(&ctx->ev, mark);
   return ok;
 }

@@ -103,7 +103,9 @@ bool talus_world_find_obstacle(talus_world_context *ctx, talus_table *mover,
   const talus_rulebook *book = ctx->world->book;
   const talus_grid *grid = talus_world_grid(ctx, at->map);
   talus_point cell;
-  *obstacle = (talus_obstacle){grid ? "outside" : NULL, talus_nil()};
+  // A step from a map to one that the world lacks is most likely a slip in its name.
+  const bool needs_cell = grid || (mover && find_grid(ctx, talus_world_map_of(ctx, mover)));
+  *obstacle = (talus_obstacle){needs_cell ? "outside" : NULL, talus_nil()};
   if (!grid || !talus_point_at(grid, at, &cell)) return true;
   const talus_value value = grid->cells[talus_grid_position(grid, cell)];
   if (!talus_legend_meaning(&book->costs, value)) {
@@ -217,7 +219,7 @@ const talus_applier talus_map_appliers[] = {
 };
 
 const talus_world_action talus_map_actions[] = {
-    {"world/setMap", set_map, TALUS_REPORTS(&MAP_SET)},
-    {"world/setTerrain", set_terrain, TALUS_REPORTS(&TERRAIN_SET)},
+    {"talus/setMap", set_map, TALUS_REPORTS(&MAP_SET)},
+    {"talus/setTerrain", set_terrain, TALUS_REPORTS(&TERRAIN_SET)},
     {.perform = NULL},
 };

@@ -21,7 +21,23 @@ TALUS_NOINLINE static bool report_obstacle(talus_world_context *ctx, const talus
          talus_world_tell(ctx, &BLOCKED, fields);
 }
 
+// On a map, an entity's id stands for its cell. Any other string names a place that has no cells.
+static bool resolve_name(talus_world_context *ctx, talus_table *mover, talus_value *place) {
+  talus_location at;
+  if (talus_world_grid(ctx, talus_string_key(place->string))) {
+    const talus_excerpt name = talus_quote(place->string);
+    return talus_fail(&ctx->ev.heap->error, TALUS_INVALID_VALUE,
+                      "%s is a map; move to one of its cells, as in [1, 1, %s]", name.text,
+                      name.text);
+  }
+  return !talus_world_grid(ctx, talus_world_map_of(ctx, mover)) ||
+         !talus_world_locate(ctx, talus_world_entity(ctx, *place), &at) ||
+         talus_world_make_place(ctx, &at, place);
+}
+
 static bool move(talus_world_context *ctx, talus_effect_args *args) {
+  if (args->fields[1].kind == TALUS_STRING && !resolve_name(ctx, args->entity, &args->fields[1]))
+    return false;
   talus_location at;
   talus_obstacle obstacle = {NULL, talus_nil()};
   if (talus_location_of(args->fields[1], &at) &&
@@ -42,7 +58,8 @@ static const char *sentence_for(const char *reason) {
   return strcmp(reason, "occupied") ? "something prevents it" : "something is in the way";
 }
 
-// It is applied as an intent, so that `before` rules hear of it.
+// It is applied as an intent, so that `before` rules hear of it; but not for one who is nowhere
+// yet, which is only being placed.
 static bool perform_move(talus_world_context *ctx, const talus_table *action,
                          talus_outcome *outcome) {
   const talus_value fields[] = {talus_action_field(ctx, action, TALUS_TERM_ID),
@@ -55,20 +72,27 @@ static bool perform_move(talus_world_context *ctx, const talus_table *action,
   const char *reason = "cancelled";
   ctx->source = fields[0];
   ctx->obstacle = &reason;
-  const bool ok = talus_world_subject(ctx, action) &&
-                  talus_scratch_add_intent(&ctx->ev, intent, fields, 2) &&
-                  talus_world_apply(ctx, first);
+  talus_table *mover = talus_world_subject(ctx, action);
+  talus_value placing[TALUS_MOST_FIELDS] = {fields[0], fields[1]};
+  const bool ok =
+      mover &&
+      (talus_world_get(ctx, mover, TALUS_TERM_POSITION).kind
+           ? talus_scratch_add_intent(&ctx->ev, intent, fields, 2) && talus_world_apply(ctx, first)
+           : move(ctx, &(talus_effect_args){.fields = placing, .entity = mover}));
   ctx->obstacle = NULL;
   if (reason) *outcome = (talus_outcome){talus_boolean(false), reason, sentence_for(reason), false};
   return ok;
 }
 
 const talus_applier talus_movement_appliers[] = {
-    {{"move", "target to"}, move, .reports = TALUS_REPORTS(&MOVED, &BLOCKED)},
+    {{"move", "target to"},
+     move,
+     .stops_at_death = true,
+     .reports = TALUS_REPORTS(&MOVED, &BLOCKED)},
     {.apply = NULL},
 };
 
 const talus_world_action talus_movement_actions[] = {
-    {"world/move", perform_move, TALUS_REPORTS(&MOVED, &BLOCKED)},
+    {"talus/move", perform_move, TALUS_REPORTS(&MOVED, &BLOCKED)},
     {.perform = NULL},
 };

@@ -221,7 +221,8 @@ typedef struct {
   const talus_report *const *reports; // All that it may make, up to a NULL.
   // If not NULL, it runs first, between the `before` rules of the source and those of the target.
   bool (*prepare)(talus_world_context *ctx, talus_value *fields);
-  bool spares_dead; // So no rule hears of one for a dead target.
+  bool spares_dead;    // So no rule hears of one for a dead target.
+  bool stops_at_death; // It is cancelled if a `before` rule kills its target.
 } talus_applier;
 
 // before.c

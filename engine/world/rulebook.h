@@ -124,6 +124,7 @@ typedef struct {
   // Each of the first three goes by a terrain's id and by its glyph.
   talus_table *terrain_positions;
   talus_legend costs, opaque;
+  bool has_mixed_costs;
   talus_movement movement;
 } talus_rulebook;
 

@@ -18,6 +18,7 @@ static bool add_value(talus_heap *heap, talus_rulebook *book, const talus_string
   const double listed =
       talus_number_or(talus_json_scalar(talus_json_field(entry, book->terms[TALUS_TERM_COST])), 1);
   const uint32_t cost = is_true(book, entry, TALUS_TERM_BLOCKS_MOVEMENT) ? 0 : (uint32_t)listed;
+  if (cost && book->costs.least && cost != book->costs.least) book->has_mixed_costs = true;
   if (cost && (!book->costs.least || cost < book->costs.least)) book->costs.least = cost;
   return talus_table_put(heap, book->terrain_positions, key, talus_number((double)position)) &&
          talus_table_put(heap, (talus_table *)book->costs.meanings, key, talus_number(cost)) &&

@@ -1,4 +1,5 @@
 -- The game in LÖVE: keys answer the store's question, and each answer is saved.
+---@diagnostic disable: duplicate-set-field -- Every LÖVE program sets the same callbacks.
 local Cellar = require "rules"
 local Love = require "talus.love"
 local screen = require "screen"

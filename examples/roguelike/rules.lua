@@ -62,8 +62,8 @@ local function arrive(dispatch, state)
   end
   local floor = state.world.entities.hero.position[3]
   if find.terrainAt(state, "hero") ~= "stairs" then return end
-  if floor == LAST_FLOOR then return dispatch(World.remember "won") end
-  enterFloor(dispatch, state, floor + 1)
+  if floor == LAST_FLOOR then dispatch(World.remember "won") end
+  if floor < LAST_FLOOR then enterFloor(dispatch, state, floor + 1) end
 end
 
 ---The monsters act, each as often as its speed allows, until it is the hero's turn.

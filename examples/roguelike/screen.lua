@@ -38,9 +38,10 @@ end
 local function put(text, colour, x, y)
   love.graphics.setColor(colour[1], colour[2], colour[3])
   if text == "#" then
-    return love.graphics.rectangle("fill", (x - 1) * SIZE + 1, (y - 1) * SIZE + 1, SIZE - 2, SIZE - 2)
+    love.graphics.rectangle("fill", (x - 1) * SIZE + 1, (y - 1) * SIZE + 1, SIZE - 2, SIZE - 2)
+  else
+    love.graphics.print(text, (x - 1) * SIZE + 4, (y - 1) * SIZE)
   end
-  love.graphics.print(text, (x - 1) * SIZE + 4, (y - 1) * SIZE)
 end
 
 ---Draws an entity as it was before the events that are still to be shown.
@@ -71,7 +72,7 @@ function screen.draw(store)
   for cell, known in ipairs(memory and memory:read() or {}) do
     local x, y = (cell - 1) % map.width + 1, math.ceil(cell / map.width)
     local isLit = sight and sight:contains(x, y)
-    if isLit or known then put(isLit and map:get(x, y) or known, isLit and LIT or FOG, x, y) end
+    if isLit or known then put(tostring(isLit and map:get(x, y) or known), isLit and LIT or FOG, x, y) end
   end
   local visible = Senses.visible(state, "hero")
   talus.sort(visible, function(a, b) return state.world.entities[b].alive and not state.world.entities[a].alive end)

@@ -1,4 +1,5 @@
 -- Undersalt in LÖVE. `make love` puts this beside talus/, game/ and content/, and runs it.
+---@diagnostic disable: duplicate-set-field -- Every LÖVE program sets the same callbacks.
 local Game = require "game.rules"
 local Love = require "talus.love"
 local files = require "game.love.files"

@@ -129,7 +129,7 @@ function log.describeAudience(audience) return table.concat(listOf(audience), ",
 function log.addresser(worldLog)
   return function(state, template, data, source)
     local line = { template = template, data = data, source = source, target = data.target }
-    local audience = native.observe(worldLog, state, line)
+    local audience = native.copy((native.observe(worldLog, state, line)))
     if audience == true then return nil end
     return not (type(audience) == "table" and next(audience) == nil) and audience
   end

@@ -23,7 +23,8 @@ function space.parse(rows)
   local height, width, cells = native.listLength(rows, "the rows"), 0, {}
   for y = 1, height do
     check.type(rows[y], "string", "a row", ("rows[%d]"):format(y))
-    for character in rows[y]:gmatch(CHARACTER) do
+    -- Rows that were read from a file with Windows line endings each keep a carriage return.
+    for character in rows[y]:gsub("\r$", ""):gmatch(CHARACTER) do
       cells[#cells + 1] = character
     end
     if y == 1 then width = #cells end

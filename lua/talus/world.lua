@@ -133,7 +133,7 @@ function actions.setLevel(id, level) return { type = "world/setLevel", id = id, 
 ---@param id string
 ---@param to string|talus.Place One that names no map is on the entity's.
 ---@return talus.Action
-function actions.move(id, to) return { type = "world/move", id = id, to = native.copy(to) } end
+function actions.move(id, to) return { type = "talus/move", id = id, to = native.copy(to) } end
 
 ---Has the world hold a copy of the grid as that map; or with none, drops the map.
 ---@param map string|integer
@@ -141,27 +141,27 @@ function actions.move(id, to) return { type = "world/move", id = id, to = native
 ---@return talus.Action
 function actions.setMap(map, grid)
   if grid ~= nil and not native.isGrid(grid) then grid = space.parse(grid) end
-  return { type = "world/setMap", map = map, grid = grid }
+  return { type = "talus/setMap", map = map, grid = grid }
 end
 
 ---Returns true; or false and `outside`.
 ---@param at talus.Where
 ---@param terrain string Its id.
 ---@return talus.Action
-function actions.setTerrain(at, terrain) return { type = "world/setTerrain", at = native.copy(at), terrain = terrain } end
+function actions.setTerrain(at, terrain) return { type = "talus/setTerrain", at = native.copy(at), terrain = terrain } end
 
 ---@param id string
 ---@param component string
 ---@param value? any By default true.
 ---@return talus.Action
 function actions.setComponent(id, component, value)
-  return { type = "world/setComponent", id = id, component = component, value = value == nil or native.copy(value) }
+  return { type = "talus/setComponent", id = id, component = component, value = value == nil or native.copy(value) }
 end
 
 ---@param id string
 ---@param component string
 ---@return talus.Action
-function actions.removeComponent(id, component) return { type = "world/setComponent", id = id, component = component } end
+function actions.removeComponent(id, component) return { type = "talus/setComponent", id = id, component = component } end
 
 ---Sets `memory[key]`: to true if no value is given, and nil forgets.
 ---@param key string

@@ -69,6 +69,7 @@ local function canUse(pack, entry, call)
     tests[#tests + 1] = obstacles.hasTarget(entry)
     tests[#tests + 1] = reach.isInRange(entry, inner)
     tests[#tests + 1] = reach.isInSight(entry)
+    tests[#tests + 1] = reach.hitsAnyone(entry, inner)
     tests[#tests + 1] = obstacles.passesGate(entry, inner)
     tests[#tests + 1] = entry.costs and { all = obstacles.affords(pack, entry, inner) }
     return tests

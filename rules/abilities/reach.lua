@@ -106,6 +106,17 @@ function reach.isInRange(entry, call)
   return B.any(B.not_(HAS_CELL), { all = tests })
 end
 
+---Whether its area holds one of those that it hits; or if it hits all, one of those that it is meant for.
+---@param entry table
+---@param call talus.Call
+---@return table? predicate
+function reach.hitsAnyone(entry, call)
+  if not entry.area then return nil end
+  local group = reach.group(entry)
+  local meant = group == "all" and (entry.targets or "enemies") or group
+  return B.any(B.not_(HAS_CELL), B.test(B.select(meant, inArea(entry, call))))
+end
+
 ---@param entry table
 ---@return table? predicate
 function reach.isInSight(entry)

@@ -41,12 +41,9 @@ local function ask(dispatch, state, id, side)
   local name = talus.choose(side, names, { name = "ability", data = { actor = id } })
   local option = byName[name]
   local cells = option.moves or option.needsCell and Abilities.selectors.cells(state, id, option.ability)
-  local target = (cells or option.targets)
-    and talus.choose(
-      side,
-      cells or option.targets,
-      { name = cells and "cell" or "target", data = { actor = id, ability = name } }
-    )
+  local aims = cells or option.targets
+  local target = aims
+    and talus.choose(side, aims, { name = cells and "cell" or "target", data = { actor = id, ability = name } })
   if option.moves then dispatch(talus.world.actions.move(id, target)) end
   if option.item then dispatch(Abilities.actions.useItem(id, option.item, target)) end
   if not option.ability then return end

@@ -1,5 +1,5 @@
 -- What encounters add to a pack.
-local checkMap = require "talus.rules.encounters.map_check"
+local checkMaps = require "talus.rules.encounters.map_check"
 local types = require "talus.rules.encounters.types"
 
 local ITEM = { type = "id", section = "items" }
@@ -49,10 +49,10 @@ end
 ---@param pack talus.Pack
 ---@param report talus.ReportFault
 local function checkEncounters(pack, report)
+  checkMaps(pack, report)
   for _, id in ipairs(pack:ids "talus:encounters") do
     local entry = pack:get("talus:encounters", id)
     local sides, path = entry.sides, ("talus:encounters.%s.sides"):format(id)
-    if entry.map then checkMap(pack, entry, "talus:encounters." .. id, report) end
     if #sides < 2 then report(path, "an encounter needs two sides or more") end
     for i, side in ipairs(sides) do
       if side.id == "draw" then

@@ -1,4 +1,4 @@
--- Checks an encounter's map, and the positions on it.
+-- Checks the encounters' maps, and the positions on them.
 local CHARACTER = "[^\128-\191][\128-\191]*"
 
 ---@param pack talus.Pack
@@ -12,13 +12,13 @@ local function terrainsOf(pack)
   return terrains
 end
 
----@param pack talus.Pack
+---@param known table<string, table>
 ---@param rows string[]
 ---@param path string
 ---@param report talus.ReportFault
 ---@return table[][]? terrains By y and x; nil if the map has a fault.
-local function readMap(pack, rows, path, report)
-  local known, terrains = terrainsOf(pack), {}
+local function readMap(known, rows, path, report)
+  local terrains = {}
   for y, text in ipairs(rows) do
     local row, place = {}, ("%s.map[%d]"):format(path, y)
     for glyph in text:gmatch(CHARACTER) do
@@ -47,17 +47,18 @@ local function faultOf(terrains, position)
   return terrain.blocksMovement and ('nobody can stand here, on "%s"'):format(terrain.id) or nil
 end
 
----@param pack talus.Pack
+---@param known table<string, table>
 ---@param entry table It has a map.
 ---@param path string
 ---@param report talus.ReportFault
-return function(pack, entry, path, report)
-  local terrains = readMap(pack, entry.map, path, report)
+local function checkMap(known, entry, path, report)
+  local terrains = readMap(known, entry.map, path, report)
+  if not terrains then return end
   local function checkPosition(owner, place)
     local fault = owner.position and faultOf(terrains, owner.position)
     if fault then report(place .. ".position", fault) end
   end
-  for i, side in ipairs(terrains and entry.sides or {}) do
+  for i, side in ipairs(entry.sides) do
     local place = ("%s.sides[%d]"):format(path, i)
     if not side.position and not (side.members[1] or {}).position then
       report(place, 'on a map, a side or its first member needs a "position"')
@@ -66,5 +67,15 @@ return function(pack, entry, path, report)
     for j, member in ipairs(side.members) do
       checkPosition(member, ("%s.members[%d]"):format(place, j))
     end
+  end
+end
+
+---@param pack talus.Pack
+---@param report talus.ReportFault
+return function(pack, report)
+  local known = terrainsOf(pack)
+  for _, id in ipairs(pack:ids "talus:encounters") do
+    local entry = pack:get("talus:encounters", id)
+    if entry.map then checkMap(known, entry, "talus:encounters." .. id, report) end
   end
 end

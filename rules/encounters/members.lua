@@ -83,19 +83,19 @@ end
 ---@return string[] ids
 function members.bringIn(dispatch, state, entry)
   local ids, present, nextName = {}, {}, namer(state, entry.sides)
-  if entry.map then dispatch(World.setMap(entry.id, entry.map)) end
+  local isDropped = placing.setMap(dispatch, state, entry)
   for id, entity in talus.pairs(state.world.entities) do
     present[entity.side] = present[entity.side] or {}
     if entity.alive then table.insert(present[entity.side], id) end
   end
   for _, side in ipairs(entry.sides) do
-    placing.gather(dispatch, state, entry, side, present[side.id] or {})
+    placing.gather(dispatch, state, entry, side, present[side.id] or {}, isDropped)
     for _, id in ipairs(present[side.id] or {}) do
       ids[#ids + 1] = id
     end
     for _, member in ipairs(side.members) do
       local position = member.position or side.position
-      local nextCell = entry.map and placing.around(state, entry, position or side.members[1].position)
+      local nextCell = entry.map and placing.around(state, entry, side, position)
       for _ = 1, member.count do
         ids[#ids + 1] = spawn(dispatch, state, side.id, member, nextName(member), nextCell and nextCell() or position)
       end

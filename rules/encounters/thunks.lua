@@ -123,7 +123,7 @@ local function playing(extent)
   end
 end
 
----One who is summoned to a side takes turns with it.
+---One who is summoned to a side takes turns with it, if the map has room.
 ---@type talus.Reaction
 local function admit(dispatch, getState, action)
   local state = getState()
@@ -131,7 +131,9 @@ local function admit(dispatch, getState, action)
   local entry = isRunning(fight) and selectors.current(state)
   if not (entry and entity and sidesOf(state, entry)[entity.side]) then return end
   for _, side in ipairs(entry.sides) do
-    if side.id == entity.side then placing.gather(dispatch, state, entry, side, { action.id }) end
+    if entry.map and side.id == entity.side and not placing.admit(dispatch, state, entry, side, action.id) then
+      return dispatch(talus.world.actions.despawn(action.id))
+    end
   end
   dispatch(fight.entrants and { type = internal.ENTER, id = action.id } or Turns.actions.join(action.id))
 end

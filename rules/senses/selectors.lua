@@ -6,7 +6,7 @@ local selectors = {}
 
 ---@param state table
 ---@param id string
----@return Senses.Watcher
+---@return any watcher
 local function watcherOf(state, id)
   return talus.sliceOf(state, "senses")[id]
     or talus.raise(

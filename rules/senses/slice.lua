@@ -27,7 +27,7 @@ return talus.slice {
       end
     end,
     -- A map that is set again is another map.
-    ["world/setMap"] = function(watchers, action)
+    ["talus/setMap"] = function(watchers, action)
       for _, watcher in talus.pairs(watchers) do
         watcher.maps[action.map] = nil
         for id, sighting in talus.pairs(watcher.lastSeen) do

@@ -67,6 +67,72 @@ return {
     lu.assertEquals(position(state, "hero"), { 3, 2, "cave" })
   end,
 
+  ["one who is killed before a move stays, and one who is only being placed is not stopped"] = function()
+    local trait = { before = "move", as = "target", ["then"] = { B.damage { target = B.ref "actor.id", amount = 10 } } }
+    local content = cave.pack { content = { monsters = { { id = "hero", traits = { trait } } } } }
+    local store, state = cave.new({ "H.." }, { content = content })
+    lu.assertEquals(select(2, store:dispatch(World.move("hero", { 2, 1 }))), "cancelled")
+    lu.assertEquals(position(state, "hero"), { 1, 1, "cave" })
+    lu.assertTrue(store:dispatch(World.move("hero", { 2, 1 })), "a corpse can be dragged")
+    store:dispatch(World.spawn { id = "new", from = "hero" })
+    lu.assertTrue(store:dispatch(World.move("new", { 3, 1, "cave" })) and state.world.entities.new.alive)
+  end,
+
+  ["a move from a map reads an id as its cell, and is refused a map that is not there"] = function()
+    local store, state = cave.new { "H.cr" }
+    lu.assertEquals(select(2, store:dispatch(World.move("hero", "r1"))), "occupied")
+    lu.assertEquals(select(2, store:dispatch(World.move("hero", { 2, 1, "cav" }))), "outside")
+    refuses(store, World.move("hero", "cave"), "invalid_value", 'as in [1, 1, "cave"]')
+    lu.assertEquals({ S.obstacleAt(state, { 4, 1 }, "hero") }, { "occupied", "r1" })
+    lu.assertTrue(store:dispatch(World.move("hero", "c1")))
+    lu.assertEquals(position(state, "hero"), { 3, 1, "cave" })
+    lu.assertTrue(store:dispatch(World.move("hero", "town")))
+  end,
+
+  ["with four directions a creature walks round another, from any side"] = function()
+    local content = cave.pack { rules = { directions = 4 } }
+    for _, rows in ipairs {
+      { "rS..H", "....." },
+      { ".....", "H..Sr" },
+      { ".r.", ".S.", "...", "...", ".H." },
+      { "H.", "S.", "r." },
+    } do
+      local store, state = cave.new(rows, { content = content })
+      local steps, toward = S.distance(state, "r1", "hero") + 1, B.toward(B.ref "actor", "hero")
+      for _ = 1, steps do
+        lu.assertTrue(store:dispatch(World.move("r1", evaluate(state, toward, "r1"))))
+      end
+      lu.assertEquals({ S.distance(state, "r1", "hero"), evaluate(state, toward, "r1") }, { 1 })
+    end
+  end,
+
+  ["a game keeps action types of its own that start with world/"] = function()
+    local function note(seen, action) seen[action.type] = true end
+    local on = { ["world/move"] = note, ["world/setMap"] = note }
+    local store = talus.createStore { slices = { talus.slice { name = "seen", on = on } } }
+    store:dispatch { type = "world/move", dx = 1 }
+    store:dispatch { type = "world/setMap" }
+    lu.assertEquals(talus.toTable(store:getState().seen), { ["world/move"] = true, ["world/setMap"] = true })
+  end,
+
+  ["what the index does for many components, or for a crowded cell, costs steps"] = function()
+    local store, state = cave.new({ "H." }, { limits = { steps = 20000 } })
+    for i = 1, 1000 do
+      store:dispatch(World.setComponent("hero", "c" .. i))
+      store:dispatch(World.spawn { position = { 1.5, 1.5, 2 } })
+    end
+    for _, work in ipairs {
+      function(dispatch) dispatch(World.setComponent("hero", "z")) end,
+      function() S.at(state, { 1, 1, 2 }) end,
+    } do
+      refuses(store, function(dispatch)
+        for _ = 1, 30 do
+          work(dispatch)
+        end
+      end, "limit_exceeded", "steps")
+    end
+  end,
+
   ["a map is set, changed and dropped, and the state has maps only meanwhile"] = function()
     local store = talus.createStore { content = cave.PACK }
     local state, hash, ids = store:getState(), store:hash(), talus.grid(2, 1, "wall")
@@ -89,7 +155,7 @@ return {
     local store, state = cave.new { "H." }
     refuses(store, World.setMap("x", { "..", ".?" }), "invalid_action", 'the cell 2, 2 has "?"')
     refuses(talus.createStore(), World.setMap("x", { "." }), "invalid_action", "the pack has no rules.terrains")
-    refuses(store, { type = "world/setMap", map = "x", grid = { "." } }, "invalid_action", "must be a grid")
+    refuses(store, { type = "talus/setMap", map = "x", grid = { "." } }, "invalid_action", "must be a grid")
     refuses(store, World.setMap(1.5, { "." }), "invalid_action", "a string or a whole number")
     refuses(store, World.spawn { position = { 3, 1, "cave" } }, "invalid_action", "whose cells go from 1, 1 to 2, 1")
     refuses(store, World.spawn { position = { 2, 1 } }, "invalid_action", 'must name its own, as in [2, 1, "cave"]')

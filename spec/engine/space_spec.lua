@@ -248,6 +248,7 @@ return {
     lu.assertEquals(shape("cone", { facing = { 2, 4 } }), { "     ", "     ", "..   ", "...  ", " ..  " })
     lu.assertEquals(shape("line", { facing = { 4, 3 } }), { "     ", "     ", "   #.", "     ", "     " })
     lu.assertEquals(shape("square", { opaque = OPAQUE }), { ".....", ".....", "...# ", ".....", "....." })
+    lu.assertEquals(shape("line", { facing = { 30, 3 } }), shape("line", { facing = { 4, 3 } }))
     lu.assertEquals(#space.area(grid, "cone", { 3, 3 }, 2, { facing = { 3, 3 } }), 0)
   end,
 
@@ -259,7 +260,7 @@ return {
     local _, s = support.store { costs = { [7] = 2, ["7"] = 9 }, from = { 1, 1, "cave" }, goals = { { 3, 1 } } }
     lu.assertEquals(select(2, space.path(tiles, s.from, { 3, 1 }, s.costs)), 4)
     lu.assertEquals(space.distances(tiles, s.goals, s.costs):get(2, 1), 2)
-    lu.assertEquals(space.parse({ "é·", "#█" }):read(), { "é", "·", "#", "█" })
+    lu.assertEquals(space.parse({ "é·\r", "#█" }):read(), { "é", "·", "#", "█" })
   end,
 
   ["a selector that looks at a grid depends on it, and on its places"] = function()

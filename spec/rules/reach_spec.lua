@@ -57,6 +57,49 @@ return {
     lu.assertEquals(wounds(state), { hero = 3, r1 = 3 })
   end,
 
+  ["a behaviour passes over an area that would hit no enemy"] = function()
+    local nova = { id = "nova", targeting = "self", area = { radius = 1 }, onUse = {} }
+    local beam = { id = "beam", area = { shape = "line", radius = 2 }, onUse = {} }
+    local rat = { id = "rat", behaviour = { { use = "nova" }, { use = "beam" }, { move = "approach" } } }
+    local content = cave.pack { content = { abilities = { nova, beam }, monsters = { rat } } }
+    for row, expected in pairs { ["rH.."] = "nova", ["r.H."] = "beam", ["r..H"] = "approach" } do
+      local _, state = cave.new({ row }, { content = content, slices = { Abilities.slice } })
+      lu.assertEquals(S.choose(state, "r1"), expected)
+    end
+  end,
+
+  ["a summoned creature stands by the cell that it is given, or is gone if there is no room"] = function()
+    local store, state = startDen(function(den)
+      den.map = { "######", "#...#.", "#.##.#" }
+      den.sides[2] = { id = "monsters", position = { 2, 2 }, members = { { monster = "rat" } } }
+    end)
+    local summon = talus.dsl.effects { { spawn = { from = "rat", side = "monsters", position = { 2, 3 } } } }
+    for _ = 1, 4 do
+      store:dispatch(talus.dsl.actions.run(summon))
+    end
+    local cells = {}
+    for _, entity in talus.pairs(state.world.entities) do
+      cells[#cells + 1] = entity.position[1] .. "," .. entity.position[2]
+    end
+    table.sort(cells)
+    lu.assertEquals(cells, { "2,2", "2,3", "3,2", "4,2", "5,3", "6,2" })
+    store:dispatch(talus.dsl.actions.run(summon))
+    lu.assertEquals(#talus.keys(state.world.entities), 6)
+  end,
+
+  ["a fight with no map leaves the last one's map behind"] = function()
+    local sides =
+      { { id = "party", members = {} }, { id = "foes", members = { { monster = "rat", position = { 3, 3 } } } } }
+    local content = cave.pack { content = { encounters = { { id = "road", sides = sides } } } }
+    local store = talus.createStore { content = content, slices = Encounters.slices }
+    store:dispatch(Encounters.actions.start "den")
+    store:dispatch(Encounters.actions.stop())
+    store:dispatch(Encounters.actions.start "road")
+    local state = store:getState()
+    lu.assertEquals({ state.world.entities.hero_1.position, state.world.maps }, { "road" })
+    lu.assertTrue(store:dispatch(A.use("hero_1", "bite", "rat_5")))
+  end,
+
   ["a cone goes toward its target, and a group is cut to its range and its map"] = function()
     local store, state = new { "r.H.r", "....r", "..r.." }
     store:dispatch(World.spawn { id = "below", from = "rat", position = { 3, 1, 2 } })

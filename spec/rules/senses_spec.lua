@@ -118,6 +118,9 @@ return {
     support.refuses(store, moveWith(function() return talus.random.int(1, 2) end), "not_allowed", "look")
     store:dispatch(moveWith(function(line) return line.template == talus.world.templates.moved and line.target end))
     store:fork():dispatch(moveWith(function() return nil end))
+    local empty, fork = store:getState().world.lore, store:fork()
+    fork:dispatch(moveWith(function() return empty end))
+    lu.assertEquals(fork:messages { all = true }, store:messages { all = true })
     store:dispatch(moveWith(function() return false end))
     store:dispatch(moveWith(function() return nil end))
     local messages = store:messages { all = true }

@@ -23,8 +23,8 @@ static talus_point check_within(lua_State *L, int64_t x, int64_t y, talus_box bo
   if (talus_box_contains(box, x, y)) return (talus_point){(int32_t)x, (int32_t)y};
   talus_lua_fail(L, TALUS_INVALID_ARGUMENT,
                  "%" PRId64 ", %" PRId64
-                 " is outside this grid, whose cells go from 1, 1 to %d, %d",
-                 x, y, box.last.x, box.last.y);
+                 " is outside this grid, whose cells go from %d, %d to %d, %d",
+                 x, y, box.first.x, box.first.y, box.last.x, box.last.y);
 }
 
 void talus_lua_check_coordinates(lua_State *L, int index, int64_t *x, int64_t *y) {

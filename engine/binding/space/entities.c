@@ -47,6 +47,8 @@ static bool find_centre(query *q, talus_table **entity, bool *has_cell, talus_lo
   *entity = talus_world_entity(ctx, q->where);
   *has_cell =
       *entity ? talus_world_locate(ctx, *entity, at) : talus_world_read_location(ctx, q->where, at);
+  if (*has_cell && !*entity && !at->map)
+    at->map = talus_world_map_of(ctx, talus_world_entity(ctx, q->other));
   if (*entity || *has_cell) return *entity || talus_world_require_map(ctx, at);
   return talus_fail(
       &ctx->ev.heap->error, TALUS_INVALID_ARGUMENT,

@@ -106,9 +106,12 @@ static int space_area(lua_State *L) {
   const int32_t radius = talus_lua_check_radius(L, 4);
   area.radius = radius;
   talus_lua_push_options(L, OPTIONS, names);
+  // One who stands at the edge may face outward.
+  enum { FAR = 1 << 24 };
+  const talus_box anywhere = {{-FAR, -FAR}, {FAR, FAR}};
   if (area.shape >= TALUS_CONE)
-    area.facing = offset_between(
-        origin, talus_lua_check_place(L, FACING, talus_grid_box(grid), "the option \"facing\""));
+    area.facing =
+        offset_between(origin, talus_lua_check_place(L, FACING, anywhere, "the option \"facing\""));
   const bool is_sight = !lua_isnil(L, OPAQUE);
   const talus_legend opaque = is_sight ? talus_lua_check_opaque(L, OPAQUE) : (talus_legend){0};
   talus_cells *cells = push_empty_around(L, grid, origin, radius);

@@ -42,18 +42,19 @@ return {
     fields = { ID, { name = "level", type = "number", min = 0, required = true } },
     reports = { levelSet = { event = "world/levelSet" } },
   },
-  -- These three make the reports of the effects with their names.
-  ["world/move"] = { fields = { ID, { name = "to", type = "place", required = true } } },
-  ["world/setTerrain"] = {
+  -- These four start with `talus/`, since a game for release 0.1.0 may have its own `world/move`. The first three make
+  -- the reports of the effects with their names.
+  ["talus/move"] = { fields = { ID, { name = "to", type = "place", required = true } } },
+  ["talus/setTerrain"] = {
     fields = {
       { name = "at", type = "place", required = true },
       { name = "terrain", type = "id", section = "talus:terrains", required = true },
     },
   },
-  ["world/setComponent"] = {
+  ["talus/setComponent"] = {
     fields = { ID, { name = "component", type = "string", required = true }, { name = "value", type = "any" } },
   },
-  ["world/setMap"] = {
+  ["talus/setMap"] = {
     fields = {
       { name = "map", type = "union", types = { "string", "whole" }, required = true },
       { name = "grid", type = "any" },

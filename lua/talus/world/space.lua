@@ -36,13 +36,16 @@ function selectors.with(state, ...) return native.with(state, { ... }) end
 
 local distance
 
+---@return talus.Program
+local function compileDistance() return require("talus.dsl.dialect").standard.expression(DISTANCE) end
+
 ---In steps, if nothing were in the way; 2^53 between two maps.
 ---@param state table
 ---@param from talus.Where
 ---@param to talus.Where
 ---@return number
 function selectors.distance(state, from, to)
-  distance = distance or require("talus.dsl.dialect").standard.expression(DISTANCE)
+  distance = distance or native.unmetered(compileDistance)
   return distance:evaluate({ from = from, to = to }, state)
 end
 

@@ -1,11 +1,21 @@
 -- The effects `spawn` and `despawn`. Slices must see an entity come and go, so each dispatches the world's action.
 local compiled = require "talus.compiled"
+local tables = require "talus.tables"
+
+---@param state table
+---@return string|integer|nil name Nil unless the world holds just one.
+local function onlyMap(state)
+  local maps = state.world.maps
+  local names = maps and tables.keys(maps)
+  return names and not names[2] and names[1] or nil
+end
 
 ---@param dispatch talus.Dispatch
----@param _ talus.GetState
+---@param getState talus.GetState
 ---@param args table
-local function spawn(dispatch, _, args)
-  local after = args["then"]
+local function spawn(dispatch, getState, args)
+  local after, position = args["then"], args.position
+  if type(position) == "table" then position[3] = position[3] or onlyMap(getState()) end
   args.type, args["then"] = "world/spawn", nil
   local id = dispatch(args)
   if not after then return end
