@@ -9,6 +9,7 @@
 #include "binding/dispatch/dispatch.h"
 #include "binding/dispatch/log.h"
 #include "binding/dispatch/pause.h"
+#include "binding/odds/merging.h"
 #include "binding/odds/odds.h"
 #include "binding/odds/solve.h"
 #include "binding/runtime/held.h"
@@ -164,6 +165,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_restoring(L);
   talus_lua_open_reopening(L);
   talus_lua_open_odds(L);
+  talus_lua_open_merging(L);
   talus_lua_open_solver(L);
   return 1;
 }

@@ -36,16 +36,24 @@ typedef struct talus_oracle {
   // A whole roll at once, if it can.
   bool (*total)(struct talus_oracle *oracle, const talus_notation *notation, int64_t *total,
                 bool *is_known);
+  // One of the outcomes that have those probabilities, which add up to 1 less the residual. They
+  // are kept by `key`, so `p` may be NULL; `*index` is then -1 if they are not known yet.
+  bool (*listed)(struct talus_oracle *oracle, uint64_t key, const double *p, size_t count,
+                 double residual, int64_t *index);
   // The store's seed has just been set.
   bool (*reseed)(struct talus_oracle *oracle);
   // If not NULL, gives a number that is 0 at first, and that the caller may set. A later run gets
   // the same one for that key if its dice have fallen as this run's have. NULL on failure.
   double *(*memo)(struct talus_oracle *oracle, uint64_t key);
-  uint64_t stream; // A hash of the name of the one that is being drawn from.
+  uint64_t stream;      // A hash of the name of the one that is being drawn from.
+  uint64_t exploration; // It and the oracles within it have this number, and no others do.
+  uint64_t most_runs;   // For all the functions of random.define together.
 } talus_oracle;
 
 // The `stream` of a policy's draws. Those never come again after a rollback.
 #define TALUS_POLICY_STREAM UINT64_MAX
+// That of a function of random.define, which may draw from any.
+#define TALUS_ANY_STREAM (UINT64_MAX - 1)
 
 // Adds a result to the hash of a run's path (transcript.h). Only the empty path is 0.
 static inline uint64_t talus_path_extend(uint64_t path, uint64_t result) {

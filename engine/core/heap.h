@@ -31,6 +31,7 @@ typedef struct talus_heap {
   // mattered.
   const void *watched_clock;
   uint64_t clock_looks;
+  uint64_t explorations; // See talus_oracle.
   // Given the handle of a table that `is_mirrored`, as it is written. It must not touch the core.
   void (*on_mirrored_write)(struct talus_heap *heap, uint32_t handle);
   struct talus_hash_cache *hash_cache; // NULL while it is empty.

@@ -1,9 +1,5 @@
 #include "core/roll.h"
 
-#include <string.h>
-
-#include "core/number.h"
-
 typedef struct {
   const talus_source *source;
   talus_heap *heap;
@@ -14,14 +10,18 @@ typedef struct {
 } roller;
 
 static bool draw(const roller *r, int64_t *face) {
-  return talus_draw_face(r->source, r->term->low, r->term->high, face);
+  if (!r->term->joined) return talus_draw_face(r->source, r->term->low, r->term->high, face);
+  if (!talus_draw_face(r->source, 1, r->term->joined, face)) return false;
+  *face = r->term[*face].amount;
+  return true;
 }
 
 static bool add_die(const roller *r) {
   int64_t face;
   if (!draw(r, &face) || !talus_vector_reserve(r->heap, r->dice, 1)) return false;
-  r->dice->items[r->dice->count++] = (talus_die){
-      .value = face, .sides = (uint32_t)(r->term->high - r->term->low + 1), .term = r->term_index};
+  const uint32_t sides =
+      r->term->joined ? r->term->joined : (uint32_t)(r->term->high - r->term->low + 1);
+  r->dice->items[r->dice->count++] = (talus_die){face, sides, .term = r->term_index};
   return true;
 }
 
@@ -84,9 +84,11 @@ static void select_dice(const roller *r, const talus_op *op) {
 }
 
 static bool explode(const roller *r, const talus_op *op) {
-  do {
+  for (bool goes_on = true; goes_on;) {
     if (!add_die(r)) return false;
-  } while (talus_op_matches(op, last_die(r)->value));
+    goes_on = op->code != TALUS_OP_EXPLODE_ONCE && talus_op_matches(op, last_die(r)->value);
+    last_die(r)->value -= op->code == TALUS_OP_PENETRATE;
+  }
   return true;
 }
 
@@ -121,9 +123,13 @@ static bool follow_die(const roller *r, const talus_op *op, size_t die) {
   if (op->code == TALUS_OP_OPEN_ENDED && value >= TALUS_OPEN_END) {
     return continue_open_ended(r, false);
   }
+  if (op->code == TALUS_OP_CLAMP) {
+    r->dice->items[die].value = talus_op_clamp(op, value);
+    return true;
+  }
   if (!talus_op_matches(op, value)) return true;
+  if (talus_op_adds_dice(op)) return explode(r, op);
   switch (op->code) {
-  case TALUS_OP_EXPLODE: return explode(r, op);
   case TALUS_OP_COMPOUND: return compound(r, op, die);
   case TALUS_OP_OPEN_ENDED: return continue_open_ended(r, true);
   default: return reroll(r, op, die);
@@ -149,7 +155,7 @@ static int64_t term_total(const roller *r, const talus_op *op) {
     talus_die die = r->dice->items[i];
     if (die.dropped) continue;
     if (op->code == TALUS_OP_COUNT) {
-      total += talus_op_matches(op, die.value);
+      total += talus_op_score(op, die.value);
     } else {
       total += die.subtracted ? -die.value : die.value;
     }
@@ -171,30 +177,81 @@ static bool roll_term(roller *r, const talus_op **op, bool keep_dice, int64_t *t
   return true;
 }
 
+// The totals that wait to be combined, and where the dice of each start.
+typedef struct {
+  int64_t totals[TALUS_NOTATION_STACK];
+  size_t firsts[TALUS_NOTATION_STACK];
+  size_t height;
+} stack;
+
+// Among equal totals the earlier ranks higher, unless it is the lowest that are kept.
+static int64_t rank_of(const talus_op *group, const int64_t *totals, int64_t position) {
+  int64_t rank = 0;
+  for (int64_t i = 0; i < group->amount; i++) {
+    const bool is_below_a_tie = group->low ? i > position : i < position;
+    rank += totals[i] < totals[position] || (totals[i] == totals[position] && is_below_a_tie);
+  }
+  return rank;
+}
+
+static bool keep_rolls(const roller *r, const talus_op *group, stack *s) {
+  const size_t base = s->height - (size_t)group->amount;
+  int64_t sum = 0;
+  for (size_t i = base; i < s->height; i++) {
+    const int64_t rank = rank_of(group, s->totals + base, (int64_t)(i - base));
+    const bool is_kept = rank >= group->low && rank < group->high;
+    if (is_kept && !talus_notation_combine(TALUS_OP_ADD, sum, s->totals[i], &sum))
+      return talus_notation_refuse_result(r->heap, group);
+    const size_t end = i + 1 < s->height ? s->firsts[i + 1] : r->dice->count;
+    for (size_t die = s->firsts[i]; !is_kept && die < end; die++)
+      r->dice->items[die].dropped = true;
+  }
+  s->totals[base] = sum;
+  s->height = base + 1;
+  return talus_budget_step(r->source->budget, (uint64_t)group->amount);
+}
+
+// The parser has seen to it that the stack has the operands.
+static bool apply_to_totals(const roller *r, const talus_op *op, stack *s, bool keep_dice) {
+  const size_t operands =
+      op->code == TALUS_OP_GROUP ? (size_t)op->amount : 1 + (size_t)(op->code < TALUS_OP_NEGATE);
+  if (!operands || s->height < operands) return talus_notation_refuse_result(r->heap, op);
+  int64_t *top = &s->totals[s->height - 1];
+  switch (op->code) {
+  case TALUS_OP_NEGATE: *top = -*top; return true;
+  case TALUS_OP_ABS: *top = *top < 0 ? -*top : *top; return true;
+  case TALUS_OP_GROUP: return keep_rolls(r, op, s);
+  case TALUS_OP_LABEL:
+    if (!keep_dice) return true;
+    if (!talus_vector_reserve(r->heap, r->dice, 1)) return false;
+    r->dice->items[r->dice->count++] = (talus_die){op->amount * *top, .term = r->term_index};
+    return true;
+  default:
+    s->height--;
+    return talus_notation_combine(op->code, top[-1], *top, top - 1) ||
+           talus_notation_refuse_result(r->heap, op);
+  }
+}
+
 static bool roll_each_die(const talus_notation *notation, const talus_source *source,
                           talus_dice_list *dice, bool keep_dice, int64_t *total) {
   roller r = {.source = source, .heap = source->budget->heap, .dice = dice};
   const talus_op *ops = notation->ops.items;
-  int64_t below[TALUS_NOTATION_STACK]; // `*total` is the top of the stack.
-  size_t height = 0;
-  *total = 0;
-  dice->count = 0;
-  for (const talus_op *op = ops; op < ops + notation->ops.count; op++) {
-    if (op->code == TALUS_OP_NUMBER) {
-      below[height++] = *total;
-      *total = op->amount;
-    } else if (op->code == TALUS_OP_NEGATE) {
-      *total = -*total;
-    } else if (op->code >= TALUS_OP_PLAIN_DICE) {
-      below[height++] = *total;
-      r.term_index = (uint32_t)(op - ops);
-      if (!roll_term(&r, &op, keep_dice, total)) return false;
-    } else if (!height || !talus_notation_combine(op->code, below[--height], *total, total)) {
-      // The parser has ruled this out for all but exploding dice.
-      return talus_fail(&r.heap->error, TALUS_LIMIT_EXCEEDED,
-                        "the total of a roll passed 2^53; use smaller numbers");
+  stack s;
+  s.height = dice->count = 0;
+  s.totals[0] = 0;
+  for (const talus_op *op = ops; op < ops + notation->ops.count; op = talus_op_next(op)) {
+    r.term_index = (uint32_t)(op - ops);
+    if (op->code > TALUS_OP_VARIABLE && op->code < TALUS_OP_PLAIN_DICE) {
+      if (!apply_to_totals(&r, op, &s, keep_dice)) return false;
+      continue;
     }
+    s.firsts[s.height] = dice->count;
+    int64_t *top = &s.totals[s.height++];
+    *top = op->amount;
+    if (op->code >= TALUS_OP_PLAIN_DICE && !roll_term(&r, &op, keep_dice, top)) return false;
   }
+  *total = s.totals[0];
   return true;
 }
 
@@ -209,55 +266,4 @@ bool talus_roll(const talus_notation *notation, const talus_source *source, talu
   // The rule sees only the total, so the path must be the same however that came about.
   if (source->path && !keep_dice) *source->path = talus_path_extend(path, (uint64_t)*total);
   return true;
-}
-
-// Copies notation, with spaces around binary operators and nowhere else.
-static bool add_notation(talus_heap *heap, const char *text, size_t length, talus_buffer *out) {
-  for (size_t i = 0; i < length; i++) {
-    if (strchr(" \t\r\n", text[i])) continue;
-    bool after_operand = out->count && !strchr(" (<>=", out->items[out->count - 1]);
-    const char spaced[] = {' ', text[i], ' '};
-    bool ok = after_operand && strchr("+-*", text[i])
-                  ? talus_buffer_add(heap, out, spaced, sizeof spaced)
-                  : talus_buffer_add(heap, out, &text[i], 1);
-    if (!ok) return false;
-  }
-  return true;
-}
-
-static bool add_face(talus_heap *heap, talus_die die, talus_buffer *out) {
-  double shown = (double)(die.subtracted ? -die.value : die.value);
-  return talus_buffer_add_text(heap, out, die.dropped ? "(" : "") &&
-         talus_buffer_add_text(heap, out, talus_numeral_of(shown).text) &&
-         talus_buffer_add_text(heap, out, die.dropped ? ")" : "");
-}
-
-// Adds the dice from `*next` on that were drawn before operation `end`.
-static bool add_faces(talus_heap *heap, const talus_dice_list *dice, size_t *next, size_t end,
-                      talus_buffer *out) {
-  if (!talus_buffer_add_text(heap, out, " [")) return false;
-  for (size_t first = *next; *next < dice->count && dice->items[*next].term < end; ++*next) {
-    if (!talus_buffer_add_text(heap, out, *next > first ? ", " : "") ||
-        !add_face(heap, dice->items[*next], out)) {
-      return false;
-    }
-  }
-  return talus_buffer_add_text(heap, out, "]");
-}
-
-bool talus_roll_describe(talus_heap *heap, const talus_notation *notation, const talus_string *text,
-                         const talus_dice_list *dice, int64_t total, talus_buffer *out) {
-  size_t copied = 0, next_die = 0;
-  for (size_t i = 0; i < notation->ops.count; i++) {
-    const talus_op *op = &notation->ops.items[i];
-    if (op->code != TALUS_OP_PLAIN_DICE && op->code < TALUS_OP_SUM) continue;
-    if (!add_notation(heap, text->bytes + copied, op->end - copied, out) ||
-        !add_faces(heap, dice, &next_die, i + 1, out)) {
-      return false;
-    }
-    copied = op->end;
-  }
-  return add_notation(heap, text->bytes + copied, text->length - copied, out) &&
-         talus_buffer_add_text(heap, out, " = ") &&
-         talus_buffer_add_text(heap, out, talus_numeral_of((double)total).text);
 }

@@ -153,8 +153,12 @@ bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name);
 void talus_lint_operator(talus_compiler *c, const talus_form *form);
 void talus_lint_result(talus_compiler *c, const talus_type *type, const talus_form *form);
 
-// The node is a string; or in a linked program, a list of steps. Sets the form's path and sort;
-// false if it is no path.
-bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *form);
+// The path is the text; or if that is NULL, the node: a linked program's list of steps. Sets the
+// form's path and sort; false if it is no path.
+bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_string *text,
+                        talus_form *form);
+
+// compile_roll.c: for notation that is written out.
+void talus_compile_notation(talus_compiler *c, talus_form *form);
 
 #endif

@@ -196,32 +196,10 @@ static void compile_bare_operand(talus_compiler *c, talus_form *form) {
   }
 }
 
-static const talus_notation *parse_notation(talus_checker *checker, const talus_json *node) {
-  talus_heap *heap = checker->arena->heap;
-  talus_notation parsed;
-  if (!talus_notation_parse(heap, node->string->bytes, node->string->length, &parsed)) {
-    talus_error error = heap->error;
-    if (talus_faults_require(checker->faults, error.code == TALUS_INVALID_NOTATION))
-      talus_faults_add(checker->faults, talus_at_value(node), "", "%s", error.message);
-    return NULL;
-  }
-  size_t size = parsed.ops.count * sizeof *parsed.ops.items;
-  talus_faults_step(checker->faults, parsed.ops.count);
-  talus_notation *notation = talus_checker_allocate(checker, sizeof *notation + size);
-  if (notation) {
-    notation->ops.items = memcpy(notation + 1, parsed.ops.items, size);
-    notation->ops.count = parsed.ops.count;
-    talus_checker_remember(checker, checker->notation_numbers, node->string, notation);
-  }
-  talus_notation_free(heap, &parsed);
-  return notation;
-}
-
 static void compile_roll(talus_compiler *c, talus_form *form) {
   const talus_json *node = form->source;
   if (node->kind == TALUS_JSON_STRING) {
-    form->notation = talus_checker_recall(c->checker, c->checker->notation_numbers, node->string);
-    if (!form->notation) form->notation = parse_notation(c->checker, node);
+    talus_compile_notation(c, form);
   } else if (node->kind == TALUS_JSON_OBJECT) {
     compile_bare_operand(c, form);
   } else {
@@ -292,7 +270,8 @@ static void compile_reading(talus_compiler *c, const talus_json *object, talus_f
     refuse_operands(c, form, "");
     return;
   }
-  if (!talus_compile_path(c, form->source, form)) return;
+  if (!talus_compile_path(c, form->source, talus_string_in(talus_json_scalar(form->source)), form))
+    return;
   if (object->count > 1) {
     form->sort = TALUS_SORT_ANY;
     talus_compile_operands(c, form, 1);

@@ -78,7 +78,9 @@ static void pass_on(talus_compiler *c, const talus_json *param, talus_form *form
   talus_form *argument = add_argument(c, form, param->string);
   if (!argument) return;
   *argument = (talus_form){.code = TALUS_FORM_REF, .source = form->source};
-  if (!talus_compile_path(c, param, argument) || !talus_compile_operands(c, argument, 1)) return;
+  if (!talus_compile_path(c, param, param->string, argument) ||
+      !talus_compile_operands(c, argument, 1))
+    return;
   // With an `else`, a caller that lacks it fails only if the formula reads it.
   argument->operands[0] = (talus_form){.source = form->source};
   c->program->needs |= UINT32_C(1) << argument->path->steps[0].name;

@@ -59,8 +59,7 @@ static bool split(talus_checker *checker, talus_path *path) {
   return true;
 }
 
-static const talus_path *parse(talus_checker *checker, const talus_json *node) {
-  talus_string *text = node->string;
+static const talus_path *parse(talus_checker *checker, const talus_json *node, talus_string *text) {
   size_t count = 1;
   bool has_gap = !text->length || text->bytes[0] == '.';
   for (size_t i = 0; i < text->length; i++) {
@@ -339,11 +338,11 @@ static talus_sort check(walk w, const talus_path *path) {
   return is_dotted_id(w, shape, path) ? TALUS_SORT_ANY : check_shape(onward(w), shape);
 }
 
-bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_form *form) {
-  const bool is_text = node->kind == TALUS_JSON_STRING;
+bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_string *text,
+                        talus_form *form) {
   const talus_path *path =
-      is_text ? talus_checker_recall(c->checker, c->checker->path_numbers, node->string) : NULL;
-  if (!path) path = (is_text ? parse : parse_steps)(c->checker, node);
+      text ? talus_checker_recall(c->checker, c->checker->path_numbers, text) : NULL;
+  if (!path) path = text ? parse(c->checker, node, text) : parse_steps(c->checker, node);
   form->path = path;
   const talus_table *binds = c->program->type->binds;
   c->program->reads_world |= !path || !binds || talus_name_is_creature(path->steps[0].name) ||

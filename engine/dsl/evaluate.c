@@ -34,20 +34,53 @@ static bool roll_parsed(talus_evaluation *ev, const talus_notation *notation, ta
   return true;
 }
 
+static bool parse_and_roll(talus_evaluation *ev, const talus_string *text,
+                           const talus_value *variables, talus_value *value);
+
+// Notation that was computed has no operands for its variables, so they are the bindings' names.
+TALUS_COLD static bool roll_with_bindings(talus_evaluation *ev, const talus_string *text,
+                                          const talus_notation *notation, talus_value *value) {
+  talus_value variables[TALUS_MAX_VARIABLES];
+  for (size_t i = 0; i < notation->variables.count; i++) {
+    const talus_variable part = notation->variables.items[i];
+    talus_string *name = talus_string_intern(ev->heap, text->bytes + part.start, part.length);
+    if (!name) return false;
+    variables[i] = talus_dsl_bound(ev, name);
+    talus_string_release(ev->heap, name);
+  }
+  return parse_and_roll(ev, text, variables, value);
+}
+
+static bool parse_and_roll(talus_evaluation *ev, const talus_string *text,
+                           const talus_value *variables, talus_value *value) {
+  talus_notation notation;
+  if (!talus_budget_step(ev->budget, text->length) ||
+      !talus_notation_parse(ev->heap, text, variables, &notation))
+    return false;
+  const bool ok = notation.variables.count && !variables
+                      ? roll_with_bindings(ev, text, &notation, value)
+                      : roll_parsed(ev, &notation, value);
+  talus_notation_free(ev->heap, &notation);
+  return ok;
+}
+
+TALUS_NOINLINE static bool roll_with_operands(talus_evaluation *ev, const talus_form *form,
+                                              talus_value *value) {
+  talus_value variables[TALUS_MAX_VARIABLES];
+  for (uint32_t i = 0; i < form->count; i++) {
+    if (!talus_dsl_evaluate(ev, &form->operands[i], &variables[i])) return false;
+  }
+  return parse_and_roll(ev, form->source->string, variables, value);
+}
+
 TALUS_NOINLINE static bool roll(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   if (!form->count) return roll_parsed(ev, form->notation, value);
+  if (form->notation) return roll_with_operands(ev, form, value);
   talus_value text;
-  talus_notation notation;
   if (!talus_dsl_evaluate(ev, form->operands, &text)) return false;
   if (text.kind != TALUS_STRING)
     return talus_dsl_refuse_operand(ev, form, form->operands, "dice notation", text);
-  if (!talus_budget_step(ev->budget, text.string->length) ||
-      !talus_notation_parse(ev->heap, text.string->bytes, text.string->length, &notation)) {
-    return false;
-  }
-  bool ok = roll_parsed(ev, &notation, value);
-  talus_notation_free(ev->heap, &notation);
-  return ok;
+  return parse_and_roll(ev, text.string, NULL, value);
 }
 
 bool talus_dsl_draw_chance(talus_evaluation *ev, double probability, bool *holds) {

@@ -249,7 +249,7 @@ struct talus_form {
       struct talus_form *operands;
       union {
         const talus_path *path;         // REF, whose operand is its `else`; EXISTS.
-        const talus_notation *notation; // ROLL, unless it has an operand.
+        const talus_notation *notation; // ROLL, unless it is computed.
         const talus_effect *effect;     // EFFECT, and the operators that have fields.
         const talus_json **keys;
         const struct talus_program *program; // HELD.

@@ -34,7 +34,8 @@ double talus_distribution_mass(const talus_distribution *s) {
   return mass;
 }
 
-static bool cover(talus_calculation *r, talus_distribution *s, int64_t low, int64_t high) {
+bool talus_distribution_cover(talus_calculation *r, talus_distribution *s, int64_t low,
+                              int64_t high) {
   if (s->count && low >= s->low && high <= talus_distribution_high(s)) return !r->is_halted;
   if (s->count && s->low < low) low = s->low;
   if (s->count && talus_distribution_high(s) > high) high = talus_distribution_high(s);
@@ -60,7 +61,7 @@ static talus_distribution trimmed(const talus_distribution *s, double weight) {
 
 void talus_distribution_add_point(talus_calculation *r, talus_distribution *to, int64_t value,
                                   double p) {
-  if (p > 0 && cover(r, to, value, value)) to->p[value - to->low] += p;
+  if (p > 0 && talus_distribution_cover(r, to, value, value)) to->p[value - to->low] += p;
 }
 
 void talus_distribution_add_sum(talus_calculation *r, talus_distribution *to,
@@ -70,9 +71,10 @@ void talus_distribution_add_sum(talus_calculation *r, talus_distribution *to,
   const talus_distribution inner = trimmed(a->count < b->count ? b : a, weight);
   if (!outer.count || !inner.count ||
       !talus_calculation_spend(r, (double)outer.count * (double)inner.count +
-                                      (double)(a->count + b->count)) ||
-      !cover(r, to, outer.low + inner.low,
-             talus_distribution_high(&outer) + talus_distribution_high(&inner))) {
+                                      (double)(a->count + b->count - inner.count)) ||
+      !talus_distribution_cover(r, to, outer.low + inner.low,
+                                talus_distribution_high(&outer) +
+                                    talus_distribution_high(&inner))) {
     return;
   }
   for (size_t i = 0; i < outer.count; i++) {
@@ -97,7 +99,7 @@ static void convolve(talus_calculation *r, talus_distribution *to, const talus_d
 
 talus_distribution talus_distribution_even(talus_calculation *r, int64_t low, int64_t high) {
   talus_distribution s = {0};
-  cover(r, &s, low, high);
+  talus_distribution_cover(r, &s, low, high);
   for (size_t i = 0; i < s.count; i++) s.p[i] = 1 / (double)s.count;
   return s;
 }
@@ -145,7 +147,7 @@ talus_distribution talus_distribution_binomial(talus_calculation *r, int64_t n, 
   if (chance <= 0 || chance >= 1)
     return talus_distribution_even(r, chance > 0 ? n : 0, chance > 0 ? n : 0);
   talus_distribution s = {0};
-  if (!cover(r, &s, 0, n)) return s;
+  if (!talus_distribution_cover(r, &s, 0, n)) return s;
   const int64_t mode = (int64_t)((double)n * chance);
   const double odds = chance / (1 - chance);
   s.p[mode] = 1;

@@ -37,6 +37,10 @@ static inline int64_t talus_distribution_high(const talus_distribution *s) {
 void talus_distribution_free(talus_calculation *r, talus_distribution *s);
 double talus_distribution_mass(const talus_distribution *s);
 
+// Makes room for those values. Growing copies it, so it is quicker to do this once.
+bool talus_distribution_cover(talus_calculation *r, talus_distribution *s, int64_t low,
+                              int64_t high);
+
 void talus_distribution_add_point(talus_calculation *r, talus_distribution *to, int64_t value,
                                   double p);
 

@@ -9,12 +9,13 @@ typedef struct {
   TALUS_VECTOR(double) p;       // By node number; 0 where there is no transition.
   TALUS_VECTOR(size_t) reached; // Each node is here once at most.
   size_t earliest;              // It has no transition to an explored state before this one.
-  double residual;
+  double residual, rounds;
 } row;
 
 static void add_transitions(const talus_chain *chain, row *r, const talus_chain_node *from,
                             double p) {
   r->residual += p * from->residual;
+  r->rounds += p * from->rounds;
   for (size_t i = 0; i < from->transition_count; i++) {
     const talus_transition next = chain->transitions.items[from->first_transition + i];
     const double share = p * next.p;
@@ -31,7 +32,7 @@ static bool replace_transitions(talus_heap *heap, talus_chain *chain, row *r, si
   talus_chain_node *node = talus_chain_at(chain, number);
   r->reached.count = 0;
   r->earliest = number;
-  r->residual = 0;
+  r->residual = r->rounds = 0;
   add_transitions(chain, r, node, 1);
   for (size_t back = r->earliest; back < number; back++, ++*work) {
     const talus_chain_node *earlier = talus_chain_at(chain, back);
@@ -53,6 +54,7 @@ static bool replace_transitions(talus_heap *heap, talus_chain *chain, row *r, si
     r->p.items[to] = 0;
   }
   node->transition_count = chain->transitions.count - node->first_transition;
+  node->rounds = leaving > 0 ? r->rounds / leaving : 0;
   node->residual = leaving > 0 ? r->residual / leaving : 1;
   return true;
 }

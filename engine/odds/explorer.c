@@ -11,8 +11,8 @@ struct talus_draw {
   uint64_t branch;
 };
 
-enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW, DECISION };
-enum { MOST_OVERRUNS = 2 };
+enum { FACE_DRAW = 1, CHANCE_DRAW, WEIGHTED_DRAW, TOTAL_DRAW, DECISION, LISTED_DRAW };
+enum { MOST_OVERRUNS = 2, USUAL_MOST_RUNS = 1000000 };
 
 static talus_heap *heap_of(const talus_explorer *e) {
   return e->store->heap;
@@ -130,6 +130,11 @@ static bool draw_afresh(talus_explorer *e, uint64_t kind, size_t distribution, u
   return ok;
 }
 
+static bool may_share_dice(const talus_draw *a, const talus_draw *b) {
+  return a->seed == b->seed &&
+         (a->stream == b->stream || a->stream == TALUS_ANY_STREAM || b->stream == TALUS_ANY_STREAM);
+}
+
 // Gives the branch of a draw. A stream's next draw after a rollback falls as it did before.
 static bool draw_branch(talus_explorer *e, uint64_t kind, size_t distribution, uint64_t count,
                         uint64_t *branch) {
@@ -144,9 +149,7 @@ static bool draw_branch(talus_explorer *e, uint64_t kind, size_t distribution, u
     return fail_foreseen(e);
   talus_draw draw = {e->store->totals.seed, e->oracle.stream, kind, 0};
   size_t at = next;
-  while (at < e->draws.count &&
-         (e->draws.items[at].stream != draw.stream || e->draws.items[at].seed != draw.seed))
-    at++;
+  while (at < e->draws.count && !may_share_dice(&e->draws.items[at], &draw)) at++;
   const bool is_repeat = at < e->draws.count;
   if (is_repeat && e->draws.items[at].kind == kind) {
     draw = e->draws.items[at];
@@ -254,6 +257,24 @@ static bool draw_weighted(talus_oracle *oracle, const double *weights, size_t co
   return draw_by_weight((talus_explorer *)oracle, WEIGHTED_DRAW, weights, count, index);
 }
 
+static bool draw_listed(talus_oracle *oracle, uint64_t key, const double *p, size_t count,
+                        double residual, int64_t *index) {
+  talus_explorer *e = (talus_explorer *)oracle;
+  const uint64_t draw = talus_seed_derive(LISTED_DRAW, key);
+  size_t number = find_distribution(e, draw);
+  *index = -1;
+  if (!number && !p) return true;
+  if (!number) {
+    talus_totals_odds odds = {.residual = residual};
+    if (!talus_vector_reserve(heap_of(e), &odds.shares, count)) return false;
+    for (size_t i = 0; i < count; i++)
+      odds.shares.items[odds.shares.count++] = (talus_share){(int64_t)i, p[i]};
+    if (residual > e->most_listed_residual) e->most_listed_residual = residual;
+    number = add_distribution(e, draw, odds);
+  }
+  return draw_from(e, draw, number, index);
+}
+
 // It is a kind of its own, since real dice turn one word into a chance and a weighted draw
 // differently.
 static bool draw_chance(talus_oracle *oracle, double probability, bool *happened) {
@@ -322,13 +343,16 @@ static void forget_memos(talus_explorer *e) {
 }
 
 bool talus_explorer_init(talus_explorer *e, talus_store *store, double least_p) {
-  *e = (talus_explorer){
-      .oracle = {draw_face, draw_chance, draw_weighted, draw_total, reseed, find_memo, 0},
-      .outer_oracle = store->oracle,
-      .store = store,
-      .least_p = least_p,
-      .distribution_numbers = talus_table_new(store->heap, 0),
-      .fallback_dice = talus_generator_seeded(0)};
+  *e = (talus_explorer){.oracle = {draw_face, draw_chance, draw_weighted, draw_total, draw_listed,
+                                   reseed, find_memo,
+                                   .exploration = store->oracle ? store->oracle->exploration
+                                                                : ++store->heap->explorations,
+                                   .most_runs = USUAL_MOST_RUNS},
+                        .outer_oracle = store->oracle,
+                        .store = store,
+                        .least_p = least_p,
+                        .distribution_numbers = talus_table_new(store->heap, 0),
+                        .fallback_dice = talus_generator_seeded(0)};
   store->oracle = &e->oracle;
   return e->distribution_numbers;
 }
@@ -351,11 +375,13 @@ bool talus_explorer_is_done(const talus_explorer *e) {
   return !e->frontier.count || e->frontier.items[0].p < e->least_p;
 }
 
-static bool has_more(const talus_explorer *e, double tolerance) {
+static bool has_more(talus_explorer *e, double tolerance) {
   const uint64_t weight = e->distributions_weight +
                           e->points.count * (sizeof(talus_branch_point) + sizeof(talus_branch));
-  return !talus_explorer_is_done(e) && (1 - e->explored >= tolerance || tolerance == 0) &&
-         weight < e->store->budget.limits.memory / 4;
+  if (talus_explorer_is_done(e) || (1 - e->explored < tolerance && tolerance > 0)) return false;
+  const bool is_full = weight >= e->store->budget.limits.memory / 4;
+  e->has_been_full |= is_full;
+  return !is_full;
 }
 
 // Sets the path that leads to the likeliest branch in the frontier.

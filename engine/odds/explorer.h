@@ -61,6 +61,9 @@ typedef struct {
   uint64_t runs, overruns; // Since the explorer was made; and those that passed a limit,
   double overrun_p;        // with their probability.
 
+  bool has_been_full;          // It has stopped a tree for want of memory.
+  double most_listed_residual; // See `listed` in talus_oracle.
+
   // The rest is about the current run.
   TALUS_VECTOR(talus_branch) path; // What is left to replay, last first.
   talus_branch taken;              // The latest branch. Its `p` is 0 once the run is skipped.

@@ -60,10 +60,17 @@ static talus_distribution given(const outcome *o, const talus_distribution *valu
 // doesn't.
 static void add_chains(outcome o, int64_t chains, double weight) {
   talus_calculation *r = o.t->r;
+  if (o.op->code == TALUS_OP_EXPLODE_ONCE) {
+    o.batches[o.count++] = (talus_batch){chains, o.t->faces};
+    go_on(&o, talus_op_next(o.op), weight);
+    return;
+  }
   double again, stop;
   talus_batch *hits = &o.batches[o.count++], *misses = &o.batches[o.count++];
   *hits = (talus_batch){0, given(&o, &o.t->faces, true, &again)};
   *misses = (talus_batch){chains, given(&o, &o.t->faces, false, &stop)};
+  hits->values.low -= o.op->code == TALUS_OP_PENETRATE;
+  misses->values.low -= o.op->code == TALUS_OP_PENETRATE;
   talus_distribution one = talus_distribution_chain(r, &(talus_distribution){1, 1, &again},
                                                     &(talus_distribution){0, 1, &stop});
   talus_distribution counts = talus_distribution_times(r, &one, chains);
@@ -83,7 +90,7 @@ static void explode_each(outcome o, const talus_batch *pool, size_t left, int64_
   talus_calculation *r = o.t->r;
   if (!left) {
     add_chains(o, chains, weight);
-  } else if (are_alike(&pool->values, &o.t->faces)) {
+  } else if (o.op->code == TALUS_OP_EXPLODE && are_alike(&pool->values, &o.t->faces)) {
     explode_each(o, pool + 1, left - 1, chains + pool->count, weight);
   } else if (talus_term_descend(o.t)) {
     double hit, miss;
@@ -201,11 +208,20 @@ void talus_pool_add(talus_term_odds *t, const talus_op *op, const talus_batch *p
   outcome o = {t, op, total, talus_calculation_allocate(t->r, room, sizeof *o.batches), 0};
   if (o.batches && talus_op_selects(op)) {
     select_dice(o, pool, count, dice, weight);
-  } else if (o.batches && op->code == TALUS_OP_EXPLODE) {
+  } else if (o.batches && talus_op_adds_dice(op)) {
     explode_each(o, pool, count, 0, weight);
   } else if (o.batches) {
     change_each(&o, pool, count, weight);
   }
   talus_heap_free(t->r->budget->heap, o.batches, room * sizeof *o.batches);
   t->depth--;
+}
+
+void talus_pool_add_group(talus_calculation *r, const talus_op *group, talus_batch *rolls,
+                          talus_distribution *total) {
+  const talus_op suffixes[] = {{.code = TALUS_OP_DROP_LOWEST, .amount = group->low},
+                               {.code = TALUS_OP_KEEP_LOWEST, .amount = group->high - group->low},
+                               {.code = TALUS_OP_SUM}};
+  talus_term_odds t = {.r = r};
+  go_on(&(outcome){&t, suffixes, total, rolls, (size_t)group->amount}, suffixes, 1);
 }

@@ -13,6 +13,7 @@ typedef struct {
   talus_distribution
       *scores; // Of 0, 1, 2... dice that show the value. They are made as they are needed.
   talus_distribution one, *total;
+  int64_t least, most; // That one die has scored so far.
 } sweep;
 
 // Once so many have been placed, the rest don't matter.
@@ -46,16 +47,25 @@ static void place_from(sweep *s, size_t state, size_t batch, size_t stride, doub
   const int64_t skipped = s->ranks.first > placed ? s->ranks.first - placed : 0;
   const int64_t left = s->pool[batch].count - (int64_t)(state / stride % digit_base(s, batch));
   talus_distribution counts = talus_distribution_binomial(r, left, chance);
+  // A state then comes to have every total in its range, and would be copied for each that is
+  // added.
+  const bool is_dense = s->count == 1 && s->one.count == 1;
   double enough = 0;
   for (size_t i = 0; i < counts.count; i++) {
     int64_t dice = counts.low + (int64_t)i;
     if (dice >= needed) {
       enough += counts.p[i];
     } else if (counts.p[i] > 0) {
-      talus_distribution_add_sum(r, &s->states[state + (size_t)dice * stride], &from,
-                                 score_of(s, dice > skipped ? dice - skipped : 0), counts.p[i]);
+      talus_distribution *to = &s->states[state + (size_t)dice * stride];
+      const int64_t scored = placed + dice > s->ranks.first ? placed + dice - s->ranks.first : 0;
+      if (is_dense) (void)talus_distribution_cover(r, to, scored * s->least, scored * s->most);
+      talus_distribution_add_sum(r, to, &from, score_of(s, dice > skipped ? dice - skipped : 0),
+                                 counts.p[i]);
     }
   }
+  const int64_t kept = s->ranks.end - s->ranks.first;
+  if (is_dense && enough > 0)
+    (void)talus_distribution_cover(r, s->total, kept * s->least, kept * s->most);
   if (enough > 0)
     talus_distribution_add_sum(r, s->total, &from, score_of(s, needed - skipped), enough);
   talus_distribution_free(r, &counts);
@@ -98,6 +108,8 @@ static void run(sweep *s, const talus_op *op, talus_distribution *hazards, bool 
   for (int64_t swept = 0; !r->is_halted && swept <= high - low; swept++) {
     const int64_t value = is_rising ? low + swept : high - swept;
     s->one = talus_term_score(s->t, op, &(talus_distribution){value, 1, &(double){1}});
+    if (!swept || s->one.low < s->least) s->least = s->one.low;
+    if (!swept || s->one.low > s->most) s->most = s->one.low;
     for (size_t i = 0; i < s->count; i++) {
       size_t at = (size_t)(value - hazards[i].low);
       if (at < hazards[i].count && hazards[i].p[at] > 0) place(s, i, hazards[i].p[at]);

@@ -34,9 +34,10 @@ void talus_state_free(talus_heap *heap, talus_state *state) {
 }
 
 // The way down is kept by turning the links to parents round, and they are turned back on the way.
-void talus_states_go_to(talus_states *states, talus_state *state) {
+size_t talus_states_go_to(talus_states *states, talus_state *state) {
   talus_state *below = NULL;
-  while (state != states->current) {
+  size_t length = 0;
+  for (; state != states->current; length++) {
     if (states->current->depth > state->depth) {
       talus_edit_flip(states->store, &states->current->edit);
       states->current = states->current->parent;
@@ -54,6 +55,7 @@ void talus_states_go_to(talus_states *states, talus_state *state) {
     states->current = below;
     below = next;
   }
+  return length;
 }
 
 // The state's edit still borrows its changes from the journal.

@@ -38,8 +38,8 @@ bool talus_states_init(talus_states *states, talus_store *store, bool counts_tur
 void talus_states_free(talus_states *states);
 void talus_state_free(talus_heap *heap, talus_state *state);
 
-// No round may be open.
-void talus_states_go_to(talus_states *states, talus_state *state);
+// No round may be open. Returns how many edits lay on the way.
+size_t talus_states_go_to(talus_states *states, talus_state *state);
 
 // Takes back the round that began at `start`, and returns the number of the state that it led to.
 // A state that was not seen before gets the number `fresh`, and `*added` is set to it. Returns 0

@@ -3,11 +3,12 @@
 #include <math.h>
 
 #include "core/rounding.h"
-#include "odds/chain.h"
 
 // Passing mass on is quick, but a fight that can't end would do it for ever.
 enum { WORK_FOR_A_RUN = 200, LEAST_WORK = 1000000 };
 enum { SWEEPS_BEFORE_ELIMINATION = 32, NODE_WEIGHT = 256 };
+// Exploring a state costs at least as much as following this many edits.
+enum { LONG_WAY = 32, LONG_GAME = 100 };
 
 typedef TALUS_VECTOR(size_t) node_list;
 
@@ -24,7 +25,10 @@ typedef struct {
   node_list sweep, next_sweep; // The states that have mass to pass on.
   double threshold;            // No state with less mass is explored in this sweep.
   double lost;                 // The mass that will never reach an outcome.
-  bool first_round_reseeds;    // And more rounds follow it.
+  double rounds;               // Their mean number, so far.
+  uint64_t sweeps;
+  double moving;            // The mass that was, at the start of this sweep.
+  bool first_round_reseeds; // And more rounds follow it.
   uint64_t work, work_at_last_elimination, weight;
 } survey;
 
@@ -42,17 +46,26 @@ static void add_node(survey *s, talus_state *state) {
   s->weight += NODE_WEIGHT + (state ? state->edit.weight : 0);
 }
 
+static bool is_long(const survey *s) {
+  return s->sweeps > LONG_GAME;
+}
+
 static bool add_mass(survey *s, size_t to, double mass) {
   talus_chain_node *node = node_at(s, to);
   if (mass > 0 && node->mass == 0 && node->state) {
-    if (!talus_vector_reserve(store_of(s)->heap, &s->next_sweep, 1)) return false;
-    s->next_sweep.items[s->next_sweep.count++] = to;
+    // In a long game, mass goes as far as it can in one sweep, or it would trail over all the
+    // states.
+    const bool goes_on = is_long(s) && node->is_explored && node->last_sweep != s->sweeps;
+    node_list *list = goes_on ? &s->sweep : &s->next_sweep;
+    if (!talus_vector_reserve(store_of(s)->heap, list, 1)) return false;
+    list->items[list->count++] = to;
   }
   node->mass += mass;
   return true;
 }
 
-// A round that changes nothing is simply played again, so it only scales the other transitions.
+// A round that changes nothing is simply played again, so it only scales the other transitions. A
+// long game leaves a trail of ever smaller masses, which is given up.
 static bool pass_mass_on(survey *s, size_t number) {
   talus_chain_node *node = node_at(s, number);
   const talus_transition *first = s->chain.transitions.items + node->first_transition;
@@ -65,12 +78,13 @@ static bool pass_mass_on(survey *s, size_t number) {
   }
   node->mass = 0;
   s->work += node->transition_count;
-  if (leaving == 0) {
+  if (leaving == 0 || (is_long(s) && mass < s->options.tolerance / 1e15)) {
     s->lost += mass;
     return true;
   }
   if (returns) mass /= leaving;
   s->lost += mass * node->residual;
+  s->rounds += mass * node->rounds;
   for (const talus_transition *next = first; next < end; next++) {
     if (next->to != number && !add_mass(s, next->to, mass * next->p)) return false;
   }
@@ -134,9 +148,9 @@ static bool count_round(talus_visitor *visitor, double p, bool *wants_more) {
   return true;
 }
 
+// The store is in that state.
 static bool explore_state(survey *s, size_t number) {
   s->exploring = number;
-  talus_states_go_to(&s->states, node_at(s, number)->state);
   node_at(s, number)->first_transition = s->chain.transitions.count;
   // A state's residual is lost at each visit, and a fight has many.
   const double tolerance = s->options.tolerance / (s->game->repeats ? 1000 : 1);
@@ -144,20 +158,41 @@ static bool explore_state(survey *s, size_t number) {
   talus_chain_node *node = node_at(s, number);
   node->transition_count = s->chain.transitions.count - node->first_transition;
   node->residual = talus_explorer_residual(&s->explorer);
+  node->found = (talus_round_transitions){node->first_transition, node->transition_count};
+  node->rounds = 1;
   node->is_explored = true;
   return true;
+}
+
+// In a long game the states that matter next can lie on branches of the tree that parted long ago,
+// and going to and fro would take the square of their number. So after a long way, the states
+// beyond are explored too, in proportion to it.
+static bool explore_from(survey *s, size_t number) {
+  for (size_t extra = 0, next = 0;; extra--, number = next++) {
+    const size_t way = talus_states_go_to(&s->states, node_at(s, number)->state);
+    if (way >= LONG_WAY) next = s->chain.nodes.count + 1;
+    if (way / LONG_WAY > extra) extra = way / LONG_WAY;
+    if (!explore_state(s, number)) return false;
+    if (!extra || !may_run(s) || talus_states_need_turn(&s->states)) return true;
+    while (next <= s->chain.nodes.count && !node_at(s, next)->state) next++;
+    if (next > s->chain.nodes.count) return true;
+  }
 }
 
 static bool visit_node(survey *s, size_t number) {
   talus_chain_node *node = node_at(s, number);
   const double mass = node->mass;
+  node->last_sweep = s->sweeps;
   if (node->is_explored) return pass_mass_on(s, number);
-  if (may_run(s) && mass >= s->threshold)
-    return explore_state(s, number) && pass_mass_on(s, number);
+  if (may_run(s) && mass >= s->threshold) return explore_from(s, number) && pass_mass_on(s, number);
   node->mass = 0;
   if (may_run(s)) return add_mass(s, number, mass);
   s->lost += mass;
   return true;
+}
+
+static bool may_work(const survey *s) {
+  return s->work < LEAST_WORK + WORK_FOR_A_RUN * s->options.most_runs;
 }
 
 // False once the mass that is still moving no longer matters.
@@ -166,6 +201,7 @@ static bool start_sweep(survey *s) {
   s->sweep = s->next_sweep;
   s->next_sweep = last;
   s->next_sweep.count = 0;
+  s->sweeps++;
 
   double moving = 0, most = 0;
   for (size_t i = 0; i < s->sweep.count; i++) {
@@ -179,8 +215,10 @@ static bool start_sweep(survey *s) {
   const double tolerance = s->options.tolerance;
   if (s->threshold < tolerance / 1e6 && tolerance / 1e6 < most) s->threshold = tolerance / 1e6;
   const bool matters = moving > tolerance / 1000 && moving + s->lost >= tolerance;
-  return (matters || !s->explorer.runs) &&
-         s->work < LEAST_WORK + WORK_FOR_A_RUN * s->options.most_runs;
+  // What has lagged behind in a long game soon arrives, so it is worth the wait.
+  const bool is_draining = is_long(s) && moving > tolerance / 1e9 && moving < s->moving * 0.9;
+  s->moving = moving;
+  return (matters || is_draining || !s->explorer.runs) && may_work(s);
 }
 
 // Elimination waits until mass has gone round many times, so that it at most doubles the work.
@@ -204,10 +242,17 @@ static bool sweep_all(survey *s) {
   return true;
 }
 
+static talus_survey_cap cap_of(const survey *s) {
+  if (s->explorer.runs >= s->options.most_runs) return TALUS_CAP_RUNS;
+  if (!may_run(s) || s->explorer.has_been_full) return TALUS_CAP_MEMORY;
+  if (s->explorer.most_listed_residual > s->options.tolerance / 1000) return TALUS_CAP_DEFINED;
+  return may_work(s) ? TALUS_CAP_NONE : TALUS_CAP_WORK;
+}
+
 // The table of the outcomes' nodes becomes that of their probabilities.
-static void give_result(survey *s, talus_survey_result *result) {
-  *result = (talus_survey_result){s->outcome_nodes, s->lost, s->explorer.runs};
-  s->outcome_nodes = NULL;
+static bool give_result(survey *s, talus_survey_result *result) {
+  *result = (talus_survey_result){s->outcome_nodes, s->lost, s->explorer.runs, cap_of(s),
+                                  .mean_rounds = talus_snap_sum(s->rounds, s->rounds)};
   for (size_t i = 0; i < s->sweep.count; i++)
     result->residual += node_at(s, s->sweep.items[i])->mass;
   for (uint32_t i = 0; i < result->p->used; i++) {
@@ -215,6 +260,14 @@ static void give_result(survey *s, talus_survey_result *result) {
     const double p = node_at(s, (size_t)value->number)->mass;
     value->number = result->residual == 0 ? talus_snap_sum(p, p) : p;
   }
+  talus_heap *heap = store_of(s)->heap;
+  if (s->game->repeats &&
+      !talus_chain_count_rounds(heap, &s->chain, s->options.tolerance, &result->rounds)) {
+    talus_vector_free(heap, &result->rounds);
+    return false;
+  }
+  s->outcome_nodes = NULL;
+  return true;
 }
 
 static bool start(survey *s, talus_store *store, bool counts_turn) {
@@ -222,6 +275,8 @@ static bool start(survey *s, talus_store *store, bool counts_turn) {
   const double least_p = s->options.tolerance / fmax((double)s->options.most_runs, 1e6) /
                          (s->game->repeats ? 16000 : 16);
   bool ok = talus_explorer_init(&s->explorer, store, fmax(least_p, 1e-300));
+  if (s->options.most_runs > s->explorer.oracle.most_runs)
+    s->explorer.oracle.most_runs = s->options.most_runs;
   ok &= talus_states_init(&s->states, store, counts_turn);
   s->outcome_nodes = talus_table_new(store->heap, 0);
   if (!ok || !s->outcome_nodes || !talus_vector_reserve(store->heap, &s->chain.nodes, 1))
@@ -252,8 +307,8 @@ bool talus_survey(talus_store *store, talus_game *game, talus_survey_options opt
   for (bool counts_turn = !game->repeats; !result->p; counts_turn = true) {
     survey s = {
         .visitor = {run_round, count_round}, .game = game, .options = options, .threshold = 1};
-    const bool ok = start(&s, store, counts_turn) && sweep_all(&s);
-    if (ok && !talus_states_need_turn(&s.states)) give_result(&s, result);
+    const bool ok = start(&s, store, counts_turn) && sweep_all(&s) &&
+                    (talus_states_need_turn(&s.states) || give_result(&s, result));
     finish(&s);
     if (!ok) return false;
   }

@@ -15,6 +15,7 @@
 #ifndef TALUS_ODDS_SURVEY_H
 #define TALUS_ODDS_SURVEY_H
 
+#include "odds/chain.h"
 #include "odds/game.h"
 
 typedef struct {
@@ -22,12 +23,25 @@ typedef struct {
   uint64_t most_runs;
 } talus_survey_options;
 
+// Which limit, if any, has kept it from going on.
+typedef enum {
+  TALUS_CAP_NONE,
+  TALUS_CAP_RUNS,
+  TALUS_CAP_MEMORY,
+  TALUS_CAP_WORK,
+  TALUS_CAP_DEFINED, // That on the runs of a function of random.define.
+} talus_survey_cap;
+
 typedef struct {
   // The probability of each outcome that was reached, which the game gives as a whole number. The
   // caller releases it.
   talus_table *p;
   double residual;
   uint64_t runs;
+  talus_survey_cap cap;
+  // Only if the game repeats. The caller frees the list.
+  talus_round_odds rounds;
+  double mean_rounds;
 } talus_survey_result;
 
 // Leaves the store as it was. Fails as the game's `play` does, or with `heap->error` set.

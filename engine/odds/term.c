@@ -54,10 +54,28 @@ static talus_distribution open_ended(talus_term_odds *t, const talus_op *op) {
   return total;
 }
 
+// The distribution of `map(op, value)`.
+static talus_distribution mapped(talus_calculation *r, const talus_distribution *values,
+                                 const talus_op *op, int64_t (*map)(const talus_op *, int64_t)) {
+  int64_t low = INT64_MAX, high = INT64_MIN;
+  talus_distribution result = {0};
+  if (!talus_calculation_spend(r, (double)values->count * (1 + op->joined))) return result;
+  for (size_t i = 0; i < values->count; i++) {
+    const int64_t value = map(op, values->low + (int64_t)i);
+    if (values->p[i] > 0 && value < low) low = value;
+    if (values->p[i] > 0 && value > high) high = value;
+  }
+  if (low > high || !talus_distribution_cover(r, &result, low, high)) return result;
+  for (size_t i = 0; i < values->count; i++)
+    talus_distribution_add_point(r, &result, map(op, values->low + (int64_t)i), values->p[i]);
+  return result;
+}
+
 talus_distribution talus_term_change(talus_term_odds *t, const talus_op *op,
                                      const talus_distribution *values) {
   talus_calculation *r = t->r;
   if (op->code == TALUS_OP_OPEN_ENDED) return open_ended(t, op);
+  if (op->code == TALUS_OP_CLAMP) return mapped(r, values, op, talus_op_clamp);
   parts die = split(r, values, op), fresh = split(r, &t->faces, op);
   if (op->code == TALUS_OP_COMPOUND) return extend(r, die, fresh);
   const talus_distribution *again = op->code == TALUS_OP_REROLL ? &fresh.miss : &t->faces;
@@ -69,22 +87,16 @@ talus_distribution talus_term_change(talus_term_odds *t, const talus_op *op,
   return die.miss;
 }
 
-static parts score_parts(talus_term_odds *t, const talus_op *op, const talus_distribution *values) {
+// Each die loses `penalty` once it has been matched.
+static parts score_parts(talus_term_odds *t, const talus_op *op, const talus_distribution *values,
+                         int penalty) {
   parts before = split(t->r, values, op);
+  before.hit.low -= penalty;
+  before.miss.low -= penalty;
   parts scores = {talus_term_score(t, talus_op_next(op), &before.hit),
                   talus_term_score(t, talus_op_next(op), &before.miss)};
   free_parts(t->r, &before);
   return scores;
-}
-
-static talus_distribution count_matches(talus_calculation *r, const talus_op *op,
-                                        const talus_distribution *values) {
-  parts die = split(r, values, op);
-  talus_distribution score = {0};
-  talus_distribution_add_point(r, &score, 0, talus_distribution_mass(&die.miss));
-  talus_distribution_add_point(r, &score, 1, talus_distribution_mass(&die.hit));
-  free_parts(r, &die);
-  return score;
 }
 
 talus_distribution talus_term_score(talus_term_odds *t, const talus_op *op,
@@ -94,10 +106,13 @@ talus_distribution talus_term_score(talus_term_odds *t, const talus_op *op,
   if (op->code == TALUS_OP_SUM) {
     talus_distribution_add(t->r, &score, values, 1);
   } else if (op->code == TALUS_OP_COUNT) {
-    score = count_matches(t->r, op, values);
-  } else if (op->code == TALUS_OP_EXPLODE) {
-    parts die = score_parts(t, op, values);
-    score = extend(t->r, die, score_parts(t, op, &t->faces));
+    score = mapped(t->r, values, op, talus_op_score);
+  } else if (talus_op_adds_dice(op)) {
+    const parts die = score_parts(t, op, values, 0);
+    score = extend(t->r, die,
+                   op->code == TALUS_OP_EXPLODE_ONCE
+                       ? (parts){.miss = talus_term_score(t, talus_op_next(op), &t->faces)}
+                       : score_parts(t, op, &t->faces, op->code == TALUS_OP_PENETRATE));
   } else {
     talus_distribution changed = talus_term_change(t, op, values);
     score = talus_term_score(t, talus_op_next(op), &changed);
@@ -107,19 +122,28 @@ talus_distribution talus_term_score(talus_term_odds *t, const talus_op *op,
   return score;
 }
 
+static talus_distribution faces_of(talus_calculation *r, const talus_op *dice) {
+  if (!dice->joined) return talus_distribution_even(r, dice->low, dice->high);
+  talus_distribution faces = {0};
+  (void)talus_distribution_cover(r, &faces, dice->low, dice->high);
+  for (uint32_t i = 1; i <= dice->joined; i++)
+    talus_distribution_add_point(r, &faces, dice[i].amount, 1.0 / dice->joined);
+  return faces;
+}
+
 talus_distribution talus_term_total(talus_calculation *r, const talus_op *dice) {
   if (!dice->amount) return talus_distribution_even(r, 0, 0);
-  talus_term_odds t = {r, talus_distribution_even(r, dice->low, dice->high), 0};
+  talus_term_odds t = {r, faces_of(r, dice), 0};
   const bool is_plain = dice->code == TALUS_OP_PLAIN_DICE;
   bool selects = false;
   for (const talus_op *op = dice; !is_plain && op->code < TALUS_OP_SUM; op++)
     selects |= talus_op_selects(op);
   talus_distribution total = {0};
   if (selects) {
-    talus_pool_add(&t, dice + 1, &(talus_batch){dice->amount, t.faces}, 1, 1, &total);
+    talus_pool_add(&t, talus_op_next(dice), &(talus_batch){dice->amount, t.faces}, 1, 1, &total);
   } else {
-    talus_distribution one =
-        talus_term_score(&t, is_plain ? &(talus_op){.code = TALUS_OP_SUM} : dice + 1, &t.faces);
+    talus_distribution one = talus_term_score(
+        &t, is_plain ? &(talus_op){.code = TALUS_OP_SUM} : talus_op_next(dice), &t.faces);
     total = talus_distribution_times(r, &one, dice->amount);
     talus_distribution_free(r, &one);
   }

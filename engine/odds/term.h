@@ -26,10 +26,6 @@ typedef struct {
   int64_t first, end;
 } talus_ranks;
 
-static inline bool talus_op_selects(const talus_op *op) {
-  return op->code >= TALUS_OP_KEEP_HIGHEST && op->code <= TALUS_OP_DROP_LOWEST;
-}
-
 // False, with the calculation halted, if it has recurred too deep. Otherwise lower `depth`
 // afterwards.
 bool talus_term_descend(talus_term_odds *t);
@@ -39,7 +35,7 @@ bool talus_term_descend(talus_term_odds *t);
 // `dice` is the term's first operation.
 talus_distribution talus_term_total(talus_calculation *r, const talus_op *dice);
 
-// What a die with those values shows after a reroll or a compounding.
+// What a die with those values shows after a reroll, a compounding or a clamp.
 talus_distribution talus_term_change(talus_term_odds *t, const talus_op *op,
                                      const talus_distribution *values);
 
@@ -52,6 +48,10 @@ talus_distribution talus_term_score(talus_term_odds *t, const talus_op *op,
 // There is a selection from `op` on.
 void talus_pool_add(talus_term_odds *t, const talus_op *op, const talus_batch *pool, size_t count,
                     double weight, talus_distribution *total);
+
+// Each of the group's rolls is a batch of one.
+void talus_pool_add_group(talus_calculation *r, const talus_op *group, talus_batch *rolls,
+                          talus_distribution *total);
 
 // Only those of the ranks stand, and there is no selection from `op` on.
 void talus_ranks_add(talus_term_odds *t, const talus_op *op, const talus_batch *pool, size_t count,

@@ -5,7 +5,11 @@
 
 #include "odds/term.h"
 
-enum { OPERATIONS_TO_SORT_A_PAIR = 128, OPERATIONS_TO_ADD_A_PAIR = 4 };
+enum {
+  OPERATIONS_TO_SORT_A_PAIR = 128,
+  OPERATIONS_TO_DIVIDE_A_PAIR = 32,
+  OPERATIONS_TO_ADD_A_PAIR = 4
+};
 
 static bool reserve(talus_calculation *r, talus_totals_odds *odds, size_t count) {
   r->is_halted = r->is_halted || !talus_vector_reserve(r->budget->heap, &odds->shares, count);
@@ -54,48 +58,57 @@ static void join_equal_values(talus_totals_odds *odds) {
   odds->shares.count = kept;
 }
 
-// The least and the greatest result. The parser has bounded them for all but exploding dice.
-static bool find_range(talus_calculation *r, talus_opcode code, const talus_totals_odds *a,
+static bool combine_values(talus_calculation *r, const talus_op *op, int64_t a, int64_t b,
+                           int64_t *value) {
+  r->is_halted = r->is_halted || !(talus_notation_combine(op->code, a, b, value) ||
+                                   talus_notation_refuse_result(r->budget->heap, op));
+  return !r->is_halted;
+}
+
+// The least and the greatest result. A divisor that is near zero may give one beyond these.
+static bool find_range(talus_calculation *r, const talus_op *op, const talus_totals_odds *a,
                        const talus_totals_odds *b, int64_t range[2]) {
   range[0] = INT64_MAX;
   range[1] = INT64_MIN;
   if (!a->shares.items || !b->shares.items) return false; // The calculation has halted.
-  for (size_t corner = 0; corner < 4 && !r->is_halted; corner++) {
+  for (size_t corner = 0; corner < 4; corner++) {
     int64_t value = 0;
-    r->is_halted = !talus_notation_combine(
-                       code, a->shares.items[corner % 2 * (a->shares.count - 1)].value,
-                       b->shares.items[corner / 2 * (b->shares.count - 1)].value, &value) &&
-                   !talus_fail(&r->budget->heap->error, TALUS_LIMIT_EXCEEDED,
-                               "a total could pass 2^53; use smaller numbers");
+    if (!combine_values(r, op, a->shares.items[corner % 2 * (a->shares.count - 1)].value,
+                        b->shares.items[corner / 2 * (b->shares.count - 1)].value, &value))
+      return false;
     if (value < range[0]) range[0] = value;
     if (value > range[1]) range[1] = value;
   }
-  return !r->is_halted;
+  return true;
 }
 
-static talus_totals_odds combine(talus_calculation *r, talus_opcode code,
+static talus_totals_odds combine(talus_calculation *r, const talus_op *op,
                                  const talus_totals_odds *a, const talus_totals_odds *b) {
   talus_totals_odds odds = {0};
   int64_t range[2];
-  if (!find_range(r, code, a, b, range)) return odds;
+  if (!find_range(r, op, a, b, range)) return odds;
   const double pairs = (double)a->shares.count * (double)b->shares.count;
   const bool is_dense = (double)(range[1] - range[0]) < 4 * pairs;
-  if (!talus_calculation_spend(
-          r, pairs * (is_dense ? OPERATIONS_TO_ADD_A_PAIR : OPERATIONS_TO_SORT_A_PAIR)))
-    return odds;
-  talus_distribution dense = {range[0], is_dense ? (size_t)(range[1] - range[0] + 1) : 0, NULL};
-  if (is_dense) dense.p = talus_calculation_allocate(r, dense.count, sizeof *dense.p);
-  if (!reserve(r, &odds, is_dense ? 0 : (size_t)pairs) || !(dense.p || odds.shares.items))
+  const double for_a_pair = !is_dense                          ? OPERATIONS_TO_SORT_A_PAIR
+                            : op->code >= TALUS_OP_DIVIDE_DOWN ? OPERATIONS_TO_DIVIDE_A_PAIR
+                                                               : OPERATIONS_TO_ADD_A_PAIR;
+  talus_distribution dense = {0};
+  if (!talus_calculation_spend(r, pairs * for_a_pair) ||
+      !(is_dense ? talus_distribution_cover(r, &dense, range[0], range[1])
+                 : reserve(r, &odds, (size_t)pairs)))
     return odds;
   for (const talus_share *x = a->shares.items; x < a->shares.items + a->shares.count; x++) {
     for (const talus_share *y = b->shares.items; y < b->shares.items + b->shares.count; y++) {
-      int64_t value = code == TALUS_OP_MULTIPLY ? x->value * y->value
-                      : code == TALUS_OP_ADD    ? x->value + y->value
-                                                : x->value - y->value;
-      if (dense.p) {
+      int64_t value = op->code == TALUS_OP_MULTIPLY ? x->value * y->value
+                      : op->code == TALUS_OP_ADD    ? x->value + y->value
+                                                    : x->value - y->value;
+      if (op->code > TALUS_OP_MULTIPLY && !combine_values(r, op, x->value, y->value, &value)) break;
+      if (odds.shares.items) {
+        odds.shares.items[odds.shares.count++] = (talus_share){value, x->p * y->p};
+      } else if ((uint64_t)(value - dense.low) < dense.count) {
         dense.p[value - dense.low] += x->p * y->p;
       } else {
-        odds.shares.items[odds.shares.count++] = (talus_share){value, x->p * y->p};
+        talus_distribution_add_point(r, &dense, value, x->p * y->p);
       }
     }
   }
@@ -104,24 +117,50 @@ static talus_totals_odds combine(talus_calculation *r, talus_opcode code,
   return odds;
 }
 
+static void take_absolute(talus_calculation *r, talus_totals_odds *odds) {
+  if (!talus_calculation_spend(r, (double)odds->shares.count * OPERATIONS_TO_SORT_A_PAIR)) return;
+  for (size_t i = 0; i < odds->shares.count; i++)
+    odds->shares.items[i].value = llabs(odds->shares.items[i].value);
+  join_equal_values(odds);
+}
+
+static talus_totals_odds keep_rolls(talus_calculation *r, const talus_op *group,
+                                    const talus_totals_odds *rolls) {
+  talus_batch batches[TALUS_MAX_GROUP] = {0};
+  talus_distribution total = {0};
+  for (int64_t i = 0; i < group->amount && rolls[i].shares.items; i++) {
+    const talus_share *share = rolls[i].shares.items, *end = share + rolls[i].shares.count;
+    batches[i].count = 1;
+    (void)talus_distribution_cover(r, &batches[i].values, share->value, end[-1].value);
+    for (; share < end; share++)
+      talus_distribution_add_point(r, &batches[i].values, share->value, share->p);
+  }
+  talus_pool_add_group(r, group, batches, &total);
+  for (int64_t i = 0; i < group->amount; i++) talus_distribution_free(r, &batches[i].values);
+  return list_of(r, total);
+}
+
 bool talus_notation_odds(talus_budget *budget, const talus_notation *notation,
                          talus_totals_odds *odds) {
   talus_calculation r = {.budget = budget};
   talus_totals_odds stack[TALUS_NOTATION_STACK + 1] = {0}, *top = stack;
-  const talus_op *ops = notation->ops.items;
-  for (const talus_op *op = ops; op < ops + notation->ops.count && !r.is_halted; op++) {
-    if (op->code == TALUS_OP_NUMBER) {
+  const talus_op *op = notation->ops.items, *end = op + notation->ops.count;
+  for (; op < end && !r.is_halted; op = talus_op_next(op)) {
+    const int64_t operands = op->code == TALUS_OP_GROUP ? op->amount : 2;
+    if (op->code <= TALUS_OP_VARIABLE) {
       *++top = list_of(&r, talus_distribution_even(&r, op->amount, op->amount));
     } else if (op->code == TALUS_OP_NEGATE) {
       negate(top);
+    } else if (op->code == TALUS_OP_ABS) {
+      take_absolute(&r, top);
     } else if (op->code == TALUS_OP_PLAIN_DICE || op->code == TALUS_OP_DICE) {
       *++top = list_of(&r, talus_term_total(&r, op));
-    } else if (op->code < TALUS_OP_NEGATE && top > stack + 1) {
-      talus_totals_odds result = combine(&r, op->code, top - 1, top);
-      talus_vector_free(budget->heap, &top->shares);
-      top--;
-      talus_vector_free(budget->heap, &top->shares);
-      *top = result;
+    } else if (op->code <= TALUS_OP_GROUP && top - stack >= operands) {
+      talus_totals_odds *first = top + 1 - operands;
+      const talus_totals_odds result =
+          op->code == TALUS_OP_GROUP ? keep_rolls(&r, op, first) : combine(&r, op, first, top);
+      for (; top >= first; top--) talus_vector_free(budget->heap, &top->shares);
+      *++top = result;
     }
   }
   for (; r.is_halted && top > stack; top--) talus_vector_free(budget->heap, &top->shares);

@@ -22,9 +22,23 @@ local tables = require "talus.tables"
 ---@field values (boolean|number|string)[] In order.
 ---@field mean? number If all the values are numbers.
 ---@field residual number The probability of all that was not explored.
+---@field isComplete boolean Whether that is within the tolerance.
 ---@field runs? integer How often the action was run.
+---@field rounds? talus.Odds With `repeatUntil`, those of the number of rounds.
 
 local OPTIONS = { "tolerance", "maxRuns", "repeatUntil", "policies" }
+
+-- With a tolerance of 0, endless dice still leave this much.
+local LEAST_TOLERANCE = 1e-12
+
+local MERGE = "roll with cup() or cup:sorted(), and wrap other rolls in talus.random.define"
+local REMEDIES = {
+  runs = "a million runs; " .. MERGE .. ", or raise maxRuns",
+  memory = "limits.memory; " .. MERGE .. ", keep tallies out of the state, or raise that limit",
+  work = "its limit on work, since the game may go on for very long; raise maxRuns",
+  defined = "a function of talus.random.define, which has too many ways to go or may never return; write its loops as "
+    .. "calls to itself, or raise maxRuns",
+}
 
 -- The core checks the seed.
 local checkPreviewOptions =
@@ -122,6 +136,21 @@ local function numberingJudge(measure, isOver)
   return judge, outcomes
 end
 
+---@param ends number[] The chance that the game ends in each round.
+---@param mean number
+---@param tolerance number
+---@return talus.Odds
+local function roundsOf(ends, mean, tolerance)
+  local p, values, residual = {}, {}, 1
+  for round, chance in ipairs(ends) do
+    if chance > 0 then
+      p[round], values[#values + 1], residual = native.snapSum(chance, chance), round, residual - chance
+    end
+  end
+  residual = math.max(0, native.snapSum(residual, 1))
+  return { p = p, values = values, mean = mean, residual = residual, isComplete = residual <= tolerance }
+end
+
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param measure? talus.Measure
@@ -134,13 +163,28 @@ local function survey(store, action, measure, options)
   local judge, outcomes = numberingJudge(measure or lookahead.results, options.repeatUntil)
   local script, repeats =
     scriptOf(store, action, lookahead.judge(store, judge), options.policies), options.repeatUntil ~= nil
-  local found, residual, runs = native.survey(store, script, repeats, options.tolerance or 1e-9, options.maxRuns or 1e6)
+  local tolerance = options.tolerance or 1e-9
+  local found, residual, runs, cap, ends, meanRounds =
+    native.survey(store, script, repeats, tolerance, options.maxRuns or 1e6)
+  tolerance = math.max(tolerance, LEAST_TOLERANCE)
+  if residual > tolerance and cap and not (options.maxRuns and cap ~= "memory") then
+    local warning = "talus: these odds are not complete: %.3g%% of the probability is unexplored. They stopped at %s\n"
+    io.stderr:write(warning:format(100 * residual, REMEDIES[cap]))
+  end
   local p = {}
   for number, outcome in ipairs(outcomes) do
     p[outcome] = found[number]
   end
   local values = native.keys(p)
-  return { p = p, values = values, mean = meanOf(values, p), residual = residual, runs = runs }
+  return {
+    p = p,
+    values = values,
+    mean = meanOf(values, p),
+    residual = residual,
+    isComplete = residual <= tolerance,
+    runs = runs,
+    rounds = repeats and roundsOf(ends, meanRounds, tolerance) or nil,
+  }
 end
 
 ---@generic F: function

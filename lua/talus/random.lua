@@ -1,7 +1,9 @@
 -- Chance: cups of dice, and plain draws, from a store's streams or from a free generator.
 local check = require "talus.check"
 local checker = require "talus.dsl.checker"
+local defined = require "talus.random.defined"
 local native = require "talus.native"
+local piles = require "talus.random.piles"
 
 ---Its functions may be called with a dot or a colon.
 ---@class talus.Random
@@ -9,16 +11,31 @@ local native = require "talus.native"
 ---@field chance fun(probability: number): boolean Draws nothing at or beyond 0 and 1.
 ---@field pick fun(list: any[]): any
 ---@field shuffle fun(list: any[]): any[] A new list.
+---@field draw fun(pile: table, count: integer): any[], table A hand and the rest, from a list or a table of counts.
 ---@field weighted fun(list: { weight: number }[]): any One entry, as likely as its share of the weight.
 ---@field dice fun(notation: string): talus.Cup A cup that draws from here.
 
 ---@class talus.MainRandom: talus.Random
 ---@field stream fun(name: string): talus.Random A separate sequence of the same seed.
+---@field define fun(fn: function): function For exact odds, a call of it branches once for each distinct result.
 
 -- The core checks the stream's name.
 local checkDiceOptions = checker.options("a cup's options", { { name = "stream", type = "any" } })
 
-local draws = { int = native.int, chance = native.chance, dice = native.cup }
+local draws =
+  { int = native.int, chance = native.chance, dice = native.cup, shuffle = piles.shuffle, draw = piles.draw }
+
+native.cupMethods.sorted = require "talus.random.hands"
+
+local doubles = setmetatable({}, { __mode = "k" })
+
+---@param cup talus.Cup
+---@return talus.Cup
+function native.cupMethods.doubled(cup)
+  local source = native.cupSource(cup)
+  doubles[cup] = doubles[cup] or native.cup(source, native.doubledNotation(cup))
+  return doubles[cup]
+end
 
 ---@param list any
 ---@return integer
@@ -56,23 +73,6 @@ function draws.pick(source, list)
   local item = list[native.int(source, 1, length)]
   if item == nil then checkFilled(list) end
   return item
-end
-
----@param source talus.Source
----@param list any[]
----@return any[]
-function draws.shuffle(source, list)
-  local length = native.listLength(list, "what is shuffled")
-  native.chance(source, 0) -- Draws nothing, but raises where a longer list would.
-  local shuffled = {}
-  for i = 1, length do
-    shuffled[i] = list[i]
-  end
-  for i = length, 2, -1 do
-    local other = native.int(source, 1, i)
-    shuffled[i], shuffled[other] = shuffled[other], shuffled[i]
-  end
-  return shuffled
 end
 
 ---@param source talus.Source
@@ -123,6 +123,10 @@ function random.main.stream(...)
   streams[name] = stream
   return stream
 end
+
+---@param ... any
+---@return function
+function random.main.define(...) return defined.define((select(... == random.main and 2 or 1, ...))) end
 
 ---What a policy is given. It draws for whichever policy is answering.
 random.forPolicies = drawingFrom(native.policySource()) --[[@as talus.MainRandom]]

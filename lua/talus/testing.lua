@@ -237,7 +237,9 @@ function testing.assertOdds(store, action, measure, expected, options)
       )
     end
   end
-  if odds.residual > within then lines[#lines + 1] = talus.formatNumber(odds.residual) .. " was left unexplored" end
+  if odds.residual > within then
+    table.insert(lines, 1, ("they are not complete: %s was left unexplored"):format(talus.formatNumber(odds.residual)))
+  end
   if lines[1] then fail("the odds are not as expected:\n  " .. table.concat(lines, "\n  ")) end
   return odds
 end

@@ -167,18 +167,30 @@ function Store:replay(text) end
 ---@field total integer
 ---@field text string
 ---@field dice talus.Die[] In the order drawn.
+---@field labels? table<string, integer> The total of each, if the notation has any.
 
 ---Call it for a total.
 ---@class talus.Cup
----@overload fun(): integer
+---@overload fun(variables?: table): integer
 local Cup = {}
 
+---@param variables? table
 ---@return talus.Roll
-function Cup:roll() end
+function Cup:roll(variables) end
+
+---Rolls, and gives the faces that are not dropped, highest first.
+---@param variables? table
+---@return integer[]
+function Cup:sorted(variables) end
+
+---A cup that rolls twice the dice, with the same modifiers.
+---@return talus.Cup
+function Cup:doubled() end
 
 ---Computed, not sampled. It works anywhere.
+---@param variables? table
 ---@return talus.Odds
-function Cup:odds() end
+function Cup:odds(variables) end
 
 ---A dense grid of scalars, counted from 1.
 ---@class talus.Grid

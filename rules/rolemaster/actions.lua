@@ -20,6 +20,11 @@ function actions.deleteSkill(id) return { type = types.DELETE_SKILL, id = id } e
 ---@return talus.Action
 function actions.roll(id) return { type = types.ROLL, id = id } end
 
+---Rolls a skill as `roll` does, but logs and returns only its total and any retry's bonus, so that its odds are quick.
+---@param id string
+---@return talus.Action
+function actions.rollTotal(id) return { type = types.ROLL_TOTAL, id = id } end
+
 ---Rolls an expression that belongs to no skill, and logs it. It is never retried.
 ---@param expression string
 ---@param fumbleRange? integer

@@ -57,8 +57,23 @@ local function roll(dispatch, name, method, mayRetry)
   return result
 end
 
+-- All the first results that earn the same bonus are one outcome.
+local totalOrBonus = talus.random.define(function(expression, fumbleRange, mayRetry)
+  local total = attempt.method(expression, fumbleRange).cup()
+  local bonus = mayRetry and retry.bonus(total) or nil
+  return not bonus and total or nil, bonus
+end)
+
 ---@type table<string, talus.Reaction>
 return {
+  [types.ROLL_TOTAL] = function(dispatch, getState, action)
+    local skill = records.findSkill(getState().rolemaster.skills, action.id)
+    local total, bonus = totalOrBonus(skill.expression, skill.fumbleRange, skill.autoRetry)
+    total = total or attempt.method(skill.expression, skill.fumbleRange).cup() + bonus
+    local record = { name = skill.name or skill.id, total = total, bonus = bonus }
+    dispatch(talus.log.actions.add(bonus and RETRIED_TEMPLATE or TEMPLATE, record))
+    return total, bonus
+  end,
   [types.ROLL] = function(dispatch, getState, action)
     local skill = records.findSkill(getState().rolemaster.skills, action.id)
     return roll(dispatch, skill.name or skill.id, attempt.method(skill.expression, skill.fumbleRange), skill.autoRetry)

@@ -37,5 +37,6 @@ return {
   UPDATE_SKILL = "rolemaster/updateSkill",
   DELETE_SKILL = "rolemaster/deleteSkill",
   ROLL = "rolemaster/roll",
+  ROLL_TOTAL = "rolemaster/rollTotal",
   CUSTOM_ROLL = "rolemaster/customRoll",
 }

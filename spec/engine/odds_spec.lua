@@ -95,7 +95,7 @@ return {
     lu.assertAlmostEquals(found.mean, 28, 1e-12)
     lu.assertEquals(
       odds(function() return "sure" end),
-      { p = { sure = 1 }, values = { "sure" }, residual = 0, runs = 1 }
+      { p = { sure = 1 }, values = { "sure" }, residual = 0, runs = 1, isComplete = true }
     )
   end,
 
@@ -183,7 +183,8 @@ return {
         { repeatUntil = function(_, isHeads) return isHeads end }
       )
     end
-    lu.assertEquals(tosses(), { p = { [false] = 1 }, values = { false }, residual = 0, runs = 2 })
+    local plain = tosses()
+    lu.assertEquals({ plain.p, plain.residual, plain.runs, plain.rounds.mean }, { { [false] = 1 }, 0, 2, 2 })
     -- The third round is played one time in four.
     for _, isLate in ipairs {
       function(state) return state.clock.turn == 2 end,

@@ -149,6 +149,16 @@ function WORKS.recording()
   return store, function() return store:dispatch { type = "roll" } end, recorder.text
 end
 
+function WORKS.merging()
+  local store, cup = talus.createStore(), talus.dice "{(@n)d{1,1,2},d2}kh1[best] + ceil(d2/2)"
+  local again
+  again = talus.random.define(function(n) return talus.random.chance(0.5) and again(n) or cup:sorted({ n = n })[1] end)
+  local function rule() return again(1) + talus.random.draw({ 1, 1, 2 }, 1)[1] + cup:doubled():odds({ n = 1 }).values[1] end
+  return store, function()
+    return store:odds(rule, nil, { repeatUntil = function() return true end }).mean
+  end
+end
+
 function WORKS.replay()
   local original, store = counter(), counter()
   local recorder = original:record()

@@ -30,7 +30,9 @@ do
   KEYS[#KEYS + 1] = key
 end
 local DICE_TOKENS = {}
-for token in ("1 2 6 0 100 d d d6 2d6 D% dF + - * ( ) k kh dl ! r ro oe cs < > = / . x"):gmatch "%S+" do
+for token in
+  ("1 2 6 0 100 d d d6 2d6 D% dF + - * ( ) k kh dl ! r ro oe cs < > = / . x , { } d{1,2} max( ceil( min !o cf @n [a]"):gmatch "%S+"
+do
   DICE_TOKENS[#DICE_TOKENS + 1] = token
 end
 DICE_TOKENS[#DICE_TOKENS + 1] = " "

@@ -22,7 +22,7 @@ void talus_lua_start_reading(lua_State *L, const talus_world *world, talus_lua_c
   talus_evaluation *ev = &lc->world.ev;
   ev->budget = budget_for_reading(lc);
   ev->no_dice = talus_lua_why_not_roll(&runtime->activity);
-  if (runtime->activity.mode == TALUS_IN_THUNK) ev->dice = runtime->activity.store;
+  if (talus_lua_may_roll(&runtime->activity)) ev->dice = runtime->activity.store;
   ev->reads = runtime->activity.reads;
 }
 

@@ -23,11 +23,20 @@ static void push_survey_result(lua_State *L, talus_transaction *t) {
   talus_lua_push_copy(L, t->store->runtime, talus_table_value(result->p));
   talus_lua_push_number(L, result->residual);
   talus_lua_push_number(L, (double)result->runs);
-  t->result_count = 3;
+  static const char *const caps[] = {NULL, "runs", "memory", "work", "defined"};
+  lua_pushstring(L, caps[result->cap]);
+  lua_createtable(L, (int)result->rounds.count, 0);
+  for (size_t i = 0; i < result->rounds.count; i++) {
+    talus_lua_push_number(L, result->rounds.items[i]);
+    lua_rawseti(L, -2, (lua_Integer)i + 1);
+  }
+  talus_lua_push_number(L, result->mean_rounds);
+  t->result_count = 6;
 }
 
-// survey(script, repeats, tolerance, maxRuns): the probabilities by outcome, the residual and the
-// runs.
+// survey(script, repeats, tolerance, maxRuns): the probabilities by outcome, the residual, the
+// runs, any cap that stopped it, the chance of its ending in each round, and the mean number of
+// rounds.
 static int survey(lua_State *L) {
   const talus_survey_options options = {lua_tonumber(L, 3), (uint64_t)lua_tonumber(L, 4)};
   talus_lookahead a;
@@ -44,6 +53,7 @@ static int survey(lua_State *L) {
     ok = talus_lua_protect(L, &a.t, push_survey_result);
     a.has_raised = !ok;
     talus_node_release(store->heap, &result.p->node);
+    talus_vector_free(store->heap, &result.rounds);
   }
   return talus_lookahead_finish(&a, ok);
 }

@@ -33,10 +33,11 @@ typedef struct {
   const talus_frame *frame;
   talus_mode mode;
   int nesting;
-  talus_reads *reads;   // Of the running selector; or NULL.
-  talus_node *subject;  // The state that a selector or observer was given; or NULL.
-  talus_budget *query;  // For all its programs together. It has no heap until one runs.
-  talus_asking *asking; // If a policy is running; or NULL.
+  talus_reads *reads;    // Of the running selector; or NULL.
+  talus_reads *isolated; // Those of a function of random.define, if that may roll; or NULL.
+  talus_node *subject;   // The state that a selector or observer was given; or NULL.
+  talus_budget *query;   // For all its programs together. It has no heap until one runs.
+  talus_asking *asking;  // If a policy is running; or NULL.
 } talus_activity;
 
 enum { TALUS_KNOWN_STRING_BITS = 10 };
@@ -86,6 +87,11 @@ static inline void talus_lua_note_unlisted(talus_runtime *runtime) {
 }
 
 // For an activity that is not a thunk's.
+static inline bool talus_lua_may_roll(const talus_activity *activity) {
+  return activity->mode == TALUS_IN_THUNK ||
+         (activity->isolated && activity->isolated == activity->reads);
+}
+
 const char *talus_lua_why_not_roll(const talus_activity *activity);
 const char *talus_lua_why_not_ask(const talus_activity *activity);
 

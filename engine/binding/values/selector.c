@@ -204,8 +204,43 @@ static int native_unmetered(lua_State *L) {
   return lua_gettop(L);
 }
 
+static bool has_read_a_store(const talus_reads *reads) {
+  for (size_t i = 0; i < reads->own.count; i++) {
+    if (talus_tree_root(reads->own.items[i].node)->is_state) return true;
+  }
+  return reads->inner.count || reads->is_incomplete || reads->has_clock;
+}
+
+// isolate(fn, ...): as an observer that reads no store, but that may roll if its caller may.
+static int native_isolate(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TFUNCTION);
+  talus_runtime *runtime = talus_lua_runtime(L);
+  talus_reads *outer = runtime->activity.isolated, *reads = talus_reads_new(&runtime->heap);
+  if (!reads) talus_lua_raise(L);
+  runtime->activity.isolated = talus_lua_may_roll(&runtime->activity) ? reads : NULL;
+  const bool ok = call_observing(L, runtime, lua_gettop(L) - 1, reads);
+  const bool has_read = has_read_a_store(reads);
+  runtime->activity.isolated = outer;
+  talus_reads_release(&runtime->heap, reads);
+  if (!ok) talus_lua_raise_again(L, runtime);
+  if (has_read)
+    talus_lua_fail(L, TALUS_NOT_ALLOWED,
+                   "a function of random.define can't read the store, since its odds are kept by "
+                   "its arguments; pass it what it needs");
+  return lua_gettop(L);
+}
+
+// Whether dice may be rolled now, and whether that is within `isolate`.
+static int native_may_roll(lua_State *L) {
+  const talus_activity *activity = &talus_lua_runtime(L)->activity;
+  lua_pushboolean(L, talus_lua_may_roll(activity));
+  lua_pushboolean(L, activity->mode != TALUS_IN_THUNK);
+  return 2;
+}
+
 void talus_lua_open_selectors(lua_State *L) {
-  static const luaL_Reg functions[] = {{"createSelector", native_create_selector}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"createSelector", native_create_selector}, {"mayRoll", native_may_roll}, {NULL, NULL}};
   talus_lua_open_memos(L);
   talus_lua_set_functions(L, functions);
   talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
@@ -214,4 +249,7 @@ void talus_lua_open_selectors(lua_State *L) {
   talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
   talus_lua_push_function(L, native_unmetered, 1);
   lua_setfield(L, -2, "unmetered");
+  talus_lua_push_shared(L, TALUS_SHARED_ON_ERROR);
+  talus_lua_push_function(L, native_isolate, 1);
+  lua_setfield(L, -2, "isolate");
 }

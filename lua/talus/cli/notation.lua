@@ -4,6 +4,7 @@ local native = require "talus.native"
 local width = require("talus.report.text").width
 
 local LONGEST_POINTED_AT = 76
+local CHARACTER = "[^\128-\191][\128-\191]*"
 
 local notation = {}
 
@@ -12,7 +13,7 @@ local notation = {}
 ---@return string
 local function explain(text, err)
   if not err.column or #text > LONGEST_POINTED_AT then return err.message end
-  local before = native.printable(text:sub(1, err.column - 1))
+  local before = native.printable(text:match("^" .. CHARACTER:rep(err.column - 1)) or text)
   return ("%s\n  %s\n  %s^"):format(err.message, native.printable(text), (" "):rep(width(before)))
 end
 

@@ -1,73 +1,46 @@
 local command = require "talus.cli.command"
+local dice = require "talus.report.dice"
+local disk = require "talus.cli.disk"
+local native = require "talus.native"
 local notation = require "talus.cli.notation"
 local talus = require "talus"
+local width = require("talus.report.text").width
 
-local MOST_ROWS, BAR_WIDTH = 60, 40
-local LEAST_SHOWN = 0.00005 -- What would print as 0.00%.
+local BAR_WIDTH, MOST_NOTATIONS = 40, 8
 local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
 
----@alias talus.OddsRow { low: integer, high: integer, p: number }
-
----The positions of the first and last totals that get a row of their own.
----@param odds talus.Odds
----@return integer, integer
-local function shownRange(odds)
-  local values, first, last = odds.values, 1, #odds.values
-  if last <= MOST_ROWS and odds.residual == 0 then return first, last end
-  local below, above = odds.p[values[first]], odds.p[values[last]]
-  while below < LEAST_SHOWN do
-    first = first + 1
-    below = below + odds.p[values[first]]
+---@param cells string[]
+---@param widths integer[] That of a cell which is set to the left is negative.
+local function printLine(cells, widths)
+  for i, cell in ipairs(cells) do
+    local padding = (" "):rep(math.abs(widths[i]) - width(cell))
+    cells[i] = widths[i] < 0 and cell .. padding or padding .. cell
   end
-  while above < LEAST_SHOWN do
-    last = last - 1
-    above = above + odds.p[values[last]]
-  end
-  return first, last
+  io.stdout:write((table.concat(cells, "  "):gsub(" +$", "")), "\n")
 end
 
----Neighbouring totals share a row if there are too many. Each thin tail has one.
----@param odds talus.Odds
----@return talus.OddsRow[]
-local function rowsOf(odds)
-  local first, last = shownRange(odds)
-  local perRow, rows = math.ceil((last - first + 1) / MOST_ROWS), {}
-  for i, value in ipairs(odds.values) do
-    if i == 1 or i == last + 1 or i >= first and i <= last and (i - first) % perRow == 0 then
-      rows[#rows + 1] = { low = value, p = 0 }
+---@param entries talus.DiceOdds[]
+local function printChart(entries)
+  local rows, tallest, barWidth = dice.rows(entries), 0, math.floor(BAR_WIDTH / (#entries) ^ 1.5 + 0.5)
+  local heads, widths = { "total" }, { #"total" }
+  for i, entry in ipairs(entries) do
+    io.stdout:write(dice.summary(entry), "\n")
+    heads[3 * i - 1], heads[3 * i], heads[3 * i + 1] = entries[2] and entry.text or "chance", "at least", ""
+    widths[3 * i - 1], widths[3 * i], widths[3 * i + 1] = math.max(7, width(heads[3 * i - 1])), 8, -barWidth
+    for _, row in ipairs(rows) do
+      widths[1], tallest = math.max(widths[1], #row.label), math.max(tallest, row.p[i])
     end
-    local row = rows[#rows]
-    row.high, row.p = value, row.p + odds.p[value]
   end
-  return rows
-end
-
----@param p number
----@return string
-local function percent(p) return p < LEAST_SHOWN and "<0.01%" or ("%.2f%%"):format(p * 100) end
-
----@param text string
----@param odds talus.Odds
-local function printChart(text, odds)
-  local rows, labels, width, tallest, variance = rowsOf(odds), {}, #"total", 0, 0
-  for i, row in ipairs(rows) do
-    labels[i] = row.low == row.high and tostring(row.low) or ("%d to %d"):format(row.low, row.high)
-    if i == #rows and row.low < row.high and odds.residual > 0 then labels[i] = row.low .. " or more" end
-    width, tallest = math.max(width, #labels[i]), math.max(tallest, row.p)
-  end
-  for _, value in ipairs(odds.values) do
-    variance = variance + (value - odds.mean) ^ 2 * odds.p[value]
-  end
-  local mean = math.abs(odds.mean) < 1e-9 and 0 or odds.mean --[[@as number]]
-  local shownMean = (math.abs(mean) < 1e4 and "%.6g" or "%.1f"):format(mean)
-  io.stdout:write(("%s: mean %s, standard deviation %.4g\n\n"):format(text, shownMean, math.sqrt(variance)))
-  local line, atLeast = "%" .. width .. "s  %7s  %8s%s\n", 1
-  io.stdout:write(line:format("total", "chance", "at least", ""))
-  for i, row in ipairs(rows) do
-    local eighths = math.floor(row.p / tallest * BAR_WIDTH * 8 + 0.5)
-    local bar = ("█"):rep(math.floor(eighths / 8)) .. EIGHTHS[eighths % 8]
-    io.stdout:write(line:format(labels[i], percent(row.p), percent(atLeast), bar ~= "" and "  " .. bar or ""))
-    atLeast = atLeast - row.p
+  io.stdout:write "\n"
+  printLine(heads, widths)
+  for _, row in ipairs(rows) do
+    local cells = { row.label }
+    for i = 1, #entries do
+      local eighths = math.floor(row.p[i] / tallest * barWidth * 8 + 0.5)
+      cells[3 * i - 1], cells[3 * i] = dice.percent(row.p[i]), dice.percent(row.atLeast[i])
+      cells[3 * i + 1] = ("█"):rep(math.floor(eighths / 8)) .. EIGHTHS[eighths % 8]
+    end
+    printLine(cells, widths)
   end
 end
 
@@ -84,24 +57,48 @@ local function printJson(text, odds)
   )
 end
 
+---Words that read as one notation are one, as in `2d6 + 3`.
+---@param words string[]
+---@return string[][] notations The words of each.
+local function split(words)
+  if pcall(talus.dice, table.concat(words, " ")) then return { words } end
+  local notations = {}
+  for i, word in ipairs(words) do
+    if not word:find "^%d*[dD][%dfF%%{]" and not pcall(talus.dice, word) then return { words } end
+    notations[i] = { word }
+  end
+  return notations[1] and notations or { words }
+end
+
 ---@type talus.Command
 return {
   summary = "Chart the exact odds of dice",
-  usage = "NOTATION [--format table|json]",
-  example = "talus odds 4d6kh3",
+  usage = "NOTATION... [--format table|json] [--report FILE.html]",
+  example = "talus odds 4d6kh3 3d6+2",
   flags = {
     {
       name = "--format",
       value = "FORMAT",
       parse = command.oneOf { "table", "json" },
       default = "table",
-      help = "table, or json with every total (default table)",
+      help = "table, or a line of json for each, with every total (default table)",
     },
+    { name = "--report", value = "FILE.html", parse = command.path, help = "Also write a page of charts" },
   },
   run = function(operands, options)
-    notation.use(operands, function(text)
-      local write = options["--format"] == "json" and printJson or printChart
-      write((text:gsub("%s+", " ")), talus.dice(text):odds())
-    end)
+    local notations, entries, report = split(operands), {}, options["--report"]
+    if #notations > MOST_NOTATIONS then command.misuse "at most 8 notations can be charted together" end
+    if report then disk.checkOutput("--report", report, {}) end
+    for i, words in ipairs(notations) do
+      notation.use(
+        words,
+        function(text) entries[i] = { text = native.printable((text:gsub("%s+", " "))), odds = talus.dice(text):odds() } end
+      )
+    end
+    for _, entry in ipairs(options["--format"] == "json" and entries or {}) do
+      printJson(entry.text, entry.odds)
+    end
+    if options["--format"] ~= "json" then printChart(entries) end
+    if report then disk.write(report, dice.page(entries)) end
   end,
 }

@@ -1,21 +1,29 @@
--- A regular expression for the grammar of dice notation (engine/core/notation.c). It can't pair brackets, or compare
--- numbers: `2d6kh3` matches, though it keeps more dice than it rolls.
+-- A regular expression for the grammar of dice notation (engine/core/notation_parser.h). It can't pair brackets, tell
+-- what they hold, or compare numbers: `2d6kh3` matches, though it keeps more dice than it rolls.
 
--- Each rule may use those before it, as <name>. `_` stands for the spaces that may follow a token.
+-- Each rule may use those before it, as <name>. `~` stands for the spaces that may follow a token.
 local RULES = {
-  { "number", "[0-9]+_" },
-  { "match", "(([<>]_(=_)?|=_)(-_)?)?<number>" },
-  { "suffix", "([kK][hHlL]?|[dD][hHlL])_(<number>)?|!_<match>?|[rR][oO]?_<match>" },
-  { "pool", "([fF%]|0*([1-9][0-9]{0,5}|1000000))_<suffix>*([cC][sS]_<match>)?" },
-  { "fumble", "<_(0*([1-9]|[1-8][0-9]|9[0-6])|=_(0*([1-8]?[0-9]|9[0-5])|-_0+))_" },
-  { "openEnded", "(%|0*100)_[oO][eE]_<fumble>?" },
-  { "atom", "<number>?[dD]_(<pool>|<openEnded>)|<number>" },
-  { "operand", "(([-+]_)?\\(_)*([-+]_)?<atom>(\\)_)*" },
-  { "notation", "^_<operand>([-+*]_<operand>)*$" },
+  { "number", "[0-9]+~" },
+  { "variable", "@[A-Za-z_][A-Za-z0-9_]*(\\.[A-Za-z_][A-Za-z0-9_]*)*~" },
+  { "computed", "<variable>|\\(~([-+*/×xX(),A-Za-z0-9_.@]~)+\\)~" },
+  { "amount", "<number>|<computed>" },
+  { "match", "(([<>]~(=~)?|=~)(-~)?)?<amount>" },
+  { "selection", "([kK][hHlL]?|[dD][hHlL])~<amount>?" },
+  { "face", "(-~)?<amount>" },
+  { "suffix", "<selection>|![oOpP]?~<match>?|[rR][oO]?~<match>|[mM]([iI][nN]?|[aA][xX]?)~<face>" },
+  { "sides", "([fF%]|0*([1-9][0-9]{0,5}|1000000))~|<computed>|\\{~<face>(,~<face>)*\\}~" },
+  { "pool", "<sides><suffix>*([cC][sS]~<match>([cC][sSfF]~<match>)*)?" },
+  { "fumble", "<~(0*([1-9]|[1-8][0-9]|9[0-6])|=~(0*([1-8]?[0-9]|9[0-5])|-~0+)|(=~)?<computed>)~" },
+  { "term", "[dD]~(<pool>|((%|0*100)~|<computed>)[oO][eE]~<fumble>?)" },
+  { "label", "\\[[^\\]\\[]+\\]~" },
+  { "opening", "([-+]~)?(\\{|(([A-Za-z]{3,5})~)?\\()~" },
+  { "closing", "(\\)~<term>?|\\}~<selection>*)<label>?" },
+  { "operand", "<opening>*([-+]~)?((<number>|<variable>)?<term>|<number>|<variable>)<label>?<closing>*" },
+  { "notation", "^~<operand>(([-+*/,xX]|×)~<operand>)*$" },
 }
 
 local expanded = {}
 for _, rule in ipairs(RULES) do
   expanded[rule[1]] = "(" .. rule[2]:gsub("<([A-Za-z]+)>", expanded) .. ")"
 end
-return (expanded.notation:gsub("_", "[ \\t\\r\\n]*"))
+return (expanded.notation:gsub("~", "[ \\t\\r\\n]*"))

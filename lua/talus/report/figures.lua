@@ -170,7 +170,9 @@ function figures.extent(run)
   if run.partial then words = words .. " (partial: interrupted)" end
   if run.solved then return words end
   if not run.exact then return words .. ", seed " .. text.shown(run.seed) end
-  return residual > 0 and ("%s, which leave %.2g unexplored"):format(words, residual) or "exact, in " .. words
+  local form = residual > (run.tolerance or 0) and "%s, not complete: they leave %.2g unexplored"
+    or "%s, which leave %.2g unexplored"
+  return residual > 0 and form:format(words, residual) or "exact, in " .. words
 end
 
 ---The parameters that are not swept.

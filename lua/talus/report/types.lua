@@ -59,6 +59,7 @@
 ---@field sweeps talus.Sweep[]
 ---@field partial? boolean
 ---@field exact? boolean
+---@field tolerance? number Only if it is exact.
 ---@field solved? boolean It is then exact too.
 ---@field verdicts? talus.Verdict[]
 ---@field points talus.Point[]

@@ -77,6 +77,15 @@ end)
 cases["dice in one notation"] = limit(10000, "10,000", function(n) roll(("%dd6"):format(n)) end)
 cases["sides of a die"] = limit(1000000, "1,000,000", function(n) roll(("d%d"):format(n)) end)
 cases["brackets within brackets"] = limit(100, "100", function(n) roll(("("):rep(n) .. "d6" .. (")"):rep(n)) end)
+cases["rolls in a group, as in `{d8,d6}`"] = limit(32, "32", function(n) roll("{" .. ("d6,"):rep(n - 1) .. "d6}kh") end)
+cases["faces that a die lists"] = limit(1000, "1,000", function(n) roll("d{" .. ("1,"):rep(n - 1) .. "2}") end)
+cases["variables in one notation"] = limit(32, "32", function(n)
+  local names = {}
+  for i = 1, n do
+    names[i] = "@v" .. i
+  end
+  talus.dice(table.concat(names, "+"))
+end)
 cases["a roll's total"] = limit(2, "2^53", function(n) roll(("67108864*67108864*d%d"):format(n)) end)
 
 cases["times of a repeat"] = limit(10000, "too many times", function(n)

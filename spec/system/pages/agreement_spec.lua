@@ -25,11 +25,20 @@ local BEYOND_A_SCHEMA = {
   "^bad dice notation.*: one roll has at most ",
   "^bad dice notation.* past 2^53$",
   "^bad dice notation.* could pass 2^53",
+  "^bad dice notation.* by zero",
+  "^bad dice notation.* to multiply, or",
+  "^bad dice notation.* only one",
+  "^bad dice notation.* can't stand here",
+  "^bad dice notation.* goes before d",
+  "^bad dice notation.* two rolls or more",
+  "^bad dice notation.* fewer than no dice",
+  '^bad dice notation "[^"]*,',
+  '^bad dice notation "[^"]*[%a%p] *%(',
 }
 
 local function hasUnevenBrackets(text)
   local notation = text:match '^bad dice notation "(.-)" at column'
-  return notation and notation:gsub("%b()", ""):find "[()]"
+  return notation and notation:gsub("%b()", ""):gsub("%b{}", ""):find "[(){}]"
 end
 
 --- Whether a path gives a number depends on the names in scope.

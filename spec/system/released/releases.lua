@@ -54,6 +54,30 @@ return {
         reason = "The same",
       },
       {
+        file = "spec/engine/dice_odds_spec.lua",
+        was = "mean = 2, residual = 0 }",
+        is = "mean = 2, residual = 0, isComplete = true }",
+        reason = "It compares the whole of a result, which now has `isComplete` too",
+      },
+      {
+        file = "spec/engine/odds_spec.lua",
+        was = "residual = 0, runs = 1 }",
+        is = "residual = 0, runs = 1, isComplete = true }",
+        reason = "The same",
+      },
+      {
+        file = "spec/engine/odds_spec.lua",
+        was = "tosses(), { p = { [false] = 1 }, values = { false }, residual = 0, runs = 2 }",
+        is = "{ tosses().p, tosses().values, tosses().residual, tosses().runs }, { { [false] = 1 }, { false }, 0, 2 }",
+        reason = "The same, and `rounds`",
+      },
+      {
+        file = "spec/engine/dice_spec.lua",
+        was = '{ "2d6/2", 4, "division" },',
+        is = "",
+        reason = "It expects division to be refused, and that is now allowed",
+      },
+      {
         file = "spec/lua/dialect_spec.lua",
         was = 'intents = print, fields = { { name = "f", type = "effects" } }',
         is = 'intents = print, fields = { { name = "f", type = "rule" } }',

@@ -139,7 +139,7 @@ end
 return function(self)
   local run, tolerance = job.report(self), self.options["--tolerance"] or TOLERANCE
   local progress = terminal.progress(nil)
-  run.exact, run.verdicts, run.partial = true, {}, runner.isInterrupted()
+  run.exact, run.tolerance, run.verdicts, run.partial = true, tolerance, {}, runner.isInterrupted()
   for i, params in ipairs(self.grid) do
     local point = enumerate(self, params, tolerance, progress)
     run.points[i], run.partial = point, runner.isInterrupted()

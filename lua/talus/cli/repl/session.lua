@@ -53,7 +53,9 @@ local function chart(odds)
     )
   end
   if odds.mean then say(("mean %.6g"):format(odds.mean)) end
-  if odds.residual > 0 then say(("%.3g is unexplored"):format(odds.residual)) end
+  local form = odds.isComplete and "%.3g is unexplored"
+    or "NOT COMPLETE: %.3g is unexplored, so these chances are too low"
+  if odds.residual > 0 then say(form:format(odds.residual)) end
 end
 
 ---Most checks return a table, and their success is what is meant.
