@@ -115,6 +115,17 @@
 ---@field solutionSize fun(solution: userdata): integer, integer
 ---@field takenOptions fun(solution: userdata, position: integer): { who: string, name: string?, options: any[], taken: table<integer, number>? }[]
 ---@field survey fun(store: talus.Store, script: table, repeats: boolean, tolerance: number, maxRuns: number): ...
+---@field cupMethods table
+---@field cupSource fun(cup: talus.Cup): talus.Source
+---@field doubledNotation fun(cup: talus.Cup): string
+---@field plainDice fun(cup: talus.Cup, variables: table?, mostSides: integer): integer, integer[] Or nothing.
+---@field mayRoll fun(): boolean, boolean
+---@field isolate fun(fn: function, ...): ...
+---@field storable fun(value: any, name: string): any, string
+---@field startMerge fun(source: talus.Source): string?, number?, number
+---@field endMerge fun(source: talus.Source, path: string?, result: string)
+---@field listed fun(source: talus.Source, key: string, p: number[], residual: number, isOnAnyStream?: boolean): integer
+---@field enumerate fun(next: function, run: function, count: function)
 ---@field runningStore fun(): talus.Store?
 local native = {}
 

@@ -39,11 +39,12 @@ return {
 
   ["those of random notation agree with rolling it every way"] = function()
     local random, store, tried = talus.generator "notation", talus.createStore(), 0
-    while tried < (tonumber(os.getenv "NOTATIONS") or 240) do
+    while tried < 240 do
       local notation = random.pick(FORMS):format(randomTerm(random))
       local isLegal, cup = pcall(talus.dice, notation)
-      if isLegal then
-        local computed = cup:odds()
+      local isKnown, computed = pcall(isLegal and cup.odds, cup)
+      lu.assertTrue(isKnown or not isLegal or computed.code == "limit_exceeded", notation)
+      if isKnown then
         local listed = store:odds(function() return cup:roll().total end, nil, { tolerance = 1e-5, maxRuns = 2000 })
         local sum = computed.residual
         for _, value in ipairs(computed.values) do

@@ -74,7 +74,10 @@ local function oneOperand(builder, operator, mayRoll)
     local options = { allOf = { ref "operator" }, properties = { list = { minItems = 1, minProperties = 1 } } }
     return parts.operatorOr(options, { type = "array", minItems = 1, items = ref "expression" })
   end
-  return ref((operator.name == "length" or operator.takes == "places") and "listOrExpression" or "expression")
+  if operator.takes == "places" then
+    return { allOf = { ref "listOrExpression", byType("object", operators.notManyEntities(builder), true) } }
+  end
+  return ref(operator.name == "length" and "listOrExpression" or "expression")
 end
 
 ---@param builder talus.SchemaBuilder

@@ -17,13 +17,13 @@ local STOP = {}
 ---@field fn function
 ---@field arguments table Packed.
 ---@field digest string Of those.
----@field outcomes talus.Outcome[] As they were found.
----@field byDigest table<string, talus.Outcome>
+---@field outcomes talus.CallOutcome[] As they were found.
+---@field byDigest table<string, talus.CallOutcome>
 ---@field waiters talus.DefinedJob[] Those whose scripts lead to it.
 
 ---@class talus.DefinedJob
 ---@field call talus.DefinedCall
----@field script talus.Outcome[]
+---@field script talus.CallOutcome[]
 
 ---@class talus.CallSystem
 ---@field calls talus.DefinedCall[] The first is the one that was asked for.
@@ -52,7 +52,7 @@ function System:callOf(fn, arguments, digest)
 end
 
 ---@param job talus.DefinedJob
----@param outcome talus.Outcome
+---@param outcome talus.CallOutcome
 function System:extend(job, outcome)
   local script = { unpack(job.script) }
   script[#script + 1] = outcome
@@ -62,7 +62,7 @@ end
 ---@param call talus.DefinedCall
 ---@param values table
 ---@param digest string
----@return talus.Outcome
+---@return talus.CallOutcome
 function System:outcomeOf(call, values, digest)
   local outcome = call.byDigest[digest]
   if outcome then return outcome end
@@ -88,7 +88,7 @@ end
 ---@param fn function
 ---@param arguments table
 ---@param digest string
----@return talus.Outcome
+---@return talus.CallOutcome
 function System:answer(fn, arguments, digest)
   local outcome = self.jobs[self.done].script[self.used + 1]
   if not self.stoppedAt and outcome and outcome.call.fn == fn and outcome.call.digest == digest then

@@ -39,7 +39,7 @@ end
 
 ---@param exploration talus.Exploration
 ---@param owner any
----@return table<string, talus.Distribution>
+---@return table<string, any>
 function defined.distributions(exploration, owner)
   exploration.distributions[owner] = exploration.distributions[owner] or {}
   return exploration.distributions[owner]

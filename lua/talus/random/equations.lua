@@ -1,17 +1,17 @@
 -- The odds of calls that call each other. The chance of each outcome of a call is a sum of terms, and a term is a
 -- coefficient times the chances of the outcomes of other calls. The least solution is found by Gauss-Seidel iteration.
 
----@class talus.Outcome
+---@class talus.CallOutcome
 ---@field call talus.DefinedCall
 ---@field values table What the function returns, packed.
 ---@field digest string Of those.
----@field terms { coefficient: number, factors: talus.Outcome[] }[]
+---@field terms { coefficient: number, factors: talus.CallOutcome[] }[]
 ---@field p number It starts at 0, and rises toward the solution.
 
 local equations = {}
 
 -- A term that has the outcome itself is solved for, so "roll until a 7" takes one pass however rare the 7 is.
----@param outcome talus.Outcome
+---@param outcome talus.CallOutcome
 ---@return number
 local function improved(outcome)
   local rest, again = 0, 0

@@ -61,8 +61,8 @@ end
 function piles.shuffle(source, list)
   local length = native.listLength(list, "what is shuffled")
   local path, isExploring = native.startMerge(source)
-  local kinds = path and kindsOfList(list, length)
-  local hasEquals = kinds and #kinds.counts < length
+  local kinds = kindsOfList(list, path and length or 0)
+  local hasEquals = #kinds.counts < kinds.total
   local shuffled = {}
   for i = 1, length do
     shuffled[i] = list[i]

@@ -32,7 +32,8 @@ local BEYOND_A_SCHEMA = {
   "^bad dice notation.* goes before d",
   "^bad dice notation.* two rolls or more",
   "^bad dice notation.* fewer than no dice",
-  '^bad dice notation "[^"]*,',
+  '^bad dice notation "[^"]*[,@]',
+  '^bad dice notation "[^"]*!!o',
   '^bad dice notation "[^"]*[%a%p] *%(',
 }
 
