@@ -213,9 +213,8 @@ static bool keep_rolls(const roller *r, const talus_op *group, stack *s) {
 
 // The parser has seen to it that the stack has the operands.
 static bool apply_to_totals(const roller *r, const talus_op *op, stack *s, bool keep_dice) {
-  const size_t operands =
-      op->code == TALUS_OP_GROUP ? (size_t)op->amount : 1 + (size_t)(op->code < TALUS_OP_NEGATE);
-  if (!operands || s->height < operands) return talus_notation_refuse_result(r->heap, op);
+  if (!s->height || (op->code == TALUS_OP_GROUP && s->height < (size_t)op->amount))
+    return talus_notation_refuse_result(r->heap, op);
   int64_t *top = &s->totals[s->height - 1];
   switch (op->code) {
   case TALUS_OP_NEGATE: *top = -*top; return true;
@@ -227,7 +226,7 @@ static bool apply_to_totals(const roller *r, const talus_op *op, stack *s, bool 
     r->dice->items[r->dice->count++] = (talus_die){op->amount * *top, .term = r->term_index};
     return true;
   default:
-    s->height--;
+    if (s->height-- < 2) return talus_notation_refuse_result(r->heap, op);
     return talus_notation_combine(op->code, top[-1], *top, top - 1) ||
            talus_notation_refuse_result(r->heap, op);
   }

@@ -32,10 +32,12 @@ static bool copy_notation(writer *w, size_t end) {
     if (is_among(*token, " \t\r\n")) continue;
     const char last = (char)(w->out->count ? w->out->items[w->out->count - 1] : ' ');
     const bool is_times = is_among(*token, "xX") && is_among(token[-1], " \t\r\n)]");
+    const char next = token[length + strspn(token + length, " \t\r\n")];
+    const bool ends_a_name = *token == '@' && talus_is_letter(next) && !is_among(next, "xX");
     const bool is_binary = !is_among(last, " (<>={,") && (is_times || is_among(*token, "+-*/\xC3"));
     if (!talus_buffer_add_text(w->heap, w->out, is_binary || *token == '[' ? " " : "") ||
         !talus_buffer_add(w->heap, w->out, token, length) ||
-        !talus_buffer_add_text(w->heap, w->out, is_binary ? " " : ""))
+        !talus_buffer_add_text(w->heap, w->out, is_binary || ends_a_name ? " " : ""))
       return false;
   }
   return true;

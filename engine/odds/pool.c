@@ -111,7 +111,7 @@ static void explode_each(outcome o, const talus_batch *pool, size_t left, int64_
   }
 }
 
-static talus_ranks narrow(talus_ranks ranks, const talus_op *op) {
+talus_ranks talus_ranks_narrow(talus_ranks ranks, const talus_op *op) {
   int64_t standing = ranks.end - ranks.first,
           amount = op->amount < standing ? op->amount : standing;
   switch (op->code) {
@@ -183,7 +183,7 @@ static void list_values(outcome o, listing l, double weight) {
 static void select_dice(outcome o, const talus_batch *pool, size_t count, int64_t dice,
                         double weight) {
   listing l = {.pool = pool, .count = count, .value = INT64_MAX, .ranks = {0, dice}};
-  for (; talus_op_selects(o.op); o.op++) l.ranks = narrow(l.ranks, o.op);
+  for (; talus_op_selects(o.op); o.op++) l.ranks = talus_ranks_narrow(l.ranks, o.op);
   const talus_op *later = o.op;
   while (later->code < TALUS_OP_SUM && !talus_op_selects(later)) later++;
   if (l.ranks.first == l.ranks.end || later->code >= TALUS_OP_SUM) {

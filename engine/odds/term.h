@@ -26,6 +26,9 @@ typedef struct {
   int64_t first, end;
 } talus_ranks;
 
+// Those that are left by a suffix that keeps or drops.
+talus_ranks talus_ranks_narrow(talus_ranks ranks, const talus_op *op);
+
 // False, with the calculation halted, if it has recurred too deep. Otherwise lower `depth`
 // afterwards.
 bool talus_term_descend(talus_term_odds *t);

@@ -116,9 +116,9 @@
 ---@field takenOptions fun(solution: userdata, position: integer): { who: string, name: string?, options: any[], taken: table<integer, number>? }[]
 ---@field survey fun(store: talus.Store, script: table, repeats: boolean, tolerance: number, maxRuns: number): ...
 ---@field cupMethods table
----@field cupSource fun(cup: talus.Cup): talus.Source
+---@field cupSource fun(cup: talus.Cup): talus.Source, string?
 ---@field doubledNotation fun(cup: talus.Cup): string
----@field plainDice fun(cup: talus.Cup, variables: table?, mostSides: integer): integer, integer[] Or nothing.
+---@field plainDice fun(cup: talus.Cup, variables: table?, mostSides: integer): integer, integer[], integer, integer
 ---@field mayRoll fun(): boolean, boolean
 ---@field isolate fun(fn: function, ...): ...
 ---@field storable fun(value: any, name: string): any, string

@@ -3,6 +3,7 @@ local check = require "talus.check"
 local checker = require "talus.dsl.checker"
 local lookahead = require "talus.lookahead"
 local native = require "talus.native"
+local piles = require "talus.random.piles"
 local tables = require "talus.tables"
 
 ---@alias talus.Measure fun(state: table, ...): boolean|number|string It also gets the action's results.
@@ -28,8 +29,8 @@ local tables = require "talus.tables"
 
 local OPTIONS = { "tolerance", "maxRuns", "repeatUntil", "policies" }
 
--- With a tolerance of 0, endless dice still leave this much.
-local LEAST_TOLERANCE = 1e-12
+-- Rounding, and the ends of endless dice, may leave this much more than the tolerance.
+local SLACK = 1e-12
 
 local MERGE = "roll with cup() or cup:sorted(), and wrap other rolls in talus.random.define"
 local REMEDIES = {
@@ -166,8 +167,8 @@ local function survey(store, action, measure, options)
   local tolerance = options.tolerance or 1e-9
   local found, residual, runs, cap, ends, meanRounds =
     native.survey(store, script, repeats, tolerance, options.maxRuns or 1e6)
-  tolerance = math.max(tolerance, LEAST_TOLERANCE)
-  if residual > tolerance and cap and not (options.maxRuns and cap ~= "memory") then
+  tolerance = tolerance + SLACK
+  if residual > tolerance and cap and not (options.maxRuns and (cap == "runs" or cap == "work")) then
     local warning = "talus: these odds are not complete: %.3g%% of the probability is unexplored. They stopped at %s\n"
     io.stderr:write(warning:format(100 * residual, REMEDIES[cap]))
   end
@@ -211,6 +212,8 @@ local function bothForms(name, run)
 end
 
 odds.preview, odds.previewInThunk = bothForms("preview", preview)
-odds.survey, odds.surveyInThunk = bothForms("odds", survey)
+odds.survey, odds.surveyInThunk = bothForms("odds", function(store, action, measure, options)
+  return piles.tryMerging(function() return survey(store, action, measure, options) end)
+end)
 
 return odds

@@ -102,6 +102,7 @@ return {
       { "not_allowed", "can't read the store", function() return state.world.day end },
       { "not_allowed", "can't read the store", function() return day(state) end },
       { "not_allowed", "can't dispatch", function() store:dispatch { type = "x" } end },
+      { "not_allowed", "random.define can't ask", function() return talus.choose("ada", { 1, 2 }) end },
       { "invalid_value", "results[1]", function() return print end },
       { "invalid_value", "arguments[1]", function() return define(plainly)(print) end },
       { "limit_exceeded", "", ever },
@@ -128,7 +129,16 @@ return {
       table.insert(grow(empty), 9)
       return #empty + #grow(empty)
     end
-    lu.assertEquals({ odds(rule).p, talus.createStore():dispatch(rule) }, { { 1 }, 1 })
+    local shared, cup = {}, talus.dice "(@a.n)d1+d1"
+    local share = define(function() return shared end)
+    local outer = define(function()
+      table.insert(share(), 9)
+      return #share() + 1
+    end)
+    local function sorted() return #cup:sorted { a = { n = 0 }, other = print } end
+    for _, each in ipairs { rule, function() return outer() end, sorted } do
+      lu.assertEquals({ odds(each).p, talus.createStore():dispatch(each) }, { { 1 }, 1 })
+    end
   end,
 
   ["a call that is rolled back falls the same again, and nothing else may follow it"] = function()
@@ -140,8 +150,52 @@ return {
     support.raises("not_allowed", "dice to come", odds, function() return look() + random.stream("loot").int(1, 3) end)
   end,
 
+  ["a shuffle that is rolled back falls on the same dice as the next, of any list"] = function()
+    local function shuffled(...) return table.concat(random.shuffle { ... }) end
+    local function rule()
+      return talus.preview(function() return shuffled("a", "a", "b") end) .. shuffled("a", "b", "a")
+    end
+    local found = odds(rule)
+    lu.assertEquals(#found.values, 6)
+    for seed = 1, 20 do
+      lu.assertAlmostEquals(found.p[talus.createStore({ seed = seed }):dispatch(rule)], 1 / 6, 1e-12)
+    end
+  end,
+
+  ["calls on different streams are not taken for the same"] = function()
+    local function drawing(name)
+      return define(function() return random.stream(name).int(1, 2) end)
+    end
+    local function sorting(name)
+      local cup = talus.dice("2d2+d2", { stream = name })
+      return function() return cup:sorted()[1] end
+    end
+    for _, make in ipairs { drawing, sorting } do
+      local a, b = make "a", make "b"
+      support.raises("not_allowed", "dice to come", odds, function()
+        return talus.preview(function() return a() end) == b()
+      end)
+    end
+  end,
+
+  ["an error is an outcome that the caller may catch"] = function()
+    local risky = define(function() return random.int(1, 4) > 1 or error "no luck" end)
+    local careful = define(function() return (pcall(risky)) end)
+    lu.assertEquals(odds(function() return (pcall(risky)) end).p, { [true] = 0.75, [false] = 0.25 })
+    lu.assertEquals(odds(function() return careful() end).p, { [true] = 0.75, [false] = 0.25 })
+    lu.assertErrorMsgContains("no luck", odds, function() return risky() end)
+  end,
+
   ["a sorted cup branches once for each hand, and draws as its roll does"] = function()
-    for notation, hands in pairs { ["3d4"] = 20, ["3d{1,1,2}"] = 4, ["3d3kh2+d2"] = 9, ["0d6"] = 1, ["2dF"] = 6 } do
+    for notation, hands in pairs {
+      ["3d4"] = 20,
+      ["3d{1,1,2}"] = 4,
+      ["3d3kh2+d2"] = 9,
+      ["0d6"] = 1,
+      ["5d3kh4dh1"] = 10,
+      ["1100d1"] = 1,
+      ["2dF"] = 6,
+    } do
       local cup = talus.dice(notation)
       local function sorted() return table.concat(cup:sorted(), " ") end
       local function byHand()
@@ -203,6 +257,7 @@ return {
       return table.concat(hand) .. " " .. table.concat(rest)
     end)
     lu.assertEquals(ofList.values, { "aa bbcb", "ac bbab", "ba bcab", "bb acab", "bc abab" })
+    lu.assertEquals({ generator.draw({ counts = { 0, 3 } }, 2) }, { { 2, 2 }, { counts = { [2] = 1 } } })
     support.raises("invalid_argument", "how many are drawn", generator.draw, pile, 7)
     support.raises("invalid_argument", 'the count of "a"', generator.draw, { a = -1 }, 0)
   end,

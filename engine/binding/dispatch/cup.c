@@ -7,6 +7,7 @@
 #include "binding/values/view.h"
 #include "core/number.h"
 #include "core/rounding.h"
+#include "odds/term.h"
 #include "odds/totals.h"
 
 enum { VARIABLES = 2 };
@@ -241,12 +242,13 @@ static int cup_tostring(lua_State *L) {
   return 1;
 }
 
-// cupSource(cup)
+// cupSource(cup): that, and the name of any stream.
 static int native_cup_source(lua_State *L) {
-  (void)talus_lua_check_self(L, &cup_class);
+  const talus_string *stream = ((cup *)talus_lua_check_self(L, &cup_class))->source->stream;
   lua_getuservalue(L, 1);
   lua_rawgeti(L, -1, 1);
-  return 1;
+  if (stream) lua_pushlstring(L, stream->bytes, stream->length);
+  return stream ? 2 : 1;
 }
 
 // doubledNotation(cup)
@@ -259,14 +261,21 @@ static int native_doubled_notation(lua_State *L) {
   return 1;
 }
 
-// plainDice(cup, variables, mostSides): if it has only one term, with no suffix, its count of dice
-// and a list of their faces.
+// plainDice(cup, variables, mostSides): if it has only one term, with no suffix but to keep or
+// drop, its count of dice, a list of their faces, and the first and last that are kept, from the
+// highest.
 static int native_plain_dice(lua_State *L) {
   const talus_notation *notation = bind(L, talus_lua_check_self(L, &cup_class));
-  const talus_op dice = notation->ops.items[0];
+  const talus_op dice = notation->ops.items[0], *op = notation->ops.items;
   const int64_t sides = dice.joined ? dice.joined : dice.high - dice.low + 1;
-  if (dice.code != TALUS_OP_PLAIN_DICE || notation->ops.count != 1 + dice.joined ||
-      sides > lua_tointeger(L, 3))
+  talus_ranks kept = {0, dice.amount};
+  for (bool goes_on = dice.code == TALUS_OP_DICE; goes_on;) {
+    op = talus_op_next(op);
+    goes_on = talus_op_selects(op);
+    if (goes_on) kept = talus_ranks_narrow(kept, op);
+  }
+  if ((op->code != TALUS_OP_PLAIN_DICE && op->code != TALUS_OP_SUM) ||
+      talus_op_next(op) != notation->ops.items + notation->ops.count || sides > lua_tointeger(L, 3))
     return 0;
   lua_pushinteger(L, (lua_Integer)dice.amount);
   lua_createtable(L, (int)sides, 0);
@@ -275,7 +284,9 @@ static int native_plain_dice(lua_State *L) {
                           (double)(dice.joined ? notation->ops.items[i].amount : dice.low + i - 1));
     lua_rawseti(L, -2, (lua_Integer)i);
   }
-  return 2;
+  lua_pushinteger(L, (lua_Integer)(dice.amount - kept.end + 1));
+  lua_pushinteger(L, (lua_Integer)(dice.amount - kept.first));
+  return 4;
 }
 
 void talus_lua_open_cups(lua_State *L) {

@@ -18,6 +18,8 @@ void talus_lua_set_shared(lua_State *L, talus_shared which) {
 }
 
 const char *talus_lua_why_not_ask(const talus_activity *activity) {
+  if (activity->isolated)
+    return "a function of random.define can't ask; ask first, and pass it the answer";
   if (activity->asking) return "a policy can't ask a question of its own; it can only look";
   switch (activity->mode) {
   case TALUS_IN_REDUCER:

@@ -64,7 +64,8 @@ local function split(words)
   if pcall(talus.dice, table.concat(words, " ")) then return { words } end
   local notations = {}
   for i, word in ipairs(words) do
-    if not word:find "^%d*[dD][%dfF%%{]" and not pcall(talus.dice, word) then return { words } end
+    local isWhole = word:find "^%d*[dD][%dfF%%{]" or not word:find "^[-+]" and pcall(talus.dice, word)
+    if not isWhole then return { words } end
     notations[i] = { word }
   end
   return notations[1] and notations or { words }

@@ -11,7 +11,7 @@ local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 local NEGLIGIBLE, ROUNDING = 1e-13, 1e-11
 local SWEEPS_MEANWHILE, MOST_WORK = 64, 2e7
-local STOP = {}
+local STOP, IS_FATAL = {}, { limit_exceeded = true, out_of_memory = true }
 
 ---@class talus.DefinedCall
 ---@field fn function
@@ -134,7 +134,10 @@ function System:work(exploration)
     local ok
     self.used, self.stoppedAt = 0, nil
     ok, values, digest = pcall(play, job.call)
-    if not ok and not self.stoppedAt then error(values, 0) end
+    if ok or self.stoppedAt then return end
+    -- The caller may catch an error, so it is an outcome too. Passing a limit takes too long to do in every run.
+    if native.isError(values) and IS_FATAL[values.code] then error(values, 0) end
+    values, digest = { values }, "raises " .. (native.isError(values) and values.message or native.describe(values))
   end
 
   local function count(p)

@@ -25,6 +25,11 @@ local ROUNDING = 1e-12
 local source = native.stream(nil)
 local latest = nil
 
+local names, nameCount = setmetatable({}, { __mode = "k" }), 0
+
+-- In play, the functions whose calls have not returned.
+local isRunning = {}
+
 local defined = {}
 
 ---@param number number
@@ -45,13 +50,11 @@ function defined.distributions(exploration, owner)
   return exploration.distributions[owner]
 end
 
--- A function that is made anew in each run must keep its key, so that has where it is written and not its address.
 ---@param call talus.DefinedCall
 ---@param isWhole boolean
 ---@return talus.Distribution
 local function distributionOf(call, isWhole)
-  local outcomes, p, written = {}, {}, debug.getinfo(call.fn, "S")
-  local parts = { written.short_src, written.linedefined, call.digest }
+  local outcomes, p, parts = {}, {}, { names[call.fn], call.digest }
   for _, outcome in ipairs(call.outcomes) do
     if outcome.p > 0 then
       outcomes[#outcomes + 1], p[#p + 1] = { values = outcome.values, digest = outcome.digest }, outcome.p
@@ -96,6 +99,10 @@ local function pack(...) return { n = select("#", ...), ... } end
 ---@return F
 function defined.define(fn)
   check.type(fn, "function", "what is defined")
+  -- A function that a rule makes anew in each run must keep its name, so that is where it is written.
+  local written = native.mayRoll() and debug.getinfo(fn, "S")
+  nameCount = nameCount + 1
+  names[fn] = names[fn] or written and written.short_src .. ":" .. written.linedefined or nameCount
   return function(...)
     local arguments, digest = native.storable(pack(...), "arguments")
     local mayRoll, isInner = native.mayRoll()
@@ -105,12 +112,17 @@ function defined.define(fn)
     end
     if number then
       local outcome = drawOutcome(defined.exploration(number, mostRuns), fn, arguments, digest)
+      if not outcome.values.n then error(outcome.values[1], 0) end
       results, digest = native.storable(outcome.values, "results")
     elseif mayRoll and isInner then
-      -- This is a tail call, so that a loop which is written as recursion may be long.
       native.spend(1)
-      return fn(unpack(arguments, 1, arguments.n))
+      -- This is a tail call, so that a loop which is written as recursion may be long.
+      if isRunning[fn] then return fn(unpack(arguments, 1, arguments.n)) end
+      isRunning[fn] = true
+      results, digest = native.storable(pack(fn(unpack(arguments, 1, arguments.n))), "results")
+      isRunning[fn] = nil
     else
+      isRunning = { [fn] = true }
       results, digest = native.storable(pack(native.isolate(fn, unpack(arguments, 1, arguments.n))), "results")
     end
     if path then native.endMerge(source, path, digest) end

@@ -3,7 +3,7 @@
 
 ---@class talus.CallOutcome
 ---@field call talus.DefinedCall
----@field values table What the function returns, packed.
+---@field values table What the function returns, packed; or with no `n`, what it raises.
 ---@field digest string Of those.
 ---@field terms { coefficient: number, factors: talus.CallOutcome[] }[]
 ---@field p number It starts at 0, and rises toward the solution.

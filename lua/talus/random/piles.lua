@@ -5,6 +5,9 @@ local tables = require "talus.tables"
 
 local piles = {}
 
+-- How many shuffles have gone by kinds, and whether they may.
+local mergedShuffles, mayMerge = 0, true
+
 ---@class talus.Kinds
 ---@field items any[] One of each kind, in the order that they first come.
 ---@field counts integer[]
@@ -38,8 +41,10 @@ end
 
 ---@param source talus.Source
 ---@param kinds talus.Kinds It uses up their counts.
+---@param pattern string Only lists that have the same one fall alike on the same dice.
 ---@return any[]
-local function shuffleKinds(source, kinds)
+local function shuffleKinds(source, kinds, pattern)
+  mergedShuffles = mergedShuffles + 1
   local shuffled, counts = {}, kinds.counts
   for left = kinds.total, 1, -1 do
     local present, p = {}, {}
@@ -49,10 +54,21 @@ local function shuffleKinds(source, kinds)
         present[#p + 1], p[#p + 1] = kind, count / left
       end
     end
-    local kind = present[p[2] and native.listed(source, "shuffle " .. table.concat(counts, " "), p, 0) or 1]
+    local kind = present[p[2] and native.listed(source, pattern .. table.concat(counts, " "), p, 0) or 1]
     shuffled[left], counts[kind] = kinds.items[kind], counts[kind] - 1
   end
   return shuffled
+end
+
+---@param kinds talus.Kinds
+---@param list any[]
+---@return string
+local function patternOf(kinds, list)
+  local order = {}
+  for i = 1, kinds.total do
+    order[i] = kinds.of[list[i]] or 0
+  end
+  return table.concat(order, " ") .. ";"
 end
 
 ---@param source talus.Source
@@ -67,21 +83,32 @@ function piles.shuffle(source, list)
   for i = 1, length do
     shuffled[i] = list[i]
   end
-  if hasEquals and isExploring then
-    shuffled = shuffleKinds(source, kinds)
+  if hasEquals and isExploring and mayMerge then
+    shuffled = shuffleKinds(source, kinds, patternOf(kinds, shuffled))
   else
     for i = length, 2, -1 do
       local other = native.int(source, 1, i)
       shuffled[i], shuffled[other] = shuffled[other], shuffled[i]
     end
   end
-  if not hasEquals then return shuffled end
-  local order = {}
-  for i = 1, length do
-    order[i] = kinds.of[shuffled[i]] or 0
-  end
-  native.endMerge(source, path, table.concat(order, " "))
+  if hasEquals then native.endMerge(source, path, patternOf(kinds, shuffled)) end
   return shuffled
+end
+
+---Calls a function that finds odds. If a rule rolls a shuffle back and then shuffles another list, it has odds only
+---die by die, so the function is called again in that way.
+---@param find fun(): talus.Odds
+---@return talus.Odds
+function piles.tryMerging(find)
+  local before, outer = mergedShuffles, mayMerge
+  local ok, result = pcall(find)
+  if not ok and mergedShuffles > before and native.isError(result) and result.code == "not_allowed" then
+    mayMerge = false
+    ok, result = pcall(find)
+    mayMerge = outer
+  end
+  if not ok then error(result, 0) end
+  return result
 end
 
 ---How many of `count` among `total` come in a hand of `size`: the hypergeometric distribution.
@@ -147,7 +174,10 @@ function piles.draw(source, pile, size)
   if type(pile) ~= "table" and not native.isView(pile) then
     check.refuse(pile, "a pile", "a list, or a table of counts such as { ace = 4, king = 4 }")
   end
-  local isList = pile[1] ~= nil
+  -- Counts of the numbers from 1 up would pass for a list, so they may be wrapped.
+  local wrapped = (type(pile.counts) == "table" or native.isView(pile.counts)) and pile.counts
+  local isList = not wrapped and pile[1] ~= nil
+  pile = wrapped or pile
   local kinds = isList and kindsOfList(pile, native.listLength(pile, "a pile")) or kindsOfCounts(pile)
   check.whole(size, 0, math.min(kinds.total, 1e6), "how many are drawn")
   native.spend(#kinds.counts + size)
@@ -164,7 +194,7 @@ function piles.draw(source, pile, size)
     taken[kind] = taken[kind] - 1
     if taken[kind] < 0 then rest[#rest + 1] = pile[i] end
   end
-  return hand, rest
+  return hand, wrapped and { counts = rest } or rest
 end
 
 return piles
