@@ -31,6 +31,20 @@ local function refusesSkill(code, path, text, skill)
 end
 
 return {
+  ["rollTotal rolls the same dice as roll, and has complete odds"] = function()
+    local store = empty()
+    store:dispatch(actions.createSkill { id = "climb", expression = "d100!+15", autoRetry = true })
+    local retries = 0
+    for seed = 1, 40 do
+      local total, bonus = store:preview(actions.rollTotal "climb", function(_, ...) return ... end, { seed = seed })
+      lu.assertEquals(total, store:preview(actions.roll "climb", nil, { seed = seed }).total)
+      retries = retries + (bonus and 1 or 0)
+    end
+    local odds = store:odds(actions.rollTotal "climb", function(_, total) return total >= 111 end)
+    lu.assertTrue(odds.isComplete and retries > 5)
+    lu.assertAlmostEquals(odds.p[true], Rolemaster.selectors.chance(store:getState(), "climb", 111), 1e-9)
+  end,
+
   ["78 is retried with +5, and the retry stands though it is worse"] = function()
     local store = new()
     lu.assertEquals(roll(store, { 63, 42 }), {

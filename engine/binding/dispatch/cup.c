@@ -284,8 +284,8 @@ static int native_plain_dice(lua_State *L) {
                           (double)(dice.joined ? notation->ops.items[i].amount : dice.low + i - 1));
     lua_rawseti(L, -2, (lua_Integer)i);
   }
-  lua_pushinteger(L, (lua_Integer)(dice.amount - kept.end + 1));
-  lua_pushinteger(L, (lua_Integer)(dice.amount - kept.first));
+  talus_lua_push_number(L, (double)(dice.amount - kept.end + 1));
+  talus_lua_push_number(L, (double)(dice.amount - kept.first));
   return 4;
 }
 

@@ -97,7 +97,7 @@ end
 
 ---Calls a function that finds odds. If a rule rolls a shuffle back and then shuffles another list, it has odds only
 ---die by die, so the function is called again in that way.
----@param find fun(): talus.Odds
+---@param find fun(): any
 ---@return talus.Odds
 function piles.tryMerging(find)
   local before, outer = mergedShuffles, mayMerge

@@ -124,10 +124,12 @@ function dice.page(entries)
   local head = element("tr", { element("th", { class = "label", "total" }), heads })
   local body = element("main", {
     element("header", { element("h1", { "Exact odds" }), element("ul", { class = "settings", summaries }) }),
+    element("h2", { "The charts" }),
     element(
       "div",
       { class = "cards", chart("Chance", entries, rows, "p"), chart("At least", entries, rows, "atLeast") }
     ),
+    element("h2", { "The figures" }),
     element("section", { class = "card figures", element("table", { head, lines }) }),
   })
   return markup.page("Exact odds", style, body)
