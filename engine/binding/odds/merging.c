@@ -106,7 +106,7 @@ typedef struct {
   talus_visitor visitor;
   talus_explorer explorer;
   lua_State *L;
-  talus_budget budget; // The running rule's. Each run has what was left of that.
+  talus_budget budget, query; // The running rule's. Each run has what was left of those.
   uint32_t oracle_draws;
   bool has_raised;
 } enumeration;
@@ -134,8 +134,10 @@ static bool count_run(talus_visitor *visitor, double p, bool *wants_more) {
   talus_store *store = x->explorer.store;
   *wants_more = call(x, COUNT, p);
   store->totals.oracle_draws = x->oracle_draws;
-  if (!x->has_raised) store->budget = x->budget;
-  return !x->has_raised;
+  if (x->has_raised) return false;
+  store->budget = x->budget;
+  *talus_lua_runtime(x->L)->activity.query = x->query;
+  return true;
 }
 
 // enumerate(next, run, count): for as long as `next(residual)` is true, calls `run` once for each
@@ -146,10 +148,12 @@ static int native_enumerate(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   talus_store *store = runtime->activity.store;
   lua_settop(L, COUNT);
-  luaL_argcheck(L, talus_lua_may_roll(&runtime->activity) && store->oracle, 1, "not exploring");
+  luaL_argcheck(L, runtime->activity.isolated && runtime->activity.query && store->oracle, 1,
+                "not exploring");
   enumeration x = {.visitor = {run_function, count_run},
                    .L = L,
                    .budget = store->budget,
+                   .query = *runtime->activity.query,
                    .oracle_draws = store->totals.oracle_draws};
   bool ok = talus_explorer_init(&x.explorer, store, least_p);
   while (ok && call(&x, NEXT, talus_explorer_residual(&x.explorer))) {

@@ -37,15 +37,23 @@ talus_node *talus_lua_to_node(lua_State *L, int index);
 
 // Tell a running selector what it has read.
 
+// A function of random.define may be run a million times at once, and only what it reads of a store
+// matters.
+static inline bool talus_lua_is_noted(const talus_runtime *runtime, talus_node *node) {
+  const talus_activity *activity = &runtime->activity;
+  return activity->reads &&
+         (activity->reads != activity->isolated || talus_tree_root(node)->is_state);
+}
+
 static inline void talus_lua_note_field(talus_runtime *runtime, talus_table *table, talus_key key,
                                         talus_value seen) {
   talus_clock_note_look(&runtime->heap, table);
-  if (!runtime->activity.reads) return;
+  if (!talus_lua_is_noted(runtime, &table->node)) return;
   talus_reads_add(&runtime->heap, runtime->activity.reads, (talus_read){&table->node, key, seen});
 }
 
 static inline void talus_lua_note_version(talus_runtime *runtime, talus_node *node) {
-  if (runtime->activity.reads)
+  if (talus_lua_is_noted(runtime, node))
     talus_reads_add_version(&runtime->heap, runtime->activity.reads, node);
 }
 
