@@ -169,8 +169,8 @@ local function survey(store, action, measure, options)
     native.survey(store, script, repeats, tolerance, options.maxRuns or 1e6)
   tolerance = tolerance + SLACK
   if residual > tolerance and cap and not (options.maxRuns and (cap == "runs" or cap == "work")) then
-    local warning = "talus: these odds are not complete: %.3g%% of the probability is unexplored. They stopped at %s\n"
-    io.stderr:write(warning:format(100 * residual, REMEDIES[cap]))
+    local warning = "talus: these odds are not complete: %s%% of the probability is unexplored. They stopped at %s\n"
+    io.stderr:write(warning:format((("%.3g"):format(100 * residual):gsub("[^-+0-9e]+", ".")), REMEDIES[cap]))
   end
   local p = {}
   for number, outcome in ipairs(outcomes) do
