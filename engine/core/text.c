@@ -15,6 +15,21 @@ bool talus_buffer_add_text(talus_heap *heap, talus_buffer *buffer, const char *t
   return talus_buffer_add(heap, buffer, text, strlen(text));
 }
 
+// The next byte of a name that counts, in lower case; or 0 at its end.
+static int next_significant(const char **at) {
+  *at += strspn(*at, " _-");
+  const int byte = (unsigned char)**at;
+  *at += byte != 0;
+  return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
+}
+
+bool talus_is_same_name(const char *a, const char *b) {
+  for (int byte; (byte = next_significant(&a)) == next_significant(&b);) {
+    if (!byte) return true;
+  }
+  return false;
+}
+
 size_t talus_utf8_width(const char *bytes, size_t length) {
   static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
   unsigned char lead = (unsigned char)bytes[0];

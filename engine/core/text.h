@@ -19,6 +19,10 @@ static inline bool talus_is_letter(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+// Whether two names differ only in ASCII case, spaces, `_` and `-`: "savingThrow" is the same as
+// "saving_throw" and as "Saving Throw".
+bool talus_is_same_name(const char *a, const char *b);
+
 // The bytes in the UTF-8 character that starts here, or 0 if there is no valid one.
 size_t talus_utf8_width(const char *bytes, size_t length);
 

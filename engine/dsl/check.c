@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "dsl/checker.h"
+#include "dsl/revisions.h"
 
 void *talus_checker_allocate(talus_checker *checker, size_t size) {
   if (checker->faults->is_halted) return NULL;
@@ -126,22 +126,6 @@ static const talus_section *stray_section(const talus_checker *checker, const ta
   return is_outer ? talus_dialect_section(checker->dialect, key) : NULL;
 }
 
-// The next byte of a name that counts, in lower case; or 0 at its end.
-static int next_significant(const char **at) {
-  *at += strspn(*at, " _-");
-  const int byte = (unsigned char)**at;
-  *at += byte != 0;
-  return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
-}
-
-// "savingThrow" is the same as "saving_throw" and as "Saving Throw".
-static bool is_same_name(const char *a, const char *b) {
-  for (int byte; (byte = next_significant(&a)) == next_significant(&b);) {
-    if (!byte) return true;
-  }
-  return false;
-}
-
 // Whether the record refuses the member by name. If so, any fault has been reported.
 static bool check_refused_field(talus_checker *checker, const talus_type *record,
                                 const talus_json *member) {
@@ -153,7 +137,7 @@ static bool check_refused_field(talus_checker *checker, const talus_type *record
   for (const talus_entry *entry = talus_table_next(heap, record->refused, TALUS_NO_KEY); entry;
        entry = talus_table_next(heap, record->refused, entry->key)) {
     const talus_string *name = talus_string_in(talus_key_value(entry->key));
-    if (!name || !is_same_name(name->bytes, member->key->bytes)) continue;
+    if (!name || !talus_is_same_name(name->bytes, member->key->bytes)) continue;
     talus_faults_add(
         checker->faults, talus_with_code(TALUS_FAULT_UNKNOWN_FIELD, talus_at_key(member)), "",
         "%s is refused: %s", talus_quote(member->key).text, entry->value.string->bytes);
@@ -173,6 +157,8 @@ static void check_unknown_field(talus_checker *checker, const talus_type *record
   if (stands_in) found[meant - record->fields] = member;
   if (stray)
     talus_check(checker, &(talus_type){.kind = TALUS_TYPE_SECTION, .section = stray}, member);
+  if (!meant && member - member->parent == checker->entry)
+    talus_guess_directive(checker->dialect, &guess);
   talus_hint hint = stray ? talus_hint_of("it belongs in %s", talus_quote(stray->group).text)
                           : talus_guess_hint(&guess);
   talus_fault *fault = talus_faults_add(

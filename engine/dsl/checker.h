@@ -1,6 +1,6 @@
 // What the files that check and compile share. compile.c opens with how the compiler works.
 //
-//   pack.c             indexes a pack's entries by section, and then has each checked
+//   pack.c             has a pack's entries indexed and merged (revisions.h), and then checked
 //   check.c            checks data against its type, and keeps the checker's memory
 //   compile.c          compiles expressions and predicates
 //   compile_effects.c  compiles effects

@@ -223,9 +223,10 @@ static bool name_operators(talus_dialect *d) {
 
 static bool read_dialect(talus_dialect *d, talus_table *from) {
   static const char *const words[TALUS_WORD_COUNT] = {
-      "actor", "target", "party",  "event", "index", "then",   "else",  "id",
-      "op",    "format", "name",   "who",   "data",  "source", "cause", "intent",
-      "it",    "call",   "params", "value", "holds", "effects"};
+      "actor", "target",      "party",  "event",  "index", "then",    "else",    "id",
+      "op",    "format",      "name",   "who",    "data",  "source",  "cause",   "intent",
+      "it",    "call",        "params", "value",  "holds", "effects", "extends", "talus:extends",
+      "patch", "talus:patch", "append", "prepend"};
   d->declaration = from;
   d->events = table_part(d, from, "events");
   d->operator_numbers = talus_arena_table(&d->arena);

@@ -1,5 +1,6 @@
 #include "core/hash.h"
-#include "dsl/checker.h"
+#include "dsl/revisions.h"
+#include "dsl/sheet.h"
 
 talus_pack *talus_pack_new(talus_heap *heap, talus_dialect *dialect) {
   talus_pack *pack = talus_heap_allocate(heap, sizeof *pack);
@@ -62,77 +63,21 @@ static void end_checker(talus_checker *checker) {
   talus_vector_free(checker->arena->heap, &checker->calls);
 }
 
-static size_t layer_of(const talus_pack *pack, const talus_json *node) {
-  return pack->files.items[talus_json_document(node)->rank].layer;
+static void check_entry(talus_checker *checker, const talus_section *section,
+                        const talus_json *node) {
+  checker->is_in_formula = section == checker->dialect->formulas;
+  checker->entry = section->type.kind == TALUS_TYPE_RECORD ? node : NULL;
+  talus_check(checker, &section->type, node);
+  forget_entry(checker);
 }
 
-static void report_repeat(talus_pack *pack, const talus_section *section, const talus_json *id,
-                          const talus_json *first) {
-  talus_document *document = talus_json_document(first);
-  talus_place place = talus_document_place(document, first->offset);
-  talus_excerpt file = talus_excerpt_of(document->name->bytes, document->name->length);
-  talus_hint hint =
-      place.line ? talus_hint_of("the first is in %s, line %u", file.text, (unsigned)place.line)
-                 : talus_hint_of("the first is at %s", talus_json_path_of(first).text);
-  if (section->type.kind == TALUS_TYPE_RECORD) {
-    talus_faults_add(&pack->faults, talus_with_code(TALUS_FAULT_REPEATED_ID, talus_at_value(id)),
-                     hint.text, "the %s %s is repeated", section->noun->bytes,
-                     talus_json_quote(id).text);
-  } else {
-    talus_faults_add(&pack->faults, talus_with_code(TALUS_FAULT_REPEATED_ID, talus_at_key(id)),
-                     hint.text, "%s is repeated", section->name->bytes);
+// The written entries come first, so that a fault in one is not laid to an entry that inherits it.
+static void check_entries(talus_checker *checker, const talus_revision *revisions) {
+  for (const talus_revision *r = revisions; r; r = r->next) {
+    if (r->merged == r->written) check_entry(checker, r->section, r->written);
   }
-}
-
-// `named_by` is the entry's id, or a setting itself.
-static void add_entry(talus_pack *pack, const talus_section *section, talus_pack_entry entry,
-                      const talus_json *named_by) {
-  talus_heap *heap = pack->arena.heap;
-  talus_pack_section *contents = &pack->sections[section->number];
-  talus_value number = talus_table_field(contents->numbers, entry.id);
-  if (number.kind) {
-    talus_pack_entry *earlier = &contents->entries.items[(size_t)number.number];
-    if (layer_of(pack, earlier->node) == layer_of(pack, entry.node)) {
-      report_repeat(pack, section, named_by, earlier->node);
-    } else {
-      *earlier = entry;
-    }
-  } else if (talus_faults_require(
-                 &pack->faults,
-                 talus_vector_reserve(heap, &contents->entries, 1) &&
-                     talus_table_put(heap, contents->numbers, talus_string_key(entry.id),
-                                     talus_number((double)contents->entries.count)))) {
-    contents->entries.items[contents->entries.count++] = entry;
-  }
-}
-
-static void add_entries(talus_pack *pack, talus_unchecked found) {
-  const talus_section *section = found.section;
-  if (section->type.kind != TALUS_TYPE_RECORD) {
-    add_entry(pack, section, (talus_pack_entry){found.node, section->key, section->key, NULL},
-              found.node);
-    return;
-  }
-  TALUS_JSON_EACH (entry, found.node) {
-    const talus_json *id = talus_json_member(entry, pack->dialect->words[TALUS_WORD_ID]);
-    if (!id || id->kind != TALUS_JSON_STRING) continue;
-    const talus_json *name = talus_json_member(entry, pack->dialect->words[TALUS_WORD_NAME]);
-    if (!name || name->kind != TALUS_JSON_STRING) name = id;
-    add_entry(pack, section, (talus_pack_entry){entry, id->string, name->string, NULL}, id);
-  }
-}
-
-static void check_section(talus_checker *checker, talus_unchecked found) {
-  const talus_type *type = &found.section->type;
-  if (type->kind != TALUS_TYPE_RECORD) {
-    talus_check(checker, type, found.node);
-    return;
-  }
-  checker->is_in_formula = found.section == checker->dialect->formulas;
-  TALUS_JSON_EACH (entry, found.node) {
-    checker->entry = entry;
-    talus_check(checker, type, entry);
-    forget_entry(checker);
+  for (const talus_revision *r = revisions; r; r = r->next) {
+    if (r->merged && r->merged != r->written) check_entry(checker, r->section, r->merged);
   }
 }
 
@@ -174,10 +119,11 @@ void talus_pack_check(talus_pack *pack) {
       checker.knows_every_id = false;
     }
   }
-  for (size_t i = 0; i < checker.unchecked.count; i++)
-    add_entries(pack, checker.unchecked.items[i]);
-  for (size_t i = 0; i < checker.unchecked.count; i++)
-    check_section(&checker, checker.unchecked.items[i]);
+  talus_revision *revisions = talus_index_entries(&checker);
+  for (const talus_revision *r = revisions; r; r = r->next)
+    talus_sheet_match_keys(pack, &r->section->type, r->written);
+  talus_resolve_revisions(&checker, revisions);
+  check_entries(&checker, revisions);
   talus_check_calls(&checker);
   end_checker(&checker);
 }

@@ -3,7 +3,8 @@
 //
 // Make one, add its documents, check or compile it once, and then look at its faults. If there are
 // no errors among them it is ready, and never changes again. Entries are read from the documents:
-// the `note` of a node that was declared as a program is its talus_program.
+// the `note` of a node that was declared as a program is its talus_program. An entry that extends
+// or patches another is a derived tree (json/document.h).
 //
 // A rule system may link a program: compile it with others, its parts, which it calls by number.
 // Such a program has some forms that no pack has, and can read every slice.
@@ -20,8 +21,9 @@ enum { TALUS_PACK_FORMAT = 1 };
 
 typedef struct {
   const talus_json *node;
-  talus_string *id, *name; // The second is its `name`, or else its id.
-  const void *note;        // For the world.
+  talus_string *id, *name;         // The second is its `name`, or else its id.
+  const void *note;                // For the world.
+  struct talus_revision *revision; // The latest; see revisions.h.
 } talus_pack_entry;
 
 // The entries of one section, in the order that their ids first appeared.

@@ -29,6 +29,7 @@ void talus_document_free(talus_document *document) {
   talus_vector_free(heap, &document->text);
   talus_vector_free(heap, &document->nodes);
   talus_vector_free(heap, &document->landmarks);
+  talus_vector_free(heap, &document->cells);
   talus_heap_free(heap, document, sizeof *document);
 }
 
@@ -91,9 +92,19 @@ bool talus_document_describe(talus_document *document, talus_value value) {
   return document->is_whole;
 }
 
+static const talus_json *first_node(const talus_json *node) {
+  while (node->parent) node -= node->parent;
+  return node;
+}
+
+const talus_json *talus_json_origin(const talus_json *node) {
+  const talus_json *first = first_node(node);
+  if (first->kind != TALUS_JSON_DERIVED) return node;
+  return ((const talus_json *const *)first->note)[node - first];
+}
+
 talus_document *talus_json_document(const talus_json *node) {
-  while (node->kind != TALUS_JSON_DOCUMENT) node -= node->parent;
-  return node->document;
+  return first_node(talus_json_origin(node))->document;
 }
 
 talus_excerpt talus_json_quote(const talus_json *node) {

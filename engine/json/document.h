@@ -2,6 +2,10 @@
 //
 // The nodes are one array, each followed by all that it contains. They never move once the document
 // has been read.
+//
+// A derived tree is put together from nodes of documents, as when a mod patches an entry. It is
+// laid out in the same way, and borrows its strings. Each of its nodes has an origin: the written
+// node that it is a copy of, and that faults point to.
 #ifndef TALUS_JSON_DOCUMENT_H
 #define TALUS_JSON_DOCUMENT_H
 
@@ -20,6 +24,7 @@ typedef enum {
   TALUS_JSON_LIST,
   TALUS_JSON_OBJECT,
   TALUS_JSON_DOCUMENT, // The first node, which stands above the root.
+  TALUS_JSON_DERIVED,  // The same, of a derived tree. Its `note` is the array of origins.
 } talus_json_kind;
 
 // It owns its strings.
@@ -46,6 +51,14 @@ typedef struct {
   uint32_t offset, line, column; // The last two count from 1, and a column is a character.
 } talus_place;
 
+// A cell of a CSV file that is not blank.
+typedef struct {
+  uint32_t offset, length; // Of its text, without the quotes and blanks around that.
+  uint32_t row, column;    // From 1, as a spreadsheet counts them.
+  uint32_t row_width;      // How many cells its row has, blank ones included.
+  bool is_quoted;          // If so, each quote in its text is doubled.
+} talus_cell;
+
 struct talus_document {
   talus_heap *heap;
   talus_string *name; // NULL if it has none.
@@ -53,6 +66,7 @@ struct talus_document {
   talus_buffer text;  // UTF-8, with a NUL after its end. No items if it was made from a value.
   TALUS_VECTOR(talus_json) nodes;
   TALUS_VECTOR(talus_place) landmarks; // Filled as places are asked for.
+  TALUS_VECTOR(talus_cell) cells;      // Of a CSV file, in order.
   bool is_save;  // It has room for the largest and deepest state, with what goes around that.
   bool is_whole; // False if reading had to stop.
 };
@@ -73,6 +87,10 @@ static inline talus_json *talus_document_root(const talus_document *document) {
   return &document->nodes.items[1];
 }
 
+// The node itself, unless it is in a derived tree.
+const talus_json *talus_json_origin(const talus_json *node);
+
+// Of its origin.
 talus_document *talus_json_document(const talus_json *node);
 
 static inline bool talus_json_is_container(const talus_json *node) {

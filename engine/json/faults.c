@@ -8,6 +8,9 @@
 const char *const talus_fault_code_names[TALUS_FAULT_CODE_COUNT] = {
     [TALUS_FAULT_INVALID_VALUE] = "invalid_value",
     [TALUS_FAULT_INVALID_JSON] = "invalid_json",
+    [TALUS_FAULT_INVALID_CSV] = "invalid_csv",
+    [TALUS_FAULT_PASSED_OVER] = "passed_over",
+    [TALUS_FAULT_DROPPED_FIELDS] = "dropped_fields",
     [TALUS_FAULT_MISSING_FIELD] = "missing_field",
     [TALUS_FAULT_UNKNOWN_FIELD] = "unknown_field",
     [TALUS_FAULT_UNKNOWN_EFFECT] = "unknown_effect",
@@ -43,6 +46,7 @@ static talus_fault *add(talus_faults *faults, talus_spot spot, const char *hint,
                         const char *message) {
   talus_heap *heap = faults->budget.heap;
   talus_fault fault = {.document = talus_json_document(spot.node),
+                       .origin = talus_json_origin(spot.node),
                        .offset = spot.offset,
                        .order = (uint32_t)faults->list.count,
                        .code = spot.code,
@@ -58,6 +62,17 @@ static talus_fault *add(talus_faults *faults, talus_spot spot, const char *hint,
   }
   release_fault(heap, &fault);
   return NULL;
+}
+
+static bool is_listed(talus_faults *faults, talus_spot spot, const char *message) {
+  enum { COMPARISONS_IN_A_STEP = 32 };
+  if (!talus_faults_step(faults, faults->list.count / COMPARISONS_IN_A_STEP)) return true;
+  const talus_json *origin = talus_json_origin(spot.node);
+  for (size_t i = 0; i < faults->list.count; i++) {
+    const talus_fault *fault = &faults->list.items[i];
+    if (fault->origin == origin && !strcmp(fault->message->bytes, message)) return true;
+  }
+  return false;
 }
 
 talus_fault *talus_faults_add(talus_faults *faults, talus_spot spot, const char *hint,
@@ -76,6 +91,7 @@ talus_fault *talus_faults_add(talus_faults *faults, talus_spot spot, const char 
   va_start(arguments, format);
   vsnprintf(message, sizeof message, format, arguments);
   va_end(arguments);
+  if (talus_json_origin(spot.node) != spot.node && is_listed(faults, spot, message)) return NULL;
   return add(faults, spot, hint, message);
 }
 

@@ -15,6 +15,9 @@ enum { TALUS_MOST_FAULTS = 10000 };
 typedef enum {
   TALUS_FAULT_INVALID_VALUE, // The default, for a fault that no other code describes.
   TALUS_FAULT_INVALID_JSON,
+  TALUS_FAULT_INVALID_CSV,
+  TALUS_FAULT_PASSED_OVER,
+  TALUS_FAULT_DROPPED_FIELDS,
   TALUS_FAULT_MISSING_FIELD,
   TALUS_FAULT_UNKNOWN_FIELD,
   TALUS_FAULT_UNKNOWN_EFFECT,
@@ -32,6 +35,7 @@ extern const char *const talus_fault_code_names[TALUS_FAULT_CODE_COUNT];
 // It owns its message, path and hint, and borrows the rest.
 typedef struct {
   talus_document *document;
+  const void *origin; // Its node, only to compare with: a document that is being read may move it.
   uint32_t offset, order;
   talus_fault_code code;
   bool is_warning;
@@ -77,7 +81,7 @@ talus_faults talus_faults_start(talus_heap *heap);
 void talus_faults_free(talus_faults *faults);
 
 // `hint` may be empty. Returns the fault, which is valid until the next is added; or NULL if the
-// list did not take it.
+// list did not take it. A fault that a derived tree has inherited is listed only once.
 talus_fault *talus_faults_add(talus_faults *faults, talus_spot spot, const char *hint,
                               const char *format, ...) TALUS_PRINTF(4, 5);
 

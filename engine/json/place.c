@@ -24,7 +24,7 @@ static void add_steps(talus_json_path *path, const talus_json *node) {
 
 talus_json_path talus_json_path_of(const talus_json *node) {
   talus_json_path path = {""};
-  add_steps(&path, node);
+  add_steps(&path, talus_json_origin(node));
   return path;
 }
 
@@ -62,6 +62,27 @@ talus_place talus_document_place(talus_document *document, uint32_t offset) {
   }
   document->heap->error = error;
   return advance(text, place, offset);
+}
+
+talus_cell_name talus_document_cell(const talus_document *document, uint32_t offset) {
+  enum { LETTERS = 26 };
+  size_t low = 0, high = document->cells.count;
+  while (low < high) {
+    const size_t middle = low + (high - low) / 2;
+    if (document->cells.items[middle].offset <= offset) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  if (!low) return (talus_cell_name){0};
+  const talus_cell *cell = &document->cells.items[low - 1];
+  talus_cell_name name = {.row = cell->row};
+  for (uint32_t rest = cell->column; rest; rest = (rest - 1) / LETTERS) {
+    memmove(name.column + 1, name.column, sizeof name.column - 2);
+    name.column[0] = (char)('A' + (rest - 1) % LETTERS);
+  }
+  return name;
 }
 
 talus_source_line talus_document_line(const talus_document *document, uint32_t offset) {
@@ -112,8 +133,12 @@ void talus_error_place(talus_error *error, talus_document *document, uint32_t of
   const talus_error plain = *error;
   talus_json_path prefix = prefix_of(document, offset);
   bool has_path = path[0], has_hint = hint[0];
+  const talus_cell_name cell = talus_document_cell(document, offset);
+  const talus_hint closing =
+      cell.row ? talus_hint_of("; row %" PRIu32 ", column %s)", cell.row, cell.column)
+               : talus_hint_of(")");
   talus_error_set(error, plain.code, "%s%s%s%s%s%s%s%s", prefix.text, prefix.text[0] ? " " : "",
-                  plain.message, has_path ? " (at " : "", path, has_path ? ")" : "",
+                  plain.message, has_path ? " (at " : "", path, has_path ? closing.text : "",
                   has_hint ? "\n  " : "", hint);
   snprintf(error->path, sizeof error->path, "%s", path);
   error->is_placed = true;

@@ -11,6 +11,9 @@
 // Offsets are 32 bits, and UTF-16 can grow by half.
 enum { TALUS_LONGEST_JSON = 1 << 28 };
 
+// Fills the document's text, or sets `heap->error`.
+bool talus_json_decode_text(talus_document *document, const char *bytes, size_t length);
+
 // Fills a new document. Each value costs a step.
 void talus_json_read(talus_document *document, const char *bytes, size_t length,
                      talus_faults *faults);

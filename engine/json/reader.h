@@ -32,9 +32,6 @@ static inline talus_spot talus_reader_spot(const talus_reader *r, const char *at
 #define talus_reader_fault(r, at, ...)                                                             \
   talus_faults_add((r)->faults, talus_reader_spot(r, at), __VA_ARGS__)
 
-// Fills the document's text, or sets `heap->error`.
-bool talus_json_decode_text(talus_document *document, const char *bytes, size_t length);
-
 // Whether a string, a number or a word starts here, or a near miss of one.
 bool talus_reader_sees_scalar(const talus_reader *r);
 

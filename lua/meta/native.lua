@@ -72,6 +72,7 @@
 ---@field compile fun(dialect: userdata, kind: string, node: any, parts?: talus.Program[]): talus.Program?, talus.Fault[]
 ---@field declarationOf fun(packOrProgram: any): table
 ---@field sourceOf fun(program: talus.Program): any
+---@field originsOf fun(pack: talus.Pack, section: string, id: string): { path: string, file: string, id: string }[]
 ---@field packOf fun(program: talus.Program): talus.Pack?
 ---@field operators fun(): talus.Operator[]
 ---@field takeNotes fun(store: talus.Store, starts?: boolean): any[][]?

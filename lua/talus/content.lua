@@ -5,7 +5,7 @@ local faults = require "talus.faults"
 local files = require "talus.files"
 local native = require "talus.native"
 
----@alias talus.PackFile [string, integer, string|table] Its name, its layer, and its text or data.
+---@alias talus.PackFile [string, integer, string|table, boolean] Its name, layer, text or data, and if it is alone.
 
 ---@class talus.Content
 ---@field load fun(path: string, ...: string): talus.Pack Files or folders, each overlaid on those before.
@@ -16,39 +16,16 @@ local native = require "talus.native"
 ---@field memo fun(build: fun(pack: talus.Pack, entry: table): any): fun(state: table, entry: table): any Builds once for each entry.
 ---@field field fun(pack: talus.Pack, section: string, name: string): string The key in an entry of a field that yields.
 
-local LONGEST_FILE = 2 ^ 28
-
----@param folder string
----@return string[] paths In name order.
-local function listFolder(folder)
-  local paths, refusal = files.inFolder(folder)
-  if not paths then return files.unreadable(folder, refusal) end
-  if not paths[1] then files.unreadable(folder, "the folder has no .json files") end
-  return paths
-end
-
----@param found talus.PackFile[]
----@param layer integer
----@param path any
-local function addFromDisk(found, layer, path)
-  files.checkPath(path, "a pack's file or folder")
-  if files.onRead then files.onRead(path) end
-  local text = files.read(path, LONGEST_FILE)
-  for _, name in ipairs(text and { path } or listFolder(path)) do
-    found[#found + 1] =
-      { name, layer, text or files.read(name, LONGEST_FILE) or files.unreadable(name, "it is not a file") }
-  end
-end
-
 ---@param found talus.PackFile[]
 ---@param layer integer
 ---@param texts any
-local function addFromHost(found, layer, texts)
+local function addLayer(found, layer, texts)
   if type(texts) ~= "table" then check.refuse(texts, "a pack's files", 'a table such as { ["pack.json"] = text }') end
-  for _, name in ipairs(native.keys(texts)) do
+  local names = native.keys(texts)
+  for _, name in ipairs(names) do
     check.type(name, "string", "a file's name")
     if type(texts[name]) ~= "string" then check.type(texts[name], "table", "a file that is not text", name) end
-    found[#found + 1] = { name, layer, texts[name] }
+    found[#found + 1] = { name, layer, texts[name], #names == 1 }
   end
 end
 
@@ -85,19 +62,19 @@ end
 ---@param checks function[][]
 ---@return talus.Content
 return function(dialect, checks)
-  local function loader(add)
+  local function loader(textsOf)
     return function(...)
       local gathered, layers = {}, { ... }
       for layer = 1, math.max(1, select("#", ...)) do
-        add(gathered, layer, layers[layer])
+        addLayer(gathered, layer, textsOf(layers[layer]))
       end
       local pack, found = native.loadPack(dialect, gathered)
       return pack and checked(pack, checks) or faults.raise("invalid_content", found)
     end
   end
   return {
-    load = loader(addFromDisk),
-    parse = loader(addFromHost),
+    load = loader(files.readPack),
+    parse = loader(function(texts) return texts end),
     of = native.contentOf,
     entry = entries.find,
     get = entries.get,

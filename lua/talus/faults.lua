@@ -4,6 +4,7 @@ local native = require "talus.native"
 
 ---@alias talus.FaultCode
 ---| "invalid_json"
+---| "invalid_csv"
 ---| "invalid_value"
 ---| "missing_field"
 ---| "unknown_field"
@@ -11,6 +12,8 @@ local native = require "talus.native"
 ---| "unknown_name"
 ---| "unknown_id"
 ---| "repeated_id"
+---| "dropped_fields"
+---| "passed_over"
 ---| "failed_check"
 ---| "newer_format"
 ---| "too_many_faults"
@@ -25,6 +28,8 @@ local native = require "talus.native"
 ---@field file? string
 ---@field line? integer From 1.
 ---@field column? integer From 1, in characters.
+---@field row? integer In a CSV file, from 1. A row may take several lines.
+---@field columnLetter? string In a CSV file, as a spreadsheet names the column.
 ---@field source? string Its line, printable and cut to fit a terminal.
 ---@field caret? integer The column in `source`.
 
@@ -38,10 +43,12 @@ local faults = {}
 function faults.headline(fault)
   local place = (fault.file and native.printable(fault.file) .. ":" or "")
     .. (fault.line and ("%d:%d:"):format(fault.line, fault.column) or "")
+  local within = { fault.path and "at " .. fault.path }
+  within[#within + 1] = fault.row and ("row %d, column %s"):format(fault.row, fault.columnLetter)
   return (place ~= "" and place .. " " or "")
     .. (fault.severity == "warning" and "warning: " or "")
     .. native.printable(fault.message)
-    .. (fault.path and (" (at %s)"):format(fault.path) or "")
+    .. (within[1] and (" (%s)"):format(table.concat(within, "; ")) or "")
 end
 
 ---@param code string

@@ -3,6 +3,8 @@ local check = require "talus.check"
 local native = require "talus.native"
 
 local CHUNK = 2 ^ 20
+-- A little past this, reading stops and the pack is refused.
+local LONGEST_PACK_FILE = 2 ^ 28
 local NO_SUCH_FILE = 2
 
 local files = {}
@@ -52,23 +54,77 @@ function files.system(instead)
   return system
 end
 
----Whether a file of a pack's folder belongs to the pack. Hidden ones don't: editors and archivers make them.
+---Whether a file of a pack's folder is read: JSON, or a sheet whose name ends as in `content.items.csv`. Hidden files
+---are not, since editors and archivers make them.
 ---@param name string
 ---@return boolean
-function files.isPackFile(name) return name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" ~= nil end
+function files.isPackFile(name)
+  return (name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" or name:find "^[^.].*%.[^.]+%.[CcTt][Ss][Vv]$") ~= nil
+end
 
----The files of a pack's folder.
 ---@param folder string
----@return string[]? paths In name order; nil if it is no folder, or can't be read.
+---@return string[]? names Without pipes and devices; nil if it is no folder, or can't be read.
 ---@return string? refusal
-function files.inFolder(folder)
-  local system, paths = files.system "pass the folder's files to talus.content.parse", {}
+local function namesIn(folder)
+  local system, kept = files.system "pass the folder's files to talus.content.parse", {}
   local names, refusal = system.list(folder)
   for _, name in ipairs(names or {}) do
-    local path = folder:gsub("/$", "") .. "/" .. name
-    if files.isPackFile(name) and not system.isSpecial(path) then paths[path] = true end
+    if not system.isSpecial(folder .. "/" .. name) then kept[#kept + 1] = name end
   end
-  return names and native.keys(paths), refusal
+  return names and kept, refusal
+end
+
+---@param folder string
+---@param name string
+---@return string
+local function join(folder, name) return folder:gsub("/$", "") .. "/" .. name end
+
+---The files of a pack's folder that are read.
+---@param folder string
+---@return string[]? paths In name order; nil if it is no folder, or can't be read.
+function files.inFolder(folder)
+  local names, paths = namesIn(folder), {}
+  for _, name in ipairs(names or {}) do
+    paths[join(folder, name)] = files.isPackFile(name) or nil
+  end
+  return names and native.keys(paths)
+end
+
+---The texts of a pack's folder. Any other sheet, which may be a huge one of results, is given as empty, so that loading
+---can warn of it.
+---@param folder string
+---@param names string[] Of its files.
+---@param read fun(path: string): string
+---@return table<string, string> texts By path.
+function files.readFolder(folder, names, read)
+  local texts, isRead = {}, {}
+  for _, name in ipairs(names) do
+    if name:find "^[^.].*%.[CcTt][Ss][Vv]$" then texts[join(folder, name)] = "" end
+    if files.isPackFile(name) then isRead[join(folder, name)] = true end
+  end
+  if not next(isRead) then
+    files.unreadable(folder, "the folder has no .json files, and no .csv named for a section, as content.items.csv is")
+  end
+  for _, path in ipairs(native.keys(isRead)) do
+    texts[path] = read(path)
+  end
+  return texts
+end
+
+---The texts of a pack's file or folder, for `content.parse`.
+---@param path any
+---@return table<string, string> texts By path.
+function files.readPack(path)
+  files.checkPath(path, "a pack's file or folder")
+  if files.onRead then files.onRead(path) end
+  local text = files.read(path, LONGEST_PACK_FILE)
+  if text then return { [path] = text } end
+  local names, refusal = namesIn(path)
+  return files.readFolder(
+    path,
+    names or files.unreadable(path, refusal),
+    function(file) return files.read(file, LONGEST_PACK_FILE) or files.unreadable(file, "it is not a file") end
+  )
 end
 
 ---All or nothing.

@@ -38,18 +38,14 @@ end
 ---@return table<string, string>
 function host.readPack(path)
   files.checkPath(path, "a pack's file or folder")
-  local kind, texts = kindOf(path), {}
+  local kind, names = kindOf(path), {}
   if not kind then files.unreadable(path, "there is no such file or folder; the path starts beside main.lua") end
   if kind == "file" then return { [path] = read(path) } end
+  local folder = path:gsub("/+$", "")
   for _, name in ipairs(filesystem().getDirectoryItems(path)) do
-    local file = path:gsub("/+$", "") .. "/" .. name
-    if files.isPackFile(name) and kindOf(file) ~= "directory" then texts[file] = true end
+    if kindOf(folder .. "/" .. name) ~= "directory" then names[#names + 1] = name end
   end
-  if not next(texts) then files.unreadable(path, "the folder has no .json files") end
-  for _, file in ipairs(native.keys(texts)) do
-    texts[file] = read(file)
-  end
-  return texts
+  return files.readFolder(folder, names, read)
 end
 
 ---The text of the copy that an interrupted save left, if it is whole.

@@ -52,7 +52,7 @@ local function differences(before, after)
   return next(changed) and native.keys(changed)
 end
 
----Watches files, and the `.json` files of folders. They need not exist yet.
+---Watches files, and the files that a pack would take from folders. They need not exist yet.
 ---@param ... string
 ---@return talus.Watcher
 return function(...)

@@ -96,6 +96,16 @@ function WORKS.loading()
   return counter(), function() return load():hash() end
 end
 
+function WORKS.sheet()
+  local SHEET = 'id,extends,patch,extra.x,extra.y.0\nb,a,,"{ ""z"": [1] }",2\na,,yes,1.5,'
+  local function load()
+    local mod = { p = '{ "content": { "ancestries": [{ "id": "a", "patch": true, "traits": { "0": null } }] } }' }
+    local pack = DIALECT.content.parse({ p = TEXT }, { ["content.ancestries.csv"] = SHEET }, mod)
+    return talus.json.encode { pack:get("ancestries", "b").extra, native.originsOf(pack, "ancestries", "b") }
+  end
+  return counter(), load
+end
+
 function WORKS.faults()
   return counter(),
     function()

@@ -4,6 +4,7 @@
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
 #include "binding/values/import.h"
+#include "dsl/sheet.h"
 #include "world/rulebook.h"
 #include "world/world.h"
 #include "json/read.h"
@@ -94,6 +95,12 @@ static void push_fault(lua_State *L, const talus_fault *fault) {
   if (!place.line) return;
   set_count(L, "line", place.line);
   set_count(L, "column", place.column);
+  const talus_cell_name cell = talus_document_cell(fault->document, fault->offset);
+  if (cell.row) {
+    set_count(L, "row", cell.row);
+    lua_pushstring(L, cell.column);
+    lua_setfield(L, -2, "columnLetter");
+  }
   talus_source_line line = talus_document_line(fault->document, fault->offset);
   lua_pushstring(L, line.text);
   lua_setfield(L, -2, "source");
@@ -127,11 +134,12 @@ static void describe(lua_State *L, talus_pack *pack, talus_document *document, i
   if (!ok) talus_lua_raise_at(L, name);
 }
 
-// The file is on top: a list of its name, its layer, and its text or table.
+// The file is on top: a list of its name, its layer, its text or table, and whether it is alone in
+// that layer.
 static void add_file(lua_State *L, talus_pack *pack) {
   talus_heap *heap = pack->arena.heap;
   int file = lua_gettop(L);
-  for (int i = 1; i <= 3; i++) (void)lua_rawgeti(L, file, i);
+  for (int i = 1; i <= 4; i++) (void)lua_rawgeti(L, file, i);
   size_t length;
   const char *bytes = luaL_checklstring(L, file + 1, &length);
   talus_string *name = talus_string_intern(heap, bytes, length);
@@ -141,7 +149,11 @@ static void add_file(lua_State *L, talus_pack *pack) {
   if (!document) talus_lua_raise(L);
   if (lua_type(L, file + 3) == LUA_TSTRING) {
     bytes = lua_tolstring(L, file + 3, &length);
-    talus_json_read(document, bytes, length, &pack->faults);
+    if (talus_is_sheet_name(document->name)) {
+      talus_sheet_read(pack, document, bytes, length, lua_toboolean(L, file + 4));
+    } else {
+      talus_json_read(document, bytes, length, &pack->faults);
+    }
     if (talus_faults_broke_down(&pack->faults)) talus_lua_raise(L);
   } else {
     describe(L, pack, document, file + 3);

@@ -6,9 +6,6 @@ local files = require "talus.files"
 local native = require "talus.native"
 local talus = require "talus"
 
--- A little past this, reading stops and the pack is refused.
-local LONGEST_FILE = 2 ^ 28
-
 local encounter = {}
 
 ---@type talus.Flag[]
@@ -24,19 +21,6 @@ encounter.flags = {
   dialects.flag,
 }
 
----@param path string
----@return table<string, string> texts By name.
-local function readPack(path)
-  local text = files.read(path, LONGEST_FILE)
-  if text then return { [path] = text } end
-  local texts, names, refusal = {}, files.inFolder(path)
-  if not (names and names[1]) then files.unreadable(path, refusal or "the folder has no .json files") end
-  for _, name in ipairs(names or {}) do
-    texts[name] = files.read(name, LONGEST_FILE) or files.unreadable(name, "it is not a file")
-  end
-  return texts
-end
-
 ---@param paths string[]
 ---@param options table<string, any>
 ---@return talus.Pack
@@ -45,7 +29,7 @@ local function load(paths, options)
   local dialect, layers = dialects.load(options), {}
   local ok, result = pcall(function()
     for i, path in ipairs(paths) do
-      layers[i] = readPack(path)
+      layers[i] = files.readPack(path)
     end
     return dialect.content.parse(rawget(table, "unpack")(layers))
   end)

@@ -13,6 +13,11 @@ local PLAIN_TYPES = { string = "string", entity = "string", id = "string", boole
 local PROGRAM_TYPES = { expression = true, predicate = true, effects = true, rule = true }
 -- By effect, the field that names what it binds.
 local BOUND_NAMES = { let = "name", forEach = "as" }
+-- What lays an entry over another. `sign` holds of a value that does so.
+local DIRECTIVES = {
+  { name = "extends", type = "string", sign = { type = "string" }, description = "The id of an entry to start from" },
+  { name = "patch", type = "boolean", sign = { const = true }, description = "Change only the fields named here" },
+}
 
 ---@class talus.SchemaBuilder
 ---@field declaration table
@@ -64,6 +69,45 @@ function Builder:data(field)
     minimum = field.min or -LARGEST_NUMBER,
     maximum = field.max or LARGEST_NUMBER,
   }
+end
+
+---A value in an entry that patches or extends another. Follows engine/dsl/merge.c, but lets any change to an item pass.
+---@param field table
+---@return talus.Schema
+function Builder:overlay(field)
+  local kind = field.type
+  if kind == "list" or kind == "effects" then
+    local items = byType("null", true, self:data(kind == "list" and { type = kind, of = field.of } or field))
+    return parts.operatorOr({ properties = { append = items, prepend = items } }, self:data(field))
+  end
+  if kind == "map" then return mapOf(byType("null", true, self:overlay(field.of))) end
+  if kind == "union" or kind == "place" then return byType("object", true, self:data(field)) end
+  if kind ~= "record" then return self:data(field) end
+  return parts.record(field, function(member) return self:overlay(member) end, true)
+end
+
+---@param record table
+---@return table
+function Builder:entry(record)
+  local schema, whole, signs =
+    self:overlay(record), --[[@as table]]
+    self:data(record), --[[@as table]]
+    {}
+  for _, directive in ipairs(DIRECTIVES) do
+    for _, name in ipairs { directive.name, "talus:" .. directive.name } do
+      if not (schema.properties[name] or (record.refused or {})[name]) then
+        local own = { type = { directive.type, "null" }, description = directive.description }
+        -- The prefixed name is a pattern and not a property, so that editors don't offer it.
+        schema.patternProperties = schema.patternProperties or {}
+        schema.properties[name] = name == directive.name and own or nil
+        schema.patternProperties["^" .. name .. "$"] = own
+        signs[#signs + 1] = { required = { name }, properties = { [name] = directive.sign } }
+      end
+    end
+  end
+  whole.additionalProperties = nil
+  schema["if"], schema["else"] = { type = "object", anyOf = signs }, whole
+  return schema
 end
 
 ---The first type that a value is of decides, leaving aside what the value holds.
@@ -199,8 +243,8 @@ return function(declaration)
   schema["$schema"], schema.title = "http://json-schema.org/draft-07/schema#", "A Talus pack"
   schema.properties.format.maximum = NEWEST_FORMAT
   for _, section in ipairs(declaration.sections) do
-    local own = builder:data(section.type)
-    builder.definitions[section.name] = section.type.type == "record" and listOf(own) or own
+    local own = section.type
+    builder.definitions[section.name] = own.type == "record" and listOf(builder:entry(own)) or builder:data(own)
   end
   schema.definitions = builder.definitions
   return schema

@@ -48,14 +48,16 @@ end
 
 ---@param record table
 ---@param schemaOf fun(field: table): talus.Schema
+---@param isPartial? boolean If so, no field is required.
 ---@return table
-function parts.record(record, schemaOf)
+function parts.record(record, schemaOf, isPartial)
   local schema, required = parts.mapOf(false), {}
   schema.properties = native.decodeJson "{}"
   for _, field in ipairs(record.fields) do
-    if field.required then required[#required + 1] = field.name end
+    local isRequired = field.required and not isPartial
+    if isRequired then required[#required + 1] = field.name end
     -- Null is the same as leaving it out.
-    local own = field.required and { allOf = { schemaOf(field) } } or parts.byType("null", true, schemaOf(field))
+    local own = isRequired and { allOf = { schemaOf(field) } } or parts.byType("null", true, schemaOf(field))
     own.description = field.section and field.type == "id" and "An id in " .. field.section or field.label
     if type(field.default) ~= "table" then own.default = field.default end
     schema.properties[field.name] = own

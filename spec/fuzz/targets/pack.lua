@@ -135,6 +135,10 @@ seeds[#seeds + 1] = [=[{ "rules": { "vitalResource": "hp", "resources": [{ "id":
     { "before": "applyCondition", "as": "source", "set": { "duration": 2, "target": { "choose": { "select": "all" }, "who": "a" } } }] }] },
   "content": { "monsters": [{ "id": "m", "traits": [{ "before": "damage", "as": "any", "set": { "target": { "ref": "actor.id" } },
     "then": [{ "steps": [[{ "spawn": { "from": "m", "side": "x", "level": 2, "name": "n" } }]] }] }] }] } }]=]
+seeds[#seeds + 1] = [[{ "content": { "traps": [
+  { "id": "a", "once": true, "extra": { "x": [1] }, "onTrigger": [{ "setFlag": { "flag": "f", "value": 1 } }] },
+  { "id": "b", "extends": "a", "once": null, "onTrigger": { "0": null, "append": [], "prepend": [] } },
+  { "id": "a", "patch": true, "extra": { "x": { "append": [2] } } }] } }]]
 
 return {
   isJson = true,
