@@ -1,27 +1,11 @@
-// Shows the data that lua/talus/cli/viewer.lua gathered. All of it is set as text, never as markup.
-"use strict";
+// Moving through the steps that lua/talus/cli/viewer.lua gathered.
 
-const ROW_HEIGHT = 26, EARLIER_CARDS = 3, STEPS_LOOKED_BACK = 200, MOST_ITEMS = 500;
+const ROW_HEIGHT = 26;
 
 var recording = JSON.parse(document.getElementById("recording").textContent);
 const steps = recording.steps, last = steps.length - 1;
-const openPaths = new Set(), naturalOrder = new Intl.Collator("en", { numeric: true }).compare;
 let current = 0, listed = steps.map((_, number) => number);
 
-const byId = (id) => document.getElementById(id);
-
-function make(tag, className, ...children) {
-  const node = document.createElement(tag);
-  if (className) node.className = className;
-  node.append(...children.filter((child) => child));
-  return node;
-}
-
-function fill(id, nodes, otherwise) {
-  byId(id).replaceChildren(...(nodes.length ? nodes : [make("div", "none", otherwise)]));
-}
-
-// An outline is a string, or an object whose keys are the steps of a path. An empty one comes as [].
 const copyOf = (outline) => typeof outline === "string" ? outline
   : Object.fromEntries(Object.entries(outline).map(([key, value]) => [key, copyOf(value)]));
 const state = copyOf(recording.start);
@@ -36,84 +20,6 @@ function put(path, outline) {
 function moveTo(number) {
   while (current < number) steps[++current].changes.forEach(([path, , after]) => put(path, after));
   while (current > number) steps[current--].changes.forEach(([path, before]) => put(path, before));
-}
-
-const labelOf = (key) => key.replace(/^[. ]/, "");
-const keysOf = (outline) => Object.keys(outline).sort(naturalOrder);
-
-function brief(outline, depth = 2) {
-  if (outline === null) return "nil";
-  if (typeof outline === "string") return outline;
-  const keys = keysOf(outline);
-  if (!keys.length) return "{}";
-  if (!depth) return "{...}";
-  const items = keys.slice(0, 12).map((key) => `${labelOf(key)} = ${brief(outline[key], depth - 1)}`);
-  return `{ ${items.join(", ")}${keys.length > 12 ? ", ..." : ""} }`;
-}
-
-function showTree(lines) {
-  const root = make("div"), parents = [root];
-  lines.forEach(([depth, kind, text], position) => {
-    const hasChildren = lines[position + 1]?.[0] > depth;
-    const line = make(hasChildren ? "summary" : "div", kind, make("span", "kind", kind), text);
-    const node = hasChildren ? Object.assign(make("details", "", line), { open: true }) : line;
-    parents.length = Math.min(parents.length, depth + 1);
-    parents.at(-1).append(node);
-    if (hasChildren) parents.push(node);
-  });
-  fill("tree", [...root.children], current ? `An outside step: ${steps[current].title}.` : "The recording starts here.");
-}
-
-function showChanges(changes) {
-  fill("changes", changes.slice(0, MOST_ITEMS).map(([path, before, after]) => {
-    const sides = [make("div", "before", brief(before)), make("div", "after", brief(after))];
-    const isLong = sides.some((side) => side.textContent.length > 24);
-    const cells = isLong ? [Object.assign(make("td", "", ...sides), { colSpan: 2 })] : sides.map((side) => make("td", "", side));
-    return make("tr", "", make("td", "", labelOf(path.join(""))), ...cells);
-  }), "Nothing.");
-}
-
-function makeCard(card, className) {
-  const badges = card.badges.map((badge) => make("span", "badge", badge));
-  const summary = make("summary", "", card.text, ...badges, card.audience && make("span", "badge audience", card.audience));
-  return make("details", className, summary, make("pre", "", card.data ?? "It has no data."));
-}
-
-function showCards() {
-  let earlier = [];
-  for (let number = Math.max(0, current - STEPS_LOOKED_BACK); number <= current; number++) {
-    const { cards, kept } = steps[number];
-    // An undo or a restore takes messages back.
-    if (earlier.at(-1)?.seq > kept) earlier = earlier.filter((card) => card.seq <= kept);
-    if (number < current) earlier.push(...cards);
-  }
-  fill("cards", [
-    ...earlier.slice(-EARLIER_CARDS).map((card) => makeCard(card, "card earlier")),
-    ...steps[current].cards.map((card) => makeCard(card, "card")),
-  ], "No messages yet.");
-}
-
-// Only what is open is built, so a large world costs nothing.
-function makeBranches(outline, above, changed) {
-  const keys = keysOf(outline);
-  const nodes = keys.slice(0, MOST_ITEMS).map((key) => {
-    const path = above + key, value = outline[key], label = make("span", changed.has(path) ? "changed" : "", labelOf(key));
-    if (typeof value === "string" || !Object.keys(value).length) {
-      return make("div", "", label, key[0] === " " ? " ".repeat(9 - key.length) : " = ", brief(value));
-    }
-    const node = make("details", "", make("summary", "", label));
-    const build = () => node.children.length > 1 || node.append(...makeBranches(value, path, changed));
-    node.open = openPaths.has(path);
-    if (node.open) build();
-    node.addEventListener("toggle", () => node.open ? (openPaths.add(path), build()) : openPaths.delete(path));
-    return node;
-  });
-  return keys.length > MOST_ITEMS ? [...nodes, make("div", "none", `and ${keys.length - MOST_ITEMS} more`)] : nodes;
-}
-
-function showState(changes) {
-  const changed = new Set(changes.flatMap(([path]) => path.map((_, end) => path.slice(0, end + 1).join(""))));
-  fill("state", makeBranches(state, "", changed));
 }
 
 // Only the rows that are in view.

@@ -11,6 +11,9 @@ local element = markup.element
 -- Of one step. More would only make the page slow.
 local MOST_LINES, MOST_CARDS = 2000, 200
 
+-- They are joined into one script. viewer.js starts the page, so it comes last.
+local SCRIPTS = { "elements.js", "values.js", "panels.js", "viewer.js" }
+
 ---Of lists, tables with string keys, strings and numbers; false is null. It has no size limit, and is safe
 ---within a script element.
 ---@param value any
@@ -86,6 +89,10 @@ return function(store)
     ---@type talus.cli.assets
     local assets = require "talus.cli.assets"
     local data = ('{"start":%s,"steps":[\n%s\n]}'):format(start, table.concat(steps, ",\n"))
+    local script = { '"use strict";' }
+    for i, name in ipairs(SCRIPTS) do
+      script[i + 1] = assets["viewer/" .. name]
+    end
     local body = element("body", {
       element(
         "header",
@@ -93,7 +100,7 @@ return function(store)
       ),
       markup.trusted(assets["viewer/body.html"]),
       element("script", { id = "recording", type = "application/json", markup.trusted(data) }),
-      element("script", { markup.trusted(assets["viewer/viewer.js"]) }),
+      element("script", { markup.trusted(table.concat(script, "\n")) }),
     })
     return markup.page(native.printable(path) .. ": replay", assets["viewer/viewer.css"], body, true)
   end
