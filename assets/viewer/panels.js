@@ -1,9 +1,9 @@
 // The panels that show the current step: what happened, the changes, the log and the state.
 
-const EARLIER_CARDS = 3, STEPS_LOOKED_BACK = 200, MOST_ITEMS = 500;
+const EARLIER_CARDS = 3, MORE_CARDS = 50;
 const openPaths = new Set();
 
-function showTree(lines) {
+function showTree({ title, lines, linesLeftOut }) {
   const root = make("div"), parents = [root];
   lines.forEach(([depth, kind, text], position) => {
     const hasChildren = lines[position + 1]?.[0] > depth;
@@ -13,16 +13,17 @@ function showTree(lines) {
     parents.at(-1).append(node);
     if (hasChildren) parents.push(node);
   });
-  fill("tree", [...root.children], current ? `An outside step: ${steps[current].title}.` : "The recording starts here.");
+  if (linesLeftOut) root.append(makeLeftOut(linesLeftOut, "more line"));
+  fill("tree", [...root.children], current ? `An outside step: ${title}.` : "The recording starts here.");
 }
 
 function showChanges(changes) {
-  fill("changes", changes.slice(0, MOST_ITEMS).map(([path, before, after]) => {
+  fill("changes", makeList(changes, ([path, before, after]) => {
     const sides = [make("div", "before", brief(before)), make("div", "after", brief(after))];
     const isLong = sides.some((side) => side.textContent.length > 24);
     const cells = isLong ? [Object.assign(make("td", "", ...sides), { colSpan: 2 })] : sides.map((side) => make("td", "", side));
     return make("tr", "", make("td", "", labelOf(path.join(""))), ...cells);
-  }), "Nothing.");
+  }, "change"), "Nothing.");
 }
 
 function makeCard(card, className) {
@@ -31,24 +32,29 @@ function makeCard(card, className) {
   return make("details", className, summary, make("pre", "", card.data ?? "It has no data."));
 }
 
-function showCards() {
-  let earlier = [];
-  for (let number = Math.max(0, current - STEPS_LOOKED_BACK); number <= current; number++) {
-    const { cards, kept } = steps[number];
-    // An undo or a restore takes messages back.
-    if (earlier.at(-1)?.seq > kept) earlier = earlier.filter((card) => card.seq <= kept);
-    if (number < current) earlier.push(...cards);
+// The `count` cards that end with `newest`, oldest first, after a button for any older ones. Messages are
+// numbered from 1 by `seq`, so a gap in the numbers tells how many the page lacks. `end` is the last number to cover.
+function makeLog(newest, end, count, ownCount = 0) {
+  const nodes = [];
+  let card = newest;
+  for (let shown = 0; ; shown++) {
+    const missing = end - (card?.seq ?? 0);
+    if (missing) nodes.unshift(makeLeftOut(missing, "message"));
+    if (!card || shown === count) break;
+    nodes.unshift(makeCard(card, shown < ownCount ? "card" : "card earlier"));
+    [end, card] = [card.seq - 1, card.previous];
   }
-  fill("cards", [
-    ...earlier.slice(-EARLIER_CARDS).map((card) => makeCard(card, "card earlier")),
-    ...steps[current].cards.map((card) => makeCard(card, "card")),
-  ], "No messages yet.");
+  if (card) nodes.unshift(makeMore(`Show earlier messages (${card.seq.toLocaleString("en")})`, () => makeLog(card, card.seq, MORE_CARDS)));
+  return nodes;
+}
+
+function showCards({ cards, newestCard, messageCount }) {
+  fill("cards", makeLog(newestCard, messageCount, cards.length + EARLIER_CARDS, cards.length), "No messages yet.");
 }
 
 // Only what is open is built, so a large world costs nothing.
 function makeBranches(outline, above, changed) {
-  const keys = keysOf(outline);
-  const nodes = keys.slice(0, MOST_ITEMS).map((key) => {
+  return makeList(keysOf(outline), (key) => {
     const path = above + key, value = outline[key], label = make("span", changed.has(path) ? "changed" : "", labelOf(key));
     if (typeof value === "string" || !Object.keys(value).length) {
       return make("div", "", label, key[0] === " " ? " ".repeat(9 - key.length) : " = ", brief(value));
@@ -59,8 +65,7 @@ function makeBranches(outline, above, changed) {
     if (node.open) build();
     node.addEventListener("toggle", () => node.open ? (openPaths.add(path), build()) : openPaths.delete(path));
     return node;
-  });
-  return keys.length > MOST_ITEMS ? [...nodes, make("div", "none", `and ${keys.length - MOST_ITEMS} more`)] : nodes;
+  }, "field");
 }
 
 function showState(changes) {

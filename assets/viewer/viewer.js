@@ -6,6 +6,18 @@ var recording = JSON.parse(document.getElementById("recording").textContent);
 const steps = recording.steps, last = steps.length - 1;
 let current = 0, listed = steps.map((_, number) => number);
 
+// Each card is linked to the one before it in the log, so that any step finds its earlier messages at once.
+// An undo takes messages back, and a restore replaces them all.
+function linkCards() {
+  let newest;
+  for (const step of steps) {
+    if (step.restoredCards) newest = undefined;
+    while (newest?.seq > step.messageCount) newest = newest.previous;
+    for (const card of step.restoredCards ?? step.cards) newest = Object.assign(card, { previous: newest });
+    step.newestCard = newest;
+  }
+}
+
 const copyOf = (outline) => typeof outline === "string" ? outline
   : Object.fromEntries(Object.entries(outline).map(([key, value]) => [key, copyOf(value)]));
 const state = copyOf(recording.start);
@@ -41,9 +53,9 @@ function seek(number) {
   byId("extent").textContent = `of ${last}, on turn ${step.turn}`;
   byId("back").disabled = current === 0;
   byId("next").disabled = current === last;
-  showTree(step.lines);
+  showTree(step);
   showChanges(step.changes);
-  showCards();
+  showCards(step);
   showState(step.changes);
   showRows();
   if (top >= 0 && (top < list.scrollTop || top + ROW_HEIGHT > list.scrollTop + list.clientHeight)) {
@@ -65,6 +77,7 @@ function search(words) {
   showRows();
 }
 
+linkCards();
 byId("slider").max = byId("number").max = last;
 byId("slider").oninput = byId("number").onchange = (event) => seek(Number(event.target.value));
 byId("search").oninput = (event) => search(event.target.value.toLowerCase());

@@ -8,7 +8,7 @@ local trace = require "talus.trace"
 
 local element = markup.element
 
--- Of one step. More would only make the page slow.
+-- The page holds no more than this of one step, to stay small and quick. It says how many are left out.
 local MOST_LINES, MOST_CARDS = 2000, 200
 
 -- They are joined into one script. viewer.js starts the page, so it comes last.
@@ -59,10 +59,10 @@ end
 ---@param store talus.Store
 ---@return { addStep: fun(step: table), page: fun(path: string, mismatch: string|false): string }
 return function(store)
-  local steps, lines, told, start, changes = {}, {}, 0, nil, nil
+  local steps, lines, lineCount, told, start, changes = {}, {}, 0, 0, nil, nil
   local tracer = trace.attach(store, function(depth, kind, text)
-    if #lines < MOST_LINES then lines[#lines + 1] = { depth, kind, text } end
-    if #lines == MOST_LINES then lines[#lines + 1] = { 0, "failure", "The rest is left out." } end
+    lineCount = lineCount + 1
+    if lineCount <= MOST_LINES then lines[lineCount] = { depth, kind, text } end
   end)
 
   local function addStep(step)
@@ -72,17 +72,17 @@ return function(store)
     for i, change in ipairs(changes()) do
       changed[i] = { change.path, change.before or false, change.after or false }
     end
-    local cards = (step.undo or step.restore) and {} or cardsSince(store, told)
-    local kept = step.restore and 0 or native.messageCount(store)
     steps[#steps + 1] = json {
       title = titleOf(step),
       turn = state.clock.turn,
       lines = lines,
-      cards = cards,
-      kept = kept,
+      linesLeftOut = lineCount > MOST_LINES and lineCount - MOST_LINES or nil,
+      cards = step.restore and {} or cardsSince(store, told),
+      restoredCards = step.restore and cardsSince(store, 0) or nil,
+      messageCount = native.messageCount(store),
       changes = changed,
     }
-    lines, told = {}, native.messageCount(store)
+    lines, lineCount, told = {}, 0, native.messageCount(store)
   end
 
   local function page(path, mismatch)

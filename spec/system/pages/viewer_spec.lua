@@ -9,11 +9,17 @@ local tally = { name = "tally", initial = { total = 0, marks = {}, map = talus.g
     s.total = s.total + a.n * (STEP or 1)
     s.marks[s.total % 7] = s.total % 2 == 0 and { at = s.total } or nil
     s.map:set(s.total % 3 + 1, 2, s.total % 2 == 0 and "#" or ".")
-  end, name = function(s, a) s[a.text] = a.text end } }
-return talus.createStore { seed = 25, history = 5, slices = { Rolemaster.slice, tally }, content = talus.content.load "p.json" }]]
+  end, name = function(s, a) s[a.text] = a.text end,
+  set = function(s, a) s[a.key] = a.value end,
+  fill = function(s, a) for i = 1, a.n do s["k" .. i] = i end end },
+  badges = { crit = "Critical" },
+  thunks = { say = function(dispatch, _, a) for i = 1, a.n do dispatch(talus.log.actions.add("line {{i}}", { i = i })) end end } }
+return talus.createStore { seed = 25, logLimit = 2000, history = 5, slices = { Rolemaster.slice, tally }, content = talus.content.load "p.json" }]]
 
-local GO =
-  'const go = (number) => { const box = page.getElementById("number"); box.value = number; box.dispatchEvent(new Event("change")) };'
+local HELPERS = [[
+const go = (number) => { const box = page.getElementById("number"); box.value = number; box.dispatchEvent(new Event("change")) };
+const expand = (summary) => { summary.parentNode.open = true; summary.parentNode.dispatchEvent(new Event("toggle")) };
+]]
 
 local function view(play, script, game)
   local record = [[local talus, Rolemaster, store = require "talus", require "talus.rules.rolemaster", require "game"
@@ -27,7 +33,7 @@ local function view(play, script, game)
       lu.assertEquals(talus("run play.lua > r.json").err, "")
       local result = talus "replay later.lua r.json --html r.html"
       lu.assertEquals(result.code, game and 1 or 0, result.err)
-      return browser.probe(folder .. "/r.html", GO .. script)
+      return browser.probe(folder .. "/r.html", HELPERS .. script)
     end
   )
 end
@@ -102,5 +108,60 @@ return {
     )
     lu.assertStrContains(seen[1], "differs at step 3 of 4")
     lu.assertEquals({ seen[2], seen[3] }, { "3", "of 3, on turn 0" })
+  end,
+
+  ["after a restore the log is that of the save, and an undo takes messages back"] = function()
+    local seen = view(
+      [[local function say(text) store:dispatch(talus.log.actions.add(text)) end
+      say "saved"
+      local save = store:save()
+      say "lost"
+      store:restore(save)
+      say "new"
+      store:undo()
+      store:redo()]],
+      'return [0, 2, 3, 4, 5, 6].map((number) => (go(number), texts("#cards summary, #cards > .none").join()))'
+    )
+    lu.assertEquals(seen, { "No messages yet.", "saved,lost", "saved", "saved,new", "saved", "saved,new" })
+  end,
+
+  ["earlier messages are offered, however many steps ago they were logged"] = function()
+    local seen = view(
+      'store:dispatch { type = "say", n = 5 } for _ = 1, 300 do store:dispatch { type = "add", n = 1 } end',
+      [[const log = () => texts("#cards summary, #cards .more");
+      go(301); const before = log(); all("#cards .more")[0].click(); return [before, log()] ]]
+    )
+    lu.assertEquals(seen, {
+      { "Show earlier messages (2)", "line 3", "line 4", "line 5" },
+      { "line 1", "line 2", "line 3", "line 4", "line 5" },
+    })
+  end,
+
+  ["a step says how many of its messages and lines are left out"] = function()
+    local seen = view(
+      'for _, n in ipairs { 200, 201, 1999, 2000 } do store:dispatch { type = "say", n = n } end',
+      [[const notes = (number, panel) => (go(number), texts(`${panel} > .none`).join());
+      return [notes(1, "#cards"), notes(2, "#cards"), notes(3, "#tree"), notes(4, "#tree"), notes(4, "#cards")] ]]
+    )
+    -- The action itself is the first line.
+    lu.assertEquals(
+      seen,
+      { "", "1 message is left out.", "", "1 more line is left out.", "1,800 messages are left out." }
+    )
+  end,
+
+  ["changes and fields past 500 are counted, and shown on request"] = function()
+    local seen = view(
+      'store:dispatch { type = "fill", n = 1001 }',
+      [[const seen = [], more = () => all("#changes .more")[0];
+      for (; more(); more().click()) seen.push(all("#changes tr").length, more().textContent);
+      expand(all("#state summary").find((node) => node.textContent === "tally"));
+      return [...seen, all("#changes tr").length, ...texts("#state .more")] ]]
+    )
+    -- The slice has three fields of its own.
+    lu.assertEquals(
+      seen,
+      { 500, "Show 500 of 501 more changes", 1000, "Show 1 more change", 1001, "Show 500 of 504 more fields" }
+    )
   end,
 }
