@@ -2,6 +2,9 @@
 
 const ROW_HEIGHT = 26;
 
+// Browsers ignore or refuse an address that changes many times a second, as it would while a key is held.
+const ADDRESS_PAUSE_MS = 400;
+
 var recording = JSON.parse(document.getElementById("recording").textContent);
 const steps = recording.steps, last = steps.length - 1;
 let current = 0, listed = steps.map((_, number) => number);
@@ -46,7 +49,19 @@ function showRows() {
   }), "No step has that.");
 }
 
-function seek(number) {
+// The address is replaced and not added to the history, so that the browser's Back button leaves the page.
+let isAddressPaused = false;
+function updateAddress() {
+  if (isAddressPaused || location.hash === `#${current}`) return;
+  history.replaceState(null, "", `#${current}`);
+  isAddressPaused = true;
+  setTimeout(() => {
+    isAddressPaused = false;
+    updateAddress();
+  }, ADDRESS_PAUSE_MS);
+}
+
+function showStep(number) {
   moveTo(Math.max(0, Math.min(last, Math.trunc(number) || 0)));
   const step = steps[current], list = byId("steps"), top = listed.indexOf(current) * ROW_HEIGHT;
   byId("slider").value = byId("number").value = current;
@@ -62,6 +77,11 @@ function seek(number) {
     list.scrollTop = top - list.clientHeight / 2;
     showRows();
   }
+}
+
+function seek(number) {
+  showStep(number);
+  updateAddress();
 }
 
 // Among the steps that the search has left.
@@ -89,4 +109,4 @@ addEventListener("keydown", (event) => {
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (direction && !event.altKey && event.target.tagName !== "INPUT") advance(direction);
 });
-seek(location.hash ? Number(location.hash.slice(1)) : document.querySelector(".mismatch") ? last : 1);
+showStep(location.hash ? Number(location.hash.slice(1)) : document.querySelector(".mismatch") ? last : 1);

@@ -18,10 +18,14 @@ return talus.createStore { seed = 25, logLimit = 2000, history = 5, slices = { R
 
 local HELPERS = [[
 const go = (number) => { const box = page.getElementById("number"); box.value = number; box.dispatchEvent(new Event("change")) };
+const shownStep = () => Number(page.getElementById("number").value);
 const expand = (summary) => { summary.parentNode.open = true; summary.parentNode.dispatchEvent(new Event("toggle")) };
 ]]
 
-local function view(play, script, game)
+-- `options` may give the `game` that replays, the page's `width`, and the `hash` of its address.
+local function view(play, script, options)
+  options = options or {}
+  local game = options.game
   local record = [[local talus, Rolemaster, store = require "talus", require "talus.rules.rolemaster", require "game"
     local recorder = store:record()
     %s
@@ -33,7 +37,7 @@ local function view(play, script, game)
       lu.assertEquals(talus("run play.lua > r.json").err, "")
       local result = talus "replay later.lua r.json --html r.html"
       lu.assertEquals(result.code, game and 1 or 0, result.err)
-      return browser.probe(folder .. "/r.html", HELPERS .. script)
+      return browser.probe(folder .. "/r.html" .. (options.hash or ""), HELPERS .. script, options.width)
     end
   )
 end
@@ -104,7 +108,7 @@ return {
     local seen = view(
       'for _, n in ipairs { 0, 0, 1, 1 } do store:dispatch { type = "add", n = n } end',
       'return [texts(".mismatch")[0], page.getElementById("number").value, texts("#extent")[0] ]',
-      "STEP = 2 " .. GAME
+      { game = "STEP = 2 " .. GAME }
     )
     lu.assertStrContains(seen[1], "differs at step 3 of 4")
     lu.assertEquals({ seen[2], seen[3] }, { "3", "of 3, on turn 0" })
@@ -163,5 +167,18 @@ return {
       seen,
       { 500, "Show 500 of 501 more changes", 1000, "Show 1 more change", 1001, "Show 500 of 504 more fields" }
     )
+  end,
+
+  ["the address opens a step, follows it, and catches up after a quick run of steps"] = function()
+    local seen = view(
+      'for _ = 1, 9 do store:dispatch { type = "add", n = 1 } end',
+      [[const { location, history } = page.defaultView, length = history.length, timers = [], seen = [shownStep()];
+      page.defaultView.setTimeout = (run) => timers.push(run);
+      for (const number of [5, 6, 7]) { go(number); seen.push(location.hash) }
+      while (timers.length) timers.shift()();
+      return [...seen, location.hash, history.length - length] ]],
+      { hash = "#4" }
+    )
+    lu.assertEquals(seen, { 4, "#5", "#5", "#5", "#7", 0 })
   end,
 }
