@@ -1,6 +1,10 @@
 // The panels that show the current step: what happened, the changes, the log and the state.
 
 const EARLIER_CARDS = 3, MORE_CARDS = 50;
+
+// An old value of more characters than this gets a line to itself.
+const LONGEST_INLINE = 24;
+
 const openPaths = new Set();
 
 function showTree({ title, lines, linesLeftOut }) {
@@ -17,13 +21,27 @@ function showTree({ title, lines, linesLeftOut }) {
   fill("tree", [...root.children], current ? `An outside step: ${title}.` : "The recording starts here.");
 }
 
+// A line may break before each part of a path, so that it need not break within a name.
+const withBreaks = (text) => text.split(/(?=[.[])/).flatMap((part) => /^[.[]/.test(part) ? [make("wbr"), part] : [part]);
+
+// One side of a change. A large value is cut short, with a button for the whole of it.
+function makeSide(tag, outline) {
+  const short = brief(outline), whole = inFull(outline);
+  if (short === whole) return make(tag, "", whole);
+  const button = make("button", "more", "Show all"), side = make(tag, "", short, button);
+  button.onclick = () => side.replaceChildren(whole);
+  return side;
+}
+
+function makeChange([path, before, after]) {
+  // The two rows of a grid stand one above the other, so that their cells line up.
+  const layout = isGridRow(path.at(-1)) ? "stacked grid" : brief(before).length > LONGEST_INLINE ? "stacked" : "";
+  const sides = [makeSide("del", before), make("span", "arrow", " → "), makeSide("ins", after)];
+  return make("div", "change", make("div", "path", ...withBreaks(pathText(path))), make("div", `sides ${layout}`, ...sides));
+}
+
 function showChanges(changes) {
-  fill("changes", makeList(changes, ([path, before, after]) => {
-    const sides = [make("div", "before", brief(before)), make("div", "after", brief(after))];
-    const isLong = sides.some((side) => side.textContent.length > 24);
-    const cells = isLong ? [Object.assign(make("td", "", ...sides), { colSpan: 2 })] : sides.map((side) => make("td", "", side));
-    return make("tr", "", make("td", "", labelOf(path.join(""))), ...cells);
-  }, "change"), "Nothing.");
+  fill("changes", makeList(changes, makeChange, "change"), "Nothing.");
 }
 
 function makeCard(card, className) {
@@ -57,7 +75,7 @@ function makeBranches(outline, above, changed) {
   return makeList(keysOf(outline), (key) => {
     const path = above + key, value = outline[key], label = make("span", changed.has(path) ? "changed" : "", labelOf(key));
     if (typeof value === "string" || !Object.keys(value).length) {
-      return make("div", "", label, key[0] === " " ? " ".repeat(9 - key.length) : " = ", brief(value));
+      return make("div", "", label, isGridRow(key) ? " ".repeat(9 - key.length) : " = ", brief(value));
     }
     const node = make("details", "", make("summary", "", label));
     const build = () => node.children.length > 1 || node.append(...makeBranches(value, path, changed));

@@ -62,10 +62,10 @@ return {
       [[store:dispatch(talus.world.actions.spawn { id = "ada" })
       store:dispatch(talus.dsl.actions.apply { { op = "damage", target = "ada", amount = 4 } })
       store:undo()]],
-      'go(2); const hurt = [...texts(".intent"), ...texts("#changes td")]; go(3); return [hurt, texts("#changes td")]'
+      'go(2); const hurt = texts(".intent, .change > *"); go(3); return [hurt, texts(".change > *")]'
     )
     local path = "world.entities.ada.res.hp"
-    lu.assertEquals(seen, { { 'intentdamage { amount = 4, target = "ada" }', path, "9", "5" }, { path, "5", "9" } })
+    lu.assertEquals(seen, { { 'intentdamage { amount = 4, target = "ada" }', path, "9 → 5" }, { path, "5 → 9" } })
   end,
 
   ["text from the game stays text"] = function()
@@ -158,9 +158,9 @@ return {
     local seen = view(
       'store:dispatch { type = "fill", n = 1001 }',
       [[const seen = [], more = () => all("#changes .more")[0];
-      for (; more(); more().click()) seen.push(all("#changes tr").length, more().textContent);
+      for (; more(); more().click()) seen.push(all(".change").length, more().textContent);
       expand(all("#state summary").find((node) => node.textContent === "tally"));
-      return [...seen, all("#changes tr").length, ...texts("#state .more")] ]]
+      return [...seen, all(".change").length, ...texts("#state .more")] ]]
     )
     -- The slice has three fields of its own.
     lu.assertEquals(
@@ -180,5 +180,47 @@ return {
       { hash = "#4" }
     )
     lu.assertEquals(seen, { 4, "#5", "#5", "#5", "#7", 0 })
+  end,
+
+  ["an arrow leads from the old value to the new, and the two rows of a grid line up"] = function()
+    local seen = view(
+      'store:dispatch { type = "add", n = 2 }',
+      [[const [before, after] = all(".grid del, .grid ins").map(box);
+      return [texts(".sides"), before.left === after.left, before.bottom <= after.top] ]]
+    )
+    lu.assertEquals(seen, { { "... → ..#", "nil → { at = 2 }", "0 → 2" }, true, true })
+  end,
+
+  ["a long path breaks only between its parts"] = function()
+    local seen = view(
+      [[for n = 1, 2 do
+        local value = { underground_warehouse = { quartermasters_ledger = { outstanding_deliveries = n } } }
+        store:dispatch { type = "set", key = "settlement", value = value }
+      end]],
+      [[go(2);
+      const path = all(".path")[0], lines = new Map(), range = page.createRange();
+      for (const node of path.childNodes) for (let i = 0; i < node.length; i++) {
+        range.setStart(node, i); range.setEnd(node, i + 1);
+        lines.set(box(range).top, (lines.get(box(range).top) ?? "") + node.data[i]);
+      }
+      return [...lines.values()] ]],
+      { width = 390 }
+    )
+    lu.assertEquals(
+      table.concat(seen),
+      "tally.settlement.underground_warehouse.quartermasters_ledger.outstanding_deliveries"
+    )
+    lu.assertTrue(#seen > 1)
+    for i = 2, #seen do
+      lu.assertEquals(seen[i]:sub(1, 1), ".")
+    end
+  end,
+
+  ["a changed value that is cut short can be shown whole"] = function()
+    local seen = view(
+      'store:dispatch { type = "set", key = "bag", value = { a = { b = { c = 1 } } } }',
+      'const short = texts("ins")[0]; all("ins .more")[0].click(); return [short, texts("ins")[0] ]'
+    )
+    lu.assertEquals(seen, { "{ a = { b = {...} } }Show all", "{ a = { b = { c = 1 } } }" })
   end,
 }
