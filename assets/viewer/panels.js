@@ -1,6 +1,4 @@
-// The panels that show the current step: what happened, the changes, the log and the state.
-
-const EARLIER_CARDS = 3, MORE_CARDS = 50;
+// The panels that show the current step: what happened, the changes and the state.
 
 // An old value of more characters than this gets a line to itself.
 const LONGEST_INLINE = 24;
@@ -42,32 +40,6 @@ function makeChange([path, before, after]) {
 
 function showChanges(changes) {
   fill("changes", makeList(changes, makeChange, "change"), "Nothing.");
-}
-
-function makeCard(card, className) {
-  const badges = card.badges.map((badge) => make("span", "badge", badge));
-  const summary = make("summary", "", card.text, ...badges, card.audience && make("span", "badge audience", card.audience));
-  return make("details", className, summary, make("pre", "", card.data ?? "It has no data."));
-}
-
-// The `count` cards that end with `newest`, oldest first, after a button for any older ones. Messages are
-// numbered from 1 by `seq`, so a gap in the numbers tells how many the page lacks. `end` is the last number to cover.
-function makeLog(newest, end, count, ownCount = 0) {
-  const nodes = [];
-  let card = newest;
-  for (let shown = 0; ; shown++) {
-    const missing = end - (card?.seq ?? 0);
-    if (missing) nodes.unshift(makeLeftOut(missing, "message"));
-    if (!card || shown === count) break;
-    nodes.unshift(makeCard(card, shown < ownCount ? "card" : "card earlier"));
-    [end, card] = [card.seq - 1, card.previous];
-  }
-  if (card) nodes.unshift(makeMore(`Show earlier messages (${card.seq.toLocaleString("en")})`, () => makeLog(card, card.seq, MORE_CARDS)));
-  return nodes;
-}
-
-function showCards({ cards, newestCard, messageCount }) {
-  fill("cards", makeLog(newestCard, messageCount, cards.length + EARLIER_CARDS, cards.length), "No messages yet.");
 }
 
 // Only what is open is built, so a large world costs nothing.

@@ -9,18 +9,6 @@ var recording = JSON.parse(document.getElementById("recording").textContent);
 const steps = recording.steps, last = steps.length - 1;
 let current = 0, listed = steps.map((_, number) => number);
 
-// Each card is linked to the one before it in the log, so that any step finds its earlier messages at once.
-// An undo takes messages back, and a restore replaces them all.
-function linkCards() {
-  let newest;
-  for (const step of steps) {
-    if (step.restoredCards) newest = undefined;
-    while (newest?.seq > step.messageCount) newest = newest.previous;
-    for (const card of step.restoredCards ?? step.cards) newest = Object.assign(card, { previous: newest });
-    step.newestCard = newest;
-  }
-}
-
 const copyOf = (outline) => typeof outline === "string" ? outline
   : Object.fromEntries(Object.entries(outline).map(([key, value]) => [key, copyOf(value)]));
 const state = copyOf(recording.start);
@@ -97,7 +85,7 @@ function search(words) {
   showRows();
 }
 
-linkCards();
+linkCards(steps);
 byId("slider").max = byId("number").max = last;
 byId("slider").oninput = byId("number").onchange = (event) => seek(Number(event.target.value));
 byId("search").oninput = (event) => search(event.target.value.toLowerCase());

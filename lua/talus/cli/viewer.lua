@@ -12,14 +12,15 @@ local element = markup.element
 local MOST_LINES, MOST_CARDS = 2000, 200
 
 -- They are joined into one script. viewer.js starts the page, so it comes last.
-local SCRIPTS = { "elements.js", "values.js", "panels.js", "viewer.js" }
+local SCRIPTS = { "elements.js", "values.js", "log.js", "panels.js", "viewer.js" }
 
----Of lists, tables with string keys, strings and numbers; false is null. It has no size limit, and is safe
----within a script element.
+---Of lists, tables with string keys, strings, numbers and true; false is null. It has no size limit, and is
+---safe within a script element.
 ---@param value any
 ---@return string
 local function json(value)
   if type(value) == "string" then return (native.quoteJson(value):gsub("<", "\\u003c")) end
+  if value == true then return "true" end
   if type(value) ~= "table" then return type(value) == "number" and native.formatNumber(value) or "null" end
   local items, isObject = {}, next(value) ~= nil and value[1] == nil
   for i, key in ipairs(native.keys(value)) do
@@ -28,23 +29,63 @@ local function json(value)
   return (isObject and "{%s}" or "[%s]"):format(table.concat(items, ","))
 end
 
+---The dice of a message that has the data of a Rolemaster roll, by attempt. Any rule may log fields of these
+---names, so their shape is checked.
+---@param data table
+---@return { value: number, sides: number, subtracted: boolean?, dropped: boolean? }[][]? attempts Nil for any other message.
+local function attemptsOf(data)
+  if type(data.breakdown) ~= "string" or type(data.dice) ~= "table" then return nil end
+  local attempts = {}
+  for i, key in ipairs(native.keys(data.dice)) do
+    local die = data.dice[key]
+    if key ~= i or type(die) ~= "table" or type(die.value) ~= "number" or type(die.sides) ~= "number" then
+      return nil
+    end
+    if die.sequence == 1 then attempts[#attempts + 1] = {} end
+    if not attempts[1] then return nil end
+    table.insert(
+      attempts[#attempts],
+      {
+        value = die.value,
+        sides = die.sides,
+        subtracted = die.subtracted == true or nil,
+        dropped = die.dropped == true or nil,
+      }
+    )
+  end
+  return attempts
+end
+
+---@param store talus.Store
+---@param message talus.Message
+---@return table
+local function cardOf(store, message)
+  local data, badges, fields = message.data, {}, {}
+  local attempts = attemptsOf(data)
+  for i, badge in ipairs(message.badges) do
+    badges[i] = trace.badgeLabel(store, badge)
+  end
+  for _, key in ipairs(native.keys(data)) do
+    local isInRoll = attempts and (key == "dice" or key == "breakdown")
+    if not isInRoll then fields[#fields + 1] = { inspect.step(key), inspect.block(data[key]) } end
+  end
+  return {
+    seq = message.seq,
+    text = native.printable(message.text),
+    badges = badges,
+    audience = message.audience and native.printable(log.describeAudience(message.audience)),
+    roll = attempts and { attempts = attempts, breakdown = native.printable(data.breakdown) },
+    fields = fields,
+  }
+end
+
 ---@param store talus.Store
 ---@param since integer
 ---@return table[]
 local function cardsSince(store, since)
   local cards = {}
   for i, message in ipairs(store:messages { since = since, all = true, last = MOST_CARDS }) do
-    local badges = {}
-    for position, badge in ipairs(message.badges) do
-      badges[position] = trace.badgeLabel(store, badge)
-    end
-    cards[i] = {
-      seq = message.seq,
-      text = native.printable(message.text),
-      badges = badges,
-      audience = message.audience and native.printable(log.describeAudience(message.audience)),
-      data = next(message.data) and inspect.block(message.data),
-    }
+    cards[i] = cardOf(store, message)
   end
   return cards
 end

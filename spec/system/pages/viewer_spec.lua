@@ -54,7 +54,8 @@ return {
     )
     lu.assertEquals({ seen.wasOpen, seen.badge, seen.isShown, #seen.dice }, { false, "Retry +5", true, 2 })
     lu.assertNotStrContains(seen.closed, "breakdown")
-    lu.assertStrContains(seen.open, ('breakdown = "%d+15='):format(seen.dice[1]:match "d100: (%d+)"))
+    lu.assertStrContains(seen.open, "attempt 2")
+    lu.assertStrContains(seen.open, ("%d+15="):format(seen.dice[1]:match "d100: (%d+)"))
   end,
 
   ["intents and changes are shown, and an undo takes them back"] = function()
@@ -222,5 +223,21 @@ return {
       'const short = texts("ins")[0]; all("ins .more")[0].click(); return [short, texts("ins")[0] ]'
     )
     lu.assertEquals(seen, { "{ a = { b = {...} } }Show all", "{ a = { b = { c = 1 } } }" })
+  end,
+
+  ["an opened roll shows the dice of each attempt and the sums, and other data is a list of fields"] = function()
+    local seen = view(
+      [[local function roll(breakdown, dice) store:dispatch(talus.log.actions.add("roll", { breakdown = breakdown, dice = dice })) end
+      local function die(sequence, value, mark) return { sequence = sequence, sides = 100, value = value, [mark or "x"] = true } end
+      roll("63+15=78; retry(+5): 3-40+15=-22", { die(1, 63), die(1, 3), die(2, 40, "subtracted") })
+      roll("70", { die(1, 70), die(2, 9, "dropped") })
+      roll("not a roll", { 4, 5 })]],
+      'go(3); return all(".card").map((card) => [...card.querySelectorAll("dt, dd")].map((node) => node.textContent))'
+    )
+    lu.assertEquals(seen, {
+      { "attempt 1", "63 d100", "attempt 2", "3 d100−40 d100", "breakdown", "63+15=78\nretry(+5): 3-40+15=-22" },
+      { "dice", "70 d1009 d100, dropped", "breakdown", "70" },
+      { "breakdown", '"not a roll"', "dice", "{ 4, 5 }" },
+    })
   end,
 }
