@@ -34,10 +34,13 @@ function makeData({ roll, fields }) {
   return rows.length ? make("dl", "", ...rows) : make("div", "none", "This message has no data.");
 }
 
-function makeCard(card, className) {
-  const badges = card.badges.map((badge) => make("span", "badge", badge));
-  const summary = make("summary", "", card.text, ...badges, card.audience && make("span", "badge audience", card.audience));
-  return make("details", className, summary, makeData(card));
+// The search looks only at a step's own messages, so only those have its terms marked.
+function makeCard(card, isOwn) {
+  const show = (text) => isOwn ? marked(text) : text;
+  const badges = card.badges.map((badge) => make("span", "badge", show(badge)));
+  const audience = card.audience && make("span", "badge audience", show(card.audience));
+  const summary = make("summary", "", show(card.text), badges, audience);
+  return make("details", isOwn ? "card" : "card earlier", summary, makeData(card));
 }
 
 // The `count` cards that end with `newest`, oldest first, after a button for any older ones. Messages are
@@ -49,7 +52,7 @@ function makeLog(newest, end, count, ownCount = 0) {
     const missing = end - (card?.seq ?? 0);
     if (missing) nodes.unshift(makeLeftOut(missing, "message"));
     if (!card || shown === count) break;
-    nodes.unshift(makeCard(card, shown < ownCount ? "card" : "card earlier"));
+    nodes.unshift(makeCard(card, shown < ownCount));
     [end, card] = [card.seq - 1, card.previous];
   }
   if (card) nodes.unshift(makeMore(`Show earlier messages (${card.seq.toLocaleString("en")})`, () => makeLog(card, card.seq, MORE_CARDS)));

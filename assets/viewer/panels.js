@@ -9,7 +9,7 @@ function showTree({ title, lines, linesLeftOut }) {
   const root = make("div"), parents = [root];
   lines.forEach(([depth, kind, text], position) => {
     const hasChildren = lines[position + 1]?.[0] > depth;
-    const line = make(hasChildren ? "summary" : "div", kind, make("span", "kind", kind), text);
+    const line = make(hasChildren ? "summary" : "div", kind, make("span", "kind", marked(kind)), marked(text));
     const node = hasChildren ? Object.assign(make("details", "", line), { open: true }) : line;
     parents.length = Math.min(parents.length, depth + 1);
     parents.at(-1).append(node);
@@ -20,12 +20,15 @@ function showTree({ title, lines, linesLeftOut }) {
 }
 
 // A line may break before each part of a path, so that it need not break within a name.
-const withBreaks = (text) => text.split(/(?=[.[])/).flatMap((part) => /^[.[]/.test(part) ? [make("wbr"), part] : [part]);
+function withBreaks(part) {
+  if (typeof part !== "string") return [make("mark", "", withBreaks(part.textContent))];
+  return part.split(/(?=[.[])/).flatMap((piece) => /^[.[]/.test(piece) ? [make("wbr"), piece] : [piece]);
+}
 
-// One side of a change. A large value is cut short, with a button for the whole of it.
+// One side of a change. A large value is cut short, with a button for the whole, unless the search has a term in it.
 function makeSide(tag, outline) {
   const short = brief(outline), whole = inFull(outline);
-  if (short === whole) return make(tag, "", whole);
+  if (short === whole || hasTerm(whole)) return make(tag, "", marked(whole));
   const button = make("button", "more", "Show all"), side = make(tag, "", short, button);
   button.onclick = () => side.replaceChildren(whole);
   return side;
@@ -35,11 +38,13 @@ function makeChange([path, before, after]) {
   // The two rows of a grid stand one above the other, so that their cells line up.
   const layout = isGridRow(path.at(-1)) ? "stacked grid" : brief(before).length > LONGEST_INLINE ? "stacked" : "";
   const sides = [makeSide("del", before), make("span", "arrow", " → "), makeSide("ins", after)];
-  return make("div", "change", make("div", "path", ...withBreaks(pathText(path))), make("div", `sides ${layout}`, ...sides));
+  const label = make("div", "path", marked(pathText(path)).flatMap(withBreaks));
+  return make("div", "change", label, make("div", `sides ${layout}`, sides));
 }
 
 function showChanges(changes) {
-  fill("changes", makeList(changes, makeChange, "change"), "Nothing.");
+  const firstMatch = anyTerm ? changes.findIndex((change) => hasTerm(changeText(change))) : -1;
+  fill("changes", makeList(changes, makeChange, "change", firstMatch + 1), "Nothing.");
 }
 
 // Only what is open is built, so a large world costs nothing.

@@ -30,11 +30,12 @@ function showRows() {
   const list = byId("steps"), first = Math.floor(list.scrollTop / ROW_HEIGHT);
   byId("rows").style.height = `${listed.length * ROW_HEIGHT}px`;
   fill("rows", listed.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 1).map((number, offset) => {
-    const row = make("div", number === current ? "row chosen" : "row", make("b", "", String(number)), steps[number].title);
+    const { title } = steps[number];
+    const row = make("div", number === current ? "row chosen" : "row", make("b", "", String(number)), marked(title));
     row.style.top = `${(first + offset) * ROW_HEIGHT}px`;
     row.onclick = () => seek(number);
     return row;
-  }), "No step has that.");
+  }), "");
 }
 
 // The address is replaced and not added to the history, so that the browser's Back button leaves the page.
@@ -49,13 +50,34 @@ function updateAddress() {
   }, ADDRESS_PAUSE_MS);
 }
 
+// The nearest step that the search has left, before or after the current one; undefined if there is none.
+const neighbour = (direction) =>
+  direction > 0 ? listed.find((number) => number > current) : listed.findLast((number) => number < current);
+
+function describeMatches() {
+  const position = listed.indexOf(current) + 1;
+  if (!anyTerm) return "";
+  if (!listed.length) return "No step matches.";
+  if (position) return `Match ${position.toLocaleString("en")} of ${listed.length.toLocaleString("en")}`;
+  return `${counted(listed.length, "matching step")}. Press Enter.`;
+}
+
+// A panel that scrolls is moved to its first marked term, if that is out of view. The page itself stays where it is.
+function revealMarks() {
+  for (const panel of [byId("tree"), byId("cards"), byId("changes"), ...document.querySelectorAll(".column")]) {
+    const mark = panel.querySelector("mark")?.getBoundingClientRect(), view = panel.getBoundingClientRect();
+    if (mark && (mark.top < view.top || mark.bottom > view.bottom)) panel.scrollTop += mark.top - view.top - view.height / 3;
+  }
+}
+
 function showStep(number) {
   moveTo(Math.max(0, Math.min(last, Math.trunc(number) || 0)));
   const step = steps[current], list = byId("steps"), top = listed.indexOf(current) * ROW_HEIGHT;
   byId("slider").value = byId("number").value = current;
   byId("extent").textContent = `of ${last}, on turn ${step.turn}`;
-  byId("back").disabled = current === 0;
-  byId("next").disabled = current === last;
+  byId("matches").textContent = describeMatches();
+  byId("back").disabled = neighbour(-1) === undefined;
+  byId("next").disabled = neighbour(1) === undefined;
   showTree(step);
   showChanges(step.changes);
   showCards(step);
@@ -65,6 +87,7 @@ function showStep(number) {
     list.scrollTop = top - list.clientHeight / 2;
     showRows();
   }
+  if (anyTerm && top >= 0) revealMarks();
 }
 
 function seek(number) {
@@ -72,29 +95,63 @@ function seek(number) {
   updateAddress();
 }
 
-// Among the steps that the search has left.
-function advance(direction) {
-  seek((direction > 0 ? listed.find((number) => number > current) : listed.findLast((number) => number < current)) ?? current);
+const advance = (direction) => seek(neighbour(direction) ?? current);
+
+function search(query) {
+  setQuery(query);
+  listed = steps.flatMap((step, number) => isMatch(step) ? [number] : []);
+  byId("steps").scrollTop = 0;
+  showStep(current);
 }
 
-function search(words) {
-  const textOf = (step) => step.text ??= [step.title, ...step.lines.map((line) => line[2]), ...step.changes.map(([path]) => path.join(""))]
-    .join("\n").toLowerCase();
-  listed = steps.flatMap((step, number) => !words || textOf(step).includes(words) ? [number] : []);
-  byId("steps").scrollTop = 0;
-  showRows();
+function focusSearch() {
+  byId("search").focus();
+  byId("search").select();
+}
+
+// This function and the next return whether they used the key.
+function pressInSearch({ key, repeat, target: box }) {
+  // At the end of the text the right arrow has no other use. A held key was only moving the caret there.
+  const isPastEnd = key === "ArrowRight" && !repeat && box.selectionStart === box.value.length;
+  if (key === "ArrowDown" || key === "ArrowUp") {
+    advance(key === "ArrowDown" ? 1 : -1);
+    return true;
+  }
+  if (key === "Enter") seek(listed.find((number) => number >= current) ?? listed[0] ?? current);
+  else if (key === "Escape") search(box.value = "");
+  else if (isPastEnd) advance(1);
+  else return false;
+  // Once the box has lost the focus, the left and right arrows step again.
+  box.blur();
+  return true;
+}
+
+function pressOnPage({ key }) {
+  if (key === "ArrowLeft" || key === "ArrowRight") advance(key === "ArrowRight" ? 1 : -1);
+  else if (key === "/") focusSearch();
+  else if (key === "Escape") search(byId("search").value = "");
+  else return false;
+  return true;
+}
+
+function press(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.isComposing) return;
+  // Shift and an arrow select text, but some keyboards need Shift for the slash.
+  if (event.shiftKey && event.key !== "/") return;
+  if (event.target === byId("number")) {
+    if (event.key === "Enter") event.target.blur();
+  } else if ((event.target === byId("search") ? pressInSearch : pressOnPage)(event)) {
+    event.preventDefault();
+  }
 }
 
 linkCards(steps);
 byId("slider").max = byId("number").max = last;
 byId("slider").oninput = byId("number").onchange = (event) => seek(Number(event.target.value));
-byId("search").oninput = (event) => search(event.target.value.toLowerCase());
+byId("search").oninput = (event) => search(event.target.value);
 byId("back").onclick = () => advance(-1);
 byId("next").onclick = () => advance(1);
 byId("steps").onscroll = showRows;
 addEventListener("hashchange", () => seek(Number(location.hash.slice(1))));
-addEventListener("keydown", (event) => {
-  const direction = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (direction && !event.altKey && event.target.tagName !== "INPUT") advance(direction);
-});
+addEventListener("keydown", press);
 showStep(location.hash ? Number(location.hash.slice(1)) : document.querySelector(".mismatch") ? last : 1);

@@ -12,7 +12,7 @@ local element = markup.element
 local MOST_LINES, MOST_CARDS = 2000, 200
 
 -- They are joined into one script. viewer.js starts the page, so it comes last.
-local SCRIPTS = { "elements.js", "values.js", "log.js", "panels.js", "viewer.js" }
+local SCRIPTS = { "elements.js", "values.js", "search.js", "log.js", "panels.js", "viewer.js" }
 
 ---Of lists, tables with string keys, strings, numbers and true; false is null. It has no size limit, and is
 ---safe within a script element.
@@ -43,15 +43,12 @@ local function attemptsOf(data)
     end
     if die.sequence == 1 then attempts[#attempts + 1] = {} end
     if not attempts[1] then return nil end
-    table.insert(
-      attempts[#attempts],
-      {
-        value = die.value,
-        sides = die.sides,
-        subtracted = die.subtracted == true or nil,
-        dropped = die.dropped == true or nil,
-      }
-    )
+    table.insert(attempts[#attempts], {
+      value = die.value,
+      sides = die.sides,
+      subtracted = die.subtracted == true or nil,
+      dropped = die.dropped == true or nil,
+    })
   end
   return attempts
 end

@@ -19,6 +19,8 @@ return talus.createStore { seed = 25, logLimit = 2000, history = 5, slices = { R
 local HELPERS = [[
 const go = (number) => { const box = page.getElementById("number"); box.value = number; box.dispatchEvent(new Event("change")) };
 const shownStep = () => Number(page.getElementById("number").value);
+const find = (query) => { const box = page.getElementById("search"); box.focus(); box.value = query; box.dispatchEvent(new Event("input")) };
+const press = (key) => page.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
 const expand = (summary) => { summary.parentNode.open = true; summary.parentNode.dispatchEvent(new Event("toggle")) };
 ]]
 
@@ -239,5 +241,66 @@ return {
       { "dice", "70 d1009 d100, dropped", "breakdown", "70" },
       { "breakdown", '"not a roll"', "dice", "{ 4, 5 }" },
     })
+  end,
+
+  ["a search lists the steps that have every word, in their lines, labels or changed values"] = function()
+    local seen = view(
+      [[store:dispatch { type = "set", key = "door", value = "Red oak" }
+      store:dispatch { type = "set", key = "door", value = "oak (red)" }
+      store:dispatch { type = "add", n = 400 }
+      store:dispatch { type = "add", n = 377 }
+      store:dispatch(talus.log.actions.add("hit", {}, { badges = { "crit" } }))]],
+      [[return ["OAK  door", '"red oak"', "(red", "777", "message critical", "oak 777", " "]
+        .map((query) => (find(query), texts(".row b").join())) ]]
+    )
+    -- "Red oak" is also the old value of step 2, and 777 is only in the new total of step 4.
+    lu.assertEquals(seen, { "1,2", "1,2", "2", "4", "5", "", "0,1,2,3,4,5" })
+  end,
+
+  ["a search counts its matches, and marks its words as text"] = function()
+    local seen = view(
+      [[store:dispatch { type = "add", n = 1 }
+      for _, key in ipairs { "a", "b" } do store:dispatch { type = "set", key = key, value = "<img src=x>" } end]],
+      [[const seen = [], count = () => seen.push(texts("#matches")[0]);
+      find("tally.b <IMG"); count(); find("<IMG"); count(); go(3); count(); find("tally.b <IMG");
+      seen.push(...["#rows", "#tree", "#changes"].map((panel) => texts(`${panel} mark`).join()), all("img").length);
+      find("none"); count(); find(""); count();
+      return [...seen, all("mark").length] ]]
+    )
+    lu.assertEquals(seen, {
+      "1 matching step. Press Enter.",
+      "2 matching steps. Press Enter.",
+      "Match 2 of 2",
+      "<img",
+      "<img",
+      "tally.b,<img",
+      0,
+      "No step matches.",
+      "",
+      0,
+    })
+  end,
+
+  ["a match is brought into view, from deep in a value or far down the changes"] = function()
+    local seen = view(
+      [[store:dispatch { type = "set", key = "bag", value = { a = { b = { c = { d = { e = "needle" } } } } } }
+      store:dispatch { type = "fill", n = 999 }]],
+      [[const shown = () => all("#changes mark").map((mark) => [mark.textContent, box(mark).top > 0 && box(mark).bottom < 900]);
+      find("needle"); const deep = shown(); find("k999"); press("Enter"); return [deep, shown()] ]]
+    )
+    lu.assertEquals(seen, { { { "needle", true } }, { { "k999", true } } })
+  end,
+
+  ["the keys step through the matches after a search"] = function()
+    local seen = view(
+      'for i = 1, 8 do store:dispatch { type = "set", key = "k" .. i, value = i % 2 == 0 and "even" or "odd" } end',
+      [[const after = (...keys) => keys.map((key) => (press(key), shownStep()));
+      find("even"); const entered = after("Enter", "ArrowRight", "ArrowLeft");
+      press("/"); const inBox = [...after("ArrowDown", "ArrowDown", "ArrowUp", "ArrowLeft"), page.activeElement.id];
+      find("odd"); const pastEnd = [...after("ArrowRight", "ArrowRight"), all("#next:disabled").length];
+      return [entered, inBox, pastEnd, after("Escape", "ArrowLeft")] ]]
+    )
+    -- Within the box, the left arrow belongs to the caret.
+    lu.assertEquals(seen, { { 2, 4, 2 }, { 4, 6, 4, 4, "search" }, { 5, 7, 1 }, { 7, 6 } })
   end,
 }
