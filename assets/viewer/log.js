@@ -40,7 +40,9 @@ function makeCard(card, isOwn) {
   const badges = card.badges.map((badge) => make("span", "badge", show(badge)));
   const audience = card.audience && make("span", "badge audience", show(card.audience));
   const summary = make("summary", "", show(card.text), badges, audience);
-  return make("details", isOwn ? "card" : "card earlier", summary, makeData(card));
+  const node = make("details", isOwn ? "card" : "card earlier", summary, makeData(card));
+  node.ontoggle = () => node.open && node.scrollIntoView({ block: "nearest" });
+  return node;
 }
 
 // The `count` cards that end with `newest`, oldest first, after a button for any older ones. Messages are
@@ -61,4 +63,7 @@ function makeLog(newest, end, count, ownCount = 0) {
 
 function showCards({ cards, newestCard, messageCount }) {
   fill("cards", makeLog(newestCard, messageCount, cards.length + EARLIER_CARDS, cards.length), "No messages yet.");
+  // Long earlier messages must not push the step's own out of the panel.
+  const panel = byId("cards"), first = panel.querySelector(".card:not(.earlier)");
+  panel.scrollTop += first ? first.getBoundingClientRect().top - panel.getBoundingClientRect().top : panel.scrollHeight;
 }

@@ -3,6 +3,14 @@
 // An old value of more characters than this gets a line to itself.
 const LONGEST_INLINE = 24;
 
+// What happened in a step that dispatched nothing, by the step's title.
+const WITHOUT_ACTION = {
+  start: "The recording starts here.",
+  undo: "The last action was undone.",
+  redo: "An action that had been undone was redone.",
+  restore: "A save was restored. It replaced the state and the log.",
+};
+
 const openPaths = new Set();
 
 function showTree({ title, lines, linesLeftOut }) {
@@ -16,7 +24,7 @@ function showTree({ title, lines, linesLeftOut }) {
     if (hasChildren) parents.push(node);
   });
   if (linesLeftOut) root.append(makeLeftOut(linesLeftOut, "more line"));
-  fill("tree", [...root.children], current ? `An outside step: ${title}.` : "The recording starts here.");
+  fill("tree", [...root.children], WITHOUT_ACTION[title] ?? "Nothing.");
 }
 
 // A line may break before each part of a path, so that it need not break within a name.

@@ -32,6 +32,7 @@ function showRows() {
   fill("rows", listed.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 1).map((number, offset) => {
     const { title } = steps[number];
     const row = make("div", number === current ? "row chosen" : "row", make("b", "", String(number)), marked(title));
+    row.title = title;
     row.style.top = `${(first + offset) * ROW_HEIGHT}px`;
     row.onclick = () => seek(number);
     return row;

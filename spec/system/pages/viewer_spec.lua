@@ -303,4 +303,49 @@ return {
     -- Within the box, the left arrow belongs to the caret.
     lu.assertEquals(seen, { { 2, 4, 2 }, { 4, 6, 4, 4, "search" }, { 5, 7, 1 }, { 7, 6 } })
   end,
+
+  ["an undo, a redo and a restore are each told in a sentence"] = function()
+    local seen = view(
+      'store:dispatch { type = "add", n = 1 } store:undo() store:redo() store:restore(store:save())',
+      'return [2, 3, 4].map((number) => (go(number), texts("#tree")[0]))'
+    )
+    lu.assertEquals(seen, {
+      "The last action was undone.",
+      "An action that had been undone was redone.",
+      "A save was restored. It replaced the state and the log.",
+    })
+  end,
+
+  ["a step's own message is in view after long ones, and so is all of a card that is opened"] = function()
+    local seen = view(
+      [[for _ = 1, 3 do store:dispatch(talus.log.actions.add(("long "):rep(150))) end
+      store:dispatch(talus.log.actions.add("own", { a = 1, b = 2, c = 3 }))]],
+      [[go(4);
+      const card = all(".card").at(-1), isInView = () => box(card).bottom <= box(all("#cards")[0]).bottom + 1, closed = isInView();
+      expand(card.firstChild); return [closed, isInView()] ]]
+    )
+    lu.assertEquals(seen, { true, true })
+  end,
+
+  ["a long title can be read from its row, and its line in the tree wraps with an indent"] = function()
+    local seen = view(
+      'store:dispatch { type = "set", key = "k", value = ("word "):rep(30) }',
+      [[const line = all("#tree .action")[0], range = page.createRange();
+      range.selectNodeContents(line.lastChild);
+      return [all(".row.chosen")[0].title, [...range.getClientRects()].at(-1).left > box(line).left + 10] ]]
+    )
+    lu.assertEquals(seen, { ('set { key = "k", value = "%s" }'):format(("word "):rep(30)), true })
+  end,
+
+  ["on a phone the controls stay in view, and a long step does not push the state far down"] = function()
+    local seen = view(
+      'store:dispatch { type = "say", n = 150 } store:dispatch { type = "fill", n = 400 }',
+      [[const root = page.documentElement, isShort = (number) => (go(number), root.scrollHeight < 3 * 900);
+      const seen = [isShort(1), isShort(2), root.scrollWidth <= root.clientWidth];
+      root.scrollTop = 400;
+      return [...seen, box(all("nav")[0]).top] ]],
+      { width = 390 }
+    )
+    lu.assertEquals(seen, { true, true, true, 0 })
+  end,
 }
