@@ -43,8 +43,9 @@ function makeSide(tag, outline) {
 }
 
 function makeChange([path, before, after]) {
-  // The two rows of a grid stand one above the other, so that their cells line up.
-  const layout = isGridRow(path.at(-1)) ? "stacked grid" : brief(before).length > LONGEST_INLINE ? "stacked" : "";
+  // The two sides of a grid stand one above the other and never wrap, so that their cells line up.
+  const hasCells = isGridRow(path.at(-1)) || isGrid(before) || isGrid(after);
+  const layout = hasCells ? "stacked grid" : brief(before).length > LONGEST_INLINE ? "stacked" : "";
   const sides = [makeSide("del", before), make("span", "arrow", " → "), makeSide("ins", after)];
   const label = make("div", "path", marked(pathText(path)).flatMap(withBreaks));
   return make("div", "change", label, make("div", `sides ${layout}`, sides));

@@ -11,6 +11,7 @@ local tally = { name = "tally", initial = { total = 0, marks = {}, map = talus.g
     s.map:set(s.total % 3 + 1, 2, s.total % 2 == 0 and "#" or ".")
   end, name = function(s, a) s[a.text] = a.text end,
   set = function(s, a) s[a.key] = a.value end,
+  resize = function(s) s.map = talus.grid(2, 3, "#") end,
   fill = function(s, a) for i = 1, a.n do s["k" .. i] = i end end },
   badges = { crit = "Critical" },
   thunks = { say = function(dispatch, _, a) for i = 1, a.n do dispatch(talus.log.actions.add("line {{i}}", { i = i })) end end } }
@@ -76,7 +77,7 @@ return {
       [[local text = '</script><img src=x onerror="document.title=1"><!--\255'
       store:dispatch { type = "name", text = text }
       store:dispatch { type = "name", text = "__proto__" }
-      store:dispatch(talus.log.actions.add("{{text}}", { text = text }, { badges = { "<b>x</b>" } }))]],
+      store:dispatch(talus.log.actions.add("{{text}}", { text = text, [text] = 1, breakdown = text, dice = {} }, { badges = { "<b>x</b>" } }))]],
       [[go(3); all("details").forEach((node) => node.open = true); go(1); go(3);
       return { made: all("img, .badge b").length, title: page.title, card: texts(".card summary")[0] }]]
     )
@@ -347,5 +348,13 @@ return {
       { width = 390 }
     )
     lu.assertEquals(seen, { true, true, true, 0 })
+  end,
+
+  ["a grid that is replaced is summed up, and drawn row by row on request"] = function()
+    local seen = view(
+      'store:dispatch { type = "resize" }',
+      'const short = texts("del, ins"); all(".sides .more").forEach((button) => button.click()); return [short, texts(".grid del, .grid ins")]'
+    )
+    lu.assertEquals(seen, { { "(grid of 2 rows)Show all", "(grid of 3 rows)Show all" }, { "...\n...", "##\n##\n##" } })
   end,
 }
