@@ -1,5 +1,7 @@
 #include "core/queue.h"
 
+#include "core/meter.h"
+
 enum { JOB_WEIGHT = 48, EVENT_WEIGHT = 32 };
 
 bool talus_queue_add_job(talus_store *store, talus_job job) {
@@ -22,7 +24,9 @@ bool talus_queue_emit(talus_store *store, talus_value name, talus_value data) {
 }
 
 bool talus_queue_add_event(talus_store *store, talus_value name, talus_value data) {
-  if (!talus_vector_reserve(store->heap, &store->events, 1)) return false;
+  if (!talus_vector_reserve(store->heap, &store->events, 1) ||
+      (talus_meter_counts(store, name) && !talus_meter_add_event(store, name, data)))
+    return false;
   store->events.items[store->events.count++] =
       (talus_event){talus_retain(name), talus_retain(data)};
   return true;

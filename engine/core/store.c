@@ -36,6 +36,7 @@ static void drop_transient(talus_store *store) {
 void talus_store_free(talus_store *store) {
   drop_transient(store);
   if (store->notes) talus_node_release(store->heap, &store->notes->node);
+  if (store->meter) talus_node_release(store->heap, &store->meter->node);
   talus_history_clear(store);
   talus_vector_free(store->heap, &store->history.edits);
   talus_journal_forget(store, 0);

@@ -2,7 +2,7 @@
 //
 // It knows nothing of actions or reducers; the binding drives it. Its parts are worked on through
 // journal.h, draft.h, dice.h, log.h, queue.h, clock.h, hash.h, edit.h, history.h, snapshot.h,
-// checkpoint.h, transcript.h, continuation.h and notes.h.
+// checkpoint.h, transcript.h, continuation.h, notes.h and meter.h.
 #ifndef TALUS_CORE_STORE_H
 #define TALUS_CORE_STORE_H
 
@@ -108,6 +108,7 @@ typedef struct talus_store {
 
   talus_history history;
   talus_table *notes; // See notes.h. NULL unless a tool is watching.
+  talus_table *meter; // See meter.h. NULL unless a game is being measured.
 
   bool has_checkpoint, is_in_trial;
   talus_savepoint checkpoint;

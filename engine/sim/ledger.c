@@ -12,6 +12,47 @@ static void set_sum(lua_State *L, const char *name, const talus_wide *sum) {
   lua_setfield(L, -2, name);
 }
 
+static void set_sums(lua_State *L, const talus_moments *moments) {
+  set_sum(L, "positive", &moments->positive);
+  set_sum(L, "negative", &moments->negative);
+  set_sum(L, "squares", &moments->squares);
+}
+
+static void set_mean(lua_State *L, const talus_moments *moments, uint64_t count) {
+  if (count) set_number(L, "mean", talus_moments_mean(moments, count));
+  if (count > 1) set_number(L, "stddev", talus_moments_deviation(moments, count));
+}
+
+// A name that a trial leaves out counts as 0, so a part of a breakdown has the metric's count.
+static void set_parts(lua_State *L, const talus_metric *metric, uint64_t count, bool gives_sums) {
+  lua_newtable(L);
+  const bool is_series = talus_metric_kind_of(metric) == TALUS_SERIES_METRIC;
+  for (size_t i = 0; i < (is_series ? metric->points.count : metric->parts.count); i++) {
+    const talus_count *named = is_series ? NULL : &metric->part_names.list.items[i];
+    const talus_moments *moments =
+        named ? &metric->parts.items[i] : &metric->points.items[i].moments;
+    const uint64_t own_count = named ? count : metric->points.items[i].count;
+    if (named) {
+      lua_pushlstring(L, named->name->bytes, named->name->length);
+    } else {
+      lua_pushinteger(L, (lua_Integer)i + 1);
+    }
+    lua_newtable(L);
+    if (gives_sums && named) {
+      set_number(L, "firstTrial", (double)named->first_trial);
+    } else {
+      set_number(L, "count", (double)own_count);
+    }
+    if (gives_sums) {
+      set_sums(L, moments);
+    } else {
+      set_mean(L, moments, own_count);
+    }
+    lua_rawset(L, -3);
+  }
+  lua_setfield(L, -2, "parts");
+}
+
 static void set_extremes(lua_State *L, const talus_metric *metric) {
   set_number(L, "min", metric->least.number);
   set_number(L, "max", metric->most.number);
@@ -74,10 +115,12 @@ static void set_account(lua_State *L, const talus_metric *metric, talus_count na
   set_number(L, "firstTrial", (double)named.first_trial);
   if (kind == TALUS_BOOLEAN_METRIC) set_number(L, "trues", (double)metric->true_count);
   if (kind == TALUS_CATEGORY_METRIC) set_categories(L, "firstTrials", &metric->categories, true);
+  if (kind == TALUS_SERIES_METRIC || kind == TALUS_BREAKDOWN_METRIC) {
+    set_number(L, "firstFilledTrial", (double)metric->first_trials[kind]);
+    set_parts(L, metric, named.count, true);
+  }
   if (kind != TALUS_NUMBER_METRIC) return;
-  set_sum(L, "positive", &metric->moments.positive);
-  set_sum(L, "negative", &metric->moments.negative);
-  set_sum(L, "squares", &metric->moments.squares);
+  set_sums(L, &metric->moments);
   lua_pushboolean(L, metric->histogram.is_rounded);
   lua_setfield(L, -2, "rounded");
 }
@@ -97,10 +140,14 @@ static void set_figures(lua_State *L, const talus_metric *metric, talus_count na
   const talus_metric_kind kind = talus_metric_kind_of(metric);
   if (kind == TALUS_BOOLEAN_METRIC)
     set_number(L, "mean", (double)metric->true_count / (double)named.count);
+  if (kind >= TALUS_SERIES_METRIC) set_parts(L, metric, named.count, false);
+  // Tables that were all empty are shown as a breakdown into nothing.
+  if (kind == TALUS_EMPTY_METRIC) {
+    lua_pushstring(L, talus_metric_kind_name(TALUS_BREAKDOWN_METRIC));
+    lua_setfield(L, -2, "kind");
+  }
   if (kind != TALUS_NUMBER_METRIC) return;
-  set_number(L, "mean", talus_moments_mean(&metric->moments, named.count));
-  if (named.count > 1)
-    set_number(L, "stddev", talus_moments_deviation(&metric->moments, named.count));
+  set_mean(L, &metric->moments, named.count);
   set_quantile(L, "p50", metric, named.count, 50);
   set_quantile(L, "p90", metric, named.count, 90);
   set_quantile(L, "p99", metric, named.count, 99);

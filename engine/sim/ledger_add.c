@@ -1,5 +1,6 @@
 // Reading a ledger. Each function finds the account that it reads on top of the stack.
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "binding/values/arguments.h"
@@ -10,7 +11,9 @@ static void insist(lua_State *L, bool holds, const char *field) {
 }
 
 static void insist_on_memory(lua_State *L, bool is_there) {
-  if (!is_there) luaL_error(L, "out of memory");
+  if (is_there) return;
+  luaL_error(L, "out of memory");
+  abort(); // Lua's header does not tell the analyser that an error never returns.
 }
 
 // The next two pop the value.
@@ -47,6 +50,14 @@ static talus_wide sum_field(lua_State *L, const char *field) {
   return sum;
 }
 
+static talus_moments sum_fields(lua_State *L) {
+  talus_moments moments;
+  moments.positive = sum_field(L, "positive");
+  moments.negative = sum_field(L, "negative");
+  moments.squares = sum_field(L, "squares");
+  return moments;
+}
+
 static void add_buckets(lua_State *L, talus_heap *heap, talus_histogram *histogram, uint64_t left) {
   insist(L, lua_getfield(L, -1, "rounded") == LUA_TBOOLEAN, "rounded");
   insist_on_memory(L, !lua_toboolean(L, -1) || talus_histogram_round(heap, histogram));
@@ -67,10 +78,7 @@ static void add_buckets(lua_State *L, talus_heap *heap, talus_histogram *histogr
 static void add_numbers(lua_State *L, talus_heap *heap, talus_metric *metric, uint64_t count) {
   const talus_extreme least = extreme_field(L, "min", "minTrial");
   const talus_extreme most = extreme_field(L, "max", "maxTrial");
-  talus_moments moments;
-  moments.positive = sum_field(L, "positive");
-  moments.negative = sum_field(L, "negative");
-  moments.squares = sum_field(L, "squares");
+  const talus_moments moments = sum_fields(L);
   const double mean = talus_moments_mean(&moments, count);
   insist(L, mean >= least.number && mean <= most.number, "positive");
   insist(L, count < 2 || talus_moments_deviation(&moments, count) <= most.number - least.number,
@@ -105,6 +113,45 @@ static void add_categories(lua_State *L, talus_heap *heap, talus_metric *metric,
   lua_pop(L, 2);
 }
 
+// A part may be a difference of two numbers, and so twice as large as either.
+static void add_part_sums(lua_State *L, talus_moments *into, uint64_t count) {
+  const double largest = 2 * (double)TALUS_MAX_WHOLE;
+  const talus_moments moments = sum_fields(L);
+  if (!count) return;
+  insist(L, fabs(talus_moments_mean(&moments, count)) <= largest, "positive");
+  insist(L, count < 2 || talus_moments_deviation(&moments, count) <= 2 * largest, "squares");
+  talus_moments_merge(into, &moments);
+}
+
+static void add_points(lua_State *L, talus_heap *heap, talus_metric *metric, uint64_t count) {
+  insist(L, lua_getfield(L, -1, "parts") == LUA_TTABLE, "parts");
+  const size_t length = lua_rawlen(L, -1);
+  insist(L, length && length <= TALUS_MOST_PARTS, "parts");
+  for (size_t i = 0; i < length; i++) {
+    insist(L, lua_rawgeti(L, -1, (lua_Integer)i + 1) == LUA_TTABLE, "parts");
+    const uint64_t own_count = whole_field(L, "count", 0, count);
+    talus_series_point *point = talus_metric_point(heap, metric, i);
+    insist_on_memory(L, point);
+    point->count += own_count;
+    add_part_sums(L, &point->moments, own_count);
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+}
+
+static void add_parts(lua_State *L, talus_heap *heap, talus_metric *metric, uint64_t count) {
+  insist(L, lua_getfield(L, -1, "parts") == LUA_TTABLE, "parts");
+  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+    talus_label label = label_of_key(L, "parts");
+    insist(L, lua_istable(L, -1), "parts");
+    label.first_trial = whole_field(L, "firstTrial", 1, TALUS_MAX_WHOLE);
+    talus_moments *part = talus_metric_count_part(heap, metric, label);
+    insist_on_memory(L, part);
+    add_part_sums(L, part, count);
+  }
+  lua_pop(L, 1);
+}
+
 static talus_metric_kind kind_field(lua_State *L) {
   const char *name = lua_getfield(L, -1, "kind") == LUA_TSTRING ? lua_tostring(L, -1) : "";
   talus_metric_kind kind = 0;
@@ -122,8 +169,16 @@ void talus_ledger_add(lua_State *L, int index, talus_tally *tally) {
     const talus_metric_kind kind = kind_field(L);
     label.count = whole_field(L, "count", 1, TALUS_MAX_WHOLE);
     label.first_trial = whole_field(L, "firstTrial", 1, TALUS_MAX_WHOLE);
-    talus_metric *metric = talus_tally_count_metric(tally, label, kind);
+    const bool has_parts = kind == TALUS_SERIES_METRIC || kind == TALUS_BREAKDOWN_METRIC;
+    const uint64_t filled =
+        has_parts ? whole_field(L, "firstFilledTrial", (int64_t)label.first_trial, TALUS_MAX_WHOLE)
+                  : label.first_trial;
+    talus_metric *metric = talus_tally_count_metric(
+        tally, label, filled > label.first_trial ? TALUS_EMPTY_METRIC : kind);
     insist_on_memory(L, metric);
+    if (filled < metric->first_trials[kind]) metric->first_trials[kind] = filled;
+    if (kind == TALUS_SERIES_METRIC) add_points(L, tally->heap, metric, label.count);
+    if (kind == TALUS_BREAKDOWN_METRIC) add_parts(L, tally->heap, metric, label.count);
     if (kind == TALUS_BOOLEAN_METRIC) metric->true_count += whole_field(L, "trues", 0, label.count);
     if (kind == TALUS_NUMBER_METRIC) add_numbers(L, tally->heap, metric, label.count);
     if (kind == TALUS_CATEGORY_METRIC) add_categories(L, tally->heap, metric, label.count);

@@ -67,21 +67,24 @@ static int runner_close(lua_State *L) {
   return 0;
 }
 
-// open(arguments, seed, threads, instructions): a run, which borrows the list's strings.
+// open(arguments, points, seed, threads, instructions): a run, which borrows the list's strings.
+// The list has as many for each point.
 static int runner_open(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
-  talus_plan plan = {.argument_count = (int)lua_rawlen(L, 1),
-                     .seed = talus_lua_check_seed(L, 2),
-                     .threads = check_count(L, 3),
-                     .most_instructions = check_count(L, 4)};
-  const size_t size = sizeof(talus_run) + (size_t)plan.argument_count * sizeof(talus_text);
+  const size_t count = lua_rawlen(L, 1);
+  talus_plan plan = {.points = check_count(L, 2),
+                     .seed = talus_lua_check_seed(L, 3),
+                     .threads = check_count(L, 4),
+                     .most_instructions = check_count(L, 5)};
+  plan.argument_count = (int)(count / plan.points);
+  const size_t size = sizeof(talus_run) + count * sizeof(talus_text);
   talus_run *run = memset(lua_newuserdatauv(L, size, 1), 0, size);
   luaL_setmetatable(L, RUN_CLASS);
   lua_pushvalue(L, 1);
   lua_setiuservalue(L, -2, 1);
   talus_text *arguments = (talus_text *)(run + 1);
-  for (int i = 0; i < plan.argument_count; i++) {
-    (void)lua_rawgeti(L, 1, i + 1);
+  for (size_t i = 0; i < count; i++) {
+    (void)lua_rawgeti(L, 1, (lua_Integer)i + 1);
     arguments[i].bytes = talus_lua_check_text(L, -1, "an argument", &arguments[i].length);
     lua_pop(L, 1);
   }
@@ -91,7 +94,7 @@ static int runner_open(lua_State *L) {
 }
 
 // The arguments of `play`.
-enum { PLAY_RUN = 1, PLAY_FIRST, PLAY_LAST, PLAY_SAMPLES, PLAY_PROGRESS };
+enum { PLAY_RUN = 1, PLAY_FIRST, PLAY_LAST, PLAY_SAMPLES, PLAY_PROGRESS, PLAY_KEEPS_ROWS };
 
 // An error can't be let through libuv, and a run is worth more than its progress bar.
 static void show_progress(void *context, uint64_t done) {
@@ -114,62 +117,96 @@ static const uint64_t *push_sampled_trials(lua_State *L) {
   return trials;
 }
 
-static int push_failure(lua_State *L, uint64_t trial, const char *reason) {
+static int push_failure(lua_State *L, size_t point, uint64_t trial, const char *reason) {
+  lua_pushnil(L);
   lua_newtable(L);
+  lua_pushinteger(L, (lua_Integer)point + 1);
+  lua_setfield(L, -2, "point");
   lua_pushinteger(L, (lua_Integer)trial);
-  lua_setfield(L, -2, "failedTrial");
+  lua_setfield(L, -2, "trial");
   lua_pushstring(L, reason);
-  lua_setfield(L, -2, "failure");
-  return 1;
+  lua_setfield(L, -2, "reason");
+  return 2;
 }
 
-static void push_outcome(lua_State *L, talus_tally *tally) {
-  lua_newtable(L);
+static void set_ledger(lua_State *L, const char *name, talus_tally *tally) {
   talus_ledger_push(L, tally);
-  lua_setfield(L, -2, "ledger");
+  lua_setfield(L, -2, name);
 }
 
-// play(run, first, last, samples, progress): an outcome.
-static int runner_play(lua_State *L) {
-  talus_run *run = luaL_checkudata(L, PLAY_RUN, RUN_CLASS);
-  luaL_argcheck(L, run->workers, PLAY_RUN, "the run is closed");
-  lua_settop(L, PLAY_PROGRESS);
-  const talus_stretch stretch = {
-      .first = check_count(L, PLAY_FIRST),
-      .last = (uint64_t)talus_lua_check_whole(L, PLAY_LAST, "the last trial", 0, TALUS_MAX_WHOLE),
-      .samples = push_sampled_trials(L),
-      .progress = show_progress,
-      .context = L};
-  talus_run_play(run, loop_of(L), stretch);
-  if (run->failed_trial != TALUS_NO_TRIAL) return push_failure(L, run->failed_trial, run->failure);
-  push_outcome(L, &run->tally);
-  lua_pushinteger(L, (lua_Integer)run->tally.trials);
-  lua_setfield(L, -2, "trials");
+static void set_texts(lua_State *L, const talus_run *run, size_t point) {
   lua_newtable(L);
-  for (const uint64_t *trial = stretch.samples; *trial != TALUS_NO_TRIAL; trial++) {
-    lua_pushstring(L, talus_run_sample(run, *trial));
+  for (const uint64_t *trial = run->stretch.samples; *trial != TALUS_NO_TRIAL; trial++) {
+    lua_pushstring(L, talus_run_text(run, point, TALUS_SAMPLE_TEXT, *trial));
     lua_rawseti(L, -2, (lua_Integer)*trial);
   }
   lua_setfield(L, -2, "samples");
   lua_newtable(L);
+  const char *row;
+  for (uint64_t i = 0;
+       (row = talus_run_text(run, point, TALUS_ROW_TEXT, run->stretch.first + i));) {
+    lua_pushstring(L, row);
+    lua_rawseti(L, -2, (lua_Integer)++i);
+  }
+  lua_setfield(L, -2, "rows");
+}
+
+static void push_outcome(lua_State *L, talus_run *run, size_t point) {
+  static const char *const pairings[TALUS_PAIRING_COUNT] = {"paired", "onlyFirst", "onlyOwn"};
+  talus_result *result = &run->results[point];
+  lua_newtable(L);
+  set_ledger(L, "ledger", &result->tally);
+  lua_pushinteger(L, (lua_Integer)result->tally.trials);
+  lua_setfield(L, -2, "trials");
+  set_texts(L, run, point);
+  lua_newtable(L);
   for (size_t i = 0; i < run->plan.threads; i++) {
-    talus_option_counts_push(L, talus_run_option_counts(run, i));
+    talus_option_counts_push(L, talus_run_option_counts(run, point, i));
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   lua_setfield(L, -2, "counts");
+  if (!point) return;
+  lua_newtable(L);
+  for (int i = 0; i < TALUS_PAIRING_COUNT; i++)
+    set_ledger(L, pairings[i], &result->pairs.tallies[i]);
+  lua_setfield(L, -2, "pairs");
+}
+
+// play(run, first, last, samples, progress, keepsRows): an outcome for each point; or nil and a
+// failure.
+static int runner_play(lua_State *L) {
+  talus_run *run = luaL_checkudata(L, PLAY_RUN, RUN_CLASS);
+  luaL_argcheck(L, run->workers, PLAY_RUN, "the run is closed");
+  lua_settop(L, PLAY_KEEPS_ROWS);
+  const talus_stretch stretch = {
+      .first = check_count(L, PLAY_FIRST),
+      .last = (uint64_t)talus_lua_check_whole(L, PLAY_LAST, "the last trial", 0, TALUS_MAX_WHOLE),
+      .samples = push_sampled_trials(L),
+      .keeps_rows = lua_toboolean(L, PLAY_KEEPS_ROWS),
+      .progress = show_progress,
+      .context = L};
+  talus_run_play(run, loop_of(L), stretch);
+  if (run->failed_trial != TALUS_NO_TRIAL)
+    return push_failure(L, run->failed_point, run->failed_trial, run->failure);
+  lua_newtable(L);
+  for (size_t point = 0; point < run->plan.points; point++) {
+    push_outcome(L, run, point);
+    lua_rawseti(L, -2, (lua_Integer)point + 1);
+  }
   return 1;
 }
 
-// merge(ledger, ledger): an outcome.
+// merge(ledger, ledger, arePairs): their sum; or nil and a failure. Pairs have the names of two
+// points, and so are not held to the limits of one.
 static int runner_merge(lua_State *L) {
-  lua_settop(L, 2);
+  lua_settop(L, 3);
   talus_tally *tally = push_tally(L);
   talus_ledger_add(L, 1, tally);
   talus_ledger_add(L, 2, tally);
-  const uint64_t trial = talus_tally_fault(tally);
+  const uint64_t trial = lua_toboolean(L, 3) ? TALUS_NO_TRIAL : talus_tally_fault(tally);
   const talus_error fault = tally->heap->error;
-  if (trial != TALUS_NO_TRIAL) return push_failure(L, trial, fault.message);
-  push_outcome(L, tally);
+  if (trial != TALUS_NO_TRIAL) return push_failure(L, 0, trial, fault.message);
+  talus_ledger_push(L, tally);
   return 1;
 }
 
@@ -206,7 +243,7 @@ static int runner_trial(lua_State *L) {
   prepare_for_trials(L);
   talus_answer_list *answers = push_local(L, sizeof *answers, free_answer_list);
   talus_answer_listener *listener = talus_answer_list_listener(answers, store);
-  lua_pushboolean(L, talus_trial_run(L, runtime, &guard, seed, push_tally(L), listener));
+  lua_pushboolean(L, talus_trial_run(L, runtime, &guard, seed, push_tally(L), listener, NULL));
   lua_insert(L, -2);
   talus_answer_list_push(L, runtime, answers);
   return 3;
@@ -238,7 +275,7 @@ static bool run_trial(talus_visitor *visitor, bool *rolls_on) {
   x->guard.trial++;
   lua_pushvalue(x->L, EXPLORE_VISIT);
   x->has_reason = !talus_trial_run(x->L, talus_lua_runtime(x->L), &x->guard, 0, x->tally,
-                                   talus_option_counts_listener(&x->options));
+                                   talus_option_counts_listener(&x->options), NULL);
   return !x->has_reason;
 }
 

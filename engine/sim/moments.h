@@ -32,7 +32,7 @@ typedef struct {
   talus_wide positive, negative, squares;
 } talus_moments;
 
-// The number is within 2^53 of zero.
+// The number is within 2^54 of zero, as the difference of two storable ones is.
 void talus_moments_add(talus_moments *moments, double number);
 void talus_moments_merge(talus_moments *into, const talus_moments *from);
 

@@ -42,19 +42,33 @@ int talus_trial_on_error(lua_State *L) {
   return 1;
 }
 
+// What is wrong with a table that a trial gave as a metric; or NULL.
+static const char *find_flaw(talus_table *table) {
+  const uint32_t length = talus_table_length(table);
+  for (uint32_t i = 0; i < table->used; i++) {
+    if (table->entries[i].value.kind != TALUS_NUMBER)
+      return "a series or a breakdown holds only numbers";
+  }
+  for (uint32_t i = 0; length < table->count && i < table->used; i++) {
+    if (talus_key_is_whole(table->entries[i].key))
+      return "a table is a series, with no gaps, or a breakdown, with only strings as keys";
+  }
+  return length > TALUS_MOST_PARTS ? "a series has at most 1000 points; keep every tenth" : NULL;
+}
+
 static bool check_metrics(talus_heap *heap, talus_table *metrics) {
   const talus_entry *first = NULL;
   for (uint32_t i = 0; i < metrics->used; i++) {
     const talus_entry *entry = &metrics->entries[i];
-    bool is_bad = talus_key_is_whole(entry->key) || talus_is_node(entry->value) ||
-                  entry->value.kind == TALUS_NULL;
-    if (is_bad && (!first || talus_key_compare(entry->key, first->key) < 0)) first = entry;
+    const char *flaw = entry->value.kind == TALUS_TABLE ? find_flaw(entry->value.table) : NULL;
+    if (talus_key_is_whole(entry->key) || talus_metric_kind_for(entry->value) == TALUS_METRIC_KINDS)
+      flaw = "a metric has a name, and is a table of numbers, a boolean, a number or a string";
+    if (!flaw || (first && talus_key_compare(entry->key, first->key) > 0)) continue;
+    first = entry;
+    talus_error_set(&heap->error, TALUS_INVALID_VALUE, "%s", flaw);
   }
-  if (!first) return true;
-  talus_error_set(&heap->error, TALUS_INVALID_VALUE,
-                  "a metric has a name, and is a boolean, a number or a string");
-  talus_error_prepend_key(&heap->error, first->key);
-  return false;
+  if (first) talus_error_prepend_key(&heap->error, first->key);
+  return !first;
 }
 
 // The entry that lua_next has pushed, if it is sound and its strings are remembered ones. It
@@ -87,13 +101,27 @@ static bool read_usual_metrics(lua_State *L, const talus_runtime *runtime,
   return is_usual;
 }
 
+static bool keep_entries(talus_heap *heap, const talus_entry *entries, size_t count,
+                         talus_table **kept) {
+  talus_table *table = talus_table_new(heap, count);
+  for (size_t i = 0; table && i < count; i++) {
+    if (talus_table_share(heap, table, entries[i].key, entries[i].value)) continue;
+    talus_node_release(heap, &table->node);
+    table = NULL;
+  }
+  *kept = table;
+  return table;
+}
+
 // What the trial returned is on top.
-static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_tally *tally) {
+static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_tally *tally,
+                   talus_table **kept) {
+  talus_heap *heap = &runtime->heap;
   talus_entry entries[USUAL_METRICS];
   size_t count = 0;
   if (read_usual_metrics(L, runtime, entries, &count))
-    return talus_tally_add(tally, trial, entries, count);
-  talus_heap *heap = &runtime->heap;
+    return talus_tally_add(tally, trial, entries, count) &&
+           (!kept || keep_entries(heap, entries, count, kept));
   talus_budget budget = talus_budget_start(heap, talus_default_limits());
   talus_value metrics;
   if (!talus_lua_import(L, runtime, -1,
@@ -106,6 +134,7 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
           : talus_fail(&heap->error, TALUS_INVALID_VALUE,
                        "a trial must return a table of metrics, such as { won = true }, not %s",
                        talus_lua_describe(L, -1).text);
+  if (ok && kept) *kept = talus_retain(metrics).table;
   talus_release(heap, metrics);
   return ok;
 }
@@ -122,7 +151,7 @@ static void push_params(lua_State *L, int *count) {
 }
 
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
-                     talus_tally *tally, talus_answer_listener *listener) {
+                     talus_tally *tally, talus_answer_listener *listener, talus_table **kept) {
   talus_lua_store *store = lua_touserdata(L, TALUS_TRIAL_STORE);
   talus_lua_start_trial(L, TALUS_TRIAL_STORE, seed, guard->trial);
   lua_pushvalue(L, TALUS_TRIAL_FUNCTION);
@@ -132,7 +161,7 @@ bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, u
   const bool has_ended = talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER);
   store->core.transcript.listener = NULL;
   if (!has_ended || guard->is_in_doubt) return false;
-  if (record(L, runtime, guard->trial, tally)) return true;
+  if (record(L, runtime, guard->trial, tally, kept)) return true;
   talus_error error = runtime->heap.error;
   lua_pop(L, 1);
   lua_pushfstring(L, error.path[0] ? "%s (at metrics%s)" : "%s", error.message, error.path);

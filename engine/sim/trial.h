@@ -20,7 +20,8 @@ enum { TALUS_TRIAL_HANDLER = 1, TALUS_TRIAL_STORE, TALUS_TRIAL_FUNCTION, TALUS_T
 // Resets the store, which has a checkpoint; runs `guard->trial`; and adds its metrics to the tally,
 // whose heap is the runtime's. The listener hears the trial's answers. Pushes what the trial
 // returned, or on failure the reason. If the guard is left in doubt, it fails and adds nothing.
+// Unless `kept` is NULL, a trial that succeeds puts its metrics there, for the caller to release.
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
-                     talus_tally *tally, talus_answer_listener *listener);
+                     talus_tally *tally, talus_answer_listener *listener, talus_table **kept);
 
 #endif

@@ -1,5 +1,6 @@
 // Applying the effects by which a linked program logs, announces, dispatches and writes its slice.
 #include "core/draft.h"
+#include "core/meter.h"
 #include "core/priority_queue.h"
 #include "world/parts.h"
 
@@ -60,8 +61,8 @@ static bool announce(talus_world_context *ctx, const talus_intent *intent) {
   if (host->watches_actions(ctx))
     return make_data(ctx, intent, &data) &&
            dispatch_as(ctx, "talus/emit", "name", name, data, talus_nil());
-  const bool is_heard =
-      host->hears_events(ctx) || talus_table_at(ctx->world->book->awaited, name.string).kind;
+  const bool is_heard = host->hears_events(ctx) || talus_meter_counts(ctx->store, name) ||
+                        talus_table_at(ctx->world->book->awaited, name.string).kind;
   return talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT) &&
          (!is_heard || (make_data(ctx, intent, &data) && talus_world_announce(ctx, name, data)));
 }

@@ -1,4 +1,5 @@
 #include "core/journal.h"
+#include "core/meter.h"
 #include "world/parts.h"
 
 struct talus_tick {
@@ -57,6 +58,14 @@ static bool tick_each(talus_world_context *ctx, struct talus_tick *tick) {
   return true;
 }
 
+static bool sample_health(talus_world_context *ctx) {
+  talus_table *health = talus_world_health_by_side(ctx->ev.heap, ctx->world);
+  if (!health) return false;
+  const bool ok = talus_meter_add_sample(ctx->store, talus_table_value(health));
+  talus_node_release(ctx->ev.heap, &health->node);
+  return ok;
+}
+
 bool talus_world_tick(talus_world_context *ctx) {
   talus_work *work = &ctx->store->work;
   struct talus_tick tick = {.given = NULL}, *outer = work->tick;
@@ -64,7 +73,7 @@ bool talus_world_tick(talus_world_context *ctx) {
   const bool ok = tick_each(ctx, &tick);
   work->tick = outer;
   if (tick.given) talus_node_release(ctx->ev.heap, &tick.given->node);
-  return ok;
+  return ok && (!talus_meter_is_on(ctx->store) || sample_health(ctx));
 }
 
 // The turn's own conditions tick, and then those that it has given to others, in id order.

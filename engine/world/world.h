@@ -146,6 +146,9 @@ bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook);
 
 bool talus_world_tick(talus_world_context *ctx);
 
+// By side, the sum of its living entities' vital resource. The caller owns it; NULL on failure.
+talus_table *talus_world_health_by_side(talus_heap *heap, const talus_world *world);
+
 // Queues each trait and proc that the event fires; and runs one of those jobs.
 bool talus_world_queue_triggers(talus_world_context *ctx, talus_value name, talus_value data);
 bool talus_world_run_trigger(talus_world_context *ctx, talus_job job);

@@ -42,6 +42,8 @@
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
 ---@field trace fun(store: talus.Store, list?: any[]): integer
 ---@field forceDice fun(store: talus.Store, faces: any[])
+---@field startMeter fun(store: talus.Store, meter: table)
+---@field stopMeter fun(store: talus.Store): table?, table<string, number>
 ---@field forceAnswers fun(store: talus.Store, answers: any[])
 ---@field choose fun(who: string, options: any[], details?: { name: string?, data: any }): any Returns one of the options.
 ---@field wireQuestions fun(refuse: function, callPolicy: function, paused: table)

@@ -1,11 +1,11 @@
 ---@meta talus.sim.runner
 -- The private C module (engine/sim/module.c).
 
----@class talus.Run The Lua states that play one point's trials.
+---@class talus.Run The Lua states that play the trials of one point, or of several that are compared.
 
 ---All that is kept of one metric. Shard files hold these.
 ---@class talus.Account
----@field kind "boolean"|"number"|"category"
+---@field kind talus.MetricKind|"table" The last, if every trial gave an empty one.
 ---@field count integer
 ---@field firstTrial integer
 ---@field trues? integer
@@ -21,6 +21,8 @@
 ---@field values? number[]
 ---@field weights? integer[]
 ---@field rounded? boolean
+---@field firstFilledTrial? integer The first whose table was not empty.
+---@field parts? table[] Each has the three sums; and in a series its `count`, or else its `firstTrial`.
 
 ---@alias talus.Ledger table<string, talus.Account>
 
@@ -35,20 +37,26 @@
 ---@field answer any
 ---@field afterMessage integer How many messages had been written.
 
----It has either the first four, or the last two.
+---@alias talus.Pairs table<"paired"|"onlyFirst"|"onlyOwn", talus.Ledger> See engine/sim/pairs.h.
+
 ---@class talus.Outcome
 ---@field trials integer Of all the run's stretches; fewer than were asked for, after Ctrl-C.
 ---@field ledger talus.Ledger
 ---@field samples table<integer, string>
 ---@field counts talus.OptionCounts[] Those of each thread.
----@field failedTrial? integer 0 for setup.
----@field failure string
+---@field rows string[] Of this stretch, up to the first trial that was not played.
+---@field pairs? talus.Pairs Nil at the first point.
+
+---@class talus.TrialFailure
+---@field point integer
+---@field trial integer 0 for setup.
+---@field reason string
 
 ---@class talus.sim.runner
----@field open fun(arguments: string[], seed: integer|string, threads: integer, instructions: integer): talus.Run
----@field play fun(run: talus.Run, first: integer, last: integer, samples: integer[], progress: fun(done: integer)): talus.Outcome
+---@field open fun(arguments: string[], points: integer, seed: integer|string, threads: integer, instructions: integer): talus.Run
+---@field play fun(run: talus.Run, first: integer, last: integer, samples: integer[], progress: fun(done: integer), keepsRows?: boolean): talus.Outcome[]?, talus.TrialFailure
 ---@field close fun(run: talus.Run)
----@field merge fun(a: talus.Ledger, b: talus.Ledger): talus.Outcome
+---@field merge fun(a: talus.Ledger, b: talus.Ledger, arePairs?: boolean): talus.Ledger?, talus.TrialFailure
 ---@field figures fun(ledger: talus.Ledger): table<string, talus.Metric>
 ---@field trial fun(store: talus.Store, trial: function, params: table, seed: integer|string, number: integer, instructions: integer): boolean, any, string
 ---@field explore fun(store: talus.Store, trial: function, params: table, visit: function, tolerance: number, instructions: integer): number?, any

@@ -62,14 +62,26 @@ end
 ---@param checks function[][]
 ---@return talus.Content
 return function(dialect, checks)
+  local function load(layers)
+    local gathered = {}
+    for layer = 1, layers.count do
+      addLayer(gathered, layer, layers[layer])
+    end
+    local pack, found = native.loadPack(dialect, gathered)
+    return pack and checked(pack, checks) or faults.raise("invalid_content", found)
+  end
   local function loader(textsOf)
     return function(...)
-      local gathered, layers = {}, { ... }
-      for layer = 1, math.max(1, select("#", ...)) do
-        addLayer(gathered, layer, textsOf(layers[layer]))
+      local layers, count = { ... }, math.max(1, select("#", ...))
+      for layer = 1, count do
+        layers[layer] = textsOf(layers[layer])
       end
-      local pack, found = native.loadPack(dialect, gathered)
-      return pack and checked(pack, checks) or faults.raise("invalid_content", found)
+      layers.count = count
+      local pack = load(layers)
+      local function withMod(mod)
+        return load(setmetatable({ count = count + 1, [count + 1] = mod }, { __index = layers }))
+      end
+      return files.onLoad and files.onLoad(pack, withMod) or pack
     end
   end
   return {

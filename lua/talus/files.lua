@@ -13,6 +13,11 @@ local files = {}
 ---@type fun(path: string)?
 files.onRead = nil
 
+---Given each pack that is loaded, and a function that loads it again with a mod. What it returns is loaded in its place.
+---That is how `talus sim` makes a parameter of a pack's value.
+---@type (fun(pack: talus.Pack, withMod: fun(files: table): talus.Pack): talus.Pack)?
+files.onLoad = nil
+
 ---@param path any
 ---@param what string
 function files.checkPath(path, what)

@@ -32,6 +32,7 @@ local talus = {
   spend = native.spend,
   choose = native.choose,
   policies = require "talus.policies",
+  measure = require "talus.measure",
   preview = odds.previewInThunk,
   odds = odds.surveyInThunk,
   log = { actions = { add = log.add }, writer = log.writer, render = native.render },

@@ -5,9 +5,10 @@ local talus = require "talus"
 local function spread() return talus.random.int(1, 1e9) / 1000 end
 
 return {
+  params = { bonus = 1 },
   setup = function() return talus.createStore() end,
-  trial = function(store)
-    local result = store:dispatch(Skills.actions.taskCheck { 1 })
+  trial = function(store, params)
+    local result = store:dispatch(Skills.actions.taskCheck { params.bonus })
     return { hit = result.success, spread = store:dispatch(spread), margin = result.margin > 2 and "wide" or "narrow" }
   end,
 }

@@ -85,6 +85,43 @@ local function trialOverCheck()
   )
 end
 
+local function compareOverSweep(subject, values, trials)
+  local function seconds(flag)
+    local command = "%s/talus sim %s %s %s --trials %d --threads 1 --format json"
+    local took, _, output = timed(command:format(build, subject, flag, values, trials))
+    assert((output:find('"difference"', 1, true) ~= nil) == (flag == "--compare"), "the comparison is missing")
+    return took
+  end
+  return function()
+    return median(function() return seconds "--compare" / seconds "--sweep" end)
+  end
+end
+
+--- The values that the sweep's intervals can't rule out must be those that the search can't.
+local function findOverSweep()
+  local TRIALS, GOAL = 4000, 0.7
+  local command = "%s/talus sim content/duel.lua --set heroHp=100 --trials %d --format json %s crabHp=50..299"
+  local swept, searched = run(command:format(build, TRIALS, "--sweep")).out, 0
+  local found = run(command:format(build, TRIALS, "--for heroWins=" .. GOAL .. " --find")).out
+  local low, high, value = nil, nil, 50
+  for lower, upper in swept:gmatch '"heroWins": .-"ci95": %[(.-), (.-)%]' do
+    low, high = tonumber(lower) > GOAL and value or low, high or tonumber(upper) < GOAL and value or nil
+    value = value + 1
+  end
+  assert(found:find(('"low": %d, "high": %d}'):format(low, high), 1, true), "the search is not as precise")
+  for trials in found:gmatch '"trials": (%d+)' do
+    searched = searched + trials
+  end
+  return searched / (250 * TRIALS)
+end
+
+local function labMemoryGrowth()
+  local command = "%s/talus sim content/starter --encounter skirmish --compare frost_wasp.count=2,3 --threads 2 "
+    .. "--trials %d --rows %s/rows.csv"
+  local function megabytes(trials) return (select(2, timed(command:format(build, trials, build)))) end
+  return megabytes(100000) / megabytes(10000)
+end
+
 local RELEASE = dofile("spec/system/released/releases.lua")[1].commit
 
 --- The folder of the first release, with its program built.
@@ -252,6 +289,23 @@ local FIGURES = {
     function() return peak(SCENARIOS.check, 10000000) / peak(SCENARIOS.check, 100000) end,
     most = 1.1,
   },
+  {
+    "lab: --compare over --sweep, the encounter",
+    compareOverSweep("content/starter --encounter skirmish", "frost_wasp.count=2..4", 3000),
+    most = 1.1,
+  },
+  {
+    "lab: --compare over --sweep, the duel",
+    compareOverSweep("content/duel.lua", "crabHp=8,10,12", 30000),
+    most = 1.1,
+  },
+  {
+    "lab: --compare over --sweep, one check",
+    compareOverSweep("spec/bench/one_check.lua", "bonus=0..2", 500000),
+    most = 1.1,
+  },
+  { "lab: trials of --find over those of a sweep", findOverSweep, most = 0.2 },
+  { "lab: peak memory at 100,000 rows over 10,000", labMemoryGrowth, most = 1.1 },
 }
 
 --- Ours over libtcod's, which gives some paths that are a step or two longer.

@@ -250,7 +250,7 @@ return {
       ["return { x = 'c' .. roll(store, 1001) }"] = "more than 1000 categories",
       ["return { ['m' .. roll(store, 1001)] = 1 }"] = "more than 1000 metrics",
       ["return { a = 1, x = 0 / 0 }"] = "(at metrics.x)",
-      ["return { x = {}, y = {} }"] = "a boolean, a number or a string (at metrics.x)",
+      ["return { x = talus.null, y = talus.null }"] = "a boolean, a number or a string (at metrics.x)",
       ["return { true }"] = "(at metrics[1])",
       ["return true"] = "must return a table of metrics",
       ["math.random(6)"] = "use talus.random",

@@ -115,7 +115,7 @@ return {
     local whole, short, loose =
       simulate(source, "--exact --format json", "--exact --trials 4", "--exact --trials 4 --tolerance 0.1")
     lu.assertAlmostEquals(sim.metricsOf(whole).n.mean, 2, 1e-7)
-    assertEnds(short, 1, "4 runs left 0.0625 of the probability unexplored")
+    assertEnds(short, 1, "4 runs left 6.25% of the probability unexplored")
     lu.assertEquals(loose.code, 0)
   end,
 

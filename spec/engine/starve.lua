@@ -106,6 +106,20 @@ function WORKS.sheet()
   return counter(), load
 end
 
+function WORKS.measuring()
+  local store = talus.createStore { content = SAMPLE }
+  store:dispatch(talus.world.actions.spawn { id = "crab", from = "brine_crab" })
+  local function round(dispatch)
+    dispatch(talus.dsl.actions.apply { { op = "damage", target = "crab", amount = 1 } })
+    dispatch(talus.actions.tick())
+  end
+  return counter(),
+    function()
+      local fork = store:fork()
+      return talus.json.encode(talus.measure(fork, function() fork:dispatch(round) end))
+    end
+end
+
 function WORKS.faults()
   return counter(),
     function()

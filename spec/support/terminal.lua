@@ -13,8 +13,10 @@ return function(files, use)
     function terminal.await(words)
       local screen
       for _ = 1, 300 do
+        local before = screen
         screen = tmux "capture-pane -p"
-        if screen:find(words, 1, true) then return screen end
+        -- A screen that has just changed may be only half drawn.
+        if screen == before and screen:find(words, 1, true) then return screen end
         shell.run "sleep 0.05"
       end
       lu.fail(("the screen never showed %q:\n%s"):format(words, screen))

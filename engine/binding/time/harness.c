@@ -77,6 +77,41 @@ static int native_force_answers(lua_State *L) {
   return 0;
 }
 
+// startMeter(store, meter): as core/meter.h has it. It takes the place of any other.
+static int native_start_meter(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_store(L);
+  talus_store *store = &self->core;
+  if (self->is_dispatching)
+    talus_lua_fail(L, TALUS_NOT_ALLOWED,
+                   "talus.measure can't be called within a dispatch; dispatch within it instead");
+  luaL_checktype(L, 2, LUA_TTABLE);
+  const size_t mark = self->runtime->held.count;
+  talus_budget budget = talus_budget_start(store->heap, talus_default_limits());
+  const talus_value meter =
+      talus_lua_import_held(L, self->runtime, 2, &budget, TALUS_MAX_DEPTH, "meter");
+  if (store->meter) talus_node_release(store->heap, &store->meter->node);
+  store->meter = talus_retain(meter).table;
+  talus_lua_release_held(self->runtime, mark);
+  return 0;
+}
+
+// stopMeter(store): a copy of the meter, and the health of each side now; nothing if none is on.
+static int native_stop_meter(lua_State *L) {
+  talus_lua_store *self = talus_lua_check_store(L);
+  talus_store *store = &self->core;
+  if (!store->meter) return 0;
+  const size_t mark = self->runtime->held.count;
+  talus_lua_push_copy(L, self->runtime, talus_table_value(store->meter));
+  talus_node_release(store->heap, &store->meter->node);
+  store->meter = NULL;
+  talus_table *health = talus_world_health_by_side(store->heap, self->world);
+  if (!health) talus_lua_raise(L);
+  talus_lua_hold(L, self->runtime, talus_table_value(health));
+  talus_lua_push_copy(L, self->runtime, talus_table_value(health));
+  talus_lua_release_held(self->runtime, mark);
+  return 2;
+}
+
 static talus_lua_store *check_at_rest(lua_State *L, int index) {
   talus_lua_store *self = talus_lua_test(L, index, &talus_store_class);
   if (!self || self->is_dispatching || self->is_notifying)
@@ -135,6 +170,8 @@ void talus_lua_open_harness(lua_State *L) {
       {"startTrial", native_start_trial},
       {"weight", native_weight},
       {"forceAnswers", native_force_answers},
+      {"startMeter", native_start_meter},
+      {"stopMeter", native_stop_meter},
       {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);

@@ -187,7 +187,8 @@ end
 ---@return string[] words
 function command.addFlags(words, options, flags)
   for _, flag in ipairs(flags) do
-    for _, value in ipairs(type(options[flag]) == "table" and options[flag] or { options[flag] }) do
+    local given = options[flag]
+    for _, value in ipairs(type(given) == "table" and not given.text and given or { given }) do
       words[#words + 1] = flag
       if value ~= true then
         words[#words + 1] = type(value) == "table" and value.text

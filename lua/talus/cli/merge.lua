@@ -108,22 +108,36 @@ local function merge(shards)
     for point, added in pairs(questions) do
       asked[point] = asked[point] ~= false and counts.sum { asked[point] or {}, added }
     end
-    for point, ledger in talus.pairs(ledgers) do
-      local ok, outcome = pcall(runner.merge, sums[point] or {}, ledger)
-      if not ok then shard.refuse(part.file, tostring(outcome)) end
-      if outcome.failedTrial then
-        command.fail(
-          ("trial %d failed%s: %s"):format(outcome.failedTrial, text.at(header.sweeps, grid[point]), outcome.failure)
-        )
+    for point, byKind in talus.pairs(ledgers) do
+      sums[point] = sums[point] or {}
+      for kind, ledger in talus.pairs(byKind) do
+        local ok, sum, failure = pcall(runner.merge, sums[point][kind] or {}, ledger, kind ~= "own")
+        if not ok then shard.refuse(part.file, tostring(sum)) end
+        if not sum then
+          command.fail(
+            ("trial %d failed%s: %s"):format(failure.trial, text.at(header.sweeps, grid[point]), failure.reason)
+          )
+        end
+        sums[point][kind] = sum
       end
-      sums[point] = outcome.ledger
     end
   end
   local run = { path = header.path, seed = header.seed, sweeps = header.sweeps, words = header.words, points = {} }
   run.encounter = header.encounter
+  local group, size = {}, sweep.groupSize(header.sweeps)
   for i, params in ipairs(grid) do
-    local sum = asked[i] == nil and {} or asked[i]
-    run.points[i] = sampling.figures { params = params, trials = header.trials, ledger = sums[i] or {}, counts = sum }
+    local sum = sums[i] or {}
+    group[#group + 1] = {
+      params = params,
+      trials = header.trials,
+      ledger = sum.own or {},
+      counts = asked[i] == nil and {} or asked[i],
+      pairs = { paired = sum.paired or {}, onlyFirst = sum.onlyFirst or {}, onlyOwn = sum.onlyOwn or {} },
+    }
+    if #group == size then
+      rawget(table, "move")(sampling.figures(group), 1, size, #run.points + 1, run.points)
+      group = {}
+    end
   end
   return run
 end

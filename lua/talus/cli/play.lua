@@ -50,7 +50,7 @@ local function start(operands, options)
       command.misuse(("talus play has no policies, so leave out %s"):format(name))
     end
   end
-  local pack = encounter.packAt(encounter.parser(plan), written, plan.id, params)
+  local pack = encounterParams.packAt(encounter.parser(plan), written, plan.id, params)
   local entry, asked = pack:get("talus:encounters", plan.id), {}
   for _, sides in ipairs { plan.players, encounter.sidesWithPlayers(pack, plan.id) } do
     for _, side in ipairs(sides) do

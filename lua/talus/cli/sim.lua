@@ -1,6 +1,7 @@
 local command = require "talus.cli.command"
 local encounter = require "talus.cli.encounter"
 local exact = require "talus.cli.lab.exact"
+local find = require "talus.cli.lab.find"
 local job = require "talus.cli.lab.job"
 local one = require "talus.cli.lab.one"
 local output = require "talus.cli.lab.output"
@@ -11,6 +12,7 @@ local sampling = require "talus.cli.lab.sampling"
 local shard = require "talus.cli.lab.shard"
 local slurm = require "talus.cli.lab.slurm"
 local subject = require "talus.cli.lab.subject"
+local sweep = require "talus.cli.lab.sweep"
 
 local anyCount, shardCount = command.count(2 ^ 53, "2^53"), command.count(shard.MOST, "100,000")
 
@@ -29,7 +31,7 @@ local function parseTolerance(text)
   return nil, "a probability from 1e-12 up to 1"
 end
 
-local FOR_MERGE = "give that to talus merge"
+local FOR_MERGE, ONE_POINT = "give that to talus merge", "choose one point with --set"
 
 ---@type talus.Flag[]
 local flags = {
@@ -43,6 +45,46 @@ local flags = {
   },
   job.flags.set,
   job.flags.sweep,
+  {
+    name = "--compare",
+    value = "NAME=VALUES",
+    parse = tostring,
+    repeats = true,
+    help = "Sweep, and say how each value differs from the first",
+  },
+  {
+    name = "--sensitivity",
+    value = "NAMES",
+    parse = sweep.parseRaises,
+    repeats = true,
+    help = "Rank what one more of each is worth, as in hp,armour,aim:0.05",
+    excludes = { ["--sweep"] = ONE_POINT, ["--compare"] = ONE_POINT },
+  },
+  {
+    name = "--find",
+    value = "NAME=A..B",
+    parse = tostring,
+    repeats = true,
+    help = "Search that range for the value that meets --for",
+    needs = "--for",
+    excludes = {
+      ["--sweep"] = ONE_POINT,
+      ["--compare"] = ONE_POINT,
+      ["--sensitivity"] = "find the value first, and then give it to --set",
+      ["--until"] = "--trials sets how closely it searches",
+      ["--expect"] = "find the value first, and then give it to --set",
+      ["--rows"] = "find the value first, and then give it to --set",
+      ["--shard"] = "each step of a search depends on the one before",
+      ["--slurm"] = "each step of a search depends on the one before",
+    },
+  },
+  {
+    name = "--for",
+    value = "METRIC=GOAL",
+    parse = find.parseGoal,
+    help = "The goal of --find, as in won=70%",
+    needs = "--find",
+  },
   job.flags.policy,
   {
     name = "--until",
@@ -63,6 +105,13 @@ local flags = {
     needs = "--exact",
     help = "What --exact may leave unexplored (default 1e-9)",
   },
+  {
+    name = "--rows",
+    value = "FILE.csv",
+    parse = command.path,
+    help = "Also write a row for each trial",
+    excludes = { ["--exact"] = "an enumeration has no trials", ["--slurm"] = "give each --shard its own --rows" },
+  },
   { name = "--verify", help = "Check that some trials end the same when played alone" },
   {
     name = "--trial",
@@ -70,7 +119,11 @@ local flags = {
     parse = anyCount,
     help = "Run that one trial, and print its messages",
     excludes = {
-      ["--sweep"] = "choose one point with --set",
+      ["--sweep"] = ONE_POINT,
+      ["--compare"] = ONE_POINT,
+      ["--sensitivity"] = ONE_POINT,
+      ["--find"] = ONE_POINT,
+      ["--rows"] = "it is one trial",
       ["--until"] = "it is one trial",
       ["--exact"] = "it is one trial",
       ["--verify"] = "it is one trial",
@@ -127,7 +180,7 @@ local function sample(self)
   local isWhole, speed = sampling.play(
     self,
     { 1, self.trials },
-    function(sampled) table.insert(run.points, sampling.figures(sampled)) end
+    function(group) rawget(table, "move")(sampling.figures(group), 1, #group, #run.points + 1, run.points) end
   )
   run.partial, run.verdicts = not isWhole, isWhole and precision.judge(self, run) or {}
   return run, speed
@@ -145,7 +198,7 @@ return {
     output.checkPaths(options, self.subject.inputs)
     if options["--trial"] then return one(self) end
     if options["--shard"] then return part(self) end
-    local run, speed = (options["--exact"] and exact or sample)(self)
+    local run, speed = (options["--for"] and find.run or options["--exact"] and exact.run or sample)(self)
     return output.run(run, options, speed)
   end,
 }

@@ -17,8 +17,10 @@ local element = markup.element
 ---@field y fun(value: number): number
 ---@field draw fun(label: string, marks: any[]): talus.Markup
 
-local WIDTH, HEIGHT, TOP, RIGHT, BOTTOM = 480, 260, 12, 18, 44
-local LETTER, LONGEST_LABEL = 6.8, 14
+-- A chart is laid out for a phone, where a unit is a pixel and its text is 12 of them. In a wider card the whole is scaled
+-- up, and the style sheet makes the text smaller to match.
+local WIDTH, HEIGHT, TOP, RIGHT, BOTTOM = 340, 236, 10, 14, 58
+local LETTER, LINE, LONGEST_LABEL, LONGEST_TITLE = 7.4, 15, 12, 44
 
 local axes = {}
 
@@ -96,35 +98,75 @@ local function thinned(ticks, room)
   return kept
 end
 
+---The end of a long path says more than its start.
+---@param title string
+---@param room number
+---@return string
+local function shortTitle(title, room)
+  local short = title
+  while text.width(short) * LETTER > room and short:find "[^.]%.[^.]" do
+    short = "…" .. short:match "%.(.*)$"
+  end
+  return text.shortened(short, math.floor(room / LETTER))
+end
+
+---A shape that tells its figures under the chart when it is tapped or pointed at. The page has no script, so the style
+---sheet shows the text that follows the shape.
+---@param name string
+---@param attributes table
+---@param where string
+---@param figures string
+---@return talus.Markup[]
+function axes.mark(name, attributes, where, figures)
+  attributes.tabindex, attributes[1] = "-1", element("title", { where, ": ", figures })
+  local function line(words, y) return element("tspan", { x = WIDTH / 2, y = y, text.shortened(words, LONGEST_TITLE) }) end
+  return {
+    element(name, attributes),
+    element("text", { class = "tip", line(where, HEIGHT - LINE - 6), line(figures, HEIGHT - 6) }),
+  }
+end
+
 ---@param across talus.Axis
 ---@param up talus.Axis
 ---@return talus.Frame
 function axes.frame(across, up)
-  local left, right, bottom = widestLabel(up) + (up.title and 32 or 14), WIDTH - RIGHT, HEIGHT - BOTTOM
+  local left, right, bottom = widestLabel(up) + (up.title and 26 or 10), WIDTH - RIGHT, HEIGHT - BOTTOM
   local function x(value) return left + (value - across.low) / (across.high - across.low) * (right - left) end
   local function y(value) return bottom - (value - up.low) / (up.high - up.low) * (bottom - TOP) end
   local parts = {}
-  for _, tick in ipairs(thinned(up.ticks, 13)) do
+  for _, tick in ipairs(thinned(up.ticks, math.floor((bottom - TOP) / (LINE - 1)))) do
     table.insert(parts, element("line", { class = "grid", x1 = left, x2 = right, y1 = y(tick.at), y2 = y(tick.at) }))
-    table.insert(parts, element("text", { class = "end", x = left - 8, y = y(tick.at) + 4, tick.label }))
+    table.insert(parts, element("text", { class = "end", x = left - 6, y = y(tick.at), dy = ".35em", tick.label }))
   end
   for _, tick in ipairs(thinned(across.ticks, math.floor((right - left) / (widestLabel(across) + 8)))) do
-    table.insert(parts, element("text", { x = x(tick.at), y = bottom + 18, tick.label }))
+    table.insert(parts, element("text", { x = x(tick.at), y = bottom + LINE, tick.label }))
   end
   if across.title then
-    table.insert(parts, element("text", { class = "axis", x = (left + right) / 2, y = HEIGHT - 6, across.title }))
+    table.insert(
+      parts,
+      element("text", {
+        class = "axis across",
+        x = (left + right) / 2,
+        y = bottom + 2 * LINE + 4,
+        shortTitle(across.title, right - left),
+      })
+    )
   end
   if up.title then
     table.insert(
       parts,
-      element("text", { class = "axis", transform = "rotate(-90)", x = -(TOP + bottom) / 2, y = 12, up.title })
+      element("text", {
+        class = "axis",
+        transform = "rotate(-90)",
+        x = -(TOP + bottom) / 2,
+        y = 11,
+        shortTitle(up.title, HEIGHT - BOTTOM),
+      })
     )
   end
   local function draw(label, marks)
-    return element(
-      "svg",
-      { viewBox = ("0 0 %d %d"):format(WIDTH, HEIGHT), role = "img", ["aria-label"] = label, parts, marks }
-    )
+    local chart = { viewBox = ("0 0 %d %d"):format(WIDTH, HEIGHT), role = "img", ["aria-label"] = label, parts, marks }
+    return element("div", { class = "chart", element("svg", chart) })
   end
   return { x = x, y = y, draw = draw }
 end

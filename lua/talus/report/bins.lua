@@ -8,12 +8,12 @@
 
 local bins = {}
 
----@param series talus.Series Of a number.
+---@param trend talus.Trend Of a number.
 ---@param most integer
 ---@return talus.Bins
-function bins.over(series, most)
+function bins.over(trend, most)
   local low, high, isWhole = math.huge, -math.huge, true
-  for _, estimate in pairs(series.at) do
+  for _, estimate in pairs(trend.at) do
     local metric = estimate.metric
     low, high = math.min(low, metric.min), math.max(high, metric.max)
     isWhole = isWhole and metric.min % 1 == 0

@@ -1,6 +1,7 @@
 -- The questions of a run, and how often each option was taken, in the forms that the reports and checks read.
 local inspect = require "talus.inspect"
 local native = require "talus.native"
+local parts = require "talus.report.parts"
 local talus = require "talus"
 local text = require "talus.report.text"
 
@@ -8,15 +9,15 @@ local text = require "talus.report.text"
 local MOST_SHOWN = 40
 
 ---One option of a question, across the points.
----@class talus.OptionSeries
+---@class talus.OptionTrend
 ---@field label string
 ---@field at table<integer, talus.OptionFigures> By point; nil where it was not offered.
 ---@field share number The mean over those points.
 ---@field place integer Among the question's options, as they were first listed.
 
----@class talus.QuestionSeries
+---@class talus.QuestionTrend
 ---@field title string
----@field options talus.OptionSeries[] The most taken first.
+---@field options talus.OptionTrend[] The most taken first.
 
 local choices = {}
 
@@ -30,20 +31,20 @@ function choices.label(option) return type(option) == "string" and option ~= "" 
 ---@return string
 function choices.nameOf(question) return question.who .. (question.name and "." .. question.name or "") end
 
----@param options talus.OptionSeries[]
+---@param options talus.OptionTrend[]
 local function rank(options)
-  for _, series in ipairs(options) do
-    local points = talus.keys(series.at)
+  for _, trend in ipairs(options) do
+    local points = talus.keys(trend.at)
     for _, point in ipairs(points) do
-      series.share = series.share + series.at[point].share / #points
+      trend.share = trend.share + trend.at[point].share / #points
     end
   end
   table.sort(options, function(a, b) return a.share > b.share or a.share == b.share and a.place < b.place end)
 end
 
 ---@param run talus.RunReport
----@return talus.QuestionSeries[]
-function choices.series(run)
+---@return talus.QuestionTrend[]
+function choices.trends(run)
   local list, known = {}, {}
   for number, point in ipairs(run.points) do
     for _, question in ipairs(point.questions or {}) do
@@ -81,18 +82,13 @@ end
 
 ---@param first string
 ---@param run talus.RunReport
----@param params? table Nil for the headings.
+---@param point? talus.Point Nil for the headings.
 ---@param cells string[]
 ---@return string[]
-local function rowOf(first, run, params, cells)
-  local row = { first }
-  for _, swept in ipairs(run.sweeps) do
-    row[#row + 1] = text.shown(params == nil and swept.name or params and params[swept.name])
-  end
-  for _, cell in ipairs(cells) do
-    row[#row + 1] = cell
-  end
-  return row
+local function rowOf(first, run, point, cells)
+  local row = parts.labels(run, point)
+  table.insert(row, 1, first)
+  return rawget(table, "move")(cells, 1, #cells, #row + 1, row)
 end
 
 ---A table for each question, with a row for each option at each point.
@@ -100,17 +96,17 @@ end
 ---@return talus.Figures[]
 function choices.tables(run)
   local tables, unit = {}, run.exact and " per game" or ""
-  for i, question in ipairs(choices.series(run)) do
+  for i, question in ipairs(choices.trends(run)) do
     local rows = { rowOf("option", run, nil, { "offered" .. unit, "taken" .. unit, "share" }) }
     local hidden = #question.options - MOST_SHOWN
-    for place, series in ipairs(question.options) do
+    for place, trend in ipairs(question.options) do
       local isShown = place <= MOST_SHOWN / 2 or place > MOST_SHOWN / 2 + hidden
       for number, point in ipairs(isShown and run.points or {}) do
-        rows[#rows + 1] = rowOf(number == 1 and series.label or "", run, point.params, cellsOf(run, series.at[number]))
+        rows[#rows + 1] = rowOf(number == 1 and trend.label or "", run, point, cellsOf(run, trend.at[number]))
       end
       if hidden > 0 and place == MOST_SHOWN / 2 then rows[#rows + 1] = { ("(%s more)"):format(text.count(hidden)) } end
     end
-    tables[i] = { title = question.title, labels = 1 + #run.sweeps, rows = rows }
+    tables[i] = { title = question.title, labels = 1 + #parts.labels(run), rows = rows }
   end
   return tables
 end
@@ -125,6 +121,8 @@ function choices.estimate(point, option)
     metric = { kind = "boolean", count = point.trials, chance = point.residual and option.offered },
     mean = option.share,
     count = not point.residual and option.taken or nil,
+    sampleSize = point.residual and point.trials or option.offered,
+    isPartial = point.partial,
     isShare = true,
     varies = option.share > 0 and option.share < 1,
   }

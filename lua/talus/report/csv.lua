@@ -1,10 +1,12 @@
--- A simulation's results as CSV: a row for each metric, category or option at each point. Columns may be
+-- A simulation's results as CSV: a row for each metric, category, part or option at each point. Columns may be
 -- added at the end, but none will change.
 local choices = require "talus.report.choices"
+local differences = require "talus.report.differences"
 local estimates = require "talus.report.estimates"
-local native = require "talus.native"
+local rows = require "talus.sim.rows"
 local talus = require "talus"
-local text = require "talus.report.text"
+
+local cell = rows.cell
 
 -- stylua: ignore
 local COLUMNS = {
@@ -15,18 +17,10 @@ local COLUMNS = {
 -- These follow only if a question was asked, or the run is solved.
 local OPTION_COLUMNS = { "who", "question", "offered", "taken" }
 
-local report = {}
+-- And these only if points are compared.
+local DIFFERENCE_COLUMNS = { "difference", "differenceLow", "differenceHigh" }
 
----@param value any
----@return string
-local function cell(value)
-  if value == nil then return "" end
-  if type(value) == "number" then return talus.formatNumber(value) end
-  local words = type(value) == "string" and native.printable(value) or text.shown(value)
-  -- A spreadsheet would run these as formulas; some also split at a semicolon, quoted or not.
-  words = words:gsub("^[ ]*[=+@-]", "'%0"):gsub(';([ "]*[=+@-])', ";'%1")
-  return (words == "" or words:find '[ ",;]') and '"' .. words:gsub('"', '""') .. '"' or words
-end
+local report = {}
 
 ---@param point talus.Point
 ---@param name string
@@ -34,19 +28,28 @@ end
 ---@param isPartial? boolean
 ---@return table<string, any> By column.
 local function fieldsOf(point, name, estimate, isPartial)
-  local interval = estimate.ci95 or {}
+  local interval, difference = estimate.ci95 or {}, estimate.difference or {}
   local fields = {
     trials = point.trials,
     metric = name,
     category = estimate.category,
-    count = estimate.count,
+    count = estimate.count or estimate.sampleSize,
     mean = estimate.mean,
     ci95Low = interval[1],
     ci95High = interval[2],
+    stddev = estimate.stddev,
+    chance = estimate.chance,
+    difference = difference.mean,
+    differenceLow = (difference.ci95 or {})[1],
+    differenceHigh = (difference.ci95 or {})[2],
     residual = point.residual,
     partial = isPartial or nil,
   }
-  return setmetatable(fields, { __index = estimate.metric })
+  local metric = estimate.metric
+  return setmetatable(
+    fields,
+    { __index = function(_, column) return column ~= "difference" and metric[column] or nil end }
+  )
 end
 
 ---@param point talus.Point
@@ -81,6 +84,10 @@ local function columnsOf(run)
   for _, column in ipairs(hasOptions and OPTION_COLUMNS or {}) do
     columns[#columns + 1] = column
   end
+  local areCompared = differences.areOfComparison(run) or differences.areOfSensitivity(run)
+  for _, column in ipairs(areCompared and DIFFERENCE_COLUMNS or {}) do
+    columns[#columns + 1] = column
+  end
   return columns
 end
 
@@ -102,7 +109,7 @@ end
 ---@param run talus.RunReport
 ---@return string
 function report.run(run)
-  local names, groups = talus.keys(run.points[1].params), estimates.series(run)
+  local names, groups = talus.keys(run.points[1].params), estimates.trends(run)
   local columns = columnsOf(run)
   local lines = { headings(names, columns) }
   local function addRow(point, fields)
@@ -117,8 +124,8 @@ function report.run(run)
   end
   for number, point in ipairs(run.points) do
     for _, group in ipairs(groups) do
-      for _, series in ipairs(group[1].at[number] and group or {}) do
-        addRow(point, fieldsOf(point, series.name, series.at[number], run.partial))
+      for _, trend in ipairs(group) do
+        if trend.at[number] then addRow(point, fieldsOf(point, trend.name, trend.at[number], run.partial)) end
       end
     end
     for _, question in ipairs(point.questions or {}) do
@@ -135,7 +142,9 @@ end
 function report.trial(trial)
   local lines = { "metric,value\n" }
   for name, value in talus.pairs(trial.metrics or {}) do
-    lines[#lines + 1] = cell(name) .. "," .. cell(value) .. "\n"
+    for part, own in talus.pairs(type(value) == "table" and value or { [""] = value }) do
+      lines[#lines + 1] = cell(type(value) == "table" and name .. "." .. part or name) .. "," .. cell(own) .. "\n"
+    end
   end
   return table.concat(lines)
 end

@@ -1,8 +1,8 @@
 -- The odds of some dice, side by side: in rows of totals, and as a page.
+local curves = require "talus.report.curves"
 local markup = require "talus.report.markup"
 local style = require "talus.report.style"
 local talus = require "talus"
-local trends = require "talus.report.trends"
 
 local element = markup.element
 
@@ -99,11 +99,11 @@ local function chart(title, entries, rows, field)
     for at, row in ipairs(rows) do
       local isTail = at == 1 and rows[2] and row.p[i] < LEAST_SHOWN and row.low < row.high
       totals[at] = totals[at] or isTail and row.high or row.low
-      lines[i].at[at] = { mean = row[field][i], isShare = true, metric = {} }
+      lines[i].at[at] = { mean = row[field][i], isShare = true, sampleSize = 1 }
     end
   end
-  local curves = trends.curves({ name = title, kind = "boolean", at = {} }, { name = "total", values = totals }, lines)
-  return element("section", { class = "card", element("h3", { title }), curves })
+  local drawn = curves.chart({ name = title, kind = "boolean" }, { name = "total", values = totals }, lines)
+  return element("section", { class = "card", element("h3", { title }), drawn })
 end
 
 ---@param entries talus.DiceOdds[] At most eight, for the colours.
@@ -130,7 +130,10 @@ function dice.page(entries)
       { class = "cards", chart("Chance", entries, rows, "p"), chart("At least", entries, rows, "atLeast") }
     ),
     element("h2", { "The figures" }),
-    element("section", { class = "card figures", element("table", { head, lines }) }),
+    element(
+      "section",
+      { class = "card figures", element("div", { class = "scroll", element("table", { head, lines }) }) }
+    ),
   })
   return markup.page("Exact odds", style, body)
 end

@@ -29,29 +29,28 @@ local function binName(layout, bin)
   return low == high and text.figure(low) or text.figure(low) .. " to " .. text.figure(high)
 end
 
----@param series talus.Series Of a number, at one point.
+---@param trend talus.Trend Of a number, at one point.
 ---@return talus.Markup
-function distributions.histogram(series)
-  local layout, estimate = bins.over(series, BINS), series.at[1]
+function distributions.histogram(trend)
+  local layout, estimate = bins.over(trend, BINS), trend.at[1]
   local shares, largest = bins.fill(layout, estimate.metric)
-  local across, start = axisOf(layout, text.titleOf(series))
+  local across, start = axisOf(layout, text.titleOf(trend))
   local up = axes.linear(0, largest, { isShare = true, widens = true })
   local frame, marks = axes.frame(across, up), {}
   for bin, share in ipairs(shares) do
     local left, height = frame.x(start(bin)), math.max(frame.y(0) - frame.y(share), 1)
     marks[bin] = share > 0
-      and element("rect", {
+      and axes.mark("rect", {
         class = "bar",
         x = left + 0.5,
         y = frame.y(0) - height,
         width = math.max(frame.x(start(bin + 1)) - left - 1, 1),
         height = height,
-        element("title", { binName(layout, bin), ": ", text.percent(share) }),
-      })
+      }, binName(layout, bin), text.percent(share))
   end
   local mean = frame.x(estimate.mean)
   local line = element("line", { class = "mean", x1 = mean, x2 = mean, y1 = frame.y(0), y2 = frame.y(up.high) })
-  return frame.draw("The distribution of " .. text.titleOf(series), { marks, line })
+  return frame.draw("The distribution of " .. text.titleOf(trend), { marks, line })
 end
 
 ---A histogram as one outline. Any bin that is not empty shows.
@@ -79,77 +78,84 @@ local function axisOfPoints(swept, points)
   for i, point in ipairs(points) do
     values[i] = swept.values[point]
   end
-  return axes.listed(values, text.shown(swept.name))
+  return axes.listed(values, text.parameter(swept))
 end
 
----Categories side by side in one bar, for some points of a sweep.
----@param title string
+---Categories or parts side by side in one bar, for some points of a sweep. A mean below 0 has no place in it.
+---@param trend talus.Trend
 ---@param lines talus.Line[]
 ---@param swept talus.Sweep
 ---@param points integer[]
 ---@return talus.Markup
-function distributions.stacks(title, lines, swept, points)
-  local frame, marks = axes.frame(axes.linear(0, 1, { isShare = true, title = title }), axisOfPoints(swept, points)), {}
+function distributions.stacks(trend, lines, swept, points)
+  local title, isShare, longest, marks = text.shown(trend.name), trend.kind == "category", 0, {}
+  local function lengthOf(line, point) return math.max(line.at[point] and line.at[point].mean or 0, 0) end
+  for _, point in ipairs(points) do
+    local length = 0
+    for _, line in ipairs(lines) do
+      length = length + lengthOf(line, point)
+    end
+    longest = math.max(longest, length)
+  end
+  local across = axes.linear(0, (isShare or longest == 0) and 1 or longest, { isShare = isShare, title = title })
+  local frame = axes.frame(across, axisOfPoints(swept, points))
   for row, point in ipairs(points) do
     local start, top = 0, frame.y(row + 0.38)
     for i, line in ipairs(lines) do
-      local share = line.at[point] and line.at[point].mean or 0
+      local length = lengthOf(line, point)
       local part = { class = "part c" .. i, x = frame.x(start), y = top, height = frame.y(row - 0.38) - top }
-      part.width, part[1] = frame.x(start + share) - part.x, element("title", { line.label, ": ", text.percent(share) })
-      marks[#marks + 1], start = element("rect", part), start + share
+      part.width, start = frame.x(start + length) - part.x, start + length
+      local where = ("%s=%s, %s"):format(text.parameter(swept), text.shown(swept.values[point]), line.label)
+      marks[#marks + 1] = length > 0 and axes.mark("rect", part, where, text.mean(line.at[point])) or nil
     end
   end
-  return frame.draw(("The shares of %s at each %s"):format(title, text.shown(swept.name)), marks)
+  return frame.draw(("The parts of %s at each %s"):format(title, text.parameter(swept)), marks)
 end
 
 ---One histogram above another, for some points of a sweep.
----@param series talus.Series Of a number.
+---@param trend talus.Trend Of a number.
 ---@param swept talus.Sweep
 ---@param points integer[]
 ---@return talus.Markup
-function distributions.ridges(series, swept, points)
-  local layout, marks = bins.over(series, BINS), {}
-  local across, start = axisOf(layout, text.titleOf(series))
+function distributions.ridges(trend, swept, points)
+  local layout, marks = bins.over(trend, BINS), {}
+  local across, start = axisOf(layout, text.titleOf(trend))
   local up = axisOfPoints(swept, points)
   up.low, up.high = 1, #points + 1
   local frame = axes.frame(across, up)
   for i, point in ipairs(points) do
-    if series.at[point] then
-      local shares, largest = bins.fill(layout, series.at[point].metric)
+    if trend.at[point] then
+      local shares, largest = bins.fill(layout, trend.at[point].metric)
       local scale = 0.88 * (frame.y(i) - frame.y(i + 1)) / largest
       local path = outline(shares, function(bin) return frame.x(start(bin)) end, frame.y(i), scale)
       table.insert(marks, element("path", { class = "bar", d = path }))
     end
   end
-  return frame.draw(("The distribution of %s at each %s"):format(text.titleOf(series), text.shown(swept.name)), marks)
+  return frame.draw(("The distribution of %s at each %s"):format(text.titleOf(trend), text.parameter(swept)), marks)
+end
+
+---@param shares number[]
+---@param scale number
+---@return talus.Markup
+local function sketch(shares, scale)
+  local function x(bin) return (bin - 1) / #shares * SKETCH_WIDTH end
+  local path = element("path", { class = "bar", d = outline(shares, x, SKETCH_HEIGHT, SKETCH_HEIGHT * scale) })
+  return element(
+    "svg",
+    { class = "sketch", width = SKETCH_WIDTH, height = SKETCH_HEIGHT, ["aria-hidden"] = "true", path }
+  )
 end
 
 ---@type talus.Sketcher
-function distributions.sketcher(series)
-  local layout = bins.over(series, SKETCH_BINS)
-  return function(metric)
-    local shares, largest = bins.fill(layout, metric)
-    local function x(bin) return (bin - 1) / layout.count * SKETCH_WIDTH end
-    local path = element("path", { class = "bar", d = outline(shares, x, SKETCH_HEIGHT, SKETCH_HEIGHT / largest) })
-    return element(
-      "svg",
-      { class = "sketch", width = SKETCH_WIDTH, height = SKETCH_HEIGHT, ["aria-hidden"] = "true", path }
-    )
-  end
-end
-
----A bar from 0 to 100%, with its interval marked.
----@param estimate talus.Estimate
----@return talus.Markup
-function distributions.meter(estimate)
-  local function percent(share) return number(share * 100) .. "%" end
-  local low, high = (estimate.ci95 or {})[1], (estimate.ci95 or {})[2]
-  return element("div", {
-    class = "meter",
-    element("div", { class = "share", style = "width:" .. percent(estimate.mean) }),
-    low
-      and element("div", { class = "interval", style = ("left:%s;width:%s"):format(percent(low), percent(high - low)) }),
-  })
-end
+distributions.sketcher = {
+  histogram = function(trend)
+    local layout = bins.over(trend, SKETCH_BINS)
+    return function(metric)
+      local shares, largest = bins.fill(layout, metric)
+      return sketch(shares, 1 / largest)
+    end
+  end,
+  curve = function(heights) return sketch(heights, 1) end,
+}
 
 return distributions

@@ -1,17 +1,25 @@
 -- A run's figures as rows of cells, which the terminal and the page both show.
 local choices = require "talus.report.choices"
+local comparisons = require "talus.report.comparisons"
+local differences = require "talus.report.differences"
 local estimates = require "talus.report.estimates"
+local parts = require "talus.report.parts"
 local talus = require "talus"
 local text = require "talus.report.text"
 
 local SPREAD = { "stddev", "p50", "p90", "p99" }
 
----@alias talus.Sketcher fun(series: talus.Series): fun(metric: talus.Metric): any Draws small histograms.
+---Draws charts that fit in a cell.
+---@class talus.Sketcher
+---@field histogram fun(trend: talus.Trend): fun(metric: talus.Metric): any
+---@field curve fun(heights: number[]): any They are from 0 to 1.
 
 ---@class talus.Figures
 ---@field title? string
 ---@field labels integer How many columns, from the left, say what a row is of.
 ---@field rows any[][] The first has the headings.
+---@field note? string Sentences that go under it.
+---@field numbers? talus.Trend[] Those whose extreme trials it names.
 
 local figures = {}
 
@@ -30,11 +38,12 @@ end
 local function meanHeadings(run) return run.exact and { "mean", "given in" } or { "mean", "95% interval", "trials" } end
 
 ---@param estimate talus.Estimate
+---@param countsAll? boolean To give the trials that a category's share is of, and not those that had it.
 ---@return string[]
-local function meanCells(estimate)
-  local mean, interval = text.estimate(estimate)
-  if estimate.count then return { mean, interval, text.count(estimate.count) } end
-  return { mean, text.percent(estimate.metric.chance) }
+local function meanCells(estimate, countsAll)
+  local mean, _, interval = text.mean(estimate), text.estimate(estimate)
+  if estimate.count then return { mean, interval, text.count(countsAll and estimate.sampleSize or estimate.count) } end
+  return { mean, text.percent(estimate.chance) }
 end
 
 ---@param metric talus.Metric
@@ -64,11 +73,13 @@ end
 
 ---A row for each metric; then the numbers again, with their extremes.
 ---@param run talus.RunReport
+---@param groups talus.Trend[][] None has parts.
 ---@param sketcher talus.Sketcher
 ---@return talus.Figures[]
-local function ofOnePoint(run, sketcher)
+local function ofOnePoint(run, groups, sketcher)
   local means, ranges = { extend({ "metric" }, meanHeadings(run)) }, { extend({ "metric" }, rangeHeadings(run)) }
-  for _, group in ipairs(estimates.series(run)) do
+  local numbers = {}
+  for _, group in ipairs(groups) do
     local name, metric = text.shown(group[1].name), group[1].at[1].metric
     if metric.kind == "category" then
       table.insert(
@@ -76,83 +87,114 @@ local function ofOnePoint(run, sketcher)
         run.exact and { name, "", text.percent(metric.chance) } or { name, "", "", text.count(metric.count) }
       )
     end
-    for _, series in ipairs(group) do
-      local row = extend({ series.category and "  " .. text.shown(series.category) or name }, meanCells(series.at[1]))
-      if run.exact and series.category then row[#row] = nil end
+    for _, trend in ipairs(group) do
+      local row = extend({ trend.category and "  " .. text.shown(trend.category) or name }, meanCells(trend.at[1]))
+      if run.exact and trend.category then row[#row] = nil end
       table.insert(means, metric.kind == "number" and extend(row, spreadCells(metric)) or row)
     end
     if metric.kind == "number" then
-      table.insert(ranges, extend({ name }, rangeCells(metric, sketcher(group[1])(metric))))
+      table.insert(ranges, extend({ name }, rangeCells(metric, sketcher.histogram(group[1])(metric))))
+      table.insert(numbers, group[1])
     end
   end
   if not ranges[2] then return means[2] and { { labels = 1, rows = means } } or {} end
   extend(means[1], SPREAD)
-  return { { labels = 1, rows = means }, { labels = 1, rows = ranges } }
+  return { { labels = 1, rows = means }, { labels = 1, rows = ranges, numbers = numbers } }
 end
 
 ---A row for each point.
 ---@param run talus.RunReport
----@param series talus.Series
+---@param trend talus.Trend
 ---@param sketcher talus.Sketcher
 ---@return talus.Figures
-local function ofSeries(run, series, sketcher)
-  local rows, sketch = { {} }, series.kind == "number" and sketcher(series)
-  for i, swept in ipairs(run.sweeps) do
-    rows[1][i] = text.shown(swept.name)
-  end
-  extend(extend(rows[1], meanHeadings(run)), sketch and extend({ "p50" }, rangeHeadings(run)) or {})
+local function ofTrend(run, trend, sketcher)
+  local isCompared = differences.areOfComparison(run)
+  local sketch = trend.kind == "number" and not isCompared and sketcher.histogram(trend)
+  local rows = { extend(parts.labels(run), meanHeadings(run)) }
+  extend(rows[1], sketch and extend({ "p50" }, rangeHeadings(run)) or isCompared and comparisons.headings(run) or {})
   for number, point in ipairs(run.points) do
-    local row, estimate = {}, series.at[number]
-    for i, swept in ipairs(run.sweeps) do
-      row[i] = text.shown(point.params[swept.name])
-    end
-    extend(row, estimate and meanCells(estimate) or { "none" })
+    local estimate = trend.at[number]
+    local row = extend(
+      parts.labels(run, point),
+      estimate and extend(meanCells(estimate, isCompared or run.found ~= nil), comparisons.cells(estimate))
+        or { "none" }
+    )
     if estimate and sketch then
       extend(extend(row, { text.figure(estimate.metric.p50) }), rangeCells(estimate.metric, sketch(estimate.metric)))
     end
     rows[number + 1] = row
   end
-  return { title = text.titleOf(series), labels = #run.sweeps, rows = rows }
+  return {
+    title = text.titleOf(trend),
+    labels = #run.sweeps,
+    rows = rows,
+    note = comparisons.sentence(run, trend),
+    numbers = trend.kind == "number" and { trend } or nil,
+  }
 end
 
 ---A row for each point.
 ---@param run talus.RunReport
 ---@return talus.Figures
 local function ofSolutions(run)
-  local rows = { {} }
-  for i, swept in ipairs(run.sweeps) do
-    rows[1][i] = text.shown(swept.name)
-  end
-  extend(rows[1], { "value", "states" })
+  local rows = { extend(parts.labels(run), { "value", "states" }) }
   for number, point in ipairs(run.points) do
-    local row = {}
-    for i, swept in ipairs(run.sweeps) do
-      row[i] = text.shown(point.params[swept.name])
-    end
+    local row = parts.labels(run, point)
     rows[number + 1] = extend(row, { (text.estimate(estimates.of(point.metrics.value)[1])), text.count(point.states) })
   end
   return { labels = math.max(#run.sweeps, 1), rows = rows }
 end
 
+---The one that `--find` was given a goal for.
+---@param run talus.RunReport
+---@return talus.Trend?
+function figures.goalTrend(run)
+  for _, group in ipairs(estimates.trends(run)) do
+    for _, trend in ipairs(group) do
+      if trend.name .. (trend.category and "." .. trend.category or "") == run.found.metric then return trend end
+    end
+  end
+end
+
+---Those with one mean come first, and then the breakdowns and the series.
 ---@param run talus.RunReport
 ---@param sketcher talus.Sketcher
 ---@return talus.Figures[]
 local function ofMetrics(run, sketcher)
-  if run.solved then return { ofSolutions(run) } end
-  if not run.sweeps[1] then return ofOnePoint(run, sketcher) end
-  local tables = {}
-  for _, group in ipairs(estimates.series(run)) do
-    for _, series in ipairs(group) do
-      tables[#tables + 1] = ofSeries(run, series, sketcher)
+  local plain, tables, breakdowns, series = {}, {}, {}, {}
+  for _, group in ipairs(estimates.trends(run)) do
+    local kind = group[1].kind
+    if kind == "breakdown" then
+      table.insert(breakdowns, parts.breakdown(run, group))
+    elseif kind == "series" then
+      table.insert(series, parts.series(run, group, sketcher))
+    else
+      table.insert(plain, group)
     end
   end
-  return tables
+  for _, group in ipairs(run.sweeps[1] and plain or {}) do
+    for _, trend in ipairs(group) do
+      tables[#tables + 1] = differences.areOfSensitivity(run) and comparisons.worths(run, trend)
+        or ofTrend(run, trend, sketcher)
+    end
+  end
+  -- At one point each series has one row, so they share a table.
+  while series[2] and not run.sweeps[1] do
+    table.insert(series[1].rows, table.remove(series, 2).rows[2])
+  end
+  return extend(extend(run.sweeps[1] and tables or ofOnePoint(run, plain, sketcher), breakdowns), series)
 end
 
 ---@param run talus.RunReport
 ---@param sketcher talus.Sketcher
 ---@return talus.Figures[]
-function figures.of(run, sketcher) return extend(ofMetrics(run, sketcher), choices.tables(run)) end
+function figures.of(run, sketcher)
+  if not run.found then
+    return extend(run.solved and { ofSolutions(run) } or ofMetrics(run, sketcher), choices.tables(run))
+  end
+  local trend = figures.goalTrend(run)
+  return { trend and ofTrend(run, trend, sketcher) }
+end
 
 ---How much was run, as in "10,000 trials at each of 7 points, seed 1".
 ---@param run talus.RunReport
@@ -170,19 +212,21 @@ function figures.extent(run)
   if run.partial then words = words .. " (partial: interrupted)" end
   if run.solved then return words end
   if not run.exact then return words .. ", seed " .. text.shown(run.seed) end
-  local form = residual > (run.tolerance or 0) and "%s, not complete: they leave %.2g unexplored"
-    or "%s, which leave %.2g unexplored"
-  return residual > 0 and form:format(words, residual) or "exact, in " .. words
+  if residual > (run.tolerance or 0) then
+    local form = "%s, not complete: they leave %s%s of the probability unexplored"
+    return form:format(words, run.points[2] and "up to " or "", text.remainder(residual))
+  end
+  return residual > 0 and ("%s, which leave %.2g unexplored"):format(words, residual) or "exact, in " .. words
 end
 
----The parameters that are not swept.
+---The parameters that are not swept. Those that are raised are shown as they start.
 ---@param params table
 ---@param sweeps talus.Sweep[]
 ---@return string[]
 function figures.settings(params, sweeps)
   local isSwept, settings = {}, {}
   for _, swept in ipairs(sweeps) do
-    isSwept[swept.name] = true
+    isSwept[swept.name] = not swept.step
   end
   for name, value in talus.pairs(params) do
     if not isSwept[name] then settings[#settings + 1] = text.shown(name) .. "=" .. text.shown(value) end

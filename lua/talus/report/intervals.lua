@@ -18,7 +18,7 @@ local function studentT(freedom)
   return Z * (1 + (first + (second + (third + fourth / freedom) / freedom) / freedom) / freedom)
 end
 
-local intervals = {}
+local intervals = { studentT = studentT }
 
 ---Wilson's interval for a share, which stays honest near 0 and 1.
 ---@param share number
@@ -32,7 +32,7 @@ function intervals.wilson(share, count)
 end
 
 ---For the metric's mean. Nil for a category, or for a single number.
----@param metric talus.Metric
+---@param metric talus.Metric|talus.Part
 ---@return number[]?
 function intervals.of(metric)
   if metric.kind == "boolean" then return intervals.wilson(metric.mean, metric.count) end

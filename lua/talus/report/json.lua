@@ -1,4 +1,6 @@
 -- A simulation's results as JSON, format 1. Fields may be added to it, but none will change.
+local differences = require "talus.report.differences"
+local estimates = require "talus.report.estimates"
 local native = require "talus.native"
 local talus = require "talus"
 
@@ -8,12 +10,18 @@ local METRIC_FIELDS = {
   boolean = { "kind", "count", "mean", "ci95" },
   number = { "kind", "count", "mean", "stddev", "ci95", "min", "max", "minTrial", "maxTrial", "p50", "p90", "p99" },
   category = { "kind", "count", "counts" },
+  series = { "kind", "count" },
+  breakdown = { "kind", "count" },
+  part = { "count", "mean", "stddev", "ci95" },
 }
 
 local EXACT_FIELDS = {
   boolean = { "kind", "count", "chance", "mean" },
   number = { "kind", "count", "chance", "mean", "stddev", "min", "max", "p50", "p90", "p99" },
   category = { "kind", "count", "chance", "p" },
+  series = { "kind", "count", "chance" },
+  breakdown = { "kind", "count", "chance" },
+  part = { "count", "chance", "mean", "stddev" },
 }
 
 local report = {}
@@ -98,15 +106,45 @@ local function solutionMembers(point)
   }
 end
 
+local DIFFERENCE_FIELDS = { "mean", "ci95" }
+
+---An object for each category or part of the metric: in a list for a series, and otherwise by name.
+---@param metric talus.Metric
+---@param items table
+---@param fields string[]
+---@return string
+local function byCategory(metric, items, fields)
+  local members, isList = {}, metric.kind == "series"
+  for key, item in talus.pairs(items) do
+    members[#members + 1] = isList and object(item, fields) or member(key, object(item, fields))
+  end
+  return enclose(isList and "[" or "{", members, isList and "]" or "}", "        ")
+end
+
+---@param metric talus.Metric
+---@param fields table<string, string[]>
+---@return string
+local function metricJson(metric, fields)
+  local members, difference = { object(metric, fields[metric.kind]):sub(2, -2) }, metric.difference
+  if metric.parts then members[2] = member("parts", byCategory(metric, metric.parts, fields.part)) end
+  if difference then
+    local isOne = not estimates.categoriesOf(metric)
+    local json = isOne and object(difference, DIFFERENCE_FIELDS) or byCategory(metric, difference, DIFFERENCE_FIELDS)
+    members[#members + 1] = member("difference", json)
+  end
+  return enclose("{", members, "}")
+end
+
 ---@param point talus.Point
 ---@return string[]
 local function trialMembers(point)
   local metrics, fields = {}, point.residual and EXACT_FIELDS or METRIC_FIELDS
   for name, metric in talus.pairs(point.metrics) do
-    metrics[#metrics + 1] = member(name, object(metric, fields[metric.kind]))
+    metrics[#metrics + 1] = member(name, metricJson(metric, fields))
   end
   local members = { member("params", object(point.params)), member("trials", encode(point.trials)) }
   if point.residual then members[#members + 1] = member("residual", encode(point.residual)) end
+  if point.partial then members[#members + 1] = member("partial", "true") end
   members[#members + 1] = member("metrics", enclose("{", metrics, "}", "      "))
   return members
 end
@@ -126,12 +164,35 @@ end
 
 ---@param run talus.RunReport
 ---@return string
+local function sensitivityJson(run)
+  local members = {}
+  for _, group in ipairs(estimates.trends(run)) do
+    for _, trend in ipairs(group[1].kind ~= "series" and group or {}) do
+      local ranked = {}
+      for i, worth in ipairs(differences.ranked(run, trend)) do
+        local row = setmetatable(
+          { name = worth.swept.name, step = worth.swept.step },
+          { __index = worth.estimate.difference }
+        )
+        ranked[i] = object(row, { "name", "step", "mean", "ci95" })
+      end
+      local name = trend.name .. (trend.category and "." .. trend.category or "")
+      members[#members + 1] = ranked[1] and member(name, enclose("[", ranked, "]", "    "))
+    end
+  end
+  return enclose("{", members, "}", "  ")
+end
+
+---@param run talus.RunReport
+---@return string
 function report.run(run)
   local members, points = { member("format", encode(FORMAT)) }, {}
   members[2] = run.solved and member("solved", "true") or member("seed", encode(run.seed))
   if run.partial then members[#members + 1] = member("partial", "true") end
   if run.exact and not run.solved then members[#members + 1] = member("exact", "true") end
   if run.sweeps[1] then members[#members + 1] = member("sweeps", array(run.sweeps)) end
+  if run.found then members[#members + 1] = member("found", object(run.found, { "name", "value", "low", "high" })) end
+  if differences.areOfSensitivity(run) then members[#members + 1] = member("sensitivity", sensitivityJson(run)) end
   for i, point in ipairs(run.points) do
     points[i] = pointJson(point)
   end

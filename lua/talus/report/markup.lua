@@ -48,10 +48,20 @@ function markup.element(name, content)
   return { html = table.concat(parts) }
 end
 
+---A small sentence under a chart or a table.
+---@param words string
+---@return talus.Markup
+function markup.note(words) return markup.element("p", { class = "note", words }) end
+
 ---For Talus's own text only.
 ---@param html string
 ---@return talus.Markup
 function markup.trusted(html) return { html = html } end
+
+---Text that may break after a dot between names, and so need not break within one.
+---@param words string
+---@return talus.Markup
+function markup.path(words) return { html = (escaped(words):gsub("%.%f[%a]", ".<wbr>")) } end
 
 ---A whole page, which the browser is told to let fetch nothing.
 ---@param title string

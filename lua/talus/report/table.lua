@@ -12,16 +12,26 @@ local shown = text.shown
 local report = {}
 
 ---@type talus.Sketcher
-local function sketcher(series)
-  local layout = bins.over(series, MOST_BINS)
-  return function(metric)
-    local blocks, shares, largest = {}, bins.fill(layout, metric)
-    for i, share in ipairs(shares) do
-      blocks[i] = BLOCKS[share > 0 and math.max(1, math.floor(share / largest * #BLOCKS + 0.5)) or 0]
+local sketcher = {
+  histogram = function(trend)
+    local layout = bins.over(trend, MOST_BINS)
+    return function(metric)
+      local blocks, shares, largest = {}, bins.fill(layout, metric)
+      for i, share in ipairs(shares) do
+        blocks[i] = BLOCKS[share > 0 and math.max(1, math.floor(share / largest * #BLOCKS + 0.5)) or 0]
+      end
+      return table.concat(blocks)
+    end
+  end,
+  curve = function(heights)
+    local blocks, count = {}, math.min(#heights, MOST_BINS)
+    for i = 1, count do
+      local height = heights[1 + math.floor((i - 1) * (#heights - 1) / math.max(count - 1, 1) + 0.5)]
+      blocks[i] = BLOCKS[1 + math.floor(height * (#BLOCKS - 1) + 0.5)]
     end
     return table.concat(blocks)
-  end
-end
+  end,
+}
 
 ---@param path string
 ---@param extent string
@@ -36,8 +46,11 @@ end
 function report.run(run)
   local parts = {}
   for i, source in ipairs(figures.of(run, sketcher)) do
-    parts[i] = (source.title and source.title .. "\n" or "") .. text.columns(source.rows)
+    parts[i] = (source.title and source.title .. "\n" or "")
+      .. text.columns(source.rows)
+      .. (source.note and source.note .. "\n" or "")
   end
+  parts[#parts + 1] = run.found and run.found.text and run.found.text .. "\n"
   return heading(run.path, figures.extent(run), figures.settings(run.points[1].params, run.sweeps))
     .. (parts[1] and table.concat(parts, "\n") or "No metrics.\n")
 end

@@ -32,6 +32,14 @@ end
 ---@return string
 function text.percent(share) return text.figure(share * 100) .. "%" end
 
+---A share that is left over. Nearly all must not read as all.
+---@param share number
+---@return string
+function text.remainder(share)
+  if share > 0.999 and share < 1 then return "over 99.9%" end
+  return ("%.3g%%"):format(share * 100)
+end
+
 ---The mean and its interval, with enough decimals to show two digits of the interval's width.
 ---@param estimate talus.Estimate
 ---@return string mean
@@ -53,13 +61,61 @@ function text.estimate(estimate)
   return format(estimate.mean), interval and format(interval[1]) .. " to " .. format(interval[2]) or ""
 end
 
----@param series talus.Series
----@return string
-function text.titleOf(series)
-  return text.shown(series.name) .. (series.category and "." .. text.shown(series.category) or "")
+---The same for its difference, with signs.
+---@param estimate talus.Estimate
+---@return string mean
+---@return string interval
+function text.difference(estimate)
+  local difference = assert(estimate.difference)
+  local own = { mean = difference.mean, ci95 = difference.ci95, count = estimate.count, isShare = estimate.isShare }
+  local function signed(words) return words:find "[1-9]" and words:gsub("^%d", "+%0") or words:gsub("^%-", "") end
+  local mean, interval = text.estimate(own --[[@as talus.Estimate]])
+  local low, high = interval:match "^(.*) to (.*)$"
+  return signed(mean), low and signed(low) .. " to " .. signed(high) or ""
 end
 
----Names a point, as in " at bonus=1 armour=2"; or is empty if nothing is swept.
+---The mean, which says so if its point was cut short.
+---@param estimate talus.Estimate
+---@return string
+function text.mean(estimate) return text.estimate(estimate) .. (estimate.isPartial and " (partial)" or "") end
+
+---@param words string[]
+---@return string
+function text.list(words)
+  return words[2] and table.concat(words, ", ", 1, #words - 1) .. " and " .. words[#words] or words[1]
+end
+
+---@param trend talus.Trend
+---@return string
+function text.titleOf(trend)
+  return text.shown(trend.name) .. (trend.category and "." .. text.shown(trend.category) or "")
+end
+
+---A parameter's name for a heading or a label, where that of a pack's value would be too long with its section.
+---@param swept { name: string }
+---@return string
+function text.parameter(swept) return text.shown((swept.name:gsub("^pack%.[^.]+%.[^.]+%.", ""))) end
+
+---@param swept talus.Sweep Of `--sensitivity`.
+---@return string
+function text.raise(swept)
+  return ("%s %s%s"):format(text.parameter(swept), swept.step > 0 and "+" or "", native.formatNumber(swept.step))
+end
+
+---Labels a point, as in "bonus=1 armour=2"; or under `--sensitivity`, "armour +1".
+---@param sweeps talus.Sweep[]
+---@param params table
+---@return string
+function text.point(sweeps, params)
+  local words = {}
+  for i, swept in ipairs(sweeps) do
+    if swept.step and params[swept.name] == swept.values[2] then return text.raise(swept) end
+    words[i] = not swept.step and text.parameter(swept) .. "=" .. text.shown(params[swept.name]) or nil
+  end
+  return words[1] and table.concat(words, " ") or "none"
+end
+
+---Names a point in full, as in " at bonus=1 armour=2"; or is empty if nothing is swept.
 ---@param sweeps talus.Sweep[]
 ---@param params table
 ---@return string

@@ -1,8 +1,23 @@
 ---@meta
 -- What the reports are made from. This file is never run.
 
+---@alias talus.MetricKind "boolean"|"number"|"category"|"series"|"breakdown"
+
+---A point's mean, less that of the point which it is compared with.
+---@class talus.Difference
+---@field mean number
+---@field ci95? number[] Nil if it is exact, or of one trial.
+
+---A point of a series, or a name in a breakdown.
+---@class talus.Part
+---@field count integer The trials that reached it; for a name, all that gave the metric.
+---@field mean number
+---@field stddev? number
+---@field ci95? number[]
+---@field chance? number Only if it is exact.
+
 ---@class talus.Metric
----@field kind "boolean"|"number"|"category"
+---@field kind talus.MetricKind
 ---@field count integer The trials that gave it.
 ---@field mean? number
 ---@field ci95? number[]
@@ -19,6 +34,8 @@
 ---@field weights? number[] Their counts, or if it is exact their probabilities.
 ---@field chance? number Only if it is exact: that a trial gives it.
 ---@field p? table<string, number> If it is exact, in place of `counts`.
+---@field parts? table<integer|string, talus.Part>
+---@field difference? talus.Difference|table<integer|string, talus.Difference> If it has categories or parts, by each.
 
 ---The amounts are counts over all trials; or if the run is exact, means in one game.
 ---@class talus.OptionFigures
@@ -38,6 +55,7 @@
 ---@field params table
 ---@field trials integer
 ---@field residual? number Only if it is exact.
+---@field partial? boolean It was cut short: by Ctrl-C, or before all its dice were enumerated.
 ---@field states? integer Only if it is solved. Its one metric is then `value`, which has only a mean.
 ---@field metrics table<string, talus.Metric>
 ---@field questions? talus.QuestionFigures[] Nil if none was asked, or too many were.
@@ -46,6 +64,18 @@
 ---@class talus.Sweep
 ---@field name string
 ---@field values (boolean|number|string)[]
+---@field compared? boolean Each value is compared with the first.
+---@field step? number Under `--sensitivity`, what its second value adds to the first.
+
+---What `--find` has found. The value and its range are nil if there is no one answer.
+---@class talus.Found
+---@field name string
+---@field metric string
+---@field goal number
+---@field value? number
+---@field low? number
+---@field high? number
+---@field text? string The answer, in words.
 
 ---@class talus.Verdict
 ---@field outcome "ok"|"note"|"failed"
@@ -61,6 +91,7 @@
 ---@field exact? boolean
 ---@field tolerance? number Only if it is exact.
 ---@field solved? boolean It is then exact too.
+---@field found? talus.Found
 ---@field verdicts? talus.Verdict[]
 ---@field points talus.Point[]
 
@@ -71,4 +102,4 @@
 ---@field params table
 ---@field messages talus.Message[]
 ---@field answers table<integer, talus.GivenAnswer> The latest, by their numbers.
----@field metrics? table<string, boolean|number|string> Nil if it failed.
+---@field metrics? table<string, talus.MetricValue> Nil if it failed.

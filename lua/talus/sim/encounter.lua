@@ -33,21 +33,6 @@ function encounter.parser(plan)
   end
 end
 
----@param parse fun(mod?: table): talus.Pack
----@param pack talus.Pack As it is written.
----@param id string
----@param params table
----@return talus.Pack
-function encounter.packAt(parse, pack, id, params)
-  local mod, changes = encounterParams.mod(pack, id, params)
-  if not mod then return pack end
-  local ok, changed = pcall(parse, mod)
-  if ok then return changed end
-  local err = changed --[[@as talus.Error]]
-  if not (talus.isError(err) and err.faults) then error(err, 0) end
-  return raiseMistake(("the encounter can't have %s: %s"):format(changes, err.faults[1].message))
-end
-
 ---@param pack talus.Pack
 ---@param id string
 ---@return string[] sides Those with a member that has no behaviour.
@@ -99,10 +84,9 @@ local function refuseToAnswer(question)
 end
 
 ---@param store talus.Store
----@param _ table
 ---@param play fun(): number
 ---@return table metrics
-local function trial(store, _, play)
+local function fight(store, play)
   play()
   local outcome = assert(Encounters.selectors.outcome(store:getState()))
   local metrics = { winner = outcome.winner, rounds = outcome.rounds }
@@ -127,7 +111,7 @@ function encounter.scenario(plan)
     params = defaults,
     setup = function(params)
       local store = talus.createStore {
-        content = encounter.packAt(parse, pack, plan.id, params),
+        content = encounterParams.packAt(parse, pack, plan.id, params),
         slices = Encounters.slices,
         policies = { ["*"] = refuseToAnswer },
       }
@@ -144,7 +128,7 @@ function encounter.scenario(plan)
       local turns = params.maxRounds * #talus.keys(store:getState().world.entities)
       return turns <= MOST_TURNS_AT_ONCE and Encounters.actions.play() or nil
     end,
-    trial = trial,
+    trial = function(store, _, play) return talus.measure(store, fight, store, play) end,
   }
 end
 

@@ -1,50 +1,40 @@
--- An encounter's numbers as a scenario's parameters. They are changed as a mod would change them: by laying another
--- copy of its entry over the pack.
+-- An encounter's numbers as a scenario's parameters: short names for some of the pack's values.
 local native = require "talus.native"
-local talus = require "talus"
+local packValues = require "talus.sim.pack_values"
 
 local SECTION = "talus:encounters"
 
 ---A number in an encounter's entry.
 ---@class talus.EncounterNumber
 ---@field name string Of its parameter.
----@field holder table The entry, or one of its members.
----@field key string
+---@field keys any[] The way to it from the entry.
 ---@field value number As the pack has it.
 
 local encounterParams = {}
 
 ---A member goes by its monster's id. If that is not enough, its side goes before, and then its number after.
----@param entry table
----@return { name: string, member: table }[]
-local function namedMembers(entry)
-  local totals, seen, named = {}, {}, {}
+---@param pack talus.Pack
+---@param id string
+---@return talus.EncounterNumber[]
+local function numbersOf(pack, id)
+  local entry, totals, seen = pack:get(SECTION, id), {}, {}
   for _, side in ipairs(entry.sides) do
     for _, member in ipairs(side.members) do
       local full = side.id .. "." .. member.monster
       totals[member.monster], totals[full] = (totals[member.monster] or 0) + 1, (totals[full] or 0) + 1
     end
   end
-  for _, side in ipairs(entry.sides) do
-    for _, member in ipairs(side.members) do
+  local numbers = { { name = "maxRounds", keys = { "maxRounds" }, value = entry.maxRounds } }
+  for i, side in ipairs(entry.sides) do
+    for j, member in ipairs(side.members) do
       local name = totals[member.monster] == 1 and member.monster or side.id .. "." .. member.monster
       seen[name] = (seen[name] or 0) + 1
-      named[#named + 1] = { name = totals[name] == 1 and name or name .. "." .. seen[name], member = member }
+      name = totals[name] == 1 and name or name .. "." .. seen[name]
+      for _, key in ipairs { "count", "level" } do
+        local value = member[key] or pack:get("monsters", member.monster)[key]
+        numbers[#numbers + 1] = { name = name .. "." .. key, keys = { "sides", i, "members", j, key }, value = value }
+      end
     end
-  end
-  return named
-end
-
----@param pack talus.Pack
----@param entry table
----@return talus.EncounterNumber[]
-local function numbersOf(pack, entry)
-  local numbers = { { name = "maxRounds", holder = entry, key = "maxRounds", value = entry.maxRounds } }
-  for _, named in ipairs(namedMembers(entry)) do
-    local member = named.member
-    local level = member.level or pack:get("monsters", member.monster).level
-    numbers[#numbers + 1] = { name = named.name .. ".count", holder = member, key = "count", value = member.count }
-    numbers[#numbers + 1] = { name = named.name .. ".level", holder = member, key = "level", value = level }
   end
   return numbers
 end
@@ -54,51 +44,30 @@ end
 ---@return table<string, number>
 function encounterParams.defaults(pack, id)
   local params = {}
-  for _, number in ipairs(numbersOf(pack, pack:get(SECTION, id))) do
+  for _, number in ipairs(numbersOf(pack, id)) do
     params[number.name] = number.value
   end
   return params
 end
 
----An entry has its programs compiled, and a pack's file must have them as they were written.
----@param value any
----@return any
-local function asWritten(value)
-  if native.isProgram(value) then return native.sourceOf(value) end
-  if type(value) ~= "table" then return value end
-  local copy = {}
-  for key, item in pairs(value) do
-    copy[key] = asWritten(item)
-  end
-  return copy
-end
-
----A game with `encounters` of its own has Talus's under another key.
----@param pack talus.Pack
----@return string
-local function sectionKey(pack)
-  for _, section in ipairs(native.declarationOf(pack).sections) do
-    if section.key == SECTION then return SECTION end
-  end
-  return "encounters"
-end
-
----The mod that gives the encounter those numbers.
----@param pack talus.Pack
+---The pack in which the encounter has those numbers.
+---@param withMod fun(files: table): talus.Pack
+---@param pack talus.Pack As it is written.
 ---@param id string
 ---@param params table
----@return table? files For `content.parse`; nil if the pack has those numbers already.
----@return string changes Those that differ, as `name=value`.
-function encounterParams.mod(pack, id, params)
-  local entry, changes = pack:get(SECTION, id), {}
-  for _, number in ipairs(numbersOf(pack, entry)) do
+---@return talus.Pack
+function encounterParams.packAt(withMod, pack, id, params)
+  local section, changes = nil, {}
+  for _, declared in ipairs(native.declarationOf(pack).sections) do
+    if declared.alias == SECTION then section = declared end
+  end
+  for _, number in ipairs(numbersOf(pack, id)) do
+    local place = { section = section, id = id, keys = number.keys, patchDepth = #number.keys }
     if params[number.name] ~= number.value then
-      number.holder[number.key] = params[number.name]
-      changes[#changes + 1] = number.name .. "=" .. talus.formatNumber(params[number.name])
+      changes[#changes + 1] = { name = number.name, place = place, value = params[number.name] }
     end
   end
-  local files = changes[1] and { parameters = { content = { [sectionKey(pack)] = { asWritten(entry) } } } }
-  return files, table.concat(changes, " ")
+  return packValues.change(withMod, pack, changes, "the encounter")
 end
 
 return encounterParams

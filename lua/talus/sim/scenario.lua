@@ -3,15 +3,20 @@ local check = require "talus.check"
 local checker = require "talus.dsl.checker"
 local installGuard = require "talus.sim.guard"
 local native = require "talus.native"
+local packValues = require "talus.sim.pack_values"
 local parameters = require "talus.sim.parameters"
 local players = require "talus.sim.players"
+local raiseMistake = require "talus.sim.mistake"
+local rows = require "talus.sim.rows"
 local script = require "talus.sim.script"
 local talus = require "talus"
+
+---@alias talus.MetricValue boolean|number|string|number[]|table<string, number>
 
 ---@class talus.Scenario
 ---@field params? table<string, boolean|number|string> Defaults, which `--set` can change.
 ---@field setup fun(params: table): talus.Store Runs once for each worker, at each point of a sweep.
----@field trial? fun(store: talus.Store, params: table, play: fun(): number): table<string, boolean|number|string>
+---@field trial? fun(store: talus.Store, params: table, play: fun(): number): table<string, talus.MetricValue>
 ---@field goal? talus.Goal|fun(params: table, store: talus.Store): talus.Goal Without a `trial`, each trial plays it and gives its `score`.
 ---@field policies? table<string, talus.Policy>|fun(params: table, goal: talus.Goal): table<string, talus.Policy> By name.
 ---@field ownGoals? table<string, talus.Goal>|fun(params: table, store: talus.Store): table<string, talus.Goal> By who.
@@ -89,35 +94,38 @@ end
 ---Loads the scenario, and runs its `setup`. The chosen policies are not yet the store's.
 ---@param path string
 ---@param source string
----@param ... string Settings, already known to be good.
+---@param inPack string The pack's values that are changed, as JSON: by name, with their prefix.
+---@param ... string The other settings, already known to be good.
 ---@return talus.Game
-function scenario.setUp(path, source, ...)
+function scenario.setUp(path, source, inPack, ...)
+  local unplaced = packValues.apply(talus.json.decode(inPack))
   local loaded = scenario.load(path, source)
   local params = assert(parameters.of(loaded, { ... }))
   local chosen = parameters.takePolicies(loaded.params or {}, params)
   local store = loaded.setup(params)
   if not native.isStore(store) then check.refuse(store, "what setup returns", "a store from talus.createStore") end
+  for name in talus.pairs(unplaced) do
+    raiseMistake(("no pack that the scenario loads here has %s"):format(name))
+  end
   local offered = players.of(loaded, params, store)
   return { store = store, params = params, trial = loaded.trial, players = offered, chosen = chosen }
 end
 
 ---How a trial ended, for `--verify` to compare.
----@param store talus.Store
 ---@param metrics table
+---@param store talus.Store
 ---@return string
-local function sample(store, metrics)
+local function sample(metrics, store)
   return ("%s, with the store's hash %s"):format(native.encodeTagged(metrics, "metrics"), store:hash())
 end
 
 ---All that a worker does before its first trial.
----@param path string
----@param source string
----@param ... string Settings, already known to be good.
----@return talus.Store, function, table, function
-function scenario.prepare(path, source, ...)
-  local game = scenario.setUp(path, source, ...)
+---@param ... string As for `setUp`.
+---@return talus.Store, function, table, function, function
+function scenario.prepare(...)
+  local game = scenario.setUp(...)
   local solvers = players.assign(game.players, game.store, game.chosen)
-  return game.store, players.trial(game, solvers), game.params, sample
+  return game.store, players.trial(game, solvers), game.params, sample, rows.encode
 end
 
 return scenario

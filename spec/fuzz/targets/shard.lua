@@ -24,7 +24,12 @@ local first = common.read(FOLDER .. "1.shard")
 
 return {
   isJson = true,
-  seeds = { first, asWhole(first), asWhole(common.read "spec/fixtures/shard-format-2/1.shard") },
+  seeds = {
+    first,
+    asWhole(first),
+    asWhole(common.read "spec/fixtures/shard-format-2/1.shard"),
+    asWhole(common.read "spec/fixtures/shard-format-2/compared/1.shard"),
+  },
   run = function(text)
     local path = os.tmpname()
     local file = assert(io.open(path, "wb"))

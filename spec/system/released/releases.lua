@@ -96,6 +96,18 @@ return {
         reason = "It takes shard format 2 for one from a newer Talus, and that format now exists",
       },
       {
+        file = "spec/cli/sim_spec.lua",
+        was = "return { x = {}, y = {} }",
+        is = "return { x = talus.null, y = talus.null }",
+        reason = "It expects a table to be refused as a metric, and that is now a series or a breakdown",
+      },
+      {
+        file = "spec/cli/trust_spec.lua",
+        was = "left 0.0625 of the probability",
+        is = "left 6.25% of the probability",
+        reason = 'The message now gives a percentage, since "left 1" was read as one run',
+      },
+      {
         file = "spec/engine/saves_spec.lua",
         was = '"format": 2',
         is = '"format": 3',

@@ -1,9 +1,11 @@
 -- `--exact`: the trial is played once for each way that its dice can fall.
 local command = require "talus.cli.command"
 local counts = require "talus.cli.lab.counts"
+local differences = require "talus.report.differences"
 local job = require "talus.cli.lab.job"
 local native = require "talus.native"
 local runner = require "talus.sim.runner"
+local sweep = require "talus.cli.lab.sweep"
 local talus = require "talus"
 local terminal = require "talus.cli.terminal"
 local text = require "talus.report.text"
@@ -11,7 +13,30 @@ local text = require "talus.report.text"
 local TOLERANCE, RARE_METRIC_SHARE, RUNS_BETWEEN_LOOKS = 1e-9, 1e-4, 1000
 local KINDS = { boolean = "boolean", number = "number", string = "category" }
 
----@alias talus.Spread { count: integer, p: table<any, number> } A metric's runs, and each value's chance.
+---What the runs have given of one metric.
+---@class talus.Spread
+---@field count integer
+---@field p table<any, number> Each value's chance. Every table counts as the value `TABLE`.
+---@field parts? table<any, talus.Spread> Of the tables, by position or by name.
+
+local TABLE = 0
+
+local exact = {}
+
+---@param spreads table<any, talus.Spread>
+---@param key any
+---@param value any
+---@param p number
+local function addValue(spreads, key, value, p)
+  local spread, isTable = spreads[key] or { count = 0, p = {} }, type(value) == "table" or talus.isView(value)
+  local own = isTable and TABLE or value
+  spreads[key], spread.count, spread.p[own] = spread, spread.count + 1, (spread.p[own] or 0) + p
+  if not isTable then return end
+  spread.parts = spread.parts or {}
+  for part, number in talus.pairs(value) do
+    addValue(spread.parts, part, number, p)
+  end
+end
 
 ---@param metric talus.Metric
 ---@param percent integer
@@ -40,6 +65,17 @@ local function addNumberFigures(metric)
   metric.p50, metric.p90, metric.p99 = quantile(metric, 50), quantile(metric, 90), quantile(metric, 99)
 end
 
+---@param part talus.Spread
+---@param whole talus.Spread
+local function countAbsentAsZero(part, whole)
+  local absent = whole.p[TABLE]
+  for _, p in talus.pairs(part.p) do
+    absent = absent - p
+  end
+  if part.count < whole.count and absent > 0 then part.p[0] = (part.p[0] or 0) + absent end
+  part.count = whole.count
+end
+
 ---As in sampling, the figures are of the trials that give the metric.
 ---@param spread talus.Spread
 ---@return talus.Metric
@@ -53,7 +89,13 @@ local function figures(spread)
     p[value] = weights[i]
   end
   local metric = { kind = KINDS[type(values[1])], count = spread.count, chance = math.min(chance, 1) }
-  if metric.kind == "boolean" then
+  if spread.parts then
+    metric.kind, metric.parts = spread.parts[1] and "series" or "breakdown", {}
+    for key, part in talus.pairs(spread.parts) do
+      if metric.kind == "breakdown" then countAbsentAsZero(part, spread) end
+      metric.parts[key] = figures(part)
+    end
+  elseif metric.kind == "boolean" then
     metric.mean = p[true] or 0
   elseif metric.kind == "category" then
     metric.p = p
@@ -65,17 +107,19 @@ local function figures(spread)
 end
 
 ---@param self talus.Job
+---@return number
+function exact.tolerance(self) return self.options["--tolerance"] or TOLERANCE end
+
+---@param self talus.Job
 ---@param params table
----@param tolerance number
 ---@param progress talus.Progress
 ---@return talus.Point
-local function enumerate(self, params, tolerance, progress)
-  local spreads, runs, first = {}, 0, nil
+function exact.enumerate(self, params, progress)
+  local spreads, runs, first, tolerance = {}, 0, nil, exact.tolerance(self)
   local function visit(metrics, p)
     runs, first = runs + 1, first or native.encodeTagged(metrics, "metrics")
     for name, value in talus.pairs(p > 0 and metrics or {}) do
-      local spread = spreads[name] or { count = 0, p = {} }
-      spreads[name], spread.count, spread.p[value] = spread, spread.count + 1, (spread.p[value] or 0) + p
+      addValue(spreads, name, value, p)
     end
     if runs % RUNS_BETWEEN_LOOKS ~= 0 then return runs < self.trials end
     progress.show(runs)
@@ -103,7 +147,8 @@ local function enumerate(self, params, tolerance, progress)
     command.fail(form:format(first, again or "an error"))
   end
   progress.done = progress.done + runs
-  local point = { params = params, trials = runs, residual = residual, metrics = {} }
+  local point =
+    { params = params, trials = runs, residual = residual, partial = residual > tolerance or nil, metrics = {} }
   for name, spread in pairs(spreads) do
     point.metrics[name] = figures(spread)
   end
@@ -113,13 +158,13 @@ end
 ---A metric that few trials give is judged by its own chance, since all that is left might bear on it.
 ---@param self talus.Job
 ---@param point talus.Point
----@param tolerance number
 ---@return talus.Verdict?
-local function shortfall(self, point, tolerance)
-  local left = ("%s%s left %.3g of the probability unexplored"):format(
+function exact.shortfall(self, point)
+  local tolerance = exact.tolerance(self)
+  local left = ("%s%s left %s of the probability unexplored"):format(
     text.counted(point.trials, "run"),
     text.at(self.sweeps, point.params),
-    point.residual
+    text.remainder(point.residual)
   )
   if point.residual > tolerance then
     local form = "%s, which is above the tolerance of %s; sample it without --exact, or raise --trials or --tolerance"
@@ -133,18 +178,24 @@ local function shortfall(self, point, tolerance)
   end
 end
 
+---@param progress talus.Progress
+---@return string
+function exact.speed(progress) return ("%s in %.2f s"):format(text.counted(progress.done, "run"), progress.seconds()) end
+
 ---@param self talus.Job
 ---@return talus.RunReport
 ---@return string speed
-return function(self)
-  local run, tolerance = job.report(self), self.options["--tolerance"] or TOLERANCE
-  local progress = terminal.progress(nil)
-  run.exact, run.tolerance, run.verdicts, run.partial = true, tolerance, {}, runner.isInterrupted()
+function exact.run(self)
+  local run, size, progress = job.report(self), sweep.groupSize(self.sweeps), terminal.progress(nil)
+  run.exact, run.tolerance, run.verdicts, run.partial = true, exact.tolerance(self), {}, runner.isInterrupted()
   for i, params in ipairs(self.grid) do
-    local point = enumerate(self, params, tolerance, progress)
+    local point, first = exact.enumerate(self, params, progress), run.points[i - (i - 1) % size]
+    if first then differences.add(point, first) end
     run.points[i], run.partial = point, runner.isInterrupted()
     if run.partial then break end
-    run.verdicts[#run.verdicts + 1] = shortfall(self, point, tolerance)
+    run.verdicts[#run.verdicts + 1] = exact.shortfall(self, point)
   end
-  return run, ("%s in %.2f s"):format(text.counted(progress.done, "run"), progress.seconds())
+  return run, exact.speed(progress)
 end
+
+return exact

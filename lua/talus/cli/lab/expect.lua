@@ -7,6 +7,8 @@ local text = require "talus.report.text"
 
 -- An exact mean that is right on a bound must not fail by rounding, or by the usual tolerance.
 local EXACT_SLACK = 1e-9
+-- With more points than the first, one line sums an expectation up, and only so many of its failures follow.
+local MOST_POINTS_LISTED, MOST_FAILURES_LISTED = 10, 5
 
 ---@class talus.Expectation
 ---@field name string
@@ -44,18 +46,24 @@ local function find(point, name)
   return option and { option }, not option and (refusal or remark) or nil
 end
 
+---@param estimate talus.Estimate
+---@param wanted talus.Expectation
+---@return boolean?
+local function isClose(estimate, wanted)
+  local function spans(bound) return estimate.ci95 and estimate.ci95[1] < bound and bound < estimate.ci95[2] end
+  return spans(wanted.low) or spans(wanted.high)
+end
+
 ---@param point talus.Point
 ---@param wanted talus.Expectation
 ---@return "ok"|"failed"
 ---@return string
+---@return talus.Estimate? If it could be checked.
 local function verdictOn(point, wanted)
   local found, remark, isSlip = find(point, wanted.name)
   if not found then return "failed", ("can't be checked: %s"):format(remark) end
-  local estimate = found[1]
-  if estimate.category and point.metrics[wanted.name] then
-    local form = "has categories; name one, as in %s.%s"
-    return "failed", form:format(native.printable(wanted.name), native.printable(estimate.category))
-  end
+  local estimate, refusal = found[1], estimates.refusalOfOne(point, wanted.name)
+  if refusal then return "failed", refusal end
   if estimate.isShare and (wanted.low > 1 or wanted.high > 1 and wanted.high < math.huge) then
     return "failed", ("is a share, from 0 to 1, so %s is no test; write 40%% or 0.4"):format(wanted.range)
   end
@@ -72,9 +80,38 @@ local function verdictOn(point, wanted)
     isWithin and "within" or doubt > EXACT_SLACK and "not surely within" or "outside",
     wanted.range
   )
-  local function spans(bound) return estimate.ci95 and estimate.ci95[1] < bound and bound < estimate.ci95[2] end
-  if spans(wanted.low) or spans(wanted.high) then words = words .. "; that may be chance, so try more trials" end
-  return isWithin and "ok" or "failed", words .. (remark and "; " .. remark or "")
+  if isClose(estimate, wanted) then words = words .. "; that may be chance, so try more trials" end
+  return isWithin and "ok" or "failed", words .. (remark and "; " .. remark or ""), estimate
+end
+
+---@alias talus.PointVerdict { outcome: "ok"|"failed", text: string, estimate: talus.Estimate? }
+
+---@param wanted talus.Expectation
+---@param each talus.PointVerdict[]
+---@return talus.Verdict[]
+local function summary(wanted, each)
+  local listed, failures, close, least, most = {}, 0, 0, nil, nil
+  for _, verdict in ipairs(each) do
+    local estimate = verdict.estimate
+    failures = failures + (verdict.outcome == "failed" and 1 or 0)
+    close = close + (estimate and isClose(estimate, wanted) and 1 or 0)
+    listed[#listed + 1] = verdict.outcome == "failed" and failures <= MOST_FAILURES_LISTED and verdict or nil
+    least = estimate and (not least or estimate.mean < least.mean) and estimate or least
+    most = estimate and (not most or estimate.mean > most.mean) and estimate or most
+  end
+  local words = ("%s is within %s at %s %s"):format(
+    native.printable(wanted.name),
+    wanted.range,
+    failures == 0 and "all" or ("%s of"):format(text.count(#each - failures)),
+    text.counted(#each, "point")
+  )
+  if least and most then
+    words = ("%s; it runs from %s to %s"):format(words, text.estimate(least), (text.estimate(most)))
+  end
+  if close > 0 then words = ("%s; at %s that may be chance"):format(words, text.counted(close, "point")) end
+  if failures > #listed then words = ("%s; the first %d failures follow"):format(words, #listed) end
+  table.insert(listed, 1, { outcome = failures > 0 and "failed" or "ok", text = words })
+  return listed
 end
 
 ---@param run talus.RunReport
@@ -83,10 +120,14 @@ end
 function expect.judge(run, expectations)
   local verdicts = {}
   for _, wanted in ipairs(expectations) do
-    for _, point in ipairs(run.points) do
-      local outcome, words = verdictOn(point, wanted)
+    local each = {}
+    for i, point in ipairs(run.points) do
+      local outcome, words, estimate = verdictOn(point, wanted)
       local subject = native.printable(wanted.name) .. text.at(run.sweeps, point.params)
-      verdicts[#verdicts + 1] = { outcome = outcome, text = subject .. " " .. words }
+      each[i] = { outcome = outcome, text = subject .. " " .. words, estimate = estimate }
+    end
+    for _, verdict in ipairs(#each > MOST_POINTS_LISTED and summary(wanted, each) or each) do
+      verdicts[#verdicts + 1] = verdict
     end
   end
   return verdicts

@@ -1,6 +1,8 @@
 -- A job: a scenario with its flags, and the command lines that repeat it.
 local command = require "talus.cli.command"
 local native = require "talus.native"
+local packParams = require "talus.cli.lab.pack_params"
+local packValues = require "talus.sim.pack_values"
 local parameters = require "talus.sim.parameters"
 local players = require "talus.sim.players"
 local runner = require "talus.sim.runner"
@@ -16,7 +18,8 @@ local text = require "talus.report.text"
 ---@field subject talus.Subject
 ---@field options table<string, any>
 ---@field forget fun() Undoes the loading of the scenario.
----@field declared table The scenario's own parameters.
+---@field declared table The scenario's own parameters, and those values of its packs that the flags name.
+---@field inPack table<string, talus.PackParam> The latter.
 ---@field settings string[] `name=value` for each `--set` and `--policy`.
 ---@field params table After those.
 ---@field sweeps talus.Sweep[]
@@ -43,7 +46,7 @@ job.flags = {
     value = "NAME=VALUE",
     parse = tostring,
     repeats = true,
-    help = "Change a param, or an encounter's wasp.count, wasp.level or maxRounds; repeatable",
+    help = "Change a param, or a pack's value as pack.content.monsters.imp.level; repeatable",
   },
   sweep = {
     name = "--sweep",
@@ -90,6 +93,61 @@ local function checkPolicies(self)
   end
 end
 
+---@param declared table
+---@param settings string[]
+---@return table params
+local function paramsOf(declared, settings)
+  local params, refusal = parameters.of({ params = declared }, settings)
+  return params or command.misuse(assert(refusal))
+end
+
+---The scenario is set up once without them, to see which packs it loads.
+---@param self talus.Job
+local function findPackParams(self)
+  local all, own = self.settings, {}
+  for _, setting in ipairs(all) do
+    local isInPack = packParams.names({ ["--set"] = { setting } }, self.declared)[1]
+    own[#own + 1] = not isInPack and setting or nil
+  end
+  self.settings = own
+  self.inPack = packParams.find(
+    packParams.names(self.options, self.declared),
+    function() job.game(self, paramsOf(self.declared, own)) end
+  )
+  self.settings = all
+  for name, param in pairs(self.inPack) do
+    self.declared[name] = param.default
+  end
+end
+
+---Ends the program if a pack refuses its values at one of the points. A default that follows those values, as the
+---level of an encounter's member does, would be shown wrong, so it is no longer shown.
+---@param self talus.Job
+---@param points table[] Parameters.
+function job.checkPackParams(self, points)
+  packParams.check(self.inPack, points, self.instructions)
+  local isGiven = sweep.taken(self.params, job.settings(self, points[1]))
+  for _, params in ipairs(next(self.inPack) and { points[1], points[#points], points[2] } or {}) do
+    self.forget()
+    packValues.apply(talus.json.decode(job.arguments(self, params)[3]))
+    local loaded = command.expect(runner.call(self.instructions, scenario.load, self.subject.path, self.subject.source))
+    for name, value in pairs(loaded.params or {}) do
+      if type(value) ~= "table" and value ~= self.declared[name] and not isGiven[name] then self.params[name] = nil end
+    end
+  end
+end
+
+---@param self talus.Job
+local function checkRaisedValues(self)
+  local isSet = sweep.taken(self.params, self.settings)
+  for _, swept in ipairs(self.sweeps) do
+    local param = swept.step and not isSet[swept.name] and self.inPack[swept.name]
+    if param and param.place.value == nil then
+      command.misuse(("the pack leaves out %s; say where it starts, with --set"):format(swept.name))
+    end
+  end
+end
+
 ---@param program string
 ---@param subject talus.Subject
 ---@param options table<string, any>
@@ -98,10 +156,6 @@ function job.load(program, subject, options)
   local instructions = options["--max-instructions"] or INSTRUCTIONS
   local forget = script.mark()
   local loaded = command.expect(runner.call(instructions, scenario.load, subject.path, subject.source))
-  local settings = settingsOf(loaded, options)
-  local params, refusal = parameters.of(loaded, settings)
-  if not params then return command.misuse(assert(refusal)) end
-  local sweeps = sweep.parse(params, options["--sweep"], settings)
   local trials = options["--trials"]
     or options["--exact"] and EXACT_RUNS
     or (options["--until"] or {})[1] and math.floor(2 ^ 53)
@@ -111,15 +165,23 @@ function job.load(program, subject, options)
     subject = subject,
     options = options,
     forget = forget,
-    declared = loaded.params or {},
-    settings = settings,
-    params = params,
-    sweeps = sweeps,
-    grid = sweep.grid(params, sweeps),
+    declared = talus.toTable(loaded.params or {}),
+    inPack = {},
+    settings = settingsOf(loaded, options),
+    params = {},
+    sweeps = {},
+    grid = {},
     trials = trials,
     threads = math.min(options["--threads"] or system.cores(), trials),
     instructions = instructions,
   }
+  findPackParams(self)
+  self.params = paramsOf(self.declared, self.settings)
+  self.sweeps = sweep.parse(self.params, options, self.settings)
+  checkRaisedValues(self)
+  -- The values that `--find` tries are checked once it has read its range.
+  if not options["--for"] then job.checkPackParams(self, sweep.grid(self.params, self.sweeps)) end
+  self.grid = sweep.grid(self.params, self.sweeps)
   checkPolicies(self)
   return self
 end
@@ -140,6 +202,24 @@ function job.settings(self, params)
   return settings
 end
 
+---What `scenario.setUp` takes at a point.
+---@param self talus.Job
+---@param params table
+---@return string[]
+function job.arguments(self, params)
+  local arguments, inPack = { self.subject.path, self.subject.source, "" }, {}
+  for _, setting in ipairs(job.settings(self, params)) do
+    local name = setting:match "^%s*(.-)%s*="
+    if self.inPack[name] then
+      inPack[name] = params[name]
+    else
+      arguments[#arguments + 1] = setting
+    end
+  end
+  arguments[3] = talus.json.encode(inPack)
+  return arguments
+end
+
 ---The start of a command line: those words, and then the ones that name what is played.
 ---@param self talus.Job
 ---@param ... string
@@ -153,9 +233,17 @@ end
 ---@param self talus.Job
 ---@return string[]
 function job.words(self)
-  local flags =
-    { "--set", "--policy", "--sweep", "--until", "--exact", "--tolerance", "--trials", "--seed", "--max-instructions" }
-  return command.addFlags(job.command(self, "sim"), self.options, flags)
+  local words = job.command(self, "sim")
+  command.addFlags(
+    words,
+    self.options,
+    { "--set", "--policy", "--sweep", "--compare", "--sensitivity", "--find", "--for" }
+  )
+  return command.addFlags(
+    words,
+    self.options,
+    { "--until", "--exact", "--tolerance", "--trials", "--seed", "--max-instructions" }
+  )
 end
 
 ---The command that runs one trial.
@@ -193,9 +281,8 @@ end
 ---@return any, any, any
 local function startHere(self, params, start)
   self.forget()
-  local settings = job.settings(self, params)
   local isReady, first, second, third =
-    runner.call(self.instructions, start, self.subject.path, self.subject.source, rawget(table, "unpack")(settings))
+    runner.call(self.instructions, start, rawget(table, "unpack")(job.arguments(self, params)))
   if not isReady then job.fail(self, params, 0, first) end
   return first, second, third
 end
@@ -214,16 +301,19 @@ function job.game(self, params) return (startHere(self, params, scenario.setUp))
 ---@return table params As setup left them.
 function job.setUp(self, params) return startHere(self, params, scenario.prepare) end
 
----Fresh Lua states for one point. Close it with `runner.close`.
+---Fresh Lua states for one point, or for a group that is compared. Close it with `runner.close`.
 ---@param self talus.Job
----@param params table
+---@param group table[] The parameters at each.
 ---@param threads integer
 ---@return talus.Run
-function job.open(self, params, threads)
-  local arguments = job.settings(self, params)
-  table.insert(arguments, 1, self.subject.path)
-  table.insert(arguments, 2, self.subject.source)
-  return runner.open(arguments, self.options["--seed"], threads, self.instructions)
+function job.open(self, group, threads)
+  local all = {}
+  for _, params in ipairs(group) do
+    for _, argument in ipairs(job.arguments(self, params)) do
+      all[#all + 1] = argument
+    end
+  end
+  return runner.open(all, #group, self.options["--seed"], threads, self.instructions)
 end
 
 ---A report with no points yet.

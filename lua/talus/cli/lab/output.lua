@@ -4,6 +4,7 @@ local disk = require "talus.cli.disk"
 local expect = require "talus.cli.lab.expect"
 local html = require "talus.report.html"
 local notes = require "talus.cli.lab.notes"
+local runner = require "talus.sim.runner"
 local system = require "talus.os"
 local terminal = require "talus.cli.terminal"
 
@@ -43,11 +44,16 @@ end
 ---@param options table<string, any>
 ---@param inputs string[]
 function output.checkPaths(options, inputs)
-  if options["--out"] and options["--report"] and resolved(options["--out"]) == resolved(options["--report"]) then
-    command.misuse "--out and --report name the same file; give each its own"
-  end
-  for _, flag in ipairs { "--out", "--report" } do
-    if options[flag] then disk.checkOutput(flag, options[flag], inputs) end
+  local flags = {}
+  for _, flag in ipairs { "--out", "--report", "--rows" } do
+    local path = options[flag] and resolved(options[flag])
+    if flags[path] then
+      command.misuse(("%s and %s name the same file; give each its own"):format(flags[path], flag))
+    end
+    if path then
+      flags[path] = flag
+      disk.checkOutput(flag, options[flag], inputs)
+    end
   end
 end
 
@@ -62,6 +68,15 @@ local function put(words, options)
   if reason then
     command.fail(("can't write %s: %s; the results are on standard output"):format(options["--out"], reason))
   end
+end
+
+---The file that a page's own command writes. It is named for the run, so that it replaces no other run's report, and so
+---that a page has the same bytes wherever it was written.
+---@param run talus.RunReport
+---@return string
+local function reportName(run)
+  local stem = (run.encounter or run.path):match("[^/]*$"):gsub("%.lua$", ""):gsub("[^A-Za-z0-9_]+", "_")
+  return ("%s-%s.html"):format(stem, runner.digest(table.concat(run.words, "\0")):sub(1, 8))
 end
 
 ---@param trial talus.TrialReport
@@ -82,10 +97,14 @@ function output.run(run, options, remark)
   end
   run.verdicts = verdicts
   command.addFlags(run.words, options, { "--expect" })
+  command.addFlags(run.words, { ["--report"] = reportName(run) }, { "--report" })
   terminal.clear()
   put(FORMATS[options["--format"] or "table"].run(run), options)
   if options["--report"] then disk.write(options["--report"], html(run)) end
   if remark then terminal.complain(remark) end
+  -- Only the table has the answer in words.
+  local isTableShown = (options["--format"] or "table") == "table" and not options["--out"]
+  if run.found and run.found.text and not isTableShown then terminal.complain(run.found.text) end
   local code = run.partial and command.INTERRUPTED or 0
   for _, verdict in ipairs(verdicts) do
     terminal.complain(LABELS[verdict.outcome] .. ": " .. verdict.text)

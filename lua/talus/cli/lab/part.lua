@@ -60,11 +60,11 @@ return function(self)
     setup = setup,
   }
   local points = {}
-  local isWhole, speed = sampling.play(
-    self,
-    shard.span(number, count, self.trials),
-    function(sampled) points[#points + 1] = shard.encodePoint(#points + 1, sampled) end
-  )
+  local isWhole, speed = sampling.play(self, shard.span(number, count, self.trials), function(group)
+    for _, sampled in ipairs(group) do
+      points[#points + 1] = shard.encodePoint(#points + 1, sampled)
+    end
+  end)
   if not isWhole then
     terminal.complain(("talus: shard %d of %d was interrupted, so nothing was written"):format(number, count))
     return command.INTERRUPTED

@@ -1,5 +1,6 @@
 -- Shard files: a line of JSON for the header, one for each metric at each point, and last a checksum of the rest.
--- Format 2 also has a line for each point at which questions were asked. A shard without any is written as format 1.
+-- Format 2 also has series and breakdowns, lines for the pairs of points that are compared, and a line for each point
+-- at which questions were asked. A shard with none of those is written as format 1.
 local command = require "talus.cli.command"
 local counts = require "talus.cli.lab.counts"
 local files = require "talus.files"
@@ -10,6 +11,8 @@ local system = require "talus.os"
 local talus = require "talus"
 
 local FORMAT, LONGEST = 2, 2 ^ 31
+local IS_IN_FORMAT_1 = { boolean = true, number = true, category = true }
+local IS_PAIRING = { paired = true, onlyFirst = true, onlyOwn = true }
 
 ---@class talus.ShardHeader
 ---@field shard integer
@@ -56,13 +59,22 @@ local function checksumLine(body) return ('{"checksum": "%s"}\n'):format(runner.
 ---@return talus.EncodedPoint
 function shard.encodePoint(point, sampled)
   local lines, hasAsked = {}, not sampled.counts or next(sampled.counts) ~= nil
-  for name, account in talus.pairs(sampled.ledger) do
-    lines[#lines + 1] = native.encodeTagged({ point = point, metric = name, account = account }, "a metric") .. "\n"
+  local isFormat1 = not hasAsked and not sampled.pairs
+  local function addLedger(ledger, pairing)
+    for name, account in talus.pairs(ledger) do
+      local entry = { point = point, metric = name, account = account, pairing = pairing }
+      lines[#lines + 1] = native.encodeTagged(entry, "a metric") .. "\n"
+      isFormat1 = isFormat1 and IS_IN_FORMAT_1[account.kind]
+    end
+  end
+  addLedger(sampled.ledger)
+  for pairing, ledger in talus.pairs(sampled.pairs or {}) do
+    addLedger(ledger, pairing)
   end
   if hasAsked then
     lines[#lines + 1] = native.encodeTagged({ point = point, questions = sampled.counts }, "the questions") .. "\n"
   end
-  return { text = table.concat(lines), format = hasAsked and 2 or 1 }
+  return { text = table.concat(lines), format = isFormat1 and 1 or 2 }
 end
 
 ---@param header talus.ShardHeader
@@ -124,8 +136,10 @@ local function isHeader(header)
   local function isValue(value) return isText(value) or type(value) == "number" or type(value) == "boolean" end
   local function isSweep(swept)
     if type(swept) ~= "table" or not isText(swept.name) or not isListOf(swept.values, isValue) then return false end
-    points = points * #swept.values
-    return points >= 1 and points <= sweep.MOST_POINTS
+    points = swept.step and points + 1 or points * #swept.values
+    local isRaised = type(swept.step) == "number" and #swept.values == 2 and not swept.compared
+    local isAlike = not swept.step == not header.sweeps[1].step
+    return points >= 1 and points <= sweep.MOST_POINTS and isAlike and (swept.step == nil or isRaised)
   end
   return isWhole(header.shards, 1, shard.MOST)
     and isWhole(header.shard, 1, header.shards)
@@ -194,7 +208,7 @@ end
 ---What `runner.merge` can't know of an account is checked here.
 ---@param self talus.Shard
 ---@param points integer
----@return table<integer, talus.Ledger> By point; one with no metrics has none.
+---@return table<integer, table<string, talus.Ledger>> By point: its `own`, and any pairings. One with no metrics has none.
 ---@return table<integer, talus.OptionCounts|false> By point; one with no questions has none.
 function shard.contents(self, points)
   local span, ledgers, asked = shard.span(self.header.shard, self.header.shards, self.header.trials), {}, {}
@@ -207,11 +221,13 @@ function shard.contents(self, points)
     else
       local isGood = isWhole(entry.point, 1, points)
         and isText(entry.metric)
+        and (entry.pairing == nil or IS_PAIRING[entry.pairing])
         and type(entry.account) == "table"
         and isWhole(entry.account.count, 1, span[2] - span[1] + 1)
       if not isGood then shard.refuse(self.file, "a metric does not fit its header") end
-      ledgers[entry.point] = ledgers[entry.point] or {}
-      ledgers[entry.point][entry.metric] = entry.account
+      local own, kind = ledgers[entry.point] or {}, entry.pairing or "own"
+      ledgers[entry.point], own[kind] = own, own[kind] or {}
+      own[kind][entry.metric] = entry.account
     end
   end
   return ledgers, asked

@@ -36,8 +36,9 @@ local function ofEncounter(name, operands, options)
   local plan, inputs = encounter.plan(operands, options), { options["--dialect"] }
   plan.hasSideParam = name == "solve"
   for _, layer in ipairs(plan.layers) do
-    for file in talus.pairs(layer) do
-      inputs[#inputs + 1] = file
+    for file, text in talus.pairs(layer) do
+      -- A sheet that the pack passes over may be the results of an earlier run.
+      inputs[#inputs + 1] = text ~= "" and file or nil
     end
   end
   local players = {}
@@ -63,7 +64,7 @@ end
 ---@return talus.Subject
 function subject.of(name, operands, options)
   local path = operands[1]
-  local isPack = path:lower():find "%.json$" or system.list(path)
+  local isPack = path:lower():find "%.json$" or path:lower():find "%.[ct]sv$" or system.list(path)
   if options["--encounter"] and path:find "%.lua$" and not isPack then
     command.misuse(("--encounter takes a pack, and %s is a scenario; leave out one or the other"):format(path))
   end

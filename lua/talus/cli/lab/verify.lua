@@ -48,13 +48,13 @@ end
 function verify.check(self, params, trials, ends)
   local runs = {}
   for i = 1, #trials do
-    runs[i] = job.open(self, params, 1) -- All at once, so that each orders `pairs` its own way.
+    runs[i] = job.open(self, { params }, 1) -- All at once, so that each orders `pairs` its own way.
   end
   for i, trial in ipairs(trials) do
-    local outcome = runner.play(runs[i], trial, trial, { trial }, function() end)
+    local outcomes, failure = runner.play(runs[i], trial, trial, { trial }, function() end)
     runner.close(runs[i])
-    if outcome.trials == 0 then return false end
-    local alone = outcome.failure or outcome.samples[trial]
+    if outcomes and outcomes[1].trials == 0 then return false end
+    local alone = outcomes and outcomes[1].samples[trial] or failure.reason
     if alone ~= ends[trial] then fail(self, params, trial, ends[trial], alone) end
   end
   return true
