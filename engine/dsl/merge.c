@@ -1,5 +1,5 @@
 // Objects merge field by field, and null removes a field. An object laid over a list is an edit of
-// that list. Anything else, and any program, is replaced whole.
+// that list. Anything else is replaced whole, and so is a program unless the file changes values.
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +13,8 @@ static const talus_type any_type = {.kind = TALUS_TYPE_ANY};
 typedef struct {
   talus_pack *pack;
   TALUS_VECTOR(talus_json) nodes;
-  TALUS_VECTOR(const talus_json *) origins;
+  TALUS_VECTOR(const void *) origins;
+  bool enters_programs;
 } merger;
 
 // Adds a copy of the node, without what it holds. Returns its number; 0 once the faults are halted.
@@ -73,7 +74,8 @@ static void merge_members(merger *m, uint32_t container, const talus_type *type,
   TALUS_JSON_EACH (member, base) {
     const talus_json *change = find_member(m->pack, over, member->key);
     if (!change) {
-      copy(m, number, member);
+      if (container || member->key != m->pack->dialect->words[TALUS_WORD_ID])
+        copy(m, number, member);
     } else if (change->kind != TALUS_JSON_NULL) {
       merge(m, number, member_type(type, member->key), member, change);
     }
@@ -81,9 +83,14 @@ static void merge_members(merger *m, uint32_t container, const talus_type *type,
   TALUS_JSON_EACH (member, over) {
     const bool is_directive = !container && talus_entry_directive(m->pack->dialect, type,
                                                                   member->key) != TALUS_WORD_COUNT;
-    if (member->kind != TALUS_JSON_NULL && !is_directive &&
-        !find_member(m->pack, base, member->key))
+    if (is_directive || find_member(m->pack, base, member->key)) continue;
+    if (member->kind != TALUS_JSON_NULL) {
       merge(m, number, member_type(type, member->key), NULL, member);
+    } else if (type->kind != TALUS_TYPE_RECORD || !talus_type_field(type, member->key)) {
+      talus_faults_add(&m->pack->faults, talus_as_warning(talus_at_key(member)),
+                       "check its spelling", "this null removes nothing: the entry has no %s here",
+                       talus_quote(member->key).text);
+    }
   }
   close_container(m, number);
 }
@@ -100,18 +107,19 @@ static bool is_addition(const talus_pack *pack, const talus_json *change) {
          change->key == pack->dialect->words[TALUS_WORD_PREPEND];
 }
 
-// The item that a key of an edit names: by its id, or else by its position. NULL if there is none.
-static const talus_json *find_item(talus_pack *pack, const talus_json *list,
-                                   const talus_string *key) {
+// SIZE_MAX if the key is not a number.
+static size_t position_in(const talus_string *key) {
   const bool is_number = key->length && strspn(key->bytes, "0123456789") == key->length;
-  const unsigned long position = is_number ? strtoul(key->bytes, NULL, 10) : 0;
-  const talus_json *at_position = NULL;
-  TALUS_JSON_EACH (item, list) {
-    if (!talus_faults_step(&pack->faults, 1 + item->count / COMPARISONS_IN_A_STEP)) return NULL;
-    if (id_of(pack, item) == key) return item;
-    if (is_number && item->position == position) at_position = item;
+  return is_number ? strtoul(key->bytes, NULL, 10) : SIZE_MAX;
+}
+
+// The position that a key of an edit names: by an item's id, or else as a number.
+static size_t find_position(merger *m, const talus_json *list, const talus_string *key) {
+  TALUS_JSON_EACH (item, m->enters_programs ? NULL : list) {
+    if (!talus_faults_step(&m->pack->faults, 1 + item->count / COMPARISONS_IN_A_STEP)) break;
+    if (id_of(m->pack, item) == key) return item->position;
   }
-  return at_position;
+  return position_in(key);
 }
 
 static void refuse_item(talus_pack *pack, const talus_json *list, const talus_json *change) {
@@ -131,24 +139,29 @@ static void refuse_item(talus_pack *pack, const talus_json *list, const talus_js
                    talus_quote(change->key).text);
 }
 
-// By an item's position, the member of the edit that names it, or NULL. The array is the pack's.
-static const talus_json **changes_by_position(talus_pack *pack, const talus_json *list,
+// By position, the member of the edit that names it, or NULL. The array is the pack's. It has room
+// for items past the end of the list, and a NULL after those.
+static const talus_json **changes_by_position(merger *m, const talus_json *list,
                                               const talus_json *edit) {
+  talus_pack *pack = m->pack;
+  const size_t length = list ? list->count : 0, room = length + edit->count;
   const talus_json **changes =
-      talus_arena_allocate(&pack->arena, (list ? list->count : 0) * sizeof(const talus_json *));
+      talus_arena_allocate(&pack->arena, (room + 1) * sizeof(const talus_json *));
   if (!talus_faults_require(&pack->faults, changes)) return NULL;
   TALUS_JSON_EACH (change, edit) {
     if (is_addition(pack, change)) continue;
-    const talus_json *item = find_item(pack, list, change->key);
-    if (!item) {
+    const size_t position = find_position(m, list, change->key);
+    if (position >= (change->kind == TALUS_JSON_NULL ? length : room)) {
       refuse_item(pack, list, change);
-    } else if (changes[item->position]) {
+    } else if (changes[position]) {
       talus_faults_add(&pack->faults, talus_at_key(change), "", "%s and %s name the same item",
-                       talus_quote(changes[item->position]->key).text,
-                       talus_quote(change->key).text);
+                       talus_quote(changes[position]->key).text, talus_quote(change->key).text);
     } else {
-      changes[item->position] = change;
+      changes[position] = change;
     }
+  }
+  for (size_t i = length + 1; i < room; i++) {
+    if (changes[i] && !changes[i - 1]) refuse_item(pack, list, changes[i]);
   }
   return changes;
 }
@@ -166,7 +179,7 @@ static void add_items(merger *m, uint32_t list, const talus_json *edit, talus_wo
 
 static void edit_list(merger *m, uint32_t container, const talus_type *of, const talus_json *base,
                       const talus_json *edit) {
-  const talus_json **changes = changes_by_position(m->pack, base, edit);
+  const talus_json **changes = changes_by_position(m, base, edit);
   const uint32_t number = add(m, container, edit);
   if (!changes || !number) return;
   m->nodes.items[number].kind = TALUS_JSON_LIST;
@@ -179,6 +192,7 @@ static void edit_list(merger *m, uint32_t container, const talus_type *of, const
       merge(m, number, of, item, change);
     }
   }
+  for (changes += base ? base->count : 0; *changes; changes++) merge(m, number, of, NULL, *changes);
   add_items(m, number, edit, TALUS_WORD_APPEND);
   close_container(m, number);
 }
@@ -191,19 +205,27 @@ static const talus_json *default_of(talus_pack *pack, const talus_type *type) {
   return talus_faults_require(&pack->faults, ok) && ok ? talus_document_root(document) : NULL;
 }
 
-// A list of effects is the one kind of program that can be edited, since it is a list.
-static bool is_edit(const talus_type *type, const talus_json *base, const talus_json *over) {
-  if (over->kind != TALUS_JSON_OBJECT || !over->count) return false;
-  if (type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_EFFECTS) return true;
-  return (type->kind == TALUS_TYPE_ANY || type->kind == TALUS_TYPE_PLACE) && base &&
-         base->kind == TALUS_JSON_LIST && base->count;
+static bool only_adds(const talus_pack *pack, const talus_json *over) {
+  TALUS_JSON_EACH (change, over) {
+    if (!is_addition(pack, change)) return false;
+  }
+  return true;
 }
 
-static bool has_members(const talus_type *type, const talus_json *base, const talus_json *over) {
+// A list of effects is the one kind of program that can be edited, since it is a list.
+static bool is_edit(const talus_pack *pack, const talus_type *type, const talus_json *base,
+                    const talus_json *over) {
+  if (over->kind != TALUS_JSON_OBJECT || !over->count) return false;
+  if (type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_EFFECTS) return true;
+  if (type->kind != TALUS_TYPE_ANY && type->kind != TALUS_TYPE_PLACE) return false;
+  const bool is_empty = !base || (talus_json_is_container(base) && !base->count);
+  return is_empty ? only_adds(pack, over) : base->kind == TALUS_JSON_LIST;
+}
+
+static bool has_members(const talus_type *type, const talus_json *over) {
   if (type->kind == TALUS_TYPE_RECORD || type->kind == TALUS_TYPE_MAP)
     return talus_json_is(over, TALUS_JSON_OBJECT);
-  return type->kind == TALUS_TYPE_ANY && over->kind == TALUS_JSON_OBJECT && base &&
-         base->kind == TALUS_JSON_OBJECT;
+  return type->kind == TALUS_TYPE_ANY && over->kind == TALUS_JSON_OBJECT;
 }
 
 static void merge(merger *m, uint32_t container, const talus_type *type, const talus_json *base,
@@ -211,17 +233,18 @@ static void merge(merger *m, uint32_t container, const talus_type *type, const t
   static const talus_type whole_type = {.kind = TALUS_TYPE_RULE};
   if (base && base->kind == TALUS_JSON_NULL) base = NULL;
   if (!base && over->kind == TALUS_JSON_OBJECT) base = default_of(m->pack, type);
+  if (m->enters_programs && type->kind >= TALUS_TYPE_EXPRESSION) type = &any_type;
   while (type && type->kind == TALUS_TYPE_UNION) {
     const talus_type *was = base ? talus_union_choose(type, base) : NULL;
     const talus_type *is = talus_union_choose(type, over);
     type = is ? is : was;
     if (type != was) base = NULL;
   }
-  if (type && is_edit(type, base, over)) {
+  if (type && is_edit(m->pack, type, base, over)) {
     const talus_type *of = type->kind == TALUS_TYPE_EFFECTS ? &whole_type : type->of;
     edit_list(m, container, of ? of : &any_type,
               base && base->kind == TALUS_JSON_LIST ? base : NULL, over);
-  } else if (type && has_members(type, base, over)) {
+  } else if (type && has_members(type, over)) {
     merge_members(m, container, type, base && base->kind == TALUS_JSON_OBJECT ? base : NULL, over);
   } else {
     copy(m, container, over);
@@ -230,7 +253,7 @@ static void merge(merger *m, uint32_t container, const talus_type *type, const t
 
 static const talus_json *keep(merger *m) {
   const size_t node_bytes = m->nodes.count * sizeof *m->nodes.items;
-  const size_t origin_bytes = m->origins.count * sizeof(const talus_json *);
+  const size_t origin_bytes = m->origins.count * sizeof *m->origins.items;
   if (m->pack->faults.is_halted) return NULL;
   talus_json *nodes = talus_arena_allocate(&m->pack->arena, node_bytes + origin_bytes);
   if (!talus_faults_require(&m->pack->faults, nodes) || !nodes) return NULL;
@@ -253,7 +276,8 @@ static void copy_entry(merger *m, const talus_type *record, const talus_json *en
 const talus_json *talus_merge_entry(talus_pack *pack, const talus_type *record,
                                     const talus_json *base, const talus_json *over) {
   talus_heap *heap = pack->arena.heap;
-  merger m = {.pack = pack};
+  merger m = {.pack = pack,
+              .enters_programs = pack->files.items[talus_json_document(over)->rank].changes_values};
   const talus_json *merged = NULL;
   const bool ok =
       talus_vector_reserve(heap, &m.nodes, 1) && talus_vector_reserve(heap, &m.origins, 1);
@@ -292,7 +316,7 @@ static void find_dropped(talus_pack *pack, const talus_type *type, const talus_j
                            ? talus_hint_of("%s and more", dropped->names.text)
                            : talus_hint_of("%s%s%s%s", dropped->names.text,
                                            dropped->count > 1 ? ", " : "", prefix, key.text);
-    } else if (kept && member->kind == TALUS_JSON_OBJECT && has_members(own, member, kept)) {
+    } else if (kept && member->kind == TALUS_JSON_OBJECT && has_members(own, kept)) {
       find_dropped(pack, own, member, kept, talus_hint_of("%s%s.", prefix, key.text).text, dropped);
     }
   }

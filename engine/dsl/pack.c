@@ -37,7 +37,7 @@ talus_document *talus_pack_add_file(talus_pack *pack, talus_string *name, size_t
   talus_document *document = talus_document_new(pack->arena.heap, name);
   if (!document) return NULL;
   document->rank = pack->files.count;
-  pack->files.items[pack->files.count++] = (talus_pack_file){document, layer};
+  pack->files.items[pack->files.count++] = (talus_pack_file){.document = document, .layer = layer};
   return document;
 }
 

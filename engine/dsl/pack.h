@@ -36,6 +36,7 @@ typedef struct {
 typedef struct {
   talus_document *document;
   size_t layer; // An entry replaces one of an earlier layer. Within a layer, an id can't repeat.
+  bool changes_values; // Its patches go by position alone, and reach into programs.
 } talus_pack_file;
 
 // What a linked program holds on to: the pack of a part that it calls, or the wording of a message

@@ -162,7 +162,9 @@ static bool is_footer(const reader *r, row cells, const char *id) {
 static bool is_entry(reader *r, row cells) {
   const talus_cell *id = cell_in(cells, r->id_column);
   const char *text = talus_sheet_text(&r->sheet, id ? id : cells.first);
-  if (text[0] == '#' && !talus_sheet_is_error(text)) return false;
+  // A row that lacks its id may well start with a cell such as "#1".
+  const bool may_be_comment = id || !strncmp(text, "# ", 2) || cells.end == cells.first + 1;
+  if (text[0] == '#' && may_be_comment && !talus_sheet_is_error(text)) return false;
   if (!id) return true;
   if (talus_is_same_name(text, "id")) {
     check_header_again(r, cells);
@@ -207,14 +209,31 @@ static talus_column *column_of(reader *r, const talus_cell *cell) {
   return h->column;
 }
 
+// Whether the row patches or extends another entry.
+static bool is_overlay(reader *r, row cells) {
+  for (const talus_cell *cell = cells.first; cell < cells.end; cell++) {
+    const talus_column *column = column_of(r, cell);
+    if (!column || column->parent != &r->sheet.root) continue;
+    const talus_word word =
+        talus_entry_directive(r->sheet.pack->dialect, r->sheet.root.type, column->key);
+    if (word == TALUS_WORD_EXTENDS ||
+        (word == TALUS_WORD_PATCH &&
+         talus_sheet_boolean(column->type, talus_sheet_text(&r->sheet, cell)).kind == TALUS_TRUE))
+      return true;
+  }
+  return false;
+}
+
 static void survey_row(reader *r, row cells) {
   talus_pack *pack = r->sheet.pack;
+  const bool is_plain = !is_overlay(r, cells);
   bool has_field = false;
   for (const talus_cell *cell = cells.first; cell < cells.end; cell++) {
     talus_column *column = column_of(r, cell);
     if (column) talus_sheet_survey_cell(&r->sheet, column, cell);
     if (!cell_in(r->header, cell->column)) check_headless_cell(r, cell);
     has_field |= column != NULL;
+    for (; column && is_plain; column = column->parent) column->has_plain_cells = true;
   }
   if (!has_field ||
       !talus_faults_require(&pack->faults, talus_vector_reserve(pack->arena.heap, &r->entries, 1)))
@@ -235,16 +254,8 @@ static void check_width(reader *r, row cells) {
                    (unsigned)usual);
 }
 
-static bool is_overlay(reader *r, const talus_column *column, const talus_cell *cell) {
-  const talus_word word =
-      talus_entry_directive(r->sheet.pack->dialect, r->sheet.root.type, column->key);
-  if (column->parent != &r->sheet.root || word == TALUS_WORD_COUNT) return false;
-  return word == TALUS_WORD_EXTENDS ||
-         talus_sheet_boolean(column->type, talus_sheet_text(&r->sheet, cell)).kind == TALUS_TRUE;
-}
-
 static void fill_columns(reader *r, row cells) {
-  r->sheet.is_in_overlay = false;
+  r->sheet.is_in_overlay = is_overlay(r, cells);
   for (const talus_cell *cell = cells.first; cell < cells.end; cell++) {
     talus_column *column = column_of(r, cell);
     if (!column) continue;
@@ -254,26 +265,68 @@ static void fill_columns(reader *r, row cells) {
       step->own_cell = NULL;
     }
     column->own_cell = cell;
-    r->sheet.is_in_overlay |= is_overlay(r, column, cell);
   }
 }
 
-static void add_column(talus_sheet *sheet, const talus_column *column, int depth) {
-  enum { COLUMNS_IN_A_STEP = 16 };
-  talus_string *key = column->position < 0 ? column->key : NULL;
-  const talus_cell *own = column->own_cell;
-  if (!talus_sheet_enter(sheet, key, (own ? own : column->first_cell)->offset)) return;
-  if (own) {
-    talus_sheet_read_cell(sheet, column, depth);
-  } else {
-    sheet->document->nodes.items[sheet->node].kind =
-        column->first_child->position < 0 ? TALUS_JSON_OBJECT : TALUS_JSON_LIST;
+static bool is_filled(const talus_column *part) {
+  return part->filled_row == part->parent->filled_row;
+}
+
+// A row that is laid over another entry edits a list by position. Any other row closes the gaps, so
+// the two agree on which item is which only if the numbers start at 0.
+static void check_positions(talus_sheet *sheet, talus_column *list, bool is_edit) {
+  long first = -1, last = -1, count = 0;
+  bool is_shared = false;
+  for (const talus_column *part = list->first_child; part; part = part->next) {
+    if (part->position < 0) continue;
+    if (!count++) first = part->position;
+    last = part->position;
+    is_shared |= part->has_plain_cells;
   }
+  const talus_spot spot = talus_sheet_spot(sheet, list->header, TALUS_FAULT_INVALID_CSV);
+  if (is_edit && is_shared && first > 0) {
+    talus_faults_add(&sheet->pack->faults, spot, "number those headers from 0",
+                     "a row changes the items of %s by their positions, which count from 0",
+                     talus_quote(list->key).text);
+    list->has_warned = true;
+  } else if (list->type->kind == TALUS_TYPE_ANY && count && (first > 1 || last - first >= count)) {
+    talus_faults_add(&sheet->pack->faults, talus_as_warning(spot),
+                     "if the numbers are meant as keys, write the object as JSON, in one cell",
+                     "%s is read as a list, so the numbers in its headers are lost",
+                     talus_quote(list->key).text);
+    list->has_warned = true;
+  }
+}
+
+// What the parts that this row has filled make.
+static talus_json_kind kind_of_parts(talus_sheet *sheet, talus_column *column) {
+  const bool is_edit = sheet->is_in_overlay && (column->type->kind == TALUS_TYPE_LIST ||
+                                                column->type->kind == TALUS_TYPE_EFFECTS);
+  bool has_names = false, has_numbers = false;
+  for (const talus_column *part = column->first_child; part; part = part->next) {
+    if (is_filled(part)) *(part->position < 0 ? &has_names : &has_numbers) = true;
+  }
+  if (has_numbers && !column->has_warned) check_positions(sheet, column, is_edit);
+  return is_edit || has_names ? TALUS_JSON_OBJECT : TALUS_JSON_LIST;
+}
+
+// `key` is NULL in a list.
+static void add_column(talus_sheet *sheet, talus_column *column, talus_string *key, int depth) {
+  enum { COLUMNS_IN_A_STEP = 8 };
+  const talus_cell *own = column->own_cell, *first = own ? own : column->first_cell;
+  const talus_json_kind kind = own ? TALUS_JSON_NULL : kind_of_parts(sheet, column);
+  if (!first || !enter_container(sheet, key, first->offset, kind)) return;
+  const bool was_in_overlay = sheet->is_in_overlay;
+  if (own) talus_sheet_read_cell(sheet, column, depth);
   size_t count = 0;
-  for (const talus_column *part = column->first_child; part; part = part->next, count++) {
-    if (part->filled_row != column->filled_row) continue;
+  for (talus_column *part = column->first_child; part; part = part->next, count++) {
+    if (!is_filled(part)) continue;
+    // Only "append" and "prepend" have the type of their list. What they add is new, and edits
+    // nothing.
+    sheet->is_in_overlay =
+        was_in_overlay && (part->type != column->type || part->type->kind == TALUS_TYPE_ANY);
     if (!own) {
-      add_column(sheet, part, depth + 1);
+      add_column(sheet, part, kind == TALUS_JSON_OBJECT ? part->key : NULL, depth + 1);
     } else {
       talus_faults_add(&sheet->pack->faults,
                        talus_sheet_spot(sheet, part->first_cell, TALUS_FAULT_INVALID_CSV),
@@ -281,6 +334,7 @@ static void add_column(talus_sheet *sheet, const talus_column *column, int depth
                        talus_quote(column->key).text);
     }
   }
+  sheet->is_in_overlay = was_in_overlay;
   talus_faults_step(&sheet->pack->faults, count / COLUMNS_IN_A_STEP);
   talus_sheet_leave(sheet);
 }
@@ -309,7 +363,7 @@ static void read_rows(reader *r) {
   for (size_t i = 0; i < r->entries.count && !faults->is_halted; i++) {
     check_width(r, r->entries.items[i]);
     fill_columns(r, r->entries.items[i]);
-    add_column(sheet, &sheet->root, ENTRY_DEPTH);
+    add_column(sheet, &sheet->root, NULL, ENTRY_DEPTH);
   }
 }
 

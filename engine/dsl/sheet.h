@@ -36,7 +36,10 @@ typedef struct talus_column {
   struct talus_column *parent, *first_child, *next;
   const talus_cell *header; // The first that has this step.
   bool has_own_cells;       // Whether a header ends with this step.
+  bool has_plain_cells;     // Whether it, or a step below it, has one in a row that is no overlay.
+  bool has_warned;
   uint32_t number_count, text_count;
+  unsigned marks;      // The decimal marks that only this column goes by.
   uint32_t filled_row; // The latest row in which it, or a step below it, has a cell.
   const talus_cell *first_cell, *own_cell; // In that row. The second may be NULL.
 } talus_column;
@@ -49,7 +52,9 @@ typedef struct {
   talus_column root;
   talus_buffer text; // Of the cell that was last loaded.
   uint32_t node;     // The one that a fault belongs to.
-  bool has_decimal_points, has_decimal_commas;
+  unsigned
+      marks; // The decimal marks that its numbers have: a bit for the point and one for the comma.
+  bool has_odd_mark;  // Whether some column has a mark of its own.
   bool is_in_overlay; // Whether the row patches or extends another entry.
 } talus_sheet;
 

@@ -23,12 +23,13 @@ static bool is_among(const char *text, const char *words, bool takes_any_case) {
   return false;
 }
 
+// Most are a word in capitals, in the user's language, between "#" and "!" or "?".
 bool talus_sheet_is_error(const char *text) {
-  const size_t length = strlen(text), capitals = strspn(text, "#/0ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  const size_t length = strlen(text);
   if (text[0] != '#')
     return !strncmp(text, "Err:5", strlen("Err:5")) && length == strlen("Err:500");
-  return is_among(text, "#N/A #NV #N/D", false) ||
-         (capitals > 3 && capitals + 1 == length && strchr("!?", text[capitals]));
+  return is_among(text, "#N/A #NV #N/D", false) || (length > 3 && strchr("!?", text[length - 1]) &&
+                                                    !strpbrk(text, " abcdefghijklmnopqrstuvwxyz"));
 }
 
 static bool is_text(const talus_type *type) {
@@ -58,26 +59,41 @@ static talus_csv_number number_in(const talus_type *type, const char *text) {
   return talus_csv_read_number(text);
 }
 
-void talus_sheet_survey_cell(talus_sheet *sheet, talus_column *column, const talus_cell *cell) {
-  const talus_csv_number number =
-      number_in(plain_type(column->type), talus_sheet_text(sheet, cell));
-  ++*(number.is_number ? &column->number_count : &column->text_count);
-  if (!number.is_number || number.if_thousands != 0) return;
-  sheet->has_decimal_points |= number.decimal_mark == '.';
-  sheet->has_decimal_commas |= number.decimal_mark == ',';
+static unsigned bit_of(char mark) {
+  return mark == '.' ? 1 : 2;
 }
 
-// What "1,234" means is settled by the file's other numbers; failing that by its separator, since
-// locales with a decimal comma use semicolons; and failing that by a field that must be whole.
-static double settle(talus_sheet *sheet, const talus_type *type, const talus_cell *cell,
-                     talus_csv_number number) {
-  if (number.if_thousands == 0) return number.value;
-  if (sheet->has_decimal_points != sheet->has_decimal_commas)
-    return (number.decimal_mark == '.') == sheet->has_decimal_points ? number.value
-                                                                     : number.if_thousands;
-  const char usual_mark = sheet->layout.separator == ';' ? ',' : '.';
-  if (!sheet->has_decimal_points && number.decimal_mark == usual_mark) return number.value;
-  if (type->kind == TALUS_TYPE_WHOLE && !talus_is_whole(number.value)) return number.if_thousands;
+// Locales with a decimal comma separate cells with semicolons.
+static char usual_mark(const talus_sheet *sheet) {
+  return sheet->layout.separator == ';' ? ',' : '.';
+}
+
+// Where any value may stand, "3,4" may be a cell of a map and "1.2" a version. So there a lone mark
+// that is not the usual one says nothing sure of the other columns.
+void talus_sheet_survey_cell(talus_sheet *sheet, talus_column *column, const talus_cell *cell) {
+  const talus_type *type = plain_type(column->type);
+  const char *text = talus_sheet_text(sheet, cell);
+  const talus_csv_number number = number_in(type, text);
+  ++*(number.is_number ? &column->number_count : &column->text_count);
+  if (!number.is_number || !number.decimal_mark || number.if_thousands != 0) return;
+  const bool is_odd = !is_numeric(type) && number.decimal_mark != usual_mark(sheet) &&
+                      !strpbrk(strpbrk(text, ".,") + 1, ".,");
+  *(is_odd ? &column->marks : &sheet->marks) |= bit_of(number.decimal_mark);
+  sheet->has_odd_mark |= is_odd;
+}
+
+// What "1,234" means is settled by the file's other numbers; failing that by its separator; and
+// failing that by a field that must be whole.
+static double settle(talus_sheet *sheet, const talus_column *column, talus_csv_number number) {
+  const talus_cell *cell = column->own_cell;
+  const unsigned marks = sheet->marks | column->marks, own = bit_of(number.decimal_mark);
+  if (number.if_thousands == 0 || marks == own) return number.value;
+  if (marks && !(marks & own)) return number.if_thousands;
+  if (!marks && !sheet->has_odd_mark && number.decimal_mark == usual_mark(sheet))
+    return number.value;
+  if (plain_type(column->type)->kind == TALUS_TYPE_WHOLE &&
+      number.decimal_mark != usual_mark(sheet))
+    return number.if_thousands;
   const char *text = sheet->text.items;
   talus_faults_add(&sheet->pack->faults, talus_sheet_spot(sheet, cell, TALUS_FAULT_INVALID_CSV),
                    talus_hint_of("write %s with no separator, or %s0 for the fraction",
@@ -175,6 +191,9 @@ static void report_json_fault(talus_sheet *sheet, const talus_cell *cell, const 
                    may_be_cut
                        ? "if it holds the separator, put the whole cell in quotes, and write "
                          "each quote within it twice"
+                   : sheet->text.items[0] == '[' && talus_is_letter(sheet->text.items[1])
+                       ? "in a list, each string needs double quotes; or if the cell is text, put "
+                         "it all in double quotes"
                        : fault->hint->bytes,
                    "in this cell's JSON, %s", fault->message->bytes);
 }
@@ -253,7 +272,12 @@ void talus_sheet_read_cell(talus_sheet *sheet, const talus_column *column, int d
   } else if (boolean.kind && may_hold(type, boolean)) {
     set_value(sheet, boolean);
   } else if (number.is_number && may_hold(type, talus_number(number.value))) {
-    set_value(sheet, talus_number(settle(sheet, type, cell, number)));
+    if (sheet->is_in_overlay && text[0] == '+') {
+      talus_faults_add(&sheet->pack->faults, talus_as_warning(spot),
+                       "write the new value, with no +",
+                       "%s replaces the value, and is not added to it", text);
+    }
+    set_value(sheet, talus_number(settle(sheet, column, number)));
   } else if (is_list_of_names(type)) {
     read_names(sheet, type->of, cell);
   } else {

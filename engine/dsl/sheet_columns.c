@@ -4,7 +4,7 @@
 #include "dsl/revisions.h"
 #include "dsl/sheet.h"
 
-enum { MOST_STEPS = 32, LONGEST_POSITION = 9 };
+enum { MOST_STEPS = 32, LONGEST_POSITION = 9, COMPARISONS_IN_A_STEP = 16 };
 
 static const talus_type any_type = {.kind = TALUS_TYPE_ANY};
 
@@ -115,23 +115,19 @@ static bool follow(talus_sheet *sheet, const talus_column *parent, const talus_c
 }
 
 static bool comes_before(const talus_column *column, step s, const talus_cell *header) {
-  return s.position < 0 ? column->header->column < header->column : column->position < s.position;
+  return s.position < 0 ? column->header->column < header->column
+                        : column->position >= 0 && column->position < s.position;
 }
 
 // Items are kept in the order of their numbers, and fields in the order of their headers.
 static talus_column *child_for(talus_sheet *sheet, talus_column *parent, step s,
                                const talus_cell *header) {
   talus_faults *faults = &sheet->pack->faults;
-  if (parent->first_child && (parent->first_child->position < 0) != (s.position < 0)) {
-    talus_faults_add(faults, talus_sheet_spot(sheet, header, TALUS_FAULT_INVALID_CSV), "",
-                     "the headers give %s both numbered items and named parts",
-                     talus_quote(parent->key).text);
-    return NULL;
-  }
   talus_column **link = &parent->first_child;
+  size_t count = 0;
   for (talus_column *other = parent->first_child; other; other = other->next) {
     if (s.position < 0 ? other->key == s.key : other->position == s.position) return other;
-    if (!talus_faults_step(faults, 1)) return NULL;
+    if (++count % COMPARISONS_IN_A_STEP == 0 && !talus_faults_step(faults, 1)) return NULL;
     if (comes_before(other, s, header)) link = &other->next;
   }
   talus_column *column = talus_arena_allocate(&sheet->arena, sizeof *column);
@@ -199,15 +195,15 @@ talus_column *talus_sheet_find_column(talus_sheet *sheet, const talus_cell *head
 // NULL unless exactly one of the section's ids differs from the key only in case and spacing.
 static talus_string *id_for(talus_pack *pack, const talus_section *section,
                             const talus_string *key) {
-  enum { COMPARISONS_IN_A_STEP = 16 };
+  enum { LONGEST_MATCHED = 64 }; // So that a comparison is never slow.
   const talus_pack_section *contents = &pack->sections[section->number];
   talus_string *found = NULL;
-  if (talus_section_entry(contents, key) ||
+  if (key->length > LONGEST_MATCHED || talus_section_entry(contents, key) ||
       !talus_faults_step(&pack->faults, contents->entries.count / COMPARISONS_IN_A_STEP))
     return NULL;
   for (size_t i = 0; i < contents->entries.count; i++) {
     talus_string *id = contents->entries.items[i].id;
-    if (!talus_is_same_name(id->bytes, key->bytes)) continue;
+    if (id->length > LONGEST_MATCHED || !talus_is_same_name(id->bytes, key->bytes)) continue;
     if (found) return NULL;
     found = id;
   }

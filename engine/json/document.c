@@ -100,7 +100,7 @@ static const talus_json *first_node(const talus_json *node) {
 const talus_json *talus_json_origin(const talus_json *node) {
   const talus_json *first = first_node(node);
   if (first->kind != TALUS_JSON_DERIVED) return node;
-  return ((const talus_json *const *)first->note)[node - first];
+  return ((const void *const *)first->note)[node - first];
 }
 
 talus_document *talus_json_document(const talus_json *node) {

@@ -7,12 +7,23 @@
 
 enum { LARGEST_BATCH = 256, BATCHES_PER_THREAD = 64, CACHE_LINE = 128 };
 
+// Points that are compared start with batches of one trial, which double while they take fewer
+// nanoseconds than this. So whenever Ctrl-C comes, the points have played about the same trials.
+enum { QUICK_BATCH = 50 * 1000 * 1000 };
+
 // Sampled trials can show a leak only if some follow each other in one Lua state.
 enum { SMALLEST_SAMPLED_BATCH = 16 };
 
 // What stays on a worker's stack, above the places that talus_trial_run reads: for each
-// talus_text_kind, the function that makes such a text, and then a table of them by trial.
-enum { TEXT_MAKERS = TALUS_TRIAL_PARAMS + 1, TEXTS = TEXT_MAKERS + 2, KEPT_ON_STACK = TEXTS + 1 };
+// talus_text_kind, the function that makes such a text.
+enum {
+  TEXT_MAKERS = TALUS_TRIAL_PARAMS + 1,
+  TEXT_KINDS = 2,
+  KEPT_ON_STACK = TEXT_MAKERS + TEXT_KINDS - 1
+};
+
+// Under their addresses the registry has the texts by trial, where they outlast a cancelled trial.
+static const char text_keys[TEXT_KINDS];
 
 // The trials that a thread plays in each of its Lua states in turn.
 typedef struct {
@@ -50,11 +61,12 @@ static void stop_after(talus_run *run, uint64_t trial) {
   }
 }
 
-static uint64_t batch_size(const talus_run *run) {
+static uint64_t batch_size(const talus_run *run, uint64_t most) {
   const talus_stretch *stretch = &run->stretch;
   uint64_t size = (stretch->last - stretch->first) / run->plan.threads / BATCHES_PER_THREAD;
   uint64_t smallest = *stretch->samples == TALUS_NO_TRIAL ? 1 : SMALLEST_SAMPLED_BATCH;
-  return size < smallest ? smallest : size > LARGEST_BATCH ? LARGEST_BATCH : size;
+  if (size > most) size = most;
+  return size < smallest ? smallest : size;
 }
 
 // The trial's metrics are on top.
@@ -63,7 +75,10 @@ static void keep_text(lua_State *L, talus_text_kind kind, uint64_t trial) {
   lua_pushvalue(L, -2);
   lua_pushvalue(L, TALUS_TRIAL_STORE);
   if (lua_pcall(L, 2, 1, TALUS_TRIAL_HANDLER) != LUA_OK) lua_error(L);
-  lua_rawseti(L, TEXTS + (int)kind, (lua_Integer)trial);
+  (void)lua_rawgetp(L, LUA_REGISTRYINDEX, &text_keys[kind]);
+  lua_insert(L, -2);
+  lua_rawseti(L, -2, (lua_Integer)trial);
+  lua_pop(L, 1);
 }
 
 static talus_worker *take_worker(lua_State *L) {
@@ -141,9 +156,10 @@ static int start_stretch(lua_State *L) {
   talus_worker *worker = take_worker(L);
   worker->guard.grace = talus_grace_start(worker->run->plan.most_instructions);
   worker->next_sample = worker->run->stretch.samples;
-  lua_settop(L, TEXTS - 1);
-  lua_newtable(L);
-  lua_newtable(L);
+  for (int kind = 0; kind < TEXT_KINDS; kind++) {
+    lua_newtable(L);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &text_keys[kind]);
+  }
   return KEPT_ON_STACK;
 }
 
@@ -163,12 +179,11 @@ static int prepare(lua_State *L) {
 
   worker->guard.trial = 1; // So that setup is given up on Ctrl-C.
   bool is_ready = talus_guard_call(L, &worker->guard, plan->argument_count,
-                                   TEXTS - 1 - TALUS_TRIAL_HANDLER, TALUS_TRIAL_HANDLER);
+                                   KEPT_ON_STACK - TALUS_TRIAL_HANDLER, TALUS_TRIAL_HANDLER);
   worker->guard.trial = 0;
   if (!is_ready) return lua_error(L);
   talus_lua_take_checkpoint(L, TALUS_TRIAL_STORE);
   talus_nursery_start(L);
-  lua_settop(L, KEPT_ON_STACK);
   return KEPT_ON_STACK;
 }
 
@@ -207,7 +222,7 @@ static void play_at_each_point(talus_run *run, talus_worker *workers, batch *b) 
 static void work(void *context, size_t thread) {
   talus_run *run = context;
   talus_worker *workers = worker_at(run, 0, thread);
-  batch b = {.size = batch_size(run)};
+  batch b = {.size = batch_size(run, run->plan.points > 1 ? 1 : LARGEST_BATCH)};
   for (talus_worker *worker = workers; worker < workers + run->plan.points; worker++) {
     if (!worker->is_ready) call(worker, prepare);
     if (worker->is_ready) call(worker, start_stretch);
@@ -215,8 +230,11 @@ static void work(void *context, size_t thread) {
     for (int i = 0; i < TALUS_PAIRING_COUNT; i++)
       worker->result.pairs.tallies[i].heap = workers->result.tally.heap;
   }
-  while ((b.first = atomic_fetch_add(&run->next_trial, b.size)) <= last_wanted(run))
+  while ((b.first = atomic_fetch_add(&run->next_trial, b.size)) <= last_wanted(run)) {
+    const uint64_t start = 2 * b.size <= LARGEST_BATCH ? talus_thread_time() : 0;
     play_at_each_point(run, workers, &b);
+    if (start && talus_thread_time() - start < QUICK_BATCH) b.size = batch_size(run, 2 * b.size);
+  }
 }
 
 static void preempt(void *context, size_t thread) {
@@ -318,11 +336,13 @@ const char *talus_run_text(const talus_run *run, size_t point, talus_text_kind k
                            uint64_t trial) {
   const char *text = NULL;
   for (size_t thread = 0; !text && thread < run->plan.threads; thread++) {
-    const talus_worker *worker = worker_at(run, point, thread);
-    if (!worker->is_ready) continue;
-    (void)lua_rawgeti(worker->L, TEXTS + (int)kind, (lua_Integer)trial);
-    text = lua_tostring(worker->L, -1);
-    lua_pop(worker->L, 1);
+    lua_State *L = worker_at(run, point, thread)->L;
+    const int top = lua_gettop(L);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &text_keys[kind]) == LUA_TTABLE) {
+      (void)lua_rawgeti(L, -1, (lua_Integer)trial);
+      text = lua_tostring(L, -1);
+    }
+    lua_settop(L, top);
   }
   return text;
 }

@@ -4,8 +4,10 @@ local entries = require "talus.entries"
 local faults = require "talus.faults"
 local files = require "talus.files"
 local native = require "talus.native"
+local tables = require "talus.tables"
 
----@alias talus.PackFile [string, integer, string|table, boolean] Its name, layer, text or data, and if it is alone.
+---Its name, its layer, its text or data, whether it is alone in its layer, and whether its patches reach into programs.
+---@alias talus.PackFile [string, integer, string|table, boolean, boolean?]
 
 ---@class talus.Content
 ---@field load fun(path: string, ...: string): talus.Pack Files or folders, each overlaid on those before.
@@ -62,26 +64,23 @@ end
 ---@param checks function[][]
 ---@return talus.Content
 return function(dialect, checks)
-  local function load(layers)
-    local gathered = {}
-    for layer = 1, layers.count do
-      addLayer(gathered, layer, layers[layer])
-    end
+  local function load(gathered)
     local pack, found = native.loadPack(dialect, gathered)
     return pack and checked(pack, checks) or faults.raise("invalid_content", found)
   end
   local function loader(textsOf)
     return function(...)
-      local layers, count = { ... }, math.max(1, select("#", ...))
+      local gathered, layers, count = {}, { ... }, math.max(1, select("#", ...))
       for layer = 1, count do
-        layers[layer] = textsOf(layers[layer])
+        addLayer(gathered, layer, textsOf(layers[layer]))
       end
-      layers.count = count
-      local pack = load(layers)
-      local function withMod(mod)
-        return load(setmetatable({ count = count + 1, [count + 1] = mod }, { __index = layers }))
+      local function withValues(patches)
+        local all = tables.shallowCopy(gathered)
+        all[#all + 1] = { "parameters", count + 1, patches, true, true }
+        return load(all)
       end
-      return files.onLoad and files.onLoad(pack, withMod) or pack
+      local pack = load(gathered)
+      return files.onLoad and files.onLoad(pack, withValues) or pack
     end
   end
   return {

@@ -13,9 +13,9 @@ local files = {}
 ---@type fun(path: string)?
 files.onRead = nil
 
----Given each pack that is loaded, and a function that loads it again with a mod. What it returns is loaded in its place.
+---Given each pack that is loaded, and a function that loads it again with patches. What it returns is loaded in its place.
 ---That is how `talus sim` makes a parameter of a pack's value.
----@type (fun(pack: talus.Pack, withMod: fun(files: table): talus.Pack): talus.Pack)?
+---@type (fun(pack: talus.Pack, withMod: fun(patches: table): talus.Pack): talus.Pack)?
 files.onLoad = nil
 
 ---@param path any
@@ -64,7 +64,7 @@ end
 ---@param name string
 ---@return boolean
 function files.isPackFile(name)
-  return (name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" or name:find "^[^.].*%.[^.]+%.[CcTt][Ss][Vv]$") ~= nil
+  return (name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" or name:find "^[^.].*%.[^.%d][^.]*%.[CcTt][Ss][Vv]$") ~= nil
 end
 
 ---@param folder string

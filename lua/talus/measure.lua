@@ -57,10 +57,11 @@ return function(store, play, ...)
   native.startMeter(store, METER)
   local own = play(...)
   local meter, health = native.stopMeter(store)
-  if not meter then return native.raise("not_allowed", "talus.measure can't be called within itself, on one store") end
+  if not meter then native.raise("not_allowed", "talus.measure can't be called within itself, on one store") end
   if own ~= nil and type(own) ~= "table" then
     check.refuse(own, "what the function given to talus.measure returns", "a table of metrics, or nothing")
   end
+  ---@cast meter table
   local samples = meter[1]
   -- A fight mostly ends in the middle of a round.
   if #samples < MOST_SAMPLES and not isSame(health, samples[#samples]) then samples[#samples + 1] = health end

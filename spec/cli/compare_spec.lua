@@ -106,9 +106,9 @@ return {
     local out = simulate(SLOPE, "--compare hp=200,260,280,140,200.5 --trials 1000").out
     contains(
       out,
-      "Against hp=200, if more is better: 260 and 280 are better; 140 is worse; the trials can't tell for 200.5."
+      "Against hp=200, if more hit is better: 260 and 280 are better; 140 is worse; the trials can't tell for 200.5."
     )
-    contains(simulate(SLOPE, "--compare name=a,b --trials 9").out, "b makes no difference")
+    contains(simulate(SLOPE, "--compare name=a,b --trials 9").out, "b made no difference")
     contains(
       simulate(SLOPE, "--compare hp=1,2 --trials 9 --format csv").out,
       ",difference,differenceLow,differenceHigh\n"
@@ -192,12 +192,32 @@ return {
     assertEnds(
       twice,
       1,
-      "hump does not move one way, and passes 60% more than once; find it in one of hp=100..150, 250..300"
+      "hump does not move one way, and passes 60% more than once; find it in one of hp=100..200, 200..300"
     )
     lu.assertEquals(decoded(twice, 1).found, { name = "hp", value = talus.null, low = talus.null, high = talus.null })
     assertEnds(once, 0, "hump does not move one way: it rises over hp=0..200, and falls over 200..320")
     lu.assertAlmostEquals(decoded(once).found.value, 40, 8)
     assertEnds(edge, 0, "hit may not pass 50% within hp=50..200")
+  end,
+
+  ["--find takes a peak that only touches the goal, and values at which the metric is missing"] = function()
+    local source = scenario(
+      [[local n = roll(store, 100)
+      return { peak = n <= 50 - math.abs(params.k - 50), winner = n <= params.k and "team1" or "team2",
+        ifWon = n <= params.k and params.k or nil }]],
+      nil,
+      "k = 0"
+    )
+    for goal, value in talus.pairs { ["peak=50%"] = 50, ["winner.team1=30%"] = 30, ["ifWon=70"] = 70 } do
+      local found = decoded(simulate(source, "--exact --format json --find k=0..100 --for " .. goal)).found
+      lu.assertEquals({ found.value, found.high - found.low <= 2 }, { value, true }, goal)
+    end
+    assertEnds(simulate(source, "--exact --find k=1..99 --for winner.taem1=30%"), 1, 'did you mean "team1"?')
+  end,
+
+  ["an exact difference that is within what was left unexplored names no winner"] = function()
+    local trial = "local n = 0 while roll(store, params.k + 1) == 1 do n = n + params.k end return { n = n }"
+    contains(simulate(scenario(trial, nil, "k = 1"), "--exact --compare k=1,2").out, "can't tell for 2")
   end,
 
   ["a slip in these flags says how to mend it"] = function()

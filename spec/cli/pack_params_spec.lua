@@ -8,7 +8,7 @@ local PACK = [[{
   "rules": { "vitalResource": "hp", "rounding": { "mul": [{ "ref": "value" }, 2] },
     "attributes": [{ "id": "brawn", "default": 3 }], "resources": [{ "id": "hp", "max": 100 }] },
   "content": {
-    "abilities": [{ "id": "jab", "onUse": [{ "damage": { "target": { "ref": "target.id" }, "amount": { "add": [1, { "roll": "1d1" }] } } }] }],
+    "abilities": [{ "id": "poke", "extends": "jab" }, { "id": "jab", "onUse": [{ "damage": { "target": { "ref": "target.id" }, "amount": { "add": [1, { "roll": "1d1" }] } } }] }],
     "monsters": [
       { "id": "ogre", "level": 2, "behaviour": [{ "use": "jab" }], "extra": { "price.gold": [5, 6] } },
       { "id": "ogre.chief", "extends": "ogre" }
@@ -76,7 +76,26 @@ return {
     lu.assertEquals(damages("--sweep " .. AMOUNT .. "0=1..3"), { 4, 6, 8 })
     lu.assertEquals(damages("--set " .. AMOUNT .. "0=0 --compare " .. AMOUNT .. "1.roll=2d1,5d1"), { 4, 10 })
     lu.assertEquals(damages("--set " .. AMOUNT .. "0=0.5 --sensitivity pack.rules.rounding.mul.1:2"), { 6, 12 })
+    local POKE = "--set " .. MONSTERS .. "ogre.behaviour.0.use=poke --set " .. AMOUNT:gsub("jab", "poke") .. "0=3 "
+    lu.assertEquals(points(FIGHT .. POKE .. "--set " .. AMOUNT .. "1.roll=4d1")[1].metrics.damage.parts.poke.mean, 14)
     support.contains(run(FIGHT .. "--find " .. AMOUNT .. "0=0..40 --for damage.jab=24").out, '"value": 11,')
+  end,
+
+  ["a value that follows another does so under --sensitivity too"] = function()
+    local found =
+      points("s.lua " .. ("--set M.ogre.level=5 --sensitivity M.ogre.level,M.ogre.chief.level"):gsub("M%.", MONSTERS))
+    lu.assertEquals({ means(found[1]).chief, means(found[2]).chief, means(found[3]).chief }, { 5, 6, 6 })
+    found = points(FIGHT .. "--set " .. MONSTERS .. "ogre.level=5 --sensitivity ogre.level")
+    lu.assertEquals({ found[1].params["ogre.level"], found[2].params["ogre.level"] }, { 5, 6 })
+  end,
+
+  ["a sheet that is passed over is named before the run"] = function()
+    sim.inFolder(
+      { ["p/p.json"] = PACK, ["p/monsters.csv"] = "id" },
+      function(program)
+        sim.assertEnds(program "sim p --encounter e --trials 1", 0, "p/monsters.csv: warning: this file is passed over")
+      end
+    )
   end,
 
   ["a default that follows a changed value is not shown"] = function()
@@ -93,6 +112,8 @@ return {
         ["--set M.ogre.extra.cost=1"] = 'ogre.extra has no "cost"',
         ["--set M.ogre.behaviour.1.priority=1"] = 'behaviour has no "1"',
         ["--set M.ogre.behaviour=1"] = "holds several values, so add a step",
+        ["--set M.ogre.id=imp"] = "id can't be changed",
+        ["--set pack.rules.directions=5"] = "must be 4 or 8, not 5",
         ["--set M.ogre.level=high"] = "must be a number",
         ["--set pack.content.monstres.ogre.level=1"] = 'did you mean "content.monsters"?',
         ["--set pack.monsters.ogre.level=1"] = "as in pack.content.monsters.ogre.level",

@@ -129,15 +129,15 @@ return {
       lu.assertEquals(lines(shell.read(folder .. "/one.csv")), rows)
       lu.assertEquals(
         { #rows, rows[1] },
-        { 601, "a,trial,course.1,course.2,course.3,late,n,sources.always,sources.high" }
+        { 601, "a,trial,late,n,sources.always,sources.high,course.1,course.2,course.3" }
       )
-      local BY_FACE = { ",,,,%d,1,0", "2,,,,%d,2,0", "3,6,,,%d,3,10", "4,8,12,true,%d,4,10" }
+      local BY_FACE = { ",%d,1,0,,,", ",%d,2,0,2,,", ",%d,3,10,3,6,", "true,%d,4,10,4,8,12" }
       for i = 1, 600 do
-        local a, face = i > 300 and 10 or 0, tonumber(rows[i + 1]:match "(%d),%d+$")
+        local a, face = i > 300 and 10 or 0, tonumber(rows[i + 1]:match "^%d+,%d+,%a*,%d+,(%d)")
         lu.assertEquals(rows[i + 1], ("%d,%d,"):format(a, (i - 1) % 300 + 1) .. BY_FACE[face]:format(face + a))
       end
       local alone = decoded(program "sim s.lua --trial 257 --format json").metrics
-      lu.assertEquals(tonumber(rows[258]:match "(%d),%d+$"), alone.n)
+      lu.assertEquals(tonumber(rows[258]:match "^%d+,%d+,%a*,(%d+)"), alone.n)
       program "sim s.lua --trials 300 --shard 2/3 --out part --rows part.csv"
       lu.assertEquals(lines(shell.read(folder .. "/part.csv"))[2], (rows[102]:gsub("^0,", "")))
     end)
@@ -152,8 +152,8 @@ return {
     sim.inFolder({ ["s.lua"] = source }, function(program, folder)
       program "sim s.lua --sweep a=+x --trials 1 --rows r.csv"
       lu.assertEquals(lines(shell.read(folder .. "/r.csv")), {
-        [[params.a,trial,'=A1,a,"parts.@x;'=y",metrics.trial,x]],
-        [['+x,1,'=1+1,'+x,-1,7,"a,""b""\x0A\x09c"]],
+        [[params.a,trial,'=A1,a,metrics.trial,x,"parts.@x;'=y"]],
+        [['+x,1,'=1+1,'+x,7,"a,""b""\x0A\x09c",-1]],
       })
     end)
   end,
@@ -166,6 +166,17 @@ return {
       assertEnds(program "sim s.lua --rows r.csv --exact", 2, "an enumeration has no trials")
       assertEnds(program "sim s.lua --rows r.csv", 1, "assertion failed")
       lu.assertEquals({ shell.read(folder .. "/r.csv"), shell.run("ls " .. folder).out }, { "old", "r.csv\ns.lua\n" })
+    end)
+  end,
+
+  ["Ctrl-C marks the points that it cuts short, and keeps their rows"] = function()
+    local trial = 'if counted "n" == 40 then io.popen("kill -INT $PPID"):close() while true do end end return { x = 1 }'
+    sim.inFolder({ ["s.lua"] = scenario(trial, nil, "a = 0") }, function(program, folder)
+      local result = program "sim s.lua --threads 1 --rows r.csv"
+      contains(result.out, "1 (partial)")
+      lu.assertEquals({ result.code, #lines(shell.read(folder .. "/r.csv")) }, { 130, 1 + 39 })
+      local points = talus.json.decode(program("sim s.lua --threads 1 --compare a=0,1 --format json").out).points
+      lu.assertEquals({ points[1].partial, points[2].partial, points[2].metrics.x.difference.mean }, { true, true, 0 })
     end)
   end,
 

@@ -9,15 +9,19 @@ local CHECKED = talus.dsl.extend {
 }
 
 local function faultsOf(text)
-  local isSound, result = pcall(CHECKED.content.parse, { ["pack.json"] = text })
+  local layers = type(text) == "table" and text or { { ["pack.json"] = text } }
+  local isSound, result = pcall(CHECKED.content.parse, layers[1], layers[2] or {})
   return isSound and result:warnings() or result.faults
 end
 
 local function item(fields) return ('{ "content": { "items": [{ "id": "a", %s }] } }'):format(fields) end
 
--- By code, packs whose last fault has it.
+-- By code, texts or lists of layers whose last fault has it.
 local PACKS = {
   invalid_json = { "{", '{ "id": "a" "format": 1 }' },
+  invalid_csv = { { { ["content.items.csv"] = "slot" } } },
+  passed_over = { { { ["items.csv"] = "id", ["pack.json"] = "{}" } } },
+  dropped_fields = { { { base = item '"slot": "hand"' }, { mod = item '"name": "A"' } } },
   invalid_value = { item '"slot": 1', item '"onUse": [{ "adjustCurrency": { "amount": { "roll": "d" } } }]' },
   missing_field = { '{ "content": { "items": [{}] } }', item '"onUse": [{ "setFlag": {} }]' },
   unknown_field = { item '"zzzzzz": 1', '{ "content": { "spells": [] } }' },
@@ -39,7 +43,7 @@ return {
     for code, packs in pairs(PACKS) do
       for _, text in ipairs(packs) do
         local found = faultsOf(text)
-        lu.assertEquals(found[#found].code, code, text:sub(1, 200))
+        lu.assertEquals(found[#found].code, code, tostring(text):sub(1, 200))
       end
     end
   end,

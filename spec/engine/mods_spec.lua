@@ -89,6 +89,8 @@ return {
     lu.assertEquals(patched({ abilities = { append = { "howl" } } }).abilities, { "bite", "claw", "howl" })
     lu.assertEquals(patched({ abilities = { prepend = { "howl" }, claw = null } }).abilities, { "howl", "bite" })
     lu.assertEquals(patched({ abilities = { ["0"] = "howl" } }).abilities, { "howl", "claw" })
+    lu.assertEquals(patched({ abilities = { ["2"] = "howl" } }).abilities, { "bite", "claw", "howl" })
+    lu.assertEquals(patched({ extra = { tags = { append = { "x" } }, gone = null } }).extra, { tags = { "x" } })
     local behaviour = patched({ behaviour = { ["0"] = null, ["1"] = { priority = 7 } } }).behaviour
     lu.assertEquals({ #behaviour, behaviour[1].use, behaviour[1].priority }, { 1, "claw", 7 })
     lu.assertEquals(patched({ conditionImmunities = { append = {} } }).conditionImmunities, {})
@@ -161,6 +163,9 @@ return {
         },
         ['there is no monster "gobln" to patch; did you mean "goblin"?'] = { id = "gobln", patch = true },
         ['a patch needs "id"'] = { patch = true },
+        ['a monster needs "id"'] = { extends = "goblin" },
+        ['this null removes nothing: the entry has no "levle"'] = { id = "goblin", patch = true, levle = null },
+        ['has no item "3"'] = { id = "a", extends = "goblin", abilities = { ["3"] = "howl", ["0"] = "howl" } },
         ['"patch" must be true or false, not "yes"'] = { id = "goblin", patch = "yes" },
         ['"extends" must be an id, not a list'] = { id = "a", extends = { "goblin" } },
         ['both "patch" and "extends"'] = { id = "goblin", patch = true, extends = "goblin" },

@@ -120,7 +120,13 @@ local FAULTS = {
   { 'id,name,level\na,"Ogre, old" one,1', "B2: the text of this cell goes on after its closing quote" },
   { 'id,extra\na,"{ ""x"": 1 ""y"": 2 }"', "invalid_json B2: in this cell's JSON, a comma is missing" },
   { "id,abilities,abilities.0\na,bite,claw", 'C2: this row gives "abilities" both whole and in parts' },
-  { "id,abilities.0,abilities.append\na,bite,claw", "both numbered items and named parts" },
+  { "id,abilities.0,abilities.append\na,bite,claw", '"abilities" must be a list' },
+  { "id,extends,abilities.1\na,,bite\nb,a,claw", "by their positions, which count from 0" },
+  { "id,extends,level\na,,1\nb,a,+1", "warning invalid_csv C3: +1 replaces the value" },
+  { "id,extra.xp.1,extra.xp.5\na,1,2", '"xp" is read as a list, so the numbers in its headers are lost' },
+  { 'id,extra.at,level\na,"3,4",1.125', "1.125 may mean" },
+  { "#,id,name\n#1,,Goblin", 'a monster needs "id"' },
+  { "id,name\na,#¡REF!", "the spreadsheet's error" },
   { "id,extra.cost\na,1\nb,2\nc,n/a", "warning invalid_csv B4: n/a is read as text" },
   { "ID,Extra.Cost\na,1", 'warning invalid_csv B1: the key "Cost" keeps its capitals' },
   { "id,extra" .. (".a"):rep(32) .. "\na,1", "can't have more than 32 steps" },
@@ -182,9 +188,9 @@ return {
       entries(parse 'id,name,description,extra.a,extra.b,extra.c,extra.d\n12,TRUE,[null],007,"""5""",yes,True')[1]
     lu.assertEquals({ a.id, a.name, a.description }, { "12", "TRUE", "[null]" })
     lu.assertEquals(a.extra, { a = "007", b = "5", c = "yes", d = true })
-    local text = 'id,targeting,cooldown,when\nbark,Single,"1,200","{ ""gt"": [2, 1] }"'
+    local text = 'id,targeting,cooldown,when\nbark,Single,"1,000","{ ""gt"": [2, 1] }"'
     local bark = parse(text, "content.abilities.csv"):get("abilities", "bark")
-    lu.assertEquals({ bark.targeting, bark.cooldown, bark.when:evaluate {} }, { "single", 1200, true })
+    lu.assertEquals({ bark.targeting, bark.cooldown, bark.when:evaluate {} }, { "single", 1000, true })
   end,
 
   ["a number that could be read two ways is settled by the file's other numbers"] = function()
@@ -227,6 +233,12 @@ return {
     local imp, boss = pack:get("monsters", "imp"), pack:get("monsters", "boss")
     lu.assertEquals({ imp.name, imp.attributes, imp.abilities }, { nil, { brawn = 3, quickWits = 7 }, { "claw" } })
     lu.assertEquals({ boss.level, boss.abilities }, { 5, { "bite", "claw", "bite" } })
+    text = "id,extends,behaviour.0.use,behaviour.0.priority,behaviour.1.use,behaviour.append.0.use\n"
+      .. "a,,bite,3,claw,\nb,a,,5,,bite\nc,,bite,,,\nd,c,,,claw,"
+    local found = entries(parse(text))
+    local first = { use = "bite", priority = 5 }
+    lu.assertEquals(found[2].behaviour, { first, { use = "claw", priority = 0 }, { use = "bite", priority = 0 } })
+    lu.assertEquals(found[4].behaviour, { { use = "bite", priority = 0 }, { use = "claw", priority = 0 } })
   end,
 
   ["a folder's sheets are read if they are named for a section, and any other is warned of"] = function()

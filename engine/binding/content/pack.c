@@ -134,12 +134,12 @@ static void describe(lua_State *L, talus_pack *pack, talus_document *document, i
   if (!ok) talus_lua_raise_at(L, name);
 }
 
-// The file is on top: a list of its name, its layer, its text or table, and whether it is alone in
-// that layer.
+// The file is on top: a list of its name, its layer, its text or table, whether it is alone in
+// that layer, and whether it changes values.
 static void add_file(lua_State *L, talus_pack *pack) {
   talus_heap *heap = pack->arena.heap;
   int file = lua_gettop(L);
-  for (int i = 1; i <= 4; i++) (void)lua_rawgeti(L, file, i);
+  for (int i = 1; i <= 5; i++) (void)lua_rawgeti(L, file, i);
   size_t length;
   const char *bytes = luaL_checklstring(L, file + 1, &length);
   talus_string *name = talus_string_intern(heap, bytes, length);
@@ -147,6 +147,7 @@ static void add_file(lua_State *L, talus_pack *pack) {
   talus_document *document = talus_pack_add_file(pack, name, (size_t)lua_tointeger(L, file + 2));
   talus_string_release(heap, name);
   if (!document) talus_lua_raise(L);
+  pack->files.items[document->rank].changes_values = lua_toboolean(L, file + 5);
   if (lua_type(L, file + 3) == LUA_TSTRING) {
     bytes = lua_tolstring(L, file + 3, &length);
     if (talus_is_sheet_name(document->name)) {

@@ -2,9 +2,13 @@
 local command = require "talus.cli.command"
 local dialects = require "talus.cli.dialect"
 local disk = require "talus.cli.disk"
+local faults = require "talus.faults"
 local files = require "talus.files"
 local native = require "talus.native"
 local talus = require "talus"
+local terminal = require "talus.cli.terminal"
+
+local CHANGES_WHAT_IS_READ = { passed_over = true, dropped_fields = true, invalid_csv = true }
 
 local encounter = {}
 
@@ -52,6 +56,18 @@ local function entryOf(pack, id)
   return command.misuse(("the pack has no encounter %s; %s"):format(native.describe(id), talus.suggest(id, ids)))
 end
 
+---These warnings mean that the fight may not be the one that was written.
+---@param pack talus.Pack
+local function repeatWarnings(pack)
+  local found = {}
+  for _, fault in ipairs(pack:warnings()) do
+    found[#found + 1] = CHANGES_WHAT_IS_READ[fault.code] and fault
+  end
+  if not found[1] then return end
+  local rest = found[2] and ("; and %d more, which talus check lists"):format(#found - 1) or ""
+  terminal.complain(faults.headline(found[1]) .. rest)
+end
+
 ---Reads the packs, and ends the program if they or the flags are wrong.
 ---@param paths string[]
 ---@param options table<string, any>
@@ -59,6 +75,7 @@ end
 ---@return talus.Pack
 function encounter.plan(paths, options)
   local pack, layers = load(paths, options)
+  repeatWarnings(pack)
   local entry, sides, isSide = entryOf(pack, options["--encounter"]), {}, {}
   for i, side in ipairs(entry.sides) do
     sides[i], isSide[side.id] = side.id, true

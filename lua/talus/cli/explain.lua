@@ -82,6 +82,7 @@ local function run(operands, options)
   local content = dialect.load(options).content
   local function explain(packCount, wanted)
     local ok, pack = pcall(content.load, rawget(table, "unpack")(operands, 1, packCount))
+    if not ok and wanted and exists(wanted) then return {}, {} end
     if not ok then
       command.fail(talus.isError(pack) and (pack --[[@as talus.Error]]).message or tostring(pack))
     end

@@ -31,6 +31,12 @@ local function parseTolerance(text)
   return nil, "a probability from 1e-12 up to 1"
 end
 
+---@type talus.FlagParser
+local function parseRowsPath(text)
+  if text ~= "" and not (text:lower():find "%.xlsx?$" or text:lower():find "%.ods$") then return text end
+  return nil, "the path of a CSV file, as in rows.csv"
+end
+
 local FOR_MERGE, ONE_POINT = "give that to talus merge", "choose one point with --set"
 
 ---@type talus.Flag[]
@@ -108,7 +114,7 @@ local flags = {
   {
     name = "--rows",
     value = "FILE.csv",
-    parse = command.path,
+    parse = parseRowsPath,
     help = "Also write a row for each trial",
     excludes = { ["--exact"] = "an enumeration has no trials", ["--slurm"] = "give each --shard its own --rows" },
   },

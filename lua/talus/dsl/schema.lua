@@ -89,10 +89,9 @@ end
 ---@param record table
 ---@return table
 function Builder:entry(record)
-  local schema, whole, signs =
-    self:overlay(record), --[[@as table]]
-    self:data(record), --[[@as table]]
-    {}
+  local schema = self:overlay(record) --[[@as table]]
+  local whole = self:data(record) --[[@as table]]
+  local signs = {}
   for _, directive in ipairs(DIRECTIVES) do
     for _, name in ipairs { directive.name, "talus:" .. directive.name } do
       if not (schema.properties[name] or (record.refused or {})[name]) then

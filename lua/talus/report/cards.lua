@@ -59,8 +59,13 @@ end
 ---@return talus.Markup
 local function ofOneSweep(group, swept)
   local trend, lines = group[1], {}
-  for i, shown in ipairs(estimates.ranked(group, layout.MOST_LINES)) do
-    lines[i] = { label = shown.category and text.shown(shown.category), at = shown.at }
+  local isLarge = {}
+  for _, shown in ipairs(estimates.ranked(group, layout.MOST_LINES)) do
+    isLarge[shown] = true
+  end
+  -- By name and not by rank, so that a side has the same colour in each report.
+  for _, shown in ipairs(group) do
+    lines[#lines + 1] = isLarge[shown] and { label = shown.category and text.shown(shown.category), at = shown.at }
   end
   local title, chart = text.shown(trend.name), curves.chart(trend, swept, lines)
   if trend.kind == "boolean" then return card(title, false, chart) end

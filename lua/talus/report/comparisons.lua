@@ -7,7 +7,7 @@ local text = require "talus.report.text"
 local CLAUSES = {
   { "higher", "%s is better", "%s are better" },
   { "lower", "%s is worse", "%s are worse" },
-  { "the same", "%s makes no difference", "%s make no difference" },
+  { "the same", "%s made no difference", "%s made no difference" },
   { "can't tell", "the trials can't tell for %s", "the trials can't tell for %s" },
 }
 
@@ -40,8 +40,14 @@ function comparisons.sentence(run, trend)
     local values = byVerdict[clause[1]]
     clauses[#clauses + 1] = values and clause[values[2] and 3 or 2]:format(text.list(values))
   end
-  local form = "Against %s=%s, if more is better: %s."
-  return clauses[1] and form:format(text.parameter(swept), text.shown(swept.values[1]), table.concat(clauses, "; "))
+  local form = "Against %s=%s, if more %s is better: %s."
+  return clauses[1]
+    and form:format(
+      text.parameter(swept),
+      text.shown(swept.values[1]),
+      text.titleOf(trend),
+      table.concat(clauses, "; ")
+    )
 end
 
 ---@param trend talus.Trend

@@ -17,6 +17,9 @@ local talus = require "talus"
 -- that, as Bonett and Price do.
 local IMAGINED_PAIRS = 2
 
+-- What an enumeration leaves unexplored may lie beyond the values that it has seen.
+local RANGES_OF_DOUBT = 4
+
 ---@alias talus.PairFigures table<"paired"|"onlyFirst"|"onlyOwn", table<string, talus.Metric>>
 
 local differences = {}
@@ -52,7 +55,9 @@ end
 ---@return talus.Difference
 local function differenceOf(own, first, name, figures)
   local mean = native.snapSum(own.mean - first.mean, math.abs(own.mean) + math.abs(first.mean))
-  if not figures then return { mean = mean } end
+  if not figures then
+    return { mean = mean, range = own.isShare and 1 or math.max(own.range or 0, first.range or 0) }
+  end
   local n, m, paired = first.sampleSize * 1.0, own.sampleSize * 1.0, partOf(figures.paired[name], own.category)
   if paired.count == n and n == m then mean = paired.mean end
   local fewest = math.min(first.sampleSize, own.sampleSize)
@@ -94,6 +99,7 @@ end
 function differences.add(point, first, figures)
   for name, metric in pairs(point.metrics) do
     metric.difference = first.metrics[name] and differencesOf(metric, first.metrics[name], name, figures)
+    metric.unexplored = point.residual and point.residual + first.residual
   end
 end
 
@@ -102,7 +108,11 @@ end
 function differences.verdict(estimate)
   local difference = assert(estimate.difference)
   local interval = difference.ci95
-  if not estimate.count and not estimate.isPartial then interval = { difference.mean, difference.mean } end
+  if not estimate.count and not estimate.isPartial then
+    local doubt = difference.mean == 0 and 0
+      or RANGES_OF_DOUBT * difference.range * estimate.metric.unexplored / estimate.chance
+    interval = { difference.mean - doubt, difference.mean + doubt }
+  end
   if not interval then return "can't tell" end
   if interval[1] == 0 and interval[2] == 0 then return "the same" end
   return interval[1] > 0 and "higher" or interval[2] < 0 and "lower" or "can't tell"

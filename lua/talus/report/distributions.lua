@@ -1,6 +1,7 @@
 -- Charts of how a metric is spread.
 local axes = require "talus.report.axes"
 local bins = require "talus.report.bins"
+local curves = require "talus.report.curves"
 local markup = require "talus.report.markup"
 local text = require "talus.report.text"
 
@@ -9,6 +10,18 @@ local element, number = markup.element, markup.number
 local BINS, SKETCH_BINS, SKETCH_WIDTH, SKETCH_HEIGHT = 40, 24, 120, 18
 
 local distributions = {}
+
+---Without the points that rest on few trials, which would stretch the scale that all share.
+---@param trend talus.Trend
+---@return talus.Trend
+local function withoutRough(trend)
+  local _, _, rough = curves.span({ trend }, function() end)
+  local kept = setmetatable({ at = {} }, { __index = trend })
+  for point, estimate in pairs(trend.at) do
+    kept.at[point] = not rough[estimate] and estimate or nil
+  end
+  return kept
+end
 
 ---@param layout talus.Bins
 ---@param title string
@@ -118,6 +131,7 @@ end
 ---@param points integer[]
 ---@return talus.Markup
 function distributions.ridges(trend, swept, points)
+  trend = withoutRough(trend)
   local layout, marks = bins.over(trend, BINS), {}
   local across, start = axisOf(layout, text.titleOf(trend))
   local up = axisOfPoints(swept, points)
@@ -149,7 +163,7 @@ end
 ---@type talus.Sketcher
 distributions.sketcher = {
   histogram = function(trend)
-    local layout = bins.over(trend, SKETCH_BINS)
+    local layout = bins.over(withoutRough(trend), SKETCH_BINS)
     return function(metric)
       local shares, largest = bins.fill(layout, metric)
       return sketch(shares, 1 / largest)

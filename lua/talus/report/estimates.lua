@@ -8,6 +8,7 @@ local talus = require "talus"
 ---@field category? string|integer A category, a name in a breakdown, or a position in a series.
 ---@field mean number
 ---@field stddev? number Of a number or a part.
+---@field range? number From its least value to its greatest.
 ---@field ci95? number[] Nil if it is exact, or of one number.
 ---@field count? integer The trials that gave the metric, or the category. Nil if it is exact.
 ---@field sampleSize integer The trials that its mean is of; or if it is exact, the runs.
@@ -57,8 +58,9 @@ function estimates.one(metric, category)
   if metric.parts then
     local zero = metric.kind == "breakdown" and { count = metric.count, mean = 0, stddev = 0, chance = metric.chance }
     if zero and not metric.chance then zero.ci95 = { 0, 0 } end
-    own = metric.parts[category] or zero
-    if not (own and own.mean) then return nil end
+    local part = metric.parts[category] or zero
+    if not (part and part.mean) then return nil end
+    own = part
   end
   local mean, ci95, count = own.mean, own.ci95, not metric.chance and own.count or nil
   if metric.p then
@@ -74,6 +76,7 @@ function estimates.one(metric, category)
     category = category,
     mean = mean,
     stddev = own.stddev,
+    range = own.max and own.max - own.min,
     ci95 = ci95,
     count = count,
     sampleSize = own.count,

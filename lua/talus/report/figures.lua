@@ -42,7 +42,9 @@ local function meanHeadings(run) return run.exact and { "mean", "given in" } or 
 ---@return string[]
 local function meanCells(estimate, countsAll)
   local mean, _, interval = text.mean(estimate), text.estimate(estimate)
-  if estimate.count then return { mean, interval, text.count(countsAll and estimate.sampleSize or estimate.count) } end
+  if estimate.count then
+    return { mean, interval, text.count(not countsAll and estimate.count or estimate.sampleSize) }
+  end
   return { mean, text.percent(estimate.chance) }
 end
 

@@ -26,7 +26,7 @@ end
 ---@param remark string
 ---@return talus.Markup
 function layout.headline(figure, remark)
-  return element("p", { class = "headline", element("b", { figure }), " ", element("span", { remark }) })
+  return element("p", { class = "headline", element("b", { markup.path(figure) }), " ", element("span", { remark }) })
 end
 
 ---Says so if a chart does not show them all.

@@ -21,10 +21,9 @@ local function command(run, params, trial)
   for i, word in ipairs(run.words) do
     words[#words + 1] = not (IS_OF_RUN[word] or IS_OF_RUN[run.words[i - 1]]) and word or nil
   end
-  for _, swept in ipairs(run.sweeps) do
-    local value = params[swept.name]
+  for _, setting in ipairs(text.settings(run.sweeps, params)) do
     table.insert(words, "--set")
-    table.insert(words, swept.name .. "=" .. (type(value) == "number" and talus.formatNumber(value) or tostring(value)))
+    table.insert(words, setting)
   end
   table.insert(words, "--trial")
   table.insert(words, talus.formatNumber(trial))

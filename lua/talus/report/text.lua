@@ -94,7 +94,7 @@ end
 ---A parameter's name for a heading or a label, where that of a pack's value would be too long with its section.
 ---@param swept { name: string }
 ---@return string
-function text.parameter(swept) return text.shown((swept.name:gsub("^pack%.[^.]+%.[^.]+%.", ""))) end
+function text.parameter(swept) return text.shown((swept.name:gsub("^pack%.[^.]+%.[^.]+%.", "pack…"))) end
 
 ---@param swept talus.Sweep Of `--sensitivity`.
 ---@return string
@@ -125,6 +125,24 @@ function text.at(sweeps, params)
     words[#words + 1] = text.shown(swept.name) .. "=" .. text.shown(params[swept.name])
   end
   return table.concat(words, " ")
+end
+
+---`name=value` for each parameter that the sweeps give a point. One that is not raised there is left alone, since it may
+---follow the one that is.
+---@param sweeps talus.Sweep[]
+---@param params table
+---@return string[]
+function text.settings(sweeps, params)
+  local settings = {}
+  for _, swept in ipairs(sweeps) do
+    local value = params[swept.name]
+    if not swept.step or value == swept.values[2] then
+      settings[#settings + 1] = swept.name
+        .. "="
+        .. (type(value) == "number" and native.formatNumber(value) or tostring(value))
+    end
+  end
+  return settings
 end
 
 ---Quoted for a POSIX shell.

@@ -7,6 +7,7 @@
 ---@class talus.Difference
 ---@field mean number
 ---@field ci95? number[] Nil if it is exact, or of one trial.
+---@field range? number If it is exact, the wider span of the two points' values.
 
 ---A point of a series, or a name in a breakdown.
 ---@class talus.Part
@@ -14,7 +15,9 @@
 ---@field mean number
 ---@field stddev? number
 ---@field ci95? number[]
----@field chance? number Only if it is exact.
+---@field chance? number Only if it is exact, as are the next two.
+---@field min? number
+---@field max? number
 
 ---@class talus.Metric
 ---@field kind talus.MetricKind
@@ -35,6 +38,7 @@
 ---@field chance? number Only if it is exact: that a trial gives it.
 ---@field p? table<string, number> If it is exact, in place of `counts`.
 ---@field parts? table<integer|string, talus.Part>
+---@field unexplored? number If it is exact and has a difference, the sum of the two points' residuals.
 ---@field difference? talus.Difference|table<integer|string, talus.Difference> If it has categories or parts, by each.
 
 ---The amounts are counts over all trials; or if the run is exact, means in one game.

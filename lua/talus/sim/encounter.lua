@@ -28,7 +28,7 @@ function encounter.parser(plan)
   local dialect = plan.dialect and script.compile(plan.dialect.path, plan.dialect.source)() or talus.dsl
   return function(mod)
     local layers = { rawget(table, "unpack")(plan.layers) }
-    layers[#layers + 1] = mod
+    layers[#layers + 1] = mod and { parameters = mod }
     return dialect.content.parse(rawget(table, "unpack")(layers))
   end
 end

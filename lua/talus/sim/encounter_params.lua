@@ -51,7 +51,7 @@ function encounterParams.defaults(pack, id)
 end
 
 ---The pack in which the encounter has those numbers.
----@param withMod fun(files: table): talus.Pack
+---@param withMod fun(patches: table): talus.Pack
 ---@param pack talus.Pack As it is written.
 ---@param id string
 ---@param params table
@@ -62,7 +62,7 @@ function encounterParams.packAt(withMod, pack, id, params)
     if declared.alias == SECTION then section = declared end
   end
   for _, number in ipairs(numbersOf(pack, id)) do
-    local place = { section = section, id = id, keys = number.keys, patchDepth = #number.keys }
+    local place = { section = section, id = id, keys = number.keys }
     if params[number.name] ~= number.value then
       changes[#changes + 1] = { name = number.name, place = place, value = params[number.name] }
     end

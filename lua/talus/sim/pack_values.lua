@@ -12,14 +12,13 @@ local PREFIX = "pack."
 ---@field section table Its declaration.
 ---@field id? string Nil in a setting.
 ---@field keys any[] From the entry or the setting on, as Lua would index it.
----@field patchDepth integer How many of those a patch can follow. What lies there is replaced whole.
 ---@field value any Nil if the pack leaves it out.
----@field type? string Its declared type, if it has one.
+---@field declared? table Its type, if it has one.
 
 local packValues = {}
 
----Told of each pack that is loaded, as it is written.
----@type fun(pack: talus.Pack, withMod: fun(files: table): talus.Pack)?
+---Told of each pack that is loaded, once its values have been changed.
+---@type fun(pack: talus.Pack, withMod: fun(patches: table): talus.Pack)?
 packValues.observer = nil
 
 ---@param name string
@@ -110,14 +109,14 @@ end
 ---@param rest string
 ---@return talus.PackPlace?, string?, integer?
 local function follow(pack, name, place, rest)
-  local declared, isWhole = place.section.type, not place.id
+  local declared = place.section.type
   while true do
     if native.isProgram(place.value) then
-      place.value, declared, isWhole = native.sourceOf(place.value), nil, true
+      place.value, declared = native.sourceOf(place.value), nil
     end
     local isEmpty = place.value == nil and declared and (declared.type == "map" or declared.type == "record")
     local holder = isEmpty and {} or place.value
-    place.type = declared and declared.type
+    place.declared = declared
     if type(holder) ~= "table" and rest == "" then return place end
     local keys = type(holder) == "table" and keysOf(holder) or {}
     addOptionalKeys(pack, declared, keys)
@@ -125,7 +124,6 @@ local function follow(pack, name, place, rest)
     if not step then return refuse(name, rest, keys) end
     table.insert(place.keys, keys[step])
     place.value, declared, rest = holder[keys[step]], typeAt(declared, keys[step]), after
-    if not isWhole then place.patchDepth = #place.keys end
   end
 end
 
@@ -148,31 +146,33 @@ function packValues.find(pack, name)
     end
     return refuse(name, rest, sections, 2)
   end
-  local place = { section = sections[sectionName], keys = {}, patchDepth = 0 }
+  local place = { section = sections[sectionName], keys = {} }
   if place.section.type.type == "record" then
     for _, id in ipairs(pack:ids(sectionName)) do
       ids[id] = true
     end
     place.id, rest = takeName(rest, ids)
     if not place.id then return refuse(name, rest, ids) end
+    if rest == "id" then return nil, "an entry's id can't be changed; change the field that names the entry", #name end
   end
   place.value = pack:get(sectionName, place.id)
   return follow(pack, name, place, rest)
 end
 
----@param patches table
+---An entry is patched, which reaches any value by names and positions. A setting is replaced whole.
+---@param patches table By section.
 ---@param pack talus.Pack
 ---@param place talus.PackPlace
 ---@param value any
 local function addPatch(patches, pack, place, value)
-  local written = pack:get(place.section.name, place.id)
   local holder, key = patches, place.section
-  for depth = place.id and 0 or 1, #place.keys do
-    local step = depth == 0 and place.id or place.keys[depth]
-    local isPatched = depth <= place.patchDepth
-    holder[key] = holder[key] or isPatched and {} or asWritten(written)
-    holder, key = holder[key], isPatched and type(step) == "number" and talus.formatNumber(step - 1) or step
-    if isPatched and depth > 0 then written = (written or {})[step] end
+  patches[key] = patches[key] or place.id and {} or asWritten(pack:get(place.section.name))
+  if place.id then
+    holder, key = patches[key], place.id
+  end
+  for _, step in ipairs(place.keys) do
+    holder[key] = holder[key] or {}
+    holder, key = holder[key], place.id and type(step) == "number" and talus.formatNumber(step - 1) or step
   end
   holder[key] = value
 end
@@ -180,8 +180,8 @@ end
 ---The mod that puts each value in its place.
 ---@param pack talus.Pack
 ---@param changes { place: talus.PackPlace, value: any }[]
----@return table files For `content.parse`.
-function packValues.mod(pack, changes)
+---@return table
+local function modOf(pack, changes)
   local patches, mod = {}, {}
   for _, change in ipairs(changes) do
     addPatch(patches, pack, change.place, change.value)
@@ -195,22 +195,21 @@ function packValues.mod(pack, changes)
     mod[section.group] = mod[section.group] or {}
     mod[section.group][section.key] = entries[1] and entries or patch
   end
-  return { parameters = mod }
+  return mod
 end
 
 ---Loads the pack again with those changes, or raises a mistake that says what it refuses.
----@param withMod fun(files: table): talus.Pack
+---@param withMod fun(patches: table): talus.Pack
 ---@param pack talus.Pack
 ---@param changes { name: string, place: talus.PackPlace, value: any }[]
 ---@param subject string What the mistake calls the pack.
 ---@return talus.Pack
 function packValues.change(withMod, pack, changes, subject)
   if not changes[1] then return pack end
-  local ok, changed = pcall(withMod, packValues.mod(pack, changes))
+  local ok, changed = pcall(withMod, modOf(pack, changes))
   if ok then return changed end
-  local err, settings =
-    changed, --[[@as talus.Error]]
-    {}
+  local err = changed --[[@as talus.Error]]
+  local settings = {}
   if not (talus.isError(err) and err.faults) then error(err, 0) end
   for i, change in ipairs(changes) do
     settings[i] = change.name .. "=" .. native.render("{{value}}", { value = change.value })
@@ -234,13 +233,14 @@ function packValues.apply(values)
   end
   local function onLoad(pack, withMod)
     local changes = {}
-    if packValues.observer then packValues.observer(pack, withMod) end
     for name, value in talus.pairs(values) do
       local place = packValues.find(pack, name)
       changes[#changes + 1] = place and { name = name, place = place, value = value }
       if place then unplaced[name] = nil end
     end
-    return packValues.change(withMod, pack, changes, "the pack")
+    pack = packValues.change(withMod, pack, changes, "the pack")
+    if packValues.observer then packValues.observer(pack, withMod) end
+    return pack
   end
   files.onLoad = onLoad
   return unplaced

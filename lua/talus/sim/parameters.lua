@@ -46,8 +46,11 @@ function parameters.splitSetting(params, setting, flag)
     return nil, ("say whose policy it is, as in %s policy.hero=%s"):format(flag, native.printable(text))
   end
   if params[name] == nil then
-    return nil,
-      ("the scenario has no parameter %s; %s"):format(native.describe(name), suggest(name, talus.keys(params)))
+    local known = talus.keys(params)
+    local isPath = name:find "%." and not native.nearest(name, known)
+    local advice = suggest(name, known)
+      .. (isPath and "; a pack's value goes by its path, as in pack.content.monsters.ogre.level" or "")
+    return nil, ("the scenario has no parameter %s; %s"):format(native.describe(name), advice)
   end
   if PARSERS[type(params[name])] then return name, text end
   return nil, ("%s is not a boolean, number or string, so %s can't change it"):format(name, flag)

@@ -18,10 +18,10 @@ function rows.cell(value)
   return (words == "" or words:find '[ ",;]') and '"' .. words:gsub('"', '""') .. '"' or words
 end
 
----Two lines: the keys of the columns that the trial has, and its cells. Keys sort in the order of their columns.
+---Two lines: the keys of the columns that the trial has, and its cells. The keys of a metric's parts sort in their order.
 ---That of a point is its metric's name, SERIES and its position; that of a part has BREAKDOWN and its name. A breakdown
 ---also has an empty cell under its name and IS_GIVEN, since the names that it leaves out count as 0.
----@param metrics table<string, talus.MetricValue>
+---@param metrics table<string, any>
 ---@return string
 function rows.encode(metrics)
   local keys, cells = {}, {}

@@ -95,12 +95,16 @@ end
 ---@param path string
 ---@param source string
 ---@param inPack string The pack's values that are changed, as JSON: by name, with their prefix.
----@param ... string The other settings, already known to be good.
+---@param others string The other settings, each followed by a zero byte. They are known to be good.
 ---@return talus.Game
-function scenario.setUp(path, source, inPack, ...)
+function scenario.setUp(path, source, inPack, others)
   local unplaced = packValues.apply(talus.json.decode(inPack))
   local loaded = scenario.load(path, source)
-  local params = assert(parameters.of(loaded, { ... }))
+  local settings = {}
+  for setting in others:gmatch "([^\0]*)\0" do
+    settings[#settings + 1] = setting
+  end
+  local params = assert(parameters.of(loaded, settings))
   local chosen = parameters.takePolicies(loaded.params or {}, params)
   local store = loaded.setup(params)
   if not native.isStore(store) then check.refuse(store, "what setup returns", "a store from talus.createStore") end

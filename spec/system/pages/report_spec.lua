@@ -104,6 +104,8 @@ return {
     lu.assertEquals({ seen.top, seen.hollow, #seen.rough, seen.ramp:match "8%.%d+$" ~= nil }, { 10, 1, 1, true })
     lu.assertStrMatches(seen.rough[1], "a=3, b=2: .*, %d trials")
     lu.assertStrContains(seen.notes, "rests on few trials")
+    local ticks = 'return Math.max(...texts(".chart text:not(.axis, .tip)").map(Number))'
+    lu.assertEquals(look(SPARSE, "--sweep a=1..4 --trials 1000", ticks), 10)
   end,
 
   ["what a chart leaves out, it says"] = function()

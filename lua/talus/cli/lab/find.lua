@@ -16,6 +16,8 @@ local text = require "talus.report.text"
 -- A probe is looked at after so many trials and at each doubling. So that those looks add little to the chance of a
 -- wrong verdict, it stops early only if the goal is outside twice its interval.
 local FIRST_CHECK, EARLY_WIDENING = 1000, 2
+-- A metric that so many trials have not given is taken to be missing at that value.
+local PATIENCE = 16000
 local FEWEST_FRACTIONS, INTERRUPTED = 100, {}
 
 ---@class talus.FindGoal
@@ -60,23 +62,20 @@ local function parseRange(self)
   return name, count, function(position) return valueAt(count + 1 - position) end
 end
 
----Ends the program if the point does not have the goal's metric, as one mean.
+---Ends the program if the goal can't be a mean of its metric. A category that never came up has a share of 0.
 ---@param self talus.Job
 ---@param point talus.Point
----@return talus.Estimate
+---@return talus.Estimate? estimate Nil if no trial gave the metric.
+---@return string? remark Why there is none, or that its category never came up.
 local function estimateAt(self, point)
   local goal = self.options["--for"]
-  local found, remark, isSlip = estimates.find(point, goal.name)
-  local name = native.printable(goal.name)
-  if not found or isSlip then
-    return command.fail(("can't find %s%s: %s"):format(name, text.at(self.sweeps, point.params), remark))
-  end
-  local refusal = estimates.refusalOfOne(point, goal.name)
+  local found, remark = estimates.find(point, goal.name)
+  local name, refusal = native.printable(goal.name), estimates.refusalOfOne(point, goal.name)
   if refusal then command.misuse(("%s %s"):format(name, refusal)) end
-  if found[1].isShare and (goal.value < 0 or goal.value > 1) then
+  if found and found[1].isShare and (goal.value < 0 or goal.value > 1) then
     command.misuse(("%s is a share, from 0 to 1, so it is never %s; write 70%% or 0.7"):format(name, goal.shown))
   end
-  return found[1]
+  return found and found[1], remark
 end
 
 ---@param self talus.Job
@@ -87,11 +86,10 @@ local function playerOf(self, progress)
     return function(params) return exact.enumerate(self, params, progress) end
   end
   local function mayStop(points)
-    local found = estimates.find(points[1], self.options["--for"].name)
-    local estimate = found and estimateAt(self, points[1])
+    local estimate = estimateAt(self, points[1])
+    if not estimate then return points[1].trials >= PATIENCE end
     -- A number that has not varied has no interval to trust.
-    return estimate
-      and (estimate.isShare or estimate.varies)
+    return (estimate.isShare or estimate.varies)
       and search.side(estimate, self.options["--for"].value, EARLY_WIDENING) ~= 0
   end
   return function(params, wantsFull)
@@ -125,13 +123,15 @@ local function conclude(self, run, result, valueAt)
     local mean = text.estimate(result.best.estimate)
     found.text = form:format(name, value(result.best), metric, goal.shown, mean, value(result.low), value(result.high))
     if not result.crossings[1] then
+      local advice = (result.low == probes[1] or result.high == probes[#probes]) and "; try a wider range" or ""
       say(
         "note",
-        ("%s may not pass %s within %s=%s; try a wider range"):format(
+        ("%s may not pass %s within %s=%s%s"):format(
           metric,
           goal.shown,
           name,
-          between { probes[1], probes[#probes] }
+          between { probes[1], probes[#probes] },
+          advice
         )
       )
     end
@@ -167,15 +167,20 @@ function find.run(self)
   self.sweeps = { { name = name, values = {} } }
   job.checkPackParams(self, { paramsAt(1), paramsAt(count) })
   local goal, progress, points = self.options["--for"], terminal.progress(nil), {}
-  local play = playerOf(self, progress)
+  local play, isSeen, doubt = playerOf(self, progress), false, nil
+  runner.isInterrupted() -- From the first call on, Ctrl-C is heard.
   local isWhole, result = pcall(search.run, count, goal.value, function(position, wantsFull)
     local point = play(paramsAt(position), wantsFull)
     points[position] = point
     if runner.isInterrupted() then error(INTERRUPTED) end
-    local estimate, isFull = estimateAt(self, point), point.residual ~= nil or point.trials == self.trials
+    local estimate, remark = estimateAt(self, point)
+    isSeen, doubt = isSeen or not remark, remark or doubt
+    if not estimate then return nil end
+    local isFull = point.residual ~= nil or point.trials == self.trials
     return { position = position, estimate = estimate, side = search.side(estimate, goal.value, 1), isFull = isFull }
   end)
   if not isWhole and result ~= INTERRUPTED then error(result, 0) end
+  if isWhole and not isSeen then command.fail(("can't find %s: %s"):format(native.printable(goal.name), doubt)) end
   local run = job.report(self)
   run.partial, run.verdicts, run.found = not isWhole, {}, { name = name, metric = goal.name, goal = goal.value }
   run.exact, run.tolerance = self.options["--exact"], exact.tolerance(self)

@@ -101,37 +101,56 @@ local function paramsOf(declared, settings)
   return params or command.misuse(assert(refusal))
 end
 
----The scenario is set up once without them, to see which packs it loads.
+---The scenario's own parameters, which may follow the values of its packs, as the level of an encounter's member does.
+---@param self talus.Job
+---@param params table
+---@return table
+local function defaultsAt(self, params)
+  self.forget()
+  packValues.apply(talus.json.decode(job.arguments(self, params)[3]))
+  return command.expect(runner.call(self.instructions, scenario.load, self.subject.path, self.subject.source)).params
+    or {}
+end
+
+---The scenario is set up to see which packs it loads. Other defaults may follow the values that are set in those, so if
+---there are any it is set up again with them.
 ---@param self talus.Job
 local function findPackParams(self)
-  local all, own = self.settings, {}
+  local names, all, own = packParams.names(self.options, self.declared), self.settings, {}
   for _, setting in ipairs(all) do
-    local isInPack = packParams.names({ ["--set"] = { setting } }, self.declared)[1]
-    own[#own + 1] = not isInPack and setting or nil
+    own[#own + 1] = not packParams.names({ ["--set"] = { setting } }, self.declared)[1] and setting or nil
   end
-  self.settings = own
-  self.inPack = packParams.find(
-    packParams.names(self.options, self.declared),
-    function() job.game(self, paramsOf(self.declared, own)) end
-  )
-  self.settings = all
-  for name, param in pairs(self.inPack) do
-    self.declared[name] = param.default
+  local function find(settings)
+    self.settings = settings
+    self.inPack = packParams.find(names, function() job.game(self, paramsOf(self.declared, settings)) end)
+    for name, param in pairs(self.inPack) do
+      self.declared[name] = param.default
+    end
+  end
+  find(own)
+  if #own == #all then return end
+  local params = paramsOf(self.declared, all)
+  packParams.check(self.inPack, { params }, self.instructions, sweep.taken(params, all))
+  find(all)
+  for name, value in pairs(defaultsAt(self, params)) do
+    self.declared[name] = value
   end
 end
 
----Ends the program if a pack refuses its values at one of the points. A default that follows those values, as the
----level of an encounter's member does, would be shown wrong, so it is no longer shown.
+---Ends the program if a pack refuses its values at one of the points. A default that follows those values would be shown
+---wrong, so it is no longer shown.
 ---@param self talus.Job
 ---@param points table[] Parameters.
 function job.checkPackParams(self, points)
-  packParams.check(self.inPack, points, self.instructions)
-  local isGiven = sweep.taken(self.params, job.settings(self, points[1]))
-  for _, params in ipairs(next(self.inPack) and { points[1], points[#points], points[2] } or {}) do
-    self.forget()
-    packValues.apply(talus.json.decode(job.arguments(self, params)[3]))
-    local loaded = command.expect(runner.call(self.instructions, scenario.load, self.subject.path, self.subject.source))
-    for name, value in pairs(loaded.params or {}) do
+  local isGiven, variesInPack = sweep.taken(self.params, self.settings), false
+  for _, swept in ipairs(self.sweeps) do
+    isGiven[swept.name], variesInPack = "", variesInPack or self.inPack[swept.name] ~= nil
+  end
+  if not variesInPack then return end
+  packParams.check(self.inPack, points, self.instructions, isGiven)
+  for i, params in ipairs(points) do
+    local isLookedAt = i == 1 or i == #points or self.sweeps[1].step
+    for name, value in pairs(isLookedAt and defaultsAt(self, params) or {}) do
       if type(value) ~= "table" and value ~= self.declared[name] and not isGiven[name] then self.params[name] = nil end
     end
   end
@@ -186,20 +205,13 @@ function job.load(program, subject, options)
   return self
 end
 
----`name=value` for each `--set` and `--policy`, and for each swept parameter.
+---`name=value` for each `--set` and `--policy`, and for what the sweeps change.
 ---@param self talus.Job
 ---@param params table
 ---@return string[]
 function job.settings(self, params)
-  local settings = talus.toTable(self.settings)
-  for _, swept in ipairs(self.sweeps) do
-    local value = params[swept.name]
-    table.insert(
-      settings,
-      swept.name .. "=" .. (type(value) == "number" and talus.formatNumber(value) or tostring(value))
-    )
-  end
-  return settings
+  local settings, swept = talus.toTable(self.settings), text.settings(self.sweeps, params)
+  return rawget(table, "move")(swept, 1, #swept, #settings + 1, settings)
 end
 
 ---What `scenario.setUp` takes at a point.
@@ -207,17 +219,16 @@ end
 ---@param params table
 ---@return string[]
 function job.arguments(self, params)
-  local arguments, inPack = { self.subject.path, self.subject.source, "" }, {}
+  local inPack, others = {}, {}
   for _, setting in ipairs(job.settings(self, params)) do
     local name = setting:match "^%s*(.-)%s*="
     if self.inPack[name] then
       inPack[name] = params[name]
     else
-      arguments[#arguments + 1] = setting
+      others[#others + 1] = setting .. "\0"
     end
   end
-  arguments[3] = talus.json.encode(inPack)
-  return arguments
+  return { self.subject.path, self.subject.source, talus.json.encode(inPack), table.concat(others) }
 end
 
 ---The start of a command line: those words, and then the ones that name what is played.

@@ -12,7 +12,7 @@ local EXAMPLES = { number = 0, whole = 0, expression = 0, boolean = false, predi
 ---@field place talus.PackPlace In the first pack that has it.
 ---@field default boolean|number|string
 ---@field pack talus.Pack
----@field withMod fun(files: table): talus.Pack
+---@field withMod fun(patches: table): talus.Pack
 
 local packParams = {}
 
@@ -47,7 +47,8 @@ local function find(packs, name)
     if place then
       if place.value == native.null then place.value = nil end
       local default = place.value
-      if default == nil then default = EXAMPLES[place.type] end
+      local declared = place.declared or {}
+      if default == nil then default = declared.values and declared.values[1] or EXAMPLES[declared.type] end
       return {
         name = name,
         place = place,
@@ -57,7 +58,7 @@ local function find(packs, name)
       }
     end
     if progress > best then
-      refusal, best = assert(reason), progress
+      refusal, best = assert(reason), assert(progress)
     end
   end
   return command.misuse(refusal)
@@ -82,9 +83,13 @@ end
 ---@param found table<string, talus.PackParam>
 ---@param points table[] Parameters.
 ---@param instructions integer
-function packParams.check(found, points, instructions)
-  local names, isChecked = native.keys(found), {}
-  for _, params in ipairs(names[1] and points or {}) do
+---@param isGiven table<string, any> By name, whether the points have a value for it.
+function packParams.check(found, points, instructions, isGiven)
+  local names, isChecked = {}, {}
+  for _, name in ipairs(native.keys(found)) do
+    names[#names + 1] = isGiven[name] and name
+  end
+  for _, params in ipairs(points) do
     local values, byPack = {}, {}
     for i, name in ipairs(names) do
       local param = found[name]

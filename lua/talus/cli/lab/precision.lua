@@ -39,7 +39,7 @@ local function shortfall(point, wanted)
     local interval = (estimate.difference or estimate).ci95
     local varies = estimate.varies or estimate.difference and estimate.difference.mean ~= 0
     -- Some parts of a series or a breakdown may well be the same in every trial.
-    hasVaried = hasVaried or varies and interval ~= nil
+    if varies and interval then hasVaried = true end
     if not (varies and interval) and not estimate.metric.parts then
       hasVaried = false
       break

@@ -105,7 +105,11 @@ local function header(self, columns)
   local cells, isTaken = {}, { trial = true }
   for i, column in ipairs(columns) do
     local name = column:gsub(rows.SERIES .. " *", "."):gsub(rows.BREAKDOWN, ".")
-    cells[#self.names + 1 + i], isTaken[name] = rows.cell(name == "trial" and "metrics.trial" or name), true
+    name = name == "trial" and "metrics.trial" or name
+    while isTaken[name] do
+      name = name .. "'"
+    end
+    cells[#self.names + 1 + i], isTaken[name] = rows.cell(name), true
   end
   for i, name in ipairs(self.names) do
     cells[i] = rows.cell(isTaken[native.printable(name)] and "params." .. name or name)
@@ -142,10 +146,23 @@ local function arranger(columns, keys)
   end
 end
 
+---The metrics that take one column come first, since a series may take hundreds.
+---@param self talus.RowsFile
+---@return string[] keys
+local function columnsOf(self)
+  local columns = {}
+  for _, pattern in ipairs { "^[^%c]*$", rows.BREAKDOWN, rows.SERIES } do
+    for _, key in ipairs(talus.keys(self.keys)) do
+      columns[#columns + 1] = key:find(pattern) and key
+    end
+  end
+  return columns
+end
+
 ---Writes the file, whole or not at all.
 ---@param self talus.RowsFile
 function rowsFile.finish(self)
-  local path, columns = system.realPath(self.path) or self.path, talus.keys(self.keys)
+  local path, columns = system.realPath(self.path) or self.path, columnsOf(self)
   local draft = ("%s.%x.part"):format(path, system.randomSeed())
   local out = expect(self.path, io.open(draft, "wb"))
   local function insist(ok, reason)

@@ -100,7 +100,7 @@ local function playTrials(self, open, first, last)
   repeat
     local to = math.min(last, first + open.stretch - 1)
     outcomes, failure = runner.play(open.run, first, to, within(samples, first, to), progress.show, self.rows ~= nil)
-    if not outcomes then return job.fail(self.job, open.group[failure.point], failure.trial, failure.reason) end
+    if not outcomes then return job.fail(self.job, open.group[failure.point], failure.trial, failure.reason), false end
     if self.rows then keepRows(self, open, outcomes, first) end
     isWhole = true
     for i, outcome in ipairs(outcomes) do

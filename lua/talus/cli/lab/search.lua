@@ -16,7 +16,7 @@ local WIDENING = 1.5
 ---@field side -1|0|1 Below the goal, not told from it, or above it.
 ---@field isFull boolean Whether it has had all the trials.
 
----@alias talus.Prober fun(position: integer, wantsFull: boolean): talus.Probe
+---@alias talus.Prober fun(position: integer, wantsFull: boolean): talus.Probe? Nil if no trial there gives the metric.
 
 ---@class talus.SearchResult
 ---@field probes talus.Probe[] In order.
@@ -77,16 +77,6 @@ local function sureMove(probes, direction)
   return pair
 end
 
----1 if the mean rises through the goal, and -1 if it falls.
----@param probes talus.Probe[]
----@return -1|1
-local function directionOf(probes)
-  local crossing, first, last = crossingsOf(probes)[1], probes[1], probes[#probes]
-  if crossing then return crossing[2].side end
-  if first.side ~= last.side then return last.side > first.side and 1 or -1 end
-  return last.estimate.mean >= first.estimate.mean and 1 or -1
-end
-
 ---@class talus.Search
 ---@field probe talus.Prober
 ---@field known table<integer, talus.Probe> By position.
@@ -95,7 +85,7 @@ Search.__index = Search
 
 ---@param position integer
 ---@param wantsFull? boolean
----@return talus.Probe
+---@return talus.Probe?
 function Search:at(position, wantsFull)
   local known = self.known[position]
   if not known or wantsFull and not known.isFull then
@@ -123,6 +113,7 @@ end
 function Search:bisect(before, after, holds)
   while after.position - before.position > 1 do
     local middle = self:at(before.position + math.floor((after.position - before.position) / 2))
+    if not middle then break end
     before, after = holds(middle) and middle or before, holds(middle) and after or middle
   end
   return before, after
@@ -145,16 +136,49 @@ function Search:boundary(holds, isFromEnd)
   return self:bisect(probes[math.max(count, 1)], probes[math.min(count + 1, #probes)], holds)
 end
 
+---The probe whose mean is nearest to the goal, with all its trials.
+---@param candidates talus.Probe[]
+---@param goal number
+---@return talus.Probe
+function Search:nearest(candidates, goal)
+  local best
+  for _, candidate in ipairs(candidates) do
+    local probe = self:at(candidate.position, true) or candidate
+    best = best and math.abs(best.estimate.mean - goal) <= math.abs(probe.estimate.mean - goal) and best or probe
+  end
+  return best
+end
+
+---@param self talus.Search
+---@param goal number
+---@param result talus.SearchResult It has one crossing.
+local function closeInOnCrossing(self, goal, result)
+  local direction = result.crossings[1][2].side
+  result.low = self:boundary(function(probe) return probe.side == -direction end)
+  result.high = select(2, self:boundary(function(probe) return probe.side ~= direction end, true))
+  local function isShort(probe)
+    if probe.position <= result.low.position or probe.position >= result.high.position then
+      return probe.position <= result.low.position
+    end
+    return (probe.estimate.mean - goal) * direction < 0
+  end
+  result.best = self:nearest({ self:boundary(isShort) }, goal)
+end
+
+---Where the mean only touches the goal, as at a peak or at an end of the range, there is no side to bisect for.
 ---@param self talus.Search
 ---@param goal number
 ---@param result talus.SearchResult
-local function closeIn(self, goal, result)
-  local direction = directionOf(self:probes())
-  result.low = self:boundary(function(probe) return probe.side == -direction end)
-  result.high = select(2, self:boundary(function(probe) return probe.side ~= direction end, true))
-  local before, after = self:boundary(function(probe) return (probe.estimate.mean - goal) * direction < 0 end)
-  before, after = self:at(before.position, true), self:at(after.position, true)
-  result.best = math.abs(after.estimate.mean - goal) < math.abs(before.estimate.mean - goal) and after or before
+local function closeInOnTouch(self, goal, result)
+  local unsure = {}
+  local low = self:boundary(function(probe) return probe.side ~= 0 end)
+  local _, high = self:boundary(function(probe) return probe.side == 0 end, true)
+  result.crossings = crossingsOf(self:probes())
+  if result.crossings[1] then return end
+  for _, probe in ipairs(self:probes()) do
+    unsure[#unsure + 1] = probe.side == 0 and probe or nil
+  end
+  result.low, result.high, result.best = low, high, self:nearest(unsure, goal)
 end
 
 ---@param count integer Of the values.
@@ -162,13 +186,15 @@ end
 ---@param probe talus.Prober
 ---@return talus.SearchResult
 function search.run(count, goal, probe)
-  local self, result, mayBeMet = setmetatable({ probe = probe, known = {} }, Search), {}, false
+  local self, result, mayTouch, last = setmetatable({ probe = probe, known = {} }, Search), {}, false, 0
   for i = 0, SURVEYED - 1 do
-    local side = self:at(1 + math.floor((count - 1) * (i / (SURVEYED - 1)) + 0.5)).side
-    mayBeMet = mayBeMet or side == 0
+    local position = 1 + math.floor((count - 1) * (i / (SURVEYED - 1)) + 0.5)
+    local surveyed = position > last and self:at(position)
+    mayTouch, last = mayTouch or surveyed and surveyed.side == 0 or false, position
   end
   result.crossings = crossingsOf(self:probes())
-  if #result.crossings == 1 or mayBeMet and #result.crossings == 0 then closeIn(self, goal, result) end
+  if mayTouch and not result.crossings[1] then closeInOnTouch(self, goal, result) end
+  if #result.crossings == 1 then closeInOnCrossing(self, goal, result) end
   result.probes = self:probes()
   result.rise, result.fall = sureMove(result.probes, 1), sureMove(result.probes, -1)
   return result

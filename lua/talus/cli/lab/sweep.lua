@@ -51,7 +51,9 @@ function sweep.range(range)
   local first, stride = scaled(from), scaled(math.abs(step --[[@as number]])) * (to < from and -1 or 1)
   local span = math.abs(scaled(to) - first)
   return math.floor((span - span % math.abs(stride)) / math.abs(stride)) + 1,
-    function(position) return parameters.parseNumber(talus.formatNumber((first + (position - 1) * stride) / scale)) end
+    function(position)
+      return assert(parameters.parseNumber(talus.formatNumber((first + (position - 1) * stride) / scale)))
+    end
 end
 
 ---@param params table
