@@ -1,21 +1,22 @@
-// The meter: totals of some events, such as damage by its cause, for talus.measure.
+// The meter: totals of what has happened in a game, such as damage by its cause, for talus.measure.
 //
 // It is written through the journal, so what is rolled back or undone is not counted. It is no part
 // of the state: it is not hashed or saved, and a lookahead leaves it alone.
-//
-// `store->meter` has, by an event's name, a list with the items below. Under the key 1 it has the
-// list of samples, to which the world adds one at each tick.
 #ifndef TALUS_CORE_METER_H
 #define TALUS_CORE_METER_H
 
 #include "core/store.h"
 
-enum {
-  TALUS_METER_TOTALS, // The table that is added to.
-  TALUS_METER_KEY,    // The field of the event that gives the key in it.
-  TALUS_METER_NO_KEY, // The key for an event that lacks that field.
-  TALUS_METER_AMOUNT, // The field that gives what is added; with none, that is 1.
-};
+// The items of `store->meter`, which is a list.
+typedef enum {
+  TALUS_METER_DAMAGE, // These three are totals by name.
+  TALUS_METER_HEALING,
+  TALUS_METER_USES,
+  TALUS_METER_HEALTH,    // By side, a list of samples. All are equally long.
+  TALUS_METER_NO_NAME,   // The name for what has none.
+  TALUS_METER_USE_EVENT, // The event that is a use,
+  TALUS_METER_USE_FIELD, // and its field that says of what.
+} talus_meter_item;
 
 // So that a long game does not take ever more memory. A series can be no longer than this.
 enum { TALUS_MOST_SAMPLES = 1000 };
@@ -24,15 +25,22 @@ static inline bool talus_meter_is_on(const talus_store *store) {
   return store->meter && !store->transcript.is_lookahead;
 }
 
-// Whether an event of that name, which may be nil, would be counted.
-static inline bool talus_meter_counts(const talus_store *store, talus_value name) {
-  return talus_meter_is_on(store) && name.kind == TALUS_STRING &&
-         talus_table_field(store->meter, name.string).kind;
+// If an event of that name is counted as a use, its field that says of what; or else NULL.
+static inline const talus_string *talus_meter_use_field(const talus_store *store,
+                                                        talus_value name) {
+  if (!talus_meter_is_on(store) ||
+      !talus_same(name, talus_table_item(store->meter, TALUS_METER_USE_EVENT)))
+    return NULL;
+  return talus_table_item(store->meter, TALUS_METER_USE_FIELD).string;
 }
 
-// These are for a meter that is on, and for an event that it counts. They borrow their values, and
-// on failure set `heap->error` and change nothing.
-bool talus_meter_add_event(talus_store *store, talus_value name, talus_value data);
-bool talus_meter_add_sample(talus_store *store, talus_value sample);
+// These are for a meter that is on. They borrow their values, and on failure set `heap->error`.
+
+// `name` may be NULL.
+bool talus_meter_add(talus_store *store, talus_meter_item totals, const talus_string *name,
+                     double amount);
+
+// `health` has a number for each side that there is now. Any other side gets 0.
+bool talus_meter_add_sample(talus_store *store, const talus_table *health);
 
 #endif

@@ -24,8 +24,10 @@ bool talus_queue_emit(talus_store *store, talus_value name, talus_value data) {
 }
 
 bool talus_queue_add_event(talus_store *store, talus_value name, talus_value data) {
+  const talus_string *use = data.kind == TALUS_TABLE ? talus_meter_use_field(store, name) : NULL;
   if (!talus_vector_reserve(store->heap, &store->events, 1) ||
-      (talus_meter_counts(store, name) && !talus_meter_add_event(store, name, data)))
+      (use && !talus_meter_add(store, TALUS_METER_USES,
+                               talus_string_in(talus_table_at(data.table, use)), 1)))
     return false;
   store->events.items[store->events.count++] =
       (talus_event){talus_retain(name), talus_retain(data)};

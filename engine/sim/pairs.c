@@ -14,7 +14,7 @@ static talus_label label_of(const talus_string *name, uint64_t trial) {
 // The same text in another heap is another string.
 static talus_value value_named(const talus_heap *heap, const talus_table *table,
                                const talus_string *name) {
-  const talus_string *own = table ? talus_string_find(heap, name->bytes, name->length) : NULL;
+  const talus_string *own = talus_string_find(heap, name->bytes, name->length);
   return own ? talus_table_field(table, own) : talus_nil();
 }
 
@@ -85,6 +85,7 @@ static bool subtract_parts(target t, const talus_table *first, const talus_heap 
   return ok;
 }
 
+// The name is from the first point's heap.
 static bool add_pair(talus_pairs *pairs, const talus_string *name, uint64_t trial,
                      talus_value first, const talus_heap *own_heap, talus_value own) {
   const talus_metric_kind first_kind = talus_metric_kind_for(first);
@@ -94,8 +95,12 @@ static bool add_pair(talus_pairs *pairs, const talus_string *name, uint64_t tria
   if (talus_metric_kinds_agree(first_kind, own_kind)) {
     const bool is_named = kept_as(kind) == TALUS_BREAKDOWN_METRIC;
     shared = length_of(first) < length_of(own) ? length_of(first) : length_of(own);
-    const target t = start(&pairs->tallies[TALUS_PAIRED], name, trial,
-                           is_named || shared ? kind : TALUS_EMPTY_METRIC);
+    talus_tally *tally = &pairs->tallies[TALUS_PAIRED];
+    const target t = {
+        tally->heap,
+        talus_tally_count_named(tally, name, trial,
+                                is_named || shared ? kept_as(kind) : TALUS_EMPTY_METRIC),
+        trial};
     if (!t.metric) return false;
     if (kind == TALUS_BREAKDOWN_METRIC) return subtract_parts(t, first.table, own_heap, own.table);
     if (kind == TALUS_CATEGORY_METRIC) {
@@ -113,21 +118,32 @@ static bool add_pair(talus_pairs *pairs, const talus_string *name, uint64_t tria
           add_alone(&pairs->tallies[TALUS_ONLY_OWN], name, trial, own, shared));
 }
 
+static bool has_metric(talus_own_metrics own, const talus_string *first_name) {
+  const talus_string *name = talus_string_find(own.heap, first_name->bytes, first_name->length);
+  for (size_t i = 0; name && i < own.count; i++) {
+    if (own.entries[i].key == talus_string_key(name)) return true;
+  }
+  return false;
+}
+
 bool talus_pairs_add(talus_pairs *pairs, uint64_t trial, const talus_table *first,
-                     const talus_heap *own_heap, const talus_table *own) {
+                     talus_own_metrics own) {
   const talus_heap *first_heap = pairs->tallies[TALUS_PAIRED].heap;
   uint32_t matched = 0;
   bool ok = true;
-  for (uint32_t i = 0; ok && own && i < own->used; i++) {
-    const talus_string *name = talus_key_string(own->entries[i].key);
-    const talus_value partner = value_named(first_heap, first, name), value = own->entries[i].value;
+  for (const talus_entry *entry = own.entries; ok && own.count && entry < own.entries + own.count;
+       entry++) {
+    const talus_string *own_name = talus_key_string(entry->key);
+    const talus_string *name = talus_string_find(first_heap, own_name->bytes, own_name->length);
+    const talus_value partner = name ? talus_table_at(first, name) : talus_nil();
     matched += partner.kind != TALUS_NIL;
-    ok = partner.kind ? add_pair(pairs, name, trial, partner, own_heap, value)
-                      : add_alone(&pairs->tallies[TALUS_ONLY_OWN], name, trial, value, 0);
+    ok = name && partner.kind
+             ? add_pair(pairs, name, trial, partner, own.heap, entry->value)
+             : add_alone(&pairs->tallies[TALUS_ONLY_OWN], own_name, trial, entry->value, 0);
   }
   for (uint32_t i = 0; ok && matched < first->used && i < first->used; i++) {
     const talus_string *name = talus_key_string(first->entries[i].key);
-    ok = value_named(own_heap, own, name).kind ||
+    ok = (own.count && has_metric(own, name)) ||
          add_alone(&pairs->tallies[TALUS_ONLY_FIRST], name, trial, first->entries[i].value, 0);
   }
   return ok;

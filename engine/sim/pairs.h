@@ -23,9 +23,15 @@ typedef struct {
   talus_tally tallies[TALUS_PAIRING_COUNT];
 } talus_pairs;
 
-// Adds the metrics of one trial. `own` is from `own_heap`, and is NULL if the trial was not played
-// there. False for want of memory.
+// Those of a later point, which has another heap.
+typedef struct {
+  const talus_heap *heap;
+  const talus_entry *entries;
+  size_t count;
+} talus_own_metrics;
+
+// Adds the metrics of one trial. False for want of memory.
 bool talus_pairs_add(talus_pairs *pairs, uint64_t trial, const talus_table *first,
-                     const talus_heap *own_heap, const talus_table *own);
+                     talus_own_metrics own);
 
 #endif

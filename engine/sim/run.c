@@ -87,18 +87,41 @@ static talus_worker *take_worker(lua_State *L) {
   return worker;
 }
 
+static bool keep_first_metrics(void *context, const talus_entry *metrics, size_t count) {
+  talus_worker *worker = context;
+  talus_heap *heap = worker->result.tally.heap;
+  talus_table *table = talus_table_new(heap, count);
+  worker->batch->first_metrics[worker->guard.trial - worker->batch->first] = table;
+  bool ok = table;
+  for (size_t i = 0; ok && i < count; i++)
+    ok = talus_table_share(heap, table, metrics[i].key, metrics[i].value);
+  return ok;
+}
+
+// Pairs the batch's next trial. There are no metrics if the worker did not play it.
+static bool pair_next(void *context, const talus_entry *metrics, size_t count) {
+  talus_worker *worker = context;
+  batch *b = worker->batch;
+  const talus_table *first = b->first_metrics[b->paired++];
+  const talus_own_metrics own = {worker->result.tally.heap, metrics, count};
+  return !first || talus_pairs_add(&worker->result.pairs, b->first + b->paired - 1, first, own) ||
+         talus_heap_exhausted(worker->result.tally.heap);
+}
+
 // Pushes what talus_trial_run does. A trial that is left in doubt is played again, with no grace.
-static bool play_trial(lua_State *L, talus_runtime *runtime, talus_worker *worker,
-                       talus_table **kept) {
+static bool play_trial(lua_State *L, talus_runtime *runtime, talus_worker *worker) {
+  const talus_metrics_listener pairing = {worker->point ? pair_next : keep_first_metrics, worker};
+  const talus_metrics_listener *on_metrics = worker->run->plan.points > 1 ? &pairing : NULL;
   talus_answer_listener *listener = talus_option_counts_listener(&worker->options);
   talus_guard *guard = &worker->guard;
   talus_tally *tally = &worker->result.tally;
   const uint64_t seed = worker->run->plan.seed;
-  bool ok = talus_trial_run(L, runtime, guard, seed, tally, listener, kept);
+  bool ok = talus_trial_run(L, runtime, guard, seed, tally, listener, on_metrics);
   if (guard->is_in_doubt) {
     const bool was_stopped = guard->has_stopped;
     talus_option_counts_end_trial(&worker->options, 0);
-    ok = talus_trial_run(L, runtime, guard, seed, tally, listener, was_stopped ? NULL : kept) &&
+    ok = talus_trial_run(L, runtime, guard, seed, tally, listener,
+                         was_stopped ? NULL : on_metrics) &&
          !was_stopped;
     // Being stopped may have broken something of the scenario's, and then the first reason is the
     // true one.
@@ -106,28 +129,6 @@ static bool play_trial(lua_State *L, talus_runtime *runtime, talus_worker *worke
   }
   talus_option_counts_end_trial(&worker->options, ok);
   return ok;
-}
-
-// Pairs the batch's next trial. `own` is NULL if the worker did not play it.
-static bool pair_next(talus_worker *worker, const talus_table *own) {
-  batch *b = worker->batch;
-  const talus_table *first = b->first_metrics[b->paired++];
-  return !first || talus_pairs_add(&worker->result.pairs, b->first + b->paired - 1, first,
-                                   worker->result.tally.heap, own);
-}
-
-static void play_and_pair(lua_State *L, talus_runtime *runtime, talus_worker *worker) {
-  talus_table *own = NULL, **kept = NULL;
-  if (worker->run->plan.points > 1) {
-    kept = worker->point
-               ? &own
-               : &worker->batch->first_metrics[worker->guard.trial - worker->batch->first];
-  }
-  if (!play_trial(L, runtime, worker, kept)) lua_error(L);
-  if (!own) return;
-  const bool ok = pair_next(worker, own);
-  talus_node_release(&runtime->heap, &own->node);
-  if (!ok) luaL_error(L, "out of memory");
 }
 
 // This and the next two return what stays on the stack.
@@ -138,7 +139,7 @@ static int play_batch(lua_State *L) {
   const batch *b = worker->batch;
   uint64_t *trial = &worker->guard.trial, unreported = 0;
   for (*trial = b->first; *trial < b->first + b->size && *trial <= last_wanted(run); ++*trial) {
-    play_and_pair(L, runtime, worker);
+    if (!play_trial(L, runtime, worker)) return lua_error(L);
     while (*worker->next_sample < *trial) worker->next_sample++;
     if (*worker->next_sample == *trial) keep_text(L, TALUS_SAMPLE_TEXT, *trial);
     if (run->stretch.keeps_rows) keep_text(L, TALUS_ROW_TEXT, *trial);
@@ -209,7 +210,7 @@ static void play_at_each_point(talus_run *run, talus_worker *workers, batch *b) 
     if (run->plan.points > 1) (void)talus_grace_end_trial(&worker->guard.grace);
     if (worker->is_ready) call(worker, play_batch);
     // After Ctrl-C the first point may have played more, and those trials have no partner.
-    while (worker->point && b->paired < b->size) (void)pair_next(worker, NULL);
+    while (worker->point && b->paired < b->size) (void)pair_next(worker, NULL, 0);
     worker->batch = NULL;
   }
   for (uint64_t i = 0; run->plan.points > 1 && i < b->size; i++) {

@@ -206,6 +206,17 @@ talus_metric *talus_tally_count_metric(talus_tally *tally, talus_label label,
   return metric;
 }
 
+talus_metric *talus_tally_count_named(talus_tally *tally, const talus_string *name, uint64_t trial,
+                                      talus_metric_kind kind) {
+  size_t position;
+  if (!talus_vector_reserve(tally->heap, &tally->metrics, 1) ||
+      !add_count(tally->heap, &tally->names, (talus_count){name, 1, trial}, &position))
+    return NULL;
+  talus_metric *metric = metric_at(tally, position);
+  metric->first_trials[kind] = lower(metric->first_trials[kind], trial);
+  return metric;
+}
+
 bool talus_metric_add_category(talus_heap *heap, talus_metric *metric, talus_label label) {
   size_t position;
   return add_label(heap, &metric->categories, label, &position);

@@ -89,6 +89,9 @@ bool talus_tally_merge(talus_tally *into, const talus_tally *from);
 // For merging part by part. The metric, or NULL, is valid until the tally gains another.
 talus_metric *talus_tally_count_metric(talus_tally *tally, talus_label label,
                                        talus_metric_kind kind);
+// The same for one trial, by a name from the tally's heap.
+talus_metric *talus_tally_count_named(talus_tally *tally, const talus_string *name, uint64_t trial,
+                                      talus_metric_kind kind);
 bool talus_metric_add_category(talus_heap *heap, talus_metric *metric, talus_label label);
 // The next two give what is to be added to, until the metric gains another. Points count from 0.
 talus_series_point *talus_metric_point(talus_heap *heap, talus_metric *metric, size_t position);

@@ -101,27 +101,20 @@ static bool read_usual_metrics(lua_State *L, const talus_runtime *runtime,
   return is_usual;
 }
 
-static bool keep_entries(talus_heap *heap, const talus_entry *entries, size_t count,
-                         talus_table **kept) {
-  talus_table *table = talus_table_new(heap, count);
-  for (size_t i = 0; table && i < count; i++) {
-    if (talus_table_share(heap, table, entries[i].key, entries[i].value)) continue;
-    talus_node_release(heap, &table->node);
-    table = NULL;
-  }
-  *kept = table;
-  return table;
+static bool add_metrics(talus_tally *tally, uint64_t trial, const talus_entry *metrics,
+                        size_t count, const talus_metrics_listener *on_metrics) {
+  return talus_tally_add(tally, trial, metrics, count) &&
+         (!on_metrics || on_metrics->hear(on_metrics->context, metrics, count));
 }
 
 // What the trial returned is on top.
 static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_tally *tally,
-                   talus_table **kept) {
+                   const talus_metrics_listener *on_metrics) {
   talus_heap *heap = &runtime->heap;
   talus_entry entries[USUAL_METRICS];
   size_t count = 0;
   if (read_usual_metrics(L, runtime, entries, &count))
-    return talus_tally_add(tally, trial, entries, count) &&
-           (!kept || keep_entries(heap, entries, count, kept));
+    return add_metrics(tally, trial, entries, count, on_metrics);
   talus_budget budget = talus_budget_start(heap, talus_default_limits());
   talus_value metrics;
   if (!talus_lua_import(L, runtime, -1,
@@ -130,11 +123,10 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
   bool ok =
       metrics.kind == TALUS_TABLE
           ? check_metrics(heap, metrics.table) &&
-                talus_tally_add(tally, trial, metrics.table->entries, metrics.table->used)
+                add_metrics(tally, trial, metrics.table->entries, metrics.table->used, on_metrics)
           : talus_fail(&heap->error, TALUS_INVALID_VALUE,
                        "a trial must return a table of metrics, such as { won = true }, not %s",
                        talus_lua_describe(L, -1).text);
-  if (ok && kept) *kept = talus_retain(metrics).table;
   talus_release(heap, metrics);
   return ok;
 }
@@ -151,7 +143,8 @@ static void push_params(lua_State *L, int *count) {
 }
 
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
-                     talus_tally *tally, talus_answer_listener *listener, talus_table **kept) {
+                     talus_tally *tally, talus_answer_listener *listener,
+                     const talus_metrics_listener *on_metrics) {
   talus_lua_store *store = lua_touserdata(L, TALUS_TRIAL_STORE);
   talus_lua_start_trial(L, TALUS_TRIAL_STORE, seed, guard->trial);
   lua_pushvalue(L, TALUS_TRIAL_FUNCTION);
@@ -161,7 +154,7 @@ bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, u
   const bool has_ended = talus_guard_call(L, guard, 2, 1, TALUS_TRIAL_HANDLER);
   store->core.transcript.listener = NULL;
   if (!has_ended || guard->is_in_doubt) return false;
-  if (record(L, runtime, guard->trial, tally, kept)) return true;
+  if (record(L, runtime, guard->trial, tally, on_metrics)) return true;
   talus_error error = runtime->heap.error;
   lua_pop(L, 1);
   lua_pushfstring(L, error.path[0] ? "%s (at metrics%s)" : "%s", error.message, error.path);

@@ -17,11 +17,18 @@ int talus_trial_on_error(lua_State *L);
 // The places on the stack that talus_trial_run reads.
 enum { TALUS_TRIAL_HANDLER = 1, TALUS_TRIAL_STORE, TALUS_TRIAL_FUNCTION, TALUS_TRIAL_PARAMS };
 
+// Hears the metrics of a trial that has succeeded, which it borrows. False with `heap->error` set.
+typedef struct {
+  bool (*hear)(void *context, const talus_entry *metrics, size_t count);
+  void *context;
+} talus_metrics_listener;
+
 // Resets the store, which has a checkpoint; runs `guard->trial`; and adds its metrics to the tally,
 // whose heap is the runtime's. The listener hears the trial's answers. Pushes what the trial
 // returned, or on failure the reason. If the guard is left in doubt, it fails and adds nothing.
-// Unless `kept` is NULL, a trial that succeeds puts its metrics there, for the caller to release.
+// `on_metrics` may be NULL.
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,
-                     talus_tally *tally, talus_answer_listener *listener, talus_table **kept);
+                     talus_tally *tally, talus_answer_listener *listener,
+                     const talus_metrics_listener *on_metrics);
 
 #endif

@@ -54,6 +54,19 @@ static bool make_data(talus_world_context *ctx, const talus_intent *intent, talu
   return ok;
 }
 
+// An event that nobody hears is not built, so the queue does not count it.
+static bool measure_unheard(talus_world_context *ctx, const talus_intent *intent,
+                            talus_value name) {
+  const talus_string *field = talus_meter_use_field(ctx->store, name), *used = NULL;
+  if (!field) return true;
+  const talus_form *record = talus_linked_operands(intent->form);
+  const talus_value *values = talus_intent_fields(&ctx->ev, intent);
+  for (uint32_t i = 0; record != intent->form && i < record->count; i++) {
+    if (record->keys[i]->key == field) used = talus_string_in(values[i]);
+  }
+  return talus_meter_add(ctx->store, TALUS_METER_USES, used, 1);
+}
+
 static bool announce(talus_world_context *ctx, const talus_intent *intent) {
   const talus_host *host = talus_host_of(ctx);
   const talus_value name = intent->form->operands[TALUS_ANNOUNCE_EVENT].constant;
@@ -61,10 +74,11 @@ static bool announce(talus_world_context *ctx, const talus_intent *intent) {
   if (host->watches_actions(ctx))
     return make_data(ctx, intent, &data) &&
            dispatch_as(ctx, "talus/emit", "name", name, data, talus_nil());
-  const bool is_heard = host->hears_events(ctx) || talus_meter_counts(ctx->store, name) ||
-                        talus_table_at(ctx->world->book->awaited, name.string).kind;
+  const bool is_heard =
+      host->hears_events(ctx) || talus_table_at(ctx->world->book->awaited, name.string).kind;
   return talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT) &&
-         (!is_heard || (make_data(ctx, intent, &data) && talus_world_announce(ctx, name, data)));
+         (is_heard ? make_data(ctx, intent, &data) && talus_world_announce(ctx, name, data)
+                   : measure_unheard(ctx, intent, name));
 }
 
 // The slice that a table of the state is in; or NULL, with the error set.

@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "core/meter.h"
 #include "world/parts.h"
 
 // After a report's own fields. An event has only the first.
@@ -82,7 +81,8 @@ TALUS_NOINLINE static bool add_event(talus_world_context *ctx, const talus_repor
 
 // An event's data is made only for someone who will read it.
 static bool offer_event(talus_world_context *ctx, const talus_report_form *form,
-                        const talus_value *values, bool is_read) {
+                        const talus_value *values) {
+  bool is_read = form->is_heard;
   const uint32_t own = form->wording->name_count - ADDED_FIELDS;
   talus_value target = talus_nil();
   for (uint32_t i = 0; !is_read && !target.kind && i < own; i++) {
@@ -124,8 +124,7 @@ bool talus_world_report(talus_world_context *ctx, const talus_report *report,
   for (uint32_t i = 0; i < own; i++) values[i] = args->fields[i];
   values[own + SOURCE] = ctx->source;
   if (!talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT)) return false;
-  const bool is_heard = form->is_heard || talus_meter_counts(ctx->store, form->event);
-  if ((form->is_awaited || is_heard) && !offer_event(ctx, form, values, is_heard)) return false;
+  if ((form->is_awaited || form->is_heard) && !offer_event(ctx, form, values)) return false;
   if (args->is_quiet || !form->wording->template.kind) return true;
 
   values[own + WHO] = talus_world_get(ctx, args->entity, TALUS_TERM_NAME);

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "core/meter.h"
 #include "world/parts.h"
 
 // The fields of `damage`, of which `heal` has the first two; and of `adjustResource`.
@@ -84,6 +85,11 @@ static bool lack_vital(talus_world_context *ctx) {
                         "nothing can be damaged or healed without a vital resource");
 }
 
+static bool measure(talus_world_context *ctx, talus_meter_item totals, const talus_value *fields) {
+  return !talus_meter_is_on(ctx->store) ||
+         talus_meter_add(ctx->store, totals, ctx->cause, fields[AMOUNT].number);
+}
+
 static bool apply_damage(talus_world_context *ctx, talus_effect_args *args) {
   talus_value *fields = args->fields;
   if (!ctx->world->book->vital) return lack_vital(ctx);
@@ -98,6 +104,7 @@ static bool apply_damage(talus_world_context *ctx, talus_effect_args *args) {
   bool is_fatal = level_after(&p, -fields[AMOUNT].number) <= min;
   if (is_fatal) fields[AMOUNT].number = p.level > min ? p.level - min : 0;
   return set_level(ctx, &p, is_fatal ? min : level_after(&p, -fields[AMOUNT].number)) &&
+         measure(ctx, TALUS_METER_DAMAGE, fields) &&
          talus_world_report(ctx, args->entry ? &DAMAGED_BY_TYPE : &DAMAGED, args) &&
          (!is_fatal || deplete(ctx, &p, fields));
 }
@@ -114,7 +121,8 @@ static bool apply_heal(talus_world_context *ctx, talus_effect_args *args) {
   if (level < p.level) level = p.level;
   note_change(&args->fields[AMOUNT], &p, level);
   args->is_quiet = level == p.level;
-  return set_level(ctx, &p, level) && talus_world_report(ctx, &HEALED, args);
+  return set_level(ctx, &p, level) && measure(ctx, TALUS_METER_HEALING, args->fields) &&
+         talus_world_report(ctx, &HEALED, args);
 }
 
 static double clamp(double level, talus_bounds bounds) {

@@ -61,7 +61,7 @@ static bool tick_each(talus_world_context *ctx, struct talus_tick *tick) {
 static bool sample_health(talus_world_context *ctx) {
   talus_table *health = talus_world_health_by_side(ctx->ev.heap, ctx->world);
   if (!health) return false;
-  const bool ok = talus_meter_add_sample(ctx->store, talus_table_value(health));
+  const bool ok = talus_meter_add_sample(ctx->store, health);
   talus_node_release(ctx->ev.heap, &health->node);
   return ok;
 }

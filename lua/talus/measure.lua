@@ -5,44 +5,28 @@ local tables = require "talus.tables"
 
 -- As in engine/core/meter.h.
 local MOST_SAMPLES = 1000
+local DAMAGE, HEALING, USES, HEALTH = 1, 2, 3, 4
+local METER = { {}, {}, {}, {}, "other", "abilities/used", "ability" }
 
-local EVENTS = { damage = "world/damaged", healing = "world/healed", uses = "abilities/used" }
-local METER = {
-  {},
-  [EVENTS.damage] = { {}, "cause", "other", "amount" },
-  [EVENTS.healing] = { {}, "cause", "other", "amount" },
-  [EVENTS.uses] = { {}, "ability", "other" },
-}
-
----@param a table<string, number>
----@param b? table<string, number>
----@return boolean
-local function isSame(a, b)
-  for side, health in pairs(a) do
-    if not b or b[side] ~= health then return false end
-  end
-  for side in pairs(b or {}) do
-    if not a[side] then return false end
-  end
-  return true
-end
-
----@param samples table<string, number>[] The health of each side.
----@return table<string, number[]> series By the name of its metric.
-local function healthSeries(samples)
-  local bySide, named = {}, {}
-  for _, sample in ipairs(samples) do
-    for side in pairs(sample) do
-      bySide[side] = bySide[side] or {}
+---A fight mostly ends in the middle of a round, so there is one more sample unless nothing has changed since the last.
+---@param bySide table<string, number[]>
+---@param health table<string, number> Of each side that there is now.
+local function addLastSample(bySide, health)
+  local length, hasChanged = #(select(2, next(bySide)) or {}), false
+  for side in pairs(health) do
+    if not bySide[side] then
+      bySide[side], hasChanged = {}, true
+      for round = 1, length do
+        bySide[side][round] = 0
+      end
     end
   end
   for side, series in pairs(bySide) do
-    for round, sample in ipairs(samples) do
-      series[round] = sample[side] or 0
-    end
-    named["health." .. side] = series
+    hasChanged = hasChanged or series[length] ~= (health[side] or 0)
   end
-  return named
+  for side, series in pairs(hasChanged and length < MOST_SAMPLES and bySide or {}) do
+    series[length + 1] = health[side] or 0
+  end
 end
 
 ---Calls `play`, and adds to the metrics that it returns: `damage` and `healing` by cause, `uses` by ability, and for
@@ -62,12 +46,10 @@ return function(store, play, ...)
     check.refuse(own, "what the function given to talus.measure returns", "a table of metrics, or nothing")
   end
   ---@cast meter table
-  local samples = meter[1]
-  -- A fight mostly ends in the middle of a round.
-  if #samples < MOST_SAMPLES and not isSame(health, samples[#samples]) then samples[#samples + 1] = health end
-  local metrics = healthSeries(samples)
-  for name, event in pairs(EVENTS) do
-    metrics[name] = meter[event][1]
+  local metrics = { damage = meter[DAMAGE], healing = meter[HEALING], uses = meter[USES] }
+  addLastSample(meter[HEALTH], health)
+  for side, series in pairs(meter[HEALTH]) do
+    metrics["health." .. side] = series
   end
   for name, value in (native.isView(own) and tables.pairs or pairs)(own or {}) do
     metrics[name] = value
