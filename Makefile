@@ -101,12 +101,12 @@ balance: deps ## Check that the bot wins between 20% and 60% of games of Undersa
 test: deps ## Build, then run the specs
 	@$(MAKE) $(QUIETLY) all $(BUILD)/starve
 	$(if $(SPEC),,$(BUILD)/starve)
-	$(LUA) spec/run.lua $(BUILD) $(SPEC)
+	TALUS_SPECS=split $(LUA) spec/run.lua $(BUILD) $(SPEC)
 
 test-luajit: deps ## Run the specs on LuaJIT
 	@sh tools/deps.sh $(LUAJIT_PACKAGES)
 	@$(MAKE) $(QUIETLY) all luajit
-	$(LUAJIT) spec/run.lua $(BUILD) $(SPEC)
+	TALUS_SPECS=split $(LUAJIT) spec/run.lua $(BUILD) $(SPEC)
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all

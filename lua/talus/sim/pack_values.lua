@@ -165,6 +165,7 @@ end
 ---@param place talus.PackPlace
 ---@param value any
 local function addPatch(patches, pack, place, value)
+  ---@type any, any
   local holder, key = patches, place.section
   patches[key] = patches[key] or place.id and {} or asWritten(pack:get(place.section.name))
   if place.id then
