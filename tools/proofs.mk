@@ -42,6 +42,7 @@ test-threads: deps ## Run the simulations' specs under ThreadSanitizer
 	@$(MAKE) $(QUIETLY) BUILD=$(THREADED) CFLAGS="-O1 -g -fsanitize=thread" $(THREADED)/talus
 	@ln -sfn ../lua54 $(THREADED)/lua54
 	TSAN_OPTIONS=halt_on_error=1 setarch -R $(LUA) spec/run.lua $(THREADED) spec/cli/s
+	TSAN_OPTIONS=halt_on_error=1 setarch -R $(LUA) spec/run.lua $(THREADED) spec/cli/parts
 
 LOCALES := $(abspath $(BUILD))/locales
 IN_GERMAN := LOCPATH=$(LOCALES) TALUS_LOCALE=de_DE.UTF-8
