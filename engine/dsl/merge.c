@@ -301,7 +301,7 @@ typedef struct {
   size_t count;
 } dropped_fields;
 
-// A null counts as a word about the field, so a mod can drop one on purpose.
+// A field that the later entry sets to null is not listed, since the mod dropped it on purpose.
 static void find_dropped(talus_pack *pack, const talus_type *type, const talus_json *before,
                          const talus_json *after, const char *prefix, dropped_fields *dropped) {
   enum { MOST_NAMED = 6 };

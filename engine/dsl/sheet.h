@@ -52,8 +52,8 @@ typedef struct {
   talus_column root;
   talus_buffer text; // Of the cell that was last loaded.
   uint32_t node;     // The one that a fault belongs to.
-  unsigned
-      marks; // The decimal marks that its numbers have: a bit for the point and one for the comma.
+  // The decimal marks that its numbers have: a bit for the point and one for the comma.
+  unsigned marks;
   bool has_odd_mark;  // Whether some column has a mark of its own.
   bool is_in_overlay; // Whether the row patches or extends another entry.
 } talus_sheet;

@@ -60,7 +60,7 @@ void talus_run_free(talus_run *run);
 // failed plays no more.
 void talus_run_play(talus_run *run, talus_event_loop *loop, talus_stretch stretch);
 
-// What `sample` and `row` in scenario.lua made of a trial of the latest stretch.
+// What `sample` in scenario.lua or `encode` in rows.lua made of a trial of the latest stretch.
 typedef enum { TALUS_SAMPLE_TEXT, TALUS_ROW_TEXT } talus_text_kind;
 
 // It is valid until the run is played again or freed. NULL if there is none.

@@ -176,18 +176,19 @@ static bool add_value(talus_tally *tally, talus_metric *metric, uint64_t trial, 
   return true;
 }
 
+static talus_metric *count_name(talus_tally *tally, const talus_string *name, uint64_t trial) {
+  size_t position;
+  const bool ok = talus_vector_reserve(tally->heap, &tally->metrics, 1) &&
+                  add_count(tally->heap, &tally->names, (talus_count){name, 1, trial}, &position);
+  return ok ? metric_at(tally, position) : NULL;
+}
+
 bool talus_tally_add(talus_tally *tally, uint64_t trial, const talus_entry *metrics, size_t count) {
   tally->trials++;
   for (size_t i = 0; i < count; i++) {
-    talus_entry entry = metrics[i];
-    size_t position;
-    if (!talus_vector_reserve(tally->heap, &tally->metrics, 1) ||
-        !add_count(tally->heap, &tally->names, (talus_count){talus_key_string(entry.key), 1, trial},
-                   &position) ||
-        !add_value(tally, metric_at(tally, position), trial, entry.value)) {
-      return false;
-    }
-    tally->has_fault |= position >= TALUS_MOST_METRICS;
+    talus_metric *metric = count_name(tally, talus_key_string(metrics[i].key), trial);
+    if (!metric || !add_value(tally, metric, trial, metrics[i].value)) return false;
+    tally->has_fault |= metric - tally->metrics.items >= TALUS_MOST_METRICS;
   }
   return true;
 }
@@ -208,12 +209,8 @@ talus_metric *talus_tally_count_metric(talus_tally *tally, talus_label label,
 
 talus_metric *talus_tally_count_named(talus_tally *tally, const talus_string *name, uint64_t trial,
                                       talus_metric_kind kind) {
-  size_t position;
-  if (!talus_vector_reserve(tally->heap, &tally->metrics, 1) ||
-      !add_count(tally->heap, &tally->names, (talus_count){name, 1, trial}, &position))
-    return NULL;
-  talus_metric *metric = metric_at(tally, position);
-  metric->first_trials[kind] = lower(metric->first_trials[kind], trial);
+  talus_metric *metric = count_name(tally, name, trial);
+  if (metric) metric->first_trials[kind] = lower(metric->first_trials[kind], trial);
   return metric;
 }
 

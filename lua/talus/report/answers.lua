@@ -74,22 +74,14 @@ end
 ---@param group talus.Trend[]
 ---@return talus.Markup|false
 local function ofBreakdown(run, group)
-  local list, place = {}, {}
+  local list = {}
   for _, trend in ipairs(group) do
     for point, estimate in talus.pairs(trend.at) do
       local label = text.shown(trend.category) .. (run.points[3] and " at " .. labelOf(run, point) or "")
-      if estimate.difference and estimate.difference.mean ~= 0 then
-        list[#list + 1] = barOf(label, estimate)
-        place[list[#list]] = #list
-      end
+      if estimate.difference and estimate.difference.mean ~= 0 then list[#list + 1] = barOf(label, estimate) end
     end
   end
-  table.sort(
-    list,
-    function(a, b)
-      return math.abs(a.mean) > math.abs(b.mean) or math.abs(a.mean) == math.abs(b.mean) and place[a] < place[b]
-    end
-  )
+  list = estimates.largestFirst(list, function(bar) return math.abs(bar.mean) end)
   return cardOf(text.shown(group[1].name) .. ": largest differences", list)
 end
 

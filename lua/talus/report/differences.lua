@@ -14,7 +14,7 @@ local native = require "talus.native"
 local talus = require "talus"
 
 -- Where a share hardly ever differs, the trials can't show how often it might. One imagined pair each way allows for
--- that, as Bonett and Price do.
+-- that.
 local IMAGINED_PAIRS = 2
 
 -- What an enumeration leaves unexplored may lie beyond the values that it has seen.
@@ -125,16 +125,11 @@ end
 ---@param trend talus.Trend
 ---@return talus.Worth[]
 function differences.ranked(run, trend)
-  local ranked, place = {}, {}
+  local list = {}
   for point, estimate in talus.pairs(trend.at) do
-    ranked[#ranked + 1] = estimate.difference and { swept = run.sweeps[point - 1], estimate = estimate }
-    place[estimate] = point
+    list[#list + 1] = estimate.difference and { swept = run.sweeps[point - 1], estimate = estimate }
   end
-  table.sort(ranked, function(a, b)
-    local first, second = math.abs(a.estimate.difference.mean), math.abs(b.estimate.difference.mean)
-    return first > second or first == second and place[a.estimate] < place[b.estimate]
-  end)
-  return ranked
+  return estimates.largestFirst(list, function(worth) return math.abs(worth.estimate.difference.mean) end)
 end
 
 ---@param run talus.RunReport

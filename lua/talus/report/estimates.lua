@@ -182,22 +182,35 @@ function estimates.trends(run)
   return groups
 end
 
+---Items of one size keep their order, which `table.sort` alone would leave to the VM.
+---@generic T
+---@param list T[]
+---@param sizeOf fun(item: T): number
+---@param most? integer
+---@return T[]
+function estimates.largestFirst(list, sizeOf, most)
+  local ranked, kept = {}, {}
+  for i, item in ipairs(list) do
+    ranked[i] = { place = i, size = sizeOf(item) }
+  end
+  table.sort(ranked, function(a, b) return a.size > b.size or a.size == b.size and a.place < b.place end)
+  for i = 1, math.min(most or #ranked, #ranked) do
+    kept[i] = list[ranked[i].place]
+  end
+  return kept
+end
+
 ---@param group talus.Trend[]
 ---@param most? integer
 ---@return talus.Trend[] The largest first, over all points.
 function estimates.ranked(group, most)
-  local ranked, kept = {}, {}
-  for i, trend in ipairs(group) do
-    ranked[i] = { place = i, size = 0 }
+  return estimates.largestFirst(group, function(trend)
+    local size = 0
     for _, estimate in talus.pairs(trend.at) do
-      ranked[i].size = ranked[i].size + math.abs(estimate.mean)
+      size = size + math.abs(estimate.mean)
     end
-  end
-  table.sort(ranked, function(a, b) return a.size > b.size or a.size == b.size and a.place < b.place end)
-  for i = 1, math.min(most or #ranked, #ranked) do
-    kept[i] = group[ranked[i].place]
-  end
-  return kept
+    return size
+  end, most)
 end
 
 return estimates

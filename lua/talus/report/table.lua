@@ -1,6 +1,7 @@
 -- A simulation's results as a table, for people. Programs read the JSON.
 local bins = require "talus.report.bins"
 local figures = require "talus.report.figures"
+local layout = require "talus.report.layout"
 local talus = require "talus"
 local text = require "talus.report.text"
 local trace = require "talus.trace"
@@ -14,9 +15,9 @@ local report = {}
 ---@type talus.Sketcher
 local sketcher = {
   histogram = function(trend)
-    local layout = bins.over(trend, MOST_BINS)
+    local shared = bins.over(trend, MOST_BINS)
     return function(metric)
-      local blocks, shares, largest = {}, bins.fill(layout, metric)
+      local blocks, shares, largest = {}, bins.fill(shared, metric)
       for i, share in ipairs(shares) do
         blocks[i] = BLOCKS[share > 0 and math.max(1, math.floor(share / largest * #BLOCKS + 0.5)) or 0]
       end
@@ -24,9 +25,8 @@ local sketcher = {
     end
   end,
   curve = function(heights)
-    local blocks, count = {}, math.min(#heights, MOST_BINS)
-    for i = 1, count do
-      local height = heights[1 + math.floor((i - 1) * (#heights - 1) / math.max(count - 1, 1) + 0.5)]
+    local blocks = {}
+    for i, height in ipairs(layout.some(heights, MOST_BINS)) do
       blocks[i] = BLOCKS[1 + math.floor(height * (#BLOCKS - 1) + 0.5)]
     end
     return table.concat(blocks)

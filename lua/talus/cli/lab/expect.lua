@@ -7,7 +7,7 @@ local text = require "talus.report.text"
 
 -- An exact mean that is right on a bound must not fail by rounding, or by the usual tolerance.
 local EXACT_SLACK = 1e-9
--- With more points than the first, one line sums an expectation up, and only so many of its failures follow.
+-- A long sweep would flood the output, so one line sums each expectation up, and only its first failures follow.
 local MOST_POINTS_LISTED, MOST_FAILURES_LISTED = 10, 5
 
 ---@class talus.Expectation

@@ -159,11 +159,7 @@ end
 ---@return string speed
 function find.run(self)
   local name, count, valueAt = parseRange(self)
-  local function paramsAt(position)
-    local params = talus.toTable(self.params)
-    params[name] = valueAt(position)
-    return params
-  end
+  local function paramsAt(position) return sweep.with(self.params, name, valueAt(position)) end
   self.sweeps = { { name = name, values = {} } }
   job.checkPackParams(self, { paramsAt(1), paramsAt(count) })
   local goal, progress, points = self.options["--for"], terminal.progress(nil), {}

@@ -200,6 +200,7 @@ function job.load(program, subject, options)
   checkRaisedValues(self)
   -- The values that `--find` tries are checked once it has read its range.
   if not options["--for"] then job.checkPackParams(self, sweep.grid(self.params, self.sweeps)) end
+  -- The check drops the parameters that follow a swept value, so its grid is out of date.
   self.grid = sweep.grid(self.params, self.sweeps)
   checkPolicies(self)
   return self

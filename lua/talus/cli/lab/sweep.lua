@@ -182,12 +182,12 @@ function sweep.groupSize(sweeps)
 end
 
 ---@param params table
----@param swept talus.Sweep
+---@param name string
 ---@param value any
----@return table
-local function with(params, swept, value)
+---@return table changed A copy.
+function sweep.with(params, name, value)
   local changed = talus.toTable(params)
-  changed[swept.name] = value
+  changed[name] = value
   return changed
 end
 
@@ -199,12 +199,12 @@ function sweep.grid(params, sweeps)
   local points = { params }
   for _, swept in ipairs(sweeps) do
     if swept.step then
-      points[#points + 1] = with(params, swept, swept.values[2])
+      points[#points + 1] = sweep.with(params, swept.name, swept.values[2])
     else
       local finer = {}
       for _, point in ipairs(points) do
         for _, value in ipairs(swept.values) do
-          finer[#finer + 1] = with(point, swept, value)
+          finer[#finer + 1] = sweep.with(point, swept.name, value)
         end
       end
       points = finer
