@@ -6,9 +6,15 @@ LUA ?= lua5.4
 LUAJIT ?= luajit
 PKG_CONFIG ?= pkg-config
 
+# What Debian lacks, tools/conda.sh installs here.
+TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/talus-tools
+export PATH := $(PATH):$(TOOLS)/bin
+
 # Debian's names. tools/deps.sh installs those that are missing.
 PACKAGES := gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libuv1-dev libxxhash-dev libutf8proc-dev libedit-dev lua-unit
 LUAJIT_PACKAGES := luajit libluajit-5.1-dev
+LUA51_PACKAGES := lua5.1 liblua5.1-0-dev
+LUA53_PACKAGES := lua5.3 liblua5.3-dev
 BENCH_PACKAGES := time lua-cjson git libtcod1
 LOVE_PACKAGES := love fonts-dejavu-core
 HOST_PACKAGES := lua-luv tmux xvfb xauth xdotool zip libgl1-mesa-dri
@@ -18,8 +24,15 @@ FUZZ_PACKAGES := clang libclang-rt-dev llvm
 LINT_PACKAGES := clang-format clang-tidy lua-check
 
 # Looked up when a recipe runs, which may be after `make deps` has installed them.
-LUA_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.4 libuv)
+LUA_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.4)
+LUAJIT_CFLAGS = $(shell $(PKG_CONFIG) --cflags luajit)
+LUA51_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.1)
+LUA53_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.3)
+LUA55_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags lua5.5 || echo -I$(TOOLS)-lua55/include)
+LUA55 ?= $(shell command -v lua5.5 || echo $(TOOLS)-lua55/bin/lua)
 LUA_LIBS = $(shell $(PKG_CONFIG) --libs lua5.4) -lm
+XXHASH_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags libxxhash)
+UV_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags libuv)
 UV_LIBS = $(shell $(PKG_CONFIG) --libs libuv)
 # Only the program links with utf8proc. LuaRocks may build it where there is no pkg-config.
 UTF8PROC_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags libutf8proc)
@@ -27,21 +40,24 @@ UTF8PROC_LIBS = $(shell $(PKG_CONFIG) --silence-errors --libs libutf8proc || ech
 # Without libedit the repl has no line editing.
 EDIT_CFLAGS = $(shell $(PKG_CONFIG) --exists libedit && echo -DTALUS_HAS_LIBEDIT $$($(PKG_CONFIG) --cflags libedit))
 EDIT_LIBS = $(shell $(PKG_CONFIG) --silence-errors --libs libedit)
-LUAJIT_CFLAGS = $(shell $(PKG_CONFIG) --cflags luajit libuv)
+
+include tools/system.mk
 
 # Fused multiply-add would round differently from one machine to the next.
 LANGUAGE := -std=c11 -D_POSIX_C_SOURCE=200809L -Iengine -ffp-contract=off
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow $(if $(WERROR),-Werror)
-COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) -fPIC -fno-plt -fvisibility=hidden -MMD -MP $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(WARNINGS) $(SYSTEM_CFLAGS) $(XXHASH_CFLAGS) -MMD -MP $(CPPFLAGS) $(CFLAGS)
 
-# As it closes, LuaJIT unloads a module and may then still run its finalizers, so ours stay loaded.
-AS_MODULE := -shared -Wl,-z,nodelete
+MAKEFILES_OF_FLAGS := Makefile tools/system.mk
+VMS := lua54 luajit lua51 lua53 lua55
 
-MODULE_C := $(filter-out engine/binding/preload.c,$(wildcard $(patsubst %,engine/%/*.c,core json odds solver space dsl world binding binding/*)))
-OS_C := $(filter-out engine/os/thread_pool.c,$(wildcard engine/os/*.c))
+# The core includes none of Lua's headers, so its objects serve every VM.
+CORE_C := $(wildcard $(patsubst %,engine/%/*.c,core json odds solver space dsl world))
+MODULE_C := $(CORE_C) engine/binding/native.c $(wildcard engine/binding/*/*.c)
+OS_C := $(if $(HAS_LIBUV),$(filter-out engine/os/thread_pool.c,$(wildcard engine/os/*.c)))
 LIBRARY_C := $(MODULE_C) $(OS_C) engine/binding/preload.c
 SIM_C := engine/os/thread_pool.c $(wildcard engine/sim/*.c)
-PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c)
+PROGRAM_C := $(SIM_C) $(wildcard engine/cli/*.c engine/cli/$(FAMILY)/*.c)
 
 SIM_LUA := $(wildcard lua/talus/sim/*.lua)
 CLI_LUA := $(wildcard lua/talus/cli/*.lua lua/talus/cli/*/*.lua lua/talus/report/*.lua)
@@ -52,27 +68,42 @@ ASSETS := $(sort $(shell find assets -type f) $(wildcard content/starter/*.json)
 
 # Where `require` finds a Lua source.
 installed = $(patsubst lua/%,%,$(patsubst rules/%,talus/rules/%,$(subst $(BUILD)/assets,talus/cli/assets,$(1))))
-# One build's objects can't serve the other VM.
-objects = $(patsubst %.c,$(BUILD)/objects/$(1)/%.o,$(2))
-folder = $(addprefix $(BUILD)/$(1)/,talus/native.so talus/os.so $(call installed,$(LIBRARY_LUA)))
+# The objects of some C files, for a VM.
+objects = $(foreach file,$(2),$(BUILD)/objects/$(if $(filter $(file),$(CORE_C)),core,$(1))/$(file:.c=.o))
+LIBRARY_FILES := $(call installed,$(LIBRARY_LUA)) talus/built_for.lua
+folder = $(addprefix $(BUILD)/$(1)/,talus/native$(SO) talus/os$(SO) $(LIBRARY_FILES))
 
 # For the targets that build only after `deps`.
 QUIETLY = --no-print-directory --silent $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
 
-.PHONY: all luajit sim play love roguelike table balance test-hosts test test-luajit test-sanitized test-pages test-cluster bench lint format deps clean help
+.PHONY: all $(VMS) sim play love roguelike table balance test-hosts test test-luajit test-luas test-sanitized test-pages test-cluster bench lint format deps clean help
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/talus $(BUILD)/libtalus.a $(call folder,lua54) ## Build build/talus, build/libtalus.a and build/lua54/
+all: $(BUILD)/talus$(EXE) $(BUILD)/libtalus.a lua54 ## Build build/talus, build/libtalus.a and build/lua54/
+
+lua54: $(call folder,lua54)
 
 luajit: $(call folder,luajit) ## Build build/luajit/, for LuaJIT and LÖVE
+
+lua51: deps ## Build build/lua51/, for stock Lua 5.1
+	@sh tools/deps.sh $(LUA51_PACKAGES)
+	@$(MAKE) $(QUIETLY) $(call folder,$@)
+
+lua53: deps ## Build build/lua53/
+	@sh tools/deps.sh $(LUA53_PACKAGES)
+	@$(MAKE) $(QUIETLY) $(call folder,$@)
+
+lua55: deps ## Build build/lua55/
+	@sh tools/conda.sh $(LUA55) $(TOOLS)-lua55 lua=5.5.0
+	@$(MAKE) $(QUIETLY) $(call folder,$@)
 
 sim: deps ## Build, then simulate a party against monsters, on all cores
 	@$(MAKE) $(QUIETLY) all
 	$(BUILD)/talus sim content/starter --encounter skirmish --trials 10000
 
 ON_STOCK_LUA = LUA_PATH='$(BUILD)/lua54/?.lua;$(BUILD)/lua54/?/init.lua;./?.lua;./?/init.lua;;' \
-  LUA_CPATH='$(BUILD)/lua54/?.so;;' $(LUA)
+  LUA_CPATH='$(BUILD)/lua54/?$(SO);;' $(LUA)
 
 play: deps ## Play Undersalt in this terminal; flags go in ARGS
 	@sh tools/deps.sh lua-luv
@@ -98,15 +129,25 @@ balance: deps ## Check that the bot wins between 20% and 60% of games of Undersa
 	@$(MAKE) $(QUIETLY) all
 	$(BUILD)/talus sim game/scenario.lua --trials 150 --expect won=20%..60% --expect stuck=0..0
 
+IN_PARALLEL := sh spec/parallel.sh
+# For a Lua that does not look in Debian's folders.
+WITH_LUAUNIT = LUA_PATH='$(dir $(shell $(LUA) -e 'io.write(package.searchpath("luaunit", package.path))'))?.lua;;'
+
 test: deps ## Build, then run the specs
-	@$(MAKE) $(QUIETLY) all $(BUILD)/starve
+	@$(MAKE) $(QUIETLY) all $(BUILD)/starve$(EXE)
 	$(if $(SPEC),,$(BUILD)/starve)
-	TALUS_SPECS=split $(LUA) spec/run.lua $(BUILD) $(SPEC)
+	$(IN_PARALLEL) $(LUA) spec/run.lua $(BUILD) $(SPEC)
 
 test-luajit: deps ## Run the specs on LuaJIT
 	@sh tools/deps.sh $(LUAJIT_PACKAGES)
 	@$(MAKE) $(QUIETLY) all luajit
-	TALUS_SPECS=split $(LUAJIT) spec/run.lua $(BUILD) $(SPEC)
+	$(IN_PARALLEL) $(LUAJIT) spec/run.lua $(BUILD) $(SPEC)
+
+test-luas: lua51 lua53 lua55 ## Run the specs on Lua 5.1, 5.3 and 5.5
+	@$(MAKE) $(QUIETLY) all
+	$(IN_PARALLEL) lua5.1 spec/run.lua $(BUILD) $(SPEC)
+	$(IN_PARALLEL) lua5.3 spec/run.lua $(BUILD) $(SPEC)
+	$(WITH_LUAUNIT) $(IN_PARALLEL) $(LUA55) spec/run.lua $(BUILD) $(SPEC)
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
@@ -118,7 +159,7 @@ test-sanitized: deps ## Run the specs under AddressSanitizer and UndefinedBehavi
 	@$(MAKE) $(QUIETLY) BUILD=$(SANITIZED) CFLAGS="-O1 -g $(SANITIZERS)" $(SANITIZED)/talus $(SANITIZED)/starve
 	@ln -sfn ../lua54 $(SANITIZED)/lua54
 	$(if $(SPEC),,$(SANITIZED)/starve)
-	$(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
+	$(IN_PARALLEL) $(SANITIZED)/talus run spec/run.lua $(SANITIZED) $(SPEC)
 
 test-pages: deps ## Open the HTML pages in headless Chromium, and try the schema on a validator
 	@sh tools/deps.sh $(PAGE_PACKAGES)
@@ -140,19 +181,26 @@ bench: deps ## Measure speed and memory against their targets
 	@$(MAKE) $(QUIETLY) all luajit
 	$(LUA) spec/bench/run.lua $(BUILD) $(LUA) $(LUAJIT) $(FIGURE)
 
-ALL_C := $(wildcard engine/*/*.c engine/*/*/*.c spec/*/*.c examples/*.c)
+ALL_C := $(wildcard engine/*/*.c engine/*/*/*.c spec/*/*.c spec/*/*/*.c examples/*.c examples/*/*.c)
+# These are checked as MinGW would see them.
+WINDOWS_C := $(shell grep -l '_WIN32\|<windows.h>' $(ALL_C))
+ONLY_WINDOWS_C := engine/binding/stay_loaded.c $(wildcard engine/cli/windows/*.c)
 ALL_H := $(wildcard engine/*/*.h engine/*/*/*.h)
 ALL_LUA := lua rules game examples assets content spec tools
 
 lint: deps ## Run the linters, the formatters' checks and the type checker
-	@sh tools/deps.sh $(LINT_PACKAGES)
+	@sh tools/deps.sh $(LINT_PACKAGES) $(WINDOWS_PACKAGES)
+	@sh tools/conda.sh lua-language-server $(TOOLS) lua-language-server=3.17.1 stylua=2.5.2
+	@sh tools/sources.sh $(SOURCES) $(BUNDLED_LIBRARIES)
 	clang-format --dry-run --Werror $(ALL_C) $(ALL_H)
 	stylua --check $(ALL_LUA)
 	luacheck --quiet $(ALL_LUA)
 	lua-language-server --check=. --checklevel=Warning --trust_all_plugins \
 	  --logpath=$(abspath $(BUILD))/types --metapath=$(abspath $(BUILD))/types
-	printf '%s\n' $(ALL_C) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- \
-	  $(LANGUAGE) $(WARNINGS) -Iengine/include $$($(PKG_CONFIG) --cflags lua5.4 libuv) $(UTF8PROC_CFLAGS) $(EDIT_CFLAGS)
+	printf '%s\n' $(filter-out $(ONLY_WINDOWS_C),$(ALL_C)) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- \
+	  $(LANGUAGE) $(WARNINGS) -Iengine/include $(LUA_CFLAGS) $(UV_CFLAGS) $(UTF8PROC_CFLAGS) $(EDIT_CFLAGS)
+	printf '%s\n' $(WINDOWS_C) | xargs -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- --target=$(MINGW) \
+	  $(LANGUAGE) $(WARNINGS) $(patsubst %,-isystem $(SOURCES)/%,lua5.4/src libuv1/include xxhash)
 
 format: ## Format the C and the Lua
 	clang-format -i $(ALL_C) $(ALL_H)
@@ -165,13 +213,17 @@ clean: ## Remove build/
 	rm -rf $(BUILD)
 
 help: ## Show this
-	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z0-9-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
 
-$(BUILD)/talus: $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(BUILD)/libtalus.a
+$(BUILD)/talus$(EXE): $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(RESOURCES) $(BUILD)/libtalus.a
 	@echo "LD $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS) $(UTF8PROC_LIBS) $(EDIT_LIBS)
+	@$(CC) $(CFLAGS) $(LDFLAGS) $(AS_PROGRAM) -o $@ $^ $(LUA_LIBS) $(UV_LIBS) $(UTF8PROC_LIBS) $(EDIT_LIBS)
 
-$(call objects,lua54,engine/cli/line.c): COMPILE += $(EDIT_CFLAGS)
+$(BUILD)/objects/resources.o: engine/cli/windows/talus.rc engine/cli/windows/talus.manifest
+	@mkdir -p $(@D)
+	@$(WINDRES) --include-dir $(<D) $< $@
+
+$(call objects,lua54,engine/cli/posix/editor.c): COMPILE += $(EDIT_CFLAGS)
 $(call objects,lua54,engine/cli/unicode.c): COMPILE += $(UTF8PROC_CFLAGS)
 
 # Links, so that an edit to the pack reaches a game that is running.
@@ -183,11 +235,13 @@ $(BUILD)/roguelike:
 	@mkdir -p $@
 	@ln -s $(abspath $(wildcard examples/roguelike/*) $(BUILD)/luajit/talus) $@
 
-$(BUILD)/starve: $(call objects,lua54,spec/engine/starve.c) $(BUILD)/libtalus.a
+$(BUILD)/starve$(EXE): $(call objects,lua54,spec/engine/starve.c) $(BUILD)/libtalus.a
 	@echo "LD $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LUA_LIBS) $(UV_LIBS)
 
 $(BUILD)/libtalus.a: $(call objects,lua54,$(LIBRARY_C) embedded_library.c)
+$(BUILD)/libtalus-lua51.a: $(call objects,lua51,$(LIBRARY_C) embedded_library.c)
+$(BUILD)/libtalus.a $(BUILD)/libtalus-lua51.a:
 	@echo "AR $@"
 	@rm -f $@
 	@$(AR) rcs $@ $^
@@ -205,26 +259,35 @@ $(BUILD)/assets.lua: tools/bundle.lua $(ASSETS)
 	@mkdir -p $(@D)
 	@$(LUA) $< $(foreach file,$(ASSETS),$(patsubst assets/%,%,$(patsubst lua/%,%,$(patsubst lua/meta/%,talus/meta/%,$(patsubst content/starter/%,starter/content/%,$(file:examples/%=%)))))=$(file)) > $@
 
-$(BUILD)/objects/lua54/embedded_%.o: $(BUILD)/embedded_%.c
+$(BUILD)/objects/core/%.o: %.c $(MAKEFILES_OF_FLAGS)
 	@mkdir -p $(@D)
-	@$(COMPILE) $(LUA_CFLAGS) -c -o $@ $<
+	@echo "CC $<"
+	@$(COMPILE) -c -o $@ $<
 
-# The rules for one VM: its name, and the variable with its compiler flags.
+# The rules for one VM: its name, the start of its variables' names, and its `_VERSION`.
 define vm
-$(BUILD)/objects/$(1)/%.o: %.c Makefile
+$(BUILD)/objects/$(1)/embedded_%.o: $(BUILD)/embedded_%.c
+	@mkdir -p $$(@D)
+	@$$(COMPILE) $$($(2)_CFLAGS) -c -o $$@ $$<
+
+$(BUILD)/objects/$(1)/%.o: %.c $(MAKEFILES_OF_FLAGS)
 	@mkdir -p $$(@D)
 	@echo "CC $(1) $$<"
-	@$$(COMPILE) $$($(2)) -c -o $$@ $$<
+	@$$(COMPILE) $$($(2)_CFLAGS) $$(UV_CFLAGS) -c -o $$@ $$<
 
-$(BUILD)/$(1)/talus/native.so: $(call objects,$(1),$(MODULE_C))
+$(BUILD)/$(1)/talus/native$(SO): $(call objects,$(1),$(MODULE_C) $(STAY_LOADED_C))
 	@mkdir -p $$(@D)
 	@echo "LD $$@"
-	@$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(AS_MODULE) -o $$@ $$^ -lm
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(AS_MODULE) -o $$@ $$^ $$($(2)_DLL) -lm
 
-$(BUILD)/$(1)/talus/os.so: $(call objects,$(1),$(OS_C))
+$(BUILD)/$(1)/talus/os$(SO): $(call objects,$(1),$(OS_C) $(STAY_LOADED_C))
 	@mkdir -p $$(@D)
 	@echo "LD $$@"
-	@$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(AS_MODULE) -o $$@ $$^ $$(UV_LIBS)
+	@$$(CC) $$(CFLAGS) $$(LDFLAGS) $$(AS_MODULE) -o $$@ $$^ $$($(2)_DLL) $$(UV_LIBS)
+
+$(BUILD)/$(1)/talus/built_for.lua:
+	@mkdir -p $$(@D)
+	@echo 'return "$(3)"' > $$@
 
 $(BUILD)/$(1)/talus/rules/%.lua: rules/%.lua
 	@mkdir -p $$(@D)
@@ -235,10 +298,13 @@ $(BUILD)/$(1)/talus/%.lua: lua/talus/%.lua
 	@cp $$< $$@
 endef
 
-$(eval $(call vm,lua54,LUA_CFLAGS))
-$(eval $(call vm,luajit,LUAJIT_CFLAGS))
+$(eval $(call vm,lua54,LUA,Lua 5.4))
+$(eval $(call vm,luajit,LUAJIT,Lua 5.1))
+$(eval $(call vm,lua51,LUA51,Lua 5.1))
+$(eval $(call vm,lua53,LUA53,Lua 5.3))
+$(eval $(call vm,lua55,LUA55,Lua 5.5))
 
-include tools/package.mk tools/proofs.mk
+include tools/package.mk tools/proofs.mk tools/platforms.mk $(if $(BUNDLED),tools/bundled.mk)
 
 # The compiler writes these, so make must not look for a rule that does.
 %.d: ;

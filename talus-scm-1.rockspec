@@ -7,10 +7,10 @@ source = { url = "git+file://." }
 
 description = {
   summary = "A rules engine for turn-based games, with a Redux-style store",
-  detailed = "Every rule gets rollback, undo, saves, replay, simulation and exact odds. For Lua 5.4 and LuaJIT.",
+  detailed = "Every rule gets rollback, undo, saves, replay, simulation and exact odds. For Lua 5.1, 5.3, 5.4, 5.5 and LuaJIT.",
 }
 
-dependencies = { "lua >= 5.1, ~= 5.2, ~= 5.3, < 5.5" }
+dependencies = { "lua >= 5.1, ~= 5.2, < 5.6" }
 test_dependencies = { "luaunit" }
 external_dependencies = { LIBUV = { header = "uv.h", library = "uv" }, XXHASH = { header = "xxhash.h" } }
 

@@ -15,8 +15,9 @@ local function pathToNearest(state, isGoal, avoid)
   local map, path = state.map, {}
   local distances = geometry.distances(map.tiles, state.level.cells.hero, { mask = map.seen, avoid = avoid })
   local width = map.tiles.width
-  for x, y, steps in distances:cells() do
-    if isGoal(geometry.cell(width, x, y)) then
+  for goalX, goalY, steps in distances:cells() do
+    if isGoal(geometry.cell(width, goalX, goalY)) then
+      local x, y = goalX, goalY
       for i = 1, steps do
         path[i] = geometry.cell(width, x, y)
         local nextX, nextY = distances:downhill(x, y)

@@ -6,6 +6,10 @@
 -- do the `>` lines.
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
+local support = require "spec.support"
+
+-- The manual's commands are for a POSIX system.
+local RUNS_COMMANDS = shell.TRIES_PROGRAM and not shell.IS_WINDOWS
 
 local function runLua(source, page)
   local printed, expected = {}, {}
@@ -22,7 +26,7 @@ local function runLua(source, page)
   -- The examples format numbers with Lua's own functions.
   local locale = os.setlocale(nil, "numeric")
   os.setlocale("C", "numeric")
-  assert(load(source, "=" .. page, "t", setmetatable({ print = capture }, { __index = _G })))()
+  support.compile(source, "=" .. page, setmetatable({ print = capture }, { __index = _G }))()
   os.setlocale(locale, "numeric")
   lu.assertEquals(printed, expected, page)
 end
@@ -85,14 +89,14 @@ for page in shell.run("ls README.md docs/*.md").out:gmatch "[^\n]+" do
       for language, title, block in text:gmatch "```(%a+) ?(%S*)\n(.-)```" do
         local name = title ~= "" and title or block:match "^%-%- (%S+%.lua)\n"
         if language == "repl" then
-          runRepl(place, name, block)
+          if RUNS_COMMANDS then runRepl(place, name, block) end
         elseif title:find "^examples/" then
           lu.assertStrContains(shell.read(title), block)
-        elseif name then
+        elseif name and RUNS_COMMANDS then
           (language == "diff" and change or write)(place.folder .. "/" .. name, block)
-        elseif language == "lua" then
+        elseif language == "lua" and not name then
           runLua(block, page)
-        elseif language == "console" then
+        elseif language == "console" and RUNS_COMMANDS then
           runConsole(place, block)
         end
       end

@@ -41,14 +41,14 @@ test-threads: deps ## Run the simulations' specs under ThreadSanitizer
 	@$(MAKE) $(QUIETLY) all
 	@$(MAKE) $(QUIETLY) BUILD=$(THREADED) CFLAGS="-O1 -g -fsanitize=thread" $(THREADED)/talus
 	@ln -sfn ../lua54 $(THREADED)/lua54
-	TSAN_OPTIONS=halt_on_error=1 setarch -R $(LUA) spec/run.lua $(THREADED) spec/cli/s
-	TSAN_OPTIONS=halt_on_error=1 setarch -R $(LUA) spec/run.lua $(THREADED) spec/cli/parts
+	TSAN_OPTIONS=halt_on_error=1 setarch -R $(IN_PARALLEL) $(LUA) spec/run.lua $(THREADED) spec/cli/s
+	TSAN_OPTIONS=halt_on_error=1 setarch -R $(IN_PARALLEL) $(LUA) spec/run.lua $(THREADED) spec/cli/parts
 
 LOCALES := $(abspath $(BUILD))/locales
 IN_GERMAN := LOCPATH=$(LOCALES) TALUS_LOCALE=de_DE.UTF-8
 
-test-portable: deps ## Run the golden hashes by gcc and clang, at -O0 and -O2, on both VMs; and all specs with a decimal comma
-	@sh tools/deps.sh $(LUAJIT_PACKAGES) clang locales lua5.1 lua5.3
+test-portable: lua51 lua53 lua55 ## Run the golden hashes by gcc and clang, at -O0 and -O2, on both VMs; and all specs with a decimal comma
+	@sh tools/deps.sh $(LUAJIT_PACKAGES) clang locales lua5.2
 	@mkdir -p $(LOCALES) && localedef -i de_DE -f UTF-8 $(LOCALES)/de_DE.UTF-8
 	@for cc in gcc clang; do for level in O0 O2; do \
 	  echo "$$cc -$$level"; folder=$(BUILD)/$$cc-$$level; \
@@ -56,8 +56,8 @@ test-portable: deps ## Run the golden hashes by gcc and clang, at -O0 and -O2, o
 	  for vm in $(LUA) $(LUAJIT); do $(IN_GERMAN) $$vm spec/run.lua $$folder determinism_spec || exit; done; \
 	done; done
 	@$(MAKE) $(QUIETLY) all luajit
-	OTHER_LUAS='lua5.1 lua5.3 $(LUA55)' $(LUA) spec/run.lua $(BUILD) spec/system/portable
-	$(IN_GERMAN) $(LUA) spec/run.lua $(BUILD)
+	LUA55=$(LUA55) $(LUA) spec/run.lua $(BUILD) spec/system/portable
+	$(IN_GERMAN) $(IN_PARALLEL) $(LUA) spec/run.lua $(BUILD)
 
 modules: $(call folder,lua54) $(call folder,luajit)
 
@@ -68,7 +68,7 @@ coverage: deps ## Measure the lines that the specs run; of the C in engine/, few
 	@$(MAKE) $(QUIETLY) BUILD=$(COVERED) CFLAGS="-O0 --coverage -fprofile-update=atomic" all $(COVERED)/starve
 	@find $(COVERED) -name '*.gcda' -delete
 	$(COVERED)/starve
-	$(LUA) spec/run.lua $(COVERED)
+	$(IN_PARALLEL) $(LUA) spec/run.lua $(COVERED)
 	gcovr --root . --filter engine/ --fail-under-line 90 --print-summary --output $(COVERED)/engine.txt $(COVERED)
 
 test-limits: deps ## Try each limit at its value and past it, under caps on time and memory

@@ -38,6 +38,8 @@ void talus_lua_preload_function(lua_State *L, const char *name, lua_CFunction op
 void talus_preload(lua_State *L) {
   luaL_checkstack(L, 4, "preloading Talus");
   talus_lua_preload_function(L, "talus.native", luaopen_talus_native);
+#ifndef __EMSCRIPTEN__ // libuv does not run in a browser.
   talus_lua_preload_function(L, "talus.os", luaopen_talus_os);
+#endif
   talus_lua_preload_embedded(L, talus_embedded_library);
 }

@@ -5,9 +5,9 @@
 
 #include "binding/embedded.h"
 #include "cli/line.h"
+#include "cli/platform.h"
 #include "cli/process.h"
 #include "cli/unicode.h"
-#include "os/descriptors.h"
 #include "sim/module.h"
 #include "sim/trial.h"
 
@@ -29,6 +29,7 @@ static int start(lua_State *L) {
   char **words = lua_touserdata(L, 2);
   lua_pushcfunction(L, talus_trial_open_state);
   lua_call(L, 0, 0);
+  talus_platform_open(L);
   talus_lua_preload_embedded(L, talus_embedded_cli);
   talus_lua_preload_function(L, "talus.sim.runner", luaopen_talus_sim_runner);
   talus_lua_preload_function(L, "talus.cli.line", luaopen_talus_cli_line);
@@ -63,7 +64,7 @@ static void check_output(void) {
 }
 
 int main(int argc, char **argv) {
-  const int status = talus_reserve_standard_descriptors();
+  const int status = talus_platform_start();
   if (status) {
     fprintf(stderr, "talus: a standard stream is closed, and /dev/null can't take its place: %s\n",
             uv_strerror(status));

@@ -7,7 +7,11 @@
 #include <stddef.h>
 
 #if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define TALUS_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#else
 #define TALUS_PRINTF(string, first) __attribute__((format(printf, string, first)))
+#endif
 // For what makes a message or is seldom done, so that it doesn't swell the frame of a recursion.
 #define TALUS_COLD __attribute__((cold, noinline))
 // For what is common, but would swell such a frame too.

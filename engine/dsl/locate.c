@@ -13,7 +13,7 @@ static const talus_string *take_name(const talus_pack *pack, const char **path, 
 static const talus_json *take_step(const talus_pack *pack, const talus_json *node,
                                    const char **path) {
   const bool is_position = **path == '[';
-  const long position = is_position ? strtol(*path + 1, NULL, 10) : 0;
+  const long long position = is_position ? strtoll(*path + 1, NULL, 10) : 0;
   const talus_string *name =
       take_name(pack, path, is_position ? 1 + strcspn(*path + 1, ".[") : strcspn(*path, ".["));
   TALUS_JSON_EACH (child, node) {
@@ -21,7 +21,7 @@ static const talus_json *take_step(const talus_pack *pack, const talus_json *nod
     const talus_json *id =
         key ? NULL : talus_json_member(child, pack->dialect->words[TALUS_WORD_ID]);
     if (id && id->kind == TALUS_JSON_STRING) key = id->string;
-    if (is_position ? !child->key && child->position + 1L == position : name && key == name)
+    if (is_position ? !child->key && child->position + 1LL == position : name && key == name)
       return child;
   }
   return NULL;

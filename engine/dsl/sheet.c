@@ -275,7 +275,7 @@ static bool is_filled(const talus_column *part) {
 // A row that is laid over another entry edits a list by position. Any other row closes the gaps, so
 // the two agree on which item is which only if the numbers start at 0.
 static void check_positions(talus_sheet *sheet, talus_column *list, bool is_edit) {
-  long first = -1, last = -1, count = 0;
+  long long first = -1, last = -1, count = 0;
   bool is_shared = false;
   for (const talus_column *part = list->first_child; part; part = part->next) {
     if (part->position < 0) continue;

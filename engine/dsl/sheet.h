@@ -32,7 +32,7 @@ void talus_sheet_match_keys(talus_pack *pack, const talus_type *record, const ta
 typedef struct talus_column {
   talus_string *key;
   const talus_type *type;
-  long position; // If it is an item of a list; or else -1.
+  long long position; // If it is an item of a list; or else -1.
   struct talus_column *parent, *first_child, *next;
   const talus_cell *header; // The first that has this step.
   bool has_own_cells;       // Whether a header ends with this step.

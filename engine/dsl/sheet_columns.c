@@ -12,7 +12,7 @@ static const talus_type any_type = {.kind = TALUS_TYPE_ANY};
 typedef struct {
   talus_string *key;
   const talus_type *type;
-  long position;
+  long long position;
 } step;
 
 static bool is_for_notes(const talus_type *record, const char *header) {
@@ -108,7 +108,7 @@ static bool follow(talus_sheet *sheet, const talus_column *parent, const talus_c
   }
   const bool is_list = type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_EFFECTS;
   s->type = type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_MAP ? type->of : &any_type;
-  if (is_number && type->kind != TALUS_TYPE_MAP) s->position = strtol(s->key->bytes, NULL, 10);
+  if (is_number && type->kind != TALUS_TYPE_MAP) s->position = strtoll(s->key->bytes, NULL, 10);
   if (is_list && (is_word(sheet, s, TALUS_WORD_APPEND) || is_word(sheet, s, TALUS_WORD_PREPEND)))
     s->type = type;
   return true;

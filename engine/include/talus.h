@@ -9,7 +9,9 @@
 #ifndef TALUS_H
 #define TALUS_H
 
-#if defined(__GNUC__)
+#if defined(_WIN32)
+#define TALUS_API __declspec(dllexport)
+#elif defined(__GNUC__)
 #define TALUS_API __attribute__((visibility("default")))
 #else
 #define TALUS_API

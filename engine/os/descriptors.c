@@ -6,6 +6,7 @@
 #include <uv.h>
 
 int talus_reserve_standard_descriptors(void) {
+#ifndef _WIN32 // There, the C library reserves them itself, even in a program with no console.
   for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
     if (fcntl(descriptor, F_GETFD) >= 0) continue;
     // It is opened in the wrong direction, so that output which is lost is still an error. All
@@ -13,5 +14,6 @@ int talus_reserve_standard_descriptors(void) {
     const int direction = descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY;
     if (open("/dev/null", direction | O_CLOEXEC) < 0) return uv_translate_sys_error(errno);
   }
+#endif
   return 0;
 }

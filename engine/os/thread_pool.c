@@ -9,9 +9,6 @@
 
 enum { TICK_MILLISECONDS = 100 };
 
-// Its default action is to do nothing, and debuggers pass it on in silence.
-#define PREEMPTION_SIGNAL SIGURG
-
 typedef struct {
   talus_event_loop *loop;
   size_t number;
@@ -30,6 +27,32 @@ struct talus_event_loop {
   atomic_size_t working;
 };
 
+#ifdef _WIN32
+
+// Windows counts a thread's own time only in steps of 16 ms, which could be too little. The clock
+// can't be.
+uint64_t talus_thread_time(void) {
+  return uv_hrtime();
+}
+
+static void accept_preemption(const member *m) {
+  (void)m;
+}
+
+static void preempt(const member *m) {
+  if (SuspendThread(m->thread) == (DWORD)-1) return;
+  // The thread may run on for a moment. This call returns only once it has stopped.
+  CONTEXT registers = {.ContextFlags = CONTEXT_CONTROL};
+  if (GetThreadContext(m->thread, &registers))
+    m->loop->pool->preempt(m->loop->pool->context, m->number);
+  ResumeThread(m->thread);
+}
+
+#else
+
+// Its default action is to do nothing, and debuggers pass it on in silence.
+#define PREEMPTION_SIGNAL SIGURG
+
 static _Thread_local const member *own_member;
 
 uint64_t talus_thread_time(void) {
@@ -46,6 +69,7 @@ static void on_preemption(int number) {
   errno = error;
 }
 
+// NULL ends it.
 static void accept_preemption(const member *m) {
   struct sigaction action = {.sa_handler = on_preemption, .sa_flags = SA_RESTART};
   sigset_t signals;
@@ -57,6 +81,12 @@ static void accept_preemption(const member *m) {
   pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
 }
 
+static void preempt(const member *m) {
+  pthread_kill(m->thread, PREEMPTION_SIGNAL);
+}
+
+#endif
+
 static void leave(talus_event_loop *w) {
   if (atomic_fetch_sub(&w->working, 1) == 1) uv_async_send(&w->finished);
 }
@@ -65,15 +95,14 @@ static void run_member(void *argument) {
   member *m = argument;
   accept_preemption(m);
   m->loop->pool->work(m->loop->pool->context, m->number);
-  own_member = NULL;
+  accept_preemption(NULL);
   leave(m->loop);
 }
 
 static void on_tick(uv_timer_t *timer) {
   talus_event_loop *w = timer->loop->data;
   if (!w->pool) return;
-  for (size_t i = 0; TALUS_POOL_PREEMPTS && i < w->started; i++)
-    pthread_kill(w->members[i].thread, PREEMPTION_SIGNAL);
+  for (size_t i = 0; TALUS_POOL_PREEMPTS && i < w->started; i++) preempt(&w->members[i]);
   w->pool->tick(w->pool->context);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
   size_t size;
   void *context;
   void (*work)(void *context, size_t member); // On each thread; members count from 0.
-  // On each thread about ten times a second, in a signal handler, and so in the middle of `work`.
+  // For each thread about ten times a second, while it is stopped in the middle of `work`. So it
+  // may do only what a signal handler may.
   void (*preempt)(void *context, size_t member);
   // On the caller's thread:
   void (*tick)(void *context);      // About ten times a second.
@@ -37,7 +38,8 @@ enum { TALUS_POOL_PREEMPTS = false };
 enum { TALUS_POOL_PREEMPTS = true };
 #endif
 
-// Nanoseconds of the processor that this thread has had. A signal handler may call it.
+// Nanoseconds of the processor that this thread has had, or on Windows of the clock. A signal
+// handler may call it.
 uint64_t talus_thread_time(void);
 
 #endif

@@ -55,10 +55,11 @@ local function loop(shell, terminal)
   local function guarded(callback)
     return function(...)
       if code then return end
-      local ok, err = xpcall(function(...)
-        callback(...)
+      local first, second = ...
+      local ok, err = xpcall(function()
+        callback(first, second)
         if not shell.canvas then show(shell:render(), shown) end
-      end, function(err) return debug.traceback(tostring(err), 2) end, ...)
+      end, function(err) return debug.traceback(tostring(err), 2) end)
       code, failure = not ok and 1 or code or shell.isDone and 0 or nil, not ok and err or nil
       if code then uv.stop() end
     end

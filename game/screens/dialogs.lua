@@ -126,7 +126,7 @@ function dialogs.ending(canvas, session, actions)
   frames.dialog(canvas, hasWon and "You have won" or "You have died", actions, function(page)
     addLatest(page, session)
     page:gap()
-    local fall = ("Killed by %s, on floor %d."):format(game.cause, state.level.depth)
+    local fall = ("Killed by %s, on floor %d."):format(tostring(game.cause), state.level.depth)
     page:text(hasWon and "The sluice is shut. By spring the wells run sweet." or fall, hasWon and "green" or "red")
     local seed = type(game.seed) == "number" and talus.formatNumber(game.seed) or game.seed
     local tally = "Level %d, %d slain, %d turns. The seed was %s."

@@ -7,6 +7,8 @@
 ---@field randomSeed fun(): integer
 ---@field list fun(path: string): string[]?, string?
 ---@field isSpecial fun(path: string): boolean
+---@field read fun(path: string, longest: number): string|false|nil, string?, boolean?
+---@field rename fun(from: string, to: string): boolean, string?
 ---@field replace fun(path: string, text: string): boolean, string?
 ---@field create fun(path: string, text: string): boolean, string?
 ---@field exists fun(path: string): boolean

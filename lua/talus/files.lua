@@ -1,11 +1,15 @@
--- Whole files. Reading needs only Lua; the rest loads talus/os.so when it is first needed.
+-- Whole files. Reading needs only Lua, except on Windows; the rest loads `talus.os` when it is first needed.
 local check = require "talus.check"
+local filename = require "talus.filename"
+local loader = require "talus.loader"
 local native = require "talus.native"
 
 local CHUNK = 2 ^ 20
 -- A little past this, reading stops and the pack is refused.
 local LONGEST_PACK_FILE = 2 ^ 28
 local NO_SUCH_FILE = 2
+
+local join = filename.join
 
 local files = {}
 
@@ -32,14 +36,25 @@ function files.unreadable(path, reason)
 end
 
 ---@param path string
+---@param reason? string
+---@param isMissing? boolean
+---@return any never
+local function unopened(path, reason, isMissing)
+  local hint = isMissing and not filename.isAbsolute(path) and "; the path starts from the current folder" or ""
+  return files.unreadable(path, reason .. hint)
+end
+
+---@param path string
 ---@param longest number It stops a little past this, for the caller to refuse.
 ---@return string? text Nil for a folder.
 function files.read(path, longest)
-  local file, refusal, code = io.open(path, "rb")
-  if not file then
-    local hint = code == NO_SUCH_FILE and not path:find "^/" and "; the path starts from the current folder" or ""
-    return files.unreadable(path, tostring(refusal):sub(#path + 3) .. hint)
+  if filename.IS_WINDOWS then
+    -- There, io.open does not take UTF-8, so it would miss a file that `replace` has written.
+    local text, reason, isMissing = files.system("read the file yourself").read(path, longest)
+    return text == false and unopened(path, reason, isMissing) or text or nil
   end
+  local file, refusal, code = io.open(path, "rb")
+  if not file then return unopened(path, tostring(refusal):sub(#path + 3), code == NO_SUCH_FILE) end
   local chunks = {}
   local chunk, failure = file:read(CHUNK)
   while chunk and #chunks * CHUNK <= longest do
@@ -54,9 +69,11 @@ end
 ---@param instead string What a host without it can do.
 ---@return talus.os
 function files.system(instead)
-  local isLoaded, system = pcall(require, "talus.os")
-  if not isLoaded then native.raise("not_allowed", "this needs talus/os.so, and libuv; without them, " .. instead) end
-  return system
+  local system, refusal = loader.load "os"
+  if system then return system end
+  -- A host that has linked Talus in without it, as in WebAssembly, can't add a file.
+  local remedy = package.preload["talus.native"] and "" or ".\n" .. refusal
+  return native.raise("not_allowed", "this needs talus.os, and libuv; without them, " .. instead .. remedy)
 end
 
 ---Whether a file of a pack's folder is read: JSON, or a sheet whose name ends as in `content.items.csv`. Hidden files
@@ -78,11 +95,6 @@ local function namesIn(folder)
   end
   return names and kept, refusal
 end
-
----@param folder string
----@param name string
----@return string
-local function join(folder, name) return folder:gsub("/$", "") .. "/" .. name end
 
 ---The files of a pack's folder that are read.
 ---@param folder string

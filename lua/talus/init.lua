@@ -1,11 +1,9 @@
 -- Talus: a rules engine with a Redux-style store. This table, `talus.testing`, `talus.love` and
 -- `talus.rules.*` are the public API; the other modules are its insides.
-local VM = rawget(_G, "jit") and "LuaJIT" or _VERSION
-if VM ~= "LuaJIT" and VM ~= "Lua 5.4" then error(("Talus needs Lua 5.4 or LuaJIT, and this is %s"):format(VM), 0) end
-local isLoaded, refusal = pcall(require, "talus.native")
-if not isLoaded then
-  error(("%s\nTalus needs a talus/native.so that was built for %s"):format(tostring(refusal), VM), 0)
-end
+local loader = require "talus.loader"
+loader.checkVersion()
+local isLoaded, refusal = loader.load "native"
+if not isLoaded then error(refusal, 0) end
 
 local native = require "talus.native"
 native.markLibrary()

@@ -1,6 +1,7 @@
 -- Noticing edits. The system only says that something happened in a folder; whether a file has changed
 -- is told by reading it. So it makes no difference how an editor saves.
 local check = require "talus.check"
+local filename = require "talus.filename"
 local files = require "talus.files"
 local native = require "talus.native"
 
@@ -15,7 +16,10 @@ local LONGEST_FILE, LONGEST_WAIT = 2 ^ 28, 60
 
 ---@param path string
 ---@return string
-local function folderOf(path) return path:match "^(.+)/+[^/]" or path:match "^/" or "." end
+local function folderOf(path)
+  local folder = filename.split(filename.trim(path))
+  return folder == "" and "." or filename.trim(folder)
+end
 
 ---@param system talus.os
 ---@param paths string[]

@@ -57,6 +57,7 @@ end
 
 return {
   ["each command escapes the control codes of a pack, a dialect, a scenario and its arguments"] = function()
+    shell.needsPosix "control codes in the names of files"
     local word = shell.quote("w" .. CODES)
     sim.inFolder(FILES, function(run)
       run("sim s.lua --trials 2 --shard 1/2 --out part.shard --seed " .. word)

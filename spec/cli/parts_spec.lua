@@ -170,7 +170,7 @@ return {
   end,
 
   ["Ctrl-C marks the points that it cuts short, and keeps their rows"] = function()
-    local trial = 'if counted "n" == 40 then io.popen("kill -INT $PPID"):close() while true do end end return { x = 1 }'
+    local trial = 'if counted "n" == 40 then signal("INT") while true do end end return { x = 1 }'
     sim.inFolder({ ["s.lua"] = scenario(trial, nil, "a = 0") }, function(program, folder)
       local result = program "sim s.lua --threads 1 --rows r.csv"
       contains(result.out, "1 (partial)")

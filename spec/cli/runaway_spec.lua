@@ -35,7 +35,7 @@ return {
 
   ["Ctrl-C ends a loop in a coroutine that an uncounted trial has made"] = function()
     for _, maker in ipairs { "coroutine.wrap(loop)()", "coroutine.resume(coroutine.create(loop))" } do
-      local loop = 'local function loop() io.popen("kill -INT $PPID"):close() while true do end end '
+      local loop = 'local function loop() signal("INT") while true do end end '
       local result = sim.simulate(sim.scenario(loop .. maker .. " return {}"), "--threads 1 --max-instructions 1e15")
       lu.assertEquals(result.code, 130, result.err)
     end

@@ -177,9 +177,7 @@ return {
 
   ["a killed or interrupted shard leaves no file, and spares the one before"] = function()
     for signal, code in pairs { KILL = 137, INT = 130 } do
-      local trial = ('if counted "n" == 50 then io.popen("kill -%s $PPID"):close() while true do end end return { a = 1 }'):format(
-        signal
-      )
+      local trial = ('if counted "n" == 50 then signal("%s") while true do end end return { a = 1 }'):format(signal)
       sim.inFolder({ ["s.lua"] = sim.scenario(trial), old = "before" }, function(talus, folder)
         lu.assertEquals(talus("sim s.lua --threads 1 --shard 1/2 --out new").code, code)
         talus "sim s.lua --threads 1 --shard 1/2 --out old"

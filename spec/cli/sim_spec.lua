@@ -219,7 +219,7 @@ return {
       contains(result.err, "a b.lua:6: fumble [rule_error]\n  while dispatching risk\nstack traceback:")
       contains(result.err, "a b.lua:6: in the function at line 5")
       lu.assertEquals({ result.code, shell.runTalus(command .. " --trials " .. number - 1).code }, { 1, 0 })
-      local again = shell.run(result.err:match "alone: ([^\n]+)")
+      local again = shell.run(sim.commandIn(result))
       contains(again.err, ("trial %d failed"):format(number))
       lu.assertEquals(again.code, 1)
     end)
@@ -279,9 +279,8 @@ return {
   end,
 
   ["Ctrl-C prints the results so far, marked partial"] = function()
-    -- Trials interrupt their own process: the parent of the shell that they start.
     local source = scenario [[
-      if counted "n" == 100 then io.popen("kill -INT $PPID"):close() while true do end end
+      if counted "n" == 100 then signal("INT") while true do end end
       return { done = true }]]
     local json, text = simulate(source, "--threads 1 --format json", "--threads 1")
     local output = decode(json.out)

@@ -72,12 +72,13 @@ return {
   end,
 
   ["Ctrl-C stops it, with the points that were solved"] = function()
-    local source = scenarios.of(
-      [[if s.count == 500 then io.popen("kill -INT $PPID"):close() end
+    local source = sim.SIGNAL
+      .. scenarios.of(
+        [[if s.count == 500 then signal("INT") end
       set("count", s.count + 1)
       return s.count >= params.last]],
-      "params = { last = 1 }, goal = { action = go, repeatUntil = function(_, isOver) return isOver end }"
-    )
+        "params = { last = 1 }, goal = { action = go, repeatUntil = function(_, isOver) return isOver end }"
+      )
     local some, none = run(source, "solve s.lua --sweep last=2,1e9", "solve s.lua --set last=1e9")
     lu.assertEquals(some.code, 130, some.err)
     contains(some.out, "(partial: interrupted)")

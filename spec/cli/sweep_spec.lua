@@ -67,7 +67,7 @@ return {
     sim.inFolder({ ["s.lua"] = source }, function(talus, folder)
       local result = talus "sim s.lua --sweep x=1..3 --trials 100"
       sim.assertEnds(result, 1, " failed at x=2: s.lua:5: assertion failed")
-      sim.assertEnds(shell.run(("cd %s; %s"):format(folder, result.err:match "alone: ([^\n]+)")), 1, "assertion failed")
+      sim.assertEnds(shell.run(("cd %s; %s"):format(folder, sim.commandIn(result))), 1, "assertion failed")
     end)
   end,
 
@@ -126,7 +126,7 @@ metric,value
   end,
 
   ["Ctrl-C in a sweep keeps the points so far"] = function()
-    local trial = 'if params.x == 2 then io.popen("kill -INT $PPID"):close() while true do end end return { a = 1 }'
+    local trial = 'if params.x == 2 then signal("INT") while true do end end return { a = 1 }'
     local result =
       simulate(sim.scenario(trial, nil, "x = 0"), "--threads 1 --trials 5 --sweep x=1..3 --format json --expect a=2..3")
     local run = sim.decode(result.out)

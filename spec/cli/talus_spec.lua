@@ -9,10 +9,13 @@ local function ends(code, text, arguments)
   return result
 end
 
+-- Lua's search paths can't hold a question mark. Nor can a name on Windows.
+local FOLDER = shell.IS_WINDOWS and "my game;" or "my game?"
+
 local function running(source, check, otherFiles)
   local files = otherFiles or {}
-  files["my game?/main é.lua"] = source
-  shell.withFiles(files, function(folder) check("run " .. shell.quote(folder .. "/my game?/main é.lua")) end)
+  files[FOLDER .. "/main é.lua"] = source
+  shell.withFiles(files, function(folder) check("run " .. shell.quote(folder .. "/" .. FOLDER .. "/main é.lua")) end)
 end
 
 return {
@@ -54,7 +57,7 @@ return {
 
   ["run gives a script Talus, its arguments and the modules beside it"] = function()
     local source = 'print(require("talus").formatNumber(require "lib.half"), arg[1], ...)'
-    local files = { ["my game?/lib/half.lua"] = "return 0.5" }
+    local files = { [FOLDER .. "/lib/half.lua"] = "return 0.5" }
     running(source, function(run) ends(0, "0.5\t--help\t--help\ttwo\n", run .. " --help two") end, files)
   end,
 

@@ -45,8 +45,8 @@ return {
     sim.inFolder({ ["a/game.lua"] = "mine", ["b/.luarc.json"] = "mine" }, function(talus, folder)
       shell.run(("cd %s && mkdir c && ln -s nowhere c/scenario.lua"):format(folder))
       sim.assertEnds(talus "new a", 1, "a already has game.lua; nothing was written")
-      sim.assertEnds(talus "new c", 1, "c already has scenario.lua")
-      sim.assertEnds(talus "new a/game.lua", 1, "not a directory")
+      if not shell.IS_WINDOWS then sim.assertEnds(talus "new c", 1, "c already has scenario.lua") end
+      sim.assertEnds(talus "new a/game.lua", 1, shell.IS_WINDOWS and "no such file or directory" or "not a directory")
       shell.run(("cd %s && mkdir d && touch d/rules"):format(folder))
       sim.assertEnds(talus "new d", 1, "can't write d/rules")
       lu.assertEquals(shell.run(("cd %s && find d -type f"):format(folder)).out, "d/rules\n")

@@ -187,9 +187,9 @@ return {
   end,
 
   ["code that runs as an error leaves a reaction sees a true chain"] = function()
-    -- Only Lua 5.4 has such code.
-    local reaction =
-      load 'local _ <close> = setmetatable({}, { __close = function() error "second" end }) error "first"'
+    -- Only Lua 5.4 and later have such code.
+    local source = 'local _ <close> = setmetatable({}, { __close = function() error "second" end }) error "first"'
+    local reaction = _VERSION >= "Lua 5.4" and support.compile(source)
     local store = diary()
     store:onEvent("e", reaction or function() error "second" end)
     lu.assertEquals(

@@ -169,7 +169,7 @@ return {
   end,
 
   ["talus odds charts several together, and draws them"] = function()
-    local page = os.tmpname()
+    local page = shell.tmpname()
     local out = shell.runTalus(("odds d4 '2d3[<b>]' --report %s"):format(page)).out
     support.contains(out, "d4: mean 2.5, standard deviation 1.118\n2d3[<b>]: mean 4,")
     lu.assertStrMatches(out:match "\n +5 [^\n]*", "\n +5 +22.22%% +33.33%% .*")

@@ -12,7 +12,9 @@ end
 
 local function dive(levels)
   return talus.thunk("dive", function(dispatch)
-    if levels > 1 then assert(pcall(dispatch, dive(levels - 1))) end
+    if levels == 1 then return end
+    local ok, err = pcall(dispatch, dive(levels - 1))
+    if not ok then error(err, 0) end
   end)
 end
 

@@ -20,7 +20,7 @@ local function assertSame(found, expected, within)
 end
 
 local function runScript(source, command)
-  local path = os.tmpname()
+  local path = shell.tmpname()
   local file = assert(io.open(path .. ".lua", "w"))
   file:write('local talus = require "talus"\n', source)
   file:close()

@@ -59,7 +59,7 @@ local function oddValues(store)
   local values = {
     true, false, 0, 1, -1, 2, 1.5, 2 ^ 53, -2 ^ 63, 0 / 0, math.huge, "", "ada", "scald", "abilities", "\255\0",
     {}, { 1, nil, 3 }, { "ada" }, { type = "idle" }, { type = 1 }, { [{}] = 1 }, { id = "ada", actor = "ada" }, cycle,
-    support.nested(300), function() end, coroutine.create(print), io.stdin, talus.null,
+    support.nested(300), function() end, coroutine.create(function() end), io.stdin, talus.null,
     store:getState(), stale, other:getState(), talus.createStore():getState(),
   }
   for _, group in ipairs { objects(store), objects(other), collected() } do

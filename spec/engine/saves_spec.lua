@@ -104,6 +104,7 @@ return {
       local store, long = talus.createStore(), folder .. "/" .. ("x"):rep(255)
       store:saveFile(long)
       lu.assertEquals(shell.read(long), store:save())
+      shell.needsPosix "links that ln makes"
       shell.run(("ln -s gone %s/link"):format(folder))
       support.raises("unwritable_file", "link", store.saveFile, store, folder .. "/link")
     end)
@@ -306,6 +307,7 @@ return {
   end,
 
   ["a file keeps its link and its permissions"] = function()
+    shell.needsPosix "links that ln makes"
     shell.withFiles({ ["real.json"] = "old" }, function(folder)
       local store = game.new()
       shell.run(("cd %s && chmod 640 real.json && ln -s real.json link.json"):format(folder))

@@ -275,10 +275,10 @@ return {
           sum = sum + n
         end
       end)
-      lu.assertEquals({ ok, sum }, _VERSION == "Lua 5.4" and { true, 6 } or { ok, ok and 6 or 0 })
+      lu.assertEquals({ ok, sum }, _VERSION ~= "Lua 5.1" and { true, 6 } or { ok, ok and 6 or 0 })
     end
     lu.assertError(next, s)
-    if _VERSION ~= "Lua 5.4" then return end
+    if _VERSION == "Lua 5.1" then return end
     store:dispatch(edit(function()
       table.sort(s)
       table.insert(s, table.remove(s, 1))

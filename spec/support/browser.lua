@@ -21,9 +21,11 @@ frame.onload = async () => {
 local browser = {}
 
 --- What the JavaScript returns. It has `page`, `all(selector)`, `texts(selector)` and `box(node)`.
-function browser.probe(path, script, width)
+--- With `isSlow`, the script may wait for what happens after the page has loaded.
+function browser.probe(path, script, width, isSlow)
   return shell.withFiles({ ["host.html"] = HOST:format("file://" .. path, width or 1150, script) }, function(folder)
     local flags = "--headless --no-sandbox --disable-gpu --allow-file-access-from-files --disable-background-networking"
+    flags = flags .. (isSlow and " --virtual-time-budget=60000" or "")
     local result = shell.run(
       ("timeout 60 chromium %s --user-data-dir=%s/profile --dump-dom %s/host.html"):format(flags, folder, folder)
     )

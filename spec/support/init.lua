@@ -14,6 +14,13 @@ function support.store(initial, options)
   return store, store:getState().s
 end
 
+--- A function of some Lua source, on any VM.
+function support.compile(source, name, environment)
+  local setEnvironment = rawget(_G, "setfenv")
+  if not setEnvironment then return assert(load(source, name, "t", environment or _G)) end
+  return setEnvironment(assert(rawget(_G, "loadstring")(source, name)), environment or _G)
+end
+
 function support.edit(run) return { type = "edit", run = run } end
 
 function support.set(key, value)

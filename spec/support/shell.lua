@@ -1,5 +1,18 @@
 -- Running programs, and files for them to read.
+local lu = require "luaunit"
+
 local shell = { talus = "build/talus" }
+
+shell.IS_WINDOWS = package.config:sub(1, 1) == "\\"
+--- The build's folder for the Lua that is running.
+shell.FOLDER = rawget(_G, "jit") and "luajit" or "lua" .. _VERSION:gsub("%D", "")
+--- The program is the same whichever Lua runs the specs, so only one of them tries it at length.
+shell.TRIES_PROGRAM = shell.FOLDER == "lua54"
+--- The command that starts the Lua that is running. The program's own Lua gives its name as `talus`.
+shell.lua = os.getenv "TALUS_LUA" or arg and arg[-1] and not arg[-1]:find "talus$" and arg[-1] or "lua5.4"
+
+--- Skips the rest of a test on Windows, which lacks what `reason` names.
+function shell.needsPosix(reason) lu.skipIf(shell.IS_WINDOWS, "Windows has no " .. reason) end
 
 function shell.quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 
@@ -10,32 +23,53 @@ function shell.read(path)
   return text
 end
 
+-- A Lua under Wine can't start a POSIX shell. spec/with_shell.sh starts one for it, behind two named pipes.
+local shared, requests, replies = os.getenv "TALUS_SHELL", nil, nil
+
+local function execute(script)
+  if not shared then return os.execute(script) end
+  requests = requests or assert(io.open(shared .. "/requests", "wb"))
+  replies = replies or assert(io.open(shared .. "/replies", "rb"))
+  requests:write("sh -c ", shell.quote(script), "; echo\n")
+  requests:flush()
+  replies:read "*l"
+end
+
+local temporaryCount = 0
+
+--- A path that nothing else will use.
+function shell.tmpname()
+  temporaryCount = temporaryCount + 1
+  return shared and shared .. "/" .. temporaryCount or os.tmpname()
+end
+
+local function take(path)
+  local text = shell.read(path)
+  os.remove(path)
+  return text
+end
+
 --- Returns { code, out, err }.
 function shell.run(command)
-  local out, err = os.tmpname(), os.tmpname()
-  local pipe = assert(io.popen(("exec 2>/dev/null; (%s) >%s 2>%s </dev/null; echo $?"):format(command, out, err)))
-  local code = tonumber(pipe:read "*a")
-  pipe:close()
-  local result = { code = code, out = shell.read(out), err = shell.read(err) }
-  os.remove(out)
-  os.remove(err)
-  return result
+  local out, err, code = shell.tmpname(), shell.tmpname(), shell.tmpname()
+  execute(("exec 2>/dev/null; (%s) >%s 2>%s </dev/null; echo $? >%s"):format(command, out, err, code))
+  return { code = tonumber(take(code)), out = take(out), err = take(err) }
 end
 
 function shell.runTalus(arguments) return shell.run(shell.talus .. " " .. arguments) end
 
 --- In a new process of the Lua that is running, or of `vm` on the build's `folder`.
 function shell.runLua(source, vm, folder)
-  local isJit = rawget(_G, "jit") ~= nil
-  local modules = shell.talus:match "^(.*/)" .. (folder or isJit and "luajit" or "lua54")
-  return shell.run(
-    ("LUA_PATH=%s LUA_CPATH=%s %s -e %s"):format(
-      shell.quote(("%s/?.lua;%s/?/init.lua;./?.lua;./?/init.lua;;"):format(modules, modules)),
-      shell.quote(modules .. "/?.so;;"),
-      vm or isJit and "luajit" or "lua5.4",
-      shell.quote(source)
-    )
-  )
+  local modules = shell.talus:match "^(.*/)" .. (folder or shell.FOLDER)
+  local result = shell.run(("LUA_PATH=%s LUA_CPATH=%s %s -e %s"):format(
+    shell.quote(("%s/?.lua;%s/?/init.lua;./?.lua;./?/init.lua;;"):format(modules, modules)),
+    shell.quote(modules .. (shell.IS_WINDOWS and "/?.dll;;" or "/?.so;;")),
+    vm or shell.lua,
+    -- Stock 5.1 shows an uncaught error only if it is a string.
+    shell.quote(("assert(xpcall(function() %s\nend, tostring))"):format(source))
+  ))
+  if shell.IS_WINDOWS then result.out = result.out:gsub("\r\n", "\n") end
+  return result
 end
 
 --- Calls `use(folder)` with these files in a new folder, which is then removed.

@@ -1,16 +1,23 @@
 -- Writing scenarios, and running `talus sim` on them.
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
+local support = require "spec.support"
 
 local sim = {}
 
 --- Enough of a reader for the output of these scenarios.
 function sim.decode(json)
   local lua = json:gsub("%[", "{"):gsub("%]", "}"):gsub('("[^"]*"): ', "[%1] = "):gsub("null", "nil")
-  return assert(load("return " .. lua))()
+  return support.compile("return " .. lua)()
 end
 
-local PRELUDE = [[
+--- Lua that defines `signal(name)`, which signals the process that runs it. Wine turns INT into Ctrl-C.
+sim.SIGNAL = shell.IS_WINDOWS
+    and [[local function signal(name) os.execute(("start /unix /bin/kill -%s %s"):format(name, os.getenv "TALUS_PID")) end ]]
+  or [[local function signal(name) io.popen(("kill -%s $PPID"):format(name)):close() end ]]
+
+local PRELUDE = sim.SIGNAL
+  .. [[
 local talus, Skills = require "talus", require "talus.rules.skills"
 local function roll(store, high) return store:dispatch(function() return talus.random.int(1, high) end) end
 local function counted(name) _G[name] = (_G[name] or 0) + 1 return _G[name] end
@@ -30,6 +37,12 @@ function sim.simulate(source, ...)
     end
   end)
   return (rawget(table, "unpack") or rawget(_G, "unpack"))(results)
+end
+
+--- The command that a failure gives for running its trial alone, as this shell can run it.
+function sim.commandIn(result)
+  local command = result.err:match "alone: ([^\n]+)"
+  return shell.IS_WINDOWS and command:gsub("^%S+", shell.run("realpath " .. shell.talus).out:match "[^\n]+") or command
 end
 
 function sim.metricsOf(result)

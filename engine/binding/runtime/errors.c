@@ -7,6 +7,14 @@
 
 enum { MOST_JOBS_SHOWN = 8, MOST_LEVELS_SEARCHED = 64 };
 
+// On Windows `require` joins a module's name with backslashes, whatever package.path has.
+static bool is_in_folder(const char *path, const char *folder) {
+  for (; *folder; path++, folder++) {
+    if (*path != *folder && !(*path == '\\' && *folder == '/')) return false;
+  }
+  return true;
+}
+
 // The line of the game's code that is running, passing over Talus's own Lua.
 static void push_where(lua_State *L) {
   talus_lua_push_shared(L, TALUS_SHARED_LIBRARY_PREFIX);
@@ -15,7 +23,7 @@ static void push_where(lua_State *L) {
   lua_Debug call;
   for (int level = 1; level < MOST_LEVELS_SEARCHED && lua_getstack(L, level, &call); level++) {
     lua_getinfo(L, "Sl", &call);
-    if (call.currentline > 0 && !(library && !strncmp(call.source, library, strlen(library)))) {
+    if (call.currentline > 0 && !(library && is_in_folder(call.source, library))) {
       lua_pushfstring(L, "%s:%d", call.short_src, call.currentline);
       return;
     }

@@ -164,7 +164,5 @@ void talus_lua_report_growth(lua_State *L, talus_runtime *runtime) {
   size_t bytes = runtime->heap.bytes, reported = runtime->bytes_reported;
   if (bytes >= reported && bytes - reported < GROWTH_TO_REPORT) return;
   runtime->bytes_reported = bytes;
-  if (bytes > reported && lua_gc(L, LUA_GCISRUNNING, 0) == 1) {
-    lua_gc(L, LUA_GCSTEP, (int)((bytes - reported) / 1024));
-  }
+  if (bytes > reported) talus_lua_step_collector(L, bytes - reported);
 }

@@ -74,7 +74,7 @@ static int map_uphill(lua_State *L) {
 static int next_cell(lua_State *L) {
   const talus_distances *map = distances_of(lua_touserdata(L, lua_upvalueindex(1)));
   const lua_Integer position = lua_tointeger(L, lua_upvalueindex(2));
-  if (position == map->reached) return 0;
+  if (position == (lua_Integer)map->reached) return 0;
   lua_pushinteger(L, position + 1);
   lua_replace(L, lua_upvalueindex(2));
   push_point(L, talus_distances_point(map, map->order[position]));

@@ -81,7 +81,7 @@ local function complete(shards)
     if not numbered[number] then missing[#missing + 1] = number end
   end
   if not missing[1] then return numbered end
-  local again = native.printable(text.commandLine(model.header.words))
+  local again = native.printable(text.localCommandLine(model.header.words))
   return command.fail(
     ("%s %s%s of %d %s missing\nTo make shard %d: talus %s --shard %d/%d --out FILE"):format(
       missing[2] and "shards" or "shard",

@@ -1,4 +1,5 @@
 local command = require "talus.cli.command"
+local filename = require "talus.filename"
 local system = require "talus.os"
 local talus = require "talus"
 local text = require "talus.report.text"
@@ -71,7 +72,7 @@ return {
     end
     if options["--roguelike"] and options["--editor"] then command.misuse "give --roguelike or --editor, not both" end
     local game = options["--roguelike"] and "roguelike" or not options["--editor"] and "starter" or nil
-    local folder, files, taken = operands[1]:gsub("(.)/+$", "%1"), starterFiles(game), {}
+    local folder, files, taken = filename.trim(operands[1]), starterFiles(game), {}
     -- A settings file that is there already is the user's, and a game works without ours.
     for _, path in ipairs(talus.keys(files)) do
       if system.exists(folder .. "/" .. path) then
@@ -89,7 +90,7 @@ return {
       io.stdout:write(("Added %s.\n"):format(text.counted(#talus.keys(files), "file")))
       return
     end
-    local path = text.commandLine { (folder:gsub("^%-", "./-")) }
+    local path = text.localCommandLine { (folder:gsub("^%-", "./-")) }
     io.stdout:write(MADE:format(text.shown(folder), text.shown(path)), NEXT_STEPS[game])
     if game == "starter" and not pcall(require, "luaunit") then
       io.stderr:write "The spec needs luaunit: apt install lua-unit, or luarocks install luaunit\n"

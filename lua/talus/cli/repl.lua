@@ -1,6 +1,7 @@
 local command = require "talus.cli.command"
 local complete = require "talus.cli.repl.complete"
 local disk = require "talus.cli.disk"
+local filename = require "talus.filename"
 local newSession = require "talus.cli.repl.session"
 local system = require "talus.os"
 local talus = require "talus"
@@ -16,7 +17,7 @@ local function reader(session)
   local state = os.getenv "XDG_STATE_HOME" or ""
   local history = (state ~= "" and state or (os.getenv "HOME" or ".") .. "/.local/state") .. "/talus/repl-history"
   if isTerminal then
-    system.create(history, "")
+    if line.edit and not filename.IS_WINDOWS then system.create(history, "") end
     io.stdout:write("Talus ", talus.version, ". Type Lua, or help. Ctrl-D leaves.\n")
   end
   return function(prompt)

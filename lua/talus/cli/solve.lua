@@ -89,7 +89,7 @@ local function fail(self, game, params, reason)
   local advice = ""
   if reason:find("too large to solve", 1, true) then
     advice = (reason:find("maxStates", 1, true) and "\nTo allow more states: --max-states N" or "")
-      .. ("\nTo sample it with a bot: %s --trials 1000"):format(text.commandLine(sample))
+      .. ("\nTo sample it with a bot: %s --trials 1000"):format(text.localCommandLine(sample))
   end
   if reason:find("[unanswered]", 1, true) then advice = "\nTo give that player a policy here: --policy WHO=NAME" end
   command.fail(("can't solve %s%s: %s%s"):format(self.subject.path, text.at(self.sweeps, params), reason, advice))

@@ -58,7 +58,7 @@ local function distributionOf(call, isWhole)
   for _, outcome in ipairs(call.outcomes) do
     if outcome.p > 0 then
       outcomes[#outcomes + 1], p[#p + 1] = { values = outcome.values, digest = outcome.digest }, outcome.p
-      parts[#parts + 1] = outcome.digest .. ("%a"):format(outcome.p)
+      parts[#parts + 1] = outcome.digest .. native.formatNumber(outcome.p) .. ";"
     end
   end
   local missing = equations.missing(call)

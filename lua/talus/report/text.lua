@@ -1,4 +1,5 @@
 -- Figures and columns, for people to read.
+local filename = require "talus.filename"
 local native = require "talus.native"
 local unicode = require "talus.cli.unicode" --[[@as talus.cli.unicode]]
 
@@ -153,6 +154,19 @@ function text.commandLine(words)
   for i, word in ipairs(words) do
     quoted[i] = word:find "^[A-Za-z0-9_./+:,-][A-Za-z0-9_./=+:,%%-]*$" and word
       or "'" .. word:gsub("'", [['\'']]) .. "'"
+  end
+  return table.concat(quoted, " ")
+end
+
+---Quoted for this system's shell. That is for messages only, since results are the same bytes everywhere.
+---@param words string[]
+---@return string
+function text.localCommandLine(words)
+  if not filename.IS_WINDOWS then return text.commandLine(words) end
+  local quoted = {}
+  for i, word in ipairs(words) do
+    quoted[i] = word:find "^[A-Za-z0-9_.\\/=+:-]+$" and word
+      or '"' .. word:gsub('(\\*)"', '%1%1\\"'):gsub("\\+$", "%0%0") .. '"'
   end
   return table.concat(quoted, " ")
 end

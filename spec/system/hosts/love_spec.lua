@@ -53,7 +53,7 @@ return {
     for name, text in shell.read("docs/love.md"):gmatch "```lua (%S+)\n(.-)```" do
       files["game/" .. name] = text
     end
-    files["game/main.lua"] = files["game/main.lua"] .. 'require "game" love.event.quit()'
+    files["game/main.lua"] = 'require "game" love.event.quit()'
     shell.withFiles(files, function(folder)
       local pack = "cp -r %s/luajit/talus content/starter F/game && cd F && mkdir talus && mv game/talus/native.so talus"
         .. " && rm game/talus/os.so && (cd game && zip -qr ../my.love .) && rm -r game && cd / && love F/my.love && love F/my.love"

@@ -33,7 +33,7 @@ end
 
 local function assertModuleWorks(folder, root, vm)
   local paths = "LUA_PATH='R/share/lua/V/?.lua;R/share/lua/V/?/init.lua' LUA_CPATH='R/lib/lua/V/?.so' "
-  paths = paths:gsub("%f[%w][RV]%f[%W]", { R = root, V = vm == "luajit" and "5.1" or "5.4" })
+  paths = paths:gsub("%f[%w][RV]%f[%W]", { R = root, V = vm:match "5%.%d" or "5.1" })
   lu.assertEquals(run(folder, "cd elsewhere; " .. paths .. vm .. " use.lua"), ("11\t%s\n"):format(vm == "luajit"))
 end
 
@@ -125,6 +125,15 @@ return {
       )
       lu.assertStrContains(install("narrow", ("CC=%s/cc"):format(folder)), "The talus program needs utf8proc")
       lu.assertEquals(run(folder, "find narrow -type f -name talus"), "")
+    end)
+  end,
+
+  ["by LuaRocks for stock Lua 5.1 and 5.3: the module alone"] = function()
+    withRepository(function(folder)
+      for _, version in ipairs { "5.1", "5.3" } do
+        run(folder, ("cd repo; %s --lua-version=%s make --tree ../tree"):format(ROCKS, version))
+        assertModuleWorks(folder, folder .. "/tree", "lua" .. version)
+      end
     end)
   end,
 

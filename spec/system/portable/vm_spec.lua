@@ -3,25 +3,41 @@ local lu = require "luaunit"
 local shell = require "spec.support.shell"
 local support = require "spec.support"
 
-local function refusal(module, vm, folder)
-  local result = shell.runLua(("require %q"):format(module), vm, folder)
-  lu.assertEquals(result.code, 1, result.err)
+local FOLDERS = { ["lua5.1"] = "lua51", ["lua5.3"] = "lua53", ["lua5.4"] = "lua54", luajit = "luajit" }
+FOLDERS[assert(os.getenv "LUA55")] = "lua55"
+local BUILT_FOR = { lua51 = "LuaJIT and Lua 5.1", lua53 = "Lua 5.3", lua54 = "Lua 5.4", lua55 = "Lua 5.5" }
+BUILT_FOR.luajit = BUILT_FOR.lua51
+
+local function refusal(source, vm, folder)
+  local result = shell.runLua(source, vm, folder)
+  lu.assertEquals(result.code, 1, vm .. folder .. result.err)
   return result.err
 end
 
 return {
-  ["the other VM's build is refused, and the right one is named"] = function()
-    support.contains(refusal("talus", "luajit", "lua54"), "that was built for LuaJIT")
-    support.contains(refusal("talus", "lua5.4", "luajit"), "that was built for Lua 5.4")
-  end,
-
-  ["a Lua that is not supported gets an error, and no crash"] = function()
-    for vm in (os.getenv "OTHER_LUAS"):gmatch "%S+" do
-      for _, folder in ipairs { "lua54", "luajit" } do
-        support.contains(refusal("talus", vm, folder), "Talus needs Lua 5.4 or LuaJIT, and this is Lua 5.")
-        refusal("talus.native", vm, folder)
-        refusal("talus.os", vm, folder)
+  ["another VM's build is refused with no crash, and the right folder is named"] = function()
+    for vm, own in pairs(FOLDERS) do
+      for folder, builtFor in pairs(BUILT_FOR) do
+        if builtFor == BUILT_FOR[own] then
+          lu.assertEquals(shell.runLua('print(require("talus").version)', vm, folder).code, 0)
+        else
+          local err = refusal('require "talus"', vm, folder)
+          support.contains(err, "this talus/ was built for " .. builtFor)
+          support.contains(err, ("copy it from the folder %s/"):format(own))
+          refusal('require "talus.native"', vm, folder)
+          refusal('require "talus.os"', vm, folder)
+        end
       end
     end
+  end,
+
+  ["a Lua that is not supported gets an error"] = function()
+    support.contains(refusal('require "talus"', "lua5.2", "lua54"), "5.4, 5.5 or LuaJIT, and this is Lua 5.2")
+  end,
+
+  ["a module that is not found gets a message that says where it looked"] = function()
+    local err = refusal('package.cpath = "/nowhere/?.so" require "talus"', "lua5.4", "lua54")
+    support.contains(err, "Put it where package.cpath finds it")
+    support.contains(err, "/nowhere/talus/native.so")
   end,
 }

@@ -271,7 +271,7 @@ function job.alone(self, params, trial)
     table.insert(options[isPolicy and "--policy" or "--set"], isPolicy and setting:match "policy%.(.*)" or setting)
   end
   local flags = { "--seed", "--set", "--policy", "--max-instructions", "--trial" }
-  return text.commandLine(command.addFlags(job.command(self, self.program, "sim"), options, flags))
+  return text.localCommandLine(command.addFlags(job.command(self, self.program, "sim"), options, flags))
 end
 
 ---Ends the program.

@@ -2,6 +2,7 @@
 local command = require "talus.cli.command"
 local disk = require "talus.cli.disk"
 local expect = require "talus.cli.lab.expect"
+local filename = require "talus.filename"
 local html = require "talus.report.html"
 local notes = require "talus.cli.lab.notes"
 local runner = require "talus.sim.runner"
@@ -36,7 +37,7 @@ output.flags = {
 ---@param path string It need not exist.
 ---@return string
 local function resolved(path)
-  local folder, name = path:match "^(.-)([^/]*)$"
+  local folder, name = filename.split(path)
   return system.realPath(path) or (system.realPath(folder .. ".") or folder) .. "/" .. name
 end
 
@@ -75,7 +76,7 @@ end
 ---@param run talus.RunReport
 ---@return string
 local function reportName(run)
-  local stem = (run.encounter or run.path):match("[^/]*$"):gsub("%.lua$", ""):gsub("[^A-Za-z0-9_]+", "_")
+  local stem = (run.encounter or run.path):match("[^/\\]*$"):gsub("%.lua$", ""):gsub("[^A-Za-z0-9_]+", "_")
   return ("%s-%s.html"):format(stem, runner.digest(table.concat(run.words, "\0")):sub(1, 8))
 end
 

@@ -185,7 +185,7 @@ function rowsFile.finish(self)
   end
   self.whole.file:close()
   insist(out:close())
-  insist(os.rename(draft, path))
+  insist(system.rename(draft, path))
 end
 
 return rowsFile

@@ -3,6 +3,7 @@
 -- at which questions were asked. A shard with none of those is written as format 1.
 local command = require "talus.cli.command"
 local counts = require "talus.cli.lab.counts"
+local filename = require "talus.filename"
 local files = require "talus.files"
 local native = require "talus.native"
 local runner = require "talus.sim.runner"
@@ -161,7 +162,7 @@ function shard.find(paths, suffix)
   for _, path in ipairs(paths) do
     local names, inside = system.list(path), {}
     for _, name in ipairs(names or {}) do
-      local file = path:gsub("/+$", "") .. "/" .. name
+      local file = filename.join(filename.trim(path), name)
       if name:sub(-#suffix) == suffix and not name:find "^%." and not system.isSpecial(file) then
         inside[file] = true
       end

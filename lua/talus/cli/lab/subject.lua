@@ -3,6 +3,7 @@
 local command = require "talus.cli.command"
 local disk = require "talus.cli.disk"
 local encounter = require "talus.cli.encounter"
+local filename = require "talus.filename"
 local system = require "talus.os"
 local talus = require "talus"
 
@@ -75,7 +76,7 @@ function subject.of(name, operands, options)
   if operands[2] then
     command.misuse(('%s takes one file, so "%s" is too many; a parameter goes after --set'):format(name, operands[2]))
   end
-  local source, stem = disk.source(path), path:match("[^/]*$"):gsub("%.lua$", "")
+  local source, stem = disk.source(path), select(2, filename.split(path)):gsub("%.lua$", "")
   return { path = path, source = source, words = { path }, inputs = { path }, stem = stem, identity = source }
 end
 
