@@ -118,7 +118,7 @@ return {
       lu.assertEquals({ valueOf(talus, "cellar"), valueOf(talus, "cellar --player vermin") }, { 1, 0 })
       sim.assertEnds(talus "solve pack --encounter duel --set side=bleu", 1, 'did you mean "blue"?')
       local result = talus "solve pack --encounter duel --set maxRounds=9 --max-states 2"
-      sim.assertEnds(result, 1, "sim pack --encounter duel --policy '*=search'")
+      sim.assertEnds(result, 1, "sim pack --encounter duel --policy " .. sim.quoted "*=search")
     end)
   end,
 
@@ -157,7 +157,7 @@ return {
       local flags = " --encounter duel --policy '*=random' --sweep maxRounds=1..2 --trials 50"
       shell.run(("cd %s && cp -r pack copy"):format(folder))
       talus("sim pack" .. flags .. " --shard 1/2 --out 1.shard")
-      sim.assertEnds(talus "merge .", 1, "talus sim pack --encounter duel --policy '*=random'")
+      sim.assertEnds(talus "merge .", 1, "talus sim pack --encounter duel --policy " .. sim.quoted "*=random")
       talus("sim copy" .. flags .. " --shard 2/2 --out 2.shard")
       lu.assertEquals(talus("merge .").out, talus("sim pack" .. flags .. " --threads 1").out)
       talus("sim pack" .. flags .. " --player red --shard 2/2 --out 2.shard")

@@ -67,7 +67,7 @@ return {
   ["it says what to do about a game that is too large, or has no goal"] = function()
     local result = run(scenarios.RACE, "solve s.lua --max-states 3")
     assertEnds(result, 1, "--max-states N")
-    contains(result.err, "sim s.lua --policy '*=search'")
+    contains(result.err, "sim s.lua --policy " .. sim.quoted "*=search")
     assertEnds(run(sim.CHECK, "solve s.lua"), 1, "s.lua has no goal")
   end,
 

@@ -10,7 +10,7 @@ end
 return {
   ["a new game's spec, check and scenario pass at once"] = function()
     sim.inFolder({}, function(talus, folder)
-      support.contains(talus("new 'my game/é'").out, "cd 'my game/é'")
+      support.contains(talus("new 'my game/é'").out, "cd " .. sim.quoted "my game/é")
       local program = shell.run("realpath " .. shell.talus).out:match "[^\n]+"
       for _, command in ipairs {
         "run spec/fight_spec.lua",

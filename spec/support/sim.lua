@@ -45,6 +45,9 @@ function sim.commandIn(result)
   return shell.IS_WINDOWS and command:gsub("^%S+", shell.run("realpath " .. shell.talus).out:match "[^\n]+") or command
 end
 
+--- A word with special characters, as the program's messages quote it on this system.
+function sim.quoted(word) return (shell.IS_WINDOWS and '"%s"' or "'%s'"):format(word) end
+
 function sim.metricsOf(result)
   lu.assertEquals(result.code, 0, result.err)
   return sim.decode(result.out).points[1].metrics
