@@ -52,6 +52,7 @@ typedef struct talus_local {
   const struct talus_local *outer;
   const talus_string *name;
   talus_sort sort;
+  bool may_have_fraction;   // See talus_lint_may_have_fraction.
   const talus_type *intent; // If it is one, the record of its fields.
 } talus_local;
 
@@ -151,6 +152,11 @@ bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name);
 
 // For forms that have been compiled: an operator, and an expression that must give that type.
 void talus_lint_operator(talus_compiler *c, const talus_form *form);
+void talus_lint_effect(talus_compiler *c, const talus_form *form);
+
+// Whether a division or a fractional literal reaches the form's value with no rounding between.
+bool talus_lint_may_have_fraction(const talus_compiler *c, const talus_form *form);
+
 void talus_lint_result(talus_compiler *c, const talus_type *type, const talus_form *form);
 
 // The path is the text; or if that is NULL, the node: a linked program's list of steps. Sets the

@@ -114,7 +114,9 @@ static void compile_body(talus_compiler *c, const talus_form *form, const talus_
   } else {
     named = (talus_local){.outer = c->locals,
                           .name = talus_compile_name(c, &operands[TALUS_LET_NAME]),
-                          .sort = operands[TALUS_LET_VALUE].sort};
+                          .sort = operands[TALUS_LET_VALUE].sort,
+                          .may_have_fraction =
+                              talus_lint_may_have_fraction(c, &operands[TALUS_LET_VALUE])};
   }
   if (node) talus_compile_block(&inner, node, &form->operands[form->count - 1]);
 }
@@ -209,6 +211,7 @@ static void compile_named_effect(talus_compiler *c, const talus_json *member, ta
     talus_compile_linked_effect(c, effect, member, form);
   } else {
     talus_compile_fields(c, effect, member, form);
+    talus_lint_effect(c, form);
   }
 }
 

@@ -1,5 +1,6 @@
 // Literals that are legal, but can't do what was meant. Outside a pack they are left for when they
 // are reached, as any other value is.
+#include <math.h>
 #include <string.h>
 
 #include "dsl/checker.h"
@@ -55,7 +56,14 @@ static void lint_comparison(talus_compiler *c, const talus_form *form) {
 
 // `"target": "target"` names an entity that nobody has, and would only be refused in play.
 static void lint_entity(talus_compiler *c, const talus_form *form) {
-  static const char *const slips[] = {"actor", "actor.id", "target", "target.id"};
+  static const char actor[] = "\"ref\": \"actor.id\"", target[] = "\"ref\": \"target.id\"",
+                    enemy[] = "\"select\": \"enemies\", \"random\": true",
+                    ally[] = "\"select\": \"allies\", \"random\": true";
+  static const struct {
+    const char *id, *meant;
+  } slips[] = {{"actor", actor},   {"actor.id", actor},   {"self", actor},
+               {"target", target}, {"target.id", target}, {"enemy", enemy},
+               {"enemies", enemy}, {"ally", ally},        {"allies", ally}};
   if (form->sort == TALUS_SORT_ENTITY) {
     talus_faults_add(c->checker->faults, talus_at_value(form->source),
                      talus_hint_of("did you mean \"%s.id\"?", form->path->text->bytes).text,
@@ -68,9 +76,9 @@ static void lint_entity(talus_compiler *c, const talus_form *form) {
   }
   bool is_text = form->code == TALUS_FORM_CONSTANT && form->constant.kind == TALUS_STRING;
   for (size_t i = 0; is_text && i < sizeof slips / sizeof *slips; i++) {
-    if (strcmp(form->constant.string->bytes, slips[i]) != 0) continue;
-    warn(c, form, talus_hint_of("did you mean { \"ref\": \"%s\" }?", slips[i | 1]).text,
-         talus_hint_of("this is the entity whose id is \"%s\"", slips[i]).text);
+    if (strcmp(form->constant.string->bytes, slips[i].id) != 0) continue;
+    warn(c, form, talus_hint_of("did you mean { %s }?", slips[i].meant).text,
+         talus_hint_of("this is the entity whose id is \"%s\"", slips[i].id).text);
   }
 }
 
@@ -118,6 +126,42 @@ void talus_lint_operator(talus_compiler *c, const talus_form *form) {
       operands->constant.kind == TALUS_STRING && strchr(operands->constant.string->bytes, '.')) {
     warn(c, form, talus_type_advice(&talus_number_type, operands->constant).text,
          "this is always true");
+  }
+}
+
+static bool is_fraction(double number) {
+  return number != floor(number);
+}
+
+bool talus_lint_may_have_fraction(const talus_compiler *c, const talus_form *form) {
+  const talus_form *operands = form->operands;
+  if (form->code == TALUS_FORM_CONSTANT)
+    return is_number(form) && is_fraction(form->constant.number);
+  if (form->code == TALUS_FORM_DIV && form->count == 2) {
+    return !is_number(&operands[0]) || !is_number(&operands[1]) ||
+           is_fraction(operands[0].constant.number / operands[1].constant.number);
+  }
+  if (form->code == TALUS_FORM_REF && form->path && form->path->count == 1) {
+    for (const talus_local *local = c->locals; local; local = local->outer) {
+      if (local->name == form->path->steps[0].text) return local->may_have_fraction;
+    }
+  }
+  const bool is_rounding = form->code >= TALUS_FORM_FLOOR && form->code <= TALUS_FORM_ROUND;
+  const bool is_arithmetic = form->code >= TALUS_FORM_ADD && form->code <= TALUS_FORM_CLAMP;
+  for (uint32_t i = is_arithmetic && !is_rounding ? 0 : first_branch(form); i < form->count; i++) {
+    if (talus_lint_may_have_fraction(c, &operands[i])) return true;
+  }
+  return false;
+}
+
+void talus_lint_effect(talus_compiler *c, const talus_form *form) {
+  enum { AMOUNT = 1 };
+  if (!c->checker->sections || form->effect->kind == TALUS_EFFECT_CUSTOM || form->count <= AMOUNT ||
+      strcmp(form->effect->record.name->bytes, "heal") != 0)
+    return;
+  if (talus_lint_may_have_fraction(c, &form->operands[AMOUNT])) {
+    warn(c, &form->operands[AMOUNT], "wrap it in \"floor\", \"ceil\" or \"round\"",
+         "healing is not rounded, so this can leave a fraction of a point");
   }
 }
 

@@ -27,6 +27,22 @@ static const talus_json *take_step(const talus_pack *pack, const talus_json *nod
   return NULL;
 }
 
+// An id may have dots in it, so the longest that the path starts with is taken.
+static const talus_json *take_entry(const talus_pack *pack, const talus_section *section,
+                                    const char **path) {
+  for (size_t length = strcspn(*path, "["); length; length--) {
+    const char *rest = *path;
+    const talus_json *entry =
+        strchr(".[", rest[length])
+            ? talus_section_find(&pack->sections[section->number], take_name(pack, &rest, length))
+            : NULL;
+    if (!entry) continue;
+    *path = rest;
+    return entry;
+  }
+  return NULL;
+}
+
 const talus_json *talus_pack_locate(const talus_pack *pack, const char *path) {
   // A section's name has two parts, but its alias, as "talus:checks", has one.
   size_t length = strcspn(path, ".");
@@ -36,9 +52,8 @@ const talus_json *talus_pack_locate(const talus_pack *pack, const char *path) {
   const talus_json *node = NULL;
   if (section) {
     bool is_setting = section->type.kind != TALUS_TYPE_RECORD;
-    node =
-        talus_section_find(&pack->sections[section->number],
-                           is_setting ? section->key : take_name(pack, &path, strcspn(path, ".[")));
+    node = is_setting ? talus_section_find(&pack->sections[section->number], section->key)
+                      : take_entry(pack, section, &path);
   }
   if (!node) return talus_document_root(pack->files.items[0].document);
   for (const talus_json *child; *path && (child = take_step(pack, node, &path));) node = child;

@@ -36,9 +36,9 @@ end
 ---@return talus.Pack
 local function checked(pack, checks)
   local isSound = true
-  local function report(path, message)
-    isSound = false
-    native.addFault(pack, path, message)
+  local function report(path, message, severity)
+    isSound = isSound and severity == "warning"
+    native.addFault(pack, path, message, severity == "warning")
   end
   for _, stage in ipairs(checks) do
     for _, look in ipairs(stage) do

@@ -9,6 +9,23 @@ local OBJECTIVE = {
   fields = { { name = "when", type = "predicate", binds = ACTOR, required = true } },
 }
 
+---@param pack talus.Pack
+---@param report talus.ReportFault
+local function checkQuests(pack, report)
+  for _, id in ipairs(pack:ids "narrative.quests") do
+    local objectives, path = pack:get("narrative.quests", id).objectives, "narrative.quests." .. id
+    if not objectives[1] then
+      report(path, 'this quest has no "objectives", so it is complete as soon as it starts', "warning")
+    end
+    for i, objective in ipairs(objectives) do
+      if objective.id:find(".", 1, true) then
+        local message = "no path can reach this id, since it would be split at its dot; use _ in place of that"
+        report(("%s.objectives[%d]"):format(path, i), message, "warning")
+      end
+    end
+  end
+end
+
 ---@type talus.Extension
 return {
   sections = {
@@ -21,6 +38,7 @@ return {
         { name = "onComplete", type = "effects", binds = ACTOR },
         { name = "failWhen", type = "predicate", label = "fails when", binds = ACTOR },
       },
+      check = checkQuests,
     },
   },
   paths = {

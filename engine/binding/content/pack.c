@@ -222,8 +222,11 @@ static int native_add_fault(lua_State *L) {
   talus_pack *pack = ((talus_lua_pack *)talus_lua_check_self(L, &talus_pack_class))->pack;
   const char *path = talus_lua_check_text(L, 2, "a fault's path", NULL);
   const char *message = talus_lua_check_text(L, 3, "a fault's message", NULL);
+  const bool is_warning = lua_toboolean(L, 4);
+  if (!pack->files.count && is_warning) return 0;
   if (!pack->files.count) talus_lua_fail(L, TALUS_INVALID_CONTENT, "%s (at %s)", message, path);
-  const talus_spot spot = talus_at_key(talus_pack_locate(pack, path));
+  talus_spot spot = talus_at_key(talus_pack_locate(pack, path));
+  spot.is_warning = is_warning;
   talus_faults_add(&pack->faults, talus_with_code(TALUS_FAULT_FAILED_CHECK, spot), "", "%s",
                    message);
   return 0;

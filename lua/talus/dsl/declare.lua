@@ -9,7 +9,8 @@ local native = require "talus.native"
 local paths = require "talus.dsl.paths"
 local tables = require "talus.tables"
 
----@alias talus.ReportFault fun(path: string, message: string) As `content.spells.frost.costs[1]`.
+---A path is written as `content.spells.frost.costs[1]`. With a warning, the pack still loads.
+---@alias talus.ReportFault fun(path: string, message: string, severity?: "warning")
 
 ---@class talus.Extension
 ---@field effects? table<string, talus.EffectDeclaration>|talus.EffectDeclaration[]
@@ -137,6 +138,9 @@ return function(extensions)
   for _, section in ipairs(declarations.gather(extensions, "sections")) do
     sectionChecks[#sectionChecks + 1] = section.declared.check
   end
+  local roots, members =
+    paths.gather(extensions, "root", context.sections), paths.gather(extensions, "entity", context.sections)
+  sectionChecks[#sectionChecks + 1] = paths.checkOfIds(roots, members, context.sections)
   return {
     sections = sections,
     renamed = renamed,
@@ -145,8 +149,8 @@ return function(extensions)
     pack = declareSections.packType(sections, context),
     rule = fields.normalise(RULE, context, "rule"),
     actions = actionTypes(extensions, context),
-    roots = paths.gather(extensions, "root", context.sections),
-    members = paths.gather(extensions, "entity", context.sections),
+    roots = roots,
+    members = members,
     events = gatherEvents(extensions, reports),
     reports = reports,
   },

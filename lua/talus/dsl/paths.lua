@@ -81,4 +81,31 @@ function paths.gather(extensions, scope, sections)
   return list
 end
 
+---A check of packs, which warns of each id that a dot would split in two in a path.
+---@param roots table[]
+---@param members table[]
+---@param sections table<string, string> Full names, by any name.
+---@return fun(pack: talus.Pack, report: talus.ReportFault)
+function paths.checkOfIds(roots, members, sections)
+  local starts = {} -- By section, the start of the first path that leads to it.
+  for _, group in ipairs { { roots, "" }, { members, "actor." } } do
+    for _, path in ipairs(group[1]) do
+      -- An open root takes all the rest of a path as one id, unless fields must follow that.
+      local readsDots = path.open and not (path.fields or {})[1]
+      local section = not readsDots and sections[path.section]
+      if section then starts[section] = starts[section] or group[2] .. path.name end
+    end
+  end
+  return function(pack, report)
+    for _, section in ipairs(native.keys(starts)) do
+      for _, id in ipairs(pack:ids(section)) do
+        if id:find(".", 1, true) then
+          local form = "no path can reach this id, since %s.%s would be split at its dot; use _ in place of that"
+          report(section .. "." .. id, form:format(starts[section], native.printable(id)), "warning")
+        end
+      end
+    end
+  end
+end
+
 return paths
