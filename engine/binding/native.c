@@ -9,6 +9,7 @@
 #include "binding/dispatch/dispatch.h"
 #include "binding/dispatch/log.h"
 #include "binding/dispatch/pause.h"
+#include "binding/dispatch/strict.h"
 #include "binding/odds/merging.h"
 #include "binding/odds/odds.h"
 #include "binding/odds/solve.h"
@@ -144,6 +145,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_stores(L);
   talus_lua_open_asking(L);
   talus_lua_open_pausing(L);
+  talus_lua_open_strict(L);
   talus_lua_open_harness(L);
   talus_lua_open_builtins(L);
   talus_lua_open_selectors(L);

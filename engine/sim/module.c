@@ -196,6 +196,14 @@ static int runner_play(lua_State *L) {
   return 1;
 }
 
+// warnings(run): a list, for `gather` in warnings.lua.
+static int runner_warnings(lua_State *L) {
+  const talus_run *run = luaL_checkudata(L, 1, RUN_CLASS);
+  lua_newtable(L);
+  talus_run_gather_warnings(run, L);
+  return 1;
+}
+
 // merge(ledger, ledger, arePairs): their sum; or nil and a failure. Pairs have the names of two
 // points, and so are not held to the limits of one.
 static int runner_merge(lua_State *L) {
@@ -358,6 +366,7 @@ static int runner_digest(lua_State *L) {
 int luaopen_talus_sim_runner(lua_State *L) {
   static const luaL_Reg functions[] = {{"open", runner_open},
                                        {"play", runner_play},
+                                       {"warnings", runner_warnings},
                                        {"close", runner_close},
                                        {"merge", runner_merge},
                                        {"figures", runner_figures},

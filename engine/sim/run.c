@@ -353,6 +353,12 @@ const talus_option_counts *talus_run_option_counts(const talus_run *run, size_t 
   return &worker_at(run, point, thread)->options;
 }
 
+void talus_run_gather_warnings(const talus_run *run, lua_State *to) {
+  for (size_t i = 0; run->workers && i < run->plan.threads * run->plan.points; i++) {
+    if (run->workers[i].L) talus_trial_gather_warnings(run->workers[i].L, to);
+  }
+}
+
 // The first point's state closes last, since its heap holds the others' pairs.
 void talus_run_free(talus_run *run) {
   for (size_t point = 0; run->results && point < run->plan.points; point++)

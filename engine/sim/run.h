@@ -71,4 +71,7 @@ const char *talus_run_text(const talus_run *run, size_t point, talus_text_kind k
 const talus_option_counts *talus_run_option_counts(const talus_run *run, size_t point,
                                                    size_t thread);
 
+// As talus_trial_gather_warnings, from each of its Lua states.
+void talus_run_gather_warnings(const talus_run *run, lua_State *to);
+
 #endif

@@ -17,6 +17,8 @@ enum { USUAL_METRICS = 32 };
 
 extern const talus_embedded talus_embedded_sim[];
 
+static const char warnings_key = 0;
+
 static void require(lua_State *L, const char *name) {
   lua_getglobal(L, "require");
   lua_pushstring(L, name);
@@ -30,8 +32,28 @@ int talus_trial_open_state(lua_State *L) {
   talus_lua_preload_embedded(L, talus_embedded_sim);
   require(L, "talus");
   talus_lua_find_runtime(L)->keeps_tracebacks = true;
+  require(L, "talus.sim.warnings");
+  lua_getfield(L, -1, "PARAMS_METATABLE");
+  talus_lua_find_runtime(L)->params_metatable = lua_topointer(L, -1);
+  talus_lua_set_shared(L, TALUS_SHARED_PARAMS_METATABLE);
+  lua_getfield(L, -1, "found");
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &warnings_key);
   require(L, "talus.sim.scenario");
   return 1;
+}
+
+void talus_trial_gather_warnings(lua_State *from, lua_State *to) {
+  const int top = lua_gettop(from);
+  if (lua_checkstack(from, 3) &&
+      lua_rawgetp(from, LUA_REGISTRYINDEX, &warnings_key) == LUA_TTABLE) {
+    for (lua_pushnil(from); lua_next(from, top + 1); lua_pop(from, 1)) {
+      for (int index = -2; index < 0; index++) {
+        lua_pushstring(to, lua_type(from, index) == LUA_TSTRING ? lua_tostring(from, index) : "");
+        lua_rawseti(to, -2, (lua_Integer)lua_rawlen(to, -2) + 1);
+      }
+    }
+  }
+  lua_settop(from, top);
 }
 
 int talus_trial_on_error(lua_State *L) {
@@ -131,7 +153,8 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
   return ok;
 }
 
-// A copy, so that what one trial writes there can't reach the next.
+// A copy, so that what one trial writes there can't reach the next. Its metatable notices a
+// misspelt name.
 static void push_params(lua_State *L, int *count) {
   lua_createtable(L, 0, *count);
   *count = 0;
@@ -140,6 +163,8 @@ static void push_params(lua_State *L, int *count) {
     lua_insert(L, -2);
     lua_rawset(L, -4);
   }
+  talus_lua_push_shared(L, TALUS_SHARED_PARAMS_METATABLE);
+  lua_setmetatable(L, -2);
 }
 
 bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, uint64_t seed,

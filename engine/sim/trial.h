@@ -31,4 +31,7 @@ bool talus_trial_run(lua_State *L, talus_runtime *runtime, talus_guard *guard, u
                      talus_tally *tally, talus_answer_listener *listener,
                      const talus_metrics_listener *on_metrics);
 
+// Appends each key and value of `found` in warnings.lua to the list on top of another state.
+void talus_trial_gather_warnings(lua_State *from, lua_State *to);
+
 #endif

@@ -68,6 +68,7 @@ local function checkPlayable(pack, report)
 end
 
 return talus.dsl.extend({ sections = Narrative.sections }).extend {
+  actions = { ["world/spawn"] = { fields = { { name = "cell", type = "whole" } } } },
   effects = {
     blow = {
       sentence = "{{target}} takes {{amount}} damage, plus the might of {{actor}}, less armour",

@@ -38,6 +38,11 @@
 ---@field addRoute fun(store: talus.Store, actionType?: string, reducers: any[], thunks: function[])
 ---@field wire fun(store: talus.Store, settlers: table, onRuleError?: function, before: talus.BeforeHandler, worldLog?: function): talus.Dispatch
 ---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
+---@field makeStrict fun(store: talus.Store, refusers: table<function, function>, noteCopy: function)
+---@field watchGenerator fun(random: function)
+---@field checkRandom fun()
+---@field versionOfCopied fun(grid: any): number?
+---@field newSeed fun(): integer
 ---@field getListeners fun(store: talus.Store): talus.Listeners
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
 ---@field trace fun(store: talus.Store, list?: any[]): integer
@@ -79,7 +84,7 @@
 ---@field operators fun(): talus.Operator[]
 ---@field takeNotes fun(store: talus.Store, starts?: boolean): any[][]?
 ---@field storeOf fun(dispatch: talus.Dispatch): talus.Store
----@field addFault fun(pack: talus.Pack, path: string, message: string)
+---@field addFault fun(pack: talus.Pack, path: string, message: string, isWarning?: boolean)
 ---@field isPack fun(value: any): boolean
 ---@field isProgram fun(value: any): boolean
 ---@field contentOf fun(state: any): talus.Pack

@@ -54,6 +54,7 @@
 
 ---@class talus.sim.runner
 ---@field open fun(arguments: string[], points: integer, seed: integer|string, threads: integer, instructions: integer): talus.Run
+---@field warnings fun(run: talus.Run): string[]
 ---@field play fun(run: talus.Run, first: integer, last: integer, samples: integer[], progress: fun(done: integer), keepsRows?: boolean): talus.Outcome[]?, talus.TrialFailure
 ---@field close fun(run: talus.Run)
 ---@field merge fun(a: talus.Ledger, b: talus.Ledger, arePairs?: boolean): talus.Ledger?, talus.TrialFailure

@@ -46,6 +46,7 @@ local talus = {
   dice = random.dice,
   random = random.main,
   generator = random.generator,
+  newSeed = native.newSeed,
 
   null = native.null,
   grid = native.grid,

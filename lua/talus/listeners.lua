@@ -4,6 +4,7 @@
 -- checkpoint are frozen, and the first change after one is made to a copy.
 local check = require "talus.check"
 local native = require "talus.native"
+local strict = require "talus.strict"
 local tables = require "talus.tables"
 
 ---@alias talus.Listener { callback: function } One for each registration, even of the same function.
@@ -157,6 +158,8 @@ end
 function listeners.onAction(store, actionType, reaction)
   check.store(store)
   check.type(actionType, "string", "an action's type")
+  local config = native.configOf(store)
+  if config.strict then strict.checkActionType(config.content, actionType) end
   return add(store, "actions", actionType, reaction)
 end
 
@@ -167,6 +170,8 @@ end
 function listeners.onEvent(store, name, reaction)
   check.store(store)
   check.type(name, "string", "an event's name")
+  local config = native.configOf(store)
+  if config.strict then strict.checkEvent(config.content, name) end
   return add(store, "events", name, reaction)
 end
 

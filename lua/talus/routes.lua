@@ -1,5 +1,7 @@
 -- Tells the core what each type of action does, so that a dispatch costs one look-up.
+local lostWrites = require "talus.lost_writes"
 local native = require "talus.native"
+local strict = require "talus.strict"
 local worldActions = require "talus.world.actions"
 
 ---@class talus.Route
@@ -38,13 +40,27 @@ local function addReducer(route, reducer, slice)
   table.insert(route.reducers, slice)
 end
 
+---A classic reducer is given every action, so with one there is no telling which are handled.
+---@param store talus.Store
+---@param routes table<any, talus.Route>
+local function addStrictChecks(store, routes)
+  table.insert(routes["world/spawn"].thunks, 1, strict.checkSpawn)
+  local others, known = routes[OTHER_TYPES], {}
+  if others.reducers[1] then return end
+  for actionType in pairs(routes) do
+    if actionType ~= OTHER_TYPES then known[actionType] = true end
+  end
+  others.thunks[1] = strict.refuserOfActions(store, native.keys(known))
+end
+
 ---@param store talus.Store
 ---@param slices talus.Slice[]
-return function(store, slices)
+---@param isStrict? boolean
+return function(store, slices, isStrict)
   local routes, state = emptyRoutes(slices), store:getState()
   for _, slice in ipairs(slices) do
     for actionType, reducer in pairs(slice.on or {}) do
-      addReducer(routes[actionType], reducer, state[slice.name])
+      addReducer(routes[actionType], isStrict and lostWrites.guard(reducer) or reducer, state[slice.name])
     end
     for _, route in pairs(slice.reducer and routes or {}) do
       addReducer(route, slice.reducer, slice.name)
@@ -53,6 +69,7 @@ return function(store, slices)
       table.insert(routes[actionType].thunks, thunk)
     end
   end
+  if isStrict then addStrictChecks(store, routes) end
   for actionType, route in pairs(routes) do
     native.addRoute(store, actionType ~= OTHER_TYPES and actionType or nil, route.reducers, route.thunks)
   end

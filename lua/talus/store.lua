@@ -13,6 +13,7 @@ local questions = require "talus.questions"
 local recording = require "talus.recording"
 local saves = require "talus.saves"
 local slices = require "talus.slice"
+local strict = require "talus.strict"
 local tables = require "talus.tables"
 local world = require "talus.world"
 
@@ -30,6 +31,7 @@ local world = require "talus.world"
 
 ---@class talus.StoreOptions
 ---@field seed? integer|string From 0 to 2^53, or any string; 1.
+---@field strict? boolean Raise on slips, such as an action that nothing handles; false.
 ---@field slices? talus.Slice[]
 ---@field content? talus.Pack From `talus.content.load`; by default an empty one.
 ---@field middleware? talus.Middleware[]
@@ -43,6 +45,7 @@ local world = require "talus.world"
 -- The core checks the numbers, and `readOptions` below the lists, the limits and the pack.
 local checkOptions = checker.options("a store's options", {
   { name = "seed", type = "any" },
+  { name = "strict", type = "boolean" },
   { name = "slices", type = "any" },
   { name = "content", type = "any" },
   { name = "middleware", type = "any" },
@@ -68,6 +71,7 @@ local checkLimits = checker.options("limits", {
 ---@field history integer
 ---@field limits talus.Limits
 ---@field logLimit? integer
+---@field strict? boolean
 ---@field onRuleError? function
 ---@field worldLog? talus.WorldLog
 ---@field keptVersions table<string, integer> From the last save, for slices that the game no longer has.
@@ -118,8 +122,10 @@ local function assemble(config, state, seed)
   )
   native.configOf(store, config)
   native.history(store, config.history)
-  listeners.start(store, slices.reactions(config.slices, config.content))
-  addRoutes(store, config.slices)
+  local reactions = slices.reactions(config.slices, config.content)
+  if config.strict then strict.start(store, config, reactions) end
+  listeners.start(store, reactions)
+  addRoutes(store, config.slices, config.strict)
   for _, slice in ipairs(config.slices) do
     if slice.settle then
       table.insert(settlers, slice.name)
@@ -185,6 +191,7 @@ local function readOptions(options)
     content = content,
     history = options.history == nil and 0 or options.history,
     logLimit = options.logLimit,
+    strict = options.strict,
     onRuleError = options.onRuleError,
     worldLog = options.worldLog,
     keptVersions = {},

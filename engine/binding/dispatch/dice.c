@@ -1,4 +1,5 @@
 #include <math.h>
+#include <sys/time.h>
 
 #include "binding/dispatch/ask.h"
 #include "binding/dispatch/dice.h"
@@ -6,6 +7,7 @@
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
 #include "core/dice.h"
+#include "core/digest.h"
 
 static const talus_class source_class = {.name = "a source", .size = sizeof(talus_lua_source)};
 
@@ -123,12 +125,30 @@ static int native_weighted(lua_State *L) {
   return 1;
 }
 
+// newSeed(): from the time, and from addresses, which differ between processes that start together.
+static int native_new_seed(lua_State *L) {
+  talus_runtime *runtime = talus_lua_runtime(L);
+  if (runtime->activity.mode != TALUS_AT_REST) {
+    talus_lua_fail(L, TALUS_NOT_ALLOWED,
+                   "a rule that called talus.newSeed could not be replayed; call it outside, and "
+                   "put the seed in the action");
+  }
+  struct timeval now = {0};
+  gettimeofday(&now, NULL);
+  const uint64_t sources[] = {(uint64_t)now.tv_sec, (uint64_t)now.tv_usec, (uintptr_t)&now,
+                              (uintptr_t)runtime, ++runtime->seed_count};
+  // Players copy seeds by hand, and Lua 5.1 prints a longer one with an exponent.
+  talus_lua_push_number(L, (uint32_t)XXH3_64bits(sources, sizeof sources));
+  return 1;
+}
+
 void talus_lua_open_dice(lua_State *L) {
   static const luaL_Reg source_metamethods[] = {{"__gc", source_finalize}, {NULL, NULL}};
   static const luaL_Reg functions[] = {
       {"stream", native_stream},
       {"generator", native_generator},
       {"policySource", native_policy_source},
+      {"newSeed", native_new_seed},
       {"int", native_int},
       {"chance", native_chance},
       {"weighted", native_weighted},

@@ -1,6 +1,7 @@
 #include "binding/dispatch/dispatch.h"
 
 #include "binding/dispatch/pause.h"
+#include "binding/dispatch/strict.h"
 #include "binding/runtime/held.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
@@ -132,10 +133,14 @@ void talus_lua_roll_back(talus_lua_store *self, const talus_savepoint *savepoint
   self->traced = self->is_pausing ? self->pausing.traced : traced;
 }
 
+static bool check_strictly(lua_State *L, talus_transaction *t) {
+  return !t->store->is_strict || talus_lua_check_generator(L, t);
+}
+
 static bool run_nested(lua_State *L, talus_transaction *t) {
   size_t traced = t->store->traced;
   t->savepoint = talus_store_savepoint(&t->store->core);
-  if (run(L, t)) return true;
+  if (run(L, t) && check_strictly(L, t)) return true;
   talus_lua_roll_back(t->store, &t->savepoint, traced);
   return false;
 }
@@ -156,7 +161,8 @@ static bool run_to_the_end(lua_State *L, talus_transaction *t) {
   talus_store *store = &t->store->core;
   if (!run(L, t)) return false;
   if ((store->jobs.count || t->store->has_settlers) && !drain(L, t)) return false;
-  return talus_store_check(store, &t->savepoint) || talus_lua_report(L, t);
+  return check_strictly(L, t) &&
+         (talus_store_check(store, &t->savepoint) || talus_lua_report(L, t));
 }
 
 void talus_lua_drop_callbacks(lua_State *L, talus_lua_store *self) {
@@ -286,7 +292,9 @@ static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
     runtime->activity = (talus_activity){.store = &self->core,
                                          .frame = &t.frame,
                                          .mode = TALUS_IN_THUNK,
-                                         .nesting = outer.nesting + !is_handed_on};
+                                         .nesting = outer.nesting + !is_handed_on,
+                                         .is_strict = self->is_strict};
+    if (self->is_strict) t.generator_hash = talus_lua_hash_generator(runtime);
     const talus_work work = self->core.work;
     bool ok = is_outermost ? run_outermost(L, &t) : run_nested(L, &t);
     self->core.work = work;

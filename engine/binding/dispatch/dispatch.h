@@ -8,6 +8,7 @@
 //   ask.c          finds the answer to a question
 //   pause.c        stops at a question that has none, and goes on when it gets one
 //   notify.c       tells subscribers of a commit
+//   strict.c       looks for the slips that a strict store refuses
 //
 // Once a transaction has begun, an error must not jump past its clean-up. So a function here that
 // returns bool never raises: it gives false, with the error on top of the stack. The game's
@@ -48,8 +49,9 @@ struct talus_transaction {
   int result_count;     // A step sets it last of all, to keep so many values from its top.
   talus_route_result route_result;
   talus_value spawned;
-  talus_table *due; // The actions that a tick has found scheduled.
-  int reducer;      // Where the classic reducer to be run is among the handlers.
+  talus_table *due;        // The actions that a tick has found scheduled.
+  int reducer;             // Where the classic reducer to be run is among the handlers.
+  uint64_t generator_hash; // In a strict store, as the transaction began.
 };
 
 // Where an outermost dispatch keeps its action as it was given, since a spawn replaces that.

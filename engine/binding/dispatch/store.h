@@ -31,7 +31,7 @@ typedef struct talus_lua_store {
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
   bool has_log_handlers, has_emit_handlers, has_callbacks, listeners_changed, is_tracing, recovers;
-  bool is_recording, is_quiet, has_policies, has_world_log;
+  bool is_recording, is_quiet, has_policies, has_world_log, is_strict;
   size_t traced;
 
   // See pause.h.
@@ -78,6 +78,7 @@ typedef enum {
   TALUS_SLOT_POLICIES, // By who they answer for: those of the listeners, or of a lookahead.
   TALUS_SLOT_ACTION,   // That of the run in progress, if there are policies: a search replays it.
   TALUS_SLOT_IMAGINE,  // The action that a search runs before each playout.
+  TALUS_SLOT_CREATORS, // See strict.h.
   TALUS_SLOT_HALT,     // The error that has halted the run.
   TALUS_SLOT_COUNT = TALUS_SLOT_HALT,
 } talus_slot;

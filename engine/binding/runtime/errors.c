@@ -15,8 +15,7 @@ static bool is_in_folder(const char *path, const char *folder) {
   return true;
 }
 
-// The line of the game's code that is running, passing over Talus's own Lua.
-static void push_where(lua_State *L) {
+void talus_lua_push_where(lua_State *L) {
   talus_lua_push_shared(L, TALUS_SHARED_LIBRARY_PREFIX);
   const char *library = lua_tostring(L, -1);
   lua_pop(L, 1); // The registry still holds it.
@@ -81,7 +80,7 @@ static void push_error(lua_State *L, const char *code, const char *message) {
   lua_setfield(L, -2, "code");
   lua_pushstring(L, message);
   lua_setfield(L, -2, "message");
-  push_where(L);
+  talus_lua_push_where(L);
   lua_setfield(L, -2, "where");
   const talus_frame *frame = talus_lua_runtime(L)->activity.frame;
   if (frame) {

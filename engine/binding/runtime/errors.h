@@ -22,6 +22,10 @@ _Noreturn void talus_lua_raise_again(lua_State *L, talus_runtime *runtime);
 // where it was first raised if `keeps_tracebacks` is set. It needs no upvalues.
 void talus_lua_push_traceback(lua_State *L, int index);
 
+// Pushes the file and line of the game's code that is running, passing over Talus's own Lua; or
+// nil.
+void talus_lua_push_where(lua_State *L);
+
 void talus_lua_open_errors(lua_State *L);
 
 #endif

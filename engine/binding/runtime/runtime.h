@@ -38,6 +38,7 @@ typedef struct {
   talus_node *subject;   // The state that a selector or observer was given; or NULL.
   talus_budget *query;   // For all its programs together. It has no heap until one runs.
   talus_asking *asking;  // If a policy is running; or NULL.
+  bool is_strict;        // Whether the store is.
 } talus_activity;
 
 enum { TALUS_KNOWN_STRING_BITS = 10 };
@@ -60,8 +61,11 @@ typedef struct {
   TALUS_VECTOR(uint64_t) search; // Scratch, for a distance map.
   talus_scratch scratch;
   const void *null, *thunk_metatable;
+  const void *params_metatable; // A table that has it is still plain data. See sim/trial.c.
+  const void *generator;        // The state of `math.random`, or NULL. See dispatch/strict.h.
+  size_t generator_size;
   size_t bytes_reported; // To the collector.
-  uint64_t selector_count;
+  uint64_t selector_count, seed_count;
   // For a host that limits Lua's instructions: how many solvers and searches are running, and how
   // many rounds have been played while any was.
   int bot_depth;
@@ -114,6 +118,9 @@ typedef enum {
   TALUS_SHARED_REFUSE_QUESTION,
   TALUS_SHARED_CALL_POLICY,
   TALUS_SHARED_PAUSED,
+  TALUS_SHARED_NOTE_COPY,
+  TALUS_SHARED_GENERATOR,
+  TALUS_SHARED_PARAMS_METATABLE,
   TALUS_SHARED_COUNT,
 } talus_shared;
 
@@ -131,6 +138,14 @@ void talus_lua_push_function(lua_State *L, lua_CFunction function, int own);
 
 // Sets each in the table on top.
 void talus_lua_set_functions(lua_State *L, const luaL_Reg *functions);
+
+// As lua_getmetatable, but a table with `params_metatable` counts as having none.
+static inline bool talus_lua_push_metatable(lua_State *L, const talus_runtime *runtime, int index) {
+  if (!lua_getmetatable(L, index)) return false;
+  if (lua_topointer(L, -1) != runtime->params_metatable) return true;
+  lua_pop(L, 1);
+  return false;
+}
 
 // `mode` is "k" or "v".
 void talus_lua_new_weak_table(lua_State *L, const char *mode);

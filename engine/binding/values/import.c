@@ -134,7 +134,7 @@ static bool import_fields_in_order(importer *im, int index, talus_table *table) 
 
 static bool check_table(importer *im, int index, const void *address) {
   if (!lua_checkstack(im->L, STACK_FOR_A_LEVEL)) return talus_heap_exhausted(&im->runtime->heap);
-  if (lua_getmetatable(im->L, index)) {
+  if (talus_lua_push_metatable(im->L, im->runtime, index)) {
     bool is_thunk = lua_topointer(im->L, -1) == im->runtime->thunk_metatable;
     lua_pop(im->L, 1);
     return is_thunk ? refuse(im, "a thunk", "use a plain action that a slice's `thunks` handles")

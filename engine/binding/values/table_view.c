@@ -72,6 +72,14 @@ static bool write_field(lua_State *L, talus_view *view, talus_key key) {
   return ok;
 }
 
+// Tells lua/talus/strict.lua that the third argument has been stored, and by which line.
+static void note_copy(lua_State *L) {
+  talus_lua_push_shared(L, TALUS_SHARED_NOTE_COPY);
+  lua_insert(L, 1);
+  talus_lua_push_where(L);
+  lua_call(L, 4, 0);
+}
+
 static int view_newindex(lua_State *L) {
   talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
   talus_heap *heap = &view->runtime->heap;
@@ -80,6 +88,8 @@ static int view_newindex(lua_State *L) {
     bool ok = write_field(L, view, key);
     if (!ok) talus_error_prepend_key(&heap->error, key);
     talus_key_release(heap, key);
+    if (ok && view->runtime->activity.is_strict && (lua_istable(L, 3) || lua_isuserdata(L, 3)))
+      note_copy(L);
     if (ok) return 0;
   }
   talus_lua_locate(view->runtime, view->node);

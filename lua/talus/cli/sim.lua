@@ -118,6 +118,7 @@ local flags = {
     help = "Also write a row for each trial",
     excludes = { ["--exact"] = "an enumeration has no trials", ["--slurm"] = "give each --shard its own --rows" },
   },
+  job.flags.strict,
   { name = "--verify", help = "Check that some trials end the same when played alone" },
   {
     name = "--trial",
@@ -198,7 +199,7 @@ return {
   usage = "FILE [FLAG...], or talus sim PACK... --encounter ID [FLAG...]",
   example = "talus sim content --encounter skirmish --sweep frost_wasp.count=1..5 --report skirmish.html",
   flags = flags,
-  run = function(operands, options, program)
+  run = job.withWarnings(function(operands, options, program)
     local self = job.load(program, subject.of("sim", operands, options), options)
     if options["--slurm"] then return slurm(self) end
     output.checkPaths(options, self.subject.inputs)
@@ -206,5 +207,5 @@ return {
     if options["--shard"] then return part(self) end
     local run, speed = (options["--for"] and find.run or options["--exact"] and exact.run or sample)(self)
     return output.run(run, options, speed)
-  end,
+  end),
 }

@@ -21,6 +21,7 @@ local flags = {
   job.flags.set,
   job.flags.sweep,
   job.flags.policy,
+  job.flags.strict,
   {
     name = "--max-states",
     value = "N",
@@ -122,10 +123,10 @@ return {
   usage = "FILE [FLAG...], or talus solve PACK... --encounter ID [--set side=SIDE] [FLAG...]",
   example = "talus solve scenario.lua --sweep potions=0..3",
   flags = flags,
-  run = function(operands, options, program)
+  run = job.withWarnings(function(operands, options, program)
     local self = job.load(program, subject.of("solve", operands, options), options)
     output.checkPaths(options, self.subject.inputs)
-    local words = { "--set", "--policy", "--sweep", "--max-states", "--max-instructions" }
+    local words = { "--set", "--policy", "--sweep", "--max-states", "--max-instructions", "--strict" }
     local run, progress, states = job.report(self), terminal.progress(nil), 0
     run.words, run.exact, run.solved = command.addFlags(job.command(self, "solve"), options, words), true, true
     for i, params in ipairs(self.grid) do
@@ -140,5 +141,5 @@ return {
       return command.INTERRUPTED
     end
     return output.run(run, options, ("%s in %.2f s"):format(text.counted(states, "state"), progress.seconds()))
-  end,
+  end),
 }

@@ -1,7 +1,7 @@
 -- Loading a scenario, the same way in the program's own Lua state and in each worker's.
 local check = require "talus.check"
 local checker = require "talus.dsl.checker"
-local installGuard = require "talus.sim.guard"
+local confinement = require "talus.sim.confinement"
 local native = require "talus.native"
 local packValues = require "talus.sim.pack_values"
 local parameters = require "talus.sim.parameters"
@@ -10,6 +10,7 @@ local raiseMistake = require "talus.sim.mistake"
 local rows = require "talus.sim.rows"
 local script = require "talus.sim.script"
 local talus = require "talus"
+local warnings = require "talus.sim.warnings"
 
 ---@alias talus.MetricValue boolean|number|string|number[]|table<string, number>
 
@@ -42,32 +43,13 @@ local checkScenario = checker.options("a scenario", {
 
 local scenario = {}
 
----Takes away what would make a run differ from the next, or spoil its output.
-local function confine()
-  local function refuse(message)
-    return function() talus.raise("not_allowed", message) end
-  end
-  rawset(math, "random", refuse "math.random does not follow the seed; use talus.random or talus.dice in a thunk")
-  rawset(math, "randomseed", function() end) -- Some libraries call it as they load.
-  rawset(os, "exit", refuse "a scenario can't end the program; raise an error to stop the run")
-  rawset(os, "setlocale", refuse "a scenario can't set the locale, which all its threads share")
-  installGuard()
-  io.output(io.stderr)
-  rawset(_G, "print", function(...)
-    local words = { ... }
-    for i = 1, select("#", ...) do
-      words[i] = tostring(words[i])
-    end
-    io.stderr:write(table.concat(words, "\t") .. "\n")
-  end)
-end
-
 ---Runs the file's code, and checks what it returns.
 ---@param path string
 ---@param source string
+---@param isStrict? boolean Whether its stores are, whatever their options.
 ---@return talus.Scenario
-function scenario.load(path, source)
-  confine()
+function scenario.load(path, source, isStrict)
+  confinement.start(isStrict)
   local loaded = script.compile(path, source)()
   if type(loaded) ~= "table" then
     check.refuse(loaded, "what a scenario returns", "a table with setup and trial", path)
@@ -96,17 +78,18 @@ end
 ---@param source string
 ---@param inPack string The pack's values that are changed, as JSON: by name, with their prefix.
 ---@param others string The other settings, each followed by a zero byte. They are known to be good.
+---@param mode ""|"strict"
 ---@return talus.Game
-function scenario.setUp(path, source, inPack, others)
+function scenario.setUp(path, source, inPack, others, mode)
   local unplaced = packValues.apply(talus.json.decode(inPack))
-  local loaded = scenario.load(path, source)
+  local loaded = scenario.load(path, source, mode == "strict")
   local settings = {}
   for setting in others:gmatch "([^\0]*)\0" do
     settings[#settings + 1] = setting
   end
   local params = assert(parameters.of(loaded, settings))
   local chosen = parameters.takePolicies(loaded.params or {}, params)
-  local store = loaded.setup(params)
+  local store = loaded.setup(setmetatable(params, warnings.PARAMS_METATABLE))
   if not native.isStore(store) then check.refuse(store, "what setup returns", "a store from talus.createStore") end
   for name in talus.pairs(unplaced) do
     raiseMistake(("no pack that the scenario loads here has %s"):format(name))
@@ -129,7 +112,9 @@ end
 function scenario.prepare(...)
   local game = scenario.setUp(...)
   local solvers = players.assign(game.players, game.store, game.chosen)
-  return game.store, players.trial(game, solvers), game.params, sample, rows.encode
+  local trial = players.trial(game, solvers)
+  confinement.startTrials(game.store)
+  return game.store, trial, game.params, sample, rows.encode
 end
 
 return scenario

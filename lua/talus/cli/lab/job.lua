@@ -11,7 +11,9 @@ local script = require "talus.sim.script"
 local sweep = require "talus.cli.lab.sweep"
 local system = require "talus.os"
 local talus = require "talus"
+local terminal = require "talus.cli.terminal"
 local text = require "talus.report.text"
+local warnings = require "talus.sim.warnings"
 
 ---@class talus.Job
 ---@field program string
@@ -55,6 +57,7 @@ job.flags = {
     repeats = true,
     help = "Try each of -2..4, 0..1:0.25 or a,b,c; several make a grid",
   },
+  strict = { name = "--strict", help = "Make the scenario's stores strict, so that slips raise" },
   policy = {
     name = "--policy",
     value = "WHO=NAME",
@@ -108,8 +111,8 @@ end
 local function defaultsAt(self, params)
   self.forget()
   packValues.apply(talus.json.decode(job.arguments(self, params)[3]))
-  return command.expect(runner.call(self.instructions, scenario.load, self.subject.path, self.subject.source)).params
-    or {}
+  local path, source, isStrict = self.subject.path, self.subject.source, self.options["--strict"]
+  return command.expect(runner.call(self.instructions, scenario.load, path, source, isStrict)).params or {}
 end
 
 ---The scenario is set up to see which packs it loads. Other defaults may follow the values that are set in those, so if
@@ -174,7 +177,8 @@ end
 function job.load(program, subject, options)
   local instructions = options["--max-instructions"] or INSTRUCTIONS
   local forget = script.mark()
-  local loaded = command.expect(runner.call(instructions, scenario.load, subject.path, subject.source))
+  local loaded =
+    command.expect(runner.call(instructions, scenario.load, subject.path, subject.source, options["--strict"]))
   local trials = options["--trials"]
     or options["--exact"] and EXACT_RUNS
     or (options["--until"] or {})[1] and math.floor(2 ^ 53)
@@ -229,7 +233,8 @@ function job.arguments(self, params)
       others[#others + 1] = setting .. "\0"
     end
   end
-  return { self.subject.path, self.subject.source, talus.json.encode(inPack), table.concat(others) }
+  local mode = self.options["--strict"] and "strict" or ""
+  return { self.subject.path, self.subject.source, talus.json.encode(inPack), table.concat(others), mode }
 end
 
 ---The start of a command line: those words, and then the ones that name what is played.
@@ -254,7 +259,7 @@ function job.words(self)
   return command.addFlags(
     words,
     self.options,
-    { "--until", "--exact", "--tolerance", "--trials", "--seed", "--max-instructions" }
+    { "--until", "--exact", "--tolerance", "--trials", "--seed", "--max-instructions", "--strict" }
   )
 end
 
@@ -270,7 +275,7 @@ function job.alone(self, params, trial)
     local isPolicy = self.declared[name] == nil
     table.insert(options[isPolicy and "--policy" or "--set"], isPolicy and setting:match "policy%.(.*)" or setting)
   end
-  local flags = { "--seed", "--set", "--policy", "--max-instructions", "--trial" }
+  local flags = { "--seed", "--set", "--policy", "--max-instructions", "--strict", "--trial" }
   return text.localCommandLine(command.addFlags(job.command(self, self.program, "sim"), options, flags))
 end
 
@@ -326,6 +331,20 @@ function job.open(self, group, threads)
     end
   end
   return runner.open(all, #group, self.options["--seed"], threads, self.instructions)
+end
+
+---Runs a command that plays a scenario, and then prints its warnings. They may be why it has failed.
+---@param run fun(...): integer?
+---@return fun(...): integer?
+function job.withWarnings(run)
+  return function(...)
+    local ok, result = pcall(run, ...)
+    for _, warning in ipairs(warnings.list()) do
+      terminal.complain("warning: " .. warning)
+    end
+    if not ok then error(result, 0) end
+    return result
+  end
 end
 
 ---A report with no points yet.

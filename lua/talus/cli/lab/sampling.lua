@@ -10,6 +10,7 @@ local sweep = require "talus.cli.lab.sweep"
 local terminal = require "talus.cli.terminal"
 local text = require "talus.report.text"
 local verify = require "talus.cli.lab.verify"
+local warnings = require "talus.sim.warnings"
 
 local FIRST_CHECK = 10000
 -- Rows are in memory until their stretch of trials ends, so a stretch is sized by the rows of the one before.
@@ -100,6 +101,7 @@ local function playTrials(self, open, first, last)
   repeat
     local to = math.min(last, first + open.stretch - 1)
     outcomes, failure = runner.play(open.run, first, to, within(samples, first, to), progress.show, self.rows ~= nil)
+    warnings.gather(runner.warnings(open.run))
     if not outcomes then return job.fail(self.job, open.group[failure.point], failure.trial, failure.reason), false end
     if self.rows then keepRows(self, open, outcomes, first) end
     isWhole = true

@@ -1,0 +1,69 @@
+-- Slips in a scenario that don't stop its run. Each Lua state notes its own, and the program's state gathers them all.
+local native = require "talus.native"
+local suggest = require "talus.suggest"
+
+local MOST = 20
+
+local warnings = {}
+
+---By each warning's text, the evidence for it. A warning is withdrawn, and has "", once two trials give different
+---evidence. engine/sim/trial.c reads this.
+---@type table<string, string>
+warnings.found = {}
+
+local count = 0
+
+---@param text string
+---@param evidence string
+local function note(text, evidence)
+  local earlier = warnings.found[text]
+  if not earlier and count == MOST then return end
+  count = count + (earlier and 0 or 1)
+  warnings.found[text] = (not earlier or earlier == evidence) and evidence or ""
+end
+
+---@param level integer As for `debug.getinfo` in the caller.
+---@return string? place A file and line; nil for Talus's own code.
+local function placeAt(level)
+  local call = debug.getinfo(level + 1, "Sl")
+  local isScenarios = call and call.currentline > 0 and not call.source:find "^@talus/"
+  return isScenarios and call.short_src .. ":" .. call.currentline or nil
+end
+
+---The core treats a table that has this as plain data.
+warnings.PARAMS_METATABLE = {
+  __index = function(params, name)
+    local place = type(name) == "string" and placeAt(2)
+    if not place then return nil end
+    local advice = next(params) and suggest(name, native.keys(params)) or "give it a default in the scenario's `params`"
+    note(("%s: there is no parameter %s, so it is nil; %s"):format(place, native.describe(name), advice), "always")
+    return nil
+  end,
+}
+
+---Call it from `talus.createStore`, as a trial makes a store.
+---@param seed any
+function warnings.noteStore(seed)
+  local place = placeAt(3) or "the scenario"
+  local form = "%s: this store is made within a trial with the same seed each time, so it rolls the same dice in every "
+    .. "trial; use the store that the trial is given, or seed = talus.newSeed()"
+  note(form:format(place), tostring(seed))
+end
+
+---@param list string[] Each text and then its evidence, from other states.
+function warnings.gather(list)
+  for i = 1, #list, 2 do
+    note(list[i], list[i + 1])
+  end
+end
+
+---@return string[]
+function warnings.list()
+  local texts = {}
+  for _, text in ipairs(native.keys(warnings.found)) do
+    if warnings.found[text] ~= "" then texts[#texts + 1] = text end
+  end
+  return texts
+end
+
+return warnings

@@ -1,0 +1,157 @@
+-- `strict = true`: a store that raises on slips which would otherwise give a plausible wrong result.
+-- engine/binding/dispatch/strict.c has the core's part.
+local lostWrites = require "talus.lost_writes"
+local native = require "talus.native"
+local suggest = require "talus.suggest"
+local worldActions = require "talus.world.actions"
+
+local describe = native.describe
+
+local strict = {}
+
+---Raises for a reaction to one of the world's events that does not exist.
+---@param content talus.Pack
+---@param name string
+---@param path? string
+function strict.checkEvent(content, name, path)
+  local events = native.declarationOf(content).events
+  if events[name] ~= nil or not name:find "^world/" then return end
+  local advice = worldActions[name] and "that is an action's type, so use `thunks` or store:onAction"
+    or suggest(name, native.keys(events))
+  native.raise("invalid_argument", ("the world has no event %s; %s"):format(describe(name), advice), path)
+end
+
+---Raises for a handler of actions that has an event's name.
+---@param content talus.Pack
+---@param actionType string
+---@param path? string
+function strict.checkActionType(content, actionType, path)
+  if native.declarationOf(content).events[actionType] == nil then return end
+  local form = "%s is an event, and no action has that type; react to it in the slice's `onEvent`, or by store:onEvent"
+  native.raise("invalid_argument", form:format(describe(actionType)), path)
+end
+
+---@param config talus.StoreConfig
+---@param reactions table<string, talus.Reaction>[] Those of each slice, by event.
+local function checkSlices(config, reactions)
+  for i, slice in ipairs(config.slices) do
+    for _, field in ipairs { "on", "thunks" } do
+      for _, actionType in ipairs(native.keys(slice[field] or {})) do
+        strict.checkActionType(config.content, actionType, slice.name .. "." .. field)
+      end
+    end
+    for _, name in ipairs(native.keys(reactions[i])) do
+      strict.checkEvent(config.content, name, slice.name .. ".onEvent")
+    end
+  end
+end
+
+---The thunk for an action of a type that no slice handles.
+---@param store talus.Store
+---@param known string[] The types that are handled.
+---@return talus.Reaction
+function strict.refuserOfActions(store, known)
+  return function(_, _, action)
+    if native.getListeners(store).actions[action.type] then return end
+    local nearest = native.nearest(action.type, known)
+    local prefix = action.type:match "^(.-)/"
+    local isOfMissingSlice = prefix and prefix ~= "talus" and store:getState()[prefix] == nil
+    local advice = nearest and ("did you mean %s?"):format(describe(nearest))
+      or isOfMissingSlice and ("is the slice %s missing from the store's `slices`?"):format(describe(prefix))
+      or "give a slice a reducer or a thunk for it; or to announce something, use talus.actions.emit"
+    native.raise("invalid_action", ("nothing handles the action %s; %s"):format(describe(action.type), advice))
+  end
+end
+
+-- A spawn's fields that only a rule system's slice reads, which has the same name.
+local FOR_SLICES = { abilities = "Abilities", skills = "Skills" }
+local SET_LATER = {
+  alive = "an entity starts alive, so spawn it and then deal damage",
+  conditions = "spawn it, and then apply an applyCondition",
+}
+
+---@param content talus.Pack
+---@return table<string, true>
+local function spawnFields(content)
+  local names = { components = true } -- The core reads this one without a declaration.
+  for _, action in ipairs(native.declarationOf(content).actions.fields) do
+    for _, field in ipairs(action.name == "world/spawn" and action.fields or {}) do
+      names[field.name] = true
+    end
+  end
+  return names
+end
+
+---@type talus.Reaction
+function strict.checkSpawn(_, getState, action)
+  local state = getState()
+  local known = spawnFields(native.contentOf(state))
+  for _, name in ipairs(native.keys(action)) do
+    local advice
+    if not known[name] then
+      local nearest = type(name) == "string" and native.nearest(name, native.keys(known))
+      advice = SET_LATER[name]
+        or nearest and ("did you mean %s?"):format(describe(nearest))
+        or 'put the game\'s own data in "components" or "extra", or declare the field in a dialect'
+    elseif FOR_SLICES[name] and state[name] == nil then
+      advice = ("add %s.slice to the store's slices"):format(FOR_SLICES[name])
+    end
+    if advice then
+      native.raise("invalid_action", ("a spawn's field %s would be ignored; %s"):format(describe(name), advice))
+    end
+  end
+end
+
+---By each action creator of the modules that are loaded, a thunk that says to call it.
+---@return table<function, function>
+local function refusersOfCreators()
+  local refusers = {}
+  local function add(owner, label)
+    local actions = type(owner) == "table" and rawget(owner, "actions")
+    for name, creator in pairs(type(actions) == "table" and actions or {}) do
+      refusers[creator] = type(creator) == "function"
+          and function()
+            local form = "%s.actions.%s makes an action, and is not one; call it, as in dispatch(%s(...))"
+            native.raise("invalid_action", form:format(label, name, name))
+          end
+        or nil
+    end
+  end
+  local talus = package.loaded.talus
+  add(talus, "talus")
+  for _, part in ipairs { "world", "log", "dsl" } do
+    add(talus[part], "talus." .. part)
+  end
+  for name, module in pairs(package.loaded) do
+    if type(name) == "string" and name:find "^talus%.rules%.[^.]+$" then add(module, name) end
+  end
+  return refusers
+end
+
+local guardedFunctions = setmetatable({}, { __mode = "k" })
+
+---Replaces a library's `random` with one that raises within a strict store's dispatch, and is otherwise the same.
+---@param library? table
+local function guardRandom(library)
+  local random = type(library) == "table" and rawget(library, "random")
+  if type(random) ~= "function" or guardedFunctions[random] then return end
+  local function guarded(...)
+    native.checkRandom()
+    return random(...)
+  end
+  guardedFunctions[guarded] = true
+  rawset(library, "random", guarded)
+end
+
+---@param store talus.Store
+---@param config talus.StoreConfig
+---@param reactions table<string, talus.Reaction>[] Those of each slice, by event.
+function strict.start(store, config, reactions)
+  checkSlices(config, reactions)
+  native.watchGenerator(math.random)
+  guardRandom(math)
+  guardRandom(type(rawget(_G, "love")) == "table" and rawget(_G, "love").math)
+  native.makeStrict(store, refusersOfCreators(), lostWrites.noteCopy)
+end
+
+return strict
