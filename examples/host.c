@@ -8,7 +8,7 @@
 
 static const char RULES[] = "local talus = require 'talus'\n"
                             "local Skills = require 'talus.rules.skills'\n"
-                            "local store = talus.createStore { seed = 2 }\n"
+                            "local store = talus.createStore { seed = 2, strict = true }\n"
                             "store:dispatch(Skills.actions.taskCheck { 1 })\n"
                             "return store:messages()[1].text";
 

@@ -18,7 +18,7 @@ end
 
 ---@param isNew boolean
 local function open(isNew)
-  store = Cellar.createStore(PACK, { seed = os.time(), history = 1000 })
+  store = Cellar.createStore(PACK, { seed = talus.newSeed(), history = 1000 })
   if isNew or not Love.restore(store, SAVE) then store:dispatch { type = "cellar/start" } end
   screen.watch(store)
   askAgain()

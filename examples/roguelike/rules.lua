@@ -101,6 +101,7 @@ local slice = talus.slice {
 function Cellar.createStore(pack, options)
   return talus.createStore {
     content = pack,
+    strict = true,
     seed = options and options.seed,
     history = options and options.history,
     slices = { Abilities.slice, Senses.slice, Turns.slice, slice },

@@ -11,7 +11,12 @@ function Fight.new()
   for _, slice in ipairs(Encounters.slices) do
     slices[#slices + 1] = slice
   end
-  local store = talus.createStore { content = talus.content.load "content", slices = slices }
+  local store = talus.createStore {
+    content = talus.content.load "content",
+    slices = slices,
+    seed = talus.newSeed(), -- A fixed number here would give the same dice in every game.
+    strict = true,
+  }
   store:dispatch(Encounters.actions.start "skirmish")
   return store
 end
