@@ -19,6 +19,7 @@
 ---@field markLibrary fun()
 ---@field watchErrors fun(watcher: fun(err: any))
 ---@field heapBytes fun(): integer
+---Returns a few words that show any value, for the message of an error.
 ---@field describe fun(value: any): string
 ---@field nearest fun(name: string, known: string[]): string?
 ---@field printable fun(text: string): string
@@ -27,7 +28,10 @@
 ---@field keys fun(plain: table): any[]
 ---@field listLength fun(list: any, what: string): integer
 ---@field unmetered fun(fn: function, ...): any
+---In a reducer, adds a key to a priority queue, or moves it. The first number is its priority. Further numbers, up to
+---eight in all, break ties, and stay as they are if a later call leaves them out.
 ---@field setPriority fun(queue: talus.PriorityQueue, key: string, ...: number)
+---In a reducer, drops a key from a priority queue.
 ---@field removePriority fun(queue: talus.PriorityQueue, key: string)
 ---@field spendOnElements fun(count: integer)
 ---@field hash fun(store: talus.Store): string
@@ -42,6 +46,7 @@
 ---@field watchGenerator fun(random: function)
 ---@field checkRandom fun()
 ---@field versionOfCopied fun(grid: any): number?
+---Returns a fresh seed: a whole number below 2^32. A rule can't call it, since the rule could then not be replayed.
 ---@field newSeed fun(): integer
 ---@field getListeners fun(store: talus.Store): talus.Listeners
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
@@ -50,7 +55,9 @@
 ---@field startMeter fun(store: talus.Store, meter: table)
 ---@field stopMeter fun(store: talus.Store): table?, table<string, number>
 ---@field forceAnswers fun(store: talus.Store, answers: any[])
----@field choose fun(who: string, options: any[], details?: { name: string?, data: any }): any Returns one of the options.
+---Asks `who` for a decision, and returns one of the options. A policy answers; with none, the dispatch pauses until
+---`talus.actions.answer`. With one option nothing is asked, and an empty list raises.
+---@field choose fun(who: string, options: any[], details?: { name: string?, data: any }): any
 ---@field wireQuestions fun(refuse: function, callPolicy: function, paused: table)
 ---@field policies fun(store: talus.Store): talus.Policies?
 ---@field policySource fun(): talus.Source
@@ -85,6 +92,7 @@
 ---@field takeNotes fun(store: talus.Store, starts?: boolean): any[][]?
 ---@field storeOf fun(dispatch: talus.Dispatch): talus.Store
 ---@field addFault fun(pack: talus.Pack, path: string, message: string, isWarning?: boolean)
+---Returns whether a value is a pack.
 ---@field isPack fun(value: any): boolean
 ---@field isProgram fun(value: any): boolean
 ---@field contentOf fun(state: any): talus.Pack
@@ -137,8 +145,8 @@
 ---@field runningStore fun(): talus.Store?
 local native = {}
 
----A thunk with a type, by which errors, middleware, reactions and specs know it. When it is
----dispatched, `fn(dispatch, getState, ...)` runs.
+---Makes a thunk with a type, by which errors, middleware, reactions and specs know it. When it is dispatched,
+---`fn(dispatch, getState, ...)` runs.
 ---@param actionType string
 ---@param fn fun(dispatch: talus.Dispatch, getState: talus.GetState, ...): ...
 ---@param ... any Up to eight arguments, which save making a closure.
@@ -151,20 +159,20 @@ function native.thunk(actionType, fn, ...) end
 ---@return F
 function native.createSelector(fn, keep) end
 
----Calls `fn(...)`, which may look but not roll, write or dispatch.
+---Calls `fn(...)` and returns its results. While it runs, rolling, writing and dispatching raise.
 ---@param fn function
 ---@param ... any
 ---@return any ...
 function native.observe(fn, ...) end
 
----A free-standing grid, which is copied when it is put in the state.
+---Makes a free-standing grid, which is copied when it is put in the state.
 ---@param width integer
 ---@param height integer
 ---@param fill? talus.Scalar By default 0.
 ---@return talus.Grid
 function native.grid(width, height, fill) end
 
----What can be seen from a cell, by symmetric shadowcasting.
+---Returns the set of cells that can be seen from a cell, by symmetric shadowcasting.
 ---@param grid talus.Grid
 ---@param x integer
 ---@param y integer
@@ -173,7 +181,7 @@ function native.grid(width, height, fill) end
 ---@return talus.Cells
 function native.sight(grid, x, y, radius, opaque) end
 
----Whether `sight` from the one cell has the other.
+---Returns whether the cell `to` can be seen from the cell `from`, as `sight` would find.
 ---@param grid talus.Grid
 ---@param from talus.Place
 ---@param to talus.Place
@@ -182,14 +190,14 @@ function native.sight(grid, x, y, radius, opaque) end
 ---@return boolean
 function native.canSee(grid, from, to, radius, opaque) end
 
----The cells of a straight line, after the first and up to the last.
+---Returns the cells of a straight line, after `from` and up to `to`. It takes no notice of walls.
 ---@param grid talus.Grid
 ---@param from talus.Place
 ---@param to talus.Place
 ---@return talus.Place[]
 function native.line(grid, from, to) end
 
----The cells of a shape. A cone or a line needs `facing`. With `opaque`, only those that the origin sees.
+---Returns the set of cells in a shape; with `opaque`, only those that the origin sees. A cone or a line needs `facing`.
 ---@param grid talus.Grid
 ---@param shape talus.Shape
 ---@param origin talus.Place
@@ -198,7 +206,7 @@ function native.line(grid, from, to) end
 ---@return talus.Cells
 function native.area(grid, shape, origin, radius, options) end
 
----The cost of the cheapest walk from each cell to any of the goals.
+---Returns a distance map: the cost of the cheapest walk from each cell to any of the goals.
 ---@param grid talus.Grid
 ---@param goals talus.Place[]
 ---@param costs talus.Costs
@@ -206,7 +214,7 @@ function native.area(grid, shape, origin, radius, options) end
 ---@return talus.DistanceMap
 function native.distances(grid, goals, costs, options) end
 
----A cheapest path, after its first cell and up to its last; or nil.
+---Returns the cells of a cheapest path, after `from` and up to `to`, and its cost; or nil if there is no path.
 ---@param grid talus.Grid
 ---@param from talus.Place
 ---@param to talus.Place
@@ -216,7 +224,7 @@ function native.distances(grid, goals, costs, options) end
 ---@return integer? cost
 function native.path(grid, from, to, costs, options) end
 
----Numbers the regions within which one can walk, from 1. An impassable cell has 0.
+---Returns a grid that numbers the connected regions from 1, with 0 for an impassable cell; and the regions' sizes.
 ---@param grid talus.Grid
 ---@param costs talus.Costs
 ---@param options? talus.PathOptions Without `limit`.
@@ -224,14 +232,17 @@ function native.path(grid, from, to, costs, options) end
 ---@return integer[] sizes
 function native.regions(grid, costs, options) end
 
+---Returns whether a value is a view of a store's state.
 ---@param value any
 ---@return boolean
 function native.isView(value) end
 
+---Returns whether a value is a grid.
 ---@param value any
 ---@return boolean
 function native.isGrid(value) end
 
+---Returns whether a value is an error of Talus's form, such as `talus.raise` raises.
 ---@param value any
 ---@return boolean
 function native.isError(value) end
@@ -246,7 +257,7 @@ function native.raise(code, message, path) end
 ---@param steps integer
 function native.spend(steps) end
 
----The same text on every Lua and in every locale.
+---Returns the shortest decimal that reads back as the number. It is the same text on every Lua and in every locale.
 ---@param number number
 ---@return string
 function native.formatNumber(number) end
@@ -264,7 +275,7 @@ function native.snapSum(sum, scale) end
 ---@return number
 function native.sum(list, field, name) end
 
----Fills a template as the log does.
+---Returns the template with each `{{name}}` filled from `data`, as the log does it.
 ---@param template string
 ---@param data? table
 ---@return string

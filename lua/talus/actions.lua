@@ -40,7 +40,7 @@ function actions.resolve(action) return { type = "talus/resolve", action = actio
 ---@return talus.Action
 function actions.attempt(action) return { type = "talus/attempt", action = action } end
 
----An event, for reactions and subscribers.
+---Emits an event, for reactions and subscribers.
 ---@param name string
 ---@param data? any
 ---@return talus.Action

@@ -10,13 +10,22 @@ local tables = require "talus.tables"
 ---@alias talus.PackFile [string, integer, string|table, boolean, boolean?]
 
 ---@class talus.Content
----@field load fun(path: string, ...: string): talus.Pack Files or folders, each overlaid on those before.
----@field parse fun(files: table<string, string|table>, ...: table): talus.Pack The same, from texts by name.
----@field of fun(state: table): talus.Pack The pack of the store that a view is from.
----@field entry fun(state: table, section: string, id: string): table? As that pack's `find`, but kept and shared.
----@field get fun(state: table, section: string, id: string): table The same as `entry`, but an unknown id raises.
----@field memo fun(build: fun(pack: talus.Pack, entry: table): any): fun(state: table, entry: table): any Builds once for each entry.
----@field field fun(pack: talus.Pack, section: string, name: string): string The key in an entry of a field that yields.
+---Loads a pack from files or folders, each overlaid on those before. A faulty pack raises `invalid_content`.
+---@field load fun(path: string, ...: string): talus.Pack
+---Makes a pack from tables of texts by file name, each overlaid on those before. A Lua table may stand for a text. A
+---faulty pack raises `invalid_content`.
+---@field parse fun(files: table<string, string|table>, ...: table): talus.Pack
+---Returns the pack of the store that a view is from.
+---@field of fun(state: table): talus.Pack
+---Returns an entry of the store's pack, or nil. The entry is kept and shared, so don't change it.
+---@field entry fun(state: table, section: string, id: string): table?
+---Returns an entry of the store's pack; an unknown id raises. The entry is kept and shared, so don't change it.
+---@field get fun(state: table, section: string, id: string): table
+---Returns a function of the state and an entry, which calls `build` once for each entry and keeps the result.
+---@field memo fun(build: fun(pack: talus.Pack, entry: table): any): fun(state: table, entry: table): any
+---Returns the key that one of Talus's fields has in an entry: `name`, or `talus:name` if the game has declared a field
+---of that name itself.
+---@field field fun(pack: talus.Pack, section: string, name: string): string
 
 ---@param found talus.PackFile[]
 ---@param layer integer

@@ -23,6 +23,8 @@ local talus = {
   createStore = require "talus.store",
   slice = require("talus.slice").check,
   sliceOf = require("talus.slice").of,
+  ---Makes a thunk with a type, by which errors, middleware, reactions and specs know it. When the thunk is dispatched,
+  ---`fn(dispatch, getState, ...)` runs with up to eight further arguments.
   thunk = compiled.thunk,
   actions = require "talus.actions",
   createSelector = require "talus.selector",
@@ -31,7 +33,11 @@ local talus = {
   choose = native.choose,
   policies = require "talus.policies",
   measure = require "talus.measure",
+  ---In a thunk or a policy, does `store:preview(action, look, options)` on the running store. It raises `not_allowed`
+  ---elsewhere, and in a policy that gives no `seed`.
   preview = odds.previewInThunk,
+  ---In a thunk or a policy, returns `store:odds(action, measure, options)` of the running store. It raises
+  ---`not_allowed` elsewhere.
   odds = odds.surveyInThunk,
   log = { actions = { add = log.add }, writer = log.writer, render = native.render },
 
@@ -59,6 +65,7 @@ local talus = {
   insert = tables.insert,
   remove = tables.remove,
   sort = tables.sort,
+  ---Returns the sum of a list's numbers; an item that is a table gives its `field`. A gap in the list raises.
   sum = compiled.sum,
   priorityQueue = { set = native.setPriority, remove = native.removePriority },
   toTable = tables.toTable,

@@ -7,7 +7,8 @@ local checkOptions = checker.options("the options of encode", { { name = "indent
 
 local json = {}
 
----Reads JSON as packs are read. Null is `talus.null`, and an empty `{}` remembers that it is no list.
+---Reads JSON as packs are read, or raises `invalid_json`. Null is `talus.null`, and an empty `{}` remembers that it is
+---no list.
 ---@param text string
 ---@return any
 function json.decode(text)
@@ -16,7 +17,8 @@ function json.decode(text)
   return value
 end
 
----Equal values give equal text: keys are in order, and numbers in their shortest form.
+---Returns a value as JSON, and raises for what JSON has no form for. Equal values give equal text: keys are in order,
+---and numbers in their shortest form.
 ---@param value any Plain data, or a view.
 ---@param options? { indent: integer? } With an indent, each item has a line.
 ---@return string

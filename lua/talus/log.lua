@@ -48,7 +48,7 @@ local FOLDED = "{{text}} (x{{count}})"
 
 local log = {}
 
----A message. Each `{{name}}` in the template is filled from `data` when the message is read.
+---Adds a message to the log. Each `{{name}}` in the template is filled from `data` when the message is read.
 ---@param template string
 ---@param data? table
 ---@param options? talus.MessageOptions

@@ -16,6 +16,7 @@ local checkOptions = checker.options("the logger's options", {
 ---@param line string
 local function toStandardError(line) io.stderr:write(line, "\n") end
 
+---Makes middleware that prints each action, die, intent, question, answer, message and result, and then what changed.
 ---@param options? talus.LoggerOptions
 ---@return talus.Middleware
 return function(options)

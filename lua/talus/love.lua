@@ -71,7 +71,7 @@ function host.readSave(name)
   return wholeCopy(name) or kindOf(name) and read(name) or nil
 end
 
----As `store:restore`, from the newest save of that name.
+---Restores the store from the newest save of that name, as `store:restore` does. Returns nil if there is no save.
 ---@param store talus.Store
 ---@param name string
 ---@return string[]? unknown The ids in it that the pack no longer defines; nil if there is no save.

@@ -24,9 +24,11 @@ local function optionsOf(question)
   return question.options
 end
 
+---A policy that always takes the first option.
 ---@type talus.Policy
 function policies.first(question) return optionsOf(question)[1] end
 
+---A policy that takes an option at random, without moving the game's dice.
 ---@type talus.Policy
 function policies.random(question, state, dice)
   local options, store = optionsOf(question), not dice and not native.askingStore() and lookahead.storeOf(state)
@@ -36,7 +38,7 @@ end
 
 local bots = 0
 
----Monte Carlo tree search through the real rules.
+---Returns a policy that plays for the goal by Monte Carlo tree search through the real rules.
 ---@param goal talus.Goal
 ---@param options? talus.SearchOptions
 ---@return talus.Policy
@@ -60,7 +62,8 @@ function policies.search(goal, options)
   end
 end
 
----Best play. It solves the game from its first question, and from any later one that it has not foreseen.
+---Returns a policy that plays best for the goal. The policy solves the game from its first question, and from any later
+---one that it has not foreseen.
 ---@param goal talus.Goal
 ---@param options? talus.SolveOptions
 ---@return talus.Policy

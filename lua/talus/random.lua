@@ -7,17 +7,26 @@ local piles = require "talus.random.piles"
 
 ---Its functions may be called with a dot or a colon.
 ---@class talus.Random
----@field int fun(low: integer, high: integer): integer From `low` to `high`, both included.
----@field chance fun(probability: number): boolean Draws nothing at or beyond 0 and 1.
+---Returns a whole number from `low` to `high`, both included.
+---@field int fun(low: integer, high: integer): integer
+---Returns true with that probability. It draws nothing at or beyond 0 and 1.
+---@field chance fun(probability: number): boolean
+---Returns one item of a list, at random. An empty list raises.
 ---@field pick fun(list: any[]): any
----@field shuffle fun(list: any[]): any[] A new list.
----@field draw fun(pile: table, count: integer): any[], table A hand and the rest, from a list or a table of counts.
----@field weighted fun(list: { weight: number }[]): any One entry, as likely as its share of the weight.
----@field dice fun(notation: string): talus.Cup A cup that draws from here.
+---Returns a new list with the items in a random order.
+---@field shuffle fun(list: any[]): any[]
+---Draws `count` items from a list or a table of counts. Returns them as a list, and the rest in the pile's form.
+---@field draw fun(pile: table, count: integer): any[], table
+---Returns one entry, as likely as its share of the weight. It raises if the list is empty or every weight is 0.
+---@field weighted fun(list: { weight: number }[]): any
+---Parses dice notation, and returns a cup that draws from this stream or generator.
+---@field dice fun(notation: string): talus.Cup
 
 ---@class talus.MainRandom: talus.Random
----@field stream fun(name: string): talus.Random A separate sequence of the same seed.
----@field define fun(fn: function): function For exact odds, a call of it branches once for each distinct result.
+---Returns the drawing functions of a named stream: a separate sequence of the store's seed.
+---@field stream fun(name: string): talus.Random
+---Wraps a function that rolls, so that in exact odds a call of it branches once for each distinct result.
+---@field define fun(fn: function): function
 
 -- The core checks the stream's name.
 local checkDiceOptions = checker.options("a cup's options", { { name = "stream", type = "any" } })
@@ -140,7 +149,7 @@ function random.forPolicies.stream() return random.forPolicies end
 ---@return talus.Random
 function random.generator(seed) return drawingFrom(native.generator(seed)) end
 
----Parses dice notation, once. Bad notation raises here, with the column.
+---Parses dice notation once, and returns a cup that rolls it. Bad notation raises here, with the column.
 ---@param notation string
 ---@param options? { stream: string? }
 ---@return talus.Cup

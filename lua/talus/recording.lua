@@ -5,8 +5,10 @@ local native = require "talus.native"
 local saves = require "talus.saves"
 
 ---@class talus.Recorder
----@field text fun(self: talus.Recorder): string All that has been recorded so far.
----@field stop fun(self: talus.Recorder) The text stays as it is.
+---Returns all that has been recorded so far, as the text that `store:replay` takes.
+---@field text fun(self: talus.Recorder): string
+---Ends the recording. Its text stays as it is.
+---@field stop fun(self: talus.Recorder)
 
 local HEAD = '{\n"talus": "recording",\n"format": %d,\n"history": %s,\n"hash": "%s",\n"start": %s,\n"steps": ['
 

@@ -17,8 +17,10 @@ local tables = require "talus.tables"
 
 ---@class talus.Solution
 ---@field value number The mean score under best play.
+---A policy that answers each question with the best option.
 ---@field policy talus.Policy
----@field values fun(self: talus.Solution, store: talus.Store): talus.OptionValue[] For its open question, in order.
+---Returns each option of a paused store's question, in order, with the mean score if it is taken.
+---@field values fun(self: talus.Solution, store: talus.Store): talus.OptionValue[]
 ---@field states integer The starts of rounds, and the questions within them.
 ---@field runs integer How often the action was run.
 

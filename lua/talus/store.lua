@@ -198,6 +198,8 @@ local function readOptions(options)
   }
 end
 
+---Makes a store from slices, a pack and a seed, all of them optional. It raises for a bad option or slice, and if two
+---slices have one name.
 ---@param options? talus.StoreOptions
 ---@return talus.Store
 return function(options)

@@ -6,7 +6,7 @@ local tables = {}
 
 local ORDERED = { number = true, string = true, boolean = true }
 
----The keys, in the order of `talus.pairs`.
+---Returns the keys of a table or a view as a list: numbers ascending, then strings by bytes.
 ---@param source table
 ---@return any[]
 function tables.keys(source)
@@ -52,6 +52,7 @@ local function nextItem(list, position)
   if item ~= nil then return position + 1, item end
 end
 
+---Iterates over a list or a view of one, from 1 until the first nil, on every Lua.
 ---@generic V
 ---@param list V[]
 ---@return fun(list: V[], position: integer): integer, V
@@ -62,7 +63,8 @@ function tables.ipairs(list)
   return nextItem, list, 0
 end
 
----As `table.insert`: `insert(list, value)` or `insert(list, position, value)`.
+---Adds a value to a list or a view of one: `insert(list, value)` at the end, or `insert(list, position, value)`. A nil
+---value or a position out of range raises.
 ---@param list any[]
 ---@param ... any
 function tables.insert(list, ...)
@@ -86,7 +88,7 @@ function tables.insert(list, ...)
   list[position] = value
 end
 
----As `table.remove`.
+---Removes an item from a list or a view of one, closes the gap, and returns the item.
 ---@generic V
 ---@param list V[]
 ---@param position? integer The last, if not given.

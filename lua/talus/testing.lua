@@ -78,7 +78,8 @@ local function countOfType(actions, actionType)
   return count
 end
 
----The action dispatches an action equal to `expected`, or each of a list in that order.
+---Dispatches the action and returns its result. Fails unless it dispatches an action equal to `expected`, or each of a
+---list in that order.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param expected talus.Dispatchable|talus.Dispatchable[]
@@ -91,6 +92,8 @@ function testing.assertDispatches(store, action, expected)
   return result
 end
 
+---Dispatches the action and returns its result. Fails if it dispatches an action equal to `unexpected`, or each of a
+---list in that order.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param unexpected talus.Dispatchable|talus.Dispatchable[]
@@ -103,7 +106,8 @@ function testing.assertNotDispatches(store, action, unexpected)
   return result
 end
 
----The action dispatches that type `count` times, or without a count, at least once.
+---Dispatches the action and returns its result. Fails unless it dispatches that type `count` times, or without a count,
+---at least once.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param actionType string
@@ -119,7 +123,8 @@ function testing.assertDispatchesType(store, action, actionType, count)
   return result
 end
 
----The action never dispatches that type, or with a count, not that many times.
+---Dispatches the action and returns its result. Fails if it dispatches that type at all, or with a count, exactly that
+---many times.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param actionType string
@@ -148,8 +153,8 @@ local function matches(message, expected)
   return true
 end
 
----The action logs a message, for any audience, that has this text in it or this template; or, given
----a table, these fields.
+---Dispatches the action and returns its result. Fails unless it logs a message, for any audience, that has this text in
+---it or this template; or, given a table, these fields.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param expected string|table
@@ -185,7 +190,7 @@ local function difference(before, after, path)
   end
 end
 
----The action leaves the state, the dice and the log as they were.
+---Dispatches the action and returns its result. Fails unless it leaves the state, the dice and the log as they were.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@return any
@@ -203,8 +208,8 @@ function testing.assertUnchanged(store, action)
   return result
 end
 
----Each value of the measure has the probability that `expected` gives it, and no other has any. A
----number stands for the probability of true. It does not dispatch for real.
+---Returns the action's odds, without dispatching it for real. Fails unless each value of the measure has the
+---probability that `expected` gives it, and no other has any. A number stands for the probability of true.
 ---@param store talus.Store
 ---@param action talus.Dispatchable
 ---@param measure talus.Measure

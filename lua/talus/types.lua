@@ -45,28 +45,29 @@ local Store = {}
 ---@return any ...
 function Store:dispatch(action) end
 
----A live view of the state.
+---Returns a live view of the state. Only a slice's own reducer can write through a view.
 ---@return table
 function Store:getState() end
 
----Entries of the log, oldest first.
+---Returns the entries of the log that match the query, oldest first.
 ---@param query? talus.MessageQuery
 ---@return talus.Message[]
 function Store:messages(query) end
 
----Queues the reaction after each action of that type.
+---Queues the reaction after each action of that type. Returns a function that removes the reaction.
 ---@param actionType string
 ---@param reaction talus.Reaction
 ---@return fun() remove
 function Store:onAction(actionType, reaction) end
 
----Queues the reaction after each event of that name.
+---Queues the reaction after each event of that name. Returns a function that removes the reaction.
 ---@param name string
 ---@param reaction talus.Reaction
 ---@return fun() remove
 function Store:onEvent(name, reaction) end
 
----Calls the subscriber after each commit, undo, redo, restore or change of pack. It can only look.
+---Calls the subscriber after each commit, question, undo, redo, restore or change of pack. The subscriber can only
+---look. Returns a function that unsubscribes it.
 ---@param subscriber talus.Subscriber
 ---@return fun() unsubscribe
 function Store:subscribe(subscriber) end
@@ -79,19 +80,21 @@ function Store:hash() end
 ---@return integer
 function Store:draws() end
 
----Takes back one transaction: its state, dice and log. False if there is none.
+---Takes back one transaction: its state, dice and log. Returns false if there is none, as always without the store's
+---`history` option.
 ---@return boolean
 function Store:undo() end
 
+---Goes forward again by one transaction that was undone. Returns false if there is none.
 ---@return boolean
 function Store:redo() end
 
----How many transactions can be undone, and redone.
+---Returns how many transactions can be undone, and how many can be redone.
 ---@return integer undos
 ---@return integer redos
 function Store:history() end
 
----An independent copy with the same rules, reactions and middleware, and no subscribers or history.
+---Returns an independent copy of the store, with its rules, reactions and middleware, and no subscribers or history.
 ---@return talus.Store
 function Store:fork() end
 
@@ -109,34 +112,37 @@ function Store:preview(action, look, options) end
 ---@return talus.Odds
 function Store:odds(action, measure, options) end
 
----The question that the store is paused at.
+---Returns the question that the store is paused at, or nil if it is not paused.
 ---@return talus.Question?
 function Store:pending() end
 
+---Sets the policy that answers the questions put to `who`. A nil policy removes it.
 ---@param who string Or "*", for anyone without a policy of their own.
 ---@param policy? talus.Policy
 function Store:setPolicy(who, policy) end
 
----Finds best play, exactly.
+---Finds best play for a goal, exactly. Returns a solution, with the mean score and a policy that plays that way.
 ---@param goal talus.Goal
 ---@param options? talus.SolveOptions
 ---@return talus.Solution
 function Store:solve(goal, options) end
 
----The state, dice and log, as JSON.
+---Returns a save of the state, the dice and the log, as JSON.
 ---@return string
 function Store:save() end
 
----A damaged or newer save raises, and the store stays as it was.
+---Puts the store back as it was when `store:save` gave this text. A damaged or newer save raises, and the store stays
+---as it was.
 ---@param text string
 ---@return string[] unknown The ids in it that the pack no longer defines.
 ---@return talus.LostQuestion?
 function Store:restore(text) end
 
----All or nothing: the old file stays whole until the new one is.
+---Writes a save to a file. The old file stays whole until the new one is.
 ---@param path string
 function Store:saveFile(path) end
 
+---Reads a save from a file and restores it, with the results and errors of `store:restore`.
 ---@param path string
 ---@return string[] unknown
 ---@return talus.LostQuestion?
@@ -148,7 +154,7 @@ function Store:restoreFile(path) end
 ---@return talus.LostQuestion?
 function Store:setContent(pack) end
 
----Starts a recording, in place of any other.
+---Starts a recording, in place of any other, and clears the history. Returns the recorder.
 ---@return talus.Recorder
 function Store:record() end
 
@@ -174,6 +180,8 @@ function Store:replay(text) end
 ---@overload fun(variables?: table): integer
 local Cup = {}
 
+---Rolls the dice, and returns the total with each die and a text that shows them. It raises outside a dispatch, and in
+---a reducer, selector or subscriber, unless the cup is a generator's.
 ---@param variables? table
 ---@return talus.Roll
 function Cup:roll(variables) end
@@ -183,11 +191,12 @@ function Cup:roll(variables) end
 ---@return integer[]
 function Cup:sorted(variables) end
 
----A cup that rolls twice the dice, with the same modifiers.
+---Returns a cup that rolls twice the dice and adds the modifiers once, as a critical hit does.
 ---@return talus.Cup
 function Cup:doubled() end
 
----Computed, not sampled. It works anywhere.
+---Returns the exact odds of each total. It rolls nothing, and so works anywhere. Odds that would take too long to
+---compute raise `limit_exceeded`.
 ---@param variables? table
 ---@return talus.Odds
 function Cup:odds(variables) end
@@ -198,22 +207,25 @@ function Cup:odds(variables) end
 ---@field height integer
 local Grid = {}
 
+---Returns the value of a cell. It raises outside the grid.
 ---@param x integer
 ---@param y integer
 ---@return talus.Scalar
 function Grid:get(x, y) end
 
+---Writes a value in a cell. It raises outside the grid.
 ---@param x integer
 ---@param y integer
 ---@param value talus.Scalar
 function Grid:set(x, y, value) end
 
+---Returns whether the cell is within the grid.
 ---@param x integer
 ---@param y integer
 ---@return boolean
 function Grid:contains(x, y) end
 
----Fills a rectangle, or the whole grid.
+---Writes one value in every cell of a rectangle, or of the whole grid.
 ---@param value talus.Scalar
 ---@param x? integer
 ---@param y? integer
@@ -221,7 +233,7 @@ function Grid:contains(x, y) end
 ---@param height? integer
 function Grid:fill(value, x, y, width, height) end
 
----The cells of a rectangle, or of the whole grid, row by row.
+---Returns the values of a rectangle, or of the whole grid, as one list, row by row.
 ---@param x? integer
 ---@param y? integer
 ---@param width? integer
@@ -229,7 +241,7 @@ function Grid:fill(value, x, y, width, height) end
 ---@return talus.Scalar[]
 function Grid:read(x, y, width, height) end
 
----The other way: one value for each cell.
+---Writes a list of values into a rectangle, or into the whole grid: one value for each cell, row by row.
 ---@param values talus.Scalar[]
 ---@param x? integer
 ---@param y? integer
@@ -260,25 +272,26 @@ function Grid:fillCells(cells, value) end
 ---@class talus.Cells
 local Cells = {}
 
+---Returns whether the cell is in the set.
 ---@param x integer
 ---@param y integer
 ---@return boolean
 function Cells:contains(x, y) end
 
----Row by row.
+---Returns an iterator over the x and y of each cell in the set, row by row.
 ---@return fun(): x: integer, y: integer
 function Cells:cells() end
 
 ---@class talus.DistanceMap
 local DistanceMap = {}
 
----Nil if no goal can be reached from there.
+---Returns the cost of the cheapest walk from a cell to a goal, or nil if no goal can be reached from there.
 ---@param x integer
 ---@param y integer
 ---@return integer?
 function DistanceMap:get(x, y) end
 
----The best neighbour that is nearer to a goal; or nil.
+---Returns the best neighbour of a cell that is nearer to a goal, or nil. It passes over any that `isFree` refuses.
 ---@param x integer
 ---@param y integer
 ---@param isFree? fun(x: integer, y: integer): any
@@ -294,7 +307,7 @@ function DistanceMap:downhill(x, y, isFree) end
 ---@return integer? y
 function DistanceMap:uphill(x, y, isFree) end
 
----Each cell that has a distance, the nearest first.
+---Returns an iterator over each cell that has a distance, the nearest first.
 ---@return fun(): x: integer, y: integer, distance: integer
 function DistanceMap:cells() end
 
@@ -321,22 +334,24 @@ local Pack = {}
 ---@return any
 function Pack:find(section, id) end
 
----The same, but an unknown id raises, with the nearest that is known.
+---Returns a copy of an entry, with its defaults filled in and its programs compiled. An unknown id raises, and the
+---error offers the nearest that is known.
 ---@param section string
 ---@param id? string
 ---@return any
 function Pack:get(section, id) end
 
----In the order that they were written.
+---Returns the ids of a section's entries, in the order that they were written.
 ---@param section string
 ---@return string[]
 function Pack:ids(section) end
 
----The same, of only the entries in which that field is written.
+---Returns the ids of a section's entries in which that field is written, in the order that they were written.
 ---@param section string
 ---@param field string
 ---@return string[]
 function Pack:idsWith(section, field) end
 
+---Returns the faults that did not stop the pack from loading.
 ---@return talus.Fault[]
 function Pack:warnings() end

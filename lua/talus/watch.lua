@@ -6,7 +6,9 @@ local files = require "talus.files"
 local native = require "talus.native"
 
 ---@class talus.Watcher
----@field poll fun(self: talus.Watcher, seconds?: number): string[]? The files that changed, waiting so long for one.
+---Returns the files that have changed, or nil. It waits up to `seconds` for a change, and raises once closed.
+---@field poll fun(self: talus.Watcher, seconds?: number): string[]?
+---Stops watching. Closing a watcher again does nothing.
 ---@field close fun(self: talus.Watcher)
 
 -- A save may take several steps, so the files are read once their folder has been still this long; but a

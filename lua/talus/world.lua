@@ -34,7 +34,7 @@ local SLIPS = {
   { "res", "resources start full; change them with an adjustResource" },
 }
 
----The entity, if it is alive; or else false, the reason `absent` or `dead`, and a sentence.
+---Returns the entity if it is alive; or else false, the reason `absent` or `dead`, and a sentence.
 ---@param state table
 ---@param id? string
 ---@return table|false entity
@@ -52,7 +52,7 @@ local actions = {}
 local world = {
   actions = actions,
   selectors = {
-    ---Nil if there is no such entity.
+    ---Returns an entity's attribute modifiers, maximums and derived stats; or nil if there is no such entity.
     ---@type fun(state: table, id: string): talus.Stats?
     stats = native.createSelector(native.stats),
     living = living,
@@ -101,21 +101,25 @@ function actions.spawn(fields)
   return action
 end
 
+---Removes an entity from the world. Returns true; or false, `absent` and a sentence.
 ---@param id string
 ---@return talus.Action
 function actions.despawn(id) return { type = "world/despawn", id = id } end
 
----Puts a carried item in its slot, in place of what was there.
+---Puts a carried item in its slot, in place of what was there. Returns true; or false, a reason such as `not_carried`
+---or `no_slot`, and a sentence.
 ---@param id string
 ---@param item string
 ---@return talus.Action
 function actions.equip(id, item) return { type = "world/equip", id = id, item = item } end
 
+---Takes off the item in a slot. Returns true; or false, a reason such as `not_equipped`, and a sentence.
 ---@param id string
 ---@param slot string Or the item that is in it.
 ---@return talus.Action
 function actions.unequip(id, slot) return { type = "world/unequip", id = id, slot = slot } end
 
+---Sets one of an entity's attributes, and returns true.
 ---@param id string
 ---@param attribute string
 ---@param value number It is kept within the attribute's bounds.
@@ -124,12 +128,14 @@ function actions.setAttribute(id, attribute, value)
   return { type = "world/setAttribute", id = id, attribute = attribute, value = value }
 end
 
+---Sets an entity's level, and returns true. A resource whose maximum rises with the level is not filled.
 ---@param id string
 ---@param level number
 ---@return talus.Action
 function actions.setLevel(id, level) return { type = "world/setLevel", id = id, level = level } end
 
----Returns true; or false, a reason and a sentence. The reason is `outside`, `terrain`, `occupied` or `cancelled`.
+---Moves an entity to a place. Returns true; or false, a reason and a sentence. The reason is `outside`, `terrain`,
+---`occupied` or `cancelled`.
 ---@param id string
 ---@param to string|talus.Place One that names no map is on the entity's.
 ---@return talus.Action
@@ -144,12 +150,13 @@ function actions.setMap(map, grid)
   return { type = "talus/setMap", map = map, grid = grid }
 end
 
----Returns true; or false and `outside`.
+---Changes the terrain of one cell of a map. Returns true; or false and `outside`.
 ---@param at talus.Where
 ---@param terrain string Its id.
 ---@return talus.Action
 function actions.setTerrain(at, terrain) return { type = "talus/setTerrain", at = native.copy(at), terrain = terrain } end
 
+---Sets one of an entity's components, which hold the game's own data.
 ---@param id string
 ---@param component string
 ---@param value? any By default true.
@@ -158,6 +165,7 @@ function actions.setComponent(id, component, value)
   return { type = "talus/setComponent", id = id, component = component, value = value == nil or native.copy(value) }
 end
 
+---Removes one of an entity's components.
 ---@param id string
 ---@param component string
 ---@return talus.Action
@@ -171,7 +179,7 @@ function actions.remember(key, ...)
   return { type = "world/remember", key = key, value = select("#", ...) == 0 or (...) }
 end
 
----Returns the new day.
+---Adds days to `state.world.day`, and returns the new day.
 ---@param days? integer By default 1.
 ---@return talus.Action
 function actions.advanceDay(days)

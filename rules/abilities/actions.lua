@@ -29,7 +29,7 @@ function actions.use(actor, ability, target, options)
   return { type = types.USE, actor = actor, ability = ability, target = target, check = options and options.check }
 end
 
----Runs a carried item's `onUse`, and uses up one that is `consumable`.
+---Runs a carried item's `onUse`, and uses up one that is `consumable`. Returns true; or false, a reason and a sentence.
 ---@param actor string
 ---@param item string
 ---@param target? string By default the actor.
@@ -38,17 +38,20 @@ function actions.useItem(actor, item, target)
   return { type = types.USE_ITEM, actor = actor, item = item, target = target }
 end
 
----Plays a monster's first usable behaviour. Returns true and the ability, the item or the way that it moved; or false and why not.
+---Plays a monster's first usable behaviour. Returns true and the ability, the item or the way that it moved; or false
+---and why not.
 ---@param id string
 ---@param target? string In place of the behaviours' own, which is by default its first living enemy.
 ---@return talus.Action
 function actions.act(id, target) return { type = types.ACT, actor = id, target = target } end
 
+---Adds an ability to those that the actor knows.
 ---@param actor string
 ---@param ability string
 ---@return talus.Action
 function actions.learn(actor, ability) return { type = types.LEARN, actor = actor, ability = ability } end
 
+---Takes an ability from those that the actor knows.
 ---@param actor string
 ---@param ability string
 ---@return talus.Action

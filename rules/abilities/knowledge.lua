@@ -6,6 +6,7 @@ local living = talus.world.selectors.living
 
 local knowledge = {}
 
+---Returns whether the actor knows the ability.
 ---@param state table
 ---@param actor string
 ---@param ability string

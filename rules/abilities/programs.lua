@@ -172,7 +172,7 @@ local function following(pack, behaviour, call, afterwards)
   return { call(whole, bindings), afterwards(entry.time or 1) }
 end
 
----The effect that has `actor` follow a monster's behaviours.
+---Returns the effect that has `actor` follow a monster's behaviours, for a program built with `talus.dsl.link`.
 ---@param pack talus.Pack
 ---@param monster string
 ---@param call talus.Call

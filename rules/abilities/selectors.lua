@@ -17,6 +17,7 @@ local abilityOf, itemOf = talus.content.memo(fields.ability), talus.content.memo
 
 local selectors = { knows = knowledge.knows }
 
+---Returns the ids of the abilities that the actor knows.
 ---@param state table
 ---@param actor string
 ---@return string[] abilities In id order.
@@ -33,6 +34,7 @@ function selectors.known(state, actor)
   return list
 end
 
+---Returns the ticks left of the actor's cooldown on an ability; 0 if it is ready.
 ---@param state table
 ---@param actor string
 ---@param ability string
@@ -43,6 +45,7 @@ function selectors.cooldown(state, actor, ability)
   return readyAt and math.max(0, readyAt - state.clock.turn) or 0
 end
 
+---Returns what an ability would cost the actor now. An ability that the pack lacks raises.
 ---@param state table
 ---@param actor string
 ---@param ability string
@@ -56,8 +59,8 @@ function selectors.costs(state, actor, ability)
   return amounts
 end
 
----True; or false, a reason and a sentence. The reason is `absent`, `dead`, `unknown`, `no_target`,
----`no_cell`, `range`, `sight`, `gate`, `cooldown` or `cost`.
+---Returns true if the actor can use the ability now; or false, a reason and a sentence. The reason is `absent`, `dead`,
+---`unknown`, `no_target`, `no_cell`, `range`, `sight`, `gate`, `cooldown` or `cost`.
 ---@param state table
 ---@param actor string
 ---@param ability string
@@ -73,7 +76,8 @@ function selectors.canUse(state, actor, ability, target)
   return true
 end
 
----As `canUse`. The reason is `absent`, `dead`, `not_carried`, `unusable` or `no_target`.
+---Returns true if the actor can use the item now; or false, a reason and a sentence. The reason is `absent`, `dead`,
+---`not_carried`, `unusable` or `no_target`.
 ---@param state table
 ---@param actor string
 ---@param item string
@@ -102,6 +106,7 @@ end
 ---@return "item"|"move"|nil kind
 function selectors.choose(state, id, target) return behaviours.choose(state, id, target, false) end
 
+---Returns whether an entity exists and has any behaviour for `act` to follow.
 ---@param state table
 ---@param id string
 ---@return boolean
@@ -109,6 +114,7 @@ function selectors.hasBehaviour(state, id)
   return talus.sliceOf(state, "world").entities[id] ~= nil and behaviours.of(state, id).ranked[1] ~= nil
 end
 
+---Returns an ability's `time`, which is 1 by default. An ability that the pack lacks raises.
 ---@param state table
 ---@param ability string
 ---@return number turns How long it takes, in an order by time.

@@ -1,9 +1,10 @@
 -- The actions that every game has. An extension adds its own.
 local types = require "talus.rules.challenge.types"
 
+---@class Challenge.Actions
 local actions = {}
 
----Tries an approach. It returns a Challenge.Result.
+---Has a profile try an approach to a challenge, and returns a Challenge.Result. Asking again reuses that result.
 ---@param profile string
 ---@param challenge string
 ---@param approach string
@@ -12,6 +13,7 @@ function actions.resolve(profile, challenge, approach)
   return { type = types.RESOLVE, profile = profile, challenge = challenge, approach = approach }
 end
 
+---Sets one of a profile's attributes. Its skill scores follow.
 ---@param profile string
 ---@param attribute string
 ---@param score integer
@@ -25,10 +27,12 @@ end
 ---@return talus.Action
 function actions.advance(challenge) return { type = types.ADVANCE, challenge = challenge } end
 
+---Adds seconds to the game's count of time spent, which is not the store's clock.
 ---@param seconds integer
 ---@return talus.Action
 function actions.spendTime(seconds) return { type = types.SPEND_TIME, seconds = seconds } end
 
+---Restarts the dice from a seed of 1 to 2,147,483,646. It is for the start of a game.
 ---@param seed integer
 ---@return talus.Action
 function actions.seed(seed) return { type = types.SEED, seed = seed } end

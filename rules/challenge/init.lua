@@ -27,9 +27,9 @@ local Challenge = {
   types = require "talus.rules.challenge.types",
 }
 
----Checks the definitions, and raises `RpgError` with every fault.
+---Makes a game's slice, actions and selectors from its definitions. It raises `RpgError` with every fault in them.
 ---@param given table
----@return { slice: talus.Slice, actions: table<string, fun(...): talus.Action>, selectors: table<string, function> }
+---@return { slice: talus.Slice, actions: Challenge.Actions, selectors: Challenge.Selectors }
 function Challenge.define(given)
   local defined = readDefinitions(given)
   -- The actions are copied because extensions add to them.

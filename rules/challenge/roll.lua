@@ -24,6 +24,8 @@ function roll.judge(score, total)
   return verdict
 end
 
+---Judges a total of 3d6 against a score, and rolls nothing. Returns `blocked`, `success`, `margin` and any `critical`.
+---A bad argument raises `RpgError`.
 ---@param score integer
 ---@param total integer Of three dice.
 ---@return Challenge.Verdict

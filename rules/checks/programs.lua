@@ -77,7 +77,7 @@ local function judge(entry, call, spend, outcome)
   return B.let("check", plain, { spend, told, announced, B.steps(outcome) })
 end
 
----The effect that makes the check for `actor`, against any `target`.
+---Returns the effect that makes a check for `actor` against any `target`, for a program built with `talus.dsl.link`.
 ---@param pack talus.Pack
 ---@param id string
 ---@param call talus.Call

@@ -15,6 +15,7 @@ function actions.begin(id, actor, speaker) return { type = types.BEGIN, id = id,
 ---@return talus.Action
 function actions.choose(option) return { type = types.CHOOSE, option = option } end
 
+---Ends the conversation, if there is one.
 ---@return talus.Action
 function actions.leave() return { type = types.LEAVE } end
 

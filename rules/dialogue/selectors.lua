@@ -33,7 +33,7 @@ end
 ---@return Dialogue.Line[]
 function selectors.options(state) return talus.observe(openOptions, state) end
 
----True; or false, `absent` or `dead`, and a sentence.
+---Returns true if the conversation can start; or false, `absent` or `dead`, and a sentence. An unknown id raises.
 ---@param state table
 ---@param id string
 ---@param actor? string
@@ -48,7 +48,8 @@ function selectors.canBegin(state, id, actor, speaker)
   return true
 end
 
----True; or false, a reason and a sentence. The reason is `no_dialogue`, `no_option` or `gate`.
+---Returns true if the option can be chosen now; or false, a reason and a sentence. The reason is `no_dialogue`,
+---`no_option` or `gate`.
 ---@param state table
 ---@param id string
 ---@return boolean, string?, string?

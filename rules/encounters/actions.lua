@@ -3,7 +3,7 @@ local types = require "talus.rules.encounters.types"
 
 local actions = {}
 
----Spawns its members. No dice are rolled until it is played.
+---Starts one of the pack's encounters, and spawns its members. No dice are rolled until it is played.
 ---@param encounter string
 ---@param options? { players: string[] } Sides that are asked what to do, even where they have behaviours.
 ---@return talus.Action
@@ -21,12 +21,14 @@ local function withNoFields(actionType)
   end
 end
 
--- Each of these three returns the winner, once there is one.
+---Plays the encounter until a creature has acted. Returns the winner, once there is one.
 actions.playTurn = withNoFields(types.PLAY_TURN)
+---Plays the encounter until the round ends. Returns the winner, once there is one.
 actions.playRound = withNoFields(types.PLAY_ROUND)
+---Plays the encounter to its end, and returns the winner.
 actions.play = withNoFields(types.PLAY)
 
----Gives it up, with no winner. Its creatures stay.
+---Gives up the encounter, with no winner. Its creatures stay.
 actions.stop = withNoFields(types.STOP)
 
 return actions

@@ -12,7 +12,8 @@ function selectors.tableOf(state, id)
   return monster and monster.loot
 end
 
----True; or false, `absent` and a sentence. The dead may receive: that is how a corpse gets its loot.
+---Returns true if the receiver can be given loot; or false, `absent` and a sentence. The dead may receive: that is how
+---a corpse gets its loot. An unknown table raises.
 ---@param state table
 ---@param lootTable string
 ---@param receiver string

@@ -5,7 +5,8 @@ local programs = require "talus.rules.modifiers.programs"
 local selectors = require "talus.rules.modifiers.selectors"
 local talus = require "talus"
 
----For a system that makes its own checks. `talus.observe` makes the pack's formulas share one limit on steps.
+---Returns a check's modifiers, and an action to dispatch before the roll, for a system that makes its own checks. The
+---pack's formulas share one limit on steps.
 ---@param state table
 ---@param query Modifiers.Query
 ---@return Skills.Modifier[] list

@@ -81,6 +81,7 @@ local function sumOver(amounts, call)
   return next(amounts) and { sumOver = sums }
 end
 
+---Returns a check's modifiers as an expression and an effect, for a program built with `talus.dsl.link`.
 ---@param pack talus.Pack
 ---@param subject Modifiers.Subject
 ---@param call talus.Call

@@ -12,7 +12,8 @@ local function observed(selector)
   return function(...) return talus.observe(selector, ...) end
 end
 
----Each source that adds or takes anything, labelled. Reading spends nothing.
+---Returns the labelled modifiers of a check, leaving out those of 0. It spends no uses. A bad query raises
+---`invalid_query`.
 ---@param state table
 ---@param query Modifiers.Query
 ---@return Skills.Modifier[] list The query's own `modifiers` come last, as they were given.
@@ -41,6 +42,7 @@ end
 
 selectors.forStat = observed(selectors.forStat)
 
+---Returns the actor's temporary modifiers.
 ---@param state table
 ---@param actor string
 ---@return Modifiers.Temporary[] copies In id order, with what is left of their turns and uses.
@@ -80,11 +82,12 @@ function selectors.combine(...)
   end)
 end
 
+---Returns the sum of a list of modifiers. It raises for anything else.
 ---@param list Skills.Modifier[]
 ---@return number
 function selectors.total(list) return talus.sum(list, "amount", "modifiers") end
 
----As "melee +2, afraid -1".
+---Returns a list of modifiers as text, such as "melee +2, afraid -1".
 ---@param list Skills.Modifier[]
 ---@return string
 function selectors.explain(list)

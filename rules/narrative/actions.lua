@@ -1,9 +1,10 @@
 -- A story's actions. Those that a player could be denied return false, a reason and a sentence.
 local types = require "talus.rules.narrative.types"
 
+---@class Narrative.Actions
 local actions = {}
 
----Returns a Narrative.Result.
+---Makes a d20 check with a character's score, and returns a Narrative.Result.
 ---@param fields Narrative.Check With a `character` in place of `score`.
 ---@return talus.Action
 function actions.check(fields) return { type = types.CHARACTER_CHECK, check = fields } end
@@ -22,6 +23,8 @@ function actions.attempt(character, intention, circumstances)
   return { type = types.ATTEMPT, character = character, intention = intention, circumstances = circumstances }
 end
 
+---Ends the open scene, and keeps it in `state.narrative.finished`. With none open, returns false, `no_scene` and a
+---sentence.
 ---@param reason "objective"|"threatChanged"|"withdrawn"
 ---@param victory? string Such as `escape` or `rescue`.
 ---@return talus.Action
@@ -39,7 +42,7 @@ function actions.activate(character, ability) return { type = types.ACTIVATE, ch
 ---@return talus.Action
 function actions.evolve(character, ability) return { type = types.EVOLVE, character = character, ability = ability } end
 
----The only thing that ends a threat.
+---Ends a threat, which nothing else does. If it has ended already, returns false, `already_resolved` and a sentence.
 ---@param threat string
 ---@return talus.Action
 function actions.resolveThreat(threat) return { type = types.RESOLVE_THREAT, threat = threat } end

@@ -10,8 +10,8 @@ local types = require "talus.rules.narrative.types"
 
 ---@class Narrative.Story
 ---@field slice talus.Slice
----@field actions table<string, fun(...): talus.Action>
----@field selectors table<string, function>
+---@field actions Narrative.Actions
+---@field selectors Narrative.Selectors
 ---@field records? Narrative.Records Copies, for a host to show.
 
 local Narrative = {

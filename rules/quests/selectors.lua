@@ -2,6 +2,7 @@ local talus = require "talus"
 
 local selectors = {}
 
+---Returns whether a quest is `unstarted`, `active`, `complete` or `failed`. An unknown id raises.
 ---@param state table
 ---@param id string
 ---@return Quests.Status
@@ -10,6 +11,7 @@ function selectors.status(state, id)
   return progress and progress.status or "unstarted"
 end
 
+---Returns the ids of the active quests.
 ---@param state table
 ---@return string[] ids In id order.
 function selectors.active(state)
@@ -20,7 +22,7 @@ function selectors.active(state)
   return ids
 end
 
----True; or false, `already_started` and a sentence.
+---Returns true if the quest can be started; or false, `already_started` and a sentence.
 ---@param state table
 ---@param id string
 ---@return boolean, string?, string?

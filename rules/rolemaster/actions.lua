@@ -2,15 +2,18 @@ local types = require "talus.rules.rolemaster.types"
 
 local actions = {}
 
+---Adds a skill. It raises `invalid_skill` if the id is taken.
 ---@param skill Rolemaster.Skill
 ---@return talus.Action
 function actions.createSkill(skill) return { type = types.CREATE_SKILL, skill = skill } end
 
+---Changes some fields of a skill. An unknown id raises, as do changes that make the skill invalid.
 ---@param id string
 ---@param changes table Any fields but the id. `talus.null` clears one.
 ---@return talus.Action
 function actions.updateSkill(id, changes) return { type = types.UPDATE_SKILL, id = id, changes = changes } end
 
+---Removes a skill. An unknown id raises.
 ---@param id string
 ---@return talus.Action
 function actions.deleteSkill(id) return { type = types.DELETE_SKILL, id = id } end

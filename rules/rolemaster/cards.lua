@@ -57,10 +57,11 @@ local function ofEntry(present)
   end
 end
 
----The summary and the badges; nil for a message that is not of a roll.
+---Returns the summary and the badges of a roll, from its entry in `store:messages()`; nil for any other message.
 cards.card = ofEntry(cards.cardOf)
 
----The card, with the total, the breakdown and the dice.
+---Returns the summary, badges, total, breakdown and dice of a roll, from its entry in `store:messages()`; nil for any
+---other message.
 cards.detail = ofEntry(cards.detailOf)
 
 return cards

@@ -6,6 +6,7 @@ local BANDS = { { low = 77, high = 90, bonus = 5 }, { low = 91, high = 110, bonu
 
 local retry = {}
 
+---Returns the bonus with which a first result is rolled again: 5 for 77 to 90, and 10 for 91 to 110.
 ---@param result number A first attempt's, with its modifier and any chain.
 ---@return integer? bonus Nil if it is not retried.
 function retry.bonus(result)

@@ -7,6 +7,7 @@ local validateNumber = talus.validator "number"
 
 local selectors = {}
 
+---Returns all the skills.
 ---@param state table
 ---@return Rolemaster.Skill[] copies In id order.
 function selectors.skills(state)
@@ -17,7 +18,8 @@ function selectors.skills(state)
   return list
 end
 
----As `Open-ended percentile: d100!+15, fumble <= 5, auto retry`, or `Roll: 2d10+4`.
+---Returns a line that says how a skill is rolled, such as `Roll: 2d10+4` or
+---`Open-ended percentile: d100!+15, fumble <= 5, auto retry`.
 ---@param state table
 ---@param id string
 ---@return string

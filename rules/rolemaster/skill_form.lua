@@ -52,8 +52,8 @@ local function fieldsFor(draft, isOpenEnded)
   return fields
 end
 
----Call it after each edit. It clears the draft's fumble range and retry once the expression stops
----qualifying; a view, such as a stored skill, is copied first.
+---Returns the fields and errors of a form that creates or edits a skill; call it after each edit. It clears the draft's
+---fumble range and retry once the expression is not open-ended. A view, such as a stored skill, is copied first.
 ---@param draft? table
 ---@return Rolemaster.Form
 return function(draft)

@@ -8,17 +8,17 @@ local actions = {}
 ---@return talus.Action
 function actions.watch(id, radius) return { type = types.WATCH, id = id, radius = radius } end
 
----Drops all that it remembers.
+---Stops an entity from being a watcher, and drops all that it remembers.
 ---@param id string
 ---@return talus.Action
 function actions.unwatch(id) return { type = types.UNWATCH, id = id } end
 
----Every watcher looks when a transaction ends. This has one look at once.
+---Has a watcher look at once. Every watcher also looks when a transaction ends.
 ---@param id string
 ---@return talus.Action
 function actions.look(id) return { type = types.LOOK, id = id } end
 
----Has it remember every cell of the map that it is on.
+---Has a watcher remember every cell of the map that it is on.
 ---@param id string
 ---@return talus.Action
 function actions.reveal(id) return { type = types.REVEAL, id = id } end

@@ -15,6 +15,7 @@ local function watcherOf(state, id)
     )
 end
 
+---Returns how far a watcher sees. It raises for an entity that is no watcher.
 ---@param state table
 ---@param id string
 ---@return integer
@@ -24,7 +25,7 @@ function selectors.radius(state, id)
   return math.max(0, math.floor(radius))
 end
 
----The cells that it sees now, and the name of their map; nil unless it is on a map that the world holds.
+---Returns the cells that a watcher sees now, and their map's name; nil unless it is on a map that the world holds.
 ---@type fun(state: table, id: string): talus.Cells?, string|integer?
 selectors.sight = talus.createSelector(function(state, id)
   local radius, position = selectors.radius(state, id), state.world.entities[id].position
@@ -33,7 +34,7 @@ selectors.sight = talus.createSelector(function(state, id)
   return talus.space.sight(map.grid, position[1], position[2], radius, map.opaque), position[3]
 end)
 
----Whether it sees an entity or a cell now. It always sees itself.
+---Returns whether a watcher sees an entity or a cell now. It always sees itself.
 ---@param state table
 ---@param id string
 ---@param where talus.Where A place that names no map is on the watcher's.
@@ -46,13 +47,13 @@ function selectors.sees(state, id, where)
   return cells:contains(math.floor(place[1]), math.floor(place[2]))
 end
 
----The ids of the others that it sees now, in id order.
+---Returns the ids of the other entities that a watcher sees now, in id order.
 ---@param state table
 ---@param id string
 ---@return string[]
 function selectors.visible(state, id) return World.visibleFrom(state, id, selectors.radius(state, id)) end
 
----A grid with each cell as it was when last seen, or false; nil if it has seen nothing of that map.
+---Returns a grid with each cell as a watcher last saw it, or false if unseen; nil if it has seen nothing of that map.
 ---@param state table
 ---@param id string
 ---@param map? string|integer By default the one that it is on.
@@ -61,7 +62,7 @@ function selectors.remembered(state, id, map)
   return watcherOf(state, id).maps[map or select(2, selectors.sight(state, id))]
 end
 
----Where it last saw each other entity. One is forgotten once that cell is seen without it.
+---Returns where a watcher last saw each other entity, by id. One is forgotten once that cell is seen without it.
 ---@param state table
 ---@param id string
 ---@return table<string, Senses.Sighting>

@@ -6,7 +6,8 @@ local TASK_CHECK, taskCheck, thunk = types.TASK_CHECK, thunks.taskCheck, talus.t
 
 local actions = {}
 
----Rolls, logs the roll, and dispatches one of the two actions. It returns a `Skills.Result`.
+---Rolls 2d6 plus the modifiers against 8, logs the roll, and dispatches the action for success or for failure. It
+---returns a `Skills.Result`.
 ---@param modifiers? Skills.Modifier[]
 ---@param successAction? talus.Dispatchable
 ---@param failAction? talus.Dispatchable

@@ -16,7 +16,7 @@ function selectors.chance(modifiers)
   return ways / 36
 end
 
----Nil for a skill that has no rank.
+---Returns someone's rank in a skill, or nil if they have none.
 ---@param state table
 ---@param id string|integer
 ---@param skill string

@@ -2,7 +2,7 @@ local types = require "talus.rules.traps.types"
 
 local actions = {}
 
----Returns true; or false, a reason and a sentence.
+---Sets off a trap on the target. Returns true; or false, a reason and a sentence, as `canTrigger` gives them.
 ---@param trap string
 ---@param target string It is both `actor` and `target`, and nobody is the source.
 ---@param key? string Tells apart several traps of one kind, such as by their place.

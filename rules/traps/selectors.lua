@@ -4,13 +4,14 @@ local living = talus.world.selectors.living
 
 local selectors = {}
 
+---Returns whether a trap that fires `once` has fired, and has not been rearmed.
 ---@param state table
 ---@param key string The trap's id, unless it was triggered with a key.
 ---@return boolean
 function selectors.isSpent(state, key) return talus.sliceOf(state, "traps")[key] == true end
 
----True; or false, a reason and a sentence. The reason is `absent`, `dead`, `spent` or `gate`. A
----`when` that rolls is taken to hold, since looking draws no dice.
+---Returns true if the trap would go off; or false, a reason and a sentence. The reason is `absent`, `dead`, `spent` or
+---`gate`. A `when` that rolls is taken to hold, since looking draws no dice.
 ---@param state table
 ---@param trap string
 ---@param target string

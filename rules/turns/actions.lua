@@ -10,7 +10,7 @@ local function needBrackets(first, name)
   if type(first) == "function" then talus.raise("invalid_action", ("write %s() with its brackets"):format(name)) end
 end
 
----Starts again, before the first round.
+---Starts the turn order again, before the first round.
 ---@param order? string An id in `rules.turnOrders`. With none, they go by rounds in the order that they joined.
 ---@param ids? string[] Those who join at once.
 ---@return talus.Action
@@ -19,7 +19,7 @@ function actions.start(order, ids)
   return { type = types.START, order = order, ids = ids }
 end
 
----Drops everyone, with no events.
+---Drops everyone from the turn order, with no events.
 ---@param ... nil
 ---@return talus.Action
 function actions.stop(...)
@@ -27,12 +27,13 @@ function actions.stop(...)
   return { type = types.STOP }
 end
 
----Adds a creature; or puts one that has joined in its new place.
+---Adds a creature to the turn order; or puts one that has joined in its new place.
 ---@param id string
 ---@param options? { initiative: number?, speed: number? } In place of the order's formulas.
 ---@return talus.Action
 function actions.join(id, options) return { type = types.JOIN, id = id, options = options } end
 
+---Takes a creature out of the turn order.
 ---@param id string
 ---@return talus.Action
 function actions.leave(id) return { type = types.LEAVE, id = id } end
@@ -45,7 +46,7 @@ function actions.next(cost)
   return { type = types.NEXT, cost = cost }
 end
 
----One step of `next`. Returns who is to act; or nil, after a turn that was lost or the end of a round.
+---Opens the next turn, unless one is open. Returns who is to act; or nil, after a lost turn or the end of a round.
 ---@param ... nil
 ---@return talus.Action
 function actions.advance(...)

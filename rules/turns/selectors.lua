@@ -3,10 +3,12 @@ local time = require "talus.rules.turns.time"
 
 local selectors = {}
 
+---Returns the id of the creature whose turn is open, or nil.
 ---@param state table
 ---@return string? id Whose turn is open.
 function selectors.current(state) return talus.sliceOf(state, "turns").current end
 
+---Returns the number of the round, and whether it is still running.
 ---@param state table
 ---@return integer round From 1; or 0, before the first.
 ---@return boolean isRunning False once that round has ended.

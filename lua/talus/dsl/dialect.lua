@@ -9,17 +9,26 @@ local native = require "talus.native"
 local tables = require "talus.tables"
 
 ---@class talus.Dialect
+---Compiles an expression into a program that gives a value. A fault raises `invalid_content`.
 ---@field expression fun(node: any): talus.Program
+---Compiles a predicate into a program that gives true or false. A fault raises `invalid_content`.
 ---@field predicate fun(node: any): talus.Program
+---Compiles a list of effects into a program. A fault raises `invalid_content`.
 ---@field effects fun(node: table[]): talus.Program
+---Compiles a rule, with its `when` and `then`, into a program. A fault raises `invalid_content`.
 ---@field rule fun(node: table): talus.Program
----@field link fun(kind: talus.ProgramKind, build: fun(call: talus.Call): any): talus.Program One that calls others.
----@field amount fun(amount: number|talus.Program, bindings: table, state?: table): number A number, or the value of an expression.
----@field passes fun(gate: talus.Program?, bindings: table, state?: table): boolean Whether an optional predicate holds.
----@field build table<string, function> Makes the same tables, without Lua's keywords in the way.
+---Compiles what `build(call)` returns into a program that can call other programs. A fault raises `invalid_content`.
+---@field link fun(kind: talus.ProgramKind, build: fun(call: talus.Call): any): talus.Program
+---Returns a number as it is, or the value of an expression. It raises if that value is not a number.
+---@field amount fun(amount: number|talus.Program, bindings: table, state?: table): number
+---Returns whether a predicate holds: true for nil, and false if it needs an `actor` or a `target` that is not bound.
+---@field passes fun(gate: talus.Program?, bindings: table, state?: table): boolean
+---@field build talus.Builders Makes the tables of programs, without Lua's keywords in the way.
 ---@field content talus.Content
----@field extend fun(extension: talus.Extension): talus.Dialect This one, with a game's own additions.
----@field schema fun(): table A JSON Schema of its packs.
+---Returns a new dialect: this one, with a game's own additions.
+---@field extend fun(extension: talus.Extension): talus.Dialect
+---Returns a JSON Schema of this dialect's packs, as a table.
+---@field schema fun(): table
 ---@field actions talus.DslActions
 
 ---@class talus.DslActions

@@ -11,11 +11,12 @@ local RADII = { 2, 8, 32, 128, math.huge }
 local DISTANCE = { distance = { { ref = "from" }, { ref = "to" } } }
 
 local selectors = {
-  ---The ids of all at a cell, living or not, in id order.
+  ---Returns the ids of all entities at a cell, living or not, in id order.
   at = native.at,
-  ---The same for all within so many steps, if nothing were in the way.
+  ---Returns the ids of all entities within so many steps if nothing were in the way, living or not, in id order.
   within = native.within,
-  ---`outside`, `terrain` or `occupied`, with the id of what is there; or nil if one can move there.
+  ---Returns why a move to a cell would be refused (`outside`, `terrain` or `occupied`), and the id of what is there; or
+  ---nil if one can move there.
   obstacleAt = native.obstacleAt,
   ---The id of a cell's terrain; nil if it is on no map.
   terrainAt = native.terrainAt,
@@ -39,7 +40,7 @@ local distance
 ---@return talus.Program
 local function compileDistance() return require("talus.dsl.dialect").standard.expression(DISTANCE) end
 
----In steps, if nothing were in the way; 2^53 between two maps.
+---Returns the steps between two entities or places, if nothing were in the way; 2^53 between two maps.
 ---@param state table
 ---@param from talus.Where
 ---@param to talus.Where

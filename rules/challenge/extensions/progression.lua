@@ -196,6 +196,27 @@ local function install(game, options)
   end
 end
 
+---@class Challenge.Actions
+---With `progression`, `award(profile, milestone)` pays a milestone's points once. Returns the `points` and a `status`,
+---`awarded` or `reused`. It raises if the profile has no receipt for the milestone.
+---@field award fun(...): talus.Action
+---With `progression`, `openDevelopment(profile)` lets a profile buy offers.
+---@field openDevelopment fun(...): talus.Action
+---With `progression`, `closeDevelopment(profile)` stops a profile from buying offers.
+---@field closeDevelopment fun(...): talus.Action
+---With `progression`, `unlock(offer)` opens an offer that was defined with `unlocked = false`.
+---@field unlock fun(...): talus.Action
+---With `progression`, `develop(profile, offer)` buys an offer. Returns the `price` and a `status`: `developed`, or
+---`blocked` with a `reason`.
+---@field develop fun(...): talus.Action
+
+---@class Challenge.Selectors
+---With `progression`, `points(state, profile)` returns a profile's unspent points.
+---@field points function
+---With `progression`, `quote(state, profile, offer)` returns an offer's `price` and a `status`: `ready`, or `blocked`
+---with a `reason`.
+---@field quote function
+
 ---@type Challenge.Extension
 return {
   options = { type = "union", types = { "boolean", OPTIONS } },

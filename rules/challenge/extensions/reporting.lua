@@ -96,5 +96,15 @@ local function install(game, options)
   end
 end
 
+---@class Challenge.Actions
+---With `reporting`, `allow(permissions)` sets what the player allows to be disclosed.
+---@field allow fun(...): talus.Action
+---With `reporting`, `reportAssessment(profile, challenge, approach)` emits what may be disclosed of an assessment as
+---`rpg.assessment`, and returns that data. If nothing may be, it emits nothing and returns nil.
+---@field reportAssessment fun(...): talus.Action
+---With `reporting`, `reportRoll(result)` emits what may be disclosed of a result as `rpg.roll`, and returns that data.
+---If nothing may be, it emits nothing and returns nil.
+---@field reportRoll fun(...): talus.Action
+
 ---@type Challenge.Extension
 return { options = { type = "union", types = { "boolean", OPTIONS } }, install = install }

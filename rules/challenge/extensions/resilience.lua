@@ -129,5 +129,17 @@ local function install(game)
   end
 end
 
+---@class Challenge.Actions
+---With `resilience`, `wound(profile, amount)` adds injury and shock, and returns the profile's health. A wound of over
+---half its `maxHP` forces an `ht` check.
+---@field wound fun(...): talus.Action
+---With `resilience`, `rest(profile, seconds)` has a profile rest and recover, and returns its health.
+---@field rest fun(...): talus.Action
+
+---@class Challenge.Selectors
+---With `resilience`, `health(state, profile)` returns a profile's hit points, injury, shock and so on, as a
+---Challenge.Health.
+---@field health function
+
 ---@type Challenge.Extension
 return { options = { type = "boolean" }, install = install }
