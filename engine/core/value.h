@@ -7,7 +7,7 @@
 
 #include "core/intern.h"
 
-// Up to here a double holds every whole number, so both Lua VMs agree.
+// Up to here a double holds every whole number, so every Lua agrees.
 #define TALUS_MAX_WHOLE INT64_C(9007199254740992)
 
 typedef enum {

@@ -76,7 +76,7 @@ local function checkCopies(noted)
   if not first then return end
   local step = type(first.key) == "string" and "." .. first.key or ("[%s]"):format(native.formatNumber(first.key))
   local form = "%s was changed after this line had copied it into the state, so the change would be lost; "
-    .. "change it first, or read it back from the state and change that"
+    .. "change it first, or read it back from the state and change that; or to go on using it, store talus.toTable of it"
   local err = check.newError("lost_write", form:format(what), tostring(first.view):gsub("^view of ", "") .. step)
   err.where = first.where or err.where
   error(err)

@@ -46,11 +46,18 @@ end
 local function addStrictChecks(store, routes)
   table.insert(routes["world/spawn"].thunks, 1, strict.checkSpawn)
   local others, known = routes[OTHER_TYPES], {}
-  if others.reducers[1] then return end
   for actionType in pairs(routes) do
     if actionType ~= OTHER_TYPES then known[actionType] = true end
   end
-  others.thunks[1] = strict.refuserOfActions(store, native.keys(known))
+  others.thunks[1] = not others.reducers[1] and strict.refuserOfActions(store, native.keys(known)) or nil
+  -- A scheduled action is checked now, since an error when it fell due would stop the clock for good.
+  table.insert(routes["talus/after"].thunks, 1, function(dispatch, getState, after)
+    local action = after.action
+    local route = action and action.type and (routes[action.type] or others)
+    if route == others and others.thunks[1] or route == routes["world/spawn"] then
+      route.thunks[1](dispatch, getState, native.copy(action))
+    end
+  end)
 end
 
 ---@param store talus.Store

@@ -9,26 +9,44 @@ local describe = native.describe
 
 local strict = {}
 
+local BUILT_IN_TYPES = {}
+for _, types in ipairs { native.builtinTypes, native.keys(worldActions) } do
+  for _, actionType in ipairs(types) do
+    BUILT_IN_TYPES[actionType] = true
+  end
+end
+
+---@param name string
+---@return boolean
+local function isReserved(name) return (name:find "^world[/.]" or name:find "^talus[/.]") ~= nil end
+
 ---Raises for a reaction to one of the world's events that does not exist.
 ---@param content talus.Pack
 ---@param name string
 ---@param path? string
 function strict.checkEvent(content, name, path)
   local events = native.declarationOf(content).events
-  if events[name] ~= nil or not name:find "^world/" then return end
-  local advice = worldActions[name] and "that is an action's type, so use `thunks` or store:onAction"
+  if events[name] ~= nil or not isReserved(name) then return end
+  local advice = BUILT_IN_TYPES[name] and "that is an action's type, so use `thunks` or store:onAction"
     or suggest(name, native.keys(events))
   native.raise("invalid_argument", ("the world has no event %s; %s"):format(describe(name), advice), path)
 end
 
----Raises for a handler of actions that has an event's name.
+---Raises for a handler of actions that has an event's name, or a type of Talus's that does not exist.
 ---@param content talus.Pack
 ---@param actionType string
 ---@param path? string
 function strict.checkActionType(content, actionType, path)
-  if native.declarationOf(content).events[actionType] == nil then return end
-  local form = "%s is an event, and no action has that type; react to it in the slice's `onEvent`, or by store:onEvent"
-  native.raise("invalid_argument", form:format(describe(actionType)), path)
+  if native.declarationOf(content).events[actionType] ~= nil then
+    local form =
+      "%s is an event, and no action has that type; react to it in the slice's `onEvent`, or by store:onEvent"
+    native.raise("invalid_argument", form:format(describe(actionType)), path)
+  end
+  if BUILT_IN_TYPES[actionType] or not isReserved(actionType) then return end
+  local nearest = native.nearest(actionType, native.keys(BUILT_IN_TYPES))
+  local advice = nearest and ("did you mean %s?"):format(describe(nearest))
+    or "for an event use `onEvent`, and start a type of your own with another word"
+  native.raise("invalid_argument", ("Talus has no action %s; %s"):format(describe(actionType), advice), path)
 end
 
 ---@param config talus.StoreConfig
@@ -58,7 +76,7 @@ function strict.refuserOfActions(store, known)
     local isOfMissingSlice = prefix and prefix ~= "talus" and store:getState()[prefix] == nil
     local advice = nearest and ("did you mean %s?"):format(describe(nearest))
       or isOfMissingSlice and ("is the slice %s missing from the store's `slices`?"):format(describe(prefix))
-      or "give a slice a reducer or a thunk for it; or to announce something, use talus.actions.emit"
+      or "give a slice a reducer or a thunk for it; or to tell middleware or subscribers of something, use talus.actions.emit"
     native.raise("invalid_action", ("nothing handles the action %s; %s"):format(describe(action.type), advice))
   end
 end
@@ -97,7 +115,7 @@ function strict.checkSpawn(_, getState, action)
       advice = ("add %s.slice to the store's slices"):format(FOR_SLICES[name])
     end
     if advice then
-      native.raise("invalid_action", ("a spawn's field %s would be ignored; %s"):format(describe(name), advice))
+      native.raise("invalid_action", ("a spawn can't have the field %s here; %s"):format(describe(name), advice))
     end
   end
 end
@@ -149,7 +167,8 @@ end
 function strict.start(store, config, reactions)
   checkSlices(config, reactions)
   native.watchGenerator(math.random)
-  guardRandom(math)
+  -- LuaJIT could not compile the replacement, which would slow all of a game's drawing. There the watch must do.
+  if not rawget(_G, "jit") then guardRandom(math) end
   guardRandom(type(rawget(_G, "love")) == "table" and rawget(_G, "love").math)
   native.makeStrict(store, refusersOfCreators(), lostWrites.noteCopy)
 end

@@ -1,4 +1,4 @@
--- Table functions that take views and plain tables alike, with the same results on both Lua VMs.
+-- Table functions that take views and plain tables alike, with the same results on every Lua.
 local check = require "talus.check"
 local native = require "talus.native"
 

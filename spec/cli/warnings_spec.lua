@@ -66,6 +66,17 @@ return {
     end
   end,
 
+  ["one trial is no evidence that a seed never changes"] = function()
+    local source = scenario "return { n = roll(talus.createStore { seed = talus.newSeed() }, 6) }"
+    for _, result in ipairs { simulate(source, "--trials 1", "--trial 3") } do
+      lu.assertEquals({ result.code, warningsOf(result) }, { 0, {} })
+    end
+  end,
+
+  ["a rule can't call newSeed in a scenario either"] = function()
+    sim.assertEnds(simulate(scenario "store:dispatch(talus.newSeed)", "--trials 1"), 1, "could not be replayed")
+  end,
+
   ["in a scenario, newSeed follows the run's seed"] = function()
     local new = "talus.createStore { seed = talus.newSeed() }"
     local setup = ("local store = %s params.first = roll(store, 1e6) return store"):format(new)

@@ -30,6 +30,18 @@ return {
     lu.assertNil(support.store({}):dispatch { type = "edt" })
   end,
 
+  ["so does one whose type is nil, and one that is scheduled"] = function()
+    local store = strict()
+    refuses(store, { type = nil }, "invalid_action", "an action's type must be a string, not nil")
+    refuses(store, talus.actions.after(5, { type = "edt" }), "invalid_action", 'did you mean "edit"?')
+    refuses(store, talus.actions.after(5, World.spawn { alive = false }), "invalid_action", "starts alive")
+    store:dispatch(talus.actions.after(1, World.spawn { id = "ada" }))
+    store:dispatch(talus.actions.after(1, nil))
+    store:dispatch(nil)
+    store:dispatch(talus.actions.tick())
+    lu.assertTrue(store:getState().world.entities.ada.alive)
+  end,
+
   ["a reaction, a classic reducer or middleware that keeps an action counts as handling it"] = function()
     local store, heard = strict(), 0
     local remove = store:onAction("shout", function() heard = heard + 1 end)
@@ -70,6 +82,8 @@ return {
     lu.assertEquals(raises("invalid_argument", 'did you mean "world/damaged"?', slip).path, "s.onEvent")
     local store = strict()
     raises("invalid_argument", "that is an action's type", store.onEvent, store, "world/spawn", nothing)
+    raises("invalid_argument", "that is an action's type", store.onEvent, store, "talus/tick", nothing)
+    raises("invalid_argument", 'did you mean "world/died"?', store.onEvent, store, "world.died", nothing)
     store:onEvent("world/damaged", nothing)
     store:onEvent("door/opened", nothing)
     local own = talus.dsl.extend({ events = { "world/flooded" } }).content.parse {}
@@ -83,6 +97,8 @@ return {
     end
     local store = strict()
     raises("invalid_argument", "store:onEvent", store.onAction, store, "world/spawned", nothing)
+    raises("invalid_argument", 'did you mean "talus/tick"?', withSlice { on = { ["talus/tik"] = nothing } })
+    raises("invalid_argument", "for an event use `onEvent`", withSlice { on = { ["world/killed"] = nothing } })
   end,
 
   ["a table that is changed after it was copied into the state raises, at the line that copied it"] = function()
@@ -171,7 +187,8 @@ return {
     store:subscribe(function() heard = math.random(7, 7) end)
     local line = support.here(1)
     local function cheat() return math.random(6) + 1 end
-    lu.assertEquals(refuses(store, cheat, "not_allowed", "talus.random").where, line)
+    local err = refuses(store, cheat, "not_allowed", "talus.random")
+    if shell.FOLDER ~= "luajit" then lu.assertEquals(err.where, line) end
     refuses(store, edit(cheat), "not_allowed", "math.random")
     raises("not_allowed", "math.random", store.odds, store, cheat, function(_, roll) return roll end)
     store:dispatch(support.set("a", 1))

@@ -267,6 +267,9 @@ static bool prepare(lua_State *L, talus_transaction *t) {
   talus_runtime *runtime = t->store->runtime;
   check_may_dispatch(L, t->store);
   t->kind = talus_lua_classify(L, runtime, TALUS_ACTION_INDEX);
+  // `{ type = Types.MISSPELT }` is an empty table.
+  if (t->kind == TALUS_ACTION_NOTHING && t->store->is_strict && lua_istable(L, TALUS_ACTION_INDEX))
+    t->kind = TALUS_ACTION_INVALID;
   if (t->kind == TALUS_ACTION_NOTHING) return false;
   if (t->kind != TALUS_ACTION_FUNCTION && t->kind != TALUS_ACTION_INVALID) {
     t->frame.name = talus_lua_intern(L, runtime, -1);

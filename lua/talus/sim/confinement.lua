@@ -6,7 +6,7 @@ local warnings = require "talus.sim.warnings"
 
 local LARGEST_SEED = 2 ^ 32 - 1
 
-local createStore = talus.createStore
+local createStore, freshSeed = talus.createStore, talus.newSeed
 
 local confinement = {}
 
@@ -34,7 +34,10 @@ local function rollSeed() return talus.random.stream("talus/seeds").int(0, LARGE
 
 ---Every thread must set up the same game, and a trial must follow the run's seed.
 ---@return integer
-local function newSeed() return trialsStore and trialsStore:dispatch(rollSeed) or 1 end
+local function newSeed()
+  freshSeed() -- It raises within a rule, as it would in the game.
+  return trialsStore and trialsStore:dispatch(rollSeed) or 1
+end
 
 ---Call it before a scenario is loaded.
 ---@param isStrict? boolean

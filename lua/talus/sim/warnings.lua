@@ -6,9 +6,11 @@ local MOST = 20
 
 local warnings = {}
 
----By each warning's text, the evidence for it. A warning is withdrawn, and has "", once two trials give different
----evidence. engine/sim/trial.c reads this.
----@type table<string, string>
+local CERTAIN, WITHDRAWN = "!", ""
+
+---By each warning's text, the evidence for it. A warning that rests on a seed is given once that seed has been seen
+---twice, and is withdrawn if another is seen. engine/sim/trial.c reads this.
+---@type table<string, string> The evidence is a seed, after CERTAIN if the warning is to be given; or WITHDRAWN.
 warnings.found = {}
 
 local count = 0
@@ -19,7 +21,9 @@ local function note(text, evidence)
   local earlier = warnings.found[text]
   if not earlier and count == MOST then return end
   count = count + (earlier and 0 or 1)
-  warnings.found[text] = (not earlier or earlier == evidence) and evidence or ""
+  local seed = evidence:gsub("^!", "")
+  local agrees = earlier and evidence ~= WITHDRAWN and earlier:gsub("^!", "") == seed
+  warnings.found[text] = not earlier and evidence or agrees and CERTAIN .. seed or WITHDRAWN
 end
 
 ---@param level integer As for `debug.getinfo` in the caller.
@@ -36,7 +40,10 @@ warnings.PARAMS_METATABLE = {
     local place = type(name) == "string" and placeAt(2)
     if not place then return nil end
     local advice = next(params) and suggest(name, native.keys(params)) or "give it a default in the scenario's `params`"
-    note(("%s: there is no parameter %s, so it is nil; %s"):format(place, native.describe(name), advice), "always")
+    note(
+      ("%s: there is no parameter %s, so it is nil; %s"):format(place, native.describe(name), advice),
+      CERTAIN .. "any"
+    )
     return nil
   end,
 }
@@ -47,7 +54,7 @@ function warnings.noteStore(seed)
   local place = placeAt(3) or "the scenario"
   local form = "%s: this store is made within a trial with the same seed each time, so it rolls the same dice in every "
     .. "trial; use the store that the trial is given, or seed = talus.newSeed()"
-  note(form:format(place), tostring(seed))
+  note(form:format(place), seed == nil and CERTAIN .. "none" or "seed " .. tostring(seed))
 end
 
 ---@param list string[] Each text and then its evidence, from other states.
@@ -61,7 +68,7 @@ end
 function warnings.list()
   local texts = {}
   for _, text in ipairs(native.keys(warnings.found)) do
-    if warnings.found[text] ~= "" then texts[#texts + 1] = text end
+    if warnings.found[text]:sub(1, 1) == CERTAIN then texts[#texts + 1] = text end
   end
   return texts
 end
