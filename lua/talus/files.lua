@@ -70,10 +70,9 @@ end
 ---@return talus.os
 function files.system(instead)
   local system, refusal = loader.load "os"
-  if system then return system end
   -- A host that has linked Talus in without it, as in WebAssembly, can't add a file.
-  local remedy = package.preload["talus.native"] and "" or ".\n" .. refusal
-  return native.raise("not_allowed", "this needs talus.os, and libuv; without them, " .. instead .. remedy)
+  local remedy = refusal and not package.preload["talus.native"] and ".\n" .. refusal or ""
+  return system or native.raise("not_allowed", "this needs talus.os, and libuv; without them, " .. instead .. remedy)
 end
 
 ---Whether a file of a pack's folder is read: JSON, or a sheet whose name ends as in `content.items.csv`. Hidden files

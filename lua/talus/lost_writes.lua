@@ -15,8 +15,8 @@ local lostWrites = {}
 ---@field key any
 ---@field where? string
 
----In the order in which each was first copied; and each also under its source.
----@type table<any, talus.Copy>?
+---The sources as a list, in the order in which each was first copied; and under each source, its last talus.Copy.
+---@type table?
 local copies
 
 ---The core calls this after each write of a table or a userdata.
@@ -28,12 +28,8 @@ function lostWrites.noteCopy(view, key, source, where)
   local was = type(source) == "table" and {} or native.isGrid(source) and native.versionOfCopied(source)
   if not was then return end
   copies = copies or {}
-  local copy = copies[source]
-  if not copy then
-    copy = { source = source }
-    copies[source], copies[#copies + 1] = copy, copy
-  end
-  copy.was, copy.view, copy.key, copy.where = was, view, key, where
+  if not copies[source] then copies[#copies + 1] = source end
+  copies[source] = { source = source, was = was, view = view, key = key, where = where }
   if type(was) ~= "table" then return end
   for name, value in next, source do
     was[name] = value
@@ -63,10 +59,11 @@ end
 
 ---Raises for the first write that was lost. Nested tables were noted in the order of `next`, so among those that one
 ---line copied, the first in words is taken.
----@param noted talus.Copy[]
+---@param noted table As `copies`.
 local function checkCopies(noted)
   local first, what
-  for _, copy in ipairs(noted) do
+  for _, source in ipairs(noted) do
+    local copy = noted[source]
     local isRival = first and copy.view == first.view and copy.key == first.key
     local change = (not first or isRival) and changeOf(copy)
     if change and (not what or native.comesBefore(change, what)) then

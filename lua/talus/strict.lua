@@ -149,7 +149,7 @@ end
 local guardedFunctions = setmetatable({}, { __mode = "k" })
 
 ---Replaces a library's `random` with one that raises within a strict store's dispatch, and is otherwise the same.
----@param library? table
+---@param library any
 local function guardRandom(library)
   local random = type(library) == "table" and rawget(library, "random")
   if type(random) ~= "function" or guardedFunctions[random] then return end

@@ -78,6 +78,17 @@ function WORKS.dispatch()
   return store, function() return store:dispatch(turn) end
 end
 
+function WORKS.strict()
+  local function hit(s) s.bag = { { id = "rope" }, map = talus.grid(2, 2) } end
+  local store = talus.createStore { strict = true, slices = { { name = "s", on = { hit = hit } } } }
+  local function turn(dispatch)
+    dispatch(talus.actions.after(1, { type = "hit" }))
+    dispatch(talus.actions.tick())
+    return dispatch(World.spawn { id = "ada" })
+  end
+  return store, function() return store:dispatch(turn) end
+end
+
 function WORKS.programs()
   local store = talus.createStore { content = PACK, history = 1 }
   store:onEvent("world/flagSet", function() end)

@@ -1,4 +1,6 @@
 -- Reading and compiling a user's Lua file.
+local system = require "talus.os"
+
 local script = {}
 
 ---@type table<string, string> The files of the modules that were found beside a script.
@@ -12,6 +14,8 @@ local searcher
 ---@return string? refusal
 function script.read(path)
   local file, refusal = io.open(path, "rb")
+  -- Windows refuses to open a folder, and gives "Permission denied" as the reason.
+  if not file and system.list(path) then return nil, ("can't read %s: Is a directory"):format(path) end
   if not file then return nil, "can't open " .. refusal end
   local source, failure = file:read "a"
   file:close()
