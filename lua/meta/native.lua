@@ -42,7 +42,7 @@
 ---@field addRoute fun(store: talus.Store, actionType?: string, reducers: any[], thunks: function[])
 ---@field wire fun(store: talus.Store, settlers: table, onRuleError?: function, before: talus.BeforeHandler, worldLog?: function): talus.Dispatch
 ---@field setMiddleware fun(store: talus.Store, chain: talus.Dispatch)
----@field makeStrict fun(store: talus.Store, refusers: table<function, function>, noteCopy: function)
+---@field makeStrict fun(store: talus.Store, runFunction: function, noteCopy: function)
 ---@field watchGenerator fun(random: function)
 ---@field checkRandom fun()
 ---@field versionOfCopied fun(grid: any): number?

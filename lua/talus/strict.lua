@@ -120,30 +120,38 @@ function strict.checkSpawn(_, getState, action)
   end
 end
 
----By each action creator of the modules that are loaded, a thunk that says to call it.
----@return table<function, function>
-local function refusersOfCreators()
-  local refusers = {}
-  local function add(owner, label)
-    local actions = type(owner) == "table" and rawget(owner, "actions")
-    for name, creator in pairs(type(actions) == "table" and actions or {}) do
-      refusers[creator] = type(creator) == "function"
-          and function()
-            local form = "%s.actions.%s makes an action, and is not one; call it, as in dispatch(%s(...))"
-            native.raise("invalid_action", form:format(label, name, name))
-          end
-        or nil
+---@type table<function, string>? The names of the core's action creators.
+local coreCreators
+
+---@return table<function, string>
+local function findCoreCreators()
+  local talus, names = require "talus", {}
+  for prefix, owner in pairs {
+    talus = talus,
+    ["talus.world"] = talus.world,
+    ["talus.log"] = talus.log,
+    ["talus.dsl"] = talus.dsl,
+  } do
+    for name, creator in pairs(owner.actions) do
+      names[creator] = prefix .. ".actions." .. name
     end
   end
-  local talus = package.loaded.talus
-  add(talus, "talus")
-  for _, part in ipairs { "world", "log", "dsl" } do
-    add(talus[part], "talus." .. part)
+  return names
+end
+
+---Runs a function that has been dispatched, unless it is an action creator. A rule system makes some of its creators for
+---each game, so those are known by their file: none of a rule system's functions is itself an action.
+---@param thunk function|table
+---@param ... any
+---@return any ...
+local function runFunction(thunk, ...)
+  coreCreators = coreCreators or findCoreCreators()
+  local system = type(thunk) == "function" and debug.getinfo(thunk, "S").source:match "talus[/\\]rules[/\\](%a+)[/\\]"
+  local name = coreCreators[thunk] or system and "this function of talus.rules." .. system
+  if name then
+    native.raise("invalid_action", name .. " makes an action, and is not one; call it, and dispatch what it returns")
   end
-  for name, module in pairs(package.loaded) do
-    if type(name) == "string" and name:find "^talus%.rules%.[^.]+$" then add(module, name) end
-  end
-  return refusers
+  return thunk(...)
 end
 
 local guardedFunctions = setmetatable({}, { __mode = "k" })
@@ -170,7 +178,7 @@ function strict.start(store, config, reactions)
   -- LuaJIT could not compile the replacement, which would slow all of a game's drawing. There the watch must do.
   if not rawget(_G, "jit") then guardRandom(math) end
   guardRandom(type(rawget(_G, "love")) == "table" and rawget(_G, "love").math)
-  native.makeStrict(store, refusersOfCreators(), lostWrites.noteCopy)
+  native.makeStrict(store, runFunction, lostWrites.noteCopy)
 end
 
 return strict

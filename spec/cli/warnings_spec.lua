@@ -44,7 +44,8 @@ return {
   end,
 
   ["so does one in setup, and one that makes a trial fail"] = function()
-    local source = scenario("return { n = 1 + params.b }", "local _ = params.a return talus.createStore()")
+    local source =
+      scenario("return { n = 1 + params.b }", "params[1] = true local _ = params.a return talus.createStore()")
     local result = simulate(source, "--trials 5")
     lu.assertEquals({ result.code, #warningsOf(result) }, { 1, 2 })
   end,

@@ -1,5 +1,6 @@
 local Abilities = require "talus.rules.abilities"
 local Encounters = require "talus.rules.encounters"
+local challenge = require "spec.support.challenge"
 local fight = require "spec.support.fight"
 local game = require "spec.support.game"
 local lu = require "luaunit"
@@ -61,7 +62,8 @@ return {
   end,
 
   ["every action creator of Talus's raises if it is dispatched without being called"] = function()
-    local owners = { talus, talus.world, talus.log, talus.dsl }
+    local owners = { talus, talus.world, talus.log, talus.dsl, challenge.define() }
+    owners[#owners + 1] = { actions = require "talus.rules.narrative.actions" }
     for name in shell.run("ls rules").out:gmatch "[^\n]+" do
       owners[#owners + 1] = require("talus.rules." .. name)
     end
@@ -73,7 +75,7 @@ return {
       end
     end
     lu.assertTrue(count > 50)
-    refuses(store, talus.actions.later(Encounters.actions.play), "invalid_action", "encounters.actions.play")
+    refuses(store, talus.actions.later(Encounters.actions.play), "invalid_action", "of talus.rules.encounters")
     lu.assertEquals(store:dispatch(function() return { type = "edit" } end), { type = "edit" })
   end,
 

@@ -1,5 +1,4 @@
 #include "binding/dispatch/dispatch.h"
-#include "binding/dispatch/strict.h"
 #include "binding/dispatch/world_steps.h"
 #include "binding/values/export.h"
 #include "binding/values/import.h"
@@ -147,8 +146,9 @@ bool talus_lua_route(lua_State *L, talus_transaction *t) {
     talus_lua_push_api(L);
     arguments += talus_lua_push_thunk_arguments(L, TALUS_ACTION_INDEX);
   } else {
+    if (t->store->is_strict) talus_lua_push_slot(L, TALUS_SLOT_RUN_FUNCTION);
+    arguments += t->store->is_strict;
     lua_pushvalue(L, TALUS_ACTION_INDEX);
-    if (t->store->is_strict) talus_lua_refuse_creator(L);
     talus_lua_push_api(L);
   }
   return lua_pcall(L, arguments, LUA_MULTRET, t->handler) == LUA_OK;

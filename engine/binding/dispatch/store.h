@@ -78,8 +78,8 @@ typedef enum {
   TALUS_SLOT_POLICIES, // By who they answer for: those of the listeners, or of a lookahead.
   TALUS_SLOT_ACTION,   // That of the run in progress, if there are policies: a search replays it.
   TALUS_SLOT_IMAGINE,  // The action that a search runs before each playout.
-  TALUS_SLOT_CREATORS, // See strict.h.
-  TALUS_SLOT_HALT,     // The error that has halted the run.
+  TALUS_SLOT_RUN_FUNCTION, // A strict store runs a function through this. See lua/talus/strict.lua.
+  TALUS_SLOT_HALT,         // The error that has halted the run.
   TALUS_SLOT_COUNT = TALUS_SLOT_HALT,
 } talus_slot;
 

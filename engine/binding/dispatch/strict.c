@@ -19,20 +19,13 @@ bool talus_lua_check_generator(lua_State *L, talus_transaction *t) {
   return talus_lua_report(L, t);
 }
 
-void talus_lua_refuse_creator(lua_State *L) {
-  talus_lua_push_slot(L, TALUS_SLOT_CREATORS);
-  lua_pushvalue(L, -2);
-  if (lua_rawget(L, -2) == LUA_TFUNCTION) lua_copy(L, -1, -3);
-  lua_pop(L, 2);
-}
-
-// makeStrict(store, creators, noteCopy)
+// makeStrict(store, runFunction, noteCopy)
 static int native_make_strict(lua_State *L) {
   talus_lua_store *self = talus_lua_check_store(L);
-  luaL_checktype(L, 2, LUA_TTABLE);
+  luaL_checktype(L, 2, LUA_TFUNCTION);
   lua_settop(L, 3);
   talus_lua_set_shared(L, TALUS_SHARED_NOTE_COPY);
-  talus_lua_set_slot_of(L, 1, TALUS_SLOT_CREATORS);
+  talus_lua_set_slot_of(L, 1, TALUS_SLOT_RUN_FUNCTION);
   self->is_strict = true;
   return 0;
 }

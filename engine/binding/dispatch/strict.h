@@ -12,9 +12,6 @@ uint64_t talus_lua_hash_generator(const talus_runtime *runtime);
 // Fails if that has changed since the transaction began.
 bool talus_lua_check_generator(lua_State *L, talus_transaction *t);
 
-// If the function on top is an action creator, replaces it with a thunk that raises.
-void talus_lua_refuse_creator(lua_State *L);
-
 void talus_lua_open_strict(lua_State *L);
 
 #endif

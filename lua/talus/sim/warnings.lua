@@ -34,12 +34,20 @@ local function placeAt(level)
   return isScenarios and call.short_src .. ":" .. call.currentline or nil
 end
 
+-- A scenario may read an optional parameter in every step of every trial.
+local isNoted = {}
+
 ---The core treats a table that has this as plain data.
 warnings.PARAMS_METATABLE = {
   __index = function(params, name)
     local place = type(name) == "string" and placeAt(2)
-    if not place then return nil end
-    local advice = next(params) and suggest(name, native.keys(params)) or "give it a default in the scenario's `params`"
+    if not place or count == MOST or isNoted[place .. name] then return nil end
+    isNoted[place .. name] = true
+    local known = {}
+    for key in pairs(params) do
+      known[key] = type(key) == "string" or nil
+    end
+    local advice = next(known) and suggest(name, native.keys(known)) or "give it a default in the scenario's `params`"
     note(
       ("%s: there is no parameter %s, so it is nil; %s"):format(place, native.describe(name), advice),
       CERTAIN .. "any"
