@@ -30,7 +30,8 @@ end
 ---@param state table
 ---@return table<string, talus.Dispatchable>
 local function optionsOf(state)
-  local at, options, targets = state.world.entities.hero.position, { wait = function() end }, {}
+  local at, options, targets = state.world.entities.hero.position, {}, {}
+  options.wait = talus.thunk("cellar/wait", function() end)
   for name, step in pairs(STEPS) do
     local to = { at[1] + step[1], at[2] + step[2], at[3] }
     local obstacle, id = find.obstacleAt(state, to)

@@ -72,7 +72,10 @@ function files.system(instead)
   local system, refusal = loader.load "os"
   -- A host that has linked Talus in without it, as in WebAssembly, can't add a file.
   local remedy = refusal and not package.preload["talus.native"] and ".\n" .. refusal or ""
-  return system or native.raise("not_allowed", "this needs talus.os, and libuv; without them, " .. instead .. remedy)
+  if not system then
+    native.raise("not_allowed", "this needs talus.os, and libuv; without them, " .. instead .. remedy)
+  end
+  return system --[[@as talus.os]]
 end
 
 ---Whether a file of a pack's folder is read: JSON, or a sheet whose name ends as in `content.items.csv`. Hidden files

@@ -3,6 +3,7 @@
 -- love.filesystem can't rename a file, and on Windows os.rename can't replace one. So a save is written twice:
 -- first to a copy, NAME.new, and then to NAME, after which the copy is removed. At any moment at most one of the
 -- two is half written. A copy that is whole is never older than NAME, so it is the one to read.
+require "talus" -- It finds the C module beside an archive, so it comes first.
 local check = require "talus.check"
 local files = require "talus.files"
 local native = require "talus.native"

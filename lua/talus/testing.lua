@@ -1,11 +1,12 @@
 -- Assertions for rules. Requiring this adds them to luaunit; they are in the returned table too.
 --
 -- Each dispatches for real, and returns what the dispatch returned.
+local talus = require "talus" -- It finds the C module, so it comes first.
+
 local check = require "talus.check"
 local luaunit = require "luaunit"
 local native = require "talus.native"
 local tables = require "talus.tables"
-local talus = require "talus"
 
 local testing = {}
 

@@ -7,8 +7,8 @@ local BUILD = shell.talus:match "^(.*)/"
 -- It stands in for the game's main.lua, and presses keys as a player would who makes for the stairs and hits what is in
 -- the way. It prints what it finds, and saves a picture of each thing that it waits for.
 local PLAYER = [=[
-os.time = function() return 7 end
 local Cellar, talus = require "rules", require "talus"
+talus.newSeed = function() return 7 end
 local createStore, store = Cellar.createStore, nil
 function Cellar.createStore(...)
   store = createStore(...)

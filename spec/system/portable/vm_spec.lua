@@ -36,8 +36,11 @@ return {
   end,
 
   ["a module that is not found gets a message that says where it looked"] = function()
-    local err = refusal('package.cpath = "/nowhere/?.so" require "talus"', "lua5.4", "lua54")
-    support.contains(err, "Put it where package.cpath finds it")
-    support.contains(err, "/nowhere/talus/native.so")
+    local modules = "talus talus.love talus.testing " .. shell.run("ls rules").out:gsub("%S+", "talus.rules.%0")
+    for module in modules:gmatch "%S+" do
+      local err = refusal(('package.cpath = "/nowhere/?.so" require %q'):format(module), "lua5.4", "lua54")
+      lu.assertStrContains(err, "Put it where package.cpath finds it", false, module)
+      support.contains(err, "/nowhere/talus/native.so")
+    end
   end,
 }
