@@ -27,15 +27,17 @@ static const talus_json *take_step(const talus_pack *pack, const talus_json *nod
   return NULL;
 }
 
-// An id may have dots in it, so the longest that the path starts with is taken.
+// An id may have dots in it, so the longest that the path starts with is taken. Each try reads all
+// that comes before its dot, so there are only as many as a path can have steps.
 static const talus_json *take_entry(const talus_pack *pack, const talus_section *section,
                                     const char **path) {
-  for (size_t length = strcspn(*path, "["); length; length--) {
+  int tries = 0;
+  for (size_t length = strcspn(*path, "["); length && tries < TALUS_MAX_DEPTH; length--) {
     const char *rest = *path;
+    if (!strchr(".[", rest[length])) continue;
+    tries++;
     const talus_json *entry =
-        strchr(".[", rest[length])
-            ? talus_section_find(&pack->sections[section->number], take_name(pack, &rest, length))
-            : NULL;
+        talus_section_find(&pack->sections[section->number], take_name(pack, &rest, length));
     if (!entry) continue;
     *path = rest;
     return entry;

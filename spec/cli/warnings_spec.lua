@@ -124,6 +124,11 @@ return {
     end
   end,
 
+  ["so does an id with a million dots, which can't be found again by its path"] = function()
+    local pack = talus.content.parse { p = { content = { items = { { id = ("a."):rep(1000000) .. "[" } } } } }
+    lu.assertEquals(#pack:warnings(), 1)
+  end,
+
   ["healing that can leave a fraction gets a warning"] = function()
     local level = { ref = "actor.level" }
     local half = { div = { level, 2 } }
