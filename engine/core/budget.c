@@ -15,8 +15,9 @@ void talus_budget_set_passed(talus_budget *budget, talus_limit limit) {
       [TALUS_LIMIT_NESTING] = {TALUS_MAX_NESTING,
                                "nested dispatches; if an action dispatches itself on purpose, "
                                "queue it with talus.actions.later"},
-      [TALUS_LIMIT_DEPTH] = {TALUS_MAX_DEPTH, "levels of depth in a value; keep things side by "
-                                              "side and refer to them by id"},
+      [TALUS_LIMIT_DEPTH] = {TALUS_MAX_DEPTH,
+                             "levels of depth in a value, with those of the state or save that "
+                             "holds it; keep things side by side and refer to them by id"},
       [TALUS_LIMIT_DISPATCHES] = {budget->limits.dispatches,
                                   "dispatches in one transaction; look for actions that cause "
                                   "each other, or raise limits.dispatches"},

@@ -67,7 +67,12 @@ static const talus_path *parse(talus_checker *checker, const talus_json *node, t
     has_gap |= text->bytes[i] == '.' && (i + 1 == text->length || text->bytes[i + 1] == '.');
   }
   bool has_bracket = memchr(text->bytes, '[', text->length);
-  if (has_gap || has_bracket || count > TALUS_MAX_DEPTH) {
+  if (count > TALUS_MAX_DEPTH) {
+    talus_faults_add(checker->faults, talus_at_value(node), "", "a path can have only %d steps",
+                     TALUS_MAX_DEPTH);
+    return NULL;
+  }
+  if (has_gap || has_bracket) {
     talus_faults_add(checker->faults, talus_at_value(node),
                      "a path is names and numbers with a dot between each, such as party.0.level",
                      "%s is not a path", talus_quote(text).text);

@@ -178,9 +178,9 @@ static bool read_children(talus_reader *r, container *c) {
 }
 
 static bool read_container(talus_reader *r) {
-  if (r->depth == TALUS_MAX_DEPTH + (r->document->is_save ? LEVELS_AROUND_A_STATE : 0)) {
-    talus_reader_fault(r, r->at, "", "lists and objects can't be more than %d deep",
-                       TALUS_MAX_DEPTH);
+  const int deepest = TALUS_MAX_DEPTH + (r->document->is_save ? LEVELS_AROUND_A_STATE : 0);
+  if (r->depth == deepest) {
+    talus_reader_fault(r, r->at, "", "lists and objects can't be more than %d deep", deepest);
     return false;
   }
   container c = {.node = r->node, .closing = *r->at++ == '{' ? '}' : ']'};

@@ -44,19 +44,23 @@ static bool is_table(lua_State *L, int index) {
   return lua_istable(L, index) || talus_lua_test(L, index, &talus_table_view_class);
 }
 
-talus_point talus_lua_check_place(lua_State *L, int index, talus_box box, const char *what) {
+void talus_lua_check_pair(lua_State *L, int index, const char *what, int64_t *x, int64_t *y) {
   index = lua_absindex(L, index);
   if (!is_table(L, index))
     talus_lua_refuse(L, index, TALUS_INVALID_ARGUMENT, what, "a list { x, y }");
-  int64_t x, y;
   lua_geti(L, index, 1);
   lua_geti(L, index, 2);
-  if (!talus_lua_to_whole(L, -2, &x) || !talus_lua_to_whole(L, -1, &y)) {
+  if (!talus_lua_to_whole(L, -2, x) || !talus_lua_to_whole(L, -1, y)) {
     talus_lua_fail(L, TALUS_INVALID_ARGUMENT,
                    "%s must be a list of two whole numbers, such as { 3, 4 }, not { %s, %s }", what,
                    talus_lua_describe(L, -2).text, talus_lua_describe(L, -1).text);
   }
   lua_pop(L, 2);
+}
+
+talus_point talus_lua_check_place(lua_State *L, int index, talus_box box, const char *what) {
+  int64_t x, y;
+  talus_lua_check_pair(L, index, what, &x, &y);
   return check_within(L, x, y, box);
 }
 

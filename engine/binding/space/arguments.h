@@ -14,7 +14,10 @@ const talus_grid *talus_lua_check_grid(lua_State *L, int index, const char *what
 // An x and a y, side by side.
 void talus_lua_check_coordinates(lua_State *L, int index, int64_t *x, int64_t *y);
 
-// The same; and a place, which is a list or a view. Each must be in the box.
+// The whole numbers of a place, which is a list or a view.
+void talus_lua_check_pair(lua_State *L, int index, const char *what, int64_t *x, int64_t *y);
+
+// As the two above, but the point must be in the box.
 talus_point talus_lua_check_point(lua_State *L, int index, talus_box box);
 talus_point talus_lua_check_place(lua_State *L, int index, talus_box box, const char *what);
 

@@ -94,6 +94,20 @@ static void cut_to_area(talus_cells *cells, const talus_area *area, talus_point 
   }
 }
 
+// One who stands at the edge may face outward, so the place need not be in the grid.
+static talus_point check_facing(lua_State *L, int index) {
+  int64_t x, y;
+  talus_lua_check_pair(L, index, "the option \"facing\"", &x, &y);
+  const talus_box anywhere = {{-TALUS_MAX_CELLS, -TALUS_MAX_CELLS},
+                              {TALUS_MAX_CELLS, TALUS_MAX_CELLS}};
+  if (!talus_box_contains(anywhere, x, y)) {
+    talus_lua_fail(L, TALUS_INVALID_ARGUMENT,
+                   "the x and y of the option \"facing\" must be from -%d to %d", TALUS_MAX_CELLS,
+                   TALUS_MAX_CELLS);
+  }
+  return (talus_point){(int32_t)x, (int32_t)y};
+}
+
 // area(grid, shape, origin, radius, options)
 static int space_area(lua_State *L) {
   static const char *const names[] = {"facing", "opaque", NULL};
@@ -106,12 +120,7 @@ static int space_area(lua_State *L) {
   const int32_t radius = talus_lua_check_radius(L, 4);
   area.radius = radius;
   talus_lua_push_options(L, OPTIONS, names);
-  // One who stands at the edge may face outward.
-  enum { FAR = 1 << 24 };
-  const talus_box anywhere = {{-FAR, -FAR}, {FAR, FAR}};
-  if (area.shape >= TALUS_CONE)
-    area.facing =
-        offset_between(origin, talus_lua_check_place(L, FACING, anywhere, "the option \"facing\""));
+  if (area.shape >= TALUS_CONE) area.facing = offset_between(origin, check_facing(L, FACING));
   const bool is_sight = !lua_isnil(L, OPAQUE);
   const talus_legend opaque = is_sight ? talus_lua_check_opaque(L, OPAQUE) : (talus_legend){0};
   talus_cells *cells = push_empty_around(L, grid, origin, radius);
