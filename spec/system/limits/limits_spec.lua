@@ -29,7 +29,7 @@ end
 
 local tests = {}
 
-for _, module in ipairs { "spec.system.limits.cases", "spec.system.limits.fights" } do
+for _, module in ipairs { "spec.system.limits.bounds", "spec.system.limits.cases", "spec.system.limits.fights" } do
   for name, case in pairs(require(module)) do
     -- No string of LuaJIT's is that long.
     if not (IS_JIT and name == "length of a save") then
@@ -43,11 +43,16 @@ end
 
 local MANY = "local t = {} for i = 1, params.n do t['m' .. i] = 1 end return t"
 local NEW = "count = (count or 0) + 1 return { c = 'c' .. count }"
+local SERIES = "local t = {} for i = 1, params.n do t[i] = 1 end return { s = t }"
+local BREAKDOWN = "local t = {} for i = 1, params.n do t['m' .. i] = 1 end return { b = t }"
 
 -- The trial, the flags, the limit, and the words of the refusal.
 for name, case in pairs {
   ["metrics in a run"] = { MANY, "--trials 1 --set n=%d", 1000, "1000 metrics" },
   ["categories in a metric"] = { NEW, "--threads 1 --trials %d", 1000, "1000" },
+  ["points of a series"] = { SERIES, "--trials 1 --set n=%d", 1000, "1000 points" },
+  ["names in a breakdown"] = { BREAKDOWN, "--trials 1 --set n=%d", 1000, "1000 names" },
+  ["points that are compared"] = { MANY, "--trials 2 --threads 1 --compare x=1..%d", 100, "100 points" },
   threads = { MANY, "--trials 2000 --threads %d", 1024, "1024" },
   ["points of a sweep"] = { MANY, "--exact --sweep x=1..%d", 10000, "10000 points" },
   ["shards of a run"] = { MANY, "--trials 100 --shard 1/%d --out 1.shard", 100000, "100,000" },
@@ -64,6 +69,65 @@ for name, case in pairs {
           lu.assertTrue(past.code == 1 or past.code == 2, past.err)
           support.contains(past.err, case[4])
         end)
+      end
+    or nil
+end
+
+local OPTIONS = [[
+  store:setPolicy("ada", talus.policies.first)
+  local options = {}
+  for i = 1, params.n do options[i] = i end
+  store:dispatch(function() talus.choose("ada", options) end)
+  return { done = true }]]
+local QUESTIONS = [[
+  store:setPolicy("ada", talus.policies.first)
+  store:dispatch(function() for i = 1, params.n do talus.choose("ada", { 1, 2 }, { name = "q" .. i }) end end)
+  return { done = true }]]
+
+-- The trial, the flags, the limit, and what the JSON has only within the limit.
+for name, case in pairs {
+  ["options that are counted"] = { OPTIONS, "--trials 1 --set n=%d", 1000, '"offered"' },
+  ["questions that are counted"] = { QUESTIONS, "--trials 1 --set n=%d", 1000, '"offered"' },
+  ["answers of one trial"] = { QUESTIONS, "--trial 1 --set n=%d", 1000, '"q1"' },
+  -- The median is the 2048th of 4096 values, and the 2049th of 4097.
+  ["exact quantiles"] = { "return { v = counted 'v' + 0.3 }", "--threads 1 --trials %d", 4096, '"p50": 204%d%.3,' },
+} do
+  tests[name .. " hold at their limit, and are given up past it"] = not IS_JIT
+      and function()
+        local flags = "--format json " .. case[2]
+        local at, past =
+          sim.simulate(sim.scenario(case[1], nil, "n = 1"), flags:format(case[3]), flags:format(case[3] + 1))
+        lu.assertEquals({ at.code, past.code }, { 0, 0 }, at.err .. past.err)
+        lu.assertNotNil(at.out:find(case[4]))
+        lu.assertNil(past.out:find(case[4]))
+      end
+    or nil
+end
+
+-- The arguments at the limit and past it, and the words of the refusal.
+for name, case in pairs {
+  ["notations in one chart"] = { "odds" .. (" d6"):rep(8), "odds" .. (" d6"):rep(9), "8" },
+  ["times of a roll"] = { "roll 1 --times 1000000", "roll 1 --times 1000001", "1,000,000" },
+  ["numbers of trials"] = {
+    "sim content/duel.lua --trial 9007199254740992",
+    "sim content/duel.lua --trial 9007199254740993",
+    "2^53",
+  },
+  ["instructions"] = {
+    "sim content/duel.lua --trials 1 --max-instructions 9007199254740992",
+    "sim content/duel.lua --trials 1 --max-instructions 9007199254740993",
+    "2^53",
+  },
+  ["states to solve"] = {
+    "solve content/pearls.lua --max-states 2147483648",
+    "solve content/pearls.lua --max-states 2147483649",
+    "2^31",
+  },
+} do
+  tests[name .. " are taken at their limit, and are wrong usage past it"] = not IS_JIT
+      and function()
+        sim.assertEnds(shell.runTalus(case[1]), 0, "")
+        sim.assertEnds(shell.runTalus(case[2]), 2, case[3])
       end
     or nil
 end
