@@ -7,8 +7,6 @@
 
 enum { COMPARISONS_IN_A_STEP = 32 };
 
-static const talus_type any_type = {.kind = TALUS_TYPE_ANY};
-
 // The tree that is being made. The two vectors grow together.
 typedef struct {
   talus_pack *pack;
@@ -60,7 +58,7 @@ static const talus_json *find_member(talus_pack *pack, const talus_json *object,
 
 static const talus_type *member_type(const talus_type *type, const talus_string *key) {
   const talus_type *own = type->kind == TALUS_TYPE_RECORD ? talus_type_field(type, key) : type->of;
-  return own ? own : &any_type;
+  return own ? own : &talus_any_type;
 }
 
 static void merge(merger *m, uint32_t container, const talus_type *type, const talus_json *base,
@@ -233,7 +231,7 @@ static void merge(merger *m, uint32_t container, const talus_type *type, const t
   static const talus_type whole_type = {.kind = TALUS_TYPE_RULE};
   if (base && base->kind == TALUS_JSON_NULL) base = NULL;
   if (!base && over->kind == TALUS_JSON_OBJECT) base = default_of(m->pack, type);
-  if (m->enters_programs && type->kind >= TALUS_TYPE_EXPRESSION) type = &any_type;
+  if (m->enters_programs && type->kind >= TALUS_TYPE_EXPRESSION) type = &talus_any_type;
   while (type && type->kind == TALUS_TYPE_UNION) {
     const talus_type *was = base ? talus_union_choose(type, base) : NULL;
     const talus_type *is = talus_union_choose(type, over);
@@ -242,7 +240,7 @@ static void merge(merger *m, uint32_t container, const talus_type *type, const t
   }
   if (type && is_edit(m->pack, type, base, over)) {
     const talus_type *of = type->kind == TALUS_TYPE_EFFECTS ? &whole_type : type->of;
-    edit_list(m, container, of ? of : &any_type,
+    edit_list(m, container, of ? of : &talus_any_type,
               base && base->kind == TALUS_JSON_LIST ? base : NULL, over);
   } else if (type && has_members(type, over)) {
     merge_members(m, container, type, base && base->kind == TALUS_JSON_OBJECT ? base : NULL, over);

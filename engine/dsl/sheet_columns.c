@@ -6,8 +6,6 @@
 
 enum { MOST_STEPS = 32, LONGEST_POSITION = 9, COMPARISONS_IN_A_STEP = 16 };
 
-static const talus_type any_type = {.kind = TALUS_TYPE_ANY};
-
 // One step of a header, as it will be written in the entry.
 typedef struct {
   talus_string *key;
@@ -107,7 +105,8 @@ static bool follow(talus_sheet *sheet, const talus_column *parent, const talus_c
     return false;
   }
   const bool is_list = type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_EFFECTS;
-  s->type = type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_MAP ? type->of : &any_type;
+  s->type =
+      type->kind == TALUS_TYPE_LIST || type->kind == TALUS_TYPE_MAP ? type->of : &talus_any_type;
   if (is_number && type->kind != TALUS_TYPE_MAP) s->position = strtoll(s->key->bytes, NULL, 10);
   if (is_list && (is_word(sheet, s, TALUS_WORD_APPEND) || is_word(sheet, s, TALUS_WORD_PREPEND)))
     s->type = type;

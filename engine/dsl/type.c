@@ -13,6 +13,7 @@ const char *const talus_type_names[TALUS_TYPE_COUNT] = {
     "union", "section", "expression", "predicate", "effects", "rule",
 };
 
+const talus_type talus_any_type = {.kind = TALUS_TYPE_ANY};
 const talus_type talus_storable_number_type = {
     .kind = TALUS_TYPE_NUMBER, .min = -(double)TALUS_MAX_WHOLE, .max = (double)TALUS_MAX_WHOLE};
 const talus_type talus_number_type = {.kind = TALUS_TYPE_NUMBER, .min = -DBL_MAX, .max = DBL_MAX};

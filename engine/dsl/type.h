@@ -96,6 +96,8 @@ talus_hint talus_type_advice(const talus_type *type, talus_value value);
 
 bool talus_looks_like_number(talus_value value);
 
+extern const talus_type talus_any_type;
+
 // Any number that can be stored, and any finite one.
 extern const talus_type talus_storable_number_type, talus_number_type;
 

@@ -1,4 +1,5 @@
 -- Reading and compiling a user's Lua file.
+local filename = require "talus.filename"
 local system = require "talus.os"
 
 local script = {}
@@ -31,12 +32,12 @@ end
 ---@param source string
 ---@return function
 function script.compile(path, source)
-  local folder = path:match "^(.*)[/\\]" or "."
+  local folder = filename.trim((filename.split(path)))
   local function beside(name)
     local misses = {}
-    for _, root in ipairs(folder == "." and { "." } or { folder, "." }) do
+    for _, root in ipairs((folder == "" or folder == ".") and { "." } or { folder, "." }) do
       for _, suffix in ipairs { ".lua", "/init.lua" } do
-        local file = ("%s/%s%s"):format(root, (name:gsub("%.", "/")), suffix)
+        local file = filename.join(root, name:gsub("%.", "/") .. suffix)
         local probe = io.open(file, "rb")
         if probe then
           probe:close()

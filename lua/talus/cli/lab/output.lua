@@ -76,7 +76,8 @@ end
 ---@param run talus.RunReport
 ---@return string
 local function reportName(run)
-  local stem = (run.encounter or run.path):match("[^/\\]*$"):gsub("%.lua$", ""):gsub("[^A-Za-z0-9_]+", "_")
+  local _, name = filename.split(run.encounter or run.path)
+  local stem = name:gsub("%.lua$", ""):gsub("[^A-Za-z0-9_]+", "_")
   return ("%s-%s.html"):format(stem, runner.digest(table.concat(run.words, "\0")):sub(1, 8))
 end
 
