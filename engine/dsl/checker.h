@@ -144,6 +144,9 @@ void talus_compile_call(talus_compiler *c, const talus_json *object, talus_type_
                         talus_form *form);
 void talus_check_calls(talus_checker *checker);
 
+// The innermost local of that name; or NULL.
+const talus_local *talus_compile_find_local(const talus_compiler *c, const talus_string *name);
+
 // The field that the form reads, if it is a `ref` to one of an intent's; or NULL.
 const talus_type *talus_compile_intent_field(const talus_compiler *c, const talus_form *form);
 

@@ -294,7 +294,7 @@ static talus_sort check_intent(walk w, const talus_type *record) {
   return TALUS_SORT_ANY;
 }
 
-static const talus_local *find_local(const talus_compiler *c, const talus_string *name) {
+const talus_local *talus_compile_find_local(const talus_compiler *c, const talus_string *name) {
   const talus_local *local = c->locals;
   while (local && local->name != name) local = local->outer;
   return local;
@@ -302,13 +302,13 @@ static const talus_local *find_local(const talus_compiler *c, const talus_string
 
 const talus_type *talus_compile_intent_field(const talus_compiler *c, const talus_form *form) {
   if (form->code != TALUS_FORM_REF || !form->path || form->path->count != 2) return NULL;
-  const talus_local *local = find_local(c, form->path->steps[0].text);
+  const talus_local *local = talus_compile_find_local(c, form->path->steps[0].text);
   return local && local->intent ? talus_type_field(local->intent, form->path->steps[1].text) : NULL;
 }
 
 bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name) {
   const talus_table *binds = c->program->type->binds;
-  if (find_local(c, name) ||
+  if (talus_compile_find_local(c, name) ||
       (binds && talus_table_has_item(binds, talus_string_value((talus_string *)name))))
     return true;
   const talus_string *field = c->program->type->binds_if;
@@ -328,7 +328,7 @@ bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name) {
 static talus_sort check(walk w, const talus_path *path) {
   const talus_compiler *c = w.compiler;
   const talus_path_step *root = w.step;
-  const talus_local *local = find_local(c, root->text);
+  const talus_local *local = talus_compile_find_local(c, root->text);
   if (local && local->intent) return check_intent(onward(w), local->intent);
   if (local) return check_sort(onward(w), local->sort);
   if (talus_compile_is_bound(c, root->text))

@@ -142,9 +142,8 @@ bool talus_lint_may_have_fraction(const talus_compiler *c, const talus_form *for
            is_fraction(operands[0].constant.number / operands[1].constant.number);
   }
   if (form->code == TALUS_FORM_REF && form->path && form->path->count == 1) {
-    for (const talus_local *local = c->locals; local; local = local->outer) {
-      if (local->name == form->path->steps[0].text) return local->may_have_fraction;
-    }
+    const talus_local *local = talus_compile_find_local(c, form->path->steps[0].text);
+    if (local) return local->may_have_fraction;
   }
   const bool is_rounding = form->code >= TALUS_FORM_FLOOR && form->code <= TALUS_FORM_ROUND;
   const bool is_arithmetic = form->code >= TALUS_FORM_ADD && form->code <= TALUS_FORM_CLAMP;
@@ -154,14 +153,24 @@ bool talus_lint_may_have_fraction(const talus_compiler *c, const talus_form *for
   return false;
 }
 
+static void lint_amount(talus_compiler *c, const talus_form *amount, const char *message) {
+  if (talus_lint_may_have_fraction(c, amount))
+    warn(c, amount, "wrap it in \"floor\", \"ceil\" or \"round\"", message);
+}
+
 void talus_lint_effect(talus_compiler *c, const talus_form *form) {
-  enum { AMOUNT = 1 };
-  if (!c->checker->sections || form->effect->kind == TALUS_EFFECT_CUSTOM || form->count <= AMOUNT ||
-      strcmp(form->effect->record.name->bytes, "heal") != 0)
-    return;
-  if (talus_lint_may_have_fraction(c, &form->operands[AMOUNT])) {
-    warn(c, &form->operands[AMOUNT], "wrap it in \"floor\", \"ceil\" or \"round\"",
-         "healing is not rounded, so this can leave a fraction of a point");
+  enum { HEALED = 1, ADJUSTED = 2 };
+  if (!c->checker->sections || form->effect->kind == TALUS_EFFECT_CUSTOM) return;
+  const char *name = form->effect->record.name->bytes;
+  if (form->count > HEALED && !strcmp(name, "heal")) {
+    lint_amount(c, &form->operands[HEALED],
+                "healing is not rounded, so this can leave a fraction of a point");
+  }
+  // A resource such as fuel may be kept in fractions, so a number that is written out is meant.
+  if (form->count > ADJUSTED && !strcmp(name, "adjustResource") &&
+      !is_number(&form->operands[ADJUSTED])) {
+    lint_amount(c, &form->operands[ADJUSTED],
+                "a change to a resource is not rounded, so this can leave a fraction of a point");
   }
 }
 

@@ -141,6 +141,17 @@ return {
     lu.assertEquals({ #healing({ ref = "x" }, half), #healing({ ref = "x" }, { round = half }) }, { 1, 0 })
   end,
 
+  ["so does a change to a resource, unless its fraction is written out"] = function()
+    local function adjusting(amount)
+      local adjust = { adjustResource = { target = { ref = "actor.id" }, resource = "fuel", amount = amount } }
+      local items = { { id = "oil", onUse = { adjust } } }
+      return packWarnings { rules = { resources = { { id = "fuel", max = 9 } } }, content = { items = items } }
+    end
+    local half = { div = { { ref = "actor.level" }, 2 } }
+    support.contains(adjusting(half)[1], "a change to a resource is not rounded")
+    lu.assertEquals({ adjusting { floor = half }, adjusting(-0.5) }, { {}, {} })
+  end,
+
   ["a word for a group, where an entity is needed, gets a warning"] = function()
     local rat = { id = "rat", behaviour = { { move = "approach", target = "enemy" } } }
     support.contains(packWarnings({ content = { monsters = { rat } } })[1], 'the entity whose id is "enemy"')
