@@ -196,10 +196,11 @@ bool talus_world_initial_level(talus_world_context *ctx, talus_value id,
   return true;
 }
 
-// Says whether any level has changed. One that was not spawned alive stays so.
-static bool fill_once(talus_world_context *ctx, talus_value id, bool may_live, bool *has_changed) {
+// Finds the last resource whose level has changed, if any. One that was not spawned alive stays so.
+static bool fill_once(talus_world_context *ctx, talus_value id, bool may_live,
+                      const talus_pack_entry **changed) {
   const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
-  *has_changed = false;
+  *changed = NULL;
   for (size_t i = 0; i < contents->entries.count; i++) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     talus_bounds bounds;
@@ -211,25 +212,30 @@ static bool fill_once(talus_world_context *ctx, talus_value id, bool may_live, b
                                                talus_boolean(may_live && level > bounds.min)))) {
       return false;
     }
-    *has_changed |= level != p.level;
+    if (level != p.level) *changed = p.resource;
   }
   return true;
 }
 
 // One maximum may read another resource, so all start at 0 and are filled until they settle.
 bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
-  enum { MOST_PASSES = 8 };
+  enum { MOST_PASSES = 100 };
   const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
   for (size_t i = 0; i < contents->entries.count; i++) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     if (!set_level(ctx, &p, 0)) return false;
   }
   const bool may_live = talus_world_is_alive(ctx, talus_world_entity(ctx, id));
-  bool has_changed = true;
-  for (int pass = 0; has_changed && pass < MOST_PASSES; pass++) {
-    if (!fill_once(ctx, id, may_live, &has_changed)) return false;
+  const talus_pack_entry *changed = NULL;
+  for (int pass = 0; pass < MOST_PASSES; pass++) {
+    if (!fill_once(ctx, id, may_live, &changed)) return false;
+    if (!changed) return true;
   }
-  return true;
+  return talus_dsl_fail(&ctx->ev, changed->node,
+                        "look for a \"max\", \"min\" or \"initial\" that depends on its own "
+                        "resource's level, and base it on an attribute instead",
+                        "the first level of %s has not settled after %d passes",
+                        talus_quote(changed->id).text, MOST_PASSES);
 }
 
 const talus_applier talus_resource_appliers[] = {

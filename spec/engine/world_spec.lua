@@ -211,6 +211,29 @@ return {
     lu.assertEquals({ #store:messages(), #store:messages { audience = "debug" } }, { 1, 3 })
   end,
 
+  ["maximums that read each other settle as an entity spawns, or raise"] = function()
+    local function spawn(resources)
+      local store = talus.createStore { content = talus.content.parse { p = { rules = { resources = resources } } } }
+      store:dispatch(World.spawn { id = "ada" })
+      return store:getState().world.entities.ada.res
+    end
+    -- Each reads the next, so a pass fills only one; and a last pass finds that nothing changes.
+    local function chain(length)
+      local resources = {}
+      for i = 1, length do
+        resources[i] = { id = "r" .. i, max = i == length and 5 or B.ref("actor.res.r" .. i + 1) }
+      end
+      return resources
+    end
+    lu.assertEquals(spawn(chain(99)).r1, 5)
+    support.raises("program_error", '"r1" has not settled after 100 passes', spawn, chain(100))
+    local growing = { { id = "a", max = 1 }, { id = "rage", max = { add = { 1, B.ref "actor.res.rage" } } } }
+    lu.assertEquals(
+      support.raises("program_error", "its own resource's level", spawn, growing).path,
+      "rules.resources.1"
+    )
+  end,
+
   ["equipment changes stats, and a resource falls with its maximum"] = function()
     local store, state = world.new {
       rules = { resources = { { id = "focus", max = B.ref "actor.derived.guard" } } },
