@@ -3,9 +3,15 @@
 bool talus_term_descend(talus_term_odds *t) {
   enum { DEEPEST = 200 };
   if (!talus_calculation_spend(t->r, 0)) return false;
-  t->r->is_halted = t->depth == DEEPEST && !talus_budget_pass(t->r->budget, TALUS_LIMIT_STEPS);
-  t->depth += !t->r->is_halted;
-  return !t->r->is_halted;
+  if (t->depth == DEEPEST) {
+    t->r->is_halted = true;
+    return talus_fail(&t->r->budget->heap->error, TALUS_LIMIT_EXCEEDED,
+                      "the odds of one term of these dice would go more than %d levels deep; use "
+                      "fewer suffixes, or keep fewer dice between them, or simulate them",
+                      DEEPEST);
+  }
+  t->depth++;
+  return true;
 }
 
 // The two parts of a distribution: what a suffix matches, and what it doesn't.

@@ -186,7 +186,6 @@ return {
       "1000d1000kh500",
       "d1000!>=2",
       "d1000000*d1000000",
-      "d6" .. ("!r1"):rep(300),
     } do
       support.raises("limit_exceeded", "steps", odds, notation)
     end
@@ -211,6 +210,13 @@ return {
     local cup = talus.dice "5d6"
     lu.assertEquals(store:odds(function() return cup:roll().total end).mean, 17.5)
     lu.assertEquals(store:odds(function() return cup:roll().total > 17 end).p, { [true] = 0.5, [false] = 0.5 })
+  end,
+
+  ["a term that is too deep says so, and does not blame its steps"] = function()
+    lu.assertAlmostEquals(odds("d6" .. ("ro1"):rep(199)).mean, 4, 1e-12)
+    for _, notation in ipairs { "d6" .. ("ro1"):rep(200), "d6" .. ("!r1"):rep(300), "3d6" .. ("ro1"):rep(200) .. "kh1" } do
+      support.raises("limit_exceeded", "more than 200 levels deep; use fewer suffixes", odds, notation)
+    end
   end,
 
   ["suffixes of one kind in a row act as one"] = function()
