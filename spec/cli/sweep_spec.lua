@@ -43,6 +43,8 @@ return {
       ["--sweep bonus=1,x"] = 'a number such as 2 or -0.5, not "x"',
       ["--sweep bonus=1..3,2"] = "has 2 twice",
       ["--sweep rate=0.1..0.5"] = "has a step, as in 0..1:0.25",
+      ["--sweep rate=0..2e-10:1e-10"] = 'the range "0..2e-10:1e-10" has more than 9 decimal places',
+      ["--sweep rate=0..1e15:0.01"] = "15 digits in all",
       ["--sweep bonus=1..5:0"] = "has a step",
       ["--sweep bonus=1.."] = "as in -2..4",
       ["--sweep bonus=1..1e15"] = "more than 10000 points",

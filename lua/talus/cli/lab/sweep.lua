@@ -42,7 +42,13 @@ function sweep.range(range)
   local fromText, toText, stepText = range:match "^(.-)%s*%.%.%s*([^:%s]*)%s*:?%s*(.*)$"
   local from, to = parameters.parseNumber(fromText or ""), parameters.parseNumber(toText or "")
   local step = (stepText or "") == "" and 1 or parameters.parseNumber(stepText)
-  local scale = from and to and step and step ~= 0 and scaleOf { from, to, step }
+  local isRange = from and to and step and step ~= 0
+  local scale = isRange and scaleOf { from, to, step }
+  if isRange and not scale then
+    local form = "the range %s has more than %d decimal places, or 15 digits in all; "
+      .. "round its numbers, or use another unit for the parameter"
+    command.misuse(form:format(native.describe(range), MOST_DECIMALS))
+  end
   if not scale or stepText == "" and scale > 1 then
     local form = "a range is whole numbers, as in -2..4, or has a step, as in 0..1:0.25; not %s"
     command.misuse(form:format(native.describe(range)))
