@@ -79,24 +79,38 @@ local checkLimits = checker.options("limits", {
 ---@field recorder? { add: fun(step: string) }
 ---@field isPlayingRecording? boolean
 
+local MIDDLEWARE_FORM = "of the form function(api) return function(next) return function(action)"
+
+---Calls one of the two outer functions of a middleware. One of another form fails here, on an argument that it does
+---not expect.
+---@param outer any
+---@param argument talus.MiddlewareApi|talus.Dispatch
+---@param position integer
+---@return function inner
+local function unwrap(outer, argument, position)
+  local path = ("middleware[%d]"):format(position)
+  if type(outer) ~= "function" then check.refuse(outer, "middleware", MIDDLEWARE_FORM, path) end
+  local ok, inner = pcall(outer, argument)
+  if not ok and type(inner) ~= "string" then error(inner, 0) end
+  if not ok then
+    local form = "middleware failed as it was set up: %s; it must be %s, and not Rodux's function(nextDispatch, store)"
+    native.raise("invalid_argument", form:format(inner, MIDDLEWARE_FORM), path)
+  end
+  if type(inner) ~= "function" then check.refuse(inner, "middleware", MIDDLEWARE_FORM, path) end
+  return inner
+end
+
 ---@param middleware talus.Middleware[]
 ---@param api talus.MiddlewareApi
 ---@param last talus.Dispatch
 ---@return talus.Dispatch
 local function chain(middleware, api, last)
-  local function checked(value, position)
-    if type(value) ~= "function" then
-      local form = "of the form function(api) return function(next) return function(action)"
-      check.refuse(value, "middleware", form, ("middleware[%d]"):format(position))
-    end
-    return value
-  end
   local wrappers = {}
   for i, layer in ipairs(middleware) do
-    wrappers[i] = checked(checked(layer, i)(api), i)
+    wrappers[i] = unwrap(layer, api, i)
   end
   for i = #wrappers, 1, -1 do
-    last = checked(wrappers[i](last), i)
+    last = unwrap(wrappers[i], last, i)
   end
   return last
 end

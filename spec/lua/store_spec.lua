@@ -35,6 +35,21 @@ return {
     refused("onRuleError must be a function", { onRuleError = true })
   end,
 
+  ["middleware of another form is refused, with its own error and the right form"] = function()
+    local function rodux(nextDispatch)
+      return function(action) return action.type and nextDispatch(action) end
+    end
+    local function flat(_, nextDispatch, action) return nextDispatch(action) end
+    for _, layer in ipairs { rodux, flat } do
+      local options = { middleware = { talus.logger(), layer } }
+      local err = support.raises("invalid_argument", "function(api) return function(next)", talus.createStore, options)
+      support.contains(err.message, "store_spec.lua:")
+      lu.assertEquals(err.path, "middleware[2]")
+    end
+    local own = {}
+    lu.assertIs(select(2, pcall(talus.createStore, { middleware = { function() error(own) end } })), own)
+  end,
+
   ["bad slices are refused"] = function()
     local cases = {
       { {}, "a slice's name" },
