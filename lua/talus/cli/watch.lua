@@ -24,7 +24,7 @@ watch.listFlag = { name = "--list-reads", value = "FILE", parse = command.path }
 function watch.listReads(options)
   local list = options["--list-reads"] and io.open(options["--list-reads"], "ab")
   if not list then return end
-  os.remove(options["--list-reads"]) -- Both ends have it open, so it can't be left behind.
+  os.remove(options["--list-reads"]) -- Both ends have it open, so it can't be left behind. Windows refuses this.
   local function note(path) list:write(path, "\0"):flush() end
   files.onRead = note
   for _, name in ipairs { "loadfile", "dofile" } do
@@ -65,33 +65,34 @@ end
 ---@param words string[]
 ---@return string path What changed.
 local function runUntilChanged(watched, words)
-  local listName, unread, hasEnded = os.tmpname(), "", false
+  local listName, unread = os.tmpname(), ""
   local list = assert(io.open(listName, "rb"))
   local child =
     process.start(system.program() or "talus", words[1], "--list-reads", listName, rawget(table, "unpack")(words, 2))
-  local changed
+  local code, changed
   repeat
-    local code, paths = process.exitCode(child), {}
+    local paths = {}
+    code = process.exitCode(child)
     list:seek "cur" -- It may have grown since its end was met.
     unread = (unread .. list:read "a"):gsub("(.-)%z", function(path)
       paths[#paths + 1] = path
       return ""
     end)
     add(watched, paths)
-    if code and not hasEnded then
-      hasEnded = true
-      terminal.complain(
-        ("-- %s. Watching for changes; Ctrl-C stops."):format(
-          code == 0 and "Done" or ("Failed with code %d"):format(code)
-        )
-      )
-    end
-    changed = poll(watched)
-  until changed
+    changed = not code and poll(watched)
+  until code or changed
+  -- Windows can't remove a file that is open, so it goes before the wait that Ctrl-C ends.
   process.stop(child)
   list:close()
   os.remove(listName)
-  return changed --[[@as string]]
+  if code then
+    local outcome = code == 0 and "Done" or ("Failed with code %d"):format(code)
+    terminal.complain(("-- %s. Watching for changes; Ctrl-C stops."):format(outcome))
+  end
+  while not changed do
+    changed = poll(watched)
+  end
+  return changed
 end
 
 ---It never returns.
