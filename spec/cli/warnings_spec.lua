@@ -67,6 +67,32 @@ return {
     end
   end,
 
+  ["a store is judged by the dice that it rolls, whether it was made, forked, restored or reseeded"] = function()
+    local setup = "OTHER = talus.createStore() roll(OTHER, 6) SAVE = OTHER:save() return talus.createStore()"
+    local reseed = " s:dispatch(talus.actions.reseed(talus.newSeed()))"
+    for making, isSame in pairs {
+      ["OTHER:fork()"] = true,
+      ["OTHER s:restore(SAVE)"] = true,
+      ["talus.createStore { seed = talus.newSeed() } s:restore(SAVE)"] = true,
+      ["talus.createStore { seed = talus.newSeed() } s:dispatch(talus.actions.reseed(3))"] = true,
+      ["OTHER:fork()" .. reseed] = false,
+      ["talus.createStore()" .. reseed] = false,
+      ["talus.createStore() s:restore(store:save())"] = false,
+      ["talus.createStore { seed = talus.newSeed() }:fork()"] = false,
+      ["store:fork()"] = false,
+      ["store OTHER:fork() talus.createStore()"] = false,
+    } do
+      local source = scenario(("local s = %s return { n = roll(s, 1e6) }"):format(making), setup)
+      local result = simulate(source, "--trials 6 --threads 2 --format json")
+      lu.assertEquals(
+        { sim.metricsOf(result).n.stddev == 0, #warningsOf(result) },
+        { isSame, isSame and 1 or 0 },
+        making
+      )
+      if isSame then lu.assertStrMatches(warningsOf(result)[1], "5: .* rolls the same dice in every trial.*") end
+    end
+  end,
+
   ["one trial is no evidence that a seed never changes"] = function()
     local source = scenario "return { n = roll(talus.createStore { seed = talus.newSeed() }, 6) }"
     for _, result in ipairs { simulate(source, "--trials 1", "--trial 3") } do

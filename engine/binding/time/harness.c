@@ -1,5 +1,8 @@
 #include "binding/time/harness.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "binding/dispatch/dispatch.h"
 #include "binding/runtime/held.h"
 #include "binding/time/time.h"
@@ -154,6 +157,17 @@ static int native_start_trial(lua_State *L) {
   return 0;
 }
 
+// ownSeed(store): its seed as text; nothing for the store of a trial or a fork of that, whose dice
+// follow the trial's seed.
+static int native_own_seed(lua_State *L) {
+  const talus_store *store = &talus_lua_check_store(L)->core;
+  if (store->is_in_trial) return 0;
+  char text[sizeof "0123456789abcdef"];
+  snprintf(text, sizeof text, "%" PRIx64, store->totals.seed);
+  lua_pushstring(L, text);
+  return 1;
+}
+
 // What limits.memory counts for the state.
 static int native_weight(lua_State *L) {
   talus_lua_push_number(L, (double)talus_lua_check_store(L)->core.totals.state_weight);
@@ -168,6 +182,7 @@ void talus_lua_open_harness(lua_State *L) {
       {"forceDice", native_force_dice},
       {"checkpoint", native_checkpoint},
       {"startTrial", native_start_trial},
+      {"ownSeed", native_own_seed},
       {"weight", native_weight},
       {"forceAnswers", native_force_answers},
       {"startMeter", native_start_meter},

@@ -1,5 +1,6 @@
 -- What a scenario gets in place of functions that would make one run differ from the next, or spoil its output.
 local installGuard = require "talus.sim.guard"
+local native = require "talus.native"
 local tables = require "talus.tables"
 local talus = require "talus"
 local warnings = require "talus.sim.warnings"
@@ -7,6 +8,7 @@ local warnings = require "talus.sim.warnings"
 local LARGEST_SEED = 2 ^ 32 - 1
 
 local createStore, freshSeed = talus.createStore, talus.newSeed
+local methods = tables.shallowCopy(native.storeMethods)
 
 local confinement = {}
 
@@ -39,6 +41,25 @@ local function newSeed()
   return trialsStore and trialsStore:dispatch(rollSeed) or 1
 end
 
+---@param original talus.Store
+---@return talus.Store
+local function fork(original)
+  local store = methods.fork(original)
+  if trialsStore then warnings.noteStore(store, "copied") end
+  return store
+end
+
+---@param restore function
+---@return function
+local function notingRestore(restore)
+  return function(store, source)
+    local unknown, lost = restore(store, source)
+    if trialsStore then warnings.noteStore(store, "copied") end
+    if lost then return unknown, lost end
+    return unknown
+  end
+end
+
 ---Call it before a scenario is loaded.
 ---@param isStrict? boolean
 function confinement.start(isStrict)
@@ -51,13 +72,16 @@ function confinement.start(isStrict)
   io.output(io.stderr)
   installGuard()
   rawset(talus, "newSeed", newSeed)
+  native.storeMethods.fork = fork
+  native.storeMethods.restore = notingRestore(methods.restore)
+  native.storeMethods.restoreFile = notingRestore(methods.restoreFile)
   rawset(talus, "createStore", function(options)
     if isStrict and (options == nil or type(options) == "table") then
       options = tables.shallowCopy(options or {})
       options.strict = true
     end
     local store = createStore(options)
-    if trialsStore then warnings.noteStore(options and options.seed) end
+    if trialsStore then warnings.noteStore(store, "made", not options or options.seed == nil) end
     return store
   end)
 end

@@ -114,7 +114,7 @@ function scenario.prepare(...)
   local solvers = players.assign(game.players, game.store, game.chosen)
   local trial = players.trial(game, solvers)
   confinement.startTrials(game.store)
-  return game.store, trial, game.params, sample, rows.encode
+  return game.store, warnings.watchStores(trial), game.params, sample, rows.encode
 end
 
 return scenario

@@ -56,13 +56,63 @@ warnings.PARAMS_METATABLE = {
   end,
 }
 
----Call it from `talus.createStore`, as a trial makes a store.
----@param seed any
-function warnings.noteStore(seed)
-  local place = placeAt(3) or "the scenario"
-  local form = "%s: this store is made within a trial with the same seed each time, so it rolls the same dice in every "
-    .. "trial; use the store that the trial is given, or seed = talus.newSeed()"
-  note(form:format(place), seed == nil and CERTAIN .. "none" or "seed " .. tostring(seed))
+local SAME_DICE = {
+  made = "%s: this store is made within a trial with the same seed each time, so it rolls the same dice in every trial; "
+    .. "use the store that the trial is given, or seed = talus.newSeed()",
+  copied = "%s: this copies a store's dice, which do not follow the trial's seed, so the copy rolls the same dice in "
+    .. "every trial; use the store that the trial is given, or dispatch talus.actions.reseed(talus.newSeed()) to the copy",
+}
+
+---A store that has been given dice within this trial. It may yet be reseeded, so it is judged as the trial ends.
+---@class talus.OtherStore
+---@field store talus.Store
+---@field text string The warning.
+---@field seed string
+---@field draws integer
+---@field hasDefaultSeed? boolean
+
+---A list with the first store from each place, and each of those under its warning's text.
+---@type table?
+local others
+
+---Call it from the function that a trial has called to make, fork or restore a store.
+---@param store talus.Store
+---@param how "made"|"copied"
+---@param hasDefaultSeed? boolean If so, one trial is evidence enough.
+function warnings.noteStore(store, how, hasDefaultSeed)
+  local seed = native.ownSeed(store)
+  if not seed then return end
+  local text = SAME_DICE[how]:format(placeAt(3) or "the scenario")
+  others = others or {}
+  if others[text] then return end
+  local other = { store = store, text = text, seed = seed, draws = store:draws(), hasDefaultSeed = hasDefaultSeed }
+  local position = #others + 1
+  for i, earlier in ipairs(others) do
+    if earlier.store == store then position = i end -- A restore has replaced its dice.
+  end
+  others[position], others[text] = other, other
+end
+
+---@param other talus.OtherStore
+local function judge(other)
+  local seed, draws = native.ownSeed(other.store), other.store:draws()
+  local isReseeded = seed ~= other.seed
+  if draws == 0 or draws == other.draws and not isReseeded then return end
+  note(other.text, (other.hasDefaultSeed and not isReseeded and CERTAIN or "") .. seed)
+end
+
+---The same trial, which also notes the seeds that its other stores have rolled with.
+---@param trial function
+---@return function
+function warnings.watchStores(trial)
+  return function(store, params)
+    others = nil
+    local metrics = trial(store, params)
+    for i = 1, others and #others or 0 do
+      judge(others[i])
+    end
+    return metrics
+  end
 end
 
 ---@param list string[] Each text and then its evidence, from other states.
