@@ -21,7 +21,7 @@
 ---@field heapBytes fun(): integer
 ---Returns a few words that show any value, for the message of an error.
 ---@field describe fun(value: any): string
----@field nearest fun(name: string, known: string[]): string?
+---@field nearest fun(name: string, known: string[], mostEdits?: integer): string?
 ---@field printable fun(text: string): string
 ---@field quoteJson fun(text: string): string
 ---@field comesBefore fun(a: any, b: any): boolean
@@ -45,6 +45,7 @@
 ---@field makeStrict fun(store: talus.Store, runFunction: function, noteCopy: function)
 ---@field watchGenerator fun(random: function)
 ---@field checkRandom fun()
+---@field workDone fun(store: talus.Store): integer
 ---@field versionOfCopied fun(grid: any): number?
 ---Returns a fresh seed: a whole number below 2^32. A rule can't call it, since the rule could then not be replayed.
 ---@field newSeed fun(): integer

@@ -28,6 +28,9 @@ local function emptyRoutes(slices)
         add(actionType)
       end
     end
+    for _, actionType in ipairs(slice.handles or {}) do
+      add(actionType)
+    end
   end
   return routes
 end
@@ -40,23 +43,32 @@ local function addReducer(route, reducer, slice)
   table.insert(route.reducers, slice)
 end
 
----A classic reducer is given every action, so with one there is no telling which are handled.
 ---@param store talus.Store
+---@param slices talus.Slice[]
 ---@param routes table<any, talus.Route>
-local function addStrictChecks(store, routes)
+local function addStrictChecks(store, slices, routes)
   table.insert(routes["world/spawn"].thunks, 1, strict.checkSpawn)
   local others, known = routes[OTHER_TYPES], {}
   for actionType in pairs(routes) do
     if actionType ~= OTHER_TYPES then known[actionType] = true end
   end
-  others.thunks[1] = not others.reducers[1] and strict.refuserOfActions(store, native.keys(known)) or nil
+  strict.guardFunctions(store, known)
+  local refuse, first = strict.refuserOfActions(store, slices, native.keys(known)), others.reducers[1]
+  if first then
+    -- The check must see the state from before any classic reducer has run.
+    others.reducers[1] = function(state, action)
+      refuse(action)
+      return first(state, action)
+    end
+  else
+    others.thunks[1] = function(_, _, action) refuse(action) end
+  end
   -- A scheduled action is checked now, since an error when it fell due would stop the clock for good.
   table.insert(routes["talus/after"].thunks, 1, function(dispatch, getState, after)
     local action = after.action
-    local route = action and action.type and (routes[action.type] or others)
-    if route == others and others.thunks[1] or route == routes["world/spawn"] then
-      route.thunks[1](dispatch, getState, native.copy(action))
-    end
+    local actionType = action and action.type
+    if actionType == "world/spawn" then strict.checkSpawn(dispatch, getState, native.copy(action)) end
+    if actionType and not known[actionType] then refuse(native.copy(action)) end
   end)
 end
 
@@ -76,7 +88,7 @@ return function(store, slices, isStrict)
       table.insert(routes[actionType].thunks, thunk)
     end
   end
-  if isStrict then addStrictChecks(store, routes) end
+  if isStrict then addStrictChecks(store, slices, routes) end
   for actionType, route in pairs(routes) do
     native.addRoute(store, actionType ~= OTHER_TYPES and actionType or nil, route.reducers, route.thunks)
   end

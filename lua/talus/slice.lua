@@ -10,6 +10,7 @@ local tables = require "talus.tables"
 ---@field scope? "root"|"entity" Lets programs read it: by its name, or as `actor.<name>`.
 ---@field on? table<string, fun(state: any, action: talus.Action)> By action type; they write in place.
 ---@field reducer? fun(state: any, action: talus.Action): any A classic reducer, in place of `on`.
+---@field handles? string[] The types that the classic reducer acts on, so that a strict store can refuse any other.
 ---@field thunks? table<string, talus.Reaction> By action type; they run after the reducers.
 ---@field onEvent? table<string, talus.Reaction>|fun(pack: talus.Pack): table<string, talus.Reaction>? By event name; they run from the queue.
 ---@field before? table<string, talus.BeforeHandler> By the name of an intent; they run as one is about to be applied.
@@ -28,6 +29,7 @@ local validate = checker.validator({
     { name = "scope", type = "enum", values = { "root", "entity" } },
     { name = "on", type = "any" },
     { name = "reducer", type = "function" },
+    { name = "handles", type = "list", of = "string" },
     { name = "thunks", type = "any" },
     { name = "onEvent", type = "any" },
     { name = "before", type = "any" },
@@ -90,6 +92,9 @@ function slices.check(slice)
   if slice.scope ~= nil then checkScope(slice) end
   if slice.on and slice.reducer then
     native.raise("invalid_argument", "a slice has `on` or a classic `reducer`, not both", name)
+  end
+  if slice.handles and not slice.reducer then
+    native.raise("invalid_argument", "`handles` is only for a classic `reducer`; remove it", name .. ".handles")
   end
   local initial = slice.initial
   if

@@ -137,7 +137,7 @@ local function assemble(config, state, seed)
   native.configOf(store, config)
   native.history(store, config.history)
   local reactions = slices.reactions(config.slices, config.content)
-  if config.strict then strict.start(store, config, reactions) end
+  if config.strict then strict.start(config, reactions) end
   listeners.start(store, reactions)
   addRoutes(store, config.slices, config.strict)
   for _, slice in ipairs(config.slices) do

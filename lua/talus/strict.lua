@@ -3,6 +3,7 @@
 local lostWrites = require "talus.lost_writes"
 local native = require "talus.native"
 local suggest = require "talus.suggest"
+local tables = require "talus.tables"
 local worldActions = require "talus.world.actions"
 
 local describe = native.describe
@@ -58,26 +59,72 @@ local function checkSlices(config, reactions)
         strict.checkActionType(config.content, actionType, slice.name .. "." .. field)
       end
     end
+    for _, actionType in ipairs(slice.handles or {}) do
+      strict.checkActionType(config.content, actionType, slice.name .. ".handles")
+    end
     for _, name in ipairs(native.keys(reactions[i])) do
       strict.checkEvent(config.content, name, slice.name .. ".onEvent")
     end
   end
 end
 
----The thunk for an action of a type that no slice handles.
+---Whether a type is one slip of the finger from a known one. "player1/hit" and "player2/hit" may both be meant.
+---@param actionType string
+---@param known string[]
+---@return boolean
+local function looksMisspelt(actionType, known)
+  local nearest = native.nearest(actionType, known, 1)
+  return nearest ~= nil and nearest:gsub("%D", "") == actionType:gsub("%D", "")
+end
+
+---A classic reducer with no `handles` may act on any type. So a type is taken for a slip only if it looks misspelt, and
+---if those reducers, tried on copies of their state, change nothing.
 ---@param store talus.Store
+---@param slices talus.Slice[]
+---@param known string[]
+---@return (fun(action: talus.Action): boolean)? mayHandle Nil if there is no such reducer.
+local function askerOfReducers(store, slices, known)
+  local unlisted, isSuspect = {}, {}
+  for _, slice in ipairs(slices) do
+    if slice.reducer and not slice.handles then unlisted[#unlisted + 1] = slice end
+  end
+  if not unlisted[1] then return nil end
+  return function(action)
+    if isSuspect[action.type] == nil then isSuspect[action.type] = looksMisspelt(action.type, known) end
+    if not isSuspect[action.type] then return true end
+    for _, slice in ipairs(unlisted) do
+      local state = store:getState()[slice.name]
+      local after = native.observe(slice.reducer, native.copy(state), action)
+      if not tables.equal(native.copy(state), after) then return true end
+    end
+    return false
+  end
+end
+
+---The check for an action of a type that no slice names.
+---@param store talus.Store
+---@param slices talus.Slice[]
 ---@param known string[] The types that are handled.
----@return talus.Reaction
-function strict.refuserOfActions(store, known)
-  return function(_, _, action)
-    if native.getListeners(store).actions[action.type] then return end
+---@return fun(action: talus.Action)
+function strict.refuserOfActions(store, slices, known)
+  local mayHandle = askerOfReducers(store, slices, known)
+  local hasClassic = false
+  for _, slice in ipairs(slices) do
+    hasClassic = hasClassic or slice.reducer ~= nil
+  end
+  local remark = hasClassic and " (if a classic reducer does, list the type in its slice's `handles`)" or ""
+  return function(action)
+    if native.getListeners(store).actions[action.type] or mayHandle and mayHandle(action) then return end
     local nearest = native.nearest(action.type, known)
     local prefix = action.type:match "^(.-)/"
     local isOfMissingSlice = prefix and prefix ~= "talus" and store:getState()[prefix] == nil
     local advice = nearest and ("did you mean %s?"):format(describe(nearest))
       or isOfMissingSlice and ("is the slice %s missing from the store's `slices`?"):format(describe(prefix))
       or "give a slice a reducer or a thunk for it; or to tell middleware or subscribers of something, use talus.actions.emit"
-    native.raise("invalid_action", ("nothing handles the action %s; %s"):format(describe(action.type), advice))
+    native.raise(
+      "invalid_action",
+      ("nothing handles the action %s%s; %s"):format(describe(action.type), remark, advice)
+    )
   end
 end
 
@@ -88,15 +135,20 @@ local SET_LATER = {
   conditions = "spawn it, and then apply an applyCondition",
 }
 
+---@type table<talus.Pack, table<string, true>>
+local spawnFieldsByPack = setmetatable({}, { __mode = "k" })
+
 ---@param content talus.Pack
 ---@return table<string, true>
 local function spawnFields(content)
+  if spawnFieldsByPack[content] then return spawnFieldsByPack[content] end
   local names = { components = true } -- The core reads this one without a declaration.
   for _, action in ipairs(native.declarationOf(content).actions.fields) do
     for _, field in ipairs(action.name == "world/spawn" and action.fields or {}) do
       names[field.name] = true
     end
   end
+  spawnFieldsByPack[content] = names
   return names
 end
 
@@ -139,19 +191,65 @@ local function findCoreCreators()
   return names
 end
 
----Runs a function that has been dispatched, unless it is an action creator. A rule system makes some of its creators for
----each game, so those are known by their file: none of a rule system's functions is itself an action.
+---@param name string
+local function refuseCreator(name)
+  native.raise("invalid_action", name .. " makes an action, and is not one; call it, and dispatch what it returns")
+end
+
+---Raises for one of Talus's action creators. A rule system makes some of its creators for each game, so those are known
+---by their file: none of a rule system's functions is itself an action.
 ---@param thunk function|table
----@param ... any
----@return any ...
-local function runFunction(thunk, ...)
+local function checkNotTalusCreator(thunk)
   coreCreators = coreCreators or findCoreCreators()
   local system = type(thunk) == "function" and debug.getinfo(thunk, "S").source:match "talus[/\\]rules[/\\](%a+)[/\\]"
   local name = coreCreators[thunk] or system and "this function of talus.rules." .. system
-  if name then
-    native.raise("invalid_action", name .. " makes an action, and is not one; call it, and dispatch what it returns")
+  if name then refuseCreator(name) end
+end
+
+---Data may have a `type` too. So it must be one that the store handles, unless the table holds `dispatch`, which a
+---creator has taken for its first argument.
+---@param value any
+---@param store talus.Store
+---@param isKnown table<string, true>
+---@return boolean
+local function isAction(value, store, isKnown)
+  if type(value) == "function" then
+    local removesListener = debug.getinfo(value, "S").source:find "talus[/\\]listeners"
+    return value ~= store.dispatch and not removesListener
   end
-  return thunk(...)
+  if type(value) ~= "table" then return false end
+  if native.isThunk(value) then return true end
+  local actionType = rawget(value, "type")
+  if type(actionType) ~= "string" then return false end
+  for _, field in next, value do
+    if rawequal(field, store.dispatch) then return true end
+  end
+  return isKnown[actionType] or native.getListeners(store).actions[actionType] ~= nil
+end
+
+---Makes the store refuse an action creator that is dispatched without being called. One of the game's own is known by
+---what it does: it returns an action, and has not dispatched, rolled, asked or called `getState`.
+---@param store talus.Store
+---@param isKnown table<string, true> The types that slices handle.
+function strict.guardFunctions(store, isKnown)
+  local state, reads = store:getState(), 0
+  local function getState()
+    reads = reads + 1
+    return state
+  end
+  local function checkResults(thunk, workBefore, readsBefore, ...)
+    local result = ...
+    local isIdle = result and reads == readsBefore and native.workDone(store) == workBefore
+    if isIdle and result ~= getState and isAction(result, store, isKnown) then
+      local source = type(thunk) == "function" and debug.getinfo(thunk, "S")
+      refuseCreator(source and ("the function at %s:%d"):format(source.short_src, source.linedefined) or "this table")
+    end
+    return ...
+  end
+  native.makeStrict(store, function(thunk, dispatch)
+    checkNotTalusCreator(thunk)
+    return checkResults(thunk, native.workDone(store), reads, thunk(dispatch, getState))
+  end, lostWrites.noteCopy)
 end
 
 local guardedFunctions = setmetatable({}, { __mode = "k" })
@@ -169,16 +267,14 @@ local function guardRandom(library)
   rawset(library, "random", guarded)
 end
 
----@param store talus.Store
 ---@param config talus.StoreConfig
 ---@param reactions table<string, talus.Reaction>[] Those of each slice, by event.
-function strict.start(store, config, reactions)
+function strict.start(config, reactions)
   checkSlices(config, reactions)
   native.watchGenerator(math.random)
   -- LuaJIT could not compile the replacement, which would slow all of a game's drawing. There the watch must do.
   if not rawget(_G, "jit") then guardRandom(math) end
   guardRandom(type(rawget(_G, "love")) == "table" and rawget(_G, "love").math)
-  native.makeStrict(store, runFunction, lostWrites.noteCopy)
 end
 
 return strict

@@ -59,6 +59,8 @@ return {
       { { name = "s", reducers = {} }, 'go in "on"' },
       { require "talus.rules.skills", "use its `slice`" },
       { { name = "s", on = {}, reducer = print }, "not both" },
+      { { name = "s", handles = { "go" } }, "only for a classic `reducer`" },
+      { { name = "s", reducer = print, handles = { 1 } }, "s.handles" },
       { { name = "s", on = { go = 1 } }, 's.on["go"]' },
       { { name = "s", thunks = { print } }, "s.thunks" },
       { { name = "s", initial = 0, on = {} }, "s.initial" },

@@ -61,6 +61,36 @@ return {
     lu.assertEquals({ heard, store:getState().n, kept }, { 1, 1, "shout" })
   end,
 
+  ["beside a classic reducer, a misspelt type raises if it changes nothing"] = function()
+    local function count(state, action)
+      if action.type == "bag/added" or action.type == "bag/adds" then state.n = 1 end
+      return state
+    end
+    local bag = { name = "bag", on = { ["bag/add"] = nothing, ["bag/open1"] = nothing } }
+    local slices = { bag, { name = "count", initial = { n = 0 }, reducer = count } }
+    local store = talus.createStore { strict = true, slices = slices }
+    for _, slip in ipairs { { type = "bag/ad" }, { type = "Bag/Add" }, talus.actions.after(1, { type = "bag/dad" }) } do
+      refuses(store, slip, "invalid_action", 'did you mean "bag/add"?')
+    end
+    refuses(store, { type = "talus/tik" }, "invalid_action", "list the type in its slice's `handles`")
+    for _, meant in ipairs { "bag/adds", "bag/added", "bag/open2", "shout" } do
+      store:dispatch { type = meant }
+    end
+    lu.assertEquals(store:getState().count.n, 1)
+  end,
+
+  ["any other type raises once each classic reducer lists those that it handles"] = function()
+    local function count(n) return n + 1 end
+    local slices = { { name = "n", initial = 0, reducer = count, handles = { "score/add" } } }
+    local store = talus.createStore { strict = true, slices = slices }
+    refuses(store, { type = "score/plus" }, "invalid_action", 'nothing handles the action "score/plus"')
+    refuses(store, talus.actions.after(1, { type = "shout" }), "invalid_action", "nothing handles")
+    store:dispatch { type = "score/add" }
+    store:dispatch(talus.actions.tick())
+    lu.assertEquals(store:getState().n, 2)
+    raises("invalid_argument", "is an event", withSlice { reducer = nothing, handles = { "world/died" } })
+  end,
+
   ["every action creator of Talus's raises if it is dispatched without being called"] = function()
     local owners = { talus, talus.world, talus.log, talus.dsl, challenge.define() }
     owners[#owners + 1] = { actions = require "talus.rules.narrative.actions" }
@@ -76,7 +106,48 @@ return {
     end
     lu.assertTrue(count > 50)
     refuses(store, talus.actions.later(Encounters.actions.play), "invalid_action", "of talus.rules.encounters")
-    lu.assertEquals(store:dispatch(function() return { type = "edit" } end), { type = "edit" })
+  end,
+
+  ["so does one of the game's own, with the line where it is defined"] = function()
+    local store = strict()
+    local line = support.here(1)
+    local function rest() return { type = "edit" } end
+    refuses(store, rest, "invalid_action", ("the function at %s makes an action"):format(line))
+    for _, creator in ipairs {
+      talus.actions.later(rest),
+      function(amount) return { type = "unheard/of", amount = amount } end,
+      function() return talus.thunk("rest", nothing) end,
+      function(amount)
+        return function(dispatch) dispatch(support.set("n", amount)) end
+      end,
+      setmetatable({}, { __call = rest }),
+    } do
+      refuses(store, creator, "invalid_action", "call it, and dispatch what it returns")
+    end
+    lu.assertEquals(support.store({}):dispatch(rest), { type = "edit" })
+  end,
+
+  ["a thunk may return an action once it has dispatched, read, rolled or asked"] = function()
+    local store = talus.createStore { strict = true, policies = { ada = talus.policies.first } }
+    local tick, d6 = talus.actions.tick(), talus.dice "d6"
+    local named = talus.thunk("pick", function() return tick end)
+    for _, thunk in ipairs {
+      named,
+      function(dispatch) return dispatch(named) end,
+      function(_, getState) return getState().world and tick end,
+      function() return d6() and tick end,
+      function() return talus.random.chance(0.5) and tick or tick end,
+      function() return talus.choose("ada", { 1, 2 }) and tick end,
+    } do
+      lu.assertIs(store:dispatch(thunk), tick)
+      lu.assertAlmostEquals(store:odds(thunk, function(_, action) return action.type end).p["talus/tick"], 1, 1e-12)
+    end
+    lu.assertEquals(
+      { store:dispatch(function() return { type = "sword" }, nil, 3 end) },
+      { { type = "sword" }, nil, 3 }
+    )
+    lu.assertIs(store:dispatch(function(dispatch) return dispatch end), store.dispatch)
+    lu.assertIsFunction(store:dispatch(function() return store:onEvent("rang", nothing) end))
   end,
 
   ["a reaction to an event that the world lacks raises"] = function()

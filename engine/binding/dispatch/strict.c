@@ -51,6 +51,16 @@ static int native_check_random(lua_State *L) {
   return 0;
 }
 
+// workDone(store): a number that changes when the running action dispatches, rolls, asks or spends
+// a step.
+static int native_work_done(lua_State *L) {
+  const talus_store *store = &talus_lua_check_store(L)->core;
+  const uint64_t work = store->budget.dispatches + store->budget.steps + store->transcript.path +
+                        store->transcript.answered;
+  talus_lua_push_number(L, (double)(work % TALUS_MAX_WHOLE));
+  return 1;
+}
+
 // versionOfCopied(grid): a number that changes when it is written; or nil if the running reducer's
 // state holds that very grid, and no copy.
 static int native_version_of_copied(lua_State *L) {
@@ -65,6 +75,7 @@ void talus_lua_open_strict(lua_State *L) {
   static const luaL_Reg functions[] = {{"makeStrict", native_make_strict},
                                        {"watchGenerator", native_watch_generator},
                                        {"checkRandom", native_check_random},
+                                       {"workDone", native_work_done},
                                        {"versionOfCopied", native_version_of_copied},
                                        {NULL, NULL}};
   talus_lua_set_functions(L, functions);
