@@ -49,6 +49,10 @@ static void compile_arguments(talus_compiler *c, const talus_json *with, talus_f
     talus_form *argument = add_argument(c, form, members[i]->key);
     if (!argument) return;
     talus_compile_list(c, members[i], argument);
+    // Anything but a number or a binding may be an id, which the callee could follow into the
+    // world.
+    c->program->reads_world |= argument->sort != TALUS_SORT_NUMBER &&
+                               (argument->code != TALUS_FORM_REF || argument->count);
   }
 }
 
@@ -155,7 +159,7 @@ void talus_compile_call(talus_compiler *c, const talus_json *object, talus_type_
   *form = (talus_form){.code = TALUS_FORM_CALL, .source = name, .call = call};
   if (!name || !call || !talus_compile_operands(c, form, TALUS_MOST_ARGUMENTS)) return;
   form->count = 0;
-  c->program->reads_world = true;
+  c->program->reads_world |= !checker->sections;
   if (with) compile_arguments(c, with, form);
   if (checker->parts && name->kind == TALUS_JSON_NUMBER) {
     call_part(c, name, wanted, form);
@@ -177,9 +181,11 @@ static bool propagate(talus_checker *checker) {
     const talus_program *callee = checker->calls.items[i].call->callee;
     if (!callee) continue;
     const uint32_t depth = callee->call_depth + (callee->call_depth <= TALUS_DEEPEST_CALLS);
-    has_changed |= depth > caller->call_depth || (callee->rolls && !caller->rolls);
+    has_changed |= depth > caller->call_depth || (callee->rolls && !caller->rolls) ||
+                   (callee->reads_world && !caller->reads_world);
     if (depth > caller->call_depth) caller->call_depth = depth;
     caller->rolls |= callee->rolls;
+    caller->reads_world |= callee->reads_world;
   }
   return has_changed;
 }

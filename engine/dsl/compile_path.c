@@ -349,9 +349,9 @@ bool talus_compile_path(talus_compiler *c, const talus_json *node, talus_string 
       text ? talus_checker_recall(c->checker, c->checker->path_numbers, text) : NULL;
   if (!path) path = text ? parse(c->checker, node, text) : parse_steps(c->checker, node);
   form->path = path;
-  const talus_table *binds = c->program->type->binds;
-  c->program->reads_world |= !path || !binds || talus_name_is_creature(path->steps[0].name) ||
-                             !talus_table_has_item(binds, talus_string_value(path->steps[0].text));
+  c->program->reads_world = c->program->reads_world || !path ||
+                            talus_name_is_creature(path->steps[0].name) ||
+                            !talus_compile_is_bound(c, path->steps[0].text);
   if (path && c->checker->sections)
     form->sort = check((walk){c, node, path->steps, path->steps + path->count}, path);
   return path;

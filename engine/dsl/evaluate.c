@@ -1,4 +1,3 @@
-#include "core/dice.h"
 #include "dsl/evaluators.h"
 
 bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
@@ -6,88 +5,6 @@ bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
   return talus_dsl_fail(ev, operand->source, talus_type_advice(&talus_number_type, value).text,
                         "\"%s\" needs %s, not %s", talus_operators[form->code].name, wanted,
                         talus_json_quote_value(value).text);
-}
-
-static bool open_dice(talus_evaluation *ev, talus_source *source) {
-  if (!ev->dice) return talus_fail(&ev->heap->error, TALUS_NOT_ALLOWED, "%s", ev->no_dice);
-  return talus_dice_source(ev->dice, NULL, source);
-}
-
-bool talus_dsl_pick(talus_evaluation *ev, uint32_t count, uint32_t *position) {
-  talus_source source;
-  int64_t face = 1;
-  if (count > 1 && !(open_dice(ev, &source) && talus_draw_face(&source, 1, count, &face)))
-    return false;
-  *position = (uint32_t)face - 1;
-  return true;
-}
-
-static bool roll_parsed(talus_evaluation *ev, const talus_notation *notation, talus_value *value) {
-  talus_source source;
-  int64_t total;
-  // Notation can be long without drawing a die.
-  if (!talus_budget_step(ev->budget, notation->ops.count - 1) || !open_dice(ev, &source) ||
-      !talus_roll(notation, &source, &ev->scratch->dice, false, &total)) {
-    return false;
-  }
-  *value = talus_number((double)total);
-  return true;
-}
-
-static bool parse_and_roll(talus_evaluation *ev, const talus_string *text,
-                           const talus_value *variables, talus_value *value);
-
-// Notation that was computed has no operands for its variables, so they are the bindings' names.
-TALUS_COLD static bool roll_with_bindings(talus_evaluation *ev, const talus_string *text,
-                                          const talus_notation *notation, talus_value *value) {
-  talus_value variables[TALUS_MAX_VARIABLES];
-  for (size_t i = 0; i < notation->variables.count; i++) {
-    const talus_variable part = notation->variables.items[i];
-    talus_string *name = talus_string_intern(ev->heap, text->bytes + part.start, part.length);
-    if (!name) return false;
-    variables[i] = talus_dsl_bound(ev, name);
-    talus_string_release(ev->heap, name);
-  }
-  return parse_and_roll(ev, text, variables, value);
-}
-
-static bool parse_and_roll(talus_evaluation *ev, const talus_string *text,
-                           const talus_value *variables, talus_value *value) {
-  talus_notation notation;
-  if (!talus_budget_step(ev->budget, text->length) ||
-      !talus_notation_parse(ev->heap, text, variables, &notation))
-    return false;
-  const bool ok = notation.variables.count && !variables
-                      ? roll_with_bindings(ev, text, &notation, value)
-                      : roll_parsed(ev, &notation, value);
-  talus_notation_free(ev->heap, &notation);
-  return ok;
-}
-
-TALUS_NOINLINE static bool roll_with_operands(talus_evaluation *ev, const talus_form *form,
-                                              talus_value *value) {
-  talus_value variables[TALUS_MAX_VARIABLES];
-  for (uint32_t i = 0; i < form->count; i++) {
-    if (!talus_dsl_evaluate(ev, &form->operands[i], &variables[i])) return false;
-  }
-  return parse_and_roll(ev, form->source->string, variables, value);
-}
-
-TALUS_NOINLINE static bool roll(talus_evaluation *ev, const talus_form *form, talus_value *value) {
-  if (!form->count) return roll_parsed(ev, form->notation, value);
-  if (form->notation) return roll_with_operands(ev, form, value);
-  talus_value text;
-  if (!talus_dsl_evaluate(ev, form->operands, &text)) return false;
-  if (text.kind != TALUS_STRING)
-    return talus_dsl_refuse_operand(ev, form, form->operands, "dice notation", text);
-  return parse_and_roll(ev, text.string, NULL, value);
-}
-
-bool talus_dsl_draw_chance(talus_evaluation *ev, double probability, bool *holds) {
-  talus_source source;
-  *holds = probability >= 1;
-  if (probability <= 0 || probability >= 1) return true;
-  return open_dice(ev, &source) && talus_draw_chance(&source, probability, holds);
 }
 
 TALUS_COLD static bool add_scalar(talus_evaluation *ev, talus_buffer *text, talus_value value) {
@@ -190,7 +107,7 @@ static talus_value look_up(talus_evaluation *ev, const talus_form *form) {
 // These do enough work that choosing among them here costs little.
 static bool operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   switch (form->code) {
-  case TALUS_FORM_ROLL: return roll(ev, form, value);
+  case TALUS_FORM_ROLL: return talus_dsl_roll(ev, form, value);
   case TALUS_FORM_CHOOSE: return talus_dsl_choose(ev, form, value);
   case TALUS_FORM_CONCAT: return concat(ev, form, value);
   case TALUS_FORM_LENGTH: return length(ev, form, value);

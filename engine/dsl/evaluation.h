@@ -5,6 +5,7 @@
 //   evaluate.c    chooses the code for an expression, and has that for most
 //   numbers.c     evaluates arithmetic
 //   predicates.c  evaluates predicates
+//   rolls.c       rolls dice
 //   choose.c      asks a question
 //   calls.c       runs programs, and calls formulas, parts and a game's own operators
 //   effects.c     evaluates effects into intents
@@ -112,6 +113,14 @@ typedef struct {
   uint32_t first_field, field_count;
 } talus_intent;
 
+enum { TALUS_CACHED_NOTATIONS = 32 };
+
+// It owns both, unless the text is NULL.
+typedef struct {
+  talus_string *text;
+  talus_notation notation;
+} talus_cached_notation;
+
 // What evaluations make, shared by all on one heap. They take and release it like a stack.
 // All zeros is empty.
 typedef struct {
@@ -122,6 +131,7 @@ typedef struct {
   uint64_t weight;
   uint64_t applied_at_once; // A count of the effects that have needed no intent.
   uint32_t depth;           // Of all the programs that are being evaluated, together.
+  talus_cached_notation notations[TALUS_CACHED_NOTATIONS]; // By the hash of the text.
 } talus_scratch;
 
 // Evaluation recurs, and with this depth it fits in a thread's stack of 512 KB.

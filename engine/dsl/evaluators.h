@@ -15,6 +15,8 @@ talus_evaluator *talus_predicate_evaluator(const talus_form *form);
 talus_evaluator talus_dsl_exists, talus_dsl_call;
 talus_runner talus_dsl_run_call, talus_dsl_run_deferred;
 bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_roll(talus_evaluation *ev, const talus_form *form, talus_value *value);
+void talus_dsl_forget_notation(talus_heap *heap, talus_cached_notation *cached);
 bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_draw_chance(talus_evaluation *ev, double probability, bool *holds);
 

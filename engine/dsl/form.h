@@ -292,7 +292,7 @@ typedef struct talus_program {
   uint32_t needs;      // A bit for each talus_name that is the root of a `ref` with no `else`.
   uint32_t tests;      // The same for an `exists`.
   bool rolls;          // Or asks.
-  bool reads_world;    // If not, its value follows from plain bindings alone.
+  bool reads_world;    // If not, and its bindings are numbers, its value follows from them alone.
 } talus_program;
 
 #endif

@@ -17,6 +17,8 @@ void talus_scratch_free(talus_heap *heap, talus_scratch *scratch) {
   talus_vector_free(heap, &scratch->intents);
   talus_vector_free(heap, &scratch->fields);
   talus_vector_free(heap, &scratch->dice);
+  for (int i = 0; i < TALUS_CACHED_NOTATIONS; i++)
+    talus_dsl_forget_notation(heap, &scratch->notations[i]);
 }
 
 bool talus_scratch_keep(talus_evaluation *ev, talus_value value) {

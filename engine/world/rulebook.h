@@ -109,6 +109,7 @@ typedef struct {
   const talus_json *formula;
   double score, modifier;
   uint64_t steps;
+  uint32_t depth; // Of the evaluation that worked it out.
 } talus_known_modifier;
 
 typedef struct {

@@ -47,12 +47,14 @@ TALUS_NOINLINE static bool learn_modifier(talus_world_context *ctx, const talus_
   const uint64_t steps = ctx->ev.budget->steps;
   if (!talus_world_calculate(ctx, formula, &value, number)) return false;
   if (!((const talus_program *)formula->note)->reads_world)
-    *known = (talus_known_modifier){formula, score, *number, ctx->ev.budget->steps - steps};
+    *known = (talus_known_modifier){formula, score, *number, ctx->ev.budget->steps - steps,
+                                    ctx->ev.scratch->depth};
   return true;
 }
 
 // A modifier is read often, and usually follows from the score alone, so it is cached. A cached one
-// still costs its steps, so that the cache can't change where a limit is passed.
+// still costs its steps, and serves only at a depth where working it out has succeeded, so that the
+// cache can't change where a limit is passed.
 static bool modifier(talus_world_context *ctx, talus_table *entity,
                      const talus_pack_entry *attribute, double *number) {
   talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);
@@ -65,7 +67,7 @@ static bool modifier(talus_world_context *ctx, talus_table *entity,
       &ctx->world->book
            ->modifiers[(attribute->id->hash + (uint64_t)(int64_t)score) % TALUS_KNOWN_MODIFIERS];
   if (known->formula != formula || known->score != score ||
-      ctx->ev.formula_depth == TALUS_MAX_DEPTH ||
+      ctx->ev.formula_depth == TALUS_MAX_DEPTH || ctx->ev.scratch->depth > known->depth ||
       budget->steps + known->steps > budget->limits.steps)
     return learn_modifier(ctx, formula, score, known, number);
   budget->steps += known->steps;

@@ -261,6 +261,43 @@ return {
     lu.assertTrue(world.new(nil, { limits = { steps = 11000 } }):dispatch(dsl.actions.run(program, { actor = "ada" })))
   end,
 
+  ["a modifier that calls a formula follows the world, if the formula reads it"] = function()
+    local formulas = {
+      { id = "plain", params = { "n" }, value = B.mul(B.ref "n", 2) },
+      { id = "flagged", params = { "n" }, value = B.add(B.ref "n", B.ref("flags.bonus", 0)) },
+      { id = "indirect", params = { "n" }, value = { call = "flagged" } },
+      { id = "health", params = { "n" }, value = B.ref("n.res.hp", 0) },
+    }
+    for _, case in ipairs {
+      { "plain", B.ref "value", 20, 20 },
+      { "flagged", B.ref "value", 10, 13 },
+      { "indirect", B.ref "value", 10, 13 },
+      { "health", "crab", 10, 9 },
+      { "health", B.ref("value.none", "crab"), 10, 9 },
+    } do
+      local luck = { id = "luck", default = 10, modifier = { call = case[1], with = { n = case[2] } } }
+      local store, state = world.new { rules = { formulas = formulas, attributes = { luck } } }
+      lu.assertEquals(value(B.ref "actor.mod.luck", { actor = "ada" }, state), case[3])
+      store:dispatch(world.apply({ op = "setFlag", flag = "bonus", value = 3 }, world.hurt("crab", 1)))
+      lu.assertEquals(value(B.ref "actor.mod.luck", { actor = "ada" }, state), case[4])
+    end
+  end,
+
+  ["computed notation rolls and costs the same, however often it has been rolled"] = function()
+    local computed, random = dsl.expression(B.roll(B.ref "dice")), talus.generator "notation"
+    local store, twin = talus.createStore(), talus.createStore()
+    for _ = 1, 2000 do
+      local dice = ("%dd%d"):format(random.int(1, 9), random.int(2, 12)) .. random.pick { "", "kh1", ("+0"):rep(20) }
+      local rolled = store:dispatch(function() return computed:evaluate { dice = dice } end)
+      lu.assertEquals(rolled, twin:dispatch(function() return talus.dice(dice)() end))
+    end
+    -- Each time costs 31 steps for the text, and 35 for the rest.
+    local program = dsl.effects { B.repeat_(100, { B.if_(B.test(B.roll(B.ref "dice")), {}) }) }
+    local action = dsl.actions.run(program, { dice = "1d6" .. ("+0"):rep(14) })
+    lu.assertTrue(talus.createStore({ limits = { steps = 7000 } }):dispatch(action))
+    support.refuses(talus.createStore { limits = { steps = 6000 } }, action, "limit_exceeded", "steps")
+  end,
+
   ["percentages round and compare as on paper"] = function()
     local rounded = {}
     for _, name in ipairs { "floor", "ceil", "round" } do
