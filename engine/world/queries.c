@@ -5,6 +5,7 @@
 // One `select`, as it goes through the entities.
 typedef struct {
   const talus_form *parts;
+  const talus_string *alive_key, *side_key;
   const talus_string *own_side; // The actor's; or NULL, to select from all.
   bool wants_allies;
   const talus_string *side;  // Or NULL.
@@ -36,6 +37,8 @@ static bool has_area(const talus_form *parts) {
 static bool start_selection(talus_world_context *ctx, const talus_form *form, selection *s) {
   const talus_form *parts = form->operands, *as = &parts[TALUS_SELECT_AS];
   s->parts = parts;
+  s->alive_key = talus_term_text(ctx, TALUS_TERM_ALIVE);
+  s->side_key = talus_term_text(ctx, TALUS_TERM_SIDE);
   s->own_side = NULL;
   s->wants_allies = false;
   s->direction = parts[TALUS_SELECT_GREATEST].code ? 1 : -1;
@@ -113,18 +116,16 @@ static bool finish_selection(talus_evaluation *ev, const talus_form *form, const
   return ok;
 }
 
-// The entry after the one at `*position`, which had that key. A selection may go through every
+// The entry after the one at `position`, which had that key. A selection may go through every
 // entity many times in a turn, so it steps on by position for as long as nothing has moved.
 static inline const talus_entry *next_entity(talus_heap *heap, talus_table *entities, talus_key key,
-                                             uint32_t *position) {
-  const uint32_t next = *position + 1;
+                                             uint32_t position) {
+  const uint32_t next = position + 1;
   if (TALUS_LIKELY(entities->sorted == entities->used && next < entities->used &&
-                   (!key || entities->entries[*position].key == key) &&
+                   (!key || entities->entries[position].key == key) &&
                    entities->entries[next].value.kind))
-    return &entities->entries[*position = next];
-  const talus_entry *found = entities->count ? talus_table_next(heap, entities, key) : NULL;
-  if (found) *position = (uint32_t)(found - entities->entries);
-  return found;
+    return &entities->entries[next];
+  return entities->count ? talus_table_next(heap, entities, key) : NULL;
 }
 
 TALUS_COLD static void note_candidate(talus_world_context *ctx, talus_key id, talus_table *entity) {
@@ -136,11 +137,10 @@ TALUS_INLINE bool is_candidate(talus_world_context *ctx, const selection *s, tal
                                talus_table *entity) {
   ctx->ev.budget->steps++;
   if (ctx->ev.reads) note_candidate(ctx, id, entity);
-  const talus_string *side =
-      talus_string_in(talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_SIDE)));
+  if (talus_table_at(entity, s->alive_key).kind != TALUS_TRUE) return false;
+  const talus_string *side = talus_string_in(talus_table_at(entity, s->side_key));
   return (!s->side || side == s->side) &&
          (!s->own_side || (side == s->own_side) == s->wants_allies) &&
-         talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_ALIVE)).kind == TALUS_TRUE &&
          !(s->map && talus_are_apart(s->map, talus_world_map_of(ctx, entity)));
 }
 
@@ -154,13 +154,21 @@ TALUS_NOINLINE static talus_key next_nearby(talus_world_context *ctx, selection 
 }
 
 // Finds the next living entity of a side that is wanted. Its key is TALUS_NO_KEY at the end.
-static inline talus_key next_candidate(talus_world_context *ctx, selection *s, talus_key key,
-                                       uint32_t *position) {
+TALUS_INLINE talus_key next_candidate(talus_world_context *ctx, selection *s, talus_key key,
+                                      uint32_t *position) {
   if (s->next_nearby != SIZE_MAX) return next_nearby(ctx, s);
   talus_table *entities = ctx->world->entities;
-  for (const talus_entry *entry; (entry = next_entity(ctx->ev.heap, entities, key, position));) {
-    key = entry->key;
-    if (is_candidate(ctx, s, key, entry->value.table)) return key;
+  for (const talus_entry *entry; (entry = next_entity(ctx->ev.heap, entities, key, *position));) {
+    // Nothing moves while entities are only being tested, so those in order need no looking for.
+    const talus_entry *end =
+        entities->sorted == entities->used ? entities->entries + entities->used : entry + 1;
+    bool is_found;
+    do {
+      key = entry->key;
+      is_found = is_candidate(ctx, s, key, entry->value.table);
+    } while (++entry < end && !is_found && entry->value.kind);
+    *position = (uint32_t)(entry - 1 - entities->entries);
+    if (is_found) return key;
   }
   return TALUS_NO_KEY;
 }
