@@ -277,6 +277,11 @@ function native.snapSum(sum, scale) end
 ---@return number
 function native.sum(list, field, name) end
 
+---@param view table
+---@param ... string|integer
+---@return table
+function native.pluck(view, ...) end
+
 ---Returns the template with each `{{name}}` filled from `data`, as the log does it.
 ---@param template string
 ---@param data? table

@@ -62,6 +62,7 @@ local talus = {
   pairs = tables.pairs,
   ipairs = tables.ipairs,
   keys = tables.keys,
+  pluck = tables.pluck,
   insert = tables.insert,
   remove = tables.remove,
   sort = tables.sort,

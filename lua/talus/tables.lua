@@ -44,6 +44,37 @@ function tables.pairs(source)
   end
 end
 
+---Returns a plain table with the keys of `source`, and for each what is at a path within its item: `pluck(t, "res",
+---"hp")[key]` is `t[key].res.hp`. An item with nothing there is left out. For a view it is one call into the core.
+---@param source table
+---@param ... string|integer With no keys, it gives the items themselves.
+---@return table
+function tables.pluck(source, ...)
+  check.table(source, "what is plucked from")
+  local path = { ... }
+  for i = 1, select("#", ...) do
+    local key = path[i]
+    if type(key) ~= "string" and (type(key) ~= "number" or key % 1 ~= 0) then
+      check.refuse(key, "a key to pluck", "a string or a whole number")
+    end
+  end
+  if native.isView(source) then return native.pluck(source, ...) end
+  local plucked, count = {}, 0
+  for key, item in next, source do
+    local value = item
+    for i = 1, #path do
+      if type(value) == "table" or native.isView(value) then
+        value = value[path[i]]
+      else
+        value = nil
+      end
+    end
+    plucked[key], count = value, count + 1
+  end
+  native.spendOnElements(count)
+  return plucked
+end
+
 ---@param list any[]
 ---@param position integer
 ---@return integer?, any

@@ -1,10 +1,10 @@
--- The cost of reading one field of each of many things through views, over that of plain tables. The
--- list is too long to have a mirror, so each step into it is a call into C.
--- Usage: lua5.4 walk.lua, with Talus on the search paths.
+-- The cost of reading one field of each of many things through views, over that of plain tables: one by one, or with
+-- talus.pluck. The list is too long to have a mirror, so each step into it is a call into C.
+-- Usage: lua5.4 walk.lua views|pluck, with Talus on the search paths.
 local talus = require "talus"
 local timing = dofile "spec/bench/timing.lua"
 
-local THINGS, ROUNDS = 2000, 500
+local THINGS, ROUNDS = 2000, 2000
 
 local things = {}
 for i = 1, THINGS do
@@ -12,17 +12,20 @@ for i = 1, THINGS do
 end
 local store = talus.createStore { slices = { { name = "things", initial = things } } }
 
--- Loaded twice, so that a JIT compiles each side on its own.
-local WALK = [[
-  local things, count, rounds = ...
+local WALKS = {
+  views = "for i = 1, count do sum = sum + things[i].res.hp end",
+  pluck = 'local hp = pluck(things, "res", "hp") for i = 1, count do sum = sum + hp[i] end',
+}
+
+-- Loaded for each side, so that a JIT compiles each on its own.
+local TEMPLATE = [[
+  local things, count, rounds, pluck = ...
   return function()
     local sum = 0
-    for _ = 1, rounds do
-      for i = 1, count do sum = sum + things[i].res.hp end
-    end
+    for _ = 1, rounds do %s end
     assert(sum == rounds * count * (count + 1) / 2)
   end]]
 
-local function walking(list) return load(WALK)(list, THINGS, ROUNDS) end
+local function walking(way, list) return load(TEMPLATE:format(WALKS[way]))(list, THINGS, ROUNDS, talus.pluck) end
 
-print(("walk %.2f"):format(timing.ratio(walking(store:getState().things), walking(things))))
+print(("walk %.2f"):format(timing.ratio(walking(arg[1], store:getState().things), walking("views", things))))

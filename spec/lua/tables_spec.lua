@@ -35,6 +35,62 @@ return {
     lu.assertEquals(talus.toTable(list), { 1, 2 })
   end,
 
+  ["pluck gives what reading each item would, from a table or a view"] = function()
+    local random, KEYS = talus.generator "pluck", { "a", "b", 1, 2, "1" }
+    local function tree(depth)
+      if depth == 0 or random.chance(0.2) then return random.pick { 0, 1.5, false, "a", talus.null } end
+      local node = {}
+      for _ = 1, random.int(0, 6) do
+        node[random.pick(KEYS)] = tree(depth - 1)
+      end
+      return node
+    end
+    for _ = 1, 200 do
+      local items, first, second =
+        { tree(3), tree(3), x = tree(3), [7] = tree(3) }, random.pick(KEYS), random.pick(KEYS)
+      local _, view = support.store(items)
+      local expected = {}
+      for key, item in pairs(items) do
+        if type(item) == "table" and type(item[first]) == "table" then expected[key] = item[first][second] end
+      end
+      for _, source in ipairs { items, view, talus.pluck(view) } do
+        lu.assertEquals(talus.toTable(talus.pluck(source, first, second)), expected)
+      end
+    end
+  end,
+
+  ["pluck refuses what is no key, costs steps, and is seen by a selector"] = function()
+    local things = {}
+    for i = 1, 100 do
+      things[i] = { hp = i }
+    end
+    local store, view = support.store(things, { limits = { steps = 1000 } })
+    for _, source in ipairs { things, view } do
+      support.raises("invalid_argument", "a string or a whole number, not nil", talus.pluck, source, nil, "hp")
+      support.raises("invalid_argument", "a string or a whole number, not 1.5", talus.pluck, source, 1.5)
+      support.refuses(store, function()
+        for _ = 1, 11 do
+          talus.pluck(source, "hp")
+        end
+      end, "limit_exceeded", "steps")
+    end
+    local runs = 0
+    local total = talus.createSelector(function(list)
+      runs = runs + 1
+      return talus.sum(talus.pluck(list, "hp"))
+    end)
+    for _, case in ipairs {
+      { function(list) list[1].name = "Ada" end, 5050, 1 },
+      { function(list) list[1].name = "Bo" end, 5050, 1 },
+      { function(list) list[1].hp = 2 end, 5051, 2 },
+      { function(list) list[1] = { hp = 3 } end, 5052, 3 },
+      { function(list) list[101] = { hp = 8 } end, 5060, 4 },
+    } do
+      store:dispatch(support.edit(case[1]))
+      lu.assertEquals({ total(view), runs }, { case[2], case[3] })
+    end
+  end,
+
   ["sort is stable"] = function()
     local random = talus.generator "sort"
     for length = 0, 40 do

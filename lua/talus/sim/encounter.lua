@@ -52,10 +52,7 @@ end
 ---@param state table In which the encounter has started.
 ---@return table<string, string> sides By who may be asked: the sides themselves, and their creatures.
 function encounter.sidesByWho(state)
-  local sideOf = {}
-  for id, entity in talus.pairs(state.world.entities) do
-    sideOf[id] = entity.side
-  end
+  local sideOf = talus.pluck(state.world.entities, "side")
   for _, side in ipairs(assert(Encounters.selectors.current(state)).sides) do
     sideOf[side.id] = side.id
   end
