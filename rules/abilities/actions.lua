@@ -5,11 +5,20 @@ local actions = {}
 
 ---@param options any
 local function checkOptions(options)
-  local isGood = type(options) == "table"
-  for name in pairs(isGood and options or {}) do
-    isGood = isGood and name == "check"
+  if type(options) == "table" then
+    local name = next(options)
+    if name == nil or name == "check" and next(options, name) == nil then return end
   end
-  if not isGood then talus.raise("invalid_argument", "the options of use must be as { check = action }", "options") end
+  talus.raise("invalid_argument", "the options of use must be as { check = action }", "options")
+end
+
+---@param target any
+---@return talus.Place
+local function toPlace(target)
+  if talus.isView(target) then target = talus.toTable(target) end
+  if type(target) == "table" and target[1] then return target end
+  local message = "the target must be an entity's id, a place { x, y }, or nil; the options come after it"
+  return talus.raise("invalid_argument", message, "target")
 end
 
 ---Pays for an ability, and runs it on each living target. Returns true and the check's result; or
@@ -20,11 +29,7 @@ end
 ---@param options? { check: talus.Dispatchable } In place of the ability's own: `onUse` runs only if its result has `success`.
 ---@return talus.Action
 function actions.use(actor, ability, target, options)
-  if talus.isView(target) then target = talus.toTable(target) end
-  if target ~= nil and type(target) ~= "string" and not (type(target) == "table" and target[1]) then
-    local message = "the target must be an entity's id, a place { x, y }, or nil; the options come after it"
-    talus.raise("invalid_argument", message, "target")
-  end
+  if target ~= nil and type(target) ~= "string" then target = toPlace(target) end
   if options ~= nil then checkOptions(options) end
   return { type = types.USE, actor = actor, ability = ability, target = target, check = options and options.check }
 end

@@ -83,11 +83,7 @@ static int grid_fill_cells(lua_State *L) {
     talus_lua_fail(L, TALUS_INVALID_ARGUMENT, "fillCells needs grids of the same size");
   const talus_value value = source ? talus_nil() : talus_lua_hold_cell(L, view, 3);
   spend_on(L, cells);
-  talus_point at;
-  for (uint32_t bit = 0; talus_cells_next(cells, &bit, &at);) {
-    talus_lua_write_cell(L, view, at,
-                         source ? source->cells[talus_grid_position(grid, at)] : value);
-  }
+  talus_lua_write_cell_set(L, view, cells, source, value);
   talus_lua_release_held(view->runtime, mark);
   return 0;
 }

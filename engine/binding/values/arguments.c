@@ -41,6 +41,10 @@ void talus_lua_refuse(lua_State *L, int index, talus_code code, const char *what
 }
 
 bool talus_lua_to_whole(lua_State *L, int index, int64_t *whole) {
+  if (lua_isinteger(L, index)) {
+    *whole = lua_tointeger(L, index);
+    return *whole >= -TALUS_MAX_WHOLE && *whole <= TALUS_MAX_WHOLE;
+  }
   double number;
   if (lua_type(L, index) != LUA_TNUMBER || !talus_lua_to_storable(L, index, &number)) return false;
   *whole = (int64_t)number;

@@ -78,26 +78,40 @@ talus_value talus_lua_hold_cell(lua_State *L, const talus_view *view, int index)
   return value;
 }
 
-static bool write_cells(const talus_view *view, rectangle area, talus_value value) {
-  talus_grid *grid = grid_of(view);
-  talus_heap *heap = &view->runtime->heap;
-  talus_store *store = grid->node.is_loose ? NULL : talus_lua_writer_of(view->runtime, view->node);
-  if (!store && !grid->node.is_loose) return false;
-  heap->writes++;
-  for (uint32_t n = 0; n < area.width * area.height; n++) {
-    uint32_t cell = cell_at(grid, area, n);
-    if (!store) {
-      talus_release(heap, talus_grid_swap(heap, grid, cell, talus_retain(value)));
-    } else if (!talus_draft_set_cell(store, grid, cell, value)) {
-      return false;
-    }
-  }
+// False unless the grid may be written now. The store is NULL for a grid that is in none.
+static bool find_writer(const talus_view *view, talus_store **store) {
+  *store = view->node->is_loose ? NULL : talus_lua_writer_of(view->runtime, view->node);
+  if (!*store && !view->node->is_loose) return false;
+  view->runtime->heap.writes++;
   return true;
 }
 
-void talus_lua_write_cell(lua_State *L, const talus_view *view, talus_point at, talus_value value) {
-  if (!write_cells(view, (rectangle){(uint32_t)at.x - 1, (uint32_t)at.y - 1, 1, 1}, value))
-    raise_in(L, view);
+static inline bool write_cell(const talus_view *view, talus_store *store, uint32_t cell,
+                              talus_value value) {
+  if (store) return talus_draft_set_cell(store, grid_of(view), cell, value);
+  talus_heap *heap = &view->runtime->heap;
+  talus_release(heap, talus_grid_swap(heap, grid_of(view), cell, talus_retain(value)));
+  return true;
+}
+
+static bool write_cells(const talus_view *view, rectangle area, talus_value value) {
+  talus_store *store;
+  bool ok = find_writer(view, &store);
+  for (uint32_t n = 0; ok && n < area.width * area.height; n++)
+    ok = write_cell(view, store, cell_at(grid_of(view), area, n), value);
+  return ok;
+}
+
+void talus_lua_write_cell_set(lua_State *L, const talus_view *view, const talus_cells *cells,
+                              const talus_grid *source, talus_value value) {
+  talus_store *store;
+  bool ok = find_writer(view, &store);
+  talus_point at;
+  for (uint32_t bit = 0; ok && talus_cells_next(cells, &bit, &at);) {
+    const uint32_t cell = talus_grid_position(grid_of(view), at);
+    ok = write_cell(view, store, cell, source ? source->cells[cell] : value);
+  }
+  if (!ok) raise_in(L, view);
 }
 
 static int write_argument(lua_State *L, const talus_view *view, rectangle area, int index) {

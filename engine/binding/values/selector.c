@@ -81,6 +81,11 @@ static void add_argument(lua_State *L, luaL_Buffer *key, int index) {
 }
 
 static void push_key(lua_State *L, int count) {
+  // Most selectors take only the whole state, which the pool stands for, so they need no text.
+  if (count == 1 && talus_lua_to_node(L, 1)->is_state) {
+    lua_pushnumber(L, -lua_tonumber(L, SELECTOR_ID));
+    return;
+  }
   luaL_Buffer key;
   luaL_buffinit(L, &key);
   add_argument(L, &key, SELECTOR_ID);
