@@ -43,6 +43,16 @@ local function inTalk(state)
   return actions.leave()
 end
 
+---The first item in the bag that is better than what is in its slot.
+---@type fun(state: table): string?
+local betterGear = talus.createSelector(function(state)
+  for id in talus.pairs(state.world.inventory[HERO]) do
+    local item = entry(state, "items", id) --[[@as table]]
+    local worn = item.slot and state.world.equipment[HERO][item.slot]
+    if item.slot and (not worn or entry(state, "items", worn).grade < item.grade) then return id end
+  end
+end)
+
 ---@param state table
 ---@param isInDanger boolean
 ---@return talus.Action?
@@ -52,11 +62,8 @@ local function useSupplies(state, isInDanger)
   if cure and levels.health <= LOW_HEALTH * FULL_HEALTH:evaluate(AS_HERO, state) then return actions.useItem(cure) end
   if isInDanger then return nil end
   if bag.lamp_oil and levels.oil == 0 then return actions.useItem "lamp_oil" end
-  for id in talus.pairs(bag) do
-    local item = entry(state, "items", id) --[[@as table]]
-    local worn = item.slot and state.world.equipment[HERO][item.slot]
-    if item.slot and (not worn or entry(state, "items", worn).grade < item.grade) then return actions.useItem(id) end
-  end
+  local gear = betterGear(state)
+  return gear and actions.useItem(gear)
 end
 
 ---@param state table

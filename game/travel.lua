@@ -1,7 +1,6 @@
 -- Finding the hero's way by what they have seen. The bot uses it, and so do the explore and travel keys.
 local Game = require "game.rules"
 local Level = require "game.rules.level"
-local Map = require "game.rules.map"
 local geometry = require "game.rules.geometry"
 local talus = require "talus"
 
@@ -50,11 +49,19 @@ end
 ---@param state table
 ---@return fun(cell: integer): any
 function travel.curiosity(state)
-  local seen, width, finds = Map.seen(state), Map.terrain(state).width, talus.toTable(state.level.finds)
+  local seen, finds, rows = state.map.seen, talus.pluck(state.level.finds), {}
+  local width = seen.width
+  -- What has been seen changes at most steps, and a search seldom goes far, so rows are read as they are needed.
+  local function read(y)
+    rows[y] = seen:read(1, y, width, 1)
+    return rows[y]
+  end
   return function(cell)
-    local above, below = cell - width, cell + width
-    return not (seen[above - 1] and seen[above] and seen[above + 1] and seen[cell - 1] and seen[cell + 1])
-      or not (seen[below - 1] and seen[below] and seen[below + 1])
+    local x, y = geometry.place(width, cell)
+    local above, level, below = rows[y - 1] or read(y - 1), rows[y] or read(y), rows[y + 1] or read(y + 1)
+    local left, right = x - 1, x + 1
+    return not (above[left] and above[x] and above[right] and level[left] and level[right])
+      or not (below[left] and below[x] and below[right])
       or finds[cell]
   end
 end
