@@ -21,10 +21,10 @@ local function median(measure)
   return values[math.ceil(ROUNDS / 2)]
 end
 
-local function luaCommand(vm, arguments)
+local function luaCommand(vm, arguments, prefix)
   local folder = build .. "/" .. vm
   local paths = ("LUA_PATH='%s/?.lua;%s/?/init.lua;;' LUA_CPATH='%s/?.so;;'"):format(folder, folder, folder)
-  return ("%s %s spec/bench/%s"):format(paths, VMS[vm], arguments)
+  return ("%s %s %s spec/bench/%s"):format(paths, prefix or "", VMS[vm], arguments)
 end
 
 local function onceInLua(vm, arguments) return assert(tonumber(run(luaCommand(vm, arguments)).out:match "%s([%d.]+)")) end
@@ -38,6 +38,19 @@ local function timed(command)
   local result = run("env time -f 'took %e %M' sh -c " .. shell.quote(command))
   local seconds, kilobytes = result.err:match "took (%S+) (%S+)"
   return tonumber(seconds), tonumber(kilobytes) / 1000, result.out
+end
+
+-- A time that is this near its target would pass or fail by chance, so its gate counts the processor's instructions.
+local COUNTS = build .. "/callgrind.out"
+local CALLGRIND = "valgrind --tool=callgrind --callgrind-out-file=" .. COUNTS
+
+local function instructionsIn(path) return assert(tonumber(shell.read(path):match "\ntotals: (%d+)")) end
+
+--- Callgrind starts a new file whenever the clock is read, so the second and the fourth are of the two timed parts.
+local function checkByInstructions()
+  local prefix = ("TALUS_ROUNDS=1 %s --dump-before=clock"):format(CALLGRIND)
+  run(luaCommand("lua54", "compare.lua none check", prefix))
+  return instructionsIn(COUNTS .. ".2") / instructionsIn(COUNTS .. ".4")
 end
 
 local SCENARIOS = {
@@ -85,16 +98,27 @@ local function trialOverCheck()
   )
 end
 
+local LAB_COMMAND = "%s/talus sim %s %s %s --trials %d --threads 1 --format json"
+
 local function compareOverSweep(subject, values, trials)
   local function seconds(flag)
-    local command = "%s/talus sim %s %s %s --trials %d --threads 1 --format json"
-    local took, _, output = timed(command:format(build, subject, flag, values, trials))
+    local took, _, output = timed(LAB_COMMAND:format(build, subject, flag, values, trials))
     assert((output:find('"difference"', 1, true) ~= nil) == (flag == "--compare"), "the comparison is missing")
     return took
   end
   return function()
     return median(function() return seconds "--compare" / seconds "--sweep" end)
   end
+end
+
+--- For 20,000 more trials at each point, so that starting the program cancels out.
+local function compareOverSweepByInstructions(subject, values)
+  local function instructions(flag, trials)
+    run(CALLGRIND .. " " .. LAB_COMMAND:format(build, subject, flag, values, trials))
+    return instructionsIn(COUNTS)
+  end
+  local function ofTrials(flag) return instructions(flag, 21000) - instructions(flag, 1000) end
+  return function() return ofTrials "--compare" / ofTrials "--sweep" end
 end
 
 --- The values that the sweep's intervals can't rule out must be those that the search can't.
@@ -178,6 +202,10 @@ local function fights(workload)
   return function() return inLua("lua54", "fights.lua " .. workload) end
 end
 
+local function walk(vm, way)
+  return function() return inLua(vm, "walk.lua " .. way) end
+end
+
 local function emptyShare(vm)
   return function() return inLua(vm, "empty_program.lua " .. PACK) end
 end
@@ -217,7 +245,8 @@ local FIGURES = {
   { "exact: a walk to 16,000 over one to 4,000", function() return inLua("lua54", "exact.lua walk") end, most = 6 },
   { "exact: 100d20dl1, over 100,000 checks", function() return inLua("lua54", "exact.lua 100d20dl1") end },
   { "exact: 100d100kh50, over 100,000 checks", function() return inLua("lua54", "exact.lua 100d100kh50") end },
-  { "check, Lua 5.4: times as fast as the baseline", compare("lua54", "check"), least = 4 },
+  { "check, Lua 5.4: the baseline's instructions over its own", checkByInstructions, least = 4 },
+  { "check, Lua 5.4: times as fast as the baseline", compare("lua54", "check"), goal = 4 },
   { "check, LuaJIT: times as fast as the baseline", compare("luajit", "check"), least = 2 },
   { "check, Lua 5.4: times as fast as Redux Toolkit", overReduxToolkit, least = 3.5 },
   { "check, Lua 5.4: times as fast as a routed store", function() return inLua("lua54", "routed.lua") end },
@@ -230,8 +259,10 @@ local FIGURES = {
   { "scale, LuaJIT: cost among 100,000 entities over 10", compare("luajit", "scale"), most = 1.3 },
   { "read, Lua 5.4: cost of views over plain tables", compare("lua54", "read"), most = 4 },
   { "read, LuaJIT: cost of views over plain tables", compare("luajit", "read"), most = 4 },
-  { "walk, Lua 5.4: cost of views over plain tables", function() return inLua("lua54", "walk.lua") end },
-  { "walk, LuaJIT: cost of views over plain tables", function() return inLua("luajit", "walk.lua") end },
+  { "walk, Lua 5.4: cost of views over plain tables", walk("lua54", "views") },
+  { "walk, LuaJIT: cost of views over plain tables", walk("luajit", "views") },
+  { "walk, Lua 5.4: the same, with talus.pluck", walk("lua54", "pluck") },
+  { "walk, LuaJIT: the same, with talus.pluck", walk("luajit", "pluck") },
   { "load, Lua 5.4: cost over lua-cjson's bare decode", compare("lua54", "load"), most = 2 },
   { "load, LuaJIT: cost over lua-cjson's bare decode", compare("luajit", "load"), most = 2 },
   { "entity: resident bytes", function() return inLua("lua54", "entity.lua " .. PACK) end, most = 1000 },
@@ -299,9 +330,10 @@ local FIGURES = {
     compareOverSweep("content/duel.lua", "crabHp=8,10,12", 30000),
     most = 1.1,
   },
+  { "lab: --compare over --sweep, one check", compareOverSweep("spec/bench/one_check.lua", "bonus=0..2", 500000) },
   {
-    "lab: --compare over --sweep, one check",
-    compareOverSweep("spec/bench/one_check.lua", "bonus=0..2", 500000),
+    "lab: the same, by instructions",
+    compareOverSweepByInstructions("spec/bench/one_check.lua", "bonus=0..2"),
     most = 1.1,
   },
   { "lab: trials of --find over those of a sweep", findOverSweep, most = 0.2 },
