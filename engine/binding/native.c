@@ -82,12 +82,10 @@ static int native_nearest(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   luaL_checktype(L, 1, LUA_TSTRING);
   luaL_checktype(L, 2, LUA_TTABLE);
-  const lua_Integer most_edits = luaL_optinteger(L, 3, -1);
   size_t mark = runtime->held.count;
   talus_budget budget = talus_budget_start(&runtime->heap, talus_default_limits());
   talus_guess guess =
       talus_guess_start(talus_lua_import_held(L, runtime, 1, &budget, 0, "name").string);
-  if (most_edits >= 0) guess.edits = (size_t)most_edits + 1;
   talus_guess_try_items(&guess, talus_lua_import_held(L, runtime, 2, &budget, 1, "known").table);
   if (guess.nearest) {
     lua_pushlstring(L, guess.nearest->bytes, guess.nearest->length);

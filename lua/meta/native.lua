@@ -21,7 +21,7 @@
 ---@field heapBytes fun(): integer
 ---Returns a few words that show any value, for the message of an error.
 ---@field describe fun(value: any): string
----@field nearest fun(name: string, known: string[], mostEdits?: integer): string?
+---@field nearest fun(name: string, known: string[]): string?
 ---@field printable fun(text: string): string
 ---@field quoteJson fun(text: string): string
 ---@field comesBefore fun(a: any, b: any): boolean

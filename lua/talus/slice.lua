@@ -10,7 +10,7 @@ local tables = require "talus.tables"
 ---@field scope? "root"|"entity" Lets programs read it: by its name, or as `actor.<name>`.
 ---@field on? table<string, fun(state: any, action: talus.Action)> By action type; they write in place.
 ---@field reducer? fun(state: any, action: talus.Action): any A classic reducer, in place of `on`.
----@field handles? string[] The types that the classic reducer acts on, so that a strict store can refuse any other.
+---@field handles? string[] The types that the classic reducer acts on, or "*" for any. A strict store needs it.
 ---@field thunks? table<string, talus.Reaction> By action type; they run after the reducers.
 ---@field onEvent? table<string, talus.Reaction>|fun(pack: talus.Pack): table<string, talus.Reaction>? By event name; they run from the queue.
 ---@field before? table<string, talus.BeforeHandler> By the name of an intent; they run as one is about to be applied.

@@ -3,12 +3,13 @@
 local lostWrites = require "talus.lost_writes"
 local native = require "talus.native"
 local suggest = require "talus.suggest"
-local tables = require "talus.tables"
 local worldActions = require "talus.world.actions"
 
 local describe = native.describe
 
 local strict = {}
+
+local ANY_TYPE = "*"
 
 local BUILT_IN_TYPES = {}
 for _, types in ipairs { native.builtinTypes, native.keys(worldActions) } do
@@ -59,6 +60,11 @@ local function checkSlices(config, reactions)
         strict.checkActionType(config.content, actionType, slice.name .. "." .. field)
       end
     end
+    if slice.reducer and not slice.handles then
+      local form = "a strict store must know the types that the classic reducer of %s acts on; list them in its slice, "
+        .. 'as in `handles = { "score/add" }`, or write `handles = { "*" }` if it acts on any type'
+      native.raise("invalid_argument", form:format(describe(slice.name)), slice.name .. ".handles")
+    end
     for _, actionType in ipairs(slice.handles or {}) do
       strict.checkActionType(config.content, actionType, slice.name .. ".handles")
     end
@@ -68,37 +74,16 @@ local function checkSlices(config, reactions)
   end
 end
 
----Whether a type is one slip of the finger from a known one. "player1/hit" and "player2/hit" may both be meant.
----@param actionType string
----@param known string[]
----@return boolean
-local function looksMisspelt(actionType, known)
-  local nearest = native.nearest(actionType, known, 1)
-  return nearest ~= nil and nearest:gsub("%D", "") == actionType:gsub("%D", "")
-end
-
----A classic reducer with no `handles` may act on any type. So a type is taken for a slip only if it looks misspelt, and
----if those reducers, tried on copies of their state, change nothing.
----@param store talus.Store
+---Whether a classic reducer says that it acts on any type, so that no action may be refused.
 ---@param slices talus.Slice[]
----@param known string[]
----@return (fun(action: talus.Action): boolean)? mayHandle Nil if there is no such reducer.
-local function askerOfReducers(store, slices, known)
-  local unlisted, isSuspect = {}, {}
+---@return boolean
+local function handlesAnyType(slices)
   for _, slice in ipairs(slices) do
-    if slice.reducer and not slice.handles then unlisted[#unlisted + 1] = slice end
-  end
-  if not unlisted[1] then return nil end
-  return function(action)
-    if isSuspect[action.type] == nil then isSuspect[action.type] = looksMisspelt(action.type, known) end
-    if not isSuspect[action.type] then return true end
-    for _, slice in ipairs(unlisted) do
-      local state = store:getState()[slice.name]
-      local after = native.observe(slice.reducer, native.copy(state), action)
-      if not tables.equal(native.copy(state), after) then return true end
+    for _, actionType in ipairs(slice.handles or {}) do
+      if actionType == ANY_TYPE then return true end
     end
-    return false
   end
+  return false
 end
 
 ---The check for an action of a type that no slice names.
@@ -107,14 +92,16 @@ end
 ---@param known string[] The types that are handled.
 ---@return fun(action: talus.Action)
 function strict.refuserOfActions(store, slices, known)
-  local mayHandle = askerOfReducers(store, slices, known)
+  if handlesAnyType(slices) then
+    return function() end
+  end
   local hasClassic = false
   for _, slice in ipairs(slices) do
     hasClassic = hasClassic or slice.reducer ~= nil
   end
   local remark = hasClassic and " (if a classic reducer does, list the type in its slice's `handles`)" or ""
   return function(action)
-    if native.getListeners(store).actions[action.type] or mayHandle and mayHandle(action) then return end
+    if native.getListeners(store).actions[action.type] then return end
     local nearest = native.nearest(action.type, known)
     local prefix = action.type:match "^(.-)/"
     local isOfMissingSlice = prefix and prefix ~= "talus" and store:getState()[prefix] == nil

@@ -49,7 +49,7 @@ return {
     store:dispatch { type = "shout" }
     remove()
     refuses(store, { type = "shout" }, "invalid_action", "nothing handles")
-    local counter = { name = "n", initial = 0, reducer = function(n) return n + 1 end }
+    local counter = { name = "n", initial = 0, reducer = function(n) return n + 1 end, handles = { "*" } }
     store = talus.createStore { strict = true, slices = { counter } }
     store:dispatch { type = "shout" }
     local function keeper()
@@ -61,22 +61,20 @@ return {
     lu.assertEquals({ heard, store:getState().n, kept }, { 1, 1, "shout" })
   end,
 
-  ["beside a classic reducer, a misspelt type raises if it changes nothing"] = function()
-    local function count(state, action)
-      if action.type == "bag/added" or action.type == "bag/adds" then state.n = 1 end
-      return state
-    end
-    local bag = { name = "bag", on = { ["bag/add"] = nothing, ["bag/open1"] = nothing } }
-    local slices = { bag, { name = "count", initial = { n = 0 }, reducer = count } }
-    local store = talus.createStore { strict = true, slices = slices }
-    for _, slip in ipairs { { type = "bag/ad" }, { type = "Bag/Add" }, talus.actions.after(1, { type = "bag/dad" }) } do
-      refuses(store, slip, "invalid_action", 'did you mean "bag/add"?')
-    end
-    refuses(store, { type = "talus/tik" }, "invalid_action", "list the type in its slice's `handles`")
-    for _, meant in ipairs { "bag/adds", "bag/added", "bag/open2", "shout" } do
-      store:dispatch { type = meant }
-    end
-    lu.assertEquals(store:getState().count.n, 1)
+  ["a classic reducer needs `handles`, but only in a strict store"] = function()
+    local slices = { { name = "n", initial = 0, reducer = function(n) return n end } }
+    local err = raises("invalid_argument", 'handles = { "*" }', talus.createStore, { strict = true, slices = slices })
+    lu.assertEquals(err.path, "n.handles")
+    talus.createStore { slices = slices }
+  end,
+
+  ["no type is refused beside a classic reducer that handles any"] = function()
+    local bag = { name = "bag", on = { ["bag/add"] = nothing } }
+    local any = { name = "n", initial = 0, reducer = function(n) return n end, handles = { "*" } }
+    local store = talus.createStore { strict = true, slices = { bag, any } }
+    store:dispatch { type = "bag/ad" }
+    store:dispatch(talus.actions.after(1, { type = "bag/dad" }))
+    store:dispatch(talus.actions.tick())
   end,
 
   ["any other type raises once each classic reducer lists those that it handles"] = function()
@@ -85,6 +83,7 @@ return {
     local store = talus.createStore { strict = true, slices = slices }
     refuses(store, { type = "score/plus" }, "invalid_action", 'nothing handles the action "score/plus"')
     refuses(store, talus.actions.after(1, { type = "shout" }), "invalid_action", "nothing handles")
+    refuses(store, { type = "talus/tik" }, "invalid_action", "list the type in its slice's `handles`")
     store:dispatch { type = "score/add" }
     store:dispatch(talus.actions.tick())
     lu.assertEquals(store:getState().n, 2)
