@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "core/number.h"
@@ -278,6 +279,13 @@ void talus_sheet_read_cell(talus_sheet *sheet, const talus_column *column, int d
                        "%s replaces the value, and is not added to it", text);
     }
     set_value(sheet, talus_number(settle(sheet, column, number)));
+  } else if (number.is_too_long && is_numeric(type)) {
+    talus_faults_add(&sheet->pack->faults, spot,
+                     "round it, or write it with an exponent, as in 1.5e-9",
+                     "this number is %zu bytes long, and the most that a cell's can be is %d",
+                     strlen(text), TALUS_CSV_NUMBER_SIZE - 1);
+    // A number stands in for it, so that the pack's check does not refuse it again as text.
+    set_value(sheet, talus_number(fmin(fmax(0, type->min), type->max)));
   } else if (is_list_of_names(type)) {
     read_names(sheet, type->of, cell);
   } else {

@@ -25,9 +25,13 @@ bool talus_csv_text(const talus_document *document, const talus_cell *cell, talu
 // Moves the two ends past spaces, line ends, and the invisible spaces of pasted text.
 void talus_csv_trim(const char **start, const char **end);
 
+// A number is read in a buffer of this size, which holds its terminator too.
+enum { TALUS_CSV_NUMBER_SIZE = 80 };
+
 // A number as some locale writes it: `1.5`, `1,5`, `1 234,5`, `1,234.5`, `2E-3` or `15%`.
 typedef struct {
   bool is_number;
+  bool is_too_long;  // It has only the characters of a number, but too many to be read.
   char decimal_mark; // `.` or `,`; 0 if the text does not show which its locale has.
   double value;
   // In `1,234` the mark may as well separate thousands. Then this is the value if it does; else 0.

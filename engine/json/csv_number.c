@@ -4,14 +4,15 @@
 #include "core/number.h"
 #include "json/csv.h"
 
-enum { LONGEST_NUMBER = 80, THOUSAND_DIGITS = 3 };
+enum { THOUSAND_DIGITS = 3 };
 
 // The digits of a number, as the runs between its marks.
 typedef struct {
-  char digits[LONGEST_NUMBER];
+  char digits[TALUS_CSV_NUMBER_SIZE];
   size_t digit_count, mark_count;
-  size_t lengths[LONGEST_NUMBER]; // One more than the marks.
-  char marks[LONGEST_NUMBER]; // `.` or `,`; a space stands for any that only separate thousands.
+  size_t lengths[TALUS_CSV_NUMBER_SIZE]; // One more than the marks.
+  char marks[TALUS_CSV_NUMBER_SIZE];     // `.` or `,`; a space stands for any that only separate
+                                         // thousands.
 } runs;
 
 static bool skip(const char **at, const char *text) {
@@ -70,7 +71,7 @@ static const char *exponent_of(const char *rest) {
 }
 
 static double value_of(const runs *r, size_t fraction_digits, const char *exponent) {
-  char text[2 * LONGEST_NUMBER] = "0";
+  char text[2 * TALUS_CSV_NUMBER_SIZE] = "0";
   const size_t whole_digits = r->digit_count - fraction_digits;
   strncat(text, r->digits, whole_digits);
   size_t length = 1 + whole_digits;
@@ -83,7 +84,10 @@ static double value_of(const runs *r, size_t fraction_digits, const char *expone
 
 talus_csv_number talus_csv_read_number(const char *text) {
   static const talus_csv_number none = {0};
-  if (strlen(text) >= LONGEST_NUMBER) return none;
+  if (strlen(text) >= TALUS_CSV_NUMBER_SIZE) {
+    return (talus_csv_number){.is_too_long = !text[strspn(text, "0123456789.,+-eE%' ")] &&
+                                             strpbrk(text, "0123456789")};
+  }
   // U+2212 is the minus sign of some locales, and U+2013 what autocorrection makes of a hyphen.
   const bool is_negative =
       skip(&text, "-") || skip(&text, "\xE2\x88\x92") || skip(&text, "\xE2\x80\x93");

@@ -163,6 +163,12 @@ local function save(random, rows)
 end
 
 return {
+  ["a number that is too long to read is refused for its length"] = function()
+    hasFault("id,level\nimp,1." .. ("0"):rep(78), "this number is 80 bytes long")
+    lu.assertEquals(faultsOf("id,level\nimp,1." .. ("0"):rep(77)), {})
+    lu.assertEquals(faultsOf("id,name\nimp," .. ("1"):rep(80)), {})
+  end,
+
   ["a sheet gives the same entries as JSON, however it is saved"] = function()
     local expected = asJson { OGRE, IMP }
     for form, text in talus.pairs(SAME) do
