@@ -10,6 +10,7 @@
 //   compile_linked.c   compiles the effects that only a linked program has
 //   compile_path.c     parses a path, and checks what is known of it
 //   lint.c             looks for literals that can't work
+//   lint_comparisons.c does so in comparisons
 //
 // None of it returns a failure: see json/faults.h. A form with a fault stays ABSENT.
 #ifndef TALUS_DSL_CHECKER_H
@@ -156,6 +157,13 @@ bool talus_compile_is_bound(const talus_compiler *c, const talus_string *name);
 // For forms that have been compiled: an operator, and an expression that must give that type.
 void talus_lint_operator(talus_compiler *c, const talus_form *form);
 void talus_lint_effect(talus_compiler *c, const talus_form *form);
+
+// What lint.c and lint_comparisons.c share.
+void talus_lint_comparison(talus_compiler *c, const talus_form *form);
+void talus_lint_warn(talus_compiler *c, const talus_form *form, const char *hint,
+                     const char *message);
+void talus_lint_need_number(talus_compiler *c, const talus_form *form, const talus_form *operand,
+                            const char *wanted, bool is_warning);
 
 // Whether a division or a fractional literal reaches the form's value with no rounding between.
 bool talus_lint_may_have_fraction(const talus_compiler *c, const talus_form *form);

@@ -5,7 +5,8 @@
 
 #include "dsl/checker.h"
 
-static void warn(talus_compiler *c, const talus_form *form, const char *hint, const char *message) {
+void talus_lint_warn(talus_compiler *c, const talus_form *form, const char *hint,
+                     const char *message) {
   talus_faults_add(c->checker->faults, talus_as_warning(talus_at_value(form->source)), hint, "%s",
                    message);
 }
@@ -19,8 +20,8 @@ static uint32_t first_branch(const talus_form *form) {
   return form->code == TALUS_FORM_REF ? 0 : form->code == TALUS_FORM_COND ? 1 : form->count;
 }
 
-static void need_number(talus_compiler *c, const talus_form *form, const talus_form *operand,
-                        const char *wanted, bool is_warning) {
+void talus_lint_need_number(talus_compiler *c, const talus_form *form, const talus_form *operand,
+                            const char *wanted, bool is_warning) {
   talus_spot spot = talus_at_value(operand->source);
   talus_faults_add(c->checker->faults, is_warning ? talus_as_warning(spot) : spot,
                    talus_type_advice(&talus_number_type, operand->constant).text,
@@ -30,28 +31,9 @@ static void need_number(talus_compiler *c, const talus_form *form, const talus_f
 
 static void lint_number(talus_compiler *c, const talus_form *form, const talus_form *operand) {
   if (operand->code == TALUS_FORM_CONSTANT && !is_number(operand))
-    need_number(c, form, operand, "a number", false);
+    talus_lint_need_number(c, form, operand, "a number", false);
   for (uint32_t i = first_branch(operand); i < operand->count; i++)
     lint_number(c, form, &operand->operands[i]);
-}
-
-static void lint_comparison(talus_compiler *c, const talus_form *form) {
-  bool is_ordering = form->code >= TALUS_FORM_GT;
-  for (uint32_t i = 0; i < 2; i++) {
-    const talus_form *one = &form->operands[i], *other = &form->operands[1 - i];
-    if (one->code != TALUS_FORM_CONSTANT || is_number(one)) continue;
-    const talus_type *field = talus_compile_intent_field(c, other);
-    if (field && field->kind == TALUS_TYPE_ID && one->constant.kind == TALUS_STRING)
-      talus_check_id(c->checker, field, talus_at_value(one->source), one->constant.string);
-    bool is_beside_number = other->sort == TALUS_SORT_NUMBER;
-    bool is_beside_text = other->code == TALUS_FORM_CONSTANT || other->code == TALUS_FORM_CONCAT;
-    bool is_quoted = talus_looks_like_number(one->constant);
-    bool is_wrong = is_quoted
-                        ? is_beside_number
-                        : is_ordering && (is_beside_number || one->constant.kind != TALUS_STRING);
-    if (is_wrong || (is_quoted && is_ordering && !is_beside_text))
-      need_number(c, form, one, "a number here", !is_wrong);
-  }
 }
 
 // `"target": "target"` names an entity that nobody has, and would only be refused in play.
@@ -77,8 +59,8 @@ static void lint_entity(talus_compiler *c, const talus_form *form) {
   bool is_text = form->code == TALUS_FORM_CONSTANT && form->constant.kind == TALUS_STRING;
   for (size_t i = 0; is_text && i < sizeof slips / sizeof *slips; i++) {
     if (strcmp(form->constant.string->bytes, slips[i].id) != 0) continue;
-    warn(c, form, talus_hint_of("did you mean { %s }?", slips[i].meant).text,
-         talus_hint_of("this is the entity whose id is \"%s\"", slips[i].id).text);
+    talus_lint_warn(c, form, talus_hint_of("did you mean { %s }?", slips[i].meant).text,
+                    talus_hint_of("this is the entity whose id is \"%s\"", slips[i].id).text);
   }
 }
 
@@ -110,22 +92,22 @@ void talus_lint_operator(talus_compiler *c, const talus_form *form) {
   for (uint32_t i = 0; op->takes == TALUS_TAKES_PLACES && i < form->count; i++) {
     if (operands[i].sort != TALUS_SORT_ENTITY) lint_entity(c, &operands[i]);
   }
-  if (form->code >= TALUS_FORM_EQ && form->code <= TALUS_FORM_LTE) lint_comparison(c, form);
+  if (form->code >= TALUS_FORM_EQ && form->code <= TALUS_FORM_IN) talus_lint_comparison(c, form);
   if ((form->code == TALUS_FORM_DIV || form->code == TALUS_FORM_MOD) && is_number(&operands[1]) &&
       operands[1].constant.number == 0) {
-    warn(c, &operands[1], "", "dividing by zero always fails");
+    talus_lint_warn(c, &operands[1], "", "dividing by zero always fails");
   }
   if (form->code == TALUS_FORM_CLAMP && is_number(&operands[1]) && is_number(&operands[2]) &&
       operands[1].constant.number > operands[2].constant.number) {
-    warn(c, form, "it takes [value, low, high]", "a low above the high always fails");
+    talus_lint_warn(c, form, "it takes [value, low, high]", "a low above the high always fails");
   }
   if (form->code == TALUS_FORM_CHOOSE) lint_question(c, form);
   if (form->code == TALUS_FORM_CHANCE && is_number(operands) && operands->constant.number > 1)
-    warn(c, form, "a chance is from 0 to 1, so 25% is 0.25", "this is always true");
+    talus_lint_warn(c, form, "a chance is from 0 to 1, so 25% is 0.25", "this is always true");
   if (form->code == TALUS_FORM_TEST && operands->code == TALUS_FORM_CONSTANT &&
       operands->constant.kind == TALUS_STRING && strchr(operands->constant.string->bytes, '.')) {
-    warn(c, form, talus_type_advice(&talus_number_type, operands->constant).text,
-         "this is always true");
+    talus_lint_warn(c, form, talus_type_advice(&talus_number_type, operands->constant).text,
+                    "this is always true");
   }
 }
 
@@ -155,14 +137,31 @@ bool talus_lint_may_have_fraction(const talus_compiler *c, const talus_form *for
 
 static void lint_amount(talus_compiler *c, const talus_form *amount, const char *message) {
   if (talus_lint_may_have_fraction(c, amount))
-    warn(c, amount, "wrap it in \"floor\", \"ceil\" or \"round\"", message);
+    talus_lint_warn(c, amount, "wrap it in \"floor\", \"ceil\" or \"round\"", message);
+}
+
+static void lint_negative(talus_compiler *c, const talus_form *amount, const char *opposite) {
+  const talus_form *operand =
+      amount->code == TALUS_FORM_NEG && amount->count ? amount->operands : NULL;
+  if ((is_number(amount) && amount->constant.number < 0) ||
+      (operand && is_number(operand) && operand->constant.number > 0)) {
+    talus_lint_warn(
+        c, amount,
+        talus_hint_of("write it with no minus sign; for the opposite, use \"%s\"", opposite).text,
+        "a negative amount counts as 0, so this does nothing");
+  }
+  for (uint32_t i = first_branch(amount); i < amount->count; i++)
+    lint_negative(c, &amount->operands[i], opposite);
 }
 
 void talus_lint_effect(talus_compiler *c, const talus_form *form) {
-  enum { HEALED = 1, ADJUSTED = 2 };
+  enum { DAMAGED = 1, HEALED = 1, ADJUSTED = 2 };
   if (!c->checker->sections || form->effect->kind == TALUS_EFFECT_CUSTOM) return;
   const char *name = form->effect->record.name->bytes;
+  if (form->count > DAMAGED && !strcmp(name, "damage"))
+    lint_negative(c, &form->operands[DAMAGED], "heal");
   if (form->count > HEALED && !strcmp(name, "heal")) {
+    lint_negative(c, &form->operands[HEALED], "damage");
     lint_amount(c, &form->operands[HEALED],
                 "healing is not rounded, so this can leave a fraction of a point");
   }
