@@ -166,5 +166,6 @@ void talus_rulebook_make(talus_pack *pack) {
                          talus_rulebook_read_terrains(pack, book) && fill(pack, book));
   if (pack->faults.error_count || pack->faults.is_halted) return;
   talus_warn_of_loops(pack, book);
+  talus_warn_of_slips(pack, book);
   pack->rulebook = book;
 }

@@ -1,6 +1,6 @@
 // A rulebook: what the world needs of a pack, found once. It belongs to the pack.
 // rulebook.c makes it, terrains.c adds what maps need, cycles.c finds formulas that read each
-// other, and loops.c finds rules that set each other off.
+// other, loops.c finds rules that set each other off, and lint.c finds other slips.
 #ifndef TALUS_WORLD_RULEBOOK_H
 #define TALUS_WORLD_RULEBOOK_H
 
@@ -140,5 +140,6 @@ void talus_rulebook_make(talus_pack *pack);
 bool talus_rulebook_read_terrains(talus_pack *pack, talus_rulebook *book);
 void talus_find_cycles(talus_pack *pack, const talus_rulebook *book);
 void talus_warn_of_loops(talus_pack *pack, const talus_rulebook *book);
+void talus_warn_of_slips(talus_pack *pack, const talus_rulebook *book);
 
 #endif

@@ -1,0 +1,80 @@
+// Warnings that need the whole pack, since what one entry says is a slip only beside another.
+//
+// lint.c goes through every form of the pack twice. The first pass notes facts, such as which
+// conditions are given a duration, and the second warns. No call is followed, since a formula is
+// an entry too.
+//
+//   lint_conditions.c  durations that are too short, and conditions that are read wrongly
+//   lint_names.c       ids and sides that no entity will have
+//   lint_health.c      a vital resource that is missing, or that a monster has almost none of
+#ifndef TALUS_WORLD_LINT_H
+#define TALUS_WORLD_LINT_H
+
+#include "world/rulebook.h"
+
+// Each table is keyed by a name, and holds a number.
+typedef enum {
+  TALUS_LINT_TIMED,         // Conditions that some effect gives a duration.
+  TALUS_LINT_APPLIED_LATE,  // Those that are applied as a turn starts, too late for its tick.
+  TALUS_LINT_NEEDS_TWO,     // Those that can't cancel a turn with a duration of 1.
+  TALUS_LINT_TESTED_PATHS,  // The number of the last entry in which `exists` tested the path.
+  TALUS_LINT_MEMBERS,       // The monsters that encounters list.
+  TALUS_LINT_LEVELS,        // The highest level at which the pack spawns each monster.
+  TALUS_LINT_SIDES,         // The sides that encounters name.
+  TALUS_LINT_SPAWNED_SIDES, // Those that `spawn` names.
+  TALUS_LINT_READ_SIDES,    // Those that are selected or compared with.
+  TALUS_LINT_TABLE_COUNT,
+} talus_lint_table;
+
+typedef struct {
+  talus_pack *pack;
+  const talus_rulebook *book;
+  const talus_effect *spawn; // Talus's own, even if a game has taken its name.
+  talus_table *tables[TALUS_LINT_TABLE_COUNT];
+  // Where the form is. Entries are numbered from 1, through all sections.
+  const talus_program *program;
+  const talus_pack_entry *condition; // NULL if the entry is of another section.
+  double entry_number;
+  bool has_warned_of_vital;
+} talus_linter;
+
+// Running out of memory halts the pack's faults.
+void talus_lint_note(talus_linter *l, talus_lint_table table, const talus_string *name,
+                     double number);
+
+static inline bool talus_lint_has(const talus_linter *l, talus_lint_table table,
+                                  const talus_string *name) {
+  return talus_table_field(l->tables[table], name).kind != TALUS_NIL;
+}
+
+// Nil unless the form is a constant. The form may be NULL.
+static inline talus_value talus_lint_constant(const talus_form *form) {
+  return form && form->code == TALUS_FORM_CONSTANT ? form->constant : talus_nil();
+}
+
+// The operand for that field, if the form is the built-in effect of that name; or else NULL.
+const talus_form *talus_lint_operand(const talus_form *form, const char *effect, const char *field);
+
+// The same for `spawn`, which Lua declares.
+const talus_form *talus_lint_spawn_operand(const talus_linter *l, const talus_form *form,
+                                           const char *field);
+
+// Whether the form is a `ref` that ends in that member of an entity, and so many more steps.
+bool talus_lint_reads(const talus_linter *l, const talus_form *form, talus_name member,
+                      uint32_t more);
+
+// For the first pass.
+void talus_lint_note_conditions(talus_linter *l, const talus_form *form);
+void talus_lint_note_names(talus_linter *l, const talus_form *form);
+
+// Between the passes, in this order.
+void talus_lint_note_encounters(talus_linter *l);
+void talus_lint_condition_entries(talus_linter *l);
+void talus_lint_monsters_health(talus_linter *l);
+
+// For the second pass.
+void talus_lint_conditions(talus_linter *l, const talus_form *form);
+void talus_lint_names(talus_linter *l, const talus_form *form);
+void talus_lint_vital(talus_linter *l, const talus_form *form);
+
+#endif
