@@ -1,4 +1,5 @@
 -- What encounters add to a pack.
+local checkIdlers = require "talus.rules.encounters.idle_check"
 local checkMaps = require "talus.rules.encounters.map_check"
 local types = require "talus.rules.encounters.types"
 
@@ -50,6 +51,7 @@ end
 ---@param report talus.ReportFault
 local function checkEncounters(pack, report)
   checkMaps(pack, report)
+  checkIdlers(pack, report)
   for _, id in ipairs(pack:ids "talus:encounters") do
     local entry = pack:get("talus:encounters", id)
     local sides, path = entry.sides, ("talus:encounters.%s.sides"):format(id)
