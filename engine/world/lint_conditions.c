@@ -23,7 +23,8 @@ static bool runs_as_turn_starts(const talus_linter *l) {
     return rule->before == l->book->terms[TALUS_TERM_TURN] ||
            (rule->on && !strcmp(rule->on->bytes, "turns/turnStarted"));
   }
-  return l->condition && talus_cached_fields_of(l->condition)->moment == TALUS_AT_TURN_START;
+  const talus_pack_entry *condition = talus_lint_condition(l);
+  return condition && talus_cached_fields_of(condition)->moment == TALUS_AT_TURN_START;
 }
 
 void talus_lint_note_conditions(talus_linter *l, const talus_form *form) {
@@ -93,7 +94,7 @@ static bool may_be_missing(const talus_linter *l, const talus_form *ref,
                            const talus_pack_entry *condition) {
   const talus_value tested = talus_table_field(l->tables[TALUS_LINT_TESTED_PATHS], ref->path->text);
   return !ref->count && talus_number_or(tested, 0) != l->entry_number &&
-         !(condition && condition == l->condition && ref->path->steps[0].name == TALUS_NAME_ACTOR);
+         !(condition && condition == l->entry && ref->path->steps[0].name == TALUS_NAME_ACTOR);
 }
 
 // `other` is what the form is compared with; nil in a `test`.

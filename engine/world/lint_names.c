@@ -1,6 +1,5 @@
 // Ids and sides that no entity will have. A game may spawn any id on any side, so only what the
 // pack's encounters say counts as evidence.
-#include <math.h>
 #include <string.h>
 
 #include "core/number.h"
@@ -8,25 +7,10 @@
 
 typedef void name_visitor(talus_linter *l, const talus_form *form);
 
-static const talus_json *field_named(const talus_linter *l, const talus_json *node,
-                                     const char *name) {
-  const talus_string *key = talus_string_find(l->pack->arena.heap, name, strlen(name));
-  return key ? talus_json_field(node, key) : NULL;
-}
-
-// A level of 0 stands for the monster's own.
-static void note_level(talus_linter *l, const talus_string *monster, double level) {
-  const talus_value known = talus_table_field(l->tables[TALUS_LINT_LEVELS], monster);
-  talus_lint_note(l, TALUS_LINT_LEVELS, monster, fmax(level, talus_number_or(known, 0)));
-}
-
 static void note_side(talus_linter *l, const talus_json *side) {
-  talus_lint_note(l, TALUS_LINT_SIDES, field_named(l, side, "id")->string, 1);
-  TALUS_JSON_EACH (member, field_named(l, side, "members")) {
-    const talus_string *monster = field_named(l, member, "monster")->string;
-    talus_lint_note(l, TALUS_LINT_MEMBERS, monster, 1);
-    note_level(l, monster, talus_number_or(talus_json_scalar(field_named(l, member, "level")), 0));
-  }
+  talus_lint_note(l, TALUS_LINT_SIDES, talus_lint_field(l, side, "id")->string, 1);
+  TALUS_JSON_EACH (member, talus_lint_field(l, side, "members"))
+    talus_lint_note(l, TALUS_LINT_MEMBERS, talus_lint_field(l, member, "monster")->string, 1);
 }
 
 void talus_lint_note_encounters(talus_linter *l) {
@@ -34,7 +18,7 @@ void talus_lint_note_encounters(talus_linter *l) {
   if (!section) return;
   const talus_pack_section *contents = &l->pack->sections[section->number];
   for (size_t i = 0; i < contents->entries.count; i++) {
-    TALUS_JSON_EACH (side, field_named(l, contents->entries.items[i].node, "sides"))
+    TALUS_JSON_EACH (side, talus_lint_field(l, contents->entries.items[i].node, "sides"))
       note_side(l, side);
   }
 }
@@ -73,13 +57,8 @@ static void note_spawned_side(talus_linter *l, const talus_form *side) {
 
 void talus_lint_note_names(talus_linter *l, const talus_form *form) {
   visit_read_sides(l, form, note_read_side);
-  const talus_form *from = talus_lint_spawn_operand(l, form, "from");
-  if (!from) return;
-  visit_strings(l, talus_lint_spawn_operand(l, form, "side"), note_spawned_side);
-  const talus_form *level = talus_lint_spawn_operand(l, form, "level");
-  if (talus_lint_constant(from).kind == TALUS_STRING &&
-      (level->code == TALUS_FORM_ABSENT || level->code == TALUS_FORM_CONSTANT))
-    note_level(l, from->constant.string, talus_number_or(talus_lint_constant(level), 0));
+  const talus_form *side = talus_lint_spawn_operand(l, form, "side");
+  if (side) visit_strings(l, side, note_spawned_side);
 }
 
 // "team1" and "team2", or "teamA" and "teamB", may both be meant.

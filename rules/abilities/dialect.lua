@@ -1,5 +1,4 @@
 -- What abilities add to a pack and to a spawn.
-local checkAims = require "talus.rules.abilities.aim_check"
 local internal = require "talus.rules.abilities.internal_types"
 local types = require "talus.rules.abilities.types"
 
@@ -90,7 +89,6 @@ end
 ---@param pack talus.Pack
 ---@param report talus.ReportFault
 local function checkBehaviours(pack, report)
-  local unaimed, isListed = {}, {}
   for _, id in ipairs(pack:idsWith("monsters", "behaviour")) do
     for i, behaviour in ipairs(pack:get("monsters", id).behaviour) do
       local path = ("content.monsters.%s.behaviour[%d]"):format(id, i)
@@ -98,12 +96,9 @@ local function checkBehaviours(pack, report)
         report(path, 'a behaviour needs "use", an ability; or else "useItem"; or else "move"')
       elseif behaviour.useItem and not pack:get("items", behaviour.useItem).onUse then
         report(path .. ".useItem", 'this item has no "onUse"')
-      elseif behaviour.use and not behaviour.target and not isListed[behaviour.use] then
-        unaimed[#unaimed + 1], isListed[behaviour.use] = { behaviour.use, id }, true
       end
     end
   end
-  checkAims(pack, unaimed, report)
 end
 
 ---@type talus.Extension

@@ -17,13 +17,12 @@ local BASE = {
   rules = {
     vitalResource = "hp",
     attributes = { { id = "tough" } },
-    resources = { { id = "hp", max = ref "actor.attr.tough" }, { id = "stress", max = 9 } },
+    resources = { { id = "hp", max = ref "actor.attr.tough" } },
     derivedStats = { { id = "ac", formula = 10 }, { id = "noise", formula = 0 } },
     checks = { { id = "attack", against = ref "target.derived.ac" } },
     conditions = {
       { id = "poisoned", defaultDuration = 2 },
       { id = "cursed" },
-      { id = "guarded", modifiers = { ac = 4 } },
       { id = "loud", modifiers = { noise = 4 } },
     },
   },
@@ -86,20 +85,15 @@ local FRAIL = [[{ "content": { "monsters": [{ "id": "adder", "patch": true, "att
 local IDLE = [[{ "content": { "monsters": [{ "id": "adder", "patch": true, "behaviour": null }] } }]]
 
 return {
-  ["an ability that only helps gets a warning if a behaviour aims it at an enemy"] = function()
-    local function adjust(id) return { adjustResource = { target = TARGET, resource = id, amount = 2 } } end
-    for _, effect in ipairs {
-      heal(2),
-      apply "guarded",
-      adjust "hp",
-      { ["if"] = { when = true, ["then"] = { heal(1) } } },
-    } do
-      warns('the behaviour of "adder" aims it at an enemy', biting(effect, damage(1, ACTOR)))
+  ["an ability that only heals gets a warning if a behaviour aims it at an enemy"] = function()
+    for _, effect in ipairs { heal(2), { ["if"] = { when = true, ["then"] = { heal(1) } } } } do
+      warns('"bite" only heals its target, and this behaviour aims it at an enemy', biting(effect, damage(1, ACTOR)))
     end
+    passes(biting(damage(3), heal(2)))
+    passes(biting { steps = { { heal(2) }, {}, { damage(3) } } })
     passes(biting(heal(2), damage(3)))
-    passes(biting(apply "loud"))
     passes(biting { forEach = { ["in"] = { select = "allies" }, as = "target", ["do"] = { heal(1) } } })
-    passes(biting(adjust "stress"))
+    passes(biting(heal(2), apply "loud"))
     passes(biting(heal(2)), patch("content", "abilities", "bite", { targets = "enemies" }))
     passes(biting(heal(2)), patch("content", "abilities", "bite", { targeting = "self" }))
     passes(biting(heal(2)), adder { behaviour = { { use = "bite", target = ACTOR } } })
@@ -161,34 +155,11 @@ return {
   end,
 
   ["a monster that lacks the attribute behind its health gets a warning"] = function()
-    local modifier = { floor = { div = { { sub = { ref "value", 10 } }, 2 } } }
-    local twice = { id = "twice", params = { "n" }, value = { mul = { 2, ref "n" } } }
-    warns('"adder" has no "tough", which the maximum of "hp" reads, so it spawns dead', FRAIL)
-    warns("very little", FRAIL, health { max = { 1, ref "actor.attr.tough" } })
-    warns(
-      "dead",
-      FRAIL,
-      { rules = { formulas = { twice } } },
-      health { call = "twice", with = { n = ref "actor.attr.tough" } }
-    )
-    warns(
-      "very little",
-      FRAIL,
-      health { add = { 8, ref "actor.mod.tough" } },
-      patch("rules", "attributes", "tough", { modifier = modifier })
-    )
-    passes(FRAIL, health { add = { 10, ref "actor.attr.tough" } })
-    passes(FRAIL, patch("rules", "attributes", "tough", { default = 1 }))
+    warns('"adder" has no "tough", so the maximum of "hp" reads it as 0', FRAIL)
+    warns('"adder" has no "tough"', FRAIL, health { add = { 8, ref "actor.mod.tough" } })
+    passes(FRAIL, health { add = { 10, ref "actor.level" } })
+    passes(FRAIL, patch("rules", "attributes", "tough", { default = 0 }))
     passes(FRAIL, adder { alive = false })
-  end,
-
-  ["stats that each read the next twice don't hang the search for such a monster"] = function()
-    local stats = { { id = "s0", formula = ref "actor.attr.tough" } }
-    for i = 1, 40 do
-      local below = ref("actor.derived.s" .. i - 1)
-      stats[i + 1] = { id = "s" .. i, formula = { add = { below, below } } }
-    end
-    passes(FRAIL, { rules = { derivedStats = stats } }, health(ref "actor.derived.s40"))
   end,
 
   ["a member that can never act gets a warning"] = function()
