@@ -38,10 +38,15 @@ talus_grid *talus_world_grid(talus_world_context *ctx, talus_key map) {
 }
 
 bool talus_world_require_map(talus_world_context *ctx, const talus_location *at) {
-  talus_table *maps = at->map ? NULL : maps_of(ctx);
+  talus_table *maps = find_grid(ctx, at->map) ? NULL : maps_of(ctx);
   const talus_entry *first = maps ? talus_table_next(ctx->ev.heap, maps, TALUS_NO_KEY) : NULL;
-  return !first ||
-         talus_fail(&ctx->ev.heap->error, TALUS_INVALID_VALUE,
+  if (!first) return true;
+  if (at->map)
+    return talus_fail(&ctx->ev.heap->error, TALUS_INVALID_VALUE,
+                      "the world has no map %s; set it first, or name one that it has, such as %s",
+                      talus_json_quote_value(talus_key_value(at->map)).text,
+                      talus_json_quote_value(talus_key_value(first->key)).text);
+  return talus_fail(&ctx->ev.heap->error, TALUS_INVALID_VALUE,
                     "the world has maps, so this place must name its own, as in [%s, %s, %s]",
                     talus_numeral_of(at->x).text, talus_numeral_of(at->y).text,
                     talus_json_quote_value(talus_key_value(first->key)).text);
@@ -103,8 +108,10 @@ bool talus_world_find_obstacle(talus_world_context *ctx, talus_table *mover,
   const talus_rulebook *book = ctx->world->book;
   const talus_grid *grid = talus_world_grid(ctx, at->map);
   talus_point cell;
-  // A step from a map to one that the world lacks is most likely a slip in its name.
-  const bool needs_cell = grid || (mover && find_grid(ctx, talus_world_map_of(ctx, mover)));
+  // Once the world has maps, nobody enters one that it lacks: that is most likely a slip in its
+  // name.
+  const bool needs_cell =
+      grid || (at->map && maps_of(ctx) && at->map != talus_world_map_of(ctx, mover));
   *obstacle = (talus_obstacle){needs_cell ? "outside" : NULL, talus_nil()};
   if (!grid || !talus_point_at(grid, at, &cell)) return true;
   const talus_value value = grid->cells[talus_grid_position(grid, cell)];
@@ -184,7 +191,7 @@ static bool set_terrain_at(talus_world_context *ctx, talus_value place,
         ctx, talus_world_entity(ctx, ctx->source.kind ? ctx->source : ctx->actor));
   talus_grid *grid = talus_world_grid(ctx, at.map);
   *is_set = grid && talus_point_at(grid, &at, &cell);
-  if (!*is_set) return talus_world_require_map(ctx, &at);
+  if (!*is_set) return at.map || talus_world_require_map(ctx, &at);
   const uint32_t position = talus_grid_position(grid, cell);
   const talus_pack_entry *old = talus_terrain_of(ctx->world->book, grid->cells[position]);
   talus_value fields[] = {talus_nil(), talus_string_value(terrain->id),

@@ -68,7 +68,8 @@ static bool find_terrain(talus_world_context *ctx, talus_whereabouts *found, tal
   const talus_pack_entry *terrain =
       found->has_cell ? talus_world_terrain_at(ctx, &found->at) : NULL;
   *value = terrain ? talus_string_value(terrain->id) : talus_null();
-  return !found->has_cell || talus_world_require_map(ctx, &found->at);
+  return !found->has_cell || (found->entity && found->at.map) ||
+         talus_world_require_map(ctx, &found->at);
 }
 
 bool talus_world_measure(talus_world_context *ctx, const talus_form *form, talus_value *value) {

@@ -51,7 +51,7 @@ static inline bool talus_point_at(const talus_grid *grid, const talus_location *
   return point->x == at->x && point->y == at->y;
 }
 
-// Fails if it names no map in a world that has maps, where that is surely a slip.
+// Fails if the world has maps and the place names none of them, which is surely a slip.
 bool talus_world_require_map(talus_world_context *ctx, const talus_location *at);
 
 // The same; and fails if it is outside a map that the world holds.

@@ -8,9 +8,14 @@ local S, World = talus.world.selectors, talus.world.actions
 
 local COMPONENTS = { "hot", "wet", "blocks" }
 
-local function randomPlace(random)
+--- Only a world with no maps has places that are fractions, or below 1.
+local function randomPlace(state, random)
   local map = random.pick { "cave", "cave", 2 }
-  return { random.int(1, 6) - (map == 2 and random.pick { 0, 4, 0.5 } or 0), random.int(1, 5), map }
+  return {
+    random.int(1, 6) - (map == 2 and not state.world.maps and random.pick { 0, 4, 0.5 } or 0),
+    random.int(1, 5),
+    map,
+  }
 end
 
 local function scan(state, accepts)
@@ -40,7 +45,7 @@ local function compare(state, random)
     )
   end
   local place, radius, first, second =
-    randomPlace(random), random.pick { 1, 1.5, 2, 50 }, random.pick(COMPONENTS), random.pick(COMPONENTS)
+    randomPlace(state, random), random.pick { 1, 1.5, 2, 50 }, random.pick(COMPONENTS), random.pick(COMPONENTS)
   lu.assertEquals(S.at(state, place), near(place, 0))
   lu.assertEquals(S.within(state, place, radius), near(place, radius))
   lu.assertEquals(S.with(state, first, second), holders(first, second))
@@ -55,7 +60,7 @@ local function randomAction(state, random)
   if not state.world.entities[id] then
     return World.spawn {
       id = id,
-      position = kind > 1 and randomPlace(random) or nil,
+      position = kind > 1 and randomPlace(state, random) or nil,
       components = { random.pick(COMPONENTS) },
     }
   end
@@ -63,10 +68,16 @@ local function randomAction(state, random)
   if kind == 2 then return World.move(id, "inn") end
   if kind == 3 then return World.removeComponent(id, random.pick(COMPONENTS)) end
   return kind <= 5 and World.setComponent(id, random.pick(COMPONENTS), random.chance(0.7))
-    or World.move(id, randomPlace(random))
+    or World.move(id, randomPlace(state, random))
 end
 
-local function newStore() return (cave.new({ "......", "..#...", "......", "......", "......" }, { history = 20 })) end
+local function newStore(hasMaps)
+  local rows = { "......", "..#...", "......", "......", "......" }
+  local store = cave.new(rows, { history = 20 })
+  store:dispatch(hasMaps and World.setMap(2, rows) or World.setMap "cave")
+  store:clearHistory()
+  return store
+end
 
 --- Some actions, with others among them that fail and are rolled back. It looks only now and then.
 local function play(dispatch, state, random, depth)
@@ -86,7 +97,7 @@ end
 return {
   ["the index equals a scan after any run of moves, spawns, rollbacks, undos and restores"] = function()
     for seed = 1, 12 do
-      local random, store = talus.generator(seed), newStore()
+      local random, store = talus.generator(seed), newStore(seed % 2 == 0)
       local saved = store:save()
       for _ = 1, 80 do
         local state, kind = store:getState(), random.int(1, 12)
@@ -105,7 +116,7 @@ return {
   end,
 
   ["it does after the reset between trials too, and for each of several stores"] = function()
-    local random, stores = talus.generator "trials", { newStore(), newStore(), newStore() }
+    local random, stores = talus.generator "trials", { newStore(true), newStore(true), newStore(false) }
     for _, store in ipairs(stores) do
       store:dispatch(function(dispatch) play(dispatch, store:getState(), random, 0.7) end)
       native.checkpoint(store)

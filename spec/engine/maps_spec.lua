@@ -117,6 +117,7 @@ return {
 
   ["what the index does for many components, or for a crowded cell, costs steps"] = function()
     local store, state = cave.new({ "H." }, { limits = { steps = 20000 } })
+    store:dispatch(World.setMap "cave")
     for i = 1, 1000 do
       store:dispatch(World.setComponent("hero", "c" .. i))
       store:dispatch(World.spawn { position = { 1.5, 1.5, 2 } })
@@ -177,6 +178,7 @@ return {
 
   ["selectors find who is at, near, nearest and in sight, on that map alone"] = function()
     local store, state = cave.new { "H.r%r", "c...a" }
+    store:dispatch(World.setMap(2, { "..." }))
     store:dispatch(World.spawn { id = "below", position = { 1, 1, 2 } })
     store:dispatch(World.spawn { id = "nowhere", position = "inn" })
     lu.assertEquals(
@@ -198,6 +200,7 @@ return {
 
   ["programs read distance, sight and terrain, and select by area"] = function()
     local store, state = cave.new { "r.H=r", "~.#.a", "..r.." }
+    store:dispatch(World.setMap(2, { "..." }))
     store:dispatch(World.spawn { id = "below", from = "rat", position = { 3, 1, 2 } })
     local function select(details) return evaluate(state, B.select("enemies", details)) end
     lu.assertEquals(select {}, { "a1", "r1", "r2", "r3" })
@@ -356,5 +359,45 @@ return {
       return #S.within(getState(), "r1", 1)
     end)
     lu.assertEquals(odds.p, { [0] = 0.75, [1] = 0.25 })
+  end,
+
+  ["a map that the world lacks can't be spawned on, entered or asked about"] = function()
+    local store, state = cave.new { "H." }
+    local place, message = { 2, 1, "cvae" }, 'no map "cvae"; set it first, or name one that it has, such as "cave"'
+    refuses(store, World.spawn { from = "rat", position = place }, "invalid_action", message)
+    for _, name in ipairs { "at", "visibleFrom", "nearest", "terrainAt" } do
+      support.raises("invalid_value", message, S[name], state, place)
+    end
+    support.raises("invalid_value", message, evaluate, state, B.terrain(B.list(2, 1, "cvae")))
+    support.raises(
+      "invalid_value",
+      message,
+      evaluate,
+      state,
+      B.select("all", { within = 1, of = B.list(2, 1, "cvae") })
+    )
+    lu.assertEquals(S.obstacleAt(state, place), "outside")
+    store:dispatch(World.spawn { id = "late" })
+    lu.assertEquals(select(2, store:dispatch(World.move("late", place))), "outside")
+  end,
+
+  ["an entity whose map has been removed still moves there, and a world with no maps takes any name"] = function()
+    local store, state = cave.new { "Hr." }
+    store:dispatch(World.setMap(2, { "." }))
+    store:dispatch(World.setMap "cave")
+    lu.assertTrue(store:dispatch(World.move("hero", { 3, 1 })))
+    lu.assertEquals({ S.within(state, "hero", 1), evaluate(state, B.terrain(B.ref "actor")) }, { { "r1" } })
+    store:dispatch(World.setMap(2))
+    store:dispatch(World.spawn { id = "bat", position = { 1, 1, "sky" } })
+    lu.assertEquals({ S.at(state, { 1, 1, "sky" }), S.obstacleAt(state, { 1, 1, "sea" }) }, { { "bat" } })
+  end,
+
+  ["a move replaces the position, so a view of the old one keeps the old cell; and the dead can be moved"] = function()
+    local store, state = cave.new { "H." }
+    local hero = state.world.entities.hero
+    local before = hero.position
+    store:dispatch(apply { world.hurt("hero", 10) })
+    lu.assertTrue(store:dispatch(World.move("hero", { 2, 1 })))
+    lu.assertEquals({ before[1], hero.position[1], hero.alive }, { 1, 2, false })
   end,
 }

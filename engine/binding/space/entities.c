@@ -42,20 +42,26 @@ static talus_world_context *start(lua_State *L, query *q, int other) {
 }
 
 // The entity is NULL if the argument is a place. False, with the error set, if it is neither.
-static bool find_centre(query *q, talus_table **entity, bool *has_cell, talus_location *at) {
+static bool read_where(query *q, talus_table **entity, bool *has_cell, talus_location *at) {
   talus_world_context *ctx = &q->lc.world;
   *entity = talus_world_entity(ctx, q->where);
   *has_cell =
       *entity ? talus_world_locate(ctx, *entity, at) : talus_world_read_location(ctx, q->where, at);
   if (*has_cell && !*entity && !at->map)
     at->map = talus_world_map_of(ctx, talus_world_entity(ctx, q->other));
-  if (*entity || *has_cell) return *entity || talus_world_require_map(ctx, at);
+  if (*entity || *has_cell) return *entity || at->map || talus_world_require_map(ctx, at);
   return talus_fail(
       &ctx->ev.heap->error, TALUS_INVALID_ARGUMENT,
       q->where.kind == TALUS_STRING
           ? "there is no entity %s"
           : "this needs an entity's id, or a place such as { 3, 4, \"cave\" }, not %s",
       talus_json_quote_value(q->where).text);
+}
+
+// The same; and false for a place on a map that the world lacks.
+static bool find_centre(query *q, talus_table **entity, bool *has_cell, talus_location *at) {
+  return read_where(q, entity, has_cell, at) &&
+         (*entity || talus_world_require_map(&q->lc.world, at));
 }
 
 // Pushes a copy of the result, or raises.
@@ -134,7 +140,7 @@ static int native_obstacle_at(lua_State *L) {
   talus_location at;
   talus_obstacle obstacle = {NULL, talus_nil()};
   bool has_cell;
-  const bool ok = find_centre(&q, &entity, &has_cell, &at) &&
+  const bool ok = read_where(&q, &entity, &has_cell, &at) &&
                   (!has_cell || talus_world_find_obstacle(ctx, mover, &at, &obstacle));
   finish(L, &q, ok, obstacle.by);
   lua_pushstring(L, obstacle.reason);
