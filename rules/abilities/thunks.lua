@@ -63,13 +63,20 @@ local function useItem(dispatch, getState, action)
   return true
 end
 
+local HAS_ENEMY = talus.dsl.predicate { test = { select = "enemies", least = 0 } }
+
 ---@type talus.Reaction
 local function act(dispatch, getState, action)
   local state = getState()
   local monster, reason, sentence = living(state, action.actor)
   if not monster then return false, reason, sentence end
   local ability, target, kind = behaviours.choose(state, action.actor, action.target, true)
-  if not ability then return false, "no_behaviour", monster.name .. " has nothing to do" end
+  if not ability then
+    local needsEnemy = not action.target and behaviours.of(state, action.actor).ranked[1]
+    local lacksEnemy = needsEnemy and not HAS_ENEMY:evaluate({ actor = action.actor }, state)
+    local why = lacksEnemy and ": it has no living enemy here, only its own side" or ""
+    return false, "no_behaviour", monster.name .. " has nothing to do" .. why
+  end
   if kind == "move" then
     dispatch(apply({ { op = "move", target = action.actor, to = target } }, action.actor))
   else

@@ -25,6 +25,7 @@ end
 return {
   ["an ability is refused out of its range, out of sight, and on another map"] = function()
     local store, state = new { "Hr=r.r", "#.....", "r....." }
+    store:dispatch(World.setMap(2, { "..." }))
     store:dispatch(World.spawn { id = "below", from = "rat", position = { 1, 1, 2 } })
     store:dispatch(World.spawn { id = "nowhere", from = "rat" })
     for _, case in ipairs {
@@ -102,6 +103,7 @@ return {
 
   ["a cone goes toward its target, and a group is cut to its range and its map"] = function()
     local store, state = new { "r.H.r", "....r", "..r.." }
+    store:dispatch(World.setMap(2, { "..." }))
     store:dispatch(World.spawn { id = "below", from = "rat", position = { 3, 1, 2 } })
     store:dispatch(World.spawn { id = "friend", position = { 4, 1, "cave" } })
     store:dispatch(A.use("hero", "breath", "r2"))
@@ -224,5 +226,11 @@ return {
       local ability = { id = "x", targeting = targeting, area = { shape = "line", radius = 2 } }
       support.raises("invalid_content", text, cave.pack, { content = { abilities = { ability } } })
     end
+  end,
+
+  ["a monster with nothing to do says so if it has no enemy"] = function()
+    local function sentence(rows) return select(3, new(rows):dispatch(A.act "r1")):match " has .*" end
+    lu.assertEquals(sentence { "rr" }, " has nothing to do: it has no living enemy here, only its own side")
+    lu.assertEquals(sentence { "H#r" }, " has nothing to do")
   end,
 }
