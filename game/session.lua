@@ -76,6 +76,7 @@ end
 function Session:start(isPractice)
   local seed, store = self.host.seed, Game.createStore(self.pack, true)
   store:dispatch(Game.actions.start(seed, isPractice))
+  store:clearHistory()
   self.host.seed, self.isChanged = type(seed) == "number" and seed + 1 or seed .. "+", true
   self:adopt(store)
   self:record()
@@ -97,12 +98,7 @@ function Session:beginKey()
   self.hint, self.since = nil, newest and newest.seq or 0
 end
 
----Never back to before the game began.
-function Session:undo()
-  local canUndo = self.store:undo()
-  if canUndo and self.store:getState().game.status == "new" then canUndo = not self.store:redo() end
-  self.hint = canUndo and "Taken back" or "There is nothing to take back"
-end
+function Session:undo() self.hint = self.store:undo() and "Taken back" or "There is nothing to take back" end
 
 ---A broken edit leaves the old pack in play.
 function Session:reload()

@@ -22,11 +22,12 @@ local function open(isNew)
   if isNew or not Love.restore(store, SAVE) then store:dispatch { type = "cellar/start" } end
   screen.watch(store)
   askAgain()
+  store:clearHistory() -- Undo must not take back the setup.
 end
 
 ---Goes back to the last time that the hero was asked to act.
 local function undo()
-  while store:history() > 1 and store:undo() do
+  while store:undo() do
     if (store:pending() or {}).name == "act" then return end
   end
 end

@@ -22,4 +22,11 @@ history.redo = stepper "redo"
 ---@return integer redos
 function history.steps(store) return native.history(store) end
 
+---@param store talus.Store
+function history.clear(store)
+  native.checkAtRest(store, "clearHistory")
+  native.history(store, 0)
+  native.history(store, native.configOf(store).history)
+end
+
 return history

@@ -177,6 +177,7 @@ local methods = native.storeMethods
 methods.messages = log.messages
 methods.onAction, methods.onEvent, methods.subscribe = listeners.onAction, listeners.onEvent, listeners.subscribe
 methods.undo, methods.redo, methods.history = history.undo, history.redo, history.steps
+methods.clearHistory = history.clear
 methods.fork, methods.preview, methods.odds = fork, odds.preview, odds.survey
 methods.save, methods.restore = saves.save, saves.restore
 methods.saveFile, methods.restoreFile = saves.saveFile, saves.restoreFile

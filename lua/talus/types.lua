@@ -94,6 +94,9 @@ function Store:redo() end
 ---@return integer redos
 function Store:history() end
 
+---Forgets every step that could be undone or redone. Call it once a game is set up, so that undo stops there.
+function Store:clearHistory() end
+
 ---Returns an independent copy of the store, with its rules, reactions and middleware, and no subscribers or history.
 ---@return talus.Store
 function Store:fork() end

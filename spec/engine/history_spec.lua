@@ -196,4 +196,25 @@ return {
     lu.assertEquals({ seen, talus.toTable(s) }, { { inner = true }, { outer = true } })
     support.raises("not_allowed", "store:preview", talus.preview, {})
   end,
+
+  ["clearHistory forgets undos and redos, keeps the state and the limit, and suits a recording"] = function()
+    local function new() return talus.createStore { history = 2 } end
+    local store = new()
+    local function spawn(id) store:dispatch(talus.world.actions.spawn { id = id }) end
+    local recorder = store:record()
+    spawn "ada"
+    spawn "bob"
+    store:undo()
+    local hash = store:hash()
+    store:clearHistory()
+    lu.assertEquals({ store:undo(), store:redo(), store:hash() }, { false, false, hash })
+    for _, id in ipairs { "cy", "di", "ed" } do
+      spawn(id)
+    end
+    store:undo()
+    lu.assertEquals({ store:history() }, { 1, 1 })
+    lu.assertEquals(new():replay(recorder:text()), 7)
+    recorder:stop()
+    support.refuses(store, function() store:clearHistory() end, "not_allowed", "during a dispatch")
+  end,
 }
