@@ -8,6 +8,19 @@
 #include "dsl/dialect.h"
 #include "json/document.h"
 
+// The order matters, since code tests for ranges of these. Put a new operator within the range that
+// describes it, or else after AWAY or, for a predicate, after EXISTS. No code is ever saved.
+//
+//   ABSENT to CONSTANT   need no evaluating
+//   ADD to ROLL          always give a number
+//   ADD to CLAMP         are arithmetic, in numbers.c
+//   ADD to MOD           fold a list of numbers
+//   NEG to ABS           take one number
+//   FLOOR to ROUND       round it, so that the linter expects no fraction
+//   ALL to TEST          are predicates
+//   EQ to LTE            compare two values, and GT to LTE order them
+//
+// docs/architecture.md has the other steps of adding an operator.
 typedef enum {
   TALUS_FORM_ABSENT, // An optional part that was left out. It gives nil.
   TALUS_FORM_CONSTANT,

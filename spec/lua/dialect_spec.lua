@@ -200,4 +200,21 @@ return {
     end
     lu.assertEquals(bytesAfter(1), bytesAfter(5))
   end,
+
+  ["every operator's builder is described for editors"] = function()
+    local source = require("spec.support.shell").read "lua/talus/dsl/build.lua"
+    for _, operator in ipairs(require("talus.native").operators()) do
+      local name = B[operator.name] and operator.name or operator.name .. "_"
+      lu.assertNotNil(source:find("---@field " .. name .. " function", 1, true), "build.lua has no @field " .. name)
+    end
+  end,
+
+  ["a game's effect keeps its builder if a later operator has its name"] = function()
+    for _, name in ipairs { "away", "call", "choose", "distance", "object", "sees", "select", "terrain", "toward" } do
+      local own = extend {
+        effects = { { name = name, fields = { { name = "by", type = "number" } }, intents = function() return {} end } },
+      }
+      lu.assertEquals(own.build[name] { by = 2 }, { [name] = { by = 2 } })
+    end
+  end,
 }

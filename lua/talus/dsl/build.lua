@@ -146,7 +146,10 @@ local tables = require "talus.tables"
 
 local KEYWORDS =
   "and break do else elseif end false for function goto if in local nil not or repeat return then true until while"
-local LATER_OPERATORS = "away call choose distance object sees select terrain toward"
+
+-- The operators of the first release. This list never grows: any other operator yields to a game's effect of its name.
+local FIRST_OPERATORS = " abs add all any ceil chance clamp concat cond div eq exists floor gt gte in length list lt lte "
+  .. "max min mod mul ne neg not ref roll round sub test "
 
 ---@param value any
 ---@return any
@@ -165,8 +168,9 @@ return function(effects, forms)
   end
   -- A released game may have an effect with the name of a later operator, and that must keep its builder.
   local own = {}
-  for name in LATER_OPERATORS:gmatch "%S+" do
-    own[name] = build[name]
+  for _, operator in ipairs(native.operators()) do
+    local name = operator.name
+    if not FIRST_OPERATORS:find(" " .. name .. " ", 1, true) then own[name] = build[name] end
   end
   for _, effect in ipairs(effects) do
     if effect.bare then build[effect.name] = function(...) return { [effect.name] = { ... } } end end

@@ -194,7 +194,8 @@ local function operatorOf(node, known)
   for name in pairs(node) do
     if known[name] then return name end
   end
-  error "an operator has no words"
+  local names = table.concat(native.keys(node), ", ")
+  error(("the operator in { %s } has no words; add them to lua/talus/explain/operators.lua"):format(names))
 end
 
 ---@param wording talus.Wording
