@@ -15,6 +15,12 @@ local function watcherOf(state, id)
     )
 end
 
+---@param value any
+---@return boolean
+local function isPlace(value)
+  return (type(value) == "table" or talus.isView(value)) and type(value[1]) == "number" and type(value[2]) == "number"
+end
+
 ---Returns how far a watcher sees. It raises for an entity that is no watcher.
 ---@param state table
 ---@param id string
@@ -42,8 +48,16 @@ end)
 function selectors.sees(state, id, where)
   local cells, map = selectors.sight(state, id)
   if where == id then return true end
-  local place = type(where) ~= "string" and where or (state.world.entities[where] or {}).position
-  if not cells or not place or type(place) == "string" or (place[3] or map) ~= map then return false end
+  local place = where
+  if type(where) == "string" then
+    place = (state.world.entities[where] or {}).position
+  elseif not isPlace(where) then
+    local message = "sees needs an entity's id, or a place such as { 3, 4 }, not "
+    talus.raise("invalid_argument", message .. talus.describe(where))
+  elseif where[3] and where[3] ~= map then
+    World.terrainAt(state, where) -- It raises for a map that the world lacks.
+  end
+  if not cells or not isPlace(place) or (place[3] or map) ~= map then return false end
   return cells:contains(math.floor(place[1]), math.floor(place[2]))
 end
 
@@ -59,6 +73,9 @@ function selectors.visible(state, id) return World.visibleFrom(state, id, select
 ---@param map? string|integer By default the one that it is on.
 ---@return talus.Grid?
 function selectors.remembered(state, id, map)
+  if map ~= nil and type(map) ~= "string" and type(map) ~= "number" then
+    talus.raise("invalid_argument", "a map's name is a string or a whole number, not " .. talus.describe(map))
+  end
   return watcherOf(state, id).maps[map or select(2, selectors.sight(state, id))]
 end
 

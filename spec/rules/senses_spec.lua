@@ -140,4 +140,17 @@ return {
     )
     support.refuses(store, add("Psst", nil, { audience = {} }), "invalid_action", "one or more")
   end,
+
+  ["a selector says what is wrong with a place, a map's name or a watcher"] = function()
+    local _, state = new { "H." }
+    for _, where in ipairs { 2, true, { x = 2, y = 1 }, { 2 }, { "2", "1" } } do
+      support.raises("invalid_argument", "a place such as { 3, 4 }", S.sees, state, "hero", where, 1)
+    end
+    support.raises("invalid_value", 'no map "cvae"', S.sees, state, "hero", { 2, 1, "cvae" })
+    support.raises("invalid_argument", "a map's name", S.remembered, state, "hero", { 2, 1 })
+    for _, name in ipairs { "radius", "sight", "sees", "visible", "remembered", "lastSeen" } do
+      support.raises("invalid_argument", "is no watcher", S[name], state, "hreo")
+      support.raises("invalid_argument", "is no watcher", S[name], state)
+    end
+  end,
 }
