@@ -45,6 +45,11 @@ return {
       )
       sim.assertEnds(talus "sim pack --encounter cellar --set rat.count=1.5", 1, "can't have rat.count=1.5")
       sim.assertEnds(talus "sim pack --encounter cellar --set rats.count=1", 2, 'did you mean "rat.count"?')
+      sim.assertEnds(
+        talus "sim pack --encounter cellar --set guard.tough=5",
+        2,
+        "as in pack.content.monsters.guard.attributes.tough"
+      )
     end)
   end,
 

@@ -33,6 +33,19 @@ local PARSERS = {
 ---@return string?
 function parameters.playerOf(name) return type(name) == "string" and name:match "^policy%.(.+)$" or nil end
 
+---A name with a dot is taken for a value of the pack, unless it is within two letters of a parameter. Names such as
+---`knight.tough` and `knight.count` share too much for the usual measure of nearness.
+---@param params table
+---@param name string One that is not among them.
+---@return string
+local function adviceFor(params, name)
+  local known = talus.keys(params)
+  if not name:find "%." or native.nearest(name, known, 2) then return suggest(name, known) end
+  local monster, field = name:match "^([^.]+)%.([%w_]+)$"
+  local example = monster and params[monster .. ".count"] and monster .. ".attributes." .. field or "ogre.level"
+  return ("%s; a pack's value goes by its path, as in pack.content.monsters.%s"):format(suggest(nil, known), example)
+end
+
 ---@param params table
 ---@param setting string `name=text`
 ---@param flag string
@@ -46,11 +59,7 @@ function parameters.splitSetting(params, setting, flag)
     return nil, ("say whose policy it is, as in %s policy.hero=%s"):format(flag, native.printable(text))
   end
   if params[name] == nil then
-    local known = talus.keys(params)
-    local isPath = name:find "%." and not native.nearest(name, known)
-    local advice = suggest(name, known)
-      .. (isPath and "; a pack's value goes by its path, as in pack.content.monsters.ogre.level" or "")
-    return nil, ("the scenario has no parameter %s; %s"):format(native.describe(name), advice)
+    return nil, ("the scenario has no parameter %s; %s"):format(native.describe(name), adviceFor(params, name))
   end
   if PARSERS[type(params[name])] then return name, text end
   return nil, ("%s is not a boolean, number or string, so %s can't change it"):format(name, flag)
