@@ -213,7 +213,7 @@ clean: ## Remove build/
 	rm -rf $(BUILD)
 
 help: ## Show this
-	@sed -n 's/^\([a-z0-9-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
+	@sed -n 's/^\([a-z0-9_-]*\):.*## /\1|/p' $(filter-out %.d,$(MAKEFILE_LIST)) | awk -F '|' '{ printf "make %-16s%s\n", $$1, $$2 }'
 
 $(BUILD)/talus$(EXE): $(call objects,lua54,$(PROGRAM_C) embedded_sim.c embedded_cli.c) $(RESOURCES) $(BUILD)/libtalus.a
 	@echo "LD $@"
