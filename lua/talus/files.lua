@@ -82,7 +82,7 @@ end
 ---are not, since editors and archivers make them.
 ---@param name string
 ---@return boolean
-function files.isPackFile(name)
+local function isPackFile(name)
   return (name:find "^[^.].*%.[Jj][Ss][Oo][Nn]$" or name:find "^[^.].*%.[^.%d][^.]*%.[CcTt][Ss][Vv]$") ~= nil
 end
 
@@ -104,7 +104,7 @@ end
 function files.inFolder(folder)
   local names, paths = namesIn(folder), {}
   for _, name in ipairs(names or {}) do
-    paths[join(folder, name)] = files.isPackFile(name) or nil
+    paths[join(folder, name)] = isPackFile(name) or nil
   end
   return names and native.keys(paths)
 end
@@ -119,7 +119,7 @@ function files.readFolder(folder, names, read)
   local texts, isRead = {}, {}
   for _, name in ipairs(names) do
     if name:find "^[^.].*%.[CcTt][Ss][Vv]$" then texts[join(folder, name)] = "" end
-    if files.isPackFile(name) then isRead[join(folder, name)] = true end
+    if isPackFile(name) then isRead[join(folder, name)] = true end
   end
   if not next(isRead) then
     files.unreadable(folder, "the folder has no .json files, and no .csv named for a section, as content.items.csv is")

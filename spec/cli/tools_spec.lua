@@ -27,6 +27,7 @@ return {
       for _, name in ipairs { "init.lua", "types.lua" } do
         lu.assertEquals(shell.read(folder .. "/my game/é/.talus/lua/talus/" .. name), shell.read("lua/talus/" .. name))
       end
+      lu.assertNil(io.open(folder .. "/my game/é/.talus/lua/talus/rules/common.lua"))
     end)
   end,
 

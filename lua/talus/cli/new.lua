@@ -20,6 +20,13 @@ To play it in LÖVE, see README.md.
 ]],
 }
 
+-- Only copies of the first release's rule systems require these, so an editor should not offer them to a new game.
+local ONLY_FOR_OLD_GAMES = {
+  ["talus/rules/common.lua"] = true,
+  ["talus/rules/form.lua"] = true,
+  ["talus/rules/modifiers/changes.lua"] = true,
+}
+
 ---Editors need files, and the program may be all of Talus that is installed.
 ---@param game? "starter"|"roguelike"
 ---@return table<string, string> texts By path within the folder.
@@ -36,7 +43,7 @@ local function starterFiles(game)
     if name:find "^talus/" then files[".talus/lua/" .. name] = source end
   end
   for name, source in pairs(require "talus.cli.library") do
-    files[".talus/lua/" .. name] = source
+    if not (game and ONLY_FOR_OLD_GAMES[name]) then files[".talus/lua/" .. name] = source end
   end
   return files
 end

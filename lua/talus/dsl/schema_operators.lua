@@ -29,6 +29,15 @@ local function builtIn(builder)
   return byName
 end
 
+---Refuses a selection that gives a list.
+---@param builder talus.SchemaBuilder
+---@return talus.Schema
+local function notManyEntities(builder)
+  if not builtIn(builder).select then return true end
+  local isRandom = { required = { "random" }, properties = { random = { const = true } } }
+  return { dependencies = { select = { anyOf = { given "least", given "greatest", isRandom } } } }
+end
+
 ---A number, or an operator that always gives one.
 ---@param builder talus.SchemaBuilder
 ---@return table
@@ -75,7 +84,7 @@ local function oneOperand(builder, operator, mayRoll)
     return parts.operatorOr(options, { type = "array", minItems = 1, items = ref "expression" })
   end
   if operator.takes == "places" then
-    return { allOf = { ref "listOrExpression", byType("object", operators.notManyEntities(builder), true) } }
+    return { allOf = { ref "listOrExpression", byType("object", notManyEntities(builder), true) } }
   end
   return ref(operator.name == "length" and "listOrExpression" or "expression")
 end
@@ -143,7 +152,7 @@ local function addNeighbours(builder, schema, mayRoll)
   local properties, value = schema.properties, builder:formula("listOrExpression", mayRoll)
   local text = byType({ "object", "array" }, value, { type = "string" })
   properties["then"], properties["else"], properties.name, properties.data = value, value, text, value
-  properties.who = { allOf = { text, operators.notManyEntities(builder) } }
+  properties.who = { allOf = { text, notManyEntities(builder) } }
   schema.maxProperties = nil
   schema.dependencies = {
     choose = { required = { "who" }, propertyNames = { enum = { "choose", "who", "name", "data" } } },
@@ -203,22 +212,13 @@ local function operatorSchema(builder, arePredicates, mayRoll)
   return { type = "object", properties = offered, allOf = { schema } }
 end
 
----Refuses a selection that gives a list.
----@param builder talus.SchemaBuilder
----@return talus.Schema
-function operators.notManyEntities(builder)
-  if not builtIn(builder).select then return true end
-  local isRandom = { required = { "random" }, properties = { random = { const = true } } }
-  return { dependencies = { select = { anyOf = { given "least", given "greatest", isRandom } } } }
-end
-
----The same, in each branch that may be an operator's value.
+---Refuses a selection that gives a list, in each branch that may be an operator's value.
 ---@param builder talus.SchemaBuilder
 ---@return table
 function operators.oneEntity(builder)
   return builder:define(
     "oneEntity",
-    function() return { allOf = { operators.notManyEntities(builder), parts.branches("oneEntity", true) } } end
+    function() return { allOf = { notManyEntities(builder), parts.branches("oneEntity", true) } } end
   )
 end
 
