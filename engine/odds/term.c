@@ -6,8 +6,8 @@ bool talus_term_descend(talus_term_odds *t) {
   if (t->depth == DEEPEST) {
     t->r->is_halted = true;
     return talus_fail(&t->r->budget->heap->error, TALUS_LIMIT_EXCEEDED,
-                      "the odds of one term of these dice would go more than %d levels deep; use "
-                      "fewer suffixes, or keep fewer dice between them, or simulate them",
+                      "the steps of one term's odds would go more than %d levels deep; use fewer "
+                      "suffixes, or keep fewer dice between them, or simulate them",
                       DEEPEST);
   }
   t->depth++;

@@ -33,17 +33,16 @@ local PARSERS = {
 ---@return string?
 function parameters.playerOf(name) return type(name) == "string" and name:match "^policy%.(.+)$" or nil end
 
----A name with a dot is taken for a value of the pack, unless it is within two letters of a parameter. Names such as
----`knight.tough` and `knight.count` share too much for the usual measure of nearness.
+---A name with a dot may be meant for a value of the pack, however near it is to a parameter.
 ---@param params table
 ---@param name string One that is not among them.
 ---@return string
 local function adviceFor(params, name)
-  local known = talus.keys(params)
-  if not name:find "%." or native.nearest(name, known, 2) then return suggest(name, known) end
+  local advice = suggest(name, talus.keys(params))
+  if not name:find "%." then return advice end
   local monster, field = name:match "^([^.]+)%.([%w_]+)$"
   local example = monster and params[monster .. ".count"] and monster .. ".attributes." .. field or "ogre.level"
-  return ("%s; a pack's value goes by its path, as in pack.content.monsters.%s"):format(suggest(nil, known), example)
+  return ("%s (a pack's value goes by its path, as in pack.content.monsters.%s)"):format(advice, example)
 end
 
 ---@param params table
