@@ -55,6 +55,14 @@ function support.texts(store, query)
   return texts
 end
 
+function support.list(count, make)
+  local items = {}
+  for i = 1, count do
+    items[i] = make(i)
+  end
+  return items
+end
+
 --- Tables within tables, so many deep.
 function support.nested(levels)
   local value = {}

@@ -7,13 +7,7 @@ local talus = require "talus"
 local B, World, dsl = talus.dsl.build, talus.world.actions, talus.dsl
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
-local function list(count, make)
-  local items = {}
-  for i = 1, count do
-    items[i] = make(i)
-  end
-  return items
-end
+local list = support.list
 
 local function parse(pack) return talus.content.parse { ["pack.json"] = pack } end
 local function roll(notation)

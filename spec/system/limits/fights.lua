@@ -1,18 +1,13 @@
 -- Cases as in cases.lua, for packs that play whole fights: traits, formulas, selections, checks, doses and encounters.
 local Abilities = require "talus.rules.abilities"
 local Encounters = require "talus.rules.encounters"
+local support = require "spec.support"
 local talus = require "talus"
 
 local B, World, dsl = talus.dsl.build, talus.world.actions, talus.dsl
 local ME, OTHER = B.ref "actor.id", B.ref "target.id"
 
-local function list(count, make)
-  local items = {}
-  for i = 1, count do
-    items[i] = make(i)
-  end
-  return items
-end
+local list = support.list
 
 local function wrapped(count, wrap, inner)
   for _ = 1, count do
