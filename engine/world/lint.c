@@ -97,6 +97,7 @@ static void note_facts(talus_linter *l, const talus_form *form) {
 static void warn_of_form(talus_linter *l, const talus_form *form) {
   talus_lint_conditions(l, form);
   talus_lint_names(l, form);
+  talus_lint_first_level(l, form);
   talus_lint_vital(l, form);
 }
 

@@ -6,7 +6,7 @@
 //
 //   lint_conditions.c  durations that are too short, and conditions that are read wrongly
 //   lint_names.c       ids and sides that no entity will have
-//   lint_health.c      slips about the vital resource, and about healing
+//   lint_health.c      slips about resources and healing
 #ifndef TALUS_WORLD_LINT_H
 #define TALUS_WORLD_LINT_H
 
@@ -90,6 +90,7 @@ void talus_lint_monsters(talus_linter *l);
 // For the second pass.
 void talus_lint_conditions(talus_linter *l, const talus_form *form);
 void talus_lint_names(talus_linter *l, const talus_form *form);
+void talus_lint_first_level(talus_linter *l, const talus_form *form);
 void talus_lint_vital(talus_linter *l, const talus_form *form);
 
 #endif

@@ -109,8 +109,8 @@ static void lint_truth(talus_linter *l, const talus_form *form, talus_value othe
                             : "is a count, which never equals true");
   } else if (may_be_missing(l, form, condition)) {
     advise_exists(l, form,
-                  condition ? "can't be read while the condition is absent, so this will fail"
-                            : "can't be read while none is carried, so this will fail");
+                  condition ? "can't be read while the condition is absent, so this fails then"
+                            : "can't be read while none is carried, so this fails then");
   }
 }
 

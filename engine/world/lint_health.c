@@ -1,5 +1,5 @@
-// Slips about the vital resource: there is none, a monster lacks what its maximum reads, or an
-// ability heals an enemy.
+// Slips about resources: none is vital, a monster lacks what the vital one's maximum reads, one
+// starts at a level that reads itself, or an ability heals an enemy.
 #include <string.h>
 
 #include "world/lint.h"
@@ -83,6 +83,21 @@ void talus_lint_monsters(talus_linter *l) {
     TALUS_JSON_EACH (behaviour, talus_lint_field(l, monster->node, "behaviour"))
       lint_aim(l, behaviour);
   }
+}
+
+// With no `initial`, a resource starts at its maximum.
+void talus_lint_first_level(talus_linter *l, const talus_form *form) {
+  if (l->section != l->book->sections[TALUS_RESOURCES] ||
+      !talus_lint_reads(l, form, TALUS_NAME_RES, 1) ||
+      form->path->steps[0].name != TALUS_NAME_ACTOR || form->path->steps[2].text != l->entry->id)
+    return;
+  const talus_cached_fields *cached = talus_cached_fields_of(l->entry);
+  const talus_json *first = cached->initial ? cached->initial : cached->max;
+  if (!first || l->program != first->note) return;
+  talus_faults_add(&l->pack->faults, talus_as_warning(talus_at_value(form->source)),
+                   "give it an \"initial\" that does not read it",
+                   "the level that %s starts at reads itself, so it may never settle",
+                   talus_quote(l->entry->id).text);
 }
 
 // A pack with no resources at all may be a part that is meant to be laid over another.

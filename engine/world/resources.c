@@ -217,9 +217,11 @@ static bool fill_once(talus_world_context *ctx, talus_value id, bool may_live,
   return true;
 }
 
-// One maximum may read another resource, so all start at 0 and are filled until they settle.
+// One maximum may read another resource, so all start at 0 and are filled until they settle. That
+// takes at most a pass for each. One that reads itself may never settle, and then the last pass
+// stands; released games depend on that being the eighth.
 bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
-  enum { MOST_PASSES = 100 };
+  enum { FEWEST_PASSES = 8, MOST_PASSES = 100 };
   const talus_pack_section *contents = ctx->world->book->sections[TALUS_RESOURCES];
   for (size_t i = 0; i < contents->entries.count; i++) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
@@ -227,13 +229,12 @@ bool talus_world_fill_resources(talus_world_context *ctx, talus_value id) {
   }
   const bool may_live = talus_world_is_alive(ctx, talus_world_entity(ctx, id));
   const talus_pack_entry *changed = NULL;
-  for (int pass = 0; pass < MOST_PASSES; pass++) {
+  for (size_t pass = 1; pass <= MOST_PASSES; pass++) {
     if (!fill_once(ctx, id, may_live, &changed)) return false;
-    if (!changed) return true;
+    if (!changed || (pass >= FEWEST_PASSES && pass > contents->entries.count)) return true;
   }
   return talus_dsl_fail(&ctx->ev, changed->node,
-                        "look for a \"max\", \"min\" or \"initial\" that depends on its own "
-                        "resource's level, and base it on an attribute instead",
+                        "list each resource after those that its formulas read",
                         "the first level of %s has not settled after %d passes",
                         talus_quote(changed->id).text, MOST_PASSES);
 }

@@ -162,6 +162,14 @@ return {
     passes(FRAIL, adder { alive = false })
   end,
 
+  ["a resource that starts at a level which reads itself gets a warning"] = function()
+    local growing = { add = { 1, ref "actor.res.hp" } }
+    warns('the level that "hp" starts at reads itself', health(growing))
+    warns("may never settle", patch("rules", "resources", "hp", { initial = growing }))
+    passes(patch("rules", "resources", "hp", { max = growing, initial = 1 }))
+    passes { rules = { resources = { { id = "shield", max = growing } } } }
+  end,
+
   ["a member that can never act gets a warning"] = function()
     local function snakes(fields) return patch("content", "encounters", "fen", { sides = { snakes = fields } }) end
     warns('can never act in the encounter "fen"', IDLE)

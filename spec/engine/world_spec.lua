@@ -227,11 +227,7 @@ return {
     end
     lu.assertEquals(spawn(chain(99)).r1, 5)
     support.raises("program_error", '"r1" has not settled after 100 passes', spawn, chain(100))
-    local growing = { { id = "a", max = 1 }, { id = "rage", max = { add = { 1, B.ref "actor.res.rage" } } } }
-    lu.assertEquals(
-      support.raises("program_error", "its own resource's level", spawn, growing).path,
-      "rules.resources.1"
-    )
+    lu.assertEquals(spawn({ { id = "rage", max = B.add(1, B.ref "actor.res.rage") } }).rage, 8)
   end,
 
   ["equipment changes stats, and a resource falls with its maximum"] = function()
