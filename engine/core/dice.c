@@ -52,6 +52,8 @@ bool talus_dice_source(talus_store *store, const talus_string *stream, talus_sou
         .budget = &store->budget, .oracle = store->oracle, .path = &store->transcript.path};
     return true;
   }
+  if (!store->has_rolled) store->first_rolled_seed = store->totals.seed;
+  store->has_rolled = true;
   uint32_t number = 0;
   if (stream && !find_or_add_stream(store, stream, &number)) return false;
   *source = (talus_source){.generator = &store->streams.items[number].generator,

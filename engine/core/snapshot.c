@@ -119,7 +119,10 @@ static bool read_words(talus_value text, uint64_t *words, size_t count) {
 static bool restore_generator(talus_store *store, const talus_string *stream, talus_value saved) {
   const talus_value draws = part(store, saved, "draws");
   talus_source source;
-  if (!talus_dice_source(store, stream, &source)) return false;
+  const bool has_rolled = store->has_rolled; // Opening a stream to restore it is no roll.
+  const bool is_open = talus_dice_source(store, stream, &source);
+  store->has_rolled = has_rolled;
+  if (!is_open) return false;
   if (!is_count(draws) ||
       !read_words(part(store, saved, "generator"), source.generator->words, GENERATOR_WORDS))
     return talus_snapshot_refuse(store->heap, "a generator");

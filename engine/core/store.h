@@ -88,6 +88,9 @@ typedef struct talus_store {
   TALUS_VECTOR(talus_stream) streams; // The main one is first.
   talus_table *stream_numbers;        // Of the others, by name.
   TALUS_VECTOR(talus_value) forced;
+  // The seed of its first roll since the host cleared `has_rolled`. No rollback takes it back.
+  uint64_t first_rolled_seed;
+  bool has_rolled;
   talus_oracle *oracle; // Stands in for all the dice while odds are worked out; or NULL.
 
   talus_transcript transcript;

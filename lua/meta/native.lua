@@ -69,7 +69,7 @@
 ---@field saveFormat fun(store: talus.Store): integer
 ---@field checkpoint fun(store: talus.Store)
 ---@field startTrial fun(store: talus.Store, seed: integer|string, trial: integer)
----@field ownSeed fun(store: talus.Store): string?
+---@field takeSeeds fun(store: talus.Store): string?, string?
 ---@field weight fun(store: talus.Store): integer
 ---@field logWriter fun(template: string, names: string[], options: table?, byDispatch: function): function
 ---@field messageCount fun(store: talus.Store): integer

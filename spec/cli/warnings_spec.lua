@@ -93,6 +93,17 @@ return {
     end
   end,
 
+  ["a store is judged even if its roll is undone, it is reseeded later, or its line has made another"] = function()
+    for _, body in ipairs {
+      "local s = talus.createStore { history = 2 } local n = roll(s, 1e6) s:undo()",
+      "local s = talus.createStore() local n = roll(s, 1e6) s:dispatch(talus.actions.reseed(talus.newSeed()))",
+      "local n for _, seed in ipairs { talus.newSeed(), 7 } do n = roll(talus.createStore { seed = seed }, 1e6) end",
+    } do
+      local result = simulate(scenario(body .. " return { n = n }"), "--trials 6 --format json")
+      lu.assertEquals({ sim.metricsOf(result).n.stddev, #warningsOf(result) }, { 0, 1 }, body)
+    end
+  end,
+
   ["one trial is no evidence that a seed never changes"] = function()
     local source = scenario "return { n = roll(talus.createStore { seed = talus.newSeed() }, 6) }"
     for _, result in ipairs { simulate(source, "--trials 1", "--trial 3") } do

@@ -157,15 +157,22 @@ static int native_start_trial(lua_State *L) {
   return 0;
 }
 
-// ownSeed(store): its seed as text; nothing for the store of a trial or a fork of that, whose dice
-// follow the trial's seed.
-static int native_own_seed(lua_State *L) {
-  const talus_store *store = &talus_lua_check_store(L)->core;
-  if (store->is_in_trial) return 0;
+static void push_seed(lua_State *L, uint64_t seed) {
   char text[sizeof "0123456789abcdef"];
-  snprintf(text, sizeof text, "%" PRIx64, store->totals.seed);
+  snprintf(text, sizeof text, "%" PRIx64, seed);
   lua_pushstring(L, text);
-  return 1;
+}
+
+// takeSeeds(store): as text, its seed, and that of any first roll since the last call. Nothing for
+// the store of a trial or a fork of that, whose dice follow the trial's seed.
+static int native_take_seeds(lua_State *L) {
+  talus_store *store = &talus_lua_check_store(L)->core;
+  if (store->is_in_trial) return 0;
+  push_seed(L, store->totals.seed);
+  if (!store->has_rolled) return 1;
+  store->has_rolled = false;
+  push_seed(L, store->first_rolled_seed);
+  return 2;
 }
 
 // What limits.memory counts for the state.
@@ -182,7 +189,7 @@ void talus_lua_open_harness(lua_State *L) {
       {"forceDice", native_force_dice},
       {"checkpoint", native_checkpoint},
       {"startTrial", native_start_trial},
-      {"ownSeed", native_own_seed},
+      {"takeSeeds", native_take_seeds},
       {"weight", native_weight},
       {"forceAnswers", native_force_answers},
       {"startMeter", native_start_meter},

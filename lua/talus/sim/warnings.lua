@@ -63,42 +63,42 @@ local SAME_DICE = {
     .. "every trial; use the store that the trial is given, or dispatch talus.actions.reseed(talus.newSeed()) to the copy",
 }
 
----A store that has been given dice within this trial. It may yet be reseeded, so it is judged as the trial ends.
+-- A function of the scenario's may make several stores from one line, each with a seed of its own.
+local MOST_FROM_A_PLACE = 3
+
+---A store that has been given dice within this trial. It may be reseeded before it rolls, so it is judged later.
 ---@class talus.OtherStore
 ---@field store talus.Store
 ---@field text string The warning.
----@field seed string
----@field draws integer
----@field hasDefaultSeed? boolean
+---@field defaultSeed? string If it was given none. If it rolls with that, one trial is evidence enough.
 
----A list with the first store from each place, and each of those under its warning's text.
+---A list of those that are yet to be judged; and by place, how many it has given.
 ---@type table?
 local others
+
+---@param other talus.OtherStore
+---@param rolledSeed? string
+local function judge(other, rolledSeed)
+  if rolledSeed then note(other.text, (rolledSeed == other.defaultSeed and CERTAIN or "") .. rolledSeed) end
+end
 
 ---Call it from the function that a trial has called to make, fork or restore a store.
 ---@param store talus.Store
 ---@param how "made"|"copied"
----@param hasDefaultSeed? boolean If so, one trial is evidence enough.
+---@param hasDefaultSeed? boolean
 function warnings.noteStore(store, how, hasDefaultSeed)
-  local seed = native.ownSeed(store)
+  local seed, rolledSeed = native.takeSeeds(store)
   if not seed then return end
-  local text = SAME_DICE[how]:format(placeAt(3) or "the scenario")
   others = others or {}
-  if others[text] then return end
-  local other = { store = store, text = text, seed = seed, draws = store:draws(), hasDefaultSeed = hasDefaultSeed }
-  local position = #others + 1
-  for i, earlier in ipairs(others) do
-    if earlier.store == store then position = i end -- A restore has replaced its dice.
+  for i = #others, 1, -1 do
+    if others[i].store == store then judge(table.remove(others, i), rolledSeed) end -- A restore has replaced its dice.
   end
-  others[position], others[text] = other, other
-end
-
----@param other talus.OtherStore
-local function judge(other)
-  local seed, draws = native.ownSeed(other.store), other.store:draws()
-  local isReseeded = seed ~= other.seed
-  if draws == 0 or draws == other.draws and not isReseeded then return end
-  note(other.text, (other.hasDefaultSeed and not isReseeded and CERTAIN or "") .. seed)
+  local place = placeAt(3) or "the scenario"
+  local ordinal = (others[place] or 0) + 1
+  others[place] = ordinal
+  if ordinal > MOST_FROM_A_PLACE then return end
+  local text = SAME_DICE[how]:format(ordinal > 1 and ("%s, store %d from there"):format(place, ordinal) or place)
+  others[#others + 1] = { store = store, text = text, defaultSeed = hasDefaultSeed and seed or nil }
 end
 
 ---The same trial, which also notes the seeds that its other stores have rolled with.
@@ -108,8 +108,9 @@ function warnings.watchStores(trial)
   return function(store, params)
     others = nil
     local metrics = trial(store, params)
-    for i = 1, others and #others or 0 do
-      judge(others[i])
+    if not others then return metrics end
+    for _, other in ipairs(others) do
+      judge(other, select(2, native.takeSeeds(other.store)))
     end
     return metrics
   end
