@@ -48,21 +48,13 @@ end
 ---@param routes table<any, talus.Route>
 local function addStrictChecks(store, slices, routes)
   table.insert(routes["world/spawn"].thunks, 1, strict.checkSpawn)
-  local others, known = routes[OTHER_TYPES], {}
+  local known = {}
   for actionType in pairs(routes) do
     if actionType ~= OTHER_TYPES then known[actionType] = true end
   end
   strict.guardFunctions(store, known)
-  local refuse, first = strict.refuserOfActions(store, slices, native.keys(known)), others.reducers[1]
-  if first then
-    -- The check must see the state from before any classic reducer has run.
-    others.reducers[1] = function(state, action)
-      refuse(action)
-      return first(state, action)
-    end
-  else
-    others.thunks[1] = function(_, _, action) refuse(action) end
-  end
+  local refuse = strict.refuserOfActions(store, slices, native.keys(known))
+  routes[OTHER_TYPES].thunks[1] = function(_, _, action) refuse(action) end
   -- A scheduled action is checked now, since an error when it fell due would stop the clock for good.
   table.insert(routes["talus/after"].thunks, 1, function(dispatch, getState, after)
     local action = after.action

@@ -91,9 +91,10 @@ local function unwrap(outer, argument, position)
   local path = ("middleware[%d]"):format(position)
   if type(outer) ~= "function" then check.refuse(outer, "middleware", MIDDLEWARE_FORM, path) end
   local ok, inner = pcall(outer, argument)
-  if not ok and type(inner) ~= "string" then error(inner, 0) end
+  if not ok and not (type(inner) == "string" and inner:find "attempt to") then error(inner, 0) end
   if not ok then
-    local form = "middleware failed as it was set up: %s; it must be %s, and not Rodux's function(nextDispatch, store)"
+    local form =
+      "middleware failed as it was set up: %s; check that it is %s, and not Rodux's function(nextDispatch, store)"
     native.raise("invalid_argument", form:format(inner, MIDDLEWARE_FORM), path)
   end
   if type(inner) ~= "function" then check.refuse(inner, "middleware", MIDDLEWARE_FORM, path) end

@@ -179,8 +179,10 @@ local function findCoreCreators()
 end
 
 ---@param name string
-local function refuseCreator(name)
-  native.raise("invalid_action", name .. " makes an action, and is not one; call it, and dispatch what it returns")
+---@param remark? string
+local function refuseCreator(name, remark)
+  local message = name .. " makes an action, and is not one; call it, and dispatch what it returns"
+  native.raise("invalid_action", message .. (remark or ""))
 end
 
 ---Raises for one of Talus's action creators. A rule system makes some of its creators for each game, so those are known
@@ -229,7 +231,8 @@ function strict.guardFunctions(store, isKnown)
     local isIdle = result and reads == readsBefore and native.workDone(store) == workBefore
     if isIdle and result ~= getState and isAction(result, store, isKnown) then
       local source = type(thunk) == "function" and debug.getinfo(thunk, "S")
-      refuseCreator(source and ("the function at %s:%d"):format(source.short_src, source.linedefined) or "this table")
+      local name = source and ("the function at %s:%d"):format(source.short_src, source.linedefined) or "this table"
+      refuseCreator(name, "; or if it is meant as a thunk, name it with talus.thunk")
     end
     return ...
   end

@@ -16,9 +16,11 @@ end
 ---@return talus.Place
 local function toPlace(target)
   if talus.isView(target) then target = talus.toTable(target) end
-  if type(target) == "table" and target[1] then return target end
-  local message = "the target must be an entity's id, a place { x, y }, or nil; the options come after it"
-  return talus.raise("invalid_argument", message, "target")
+  if type(target) ~= "table" or not target[1] then
+    local message = "the target must be an entity's id, a place { x, y }, or nil; the options come after it"
+    talus.raise("invalid_argument", message, "target")
+  end
+  return target
 end
 
 ---Pays for an ability, and runs it on each living target. Returns true and the check's result; or

@@ -46,8 +46,9 @@ return {
       support.contains(err.message, "store_spec.lua:")
       lu.assertEquals(err.path, "middleware[2]")
     end
-    local own = {}
-    lu.assertIs(select(2, pcall(talus.createStore, { middleware = { function() error(own) end } })), own)
+    for _, own in ipairs { {}, "no config" } do
+      lu.assertIs(select(2, pcall(talus.createStore, { middleware = { function() error(own, 0) end } })), own)
+    end
   end,
 
   ["bad slices are refused"] = function()
