@@ -72,7 +72,7 @@ local MOST_FROM_A_PLACE = 3
 ---@field text string The warning.
 ---@field defaultSeed? string If it was given none. If it rolls with that, one trial is evidence enough.
 
----A list of those that are yet to be judged; and by place, how many it has given.
+---A list of those that are yet to be judged; and by a warning's text, how many stores its place has given.
 ---@type table?
 local others
 
@@ -93,11 +93,11 @@ function warnings.noteStore(store, how, hasDefaultSeed)
   for i = #others, 1, -1 do
     if others[i].store == store then judge(table.remove(others, i), rolledSeed) end -- A restore has replaced its dice.
   end
-  local place = placeAt(3) or "the scenario"
-  local ordinal = (others[place] or 0) + 1
-  others[place] = ordinal
+  local text = SAME_DICE[how]:format(placeAt(3) or "the scenario")
+  local ordinal = (others[text] or 0) + 1
+  others[text] = ordinal
   if ordinal > MOST_FROM_A_PLACE then return end
-  local text = SAME_DICE[how]:format(ordinal > 1 and ("%s, store %d from there"):format(place, ordinal) or place)
+  if ordinal > 1 then text = ("%s (this is store %d from that line)"):format(text, ordinal) end
   others[#others + 1] = { store = store, text = text, defaultSeed = hasDefaultSeed and seed or nil }
 end
 
