@@ -184,7 +184,7 @@ cases["digits of a position in a header"] = limit(
 )
 cases["length of a number in a cell"] = limit(
   79,
-  "must be",
+  "80 bytes long",
   function(n) assert(monsterOf("level", "2." .. ("0"):rep(n - 2)).level == 2) end
 )
 cases["length of an id that a header matches loosely"] = limit(64, "there is no attribute", function(n)
