@@ -229,5 +229,14 @@ local function tenUsual()
     usual()
   end
 end
-local ratio = arg[3] == "memory" and bytesKept(large) / (10 * bytesKept(usual)) or timing.ratio(large, tenUsual)
+
+-- The large work goes last, since a table that it has grown may shrink at any later time. The first run pays for what
+-- is made only once.
+local function memoryRatio()
+  usual()
+  local usualBytes = bytesKept(usual)
+  return bytesKept(large) / (10 * usualBytes)
+end
+
+local ratio = arg[3] == "memory" and memoryRatio() or timing.ratio(large, tenUsual)
 print(("%s %.3f"):format(arg[2], ratio))
