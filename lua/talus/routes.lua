@@ -54,13 +54,13 @@ local function addStrictChecks(store, slices, routes)
   end
   strict.guardFunctions(store, known)
   local refuse = strict.refuserOfActions(store, slices, native.keys(known))
-  routes[OTHER_TYPES].thunks[1] = function(_, _, action) refuse(action) end
+  routes[OTHER_TYPES].thunks[1] = refuse
   -- A scheduled action is checked now, since an error when it fell due would stop the clock for good.
   table.insert(routes["talus/after"].thunks, 1, function(dispatch, getState, after)
     local action = after.action
     local actionType = action and action.type
     if actionType == "world/spawn" then strict.checkSpawn(dispatch, getState, native.copy(action)) end
-    if actionType and not known[actionType] then refuse(native.copy(action)) end
+    if refuse and actionType and not known[actionType] then refuse(dispatch, getState, native.copy(action)) end
   end)
 end
 

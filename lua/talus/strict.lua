@@ -86,21 +86,19 @@ local function handlesAnyType(slices)
   return false
 end
 
----The check for an action of a type that no slice names.
+---The thunk for an action of a type that no slice names.
 ---@param store talus.Store
 ---@param slices talus.Slice[]
 ---@param known string[] The types that are handled.
----@return fun(action: talus.Action)
+---@return talus.Reaction? refuse Nil if every type is handled.
 function strict.refuserOfActions(store, slices, known)
-  if handlesAnyType(slices) then
-    return function() end
-  end
+  if handlesAnyType(slices) then return nil end
   local hasClassic = false
   for _, slice in ipairs(slices) do
     hasClassic = hasClassic or slice.reducer ~= nil
   end
   local remark = hasClassic and " (if a classic reducer does, list the type in its slice's `handles`)" or ""
-  return function(action)
+  return function(_, _, action)
     if native.getListeners(store).actions[action.type] then return end
     local nearest = native.nearest(action.type, known)
     local prefix = action.type:match "^(.-)/"
