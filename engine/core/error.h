@@ -17,12 +17,14 @@
 // For what is common, but would swell such a frame too.
 #define TALUS_NOINLINE __attribute__((noinline))
 #define TALUS_INLINE __attribute__((always_inline)) static inline
+#define TALUS_UNUSED __attribute__((unused))
 #define TALUS_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #else
 #define TALUS_PRINTF(string, first)
 #define TALUS_COLD
 #define TALUS_NOINLINE
 #define TALUS_INLINE static inline
+#define TALUS_UNUSED
 #define TALUS_LIKELY(condition) (condition)
 #endif
 

@@ -124,8 +124,8 @@ const talus_json **talus_compile_sorted(talus_compiler *c, const talus_json *obj
 // NULL if the form is not a name that a path could start with.
 const talus_string *talus_compile_name(talus_compiler *c, const talus_form *form);
 
-// Gives the form, and all within it, their code and their depth. Returns its own depth.
-uint32_t talus_compile_finish(talus_form *form);
+// Gives the form, and all within it, their pack, and counts them in the program's size and depth.
+void talus_compile_finish(talus_program *program, talus_form *form);
 
 // The form rolls or asks.
 void talus_compile_note_chance(talus_compiler *c, const talus_json *node, const char *name);

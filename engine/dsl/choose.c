@@ -1,4 +1,4 @@
-#include "dsl/evaluators.h"
+#include "dsl/operations.h"
 
 static bool refuse(talus_evaluation *ev, const talus_form *operand, const char *wanted,
                    talus_value value) {

@@ -2,17 +2,14 @@
 // the earlier ones did, as `steps` must, becomes an intent that holds its form and its scope,
 // unless nothing is left to evaluate before it (TALUS_MUST_WAIT).
 //
-// Bindings live on the C stack, and are gone by the time that the intent is applied. The intent's
-// fields are therefore the scope's given table, and then three values for each binding.
-#include "dsl/evaluators.h"
+// Bindings live in registers or on the C stack, and are gone by the time that the intent is
+// applied. The intent's fields are therefore the scope's given table, and then three values for
+// each binding.
+#include "dsl/operations.h"
 
 enum { NAME, ROLE, VALUE, FIELDS_OF_A_BINDING };
 
-// An effect that is applied at once keeps its callers on the stack, and so leaves less depth for
-// the hooks that it sets off. Past this, it waits in a closure.
-enum { DEEPEST_AT_ONCE = TALUS_MAX_EVALUATION_DEPTH / 4 };
-
-TALUS_NOINLINE static bool add_closure(talus_evaluation *ev, const talus_form *form) {
+bool talus_dsl_add_closure(talus_evaluation *ev, const talus_form *form) {
   uint32_t count = 1;
   for (const talus_binding *b = ev->scope.innermost; b; b = b->outer) count += FIELDS_OF_A_BINDING;
   const size_t first = ev->scratch->fields.count;
@@ -33,15 +30,8 @@ TALUS_NOINLINE static bool add_closure(talus_evaluation *ev, const talus_form *f
   return true;
 }
 
-bool talus_dsl_run_deferred(talus_evaluation *ev, const talus_form *form, size_t pending) {
-  if (pending != TALUS_MUST_WAIT && ev->scratch->depth <= DEEPEST_AT_ONCE)
-    return ev->environment->perform(ev, form, pending);
-  return add_closure(ev, form) || talus_dsl_locate_error(ev, form->source);
-}
-
 // Binds what the fields from `first` on hold.
-static bool bind_and_run(talus_evaluation *ev, const talus_intent *closure, uint32_t first,
-                         talus_closure_body *run) {
+static bool bind_and_run(talus_evaluation *ev, const talus_intent *closure, uint32_t first) {
   enum { BINDINGS_IN_A_FRAME = 8 };
   talus_binding bindings[BINDINGS_IN_A_FRAME];
   const talus_value *fields = talus_intent_fields(ev, closure);
@@ -53,20 +43,26 @@ static bool bind_and_run(talus_evaluation *ev, const talus_intent *closure, uint
     first += FIELDS_OF_A_BINDING;
   }
   const bool ok =
-      first < closure->field_count ? bind_and_run(ev, closure, first, run) : run(ev, closure->form);
+      first < closure->field_count
+          ? bind_and_run(ev, closure, first)
+          : talus_vm_run(ev, closure->form, ev->scratch->intents.count).kind != TALUS_FAILED;
   ev->scope.innermost = NULL;
   return ok;
 }
 
-bool talus_dsl_open_closure(talus_evaluation *ev, const talus_intent *closure,
-                            talus_closure_body *run) {
+bool talus_dsl_run_closure(talus_evaluation *ev, const talus_intent *closure) {
+  // What this takes of the stack, in levels, besides its bindings.
+  enum { LEVELS_OF_A_CLOSURE = 3 };
+  talus_string *const cause = ev->cause;
+  ev->cause = closure->cause;
   const talus_scope outer = ev->scope;
-  const uint32_t levels = TALUS_LEVELS_OF_A_CLOSURE + closure->field_count / 16;
+  const uint32_t levels = LEVELS_OF_A_CLOSURE + closure->field_count / 16;
   ev->scope = (talus_scope){.given = talus_table_in(talus_intent_fields(ev, closure)[0])};
-  const bool ok = talus_dsl_enter_levels(ev, levels, closure->form->source) &&
-                  bind_and_run(ev, closure, 1, run);
+  const bool ok =
+      talus_dsl_enter_levels(ev, levels, closure->form->source) && bind_and_run(ev, closure, 1);
   talus_dsl_leave_levels(ev, levels);
   ev->scope = outer;
+  ev->cause = cause;
   return ok;
 }
 

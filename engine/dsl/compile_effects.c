@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "dsl/checker.h"
-#include "dsl/evaluators.h"
 
 static const talus_type effects_type = {.kind = TALUS_TYPE_EFFECTS};
 
@@ -140,7 +139,7 @@ static void compile_held(talus_compiler *c, const talus_type *field, const talus
   held->pack = c->program->pack;
   held->cause = c->program->cause;
   held->rolls = held->reads_world = true;
-  held->depth = talus_compile_finish(&held->body);
+  talus_compile_finish(held, &held->body);
   *form = (talus_form){.code = TALUS_FORM_HELD, .source = node, .program = held};
 }
 
@@ -257,18 +256,15 @@ void talus_compile_block(talus_compiler *c, const talus_json *node, talus_form *
   TALUS_JSON_EACH (item, node) compile_effect(c, item, &form->operands[item->position]);
 }
 
-uint32_t talus_compile_finish(talus_form *form) {
-  uint32_t deepest = 0;
-  for (uint32_t i = 0; i < form->count; i++) {
-    talus_form *operand = &form->operands[i];
-    const uint32_t depth = talus_compile_finish(operand);
-    if (depth > deepest) deepest = depth;
-    if (form->code != TALUS_FORM_BLOCK) continue;
-    operand->run = talus_runner_for(operand);
-    if (!talus_is_deferred(operand)) form->last_eager = i;
-  }
-  form->evaluate = talus_evaluator_for(form);
-  return form->depth = deepest + 1;
+static void finish_at(talus_program *program, talus_form *form, uint32_t depth) {
+  form->pack = program->pack;
+  program->size++;
+  if (depth > program->depth) program->depth = depth;
+  for (uint32_t i = 0; i < form->count; i++) finish_at(program, &form->operands[i], depth + 1);
+}
+
+void talus_compile_finish(talus_program *program, talus_form *form) {
+  finish_at(program, form, 1);
 }
 
 const talus_program *talus_compile(talus_checker *checker, const talus_type *type,
@@ -284,7 +280,7 @@ const talus_program *talus_compile(talus_checker *checker, const talus_type *typ
   } else {
     talus_compile_field(&c, type->kind == TALUS_TYPE_EXPRESSION ? type->of : type, node,
                         &program->body);
-    program->depth = talus_compile_finish(&program->body);
+    talus_compile_finish(program, &program->body);
   }
   return program;
 }

@@ -153,9 +153,7 @@ static void compile_programs(talus_compiler *c, const talus_json **found,
 
   talus_form *const forms[] = {&program->when, &program->body, &program->rule->set,
                                &program->rule->cancel};
-  for (int i = 0; i < 4; i++) {
-    if (talus_compile_finish(forms[i]) > program->depth) program->depth = forms[i]->depth;
-  }
+  for (int i = 0; i < 4; i++) talus_compile_finish(program, forms[i]);
 }
 
 static talus_string *text_of(const talus_json *node) {

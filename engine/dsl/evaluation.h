@@ -1,18 +1,19 @@
 // Evaluating programs: values and intents out, and nothing written but the dice.
 //
+//   vm.c          runs a form's bytecode (bytecode.h), and hands the rarer work to the files below
 //   values.c      keeps the scratch, words errors, and reads, copies and compares values
-//   refs.c        follows paths; shortcuts.h follows the usual ones quickly
-//   evaluate.c    chooses the code for an expression, and has that for most
-//   numbers.c     evaluates arithmetic
-//   predicates.c  evaluates predicates
+//   refs.c        follows any path
+//   numbers.c     does arithmetic
+//   predicates.c  has the parts of predicates that are more than a jump
+//   operators.c   evaluates the operators that have no instruction
 //   rolls.c       rolls dice
 //   choose.c      asks a question
-//   calls.c       runs programs, and calls formulas, parts and a game's own operators
-//   effects.c     evaluates effects into intents
+//   calls.c       runs programs, and a game's own operators
+//   effects.c     checks the fields of effects, and expands those that have no instruction
 //   closures.c    keeps a scope for effects that are evaluated later
 //   intents.c     turns an intent into a table and back, and evaluates a rule that changes one
 //
-// evaluators.h has what only they share.
+// operations.h has what only they share.
 //
 // A call that returns false has set `heap->error`, blaming a node of the program where it can.
 // Evaluating one form only adds to the steps; the limit is found at an intent, a repetition, or the
@@ -27,7 +28,10 @@
 #include "dsl/form.h"
 #include "json/place.h"
 
-// What a talus_evaluator gives in place of a value, once it has set and located `heap->error`.
+typedef struct talus_evaluation talus_evaluation;
+
+// What stands in place of a value, once `heap->error` has been set and located. A *verdict* is
+// this, TALUS_TRUE or TALUS_FALSE.
 #define TALUS_FAILED ((talus_kind)(TALUS_GRID + 1))
 static inline talus_value talus_failure(void) {
   return (talus_value){.kind = TALUS_FAILED};
@@ -35,8 +39,8 @@ static inline talus_value talus_failure(void) {
 
 // A list of effects is evaluated whole before any of it is applied. But once only effects such as
 // `steps` are left, which are evaluated when they are applied, there is nothing to wait for. So a
-// talus_runner may be told where the `pending` intents start, and it then has those applied and
-// goes straight on, with no closure. It is given this instead if more is yet to be evaluated.
+// run may be told where the `pending` intents start, and it then has those applied and goes
+// straight on, with no closure. It is given this instead if more is yet to be evaluated.
 #define TALUS_MUST_WAIT SIZE_MAX
 
 // An entity has stats that are worked out when they are read, so a path is followed with a cursor,
@@ -56,6 +60,22 @@ typedef struct {
   talus_value value;
 } talus_cursor;
 
+// A cursor is packed into a value by putting its role above its kind. So data is the same packed.
+enum {
+  TALUS_ROLE_SHIFT = 8,
+  TALUS_PACKED_ENTITY = TALUS_STRING | TALUS_ROLE_ENTITY << TALUS_ROLE_SHIFT,
+};
+
+static inline talus_value talus_pack_cursor(talus_cursor cursor) {
+  cursor.value.kind |= (uint64_t)cursor.role << TALUS_ROLE_SHIFT;
+  return cursor.value;
+}
+
+static inline talus_cursor talus_unpack(talus_value packed) {
+  return (talus_cursor){(talus_role)(packed.kind >> TALUS_ROLE_SHIFT),
+                        {.kind = (uint8_t)packed.kind, .number = packed.number}};
+}
+
 typedef struct talus_binding {
   const struct talus_binding *outer;
   const talus_string *name;
@@ -68,6 +88,15 @@ typedef struct {
   talus_table *given; // Looked at last; or NULL.
 } talus_scope;
 
+// Nil data if nothing is bound to the name.
+TALUS_INLINE talus_cursor talus_scope_find(talus_scope scope, const talus_string *name) {
+  for (const talus_binding *binding = scope.innermost; binding; binding = binding->outer) {
+    if (binding->name == name) return binding->cursor;
+  }
+  return (talus_cursor){TALUS_ROLE_DATA,
+                        scope.given ? talus_table_at(scope.given, name) : talus_nil()};
+}
+
 // The world, and the host.
 typedef struct {
   // A root that nothing binds. The cursor is nil data unless it is set.
@@ -76,6 +105,9 @@ typedef struct {
   // or NULL on failure.
   const talus_path_step *(*enter)(talus_evaluation *ev, talus_cursor *cursor,
                                   const talus_path_step *step, const talus_path_step *end);
+  // `role` is MOD, MAX or DERIVED, and `entity` the one with that id. Nil if there is no such stat.
+  bool (*stat)(talus_evaluation *ev, talus_role role, talus_string *id, talus_table *entity,
+               talus_string *name, talus_value *stat);
   bool (*has_entity)(talus_evaluation *ev, talus_value id);
   // A table whose keys are the steps that such a role may have; or NULL.
   talus_table *(*names)(talus_evaluation *ev, talus_role role);
@@ -90,8 +122,17 @@ typedef struct {
   const talus_program *(*formula)(talus_evaluation *ev, const talus_string *id);
   // Gives the position of the option that is chosen. It is called only where there are dice.
   bool (*ask)(talus_evaluation *ev, const talus_question *question, size_t *index);
-  // Applies the pending intents, and then an effect that is evaluated when it is applied.
-  talus_runner *perform;
+  // The rest are called only where intents may be applied, and there `dice` is the store.
+  // Applies the intents in the scratch from `first` on, and leaves them there.
+  bool (*apply)(talus_evaluation *ev, size_t first);
+  // Runs the jobs that have been queued since the store had so many.
+  bool (*run_jobs)(talus_evaluation *ev, size_t first);
+  // Evaluates and applies a `causedBy` or a `simultaneously`.
+  bool (*perform)(talus_evaluation *ev, const talus_form *form);
+  // Offers the intent of a `propose`. Sets `*intent` to a table of it as the rules have left it; to
+  // true, if no effects would read that; or to false, if a rule has cancelled it.
+  bool (*propose)(talus_evaluation *ev, const talus_form *form, talus_value *fields,
+                  talus_value *intent);
 } talus_environment;
 
 typedef enum {
@@ -129,8 +170,8 @@ typedef struct {
   TALUS_VECTOR(talus_value) fields; // Of those intents.
   talus_dice_list dice;
   uint64_t weight;
-  uint64_t applied_at_once; // A count of the effects that have needed no intent.
-  uint32_t depth;           // Of all the programs that are being evaluated, together.
+  uint32_t applied_at_once; // A count of the effects that have needed no intent.
+  uint32_t depth;           // Of all the runs that are waiting for each other.
   talus_cached_notation notations[TALUS_CACHED_NOTATIONS]; // By the hash of the text.
 } talus_scratch;
 
@@ -171,15 +212,19 @@ static inline void talus_scratch_drop_intents(talus_scratch *scratch, size_t fir
 }
 
 // The steps stay spent, but the memory is the budget's again.
-TALUS_INLINE void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark) {
+TALUS_INLINE void talus_scratch_end_values(talus_evaluation *ev, size_t values, uint64_t weight) {
   enum { ENOUGH_TO_TRIM = 16384 };
   talus_scratch *scratch = ev->scratch;
-  const uint64_t weight = scratch->weight - mark.weight;
-  talus_scratch_drop_intents(scratch, mark.intents);
-  ev->budget->built -= weight;
-  scratch->weight = mark.weight;
-  if (scratch->values.count > mark.values || weight > ENOUGH_TO_TRIM)
-    talus_scratch_release(ev->heap, scratch, mark.values);
+  const uint64_t added = scratch->weight - weight;
+  ev->budget->built -= added;
+  scratch->weight = weight;
+  if (scratch->values.count > values || added > ENOUGH_TO_TRIM)
+    talus_scratch_release(ev->heap, scratch, values);
+}
+
+TALUS_INLINE void talus_scratch_end(talus_evaluation *ev, talus_scratch_mark mark) {
+  talus_scratch_drop_intents(ev->scratch, mark.intents);
+  talus_scratch_end_values(ev, mark.values, mark.weight);
 }
 
 void talus_scratch_free(talus_heap *heap, talus_scratch *scratch);
@@ -239,10 +284,9 @@ static inline talus_intent talus_intent_of(talus_intent_kind kind, const talus_f
 static inline const talus_form *talus_linked_operands(const talus_form *form) {
   const talus_effect_kind kind = form->effect->kind;
   if (kind == TALUS_EFFECT_LOG) return &form->operands[TALUS_LOG_DATA];
-  return kind == TALUS_EFFECT_ANNOUNCE &&
-                 form->operands[TALUS_ANNOUNCE_DATA].code == TALUS_FORM_RECORD
-             ? &form->operands[TALUS_ANNOUNCE_DATA]
-             : form;
+  if (kind != TALUS_EFFECT_ANNOUNCE) return form;
+  const talus_form *data = &form->operands[TALUS_ANNOUNCE_DATA];
+  return data->code == TALUS_FORM_RECORD && data->count <= TALUS_MOST_FIELDS ? data : form;
 }
 
 // Valid until anything else is evaluated.
@@ -313,51 +357,77 @@ static inline bool talus_dsl_detach(talus_evaluation *ev, talus_value *value) {
 bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *is_equal);
 
 // What a binding holds, which for an entity is its id; or nil.
-talus_value talus_dsl_bound(const talus_evaluation *ev, const talus_string *name);
+static inline talus_value talus_dsl_bound(const talus_evaluation *ev, const talus_string *name) {
+  return talus_scope_find(ev->scope, name).value;
+}
 
 // From 0 up to, but not including, the count.
 bool talus_dsl_pick(talus_evaluation *ev, uint32_t count, uint32_t *position);
 
-// For talus_dsl_locate.
-bool talus_dsl_locate_ref(talus_evaluation *ev, const talus_form *form, talus_cursor *cursor);
+// Runs the bytecode of a form that is no constant. It gives an expression's packed cursor, nil for
+// effects, or a failure.
+talus_value talus_vm_run(talus_evaluation *ev, const talus_form *form, size_t pending);
 
-bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor, talus_value *value);
+// For talus_dsl_value_at.
+bool talus_dsl_make_value(talus_evaluation *ev, talus_cursor cursor, talus_value *value);
 
-// The value of an expression, but that the party stays a list of ids.
-bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form, talus_value *value);
-
-// An ABSENT expression gives nil.
-static inline bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form,
+// An entity, or the party, becomes a table.
+static inline bool talus_dsl_value_at(talus_evaluation *ev, talus_cursor cursor,
                                       talus_value *value) {
-  const talus_value result = form->evaluate(ev, form);
-  talus_assign(value, &result);
-  return result.kind != TALUS_FAILED;
+  *value = cursor.value;
+  return cursor.role == TALUS_ROLE_DATA || talus_dsl_make_value(ev, cursor, value);
 }
 
-// The same, without making a value of an entity or the party that it reads.
+// The same, but that the party stays a list of ids.
+static inline bool talus_dsl_value_with_ids(talus_evaluation *ev, talus_cursor cursor,
+                                            talus_value *value) {
+  if (cursor.role == TALUS_ROLE_PARTY) cursor.role = TALUS_ROLE_DATA;
+  return talus_dsl_value_at(ev, cursor, value);
+}
+
+// Evaluates an expression, without making a value of an entity or the party that it reads. An
+// ABSENT one gives nil.
 static inline bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form,
                                     talus_cursor *cursor) {
-  if (form->code == TALUS_FORM_REF) return talus_dsl_locate_ref(ev, form, cursor);
-  cursor->role = TALUS_ROLE_DATA;
-  return talus_dsl_evaluate(ev, form, &cursor->value);
+  ev->budget->steps += talus_is_constant(form);
+  const talus_value packed =
+      talus_is_constant(form) ? form->constant : talus_vm_run(ev, form, TALUS_MUST_WAIT);
+  *cursor = talus_unpack(packed);
+  return packed.kind != TALUS_FAILED;
 }
 
-// For talus_dsl_decide.
-TALUS_COLD talus_kind talus_dsl_settle_verdict(talus_evaluation *ev, const talus_form *predicate,
+static inline bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form,
+                                      talus_value *value) {
+  talus_cursor cursor;
+  return talus_dsl_locate(ev, form, &cursor) &&
+         (talus_dsl_value_at(ev, cursor, value) || talus_dsl_locate_error(ev, form->source));
+}
+
+static inline bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form,
+                                               talus_value *value) {
+  talus_cursor cursor;
+  return talus_dsl_locate(ev, form, &cursor) && talus_dsl_value_with_ids(ev, cursor, value);
+}
+
+// For talus_dsl_verdict.
+TALUS_COLD talus_kind talus_dsl_refuse_verdict(talus_evaluation *ev, const talus_form *predicate,
                                                talus_value value);
 
-// TALUS_TRUE, TALUS_FALSE or TALUS_FAILED. An ABSENT predicate holds.
-TALUS_INLINE talus_kind talus_dsl_decide(talus_evaluation *ev, const talus_form *predicate) {
-  const talus_value value = predicate->evaluate(ev, predicate);
+// Of a predicate that has given that value.
+static inline talus_kind talus_dsl_verdict(talus_evaluation *ev, const talus_form *predicate,
+                                           talus_value value) {
   return value.kind == TALUS_TRUE || value.kind == TALUS_FALSE
              ? value.kind
-             : talus_dsl_settle_verdict(ev, predicate, value);
+             : talus_dsl_refuse_verdict(ev, predicate, value);
 }
 
+// An ABSENT predicate holds.
 static inline bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predicate, bool *holds) {
-  const talus_kind verdict = predicate->code ? talus_dsl_decide(ev, predicate) : TALUS_TRUE;
-  *holds = verdict == TALUS_TRUE;
-  return verdict != TALUS_FAILED;
+  talus_value value = talus_boolean(true);
+  const bool ok = !predicate->code || (talus_dsl_evaluate(ev, predicate, &value) &&
+                                       talus_dsl_verdict(ev, predicate, value) != TALUS_FAILED);
+  *holds = value.kind == TALUS_TRUE;
+  return ok;
 }
 
 // The value of an expression or predicate; or a failure.
@@ -384,15 +454,10 @@ static inline void talus_dsl_leave_levels(talus_evaluation *ev, uint32_t levels)
   ev->scratch->depth -= levels;
 }
 
-// For talus_dsl_run_block.
-talus_runner talus_dsl_run_several;
-
 // Adds the intents of a list of effects, which may be ABSENT.
-TALUS_INLINE bool talus_dsl_run_block(talus_evaluation *ev, const talus_form *block,
-                                      size_t pending) {
-  if (block->count != 1) return !block->count || talus_dsl_run_several(ev, block, pending);
-  ev->budget->steps++;
-  return block->operands->run(ev, block->operands, pending);
+static inline bool talus_dsl_run_block(talus_evaluation *ev, const talus_form *block,
+                                       size_t pending) {
+  return !block->count || talus_vm_run(ev, block, pending).kind != TALUS_FAILED;
 }
 
 // One field of a form that has an `effect`, as an intent holds it: defaulted, checked, and no
@@ -408,14 +473,8 @@ talus_table *talus_dsl_arguments(talus_evaluation *ev, const talus_form *form);
 
 // closures.c
 
-// What applying an effect such as `steps` takes of the stack, in levels of forms, besides its
-// bindings.
-enum { TALUS_LEVELS_OF_A_CLOSURE = 4 };
-
-// Calls `run` in the scope that a CLOSURE has kept.
-typedef bool talus_closure_body(talus_evaluation *ev, const talus_form *form);
-bool talus_dsl_open_closure(talus_evaluation *ev, const talus_intent *closure,
-                            talus_closure_body *run);
+// Evaluates and applies the effect of a CLOSURE, in the scope that it has kept.
+bool talus_dsl_run_closure(talus_evaluation *ev, const talus_intent *closure);
 
 // All that is bound, in a table in the scratch. An entity is its id.
 bool talus_dsl_bindings(talus_evaluation *ev, talus_value *bindings);

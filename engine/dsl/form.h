@@ -1,5 +1,5 @@
 // Compiled programs: trees of forms, with their paths and dice already parsed.
-// All of it belongs to a pack (pack.h), and never changes.
+// All of it belongs to a pack (pack.h). A form never changes, but to gain its bytecode.
 #ifndef TALUS_DSL_FORM_H
 #define TALUS_DSL_FORM_H
 
@@ -145,7 +145,7 @@ typedef struct {
   bool sees_every_slice; // Whatever its scope.
 } talus_path_step;
 
-// What a path's second step is, if its root turns out to be an entity. See shortcuts.h.
+// What a path's second step is, if its root turns out to be an entity. See vm_paths.h.
 typedef enum {
   TALUS_NO_SHORTCUT,
   TALUS_TO_ROOT, // It has no second step.
@@ -239,21 +239,16 @@ typedef struct {
   const talus_string *parameters[TALUS_MOST_ARGUMENTS];
 } talus_call;
 
-typedef struct talus_evaluation talus_evaluation;
 typedef struct talus_form talus_form;
 
-// The code for one kind of expression or predicate, and for one kind of effect. See evaluation.h.
-typedef talus_value talus_evaluator(talus_evaluation *ev, const talus_form *form);
-typedef bool talus_runner(talus_evaluation *ev, const talus_form *form, size_t pending);
-
 struct talus_form {
-  union { // It is chosen once the form is compiled, so that running it needs no choosing.
-    talus_evaluator *evaluate;
-    talus_runner *run;
+  union { // The first until it is evaluated, and then the second.
+    struct talus_pack *pack;
+    struct talus_bytecode *bytecode;
   };
   talus_form_code code : 8;
   talus_sort sort : 8;
-  uint32_t depth : 16; // Of the deepest form within it.
+  bool has_bytecode;
   uint32_t count;
   const talus_json *source;
   union {
@@ -268,11 +263,14 @@ struct talus_form {
         const struct talus_program *program; // HELD.
         const talus_call *call;
         talus_wording *wording;
-        uint32_t last_eager; // BLOCK: the effects after this one are all evaluated when applied.
       };
     };
   };
 };
+
+static inline bool talus_is_constant(const talus_form *form) {
+  return form->code <= TALUS_FORM_CONSTANT;
+}
 
 // The part that a rule's owner has in an event or an intent. They are bits.
 typedef enum { TALUS_AS_SOURCE = 1, TALUS_AS_TARGET = 2, TALUS_AS_ANY = 4 } talus_part;
@@ -301,11 +299,19 @@ typedef struct talus_program {
   talus_rule *rule;    // NULL unless it is one.
   talus_string *cause; // What its events name as theirs; or NULL.
   uint32_t depth;      // Of its deepest form.
+  uint32_t size;       // Its number of forms.
   uint32_t call_depth; // Of its longest chain of calls.
   uint32_t needs;      // A bit for each talus_name that is the root of a `ref` with no `else`.
   uint32_t tests;      // The same for an `exists`.
   bool rolls;          // Or asks.
   bool reads_world;    // If not, and its bindings are numbers, its value follows from them alone.
 } talus_program;
+
+// A quick yes to whether an expression may give that value.
+static inline bool talus_is_plain_result(const talus_program *program, talus_value value) {
+  const talus_type *type = program->type;
+  return !type->of || talus_type_plainly_admits(type->of, value) ||
+         (type->may_be_null && value.kind == TALUS_NULL);
+}
 
 #endif

@@ -121,9 +121,7 @@ bool talus_dsl_evaluate_before(talus_evaluation *ev, const talus_program *progra
                                talus_offer *offer) {
   talus_string *const cause = ev->cause;
   ev->cause = program->cause;
-  const bool ok = talus_dsl_enter_levels(ev, program->depth, program->source) &&
-                  evaluate_before(ev, program, offer) && talus_dsl_check_steps(ev, program->source);
-  talus_dsl_leave_levels(ev, program->depth);
+  const bool ok = evaluate_before(ev, program, offer) && talus_dsl_check_steps(ev, program->source);
   ev->cause = cause;
   return ok;
 }

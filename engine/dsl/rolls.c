@@ -1,6 +1,6 @@
 // Evaluating the operators that draw dice.
 #include "core/dice.h"
-#include "dsl/evaluators.h"
+#include "dsl/operations.h"
 
 static bool open_dice(talus_evaluation *ev, talus_source *source) {
   if (!ev->dice) return talus_fail(&ev->heap->error, TALUS_NOT_ALLOWED, "%s", ev->no_dice);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "core/rounding.h"
-#include "dsl/evaluators.h"
+#include "dsl/operations.h"
 
 void talus_scratch_release(talus_heap *heap, talus_scratch *scratch, size_t values) {
   while (scratch->values.count > values)
@@ -47,11 +47,6 @@ void talus_dsl_set_error(talus_evaluation *ev, const talus_json *node, const cha
   talus_error_set(&ev->heap->error, TALUS_PROGRAM_ERROR, "%s%s%s", message, joins ? "; " : "",
                   joins ? hint : "");
   talus_json_locate_error(&ev->heap->error, node, hint);
-}
-
-talus_value talus_dsl_fail_at(talus_evaluation *ev, const talus_form *form) {
-  talus_dsl_locate_error(ev, form->source);
-  return talus_failure();
 }
 
 void talus_dsl_note(talus_evaluation *ev, talus_table *table, talus_key key) {

@@ -145,7 +145,7 @@ static bool apply(talus_world_context *ctx, const talus_intent *intent) {
   const talus_value *fields = talus_intent_fields(&ctx->ev, intent);
   switch (intent->kind) {
   case TALUS_INTENT_NOTHING: return true;
-  case TALUS_INTENT_CLOSURE: return talus_world_apply_closure(ctx, intent);
+  case TALUS_INTENT_CLOSURE: return talus_dsl_run_closure(&ctx->ev, intent);
   case TALUS_INTENT_LINKED: return talus_world_apply_linked(ctx, intent);
   case TALUS_INTENT_DISPATCH: return talus_host_of(ctx)->dispatch(ctx, (size_t)fields[0].number);
   case TALUS_INTENT_CUT_SHORT: return refuse(ctx, intent->effect, fields[0], "too many times");
@@ -153,7 +153,8 @@ static bool apply(talus_world_context *ctx, const talus_intent *intent) {
   }
 }
 
-bool talus_world_apply(talus_world_context *ctx, size_t first) {
+bool talus_world_apply(talus_evaluation *ev, size_t first) {
+  talus_world_context *ctx = (talus_world_context *)ev;
   talus_string *const cause = ctx->cause;
   bool ok = true;
   for (size_t i = first, end = ctx->ev.scratch->intents.count; ok && i < end; i++) {
@@ -169,7 +170,7 @@ bool talus_world_apply(talus_world_context *ctx, size_t first) {
 bool talus_world_run(talus_world_context *ctx, const talus_program *program, bool *has_run) {
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
   const talus_kind verdict = talus_program_run(&ctx->ev, program, mark.intents);
-  const bool ok = verdict != TALUS_FAILED && talus_world_apply(ctx, mark.intents);
+  const bool ok = verdict != TALUS_FAILED && talus_world_apply(&ctx->ev, mark.intents);
   talus_scratch_end(&ctx->ev, mark);
   *has_run = verdict == TALUS_TRUE;
   return ok;

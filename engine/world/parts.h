@@ -142,11 +142,6 @@ static inline bool talus_world_calculate(talus_world_context *ctx, const talus_j
          talus_world_evaluate_formula(ctx, node, bindings, number);
 }
 
-// `role` is MOD, MAX or DERIVED, and `entity` the one with that id. Nil if the pack has no such
-// stat.
-bool talus_world_stat(talus_world_context *ctx, talus_role role, talus_string *id,
-                      talus_table *entity, talus_string *name, talus_value *stat);
-
 typedef struct {
   double min, max; // The second is never below the first.
 } talus_bounds;
@@ -236,9 +231,8 @@ static inline bool talus_world_is_intercepted(const talus_world *world, const ta
 // NULL.
 bool talus_world_offer(talus_world_context *ctx, talus_offer *offer, const talus_applier *applier);
 
-// closures.c and linked.c
+// linked.c
 
-bool talus_world_apply_closure(talus_world_context *ctx, const talus_intent *intent);
 bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *intent);
 
 // Each list ends with an empty one. declared.c has the lists.

@@ -79,7 +79,7 @@ const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cur
   }
   if (role == TALUS_ROLE_ENTITY) role = TALUS_ROLE_MOD + (step++->name - TALUS_NAME_MOD);
   if (step < end)
-    return talus_world_stat(ctx, role, id, entity, step->text, &cursor->value) ? step + 1 : NULL;
+    return talus_world_stat(ev, role, id, entity, step->text, &cursor->value) ? step + 1 : NULL;
   cursor->role = role;
   return end;
 }

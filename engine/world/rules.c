@@ -12,7 +12,7 @@ TALUS_NOINLINE static bool run_before(talus_world_context *ctx, const talus_prog
   talus_offer changed = *offer;
   changed.fields = memcpy(fields, offer->fields, size);
   const bool ok =
-      talus_dsl_evaluate_before(&ctx->ev, program, &changed) && talus_world_apply(ctx, first);
+      talus_dsl_evaluate_before(&ctx->ev, program, &changed) && talus_world_apply(&ctx->ev, first);
   talus_scratch_drop_intents(ctx->ev.scratch, first);
   if (!ok) return false;
   memcpy(offer->fields, fields, size);

@@ -124,8 +124,9 @@ TALUS_NOINLINE static bool derived(talus_world_context *ctx, talus_value id, tal
   return talus_budget_step(ctx->ev.budget, 0);
 }
 
-bool talus_world_stat(talus_world_context *ctx, talus_role role, talus_string *id,
-                      talus_table *entity, talus_string *name, talus_value *stat) {
+bool talus_world_stat(talus_evaluation *ev, talus_role role, talus_string *id, talus_table *entity,
+                      talus_string *name, talus_value *stat) {
+  talus_world_context *ctx = (talus_world_context *)ev;
   talus_world_section section = role == TALUS_ROLE_MOD   ? TALUS_ATTRIBUTES
                                 : role == TALUS_ROLE_MAX ? TALUS_RESOURCES
                                                          : TALUS_DERIVED_STATS;

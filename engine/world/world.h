@@ -8,7 +8,7 @@
 //   queries.c     selects entities, and measures and sums over them
 //   intents.c     checks each intent, and hands it to its applier
 //   before.c      offers an intent to the rules that may change it
-//   closures.c    applies `steps`, and the other effects that hold effects for later
+//   compound.c    applies `causedBy` and `simultaneously`, and offers what is proposed
 //   linked.c      applies the rest of the effects of linked programs
 //   effects.c     the simple appliers
 //   resources.c   damage, healing, and death
@@ -94,8 +94,6 @@ typedef struct {
   // Whether the game's code would see a message or an event that came as an action.
   bool (*watches_actions)(talus_world_context *ctx);
   bool (*hears_events)(talus_world_context *ctx);
-  // Runs the jobs that have been queued since the store had so many.
-  bool (*run_jobs)(talus_world_context *ctx, size_t first);
   // Gives a changed intent, false to cancel it, or nil.
   bool (*intercept)(talus_world_context *ctx, talus_value intent, talus_value *verdict);
   // Gives a line's audience: a string or a list of them, nil for everyone, or false for nobody.
@@ -122,11 +120,15 @@ struct talus_world_context {
 bool talus_world_open(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor);
 const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cursor,
                                          const talus_path_step *step, const talus_path_step *end);
+bool talus_world_stat(talus_evaluation *ev, talus_role role, talus_string *id, talus_table *entity,
+                      talus_string *name, talus_value *stat);
 bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_world_perform(talus_evaluation *ev, const talus_form *form, size_t pending);
+bool talus_world_perform(talus_evaluation *ev, const talus_form *form);
+bool talus_world_propose(talus_evaluation *ev, const talus_form *form, talus_value *fields,
+                         talus_value *intent);
 const talus_program *talus_world_formula(talus_evaluation *ev, const talus_string *id);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.
@@ -138,7 +140,7 @@ bool talus_world_stats(talus_world_context *ctx, talus_value id, talus_value *st
 
 // Applies the intents in the scratch, from `first` on. Drop them afterwards, or they would be taken
 // for pending ones.
-bool talus_world_apply(talus_world_context *ctx, size_t first);
+bool talus_world_apply(talus_evaluation *ev, size_t first);
 
 // Evaluates effects or a rule, and applies them.
 bool talus_world_run(talus_world_context *ctx, const talus_program *program, bool *has_run);

@@ -16,7 +16,7 @@ static talus_budget *budget_for_reading(talus_lua_context *lc) {
 
 void talus_lua_start_reading(lua_State *L, const talus_world *world, talus_lua_context *lc) {
   talus_runtime *runtime = talus_lua_runtime(L);
-  static const talus_host host = {.environment = TALUS_LUA_ENVIRONMENT};
+  static const talus_host host = {.environment = {TALUS_LUA_ENVIRONMENT}};
   talus_lua_start_context(L, runtime, world, &host, lc);
   lc->transaction = NULL;
   talus_evaluation *ev = &lc->world.ev;

@@ -78,11 +78,10 @@ static inline bool talus_lua_make_room(talus_lua_context *lc) {
 }
 
 #define TALUS_LUA_ENVIRONMENT                                                                      \
-  {                                                                                                \
-    talus_world_open, talus_world_enter, talus_world_has_entity, talus_world_names,                \
-        talus_lua_expand, talus_lua_compute, talus_world_query, talus_world_formula,               \
-        talus_lua_ask_for_program, talus_world_perform                                             \
-  }
+  .open = talus_world_open, .enter = talus_world_enter, .stat = talus_world_stat,                  \
+  .has_entity = talus_world_has_entity, .names = talus_world_names, .expand = talus_lua_expand,    \
+  .compute = talus_lua_compute, .query = talus_world_query, .formula = talus_world_formula,        \
+  .ask = talus_lua_ask_for_program
 
 void talus_lua_open_intents(lua_State *L);
 

@@ -89,8 +89,8 @@ static void run_queued(lua_State *L, talus_transaction *t) {
   talus_lua_run_jobs_since(L, t, *(const size_t *)t->step_arg);
 }
 
-static bool run_jobs(talus_world_context *ctx, size_t first) {
-  talus_lua_context *lc = (talus_lua_context *)ctx;
+static bool run_jobs(talus_evaluation *ev, size_t first) {
+  talus_lua_context *lc = (talus_lua_context *)ev;
   const talus_frame *frame = lc->runtime->activity.frame;
   const bool ok = talus_lua_make_room(lc) && protect(lc, run_queued, &first);
   lc->runtime->activity.frame = frame;
@@ -153,8 +153,16 @@ static bool address(talus_world_context *ctx, talus_value template, talus_value 
 }
 
 static const talus_host host = {
-    TALUS_LUA_ENVIRONMENT, fire,         dispatch, announce,  dispatch_value,
-    watches_actions,       hears_events, run_jobs, intercept, address,
+    {TALUS_LUA_ENVIRONMENT, .apply = talus_world_apply, .run_jobs = run_jobs,
+     .perform = talus_world_perform, .propose = talus_world_propose},
+    fire,
+    dispatch,
+    announce,
+    dispatch_value,
+    watches_actions,
+    hears_events,
+    intercept,
+    address,
 };
 
 void talus_lua_start_writing(lua_State *L, talus_transaction *t, talus_lua_context *lc) {

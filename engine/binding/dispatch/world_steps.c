@@ -86,7 +86,8 @@ void talus_lua_apply_intents(lua_State *L, talus_transaction *t) {
   talus_lua_context lc;
   talus_lua_start_writing(L, t, &lc);
   bool ok = import_source(L, t->store, &lc.world.source) &&
-            talus_lua_gather_intents(&lc, intents) && talus_world_apply(&lc.world, lc.mark.intents);
+            talus_lua_gather_intents(&lc, intents) &&
+            talus_world_apply(&lc.world.ev, lc.mark.intents);
   talus_lua_end_context(&lc, ok, talus_nil());
 }
 

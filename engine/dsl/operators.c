@@ -1,0 +1,72 @@
+// The operators that have no instruction of their own.
+#include "dsl/operations.h"
+
+bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
+                              const talus_form *operand, const char *wanted, talus_value value) {
+  return talus_dsl_fail(ev, operand->source, talus_type_advice(&talus_number_type, value).text,
+                        "\"%s\" needs %s, not %s", talus_operators[form->code].name, wanted,
+                        talus_json_quote_value(value).text);
+}
+
+TALUS_COLD static bool add_scalar(talus_evaluation *ev, talus_buffer *text, talus_value value) {
+  // Finding a fraction's shortest form is slow work.
+  enum { STEPS_FOR_A_FRACTION = 32 };
+  bool is_fraction = value.kind == TALUS_NUMBER && !talus_is_whole(value.number);
+  return talus_budget_step(ev->budget, is_fraction ? STEPS_FOR_A_FRACTION : 1) &&
+         talus_buffer_add_text(ev->heap, text, talus_json_quote_value(value).text);
+}
+
+static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t position,
+                     talus_buffer *text) {
+  talus_value part;
+  if (!talus_dsl_evaluate(ev, &form->operands[position], &part)) return false;
+  if (talus_is_node(part))
+    return talus_dsl_refuse_operand(ev, form, &form->operands[position],
+                                    "a string, number or boolean", part);
+  if (part.kind != TALUS_STRING) return part.kind == TALUS_NULL || add_scalar(ev, text, part);
+  return talus_scratch_spend(ev, part.string->length) &&
+         talus_buffer_add(ev->heap, text, part.string->bytes, part.string->length);
+}
+
+TALUS_NOINLINE static bool concat(talus_evaluation *ev, const talus_form *form,
+                                  talus_value *value) {
+  talus_buffer text = {0};
+  bool ok = true;
+  for (uint32_t i = 0; ok && i < form->count; i++) ok = add_part(ev, form, i, &text);
+  *value = talus_string_value(
+      ok ? talus_string_intern(ev->heap, text.count ? text.items : "", text.count) : NULL);
+  talus_vector_free(ev->heap, &text);
+  return value->string && talus_scratch_keep(ev, *value);
+}
+
+TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
+                                  talus_value *value) {
+  talus_value of;
+  if (!talus_dsl_evaluate_with_ids(ev, form->operands, &of)) return false;
+  if (talus_dsl_is_list(ev, of)) {
+    *value = talus_number(of.table->count);
+    return true;
+  }
+  if (of.kind != TALUS_STRING)
+    return talus_dsl_refuse_operand(ev, form, form->operands, "a string or a list", of);
+  if (!talus_budget_step(ev->budget, of.string->length / 8)) return false;
+  *value = talus_number(0);
+  for (size_t at = 0, width; at < of.string->length; at += width ? width : 1) {
+    width = talus_utf8_width(of.string->bytes + at, of.string->length - at);
+    value->number++;
+  }
+  return true;
+}
+
+bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  switch (form->code) {
+  case TALUS_FORM_ROLL: return talus_dsl_roll(ev, form, value);
+  case TALUS_FORM_CHOOSE: return talus_dsl_choose(ev, form, value);
+  case TALUS_FORM_CONCAT: return concat(ev, form, value);
+  case TALUS_FORM_LENGTH: return length(ev, form, value);
+  case TALUS_FORM_IN: return talus_dsl_is_in(ev, form, value);
+  case TALUS_FORM_CHANCE: return talus_dsl_chance(ev, form, value);
+  case TALUS_FORM_CUSTOM: return talus_dsl_compute(ev, form, value);
+  default: return ev->environment->query(ev, form, value);
+  }
+}

@@ -1,0 +1,166 @@
+// The instructions that work out values and test them.
+#ifndef TALUS_DSL_VM_VALUES_H
+#define TALUS_DSL_VM_VALUES_H
+
+#include "core/rounding.h"
+#include "dsl/vm_frame.h"
+
+// A gets the constant, whose kind is `c`.
+TALUS_INLINE TALUS_INSTRUCTION(load_constant) {
+  *value_at(frame, ip->a) = (talus_value){.kind = ip->c, .number = ip->number};
+  return ip + 1;
+}
+
+// An id that is bound to `actor` or `target` is that entity.
+TALUS_INLINE talus_value as_creature(talus_value packed, bool is_creature) {
+  if (is_creature && packed.kind == TALUS_STRING) packed.kind = TALUS_PACKED_ENTITY;
+  return packed;
+}
+
+// A gets what the run's scope binds to the string, or nil. `c` says whether that names a creature.
+TALUS_INLINE TALUS_INSTRUCTION(load_name) {
+  *value_at(frame, ip->a) =
+      as_creature(talus_pack_cursor(talus_scope_find(ev->scope, ip->string)), ip->c);
+  return ip + 1;
+}
+
+// A gets B as a binding, with the changes that `c` has bits for. A null argument binds nothing.
+TALUS_INLINE TALUS_INSTRUCTION(bind) {
+  talus_value bound = as_creature(*value_at(frame, ip->b), ip->c & TALUS_BIND_CREATURE);
+  if (bound.kind == TALUS_NULL && ip->c & TALUS_BIND_ARGUMENT) bound.kind = TALUS_NIL;
+  talus_assign(value_at(frame, ip->a), &bound);
+  return ip + 1;
+}
+
+// Any arithmetic on A, and on B and the register after it if the form needs them. A gets the
+// result.
+TALUS_NOINLINE static TALUS_INSTRUCTION(calculate) {
+  const talus_form *form = site_of(frame, ip)->form;
+  const uint32_t others = ip->position ? 1 : form->count - 1;
+  talus_value operands[3];
+  talus_assign(&operands[0], value_at(frame, ip->a));
+  for (uint32_t i = 0; i < others; i++)
+    talus_assign(&operands[i + 1], &register_at(frame, ip->b)[i].value);
+  const bool ok = talus_dsl_calculate(ev, form, ip->position, operands);
+  talus_assign(value_at(frame, ip->a), operands);
+  return go_on(ev, frame, ip, ok);
+}
+
+// A whole sum has no rounding error to remove.
+TALUS_INLINE talus_instruction *add_with_sign(talus_evaluation *ev, talus_vm_frame *frame,
+                                              talus_instruction *ip, double sign) {
+  talus_value *a = value_at(frame, ip->a), *b = value_at(frame, ip->b);
+  if (a->kind != TALUS_NUMBER || b->kind != TALUS_NUMBER ||
+      !talus_is_whole(a->number + sign * b->number))
+    return calculate(ev, frame, ip);
+  a->number += sign * b->number;
+  return ip + 1;
+}
+
+TALUS_INLINE TALUS_INSTRUCTION(add) {
+  return add_with_sign(ev, frame, ip, 1);
+}
+
+TALUS_INLINE TALUS_INSTRUCTION(subtract) {
+  return add_with_sign(ev, frame, ip, -1);
+}
+
+// A gets what it has at the key B; or null.
+TALUS_INLINE TALUS_INSTRUCTION(look_up) {
+  talus_value *table = value_at(frame, ip->a);
+  const talus_key key = talus_key_of(*value_at(frame, ip->b));
+  const talus_value found =
+      key && table->kind == TALUS_TABLE ? talus_dsl_read(ev, table->table, key) : talus_nil();
+  *table = found.kind ? found : talus_null();
+  return ip + 1;
+}
+
+// A gets an empty table with room for the form's operands.
+TALUS_INLINE TALUS_INSTRUCTION(make_table) {
+  talus_table *table = talus_scratch_table_for(ev, ip->form->count);
+  if (table) table->node.is_object = ip->form->code != TALUS_FORM_LIST;
+  *value_at(frame, ip->a) = talus_table_value(table);
+  return go_on(ev, frame, ip, table);
+}
+
+// The table in A gets B at the key. `c` says whether null is left out.
+TALUS_INLINE TALUS_INSTRUCTION(add_entry) {
+  talus_value item;
+  talus_assign(&item, value_at(frame, ip->b));
+  return go_on(ev, frame, ip,
+               (ip->c && talus_is_nothing(item)) ||
+                   talus_scratch_add(ev, value_at(frame, ip->a)->table, ip->key, item));
+}
+
+// A gets the value of the form, which has no instruction of its own.
+TALUS_INLINE TALUS_INSTRUCTION(operate) {
+  const talus_scope outer = expose_variables(ev, frame, ip);
+  const bool ok =
+      talus_budget_step(ev->budget, 0) && talus_dsl_operate(ev, ip->form, value_at(frame, ip->a));
+  ev->scope = outer;
+  return go_on(ev, frame, ip, ok);
+}
+
+// A gets the value of the form's callee. Its arguments are the instruction's variables.
+TALUS_NOINLINE static TALUS_INSTRUCTION(call) {
+  const talus_program *callee = callee_of(ev, ip->form);
+  const talus_scope outer = expose_variables(ev, frame, ip);
+  const talus_value value = callee ? talus_program_value(ev, callee) : talus_failure();
+  ev->scope = outer;
+  *value_at(frame, ip->a) = value;
+  return go_on(ev, frame, ip, value.kind != TALUS_FAILED);
+}
+
+// Fails unless the program, which has been inlined, may give A.
+TALUS_INLINE TALUS_INSTRUCTION(check_result) {
+  const talus_value *value = value_at(frame, ip->a);
+  return go_on(ev, frame, ip,
+               talus_is_plain_result(ip->program, *value) ||
+                   talus_dsl_check_result(ev, ip->program, *value));
+}
+
+TALUS_INLINE TALUS_INSTRUCTION(jump) {
+  return go(ip, ip->yes);
+}
+
+// Whether A is true. It must be a boolean.
+TALUS_INLINE TALUS_INSTRUCTION(test_verdict) {
+  return obey(ev, frame, ip,
+              talus_dsl_verdict(ev, site_of(frame, ip)->form, *value_at(frame, ip->a)));
+}
+
+// Whether the cursor in A counts as true.
+TALUS_INLINE TALUS_INSTRUCTION(test_truth) {
+  const talus_value *value = value_at(frame, ip->a);
+  if (value->kind == TALUS_TRUE) return go(ip, ip->yes);
+  if (value->kind <= TALUS_FALSE) return go(ip, ip->no);
+  return obey(ev, frame, ip, talus_dsl_truth(ev, talus_unpack(*value)));
+}
+
+// Whether the kind of A is `c`.
+TALUS_INLINE TALUS_INSTRUCTION(test_kind) {
+  return branch(ip, value_at(frame, ip->a)->kind == ip->c);
+}
+
+// Whether A equals the register after it.
+TALUS_INLINE TALUS_INSTRUCTION(test_equal) {
+  const talus_value *a = value_at(frame, ip->a), *b = &register_at(frame, ip->a)[1].value;
+  if (a->kind != b->kind) return go(ip, ip->no);
+  if (a->kind == TALUS_STRING) return branch(ip, a->string == b->string);
+  bool is_equal;
+  return talus_dsl_equal(ev, *a, *b, &is_equal) ? branch(ip, is_equal) : fail(ev, frame, ip);
+}
+
+// Orders A and the register after it. `c` has a bit for each of less, equal and greater that holds.
+TALUS_INLINE TALUS_INSTRUCTION(compare) {
+  const talus_value *a = value_at(frame, ip->a), *b = &register_at(frame, ip->a)[1].value;
+  int order;
+  if (TALUS_LIKELY(a->kind == TALUS_NUMBER && b->kind == TALUS_NUMBER)) {
+    order = talus_compare_numbers(a->number, b->number);
+  } else if (!talus_dsl_compare_texts(ev, site_of(frame, ip)->form, *a, *b, &order)) {
+    return fail(ev, frame, ip);
+  }
+  return branch(ip, ip->c >> (order + 1) & 1);
+}
+
+#endif
