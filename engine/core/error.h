@@ -18,6 +18,7 @@
 #define TALUS_NOINLINE __attribute__((noinline))
 #define TALUS_INLINE __attribute__((always_inline)) static inline
 #define TALUS_UNUSED __attribute__((unused))
+#define TALUS_UNREACHABLE() __builtin_unreachable()
 #define TALUS_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #else
 #define TALUS_PRINTF(string, first)
@@ -25,6 +26,7 @@
 #define TALUS_NOINLINE
 #define TALUS_INLINE static inline
 #define TALUS_UNUSED
+#define TALUS_UNREACHABLE()
 #define TALUS_LIKELY(condition) (condition)
 #endif
 

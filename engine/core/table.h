@@ -187,6 +187,15 @@ static inline const talus_entry *talus_table_next(talus_heap *heap, talus_table 
   return NULL;
 }
 
+// The same from one of its entries, which needs no looking for.
+static inline const talus_entry *talus_table_after(talus_heap *heap, talus_table *table,
+                                                   const talus_entry *entry) {
+  return table->sorted == table->used && entry + 1 < table->entries + table->used &&
+                 entry[1].value.kind
+             ? entry + 1
+             : talus_table_next(heap, table, entry->key);
+}
+
 static inline bool talus_is_parent_slot(talus_value value, const talus_table *table,
                                         talus_key key) {
   return talus_is_node(value) && value.node->parent == table && value.node->key == key;

@@ -5,6 +5,8 @@
 #ifndef TALUS_CORE_VALUE_H
 #define TALUS_CORE_VALUE_H
 
+#include <math.h>
+
 #include "core/intern.h"
 
 // Up to here a double holds every whole number, so every Lua agrees.
@@ -128,7 +130,7 @@ static inline talus_string *talus_string_in(talus_value value) {
 
 // False for NaN too.
 static inline bool talus_is_storable(double number) {
-  return number >= -(double)TALUS_MAX_WHOLE && number <= (double)TALUS_MAX_WHOLE;
+  return fabs(number) <= (double)TALUS_MAX_WHOLE;
 }
 
 static inline bool talus_is_whole(double number) {

@@ -34,13 +34,13 @@
   X(PROPOSE, propose) \
   /* vm_values.h */ \
   X(CONSTANT, load_constant) X(NAME, load_name) X(BIND, bind) X(ADD, add) X(SUBTRACT, subtract) \
-  X(CALCULATE, calculate) X(LOOKUP, look_up) X(TABLE, make_table) X(ENTRY, add_entry) \
-  X(OPERATE, operate) X(CALL, call) X(RESULT, check_result) \
+  X(MULTIPLY, multiply) X(CALCULATE, calculate) X(LOOKUP, look_up) X(TABLE, make_table) \
+  X(ENTRY, add_entry) X(OPERATE, operate) X(CALL, call) X(RESULT, check_result) \
   /* vm_effects.h */ \
   X(FIELD, check_field) X(EFFECT, add_effect) X(LINKED, add_linked) X(EXPAND, expand) \
-  X(CLOSURE, add_closure) X(PERFORM, perform) X(RUN, run_call) X(CAUSE, enter_cause) \
-  X(RESTORE_CAUSE, restore_cause) X(NOTE_PROGRESS, note_progress) X(END, end_list) \
-  X(RESOLVE, resolve)
+  X(CLOSURE, add_closure) X(SIMULTANEOUSLY, run_simultaneously) X(RUN, run_call) \
+  X(SWAP_CAUSE, swap_cause) X(SWAP_SOURCE, swap_source) X(NOTE_PROGRESS, note_progress) \
+  X(END, end_list) X(RESOLVE, resolve)
 // clang-format on
 
 #define TALUS_OPCODE_CONSTANT(name, function) TALUS_VM_##name,

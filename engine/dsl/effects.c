@@ -93,13 +93,10 @@ TALUS_NOINLINE static bool add_custom(talus_evaluation *ev, const talus_form *fo
   return arguments && ev->environment->expand(ev, form, arguments);
 }
 
-// A rule system builds these for every use of an ability, so their values are not copied again. Nor
-// is the table that a `put` writes in.
 bool talus_dsl_settle_linked(talus_evaluation *ev, const talus_form *form, uint32_t position,
                              talus_value *value) {
   const bool is_message = form->effect->kind == TALUS_EFFECT_LOG;
   const bool writes = form->effect->kind >= TALUS_EFFECT_PUT;
-  if (writes && position == TALUS_PUT_IN) return true;
   return talus_dsl_detach(ev, value) &&
          (!(is_message || (writes && position == TALUS_PUT_VALUE)) ||
           talus_dsl_check_storable(ev, talus_linked_operands(form)->operands[position].source,

@@ -105,15 +105,16 @@ void talus_emit_call_for_test(talus_emitter *e, const talus_form *form, talus_la
 
 static void inline_effects(talus_emitter *e, const talus_program *callee, bool is_last) {
   const talus_label end = talus_new_label(e);
-  const uint16_t cause = talus_take_registers(e, callee->cause != NULL);
-  if (callee->cause)
-    talus_emit(e, NULL,
-               (talus_instruction){.opcode = TALUS_VM_CAUSE, .a = cause, .string = callee->cause});
+  const talus_instruction swap = {.opcode = TALUS_VM_SWAP_CAUSE,
+                                  .a = talus_take_registers(e, callee->cause != NULL)};
+  if (callee->cause) {
+    talus_emit_constant(e, talus_string_value(callee->cause), swap.a);
+    talus_emit(e, NULL, swap);
+  }
   talus_emit_guard(e, &callee->when, end);
   talus_emit_effects(e, &callee->body, is_last);
   talus_place_label(e, end);
-  if (callee->cause)
-    talus_emit(e, NULL, (talus_instruction){.opcode = TALUS_VM_RESTORE_CAUSE, .a = cause});
+  if (callee->cause) talus_emit(e, NULL, swap);
 }
 
 void talus_emit_call_for_effects(talus_emitter *e, const talus_form *form, bool is_last) {

@@ -96,6 +96,14 @@ static void emit_loop(talus_emitter *e, const talus_form *form, uint16_t mark) {
   emit_end(e, condition, mark);
 }
 
+static void emit_caused(talus_emitter *e, const talus_form *form, uint16_t mark) {
+  const talus_instruction swap = {.opcode = TALUS_VM_SWAP_SOURCE, .a = talus_take_registers(e, 1)};
+  emit_field(e, form, TALUS_CAUSED_BY_SOURCE, swap.a);
+  talus_emit(e, form, swap);
+  emit_list(e, &form->operands[TALUS_CAUSED_BY_DO], TALUS_VM_END, mark);
+  talus_emit(e, form, swap);
+}
+
 static void emit_proposal(talus_emitter *e, const talus_form *form, uint16_t mark) {
   const talus_label accepted = talus_new_label(e), cancelled = talus_new_label(e);
   const talus_label end = talus_new_label(e);
@@ -135,8 +143,9 @@ static void emit_deferred(talus_emitter *e, const talus_form *form) {
     break;
   case TALUS_EFFECT_LOOP: emit_loop(e, form, mark); break;
   case TALUS_EFFECT_RESOLVE: emit_list(e, form->operands, TALUS_VM_RESOLVE, mark); break;
+  case TALUS_EFFECT_CAUSED_BY: emit_caused(e, form, mark); break;
   case TALUS_EFFECT_PROPOSE: emit_proposal(e, form, mark); break;
-  default: talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_PERFORM, .form = form});
+  default: talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_SIMULTANEOUSLY});
   }
   talus_place_label(e, done);
 }

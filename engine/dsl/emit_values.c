@@ -11,6 +11,7 @@ uint16_t talus_emit_operands(talus_emitter *e, const talus_form *form) {
 static void emit_fold(talus_emitter *e, const talus_form *form, uint16_t to) {
   const talus_vm_opcode opcode = form->code == TALUS_FORM_ADD   ? TALUS_VM_ADD
                                  : form->code == TALUS_FORM_SUB ? TALUS_VM_SUBTRACT
+                                 : form->code == TALUS_FORM_MUL ? TALUS_VM_MULTIPLY
                                                                 : TALUS_VM_CALCULATE;
   const uint16_t next = talus_take_registers(e, 1);
   talus_emit_value(e, form->operands, to);

@@ -91,7 +91,7 @@ typedef struct {
 // Nil data if nothing is bound to the name.
 TALUS_INLINE talus_cursor talus_scope_find(talus_scope scope, const talus_string *name) {
   for (const talus_binding *binding = scope.innermost; binding; binding = binding->outer) {
-    if (binding->name == name) return binding->cursor;
+    if (binding->name == name) return (talus_cursor){binding->cursor.role, binding->cursor.value};
   }
   return (talus_cursor){TALUS_ROLE_DATA,
                         scope.given ? talus_table_at(scope.given, name) : talus_nil()};
@@ -127,8 +127,8 @@ typedef struct {
   bool (*apply)(talus_evaluation *ev, size_t first);
   // Runs the jobs that have been queued since the store had so many.
   bool (*run_jobs)(talus_evaluation *ev, size_t first);
-  // Evaluates and applies a `causedBy` or a `simultaneously`.
-  bool (*perform)(talus_evaluation *ev, const talus_form *form);
+  // Evaluates and applies a `simultaneously`.
+  bool (*run_simultaneously)(talus_evaluation *ev, const talus_form *form);
   // Offers the intent of a `propose`. Sets `*intent` to a table of it as the rules have left it; to
   // true, if no effects would read that; or to false, if a rule has cancelled it.
   bool (*propose)(talus_evaluation *ev, const talus_form *form, talus_value *fields,
@@ -194,6 +194,7 @@ struct talus_evaluation {
   const talus_table *entities, *slices; // By id, and by name. Empty if there is no world.
   talus_scope scope;
   talus_string *cause; // Of the innermost program that has one; or NULL.
+  talus_value source;  // The id of whoever is causing what happens; or nil.
   int formula_depth;
 };
 

@@ -3,7 +3,7 @@
 // A field of the same name comes first.
 static bool add_word(talus_evaluation *ev, talus_table *table, const talus_string *name,
                      talus_value value) {
-  return talus_table_field(table, name).kind ||
+  return talus_table_at(table, name).kind ||
          talus_scratch_add(ev, table, talus_string_key(name), value);
 }
 

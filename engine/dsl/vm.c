@@ -4,38 +4,17 @@
 #include "dsl/vm_paths.h"
 #include "dsl/vm_values.h"
 
-// Where a compiler has the addresses of labels, each instruction jumps to the next by itself, as
-// those of Lua do. The processor predicts such jumps far better than the one jump of a switch.
-#if defined(__GNUC__) && !defined(__wasm__) && !defined(TALUS_NO_JUMP_TABLE)
-#pragma GCC diagnostic ignored "-Wpedantic"
-#define LABEL_OF(name, function) &&run_##name,
-#define JUMP_TABLE                                                                                 \
-  static const void *const labels[] = {TALUS_OPCODES(LABEL_OF) && run_RETURN, &&run_FAIL}
-#define DISPATCH goto *labels[ip->opcode];
-#define CASE(name) run_##name
-#define NEXT                                                                                       \
-  budget->steps += ip->steps;                                                                      \
-  DISPATCH
-#else
-#define JUMP_TABLE
-#define DISPATCH switch ((talus_vm_opcode)ip->opcode)
-#define CASE(name) case TALUS_VM_##name
-#define NEXT continue
-#endif
-
-#define RUN(name, function)                                                                        \
-  CASE(name) : ip = function(ev, frame, ip);                                                       \
-  NEXT;
+#define CASE(name, function)                                                                       \
+  case TALUS_VM_##name: ip = function(ev, frame, ip); break;
 
 static talus_value execute(talus_evaluation *ev, talus_vm_frame *frame, talus_instruction *ip) {
-  JUMP_TABLE;
-  talus_budget *const budget = ev->budget;
-  for (;;) {
+  for (talus_budget *const budget = ev->budget;;) {
     budget->steps += ip->steps;
-    DISPATCH {
-      TALUS_OPCODES(RUN)
-      CASE(RETURN) : return *value_at(frame, ip->a);
-      CASE(FAIL) : return talus_failure();
+    switch ((talus_vm_opcode)ip->opcode) {
+      TALUS_OPCODES(CASE)
+    case TALUS_VM_RETURN: return *value_at(frame, ip->a);
+    case TALUS_VM_FAIL: return talus_failure();
+    default: TALUS_UNREACHABLE();
     }
   }
 }

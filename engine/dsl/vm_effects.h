@@ -12,39 +12,47 @@ TALUS_INLINE TALUS_INSTRUCTION(check_field) {
                    talus_dsl_settle_field(ev, site_of(frame, ip)->form, ip->c, value));
 }
 
-// Its fields are in the `c` registers from A on.
-TALUS_INLINE bool add_intent(talus_evaluation *ev, talus_vm_frame *frame,
-                             const talus_instruction *ip, talus_intent_kind kind) {
-  const size_t first = ev->scratch->fields.count;
-  if (!talus_scratch_add_intent(ev, talus_intent_of(kind, ip->form), NULL, ip->c)) return false;
-  talus_value *fields = ev->scratch->fields.items + first;
-  const talus_register *given = register_at(frame, ip->a);
-  for (uint32_t i = 0, count = ip->c; i < count; i++) talus_assign(&fields[i], &given[i].value);
-  return true;
+// Adds the form's intent, whose fields are in the `c` registers from A on. Gives it, or NULL.
+TALUS_INLINE talus_intent *add_intent(talus_evaluation *ev, const talus_instruction *ip,
+                                      talus_intent_kind kind) {
+  return talus_scratch_add_intent(ev, talus_intent_of(kind, ip->form), NULL, ip->c)
+             ? &ev->scratch->intents.items[ev->scratch->intents.count - 1]
+             : NULL;
 }
 
-// Adds the intent of a built-in effect, which does nothing if a selection has found nobody for it.
-TALUS_INLINE TALUS_INSTRUCTION(add_effect) {
+// A built-in effect does nothing if a selection has found nobody for it.
+TALUS_NOINLINE static TALUS_INSTRUCTION(add_effect) {
+  talus_intent *intent = add_intent(ev, ip, TALUS_INTENT_EFFECT);
+  if (!intent) return fail(ev, frame, ip);
+  talus_value *fields = talus_intent_fields(ev, intent);
   const talus_register *given = register_at(frame, ip->a);
-  bool has_nobody = false;
-  for (uint32_t i = 0; i < ip->c; i++) {
-    if (given[i].value.kind == TALUS_NULL)
-      has_nobody |= talus_is_nobody(&ip->form->effect->record.fields[i], given[i].value);
+  for (size_t i = 0, count = ip->c; i < count; i++) {
+    talus_assign(&fields[i], &given[i].value);
+    if (fields[i].kind == TALUS_NULL &&
+        talus_is_nobody(&intent->effect->record.fields[i], fields[i]))
+      intent->kind = TALUS_INTENT_NOTHING;
   }
-  return go_on(ev, frame, ip,
-               add_intent(ev, frame, ip, has_nobody ? TALUS_INTENT_NOTHING : TALUS_INTENT_EFFECT));
+  return ip + 1;
 }
 
-// Adds the intent of a linked effect.
-TALUS_INLINE TALUS_INSTRUCTION(add_linked) {
-  talus_register *given = register_at(frame, ip->a);
-  for (uint32_t i = 0; i < ip->c; i++) {
-    talus_value *value = &given[i].value;
+// A rule system builds linked effects for every use of an ability, so their values are not copied
+// again unless they are part of the state. Nor is the table that a `put` writes in.
+TALUS_NOINLINE static TALUS_INSTRUCTION(add_linked) {
+  const talus_intent *intent = add_intent(ev, ip, TALUS_INTENT_LINKED);
+  if (!intent) return fail(ev, frame, ip);
+  talus_value *fields = talus_intent_fields(ev, intent);
+  const talus_register *given = register_at(frame, ip->a);
+  const size_t first_settled = intent->effect->kind >= TALUS_EFFECT_PUT ? TALUS_PUT_IN + 1 : 0;
+  for (size_t i = 0, count = ip->c; i < count; i++) {
+    talus_value *value = &fields[i];
+    talus_assign(value, &given[i].value);
     const bool is_plain =
         value->kind == TALUS_NUMBER ? talus_is_storable(value->number) : !talus_is_node(*value);
-    if (!is_plain && !talus_dsl_settle_linked(ev, ip->form, i, value)) return fail(ev, frame, ip);
+    if (!is_plain && i >= first_settled &&
+        !talus_dsl_settle_linked(ev, ip->form, (uint32_t)i, value))
+      return fail(ev, frame, ip);
   }
-  return go_on(ev, frame, ip, add_intent(ev, frame, ip, TALUS_INTENT_LINKED));
+  return ip + 1;
 }
 
 TALUS_INLINE bool with_variables(talus_evaluation *ev, talus_vm_frame *frame,
@@ -66,8 +74,8 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(add_closure) {
   return go_on(ev, frame, ip, with_variables(ev, frame, ip, talus_dsl_add_closure));
 }
 
-TALUS_NOINLINE static TALUS_INSTRUCTION(perform) {
-  return go_on(ev, frame, ip, with_variables(ev, frame, ip, ev->environment->perform));
+TALUS_NOINLINE static TALUS_INSTRUCTION(run_simultaneously) {
+  return go_on(ev, frame, ip, with_variables(ev, frame, ip, ev->environment->run_simultaneously));
 }
 
 // Whether intents may be applied here. The registers from B up to A hold what has been bound since
@@ -91,15 +99,20 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(run_call) {
   return go_on(ev, frame, ip, ok);
 }
 
-// The string becomes the cause, and A keeps the one before.
-TALUS_INLINE TALUS_INSTRUCTION(enter_cause) {
-  *value_at(frame, ip->a) = talus_string_value(ev->cause);
-  ev->cause = ip->string;
+// These two exchange A with the evaluation's field, and so are undone by doing them again.
+
+TALUS_INLINE TALUS_INSTRUCTION(swap_cause) {
+  talus_string *const cause = ev->cause;
+  ev->cause = value_at(frame, ip->a)->string;
+  value_at(frame, ip->a)->string = cause;
   return ip + 1;
 }
 
-TALUS_INLINE TALUS_INSTRUCTION(restore_cause) {
-  ev->cause = value_at(frame, ip->a)->string;
+TALUS_INLINE TALUS_INSTRUCTION(swap_source) {
+  talus_value *given = value_at(frame, ip->a), source;
+  talus_assign(&source, &ev->source);
+  ev->source = given->kind == TALUS_STRING ? talus_string_value(given->string) : talus_nil();
+  talus_assign(given, &source);
   return ip + 1;
 }
 

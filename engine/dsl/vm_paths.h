@@ -130,6 +130,7 @@ TALUS_INLINE TALUS_INSTRUCTION(read_part) {
   const talus_value *root = value_at(frame, ip->b);
   if (!entity_in(ev, root) || ev->reads) return read_otherwise(ev, frame, ip);
   const talus_value slice = take_step(ev->slices, &ip[2].step);
+  if (!slice.kind) return end_read(ev, frame, ip, slice);
   if (slice.kind != TALUS_TABLE) return follow(ev, frame, ip);
   const talus_value part = talus_table_at(slice.table, root->string);
   if (!part.kind || ip->c == 2) return end_read(ev, frame, ip, part);

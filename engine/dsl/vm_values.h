@@ -46,23 +46,27 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(calculate) {
   return go_on(ev, frame, ip, ok);
 }
 
-// A whole sum has no rounding error to remove.
-TALUS_INLINE talus_instruction *add_with_sign(talus_evaluation *ev, talus_vm_frame *frame,
-                                              talus_instruction *ip, double sign) {
-  talus_value *a = value_at(frame, ip->a), *b = value_at(frame, ip->b);
-  if (a->kind != TALUS_NUMBER || b->kind != TALUS_NUMBER ||
-      !talus_is_whole(a->number + sign * b->number))
+// A gets the result, if it and B were numbers. A whole result has no rounding error to remove.
+TALUS_INLINE talus_instruction *end_fold(talus_evaluation *ev, talus_vm_frame *frame,
+                                         talus_instruction *ip, double result) {
+  talus_value *a = value_at(frame, ip->a);
+  if (a->kind != TALUS_NUMBER || value_at(frame, ip->b)->kind != TALUS_NUMBER ||
+      !talus_is_whole(result))
     return calculate(ev, frame, ip);
-  a->number += sign * b->number;
+  a->number = talus_number(result).number;
   return ip + 1;
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(add) {
-  return add_with_sign(ev, frame, ip, 1);
+  return end_fold(ev, frame, ip, value_at(frame, ip->a)->number + value_at(frame, ip->b)->number);
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(subtract) {
-  return add_with_sign(ev, frame, ip, -1);
+  return end_fold(ev, frame, ip, value_at(frame, ip->a)->number - value_at(frame, ip->b)->number);
+}
+
+TALUS_INLINE TALUS_INSTRUCTION(multiply) {
+  return end_fold(ev, frame, ip, value_at(frame, ip->a)->number * value_at(frame, ip->b)->number);
 }
 
 // A gets what it has at the key B; or null.

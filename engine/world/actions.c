@@ -27,7 +27,7 @@ static bool set_attribute(talus_world_context *ctx, const talus_table *action,
   (void)outcome;
   talus_table *entity = talus_world_subject(ctx, action);
   if (!entity) return false;
-  talus_value id = ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID);
+  talus_value id = ctx->ev.source = talus_action_field(ctx, action, TALUS_TERM_ID);
   talus_value name = talus_action_field(ctx, action, TALUS_TERM_ATTRIBUTE);
   double score =
       talus_world_clamp_attribute(ctx, talus_world_entry(ctx, TALUS_ATTRIBUTES, name),
@@ -41,7 +41,7 @@ static bool set_level(talus_world_context *ctx, const talus_table *action, talus
   (void)outcome;
   talus_table *entity = talus_world_subject(ctx, action);
   if (!entity) return false;
-  talus_value id = ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID);
+  talus_value id = ctx->ev.source = talus_action_field(ctx, action, TALUS_TERM_ID);
   talus_value fields[] = {id, talus_action_field(ctx, action, TALUS_TERM_LEVEL)};
   return talus_world_set(ctx, entity, TALUS_TERM_LEVEL, fields[1]) &&
          talus_world_tell(ctx, &LEVEL_SET, fields) && talus_world_reclamp(ctx, id);

@@ -101,7 +101,7 @@ static bool apply_set_component(talus_world_context *ctx, talus_effect_args *arg
 static bool set_component(talus_world_context *ctx, const talus_table *action,
                           talus_outcome *outcome) {
   (void)outcome;
-  talus_value fields[] = {ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID),
+  talus_value fields[] = {ctx->ev.source = talus_action_field(ctx, action, TALUS_TERM_ID),
                           talus_action_field(ctx, action, TALUS_TERM_COMPONENT),
                           talus_action_field(ctx, action, TALUS_TERM_VALUE)};
   talus_effect_args args = {.fields = fields, .entity = talus_world_subject(ctx, action)};

@@ -1,4 +1,4 @@
-// The effects that hold others, and that need the world: `causedBy`, `simultaneously`, `propose`.
+// The effects that hold others, and that need the world: `simultaneously` and `propose`.
 #include "world/parts.h"
 
 // Evaluates a list of effects, and applies it.
@@ -12,19 +12,9 @@ static bool run_block(talus_world_context *ctx, const talus_form *block) {
   return ok;
 }
 
-static bool run_caused(talus_world_context *ctx, const talus_form *form) {
-  const talus_value outer = ctx->source;
-  talus_value source;
-  if (!talus_dsl_evaluate_field(&ctx->ev, form, TALUS_CAUSED_BY_SOURCE, &source)) return false;
-  ctx->source = source.kind == TALUS_STRING ? source : talus_nil();
-  const bool ok = run_block(ctx, &form->operands[TALUS_CAUSED_BY_DO]);
-  ctx->source = outer;
-  return ok;
-}
-
 // Runs each `onDepleted` that has been put off since the store had so many jobs.
 static bool run_depletions(talus_world_context *ctx, size_t first) {
-  const talus_value source = ctx->source;
+  const talus_value source = ctx->ev.source;
   bool ok = true;
   for (size_t i = first, end = ctx->store->jobs.count; ok && i < end; i++) {
     const talus_job job = ctx->store->jobs.items[i];
@@ -32,15 +22,16 @@ static bool run_depletions(talus_world_context *ctx, size_t first) {
     ctx->store->jobs.items[i].is_taken = true;
     const size_t running = ctx->store->work.job;
     ctx->store->work.job = job.cause;
-    ctx->source = job.payload;
+    ctx->ev.source = job.payload;
     ok = talus_world_fire(ctx, job.rule, TALUS_TERM_ON_DEPLETED, job.owner, NULL);
     ctx->store->work.job = running;
   }
-  ctx->source = source;
+  ctx->ev.source = source;
   return ok;
 }
 
-static bool run_simultaneously(talus_world_context *ctx, const talus_form *form) {
+bool talus_world_run_simultaneously(talus_evaluation *ev, const talus_form *form) {
+  talus_world_context *ctx = (talus_world_context *)ev;
   talus_work *work = &ctx->store->work;
   const bool is_nested = work->defers_depletion;
   const size_t first = ctx->store->jobs.count;
@@ -50,17 +41,11 @@ static bool run_simultaneously(talus_world_context *ctx, const talus_form *form)
   return ok && (is_nested || run_depletions(ctx, first));
 }
 
-bool talus_world_perform(talus_evaluation *ev, const talus_form *form) {
-  talus_world_context *ctx = (talus_world_context *)ev;
-  return form->effect->kind == TALUS_EFFECT_CAUSED_BY ? run_caused(ctx, form)
-                                                      : run_simultaneously(ctx, form);
-}
-
 bool talus_world_propose(talus_evaluation *ev, const talus_form *form, talus_value *fields,
                          talus_value *intent) {
   talus_world_context *ctx = (talus_world_context *)ev;
   const talus_form *given = &form->operands[TALUS_PROPOSE_FIELDS];
-  talus_offer offer = {given->effect, fields, ctx->source, ev->cause, false};
+  talus_offer offer = {given->effect, fields, ctx->ev.source, ev->cause, false};
   if ((talus_world_is_intercepted(ctx->world, given->effect->record.name) &&
        !talus_world_offer(ctx, &offer, NULL)) ||
       !talus_dsl_check_steps(ev, given->source))

@@ -34,10 +34,10 @@ static talus_table *make_details(talus_world_context *ctx, talus_table *entity,
 
 static bool set_details(talus_world_context *ctx, talus_table *entity, talus_value condition,
                         double magnitude) {
-  if (magnitude == 1 && !ctx->source.kind) return forget_details(ctx, entity, condition);
+  if (magnitude == 1 && !ctx->ev.source.kind) return forget_details(ctx, entity, condition);
   talus_table *details = make_details(ctx, entity, condition);
   return details && talus_world_set(ctx, details, TALUS_TERM_MAGNITUDE, talus_number(magnitude)) &&
-         talus_world_set(ctx, details, TALUS_TERM_SOURCE, ctx->source) &&
+         talus_world_set(ctx, details, TALUS_TERM_SOURCE, ctx->ev.source) &&
          talus_world_set(ctx, details, TALUS_TERM_DOSES, talus_nil());
 }
 
@@ -68,7 +68,7 @@ static inline bool reclamp_for(talus_world_context *ctx, const talus_pack_entry 
   return !talus_cached_fields_of(entry)->modifiers ||
          talus_host_of(ctx)->fire(ctx, &(talus_hook){"modifiers of %s", entry->id, NULL,
                                                      &(talus_binding){.cursor.value = id},
-                                                     ctx->source, NULL});
+                                                     ctx->ev.source, NULL});
 }
 
 // Leaves it nil for a condition that lasts until it is removed.
@@ -155,10 +155,11 @@ static bool add_dose(talus_world_context *ctx, application *a) {
     const talus_given known = talus_world_given(ctx, a->id, a->condition);
     a->given = known >= TALUS_GIVEN_DOSE ? known + 1 : known ? known : TALUS_GIVEN_DOSE;
   }
-  return append_dose(ctx, details, a->turns, a->magnitude, ctx->source) &&
+  return append_dose(ctx, details, a->turns, a->magnitude, ctx->ev.source) &&
          set_sum(ctx, a->entity, a->condition,
                  a->old.kind && lasts_longer(a->old, a->turns) ? a->old : a->turns,
-                 talus_snap(before + a->magnitude, fabs(before) + fabs(a->magnitude)), ctx->source);
+                 talus_snap(before + a->magnitude, fabs(before) + fabs(a->magnitude)),
+                 ctx->ev.source);
 }
 
 // `stacking` is NULL if the bearer lacks the condition.
@@ -215,8 +216,8 @@ static bool apply_condition(talus_world_context *ctx, talus_effect_args *args) {
               : stack(ctx, &a, a.old.kind ? stacking : NULL)) &&
          (!ctx->store->work.tick || talus_world_note_given(ctx, a.id, a.condition, a.given)) &&
          (!cached->observes || talus_world_update_observer(ctx, a.id)) &&
-         (!cached->ticks_with_source || ctx->source.kind != TALUS_STRING ||
-          talus_world_set_bearer(ctx, ctx->source, a.id, true)) &&
+         (!cached->ticks_with_source || ctx->ev.source.kind != TALUS_STRING ||
+          talus_world_set_bearer(ctx, ctx->ev.source, a.id, true)) &&
          talus_world_report(ctx, &CONDITION_APPLIED, args) && reclamp_for(ctx, args->entry, a.id) &&
          (!cached->on_apply || talus_world_fire_condition(ctx, args->entry->node,
                                                           TALUS_TERM_ON_APPLY, a.id, a.magnitude));

@@ -83,7 +83,7 @@ static bool run_phase(talus_world_context *ctx, const ticking *t, phase *run) {
       if (!talus_world_is_alive(ctx, entity)) return true;
       if (!talus_budget_step(ctx->ev.budget, 1)) return false;
       if (!find_dose(ctx, t, entity, noted, i, &d)) continue;
-      ctx->source = d.source;
+      ctx->ev.source = d.source;
       if (!run(ctx, t, &d)) return false;
     }
   }
@@ -91,7 +91,7 @@ static bool run_phase(talus_world_context *ctx, const ticking *t, phase *run) {
 }
 
 static bool run_on_expire(talus_world_context *ctx, const ticking *t, const dose *d) {
-  ctx->source = d->source;
+  ctx->ev.source = d->source;
   return !talus_cached_fields_of(d->entry)->on_expire ||
          !talus_world_is_alive(ctx, talus_world_entity(ctx, t->id)) ||
          talus_world_fire_condition(ctx, d->entry->node, TALUS_TERM_ON_EXPIRE, t->id, d->magnitude);
@@ -119,7 +119,7 @@ static bool expire_doses(talus_world_context *ctx, const ticking *t, const talus
   if (!kept || !ended ||
       !sort_doses(ctx, talus_world_part(ctx, details, TALUS_TERM_DOSES), kept, ended))
     return false;
-  ctx->source = talus_world_get(ctx, details, TALUS_TERM_SOURCE);
+  ctx->ev.source = talus_world_get(ctx, details, TALUS_TERM_SOURCE);
   bool ok = !kept->count ? talus_world_remove_condition(ctx, t->id, entry)
                          : (!ended->count || talus_world_set(ctx, details, TALUS_TERM_DOSES,
                                                              talus_table_value(kept))) &&
@@ -145,7 +145,7 @@ static bool expire(talus_world_context *ctx, const ticking *t, size_t noted) {
     return expire_doses(ctx, t, entry_noted(ctx, noted), details);
   dose d = {.holder = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS), .key = condition};
   if (!is_over(ctx, &d) || !find_dose(ctx, t, entity, noted, 0, &d)) return true;
-  ctx->source = d.source;
+  ctx->ev.source = d.source;
   return talus_world_remove_condition(ctx, t->id, d.entry) && run_on_expire(ctx, t, &d);
 }
 
@@ -178,14 +178,14 @@ bool talus_world_tick_conditions(talus_world_context *ctx, talus_value id, talus
       talus_world_part(ctx, talus_world_entity(ctx, id), TALUS_TERM_CONDITIONS);
   if (!conditions || !conditions->count) return true;
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
-  const talus_value source = ctx->source;
+  const talus_value source = ctx->ev.source;
   ticking t = {id, moment, whose, takers, mark.values, 0};
   bool ok = talus_world_visit_origins(ctx, id, 1U << TALUS_CONDITIONS, note_if_due, &t);
   t.end = ctx->ev.scratch->values.count;
   ok = ok && run_phase(ctx, &t, run_on_tick) && run_phase(ctx, &t, count_down);
   for (size_t noted = t.first; ok && noted < t.end; noted += VALUES_OF_A_CONDITION)
     ok = expire(ctx, &t, noted);
-  ctx->source = source;
+  ctx->ev.source = source;
   talus_scratch_end(&ctx->ev, mark);
   return ok;
 }

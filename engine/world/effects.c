@@ -65,7 +65,7 @@ static bool emit(talus_world_context *ctx, talus_effect_args *args) {
   return talus_world_report(ctx, &EMITTED, args) &&
          talus_dsl_copy(&ctx->ev, args->fields[1], &data) &&
          (talus_table_get(data.table, source).kind ||
-          talus_scratch_put(&ctx->ev, data.table, source, ctx->source)) &&
+          talus_scratch_put(&ctx->ev, data.table, source, ctx->ev.source)) &&
          talus_world_emit(ctx, args->fields[0], data);
 }
 
@@ -73,15 +73,15 @@ static const talus_report NOISE = {.signature = {"noise", "sense loudness positi
 
 // In the report, the position takes the place of the source, which every report has anyway.
 static bool noise(talus_world_context *ctx, talus_effect_args *args) {
-  const talus_value cause = ctx->source;
-  if (args->fields[2].kind) ctx->source = args->fields[2];
+  const talus_value cause = ctx->ev.source;
+  if (args->fields[2].kind) ctx->ev.source = args->fields[2];
   // What nobody causes, such as a falling rock, is heard where its actor is.
-  const talus_value maker = ctx->source.kind ? ctx->source : ctx->actor;
+  const talus_value maker = ctx->ev.source.kind ? ctx->ev.source : ctx->actor;
   args->entity = talus_world_entity(ctx, maker);
   bool ok = talus_dsl_copy(&ctx->ev, talus_world_get(ctx, args->entity, TALUS_TERM_POSITION),
                            &args->fields[2]) &&
             talus_world_report(ctx, &NOISE, args);
-  ctx->source = cause;
+  ctx->ev.source = cause;
   return ok;
 }
 

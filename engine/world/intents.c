@@ -107,7 +107,7 @@ TALUS_NOINLINE static bool offer_and_apply(talus_world_context *ctx, const talus
                                            talus_value *fields) {
   const talus_applier *applier = (const talus_applier *)effect->signature;
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
-  talus_offer offer = {effect, fields, ctx->source, ctx->cause, false};
+  talus_offer offer = {effect, fields, ctx->ev.source, ctx->cause, false};
   talus_effect_args args = {.fields = fields};
   const bool must_survive =
       applier->stops_at_death && talus_world_is_alive(ctx, talus_world_entity(ctx, fields[0]));

@@ -75,7 +75,7 @@ static bool deny(talus_outcome *outcome, const char *code, const char *why) {
 
 static bool equip(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
   if (!talus_world_subject(ctx, action)) return false;
-  talus_value id = ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID);
+  talus_value id = ctx->ev.source = talus_action_field(ctx, action, TALUS_TERM_ID);
   talus_value item = talus_action_field(ctx, action, TALUS_TERM_ITEM);
   talus_value slot =
       talus_entry_value(ctx, talus_world_entry(ctx, TALUS_ITEMS, item), TALUS_TERM_SLOT);
@@ -89,7 +89,7 @@ static bool equip(talus_world_context *ctx, const talus_table *action, talus_out
 
 static bool unequip(talus_world_context *ctx, const talus_table *action, talus_outcome *outcome) {
   if (!talus_world_subject(ctx, action)) return false;
-  talus_value id = ctx->source = talus_action_field(ctx, action, TALUS_TERM_ID);
+  talus_value id = ctx->ev.source = talus_action_field(ctx, action, TALUS_TERM_ID);
   talus_value slot = talus_action_field(ctx, action, TALUS_TERM_SLOT);
   if (!talus_world_at(ctx, slots_of(ctx, id), slot).kind) slot = slot_holding(ctx, id, slot);
   if (!slot.kind) return deny(outcome, "not_equipped", "that is not equipped");

@@ -188,7 +188,7 @@ static bool set_terrain_at(talus_world_context *ctx, talus_value place,
   if (!*is_set) return true;
   if (!at.map)
     at.map = talus_world_map_of(
-        ctx, talus_world_entity(ctx, ctx->source.kind ? ctx->source : ctx->actor));
+        ctx, talus_world_entity(ctx, ctx->ev.source.kind ? ctx->ev.source : ctx->actor));
   talus_grid *grid = talus_world_grid(ctx, at.map);
   *is_set = grid && talus_point_at(grid, &at, &cell);
   if (!*is_set) return at.map || talus_world_require_map(ctx, &at);

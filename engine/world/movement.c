@@ -70,7 +70,7 @@ static bool perform_move(talus_world_context *ctx, const talus_table *action,
                                      talus_term_text(ctx, TALUS_TERM_MOVE))};
   const size_t first = ctx->ev.scratch->intents.count;
   const char *reason = "cancelled";
-  ctx->source = fields[0];
+  ctx->ev.source = fields[0];
   ctx->obstacle = &reason;
   talus_table *mover = talus_world_subject(ctx, action);
   talus_value placing[TALUS_MOST_FIELDS] = {fields[0], fields[1]};

@@ -88,7 +88,8 @@ static bool offer_event(talus_world_context *ctx, const talus_report_form *form,
   for (uint32_t i = 0; !is_read && !target.kind && i < own; i++) {
     if (form->wording->names[i] == talus_term_text(ctx, TALUS_TERM_TARGET)) target = values[i];
   }
-  return (is_read || talus_world_would_trigger(ctx, form->event, ctx->source, target, &is_read)) &&
+  return (is_read ||
+          talus_world_would_trigger(ctx, form->event, ctx->ev.source, target, &is_read)) &&
          (!is_read || add_event(ctx, form, values));
 }
 
@@ -122,7 +123,7 @@ bool talus_world_report(talus_world_context *ctx, const talus_report *report,
   const uint32_t own = form->wording->name_count - ADDED_FIELDS;
   talus_value values[TALUS_MOST_FIELDS + ADDED_FIELDS];
   for (uint32_t i = 0; i < own; i++) values[i] = args->fields[i];
-  values[own + SOURCE] = ctx->source;
+  values[own + SOURCE] = ctx->ev.source;
   if (!talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT)) return false;
   if ((form->is_awaited || form->is_heard) && !offer_event(ctx, form, values)) return false;
   if (args->is_quiet || !form->wording->template.kind) return true;

@@ -69,7 +69,7 @@ static bool deplete(talus_world_context *ctx, const pool *p, talus_value *damage
     return talus_world_fire(ctx, p->resource->node, TALUS_TERM_ON_DEPLETED, p->id, NULL);
   return talus_queue_add_job(ctx->store, (talus_job){.kind = TALUS_JOB_DEPLETION,
                                                      .name = p->name,
-                                                     .payload = ctx->source,
+                                                     .payload = ctx->ev.source,
                                                      .rule = p->resource->node,
                                                      .owner = p->id});
 }

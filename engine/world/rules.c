@@ -22,18 +22,18 @@ TALUS_NOINLINE static bool run_before(talus_world_context *ctx, const talus_prog
 
 bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook) {
   const talus_scope scope = ctx->ev.scope;
-  const talus_value source = ctx->source, actor = ctx->actor;
+  const talus_value source = ctx->ev.source, actor = ctx->actor;
   const char **const obstacle = ctx->obstacle;
   ctx->obstacle = NULL;
   ctx->ev.scope = (talus_scope){.innermost = hook->bindings};
-  ctx->source = hook->source;
+  ctx->ev.source = hook->source;
   ctx->actor = talus_nil();
   bool has_run;
   bool ok = hook->offer     ? run_before(ctx, hook->program, hook->offer)
             : hook->program ? talus_world_run(ctx, hook->program, &has_run)
                             : talus_world_reclamp(ctx, hook->bindings->cursor.value);
   ctx->ev.scope = scope;
-  ctx->source = source;
+  ctx->ev.source = source;
   ctx->actor = actor;
   ctx->obstacle = obstacle;
   return ok;
@@ -55,7 +55,7 @@ bool talus_world_fire(talus_world_context *ctx, const talus_json *entry, talus_t
   const talus_binding actor = talus_bind(ctx, bindings, TALUS_TERM_ACTOR, id);
   return talus_host_of(ctx)->fire(
       ctx, &(talus_hook){format_for(field), talus_entry_value(ctx, entry, TALUS_TERM_ID).string,
-                         effects->note, &actor, ctx->source, NULL});
+                         effects->note, &actor, ctx->ev.source, NULL});
 }
 
 // One entity's copy of a trait or a proc.

@@ -158,7 +158,7 @@ static bool spawn(talus_world_context *ctx, const talus_table *action, talus_out
 }
 
 bool talus_world_finish_spawn(talus_world_context *ctx, talus_value id) {
-  ctx->source = id;
+  ctx->ev.source = id;
   return talus_world_fill_resources(ctx, id) && talus_world_tell(ctx, &SPAWNED, &id);
 }
 

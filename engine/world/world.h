@@ -8,7 +8,7 @@
 //   queries.c     selects entities, and measures and sums over them
 //   intents.c     checks each intent, and hands it to its applier
 //   before.c      offers an intent to the rules that may change it
-//   compound.c    applies `causedBy` and `simultaneously`, and offers what is proposed
+//   compound.c    applies `simultaneously`, and offers what is proposed
 //   linked.c      applies the rest of the effects of linked programs
 //   effects.c     the simple appliers
 //   resources.c   damage, healing, and death
@@ -109,7 +109,6 @@ struct talus_world_context {
   talus_store *store;         // NULL if it only looks.
   bool reads_despawned;       // It runs a queued rule, whose entities may be gone.
   bool addresses_lines;       // The host decides who may read each line of the log.
-  talus_value source;         // The id of whoever is causing what happens; or nil.
   talus_value actor;     // That the host has bound for the program that it runs; nil in a hook.
   talus_string *cause;   // The entry or the rule behind the intent being applied; or NULL.
   talus_value *result;   // Where a linked program's `result` goes, owned; or NULL.
@@ -126,7 +125,7 @@ bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_world_perform(talus_evaluation *ev, const talus_form *form);
+bool talus_world_run_simultaneously(talus_evaluation *ev, const talus_form *form);
 bool talus_world_propose(talus_evaluation *ev, const talus_form *form, talus_value *fields,
                          talus_value *intent);
 const talus_program *talus_world_formula(talus_evaluation *ev, const talus_string *id);

@@ -28,6 +28,22 @@ local function logUse(what)
   return { log = { template = "{{who}} uses {{what}}", data = { who = B.ref "actor.name", what = what } } }
 end
 
+---Only the slice's reducer can make the actor's record.
+---@param ability string
+---@param readyAt table
+---@return table[]
+local function coolDown(ability, readyAt)
+  local path = { "actor", "abilities", "readyAt" }
+  local action = { object = { type = internal.COOL_DOWN, actor = ACTOR_ID, ability = ability, readyAt = readyAt } }
+  return {
+    B.if_(
+      B.exists(path),
+      { { put = { ["in"] = B.ref(path), key = ability, value = readyAt } } },
+      { { dispatch = action } }
+    ),
+  }
+end
+
 ---The effects that tell of the use and pay for it.
 ---@param entry table
 ---@param call talus.Call
@@ -38,9 +54,8 @@ local function pay(entry, call)
   local effects = { logUse(entry.name or entry.id), { announce = { event = types.USED, data = { object = used } } } }
   if entry.cooldown ~= 0 then
     local readyAt = B.add(B.ref "world.turn", B.ref "ticks")
-    local coolDown = { object = { type = internal.COOL_DOWN, actor = ACTOR_ID, ability = entry.id, readyAt = readyAt } }
     effects[3] =
-      B.let("ticks", call(entry.cooldown, ACTOR), { B.if_(B.gt(B.ref "ticks", 0), { { dispatch = coolDown } }) })
+      B.let("ticks", call(entry.cooldown, ACTOR), { B.if_(B.gt(B.ref "ticks", 0), coolDown(entry.id, readyAt)) })
   end
   for resource, cost in talus.pairs(entry.costs or {}) do
     effects[#effects + 1] =

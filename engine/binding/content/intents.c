@@ -80,7 +80,8 @@ static void wrap_held_effects(lua_State *L, const request *r, int functions) {
     (void)lua_getfield(L, -2, name);
     lua_setfield(L, -2, "bindings");
     talus_lua_push_value(L, r->lc->runtime,
-                         ctx->store && !ctx->source.kind ? talus_boolean(false) : ctx->source);
+                         ctx->store && !ctx->ev.source.kind ? talus_boolean(false)
+                                                            : ctx->ev.source);
     lua_setfield(L, -2, "source");
     lua_setfield(L, -2, name);
   }

@@ -146,7 +146,7 @@ static void ask_world_log(lua_State *L, talus_transaction *t) {
 static bool address(talus_world_context *ctx, talus_value template, talus_value data,
                     talus_value *audience) {
   talus_lua_context *lc = (talus_lua_context *)ctx;
-  line asked = {template, data, ctx->source, talus_nil()};
+  line asked = {template, data, ctx->ev.source, talus_nil()};
   const bool ok = talus_lua_make_room(lc) && protect(lc, ask_world_log, &asked);
   *audience = asked.audience;
   return ok;
@@ -154,7 +154,7 @@ static bool address(talus_world_context *ctx, talus_value template, talus_value 
 
 static const talus_host host = {
     {TALUS_LUA_ENVIRONMENT, .apply = talus_world_apply, .run_jobs = run_jobs,
-     .perform = talus_world_perform, .propose = talus_world_propose},
+     .run_simultaneously = talus_world_run_simultaneously, .propose = talus_world_propose},
     fire,
     dispatch,
     announce,

@@ -64,10 +64,11 @@ bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
   bool ok = push_field(L, TALUS_BINDINGS_KEY_UPVALUE) == LUA_TNIL ||
             talus_lua_import_bindings(&lc, lc.actions + 1, &room);
   if (ok && ctx->ev.scope.given)
-    ctx->source = ctx->actor = talus_table_field(ctx->ev.scope.given, ctx->terms[TALUS_TERM_ACTOR]);
+    ctx->ev.source = ctx->actor =
+        talus_table_field(ctx->ev.scope.given, ctx->terms[TALUS_TERM_ACTOR]);
   talus_value result = talus_nil();
   ctx->result = &result;
-  ok = ok && import_source(L, store, &ctx->source) && talus_world_run(ctx, program, &has_run);
+  ok = ok && import_source(L, store, &ctx->ev.source) && talus_world_run(ctx, program, &has_run);
   if (ok) {
     lua_settop(L, t->handler);
     lua_pushboolean(L, has_run);
@@ -85,7 +86,7 @@ void talus_lua_apply_intents(lua_State *L, talus_transaction *t) {
   int intents = lua_gettop(L);
   talus_lua_context lc;
   talus_lua_start_writing(L, t, &lc);
-  bool ok = import_source(L, t->store, &lc.world.source) &&
+  bool ok = import_source(L, t->store, &lc.world.ev.source) &&
             talus_lua_gather_intents(&lc, intents) &&
             talus_world_apply(&lc.world.ev, lc.mark.intents);
   talus_lua_end_context(&lc, ok, talus_nil());
