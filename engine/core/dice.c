@@ -45,6 +45,14 @@ static bool find_or_add_stream(talus_store *store, const talus_string *name, uin
   return true;
 }
 
+talus_generator *talus_dice_generator(talus_store *store, const talus_string *stream) {
+  uint32_t number = 0;
+  return (!stream || find_or_add_stream(store, stream, &number)) &&
+                 talus_journal_save_stream(store, number)
+             ? &store->streams.items[number].generator
+             : NULL;
+}
+
 bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source) {
   if (store->oracle) {
     store->oracle->stream = stream ? talus_seed_of_text(stream->bytes, stream->length) : 0;
@@ -54,16 +62,15 @@ bool talus_dice_source(talus_store *store, const talus_string *stream, talus_sou
   }
   if (!store->has_rolled) store->first_rolled_seed = store->totals.seed;
   store->has_rolled = true;
-  uint32_t number = 0;
-  if (stream && !find_or_add_stream(store, stream, &number)) return false;
-  *source = (talus_source){.generator = &store->streams.items[number].generator,
+  talus_generator *generator = talus_dice_generator(store, stream);
+  *source = (talus_source){.generator = generator,
                            .budget = &store->budget,
                            .path = &store->transcript.path,
                            .forced = store->forced.items,
                            .next_forced = stream ? NULL : &store->totals.next_forced,
                            .forced_end = store->totals.forced_end,
                            .noting = store->notes ? store : NULL};
-  return talus_journal_save_stream(store, number);
+  return generator;
 }
 
 bool talus_dice_reseed(talus_store *store, uint64_t seed) {

@@ -8,6 +8,9 @@
 bool talus_dice_init(talus_store *store, uint64_t seed);
 void talus_dice_free(talus_store *store);
 
+// A stream's generator, ready to be written within a transaction; or NULL on failure.
+talus_generator *talus_dice_generator(talus_store *store, const talus_string *stream);
+
 // Makes a stream ready for one roll within a transaction. A NULL name is the main stream.
 bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source);
 

@@ -118,15 +118,12 @@ static bool read_words(talus_value text, uint64_t *words, size_t count) {
 
 static bool restore_generator(talus_store *store, const talus_string *stream, talus_value saved) {
   const talus_value draws = part(store, saved, "draws");
-  talus_source source;
-  const bool has_rolled = store->has_rolled; // Opening a stream to restore it is no roll.
-  const bool is_open = talus_dice_source(store, stream, &source);
-  store->has_rolled = has_rolled;
-  if (!is_open) return false;
+  talus_generator *generator = talus_dice_generator(store, stream);
+  if (!generator) return false;
   if (!is_count(draws) ||
-      !read_words(part(store, saved, "generator"), source.generator->words, GENERATOR_WORDS))
+      !read_words(part(store, saved, "generator"), generator->words, GENERATOR_WORDS))
     return talus_snapshot_refuse(store->heap, "a generator");
-  source.generator->draws = (uint64_t)draws.number;
+  generator->draws = (uint64_t)draws.number;
   return true;
 }
 

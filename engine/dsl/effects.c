@@ -44,12 +44,6 @@ bool talus_dsl_settle(talus_evaluation *ev, const talus_json *node, const talus_
   return is_left_out || check_value(ev, node, field, field, *value);
 }
 
-// A rule system may hand the core one of its own tables, of any size, and that is not copied.
-static bool is_only_read(const talus_effect *effect, const talus_type *field) {
-  return field->kind == TALUS_TYPE_ANY && effect->kind == TALUS_EFFECT_BUILT_IN &&
-         effect->namespace == TALUS_LINKED_EFFECT_NAMES;
-}
-
 static inline bool may_find_nothing(const talus_form *form) {
   return form->sort == TALUS_SORT_ID || form->sort == TALUS_SORT_STEP;
 }
@@ -62,7 +56,8 @@ bool talus_dsl_settle_field(talus_evaluation *ev, const talus_form *form, uint32
     return talus_dsl_verdict(ev, operand, *value) != TALUS_FAILED;
   return talus_is_settled(field, operand, *value) ||
          (may_find_nothing(operand) && talus_is_nobody(field, *value)) ||
-         is_only_read(form->effect, field) || talus_dsl_settle(ev, operand->source, field, value);
+         talus_is_only_read(form->effect, field) ||
+         talus_dsl_settle(ev, operand->source, field, value);
 }
 
 bool talus_dsl_evaluate_field(talus_evaluation *ev, const talus_form *form, uint32_t position,

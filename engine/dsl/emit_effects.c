@@ -11,7 +11,9 @@ static void emit_field(talus_emitter *e, const talus_form *form, uint32_t positi
     return;
   }
   talus_emit_value(e, operand, to);
-  if (talus_is_constant(operand) && talus_is_settled(field, operand, operand->constant)) return;
+  if (talus_is_only_read(form->effect, field) ||
+      (talus_is_constant(operand) && talus_is_settled(field, operand, operand->constant)))
+    return;
   talus_emit(e, form,
              (talus_instruction){
                  .opcode = TALUS_VM_FIELD, .a = to, .c = (uint16_t)position, .type = field});

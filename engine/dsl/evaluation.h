@@ -66,9 +66,9 @@ enum {
   TALUS_PACKED_ENTITY = TALUS_STRING | TALUS_ROLE_ENTITY << TALUS_ROLE_SHIFT,
 };
 
-static inline talus_value talus_pack_cursor(talus_cursor cursor) {
-  cursor.value.kind |= (uint64_t)cursor.role << TALUS_ROLE_SHIFT;
-  return cursor.value;
+static inline talus_value talus_pack_cursor(const talus_cursor *cursor) {
+  return (talus_value){.kind = cursor->value.kind | (uint64_t)cursor->role << TALUS_ROLE_SHIFT,
+                       .number = cursor->value.number};
 }
 
 static inline talus_cursor talus_unpack(talus_value packed) {
@@ -88,13 +88,12 @@ typedef struct {
   talus_table *given; // Looked at last; or NULL.
 } talus_scope;
 
-// Nil data if nothing is bound to the name.
-TALUS_INLINE talus_cursor talus_scope_find(talus_scope scope, const talus_string *name) {
-  for (const talus_binding *binding = scope.innermost; binding; binding = binding->outer) {
-    if (binding->name == name) return (talus_cursor){binding->cursor.role, binding->cursor.value};
+// The packed cursor that is bound to the name; or nil.
+TALUS_INLINE talus_value talus_scope_find(const talus_scope *scope, const talus_string *name) {
+  for (const talus_binding *binding = scope->innermost; binding; binding = binding->outer) {
+    if (binding->name == name) return talus_pack_cursor(&binding->cursor);
   }
-  return (talus_cursor){TALUS_ROLE_DATA,
-                        scope.given ? talus_table_at(scope.given, name) : talus_nil()};
+  return scope->given ? talus_table_at(scope->given, name) : talus_nil();
 }
 
 // The world, and the host.
@@ -359,7 +358,7 @@ bool talus_dsl_equal(talus_evaluation *ev, talus_value a, talus_value b, bool *i
 
 // What a binding holds, which for an entity is its id; or nil.
 static inline talus_value talus_dsl_bound(const talus_evaluation *ev, const talus_string *name) {
-  return talus_scope_find(ev->scope, name).value;
+  return talus_unpack(talus_scope_find(&ev->scope, name)).value;
 }
 
 // From 0 up to, but not including, the count.

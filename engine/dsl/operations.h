@@ -56,6 +56,12 @@ static inline bool talus_is_settled(const talus_type *field, const talus_form *o
                     : !field->fallback.kind;
 }
 
+// A rule system may hand the core one of its own tables, of any size, and that is not copied.
+static inline bool talus_is_only_read(const talus_effect *effect, const talus_type *field) {
+  return field->kind == TALUS_TYPE_ANY && effect->kind == TALUS_EFFECT_BUILT_IN &&
+         effect->namespace == TALUS_LINKED_EFFECT_NAMES;
+}
+
 // What talus_dsl_evaluate_field does once it has the operand's value.
 bool talus_dsl_settle_field(talus_evaluation *ev, const talus_form *form, uint32_t position,
                             talus_value *value);

@@ -8,7 +8,7 @@ static bool is_missing(const talus_cursor *cursor) {
 }
 
 static bool open_root(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
-  *cursor = talus_scope_find(ev->scope, path->steps[0].text);
+  *cursor = talus_unpack(talus_scope_find(&ev->scope, path->steps[0].text));
   if (talus_name_is_creature(path->steps[0].name) && cursor->role == TALUS_ROLE_DATA &&
       cursor->value.kind == TALUS_STRING)
     cursor->role = TALUS_ROLE_ENTITY;

@@ -28,8 +28,17 @@ static bool roll_parsed(talus_evaluation *ev, const talus_notation *notation, ta
   return true;
 }
 
+// For notation with variables, whose values are known only now.
 static bool parse_and_roll(talus_evaluation *ev, const talus_string *text,
-                           const talus_value *variables, talus_value *value);
+                           const talus_value *variables, talus_value *value) {
+  talus_notation notation;
+  if (!talus_budget_step(ev->budget, text->length) ||
+      !talus_notation_parse(ev->heap, text, variables, &notation))
+    return false;
+  const bool ok = roll_parsed(ev, &notation, value);
+  talus_notation_free(ev->heap, &notation);
+  return ok;
+}
 
 // Notation that was computed has no operands for its variables, so they are the bindings' names.
 TALUS_COLD static bool roll_with_bindings(talus_evaluation *ev, const talus_string *text,
@@ -45,19 +54,6 @@ TALUS_COLD static bool roll_with_bindings(talus_evaluation *ev, const talus_stri
   return parse_and_roll(ev, text, variables, value);
 }
 
-static bool parse_and_roll(talus_evaluation *ev, const talus_string *text,
-                           const talus_value *variables, talus_value *value) {
-  talus_notation notation;
-  if (!talus_budget_step(ev->budget, text->length) ||
-      !talus_notation_parse(ev->heap, text, variables, &notation))
-    return false;
-  const bool ok = notation.variables.count && !variables
-                      ? roll_with_bindings(ev, text, &notation, value)
-                      : roll_parsed(ev, &notation, value);
-  talus_notation_free(ev->heap, &notation);
-  return ok;
-}
-
 TALUS_NOINLINE static bool roll_with_operands(talus_evaluation *ev, const talus_form *form,
                                               talus_value *value) {
   talus_value variables[TALUS_MAX_VARIABLES];
@@ -71,7 +67,6 @@ TALUS_NOINLINE static bool roll_with_operands(talus_evaluation *ev, const talus_
 static bool roll_computed(talus_evaluation *ev, talus_string *text, talus_value *value) {
   enum { LONGEST_CACHED = 32 };
   talus_cached_notation *cached = &ev->scratch->notations[text->hash % TALUS_CACHED_NOTATIONS];
-  if (text->length > LONGEST_CACHED) return parse_and_roll(ev, text, NULL, value);
   // This is spent even if it is cached, so that the cache can't change where a limit is passed.
   if (!talus_budget_step(ev->budget, text->length)) return false;
   if (cached->text != text) {
@@ -79,8 +74,11 @@ static bool roll_computed(talus_evaluation *ev, talus_string *text, talus_value 
     if (!talus_notation_parse(ev->heap, text, NULL, &cached->notation)) return false;
     cached->text = talus_retain(talus_string_value(text)).string;
   }
-  return cached->notation.variables.count ? roll_with_bindings(ev, text, &cached->notation, value)
-                                          : roll_parsed(ev, &cached->notation, value);
+  const bool ok = cached->notation.variables.count
+                      ? roll_with_bindings(ev, text, &cached->notation, value)
+                      : roll_parsed(ev, &cached->notation, value);
+  if (text->length > LONGEST_CACHED) talus_dsl_forget_notation(ev->heap, cached);
+  return ok;
 }
 
 void talus_dsl_forget_notation(talus_heap *heap, talus_cached_notation *cached) {

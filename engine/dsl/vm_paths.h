@@ -23,7 +23,7 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(follow) {
   if (verdict != TALUS_TRUE || site->form->code == TALUS_FORM_EXISTS)
     return obey(ev, frame, ip, verdict);
   if (site->keeps_role) {
-    *value_at(frame, ip->a) = talus_pack_cursor(cursor);
+    *value_at(frame, ip->a) = talus_pack_cursor(&cursor);
   } else if (!talus_dsl_value_at(ev, cursor, value_at(frame, ip->a))) {
     verdict = TALUS_FAILED;
   }

@@ -19,8 +19,8 @@ TALUS_INLINE talus_value as_creature(talus_value packed, bool is_creature) {
 
 // A gets what the run's scope binds to the string, or nil. `c` says whether that names a creature.
 TALUS_INLINE TALUS_INSTRUCTION(load_name) {
-  *value_at(frame, ip->a) =
-      as_creature(talus_pack_cursor(talus_scope_find(ev->scope, ip->string)), ip->c);
+  const talus_value bound = as_creature(talus_scope_find(&ev->scope, ip->string), ip->c);
+  talus_assign(value_at(frame, ip->a), &bound);
   return ip + 1;
 }
 

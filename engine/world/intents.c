@@ -34,8 +34,8 @@ TALUS_COLD static bool refuse_id(talus_world_context *ctx, const talus_effect *e
 }
 
 // Gives the args what the value names, if it is an id. False if that is unknown.
-static inline bool resolve(talus_world_context *ctx, const talus_type *field, talus_value value,
-                           talus_effect_args *args) {
+TALUS_INLINE bool resolve(talus_world_context *ctx, const talus_type *field, talus_value value,
+                          talus_effect_args *args) {
   if (value.kind != TALUS_STRING) return true;
   if (field->kind == TALUS_TYPE_ENTITY) return (args->entity = talus_world_entity(ctx, value));
   return field->kind != TALUS_TYPE_ID || (args->entry = entry_named(ctx, field, value));
@@ -141,12 +141,12 @@ TALUS_NOINLINE static bool apply_effect(talus_world_context *ctx, const talus_in
 }
 
 static bool apply(talus_world_context *ctx, const talus_intent *intent) {
+  if (intent->kind == TALUS_INTENT_LINKED) return talus_world_apply_linked(ctx, intent);
   if (intent->kind == TALUS_INTENT_EFFECT) return apply_effect(ctx, intent);
   const talus_value *fields = talus_intent_fields(&ctx->ev, intent);
   switch (intent->kind) {
   case TALUS_INTENT_NOTHING: return true;
   case TALUS_INTENT_CLOSURE: return talus_dsl_run_closure(&ctx->ev, intent);
-  case TALUS_INTENT_LINKED: return talus_world_apply_linked(ctx, intent);
   case TALUS_INTENT_DISPATCH: return talus_host_of(ctx)->dispatch(ctx, (size_t)fields[0].number);
   case TALUS_INTENT_CUT_SHORT: return refuse(ctx, intent->effect, fields[0], "too many times");
   default: return refuse_id(ctx, intent->effect, fields[1].string, fields[0]);

@@ -21,7 +21,7 @@ TALUS_COLD static bool dispatch_as(talus_world_context *ctx, const char *type, c
          talus_host_of(ctx)->dispatch_value(ctx, talus_table_value(action));
 }
 
-static bool log_message(talus_world_context *ctx, const talus_intent *intent) {
+TALUS_NOINLINE static bool log_message(talus_world_context *ctx, const talus_intent *intent) {
   talus_wording *wording = intent->form->operands[TALUS_LOG_DATA].wording;
   const talus_value none = talus_nil();
   const talus_value *values = wording->name_count ? talus_intent_fields(&ctx->ev, intent) : &none;
@@ -61,13 +61,15 @@ static bool measure_unheard(talus_world_context *ctx, const talus_intent *intent
   if (!field) return true;
   const talus_form *record = talus_linked_operands(intent->form);
   const talus_value *values = talus_intent_fields(&ctx->ev, intent);
+  if (record == intent->form && values[TALUS_ANNOUNCE_DATA].kind == TALUS_TABLE)
+    used = talus_string_in(talus_table_at(values[TALUS_ANNOUNCE_DATA].table, field));
   for (uint32_t i = 0; record != intent->form && i < record->count; i++) {
     if (record->keys[i]->key == field) used = talus_string_in(values[i]);
   }
   return talus_meter_add(ctx->store, TALUS_METER_USES, used, 1);
 }
 
-static bool announce(talus_world_context *ctx, const talus_intent *intent) {
+TALUS_NOINLINE static bool announce(talus_world_context *ctx, const talus_intent *intent) {
   const talus_host *host = talus_host_of(ctx);
   const talus_value name = intent->form->operands[TALUS_ANNOUNCE_EVENT].constant;
   talus_value data;
@@ -112,8 +114,8 @@ static bool prioritise(talus_world_context *ctx, talus_table *queue, talus_value
              : talus_priority_queue_remove(ctx->store, queue, key.string);
 }
 
-static bool write_slice(talus_world_context *ctx, talus_effect_kind kind,
-                        const talus_value *fields) {
+TALUS_NOINLINE static bool write_slice(talus_world_context *ctx, talus_effect_kind kind,
+                                       const talus_value *fields) {
   talus_node *slice = slice_of(ctx, fields[TALUS_PUT_IN]);
   if (!slice) return false;
   talus_table *table = fields[TALUS_PUT_IN].table;

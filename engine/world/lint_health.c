@@ -19,7 +19,7 @@ static void note_attribute(talus_linter *l, const talus_form *form) {
     return;
   const talus_string *id = form->path->steps[form->path->count - 1].text;
   const talus_json *attribute = talus_section_find(l->book->sections[TALUS_ATTRIBUTES], id);
-  if (attribute && !talus_lint_field(l, attribute, "default"))
+  if (attribute && !talus_json_field(attribute, l->book->terms[TALUS_TERM_DEFAULT]))
     talus_lint_note(l, TALUS_LINT_VITAL_ATTRIBUTES, id, 1);
 }
 
@@ -44,7 +44,7 @@ static void lint_attributes(talus_linter *l, const talus_pack_entry *monster) {
   if (!talus_lint_has(l, TALUS_LINT_MEMBERS, monster->id) ||
       talus_json_scalar(talus_cached_fields_of(monster)->alive).kind == TALUS_FALSE)
     return;
-  const talus_json *scores = talus_lint_field(l, monster->node, "attributes");
+  const talus_json *scores = talus_json_field(monster->node, l->book->terms[TALUS_TERM_ATTRIBUTES]);
   for (uint32_t i = 0; i < needed->used && i < MOST_ATTRIBUTES_SOUGHT; i++) {
     const talus_string *attribute = talus_key_string(needed->entries[i].key);
     if (talus_json_field(scores, attribute)) continue;
@@ -59,7 +59,7 @@ static void lint_attributes(talus_linter *l, const talus_pack_entry *monster) {
 static void lint_aim(talus_linter *l, const talus_json *behaviour) {
   const talus_string *id =
       talus_string_in(talus_json_scalar(talus_lint_field(l, behaviour, "use")));
-  if (!id || talus_lint_field(l, behaviour, "target") ||
+  if (!id || talus_json_field(behaviour, l->book->terms[TALUS_TERM_TARGET]) ||
       !talus_number_or(talus_table_field(l->tables[TALUS_LINT_ONLY_HEALS], id), 0))
     return;
   const talus_json *ability = talus_section_find(l->abilities, id);

@@ -8,7 +8,8 @@
 typedef void name_visitor(talus_linter *l, const talus_form *form);
 
 static void note_side(talus_linter *l, const talus_json *side) {
-  talus_lint_note(l, TALUS_LINT_SIDES, talus_lint_field(l, side, "id")->string, 1);
+  talus_lint_note(l, TALUS_LINT_SIDES,
+                  talus_json_field(side, l->book->terms[TALUS_TERM_ID])->string, 1);
   TALUS_JSON_EACH (member, talus_lint_field(l, side, "members"))
     talus_lint_note(l, TALUS_LINT_MEMBERS, talus_lint_field(l, member, "monster")->string, 1);
 }

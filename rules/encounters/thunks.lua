@@ -54,11 +54,11 @@ end
 ---@param state table
 ---@param entry table
 local function begin(dispatch, state, entry)
-  local fight, ids = state.encounter, {}
-  for _, id in talus.ipairs(fight.entrants) do
-    if state.world.entities[id] then ids[#ids + 1] = id end
+  local entities, ids = state.world.entities, {}
+  for _, id in talus.ipairs(state.encounter.entrants) do
+    if entities[id] then ids[#ids + 1] = id end
   end
-  dispatch { type = internal.SET, id = entry.id, players = talus.toTable(fight.players), playing = entry.id }
+  dispatch { type = internal.BEGIN }
   dispatch(Turns.actions.start(entry.order, ids))
   dispatch(resolve(emit(types.STARTED, { encounter = entry.id })))
 end

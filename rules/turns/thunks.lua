@@ -58,43 +58,45 @@ local function review(state, id)
   return afterWait(turns, id, pace, old.wait or (turns.queue.priorities[id][1] - turns.time) * old.speed)
 end
 
+---Gives those who join their first places.
+---@param dispatch talus.Dispatch
 ---@param state table
----@param id string
+---@param ids string[]
 ---@param options { initiative: number?, speed: number? }
 ---@param order? table
----@return Turns.Place
-local function firstPlace(state, id, options, order)
-  if not state.world.entities[id] then
-    talus.raise("invalid_action", ("there is no entity %s; spawn it first"):format(talus.describe(id)), "action.id")
+local function admit(dispatch, state, ids, options, order)
+  local entities, turns, places = state.world.entities, state.turns, {}
+  local formula, nextRound = order and order.initiative, turns.round * ROUND
+  for i = 1, #ids do
+    local id = ids[i]
+    if not entities[id] then
+      talus.raise("invalid_action", ("there is no entity %s; spawn it first"):format(talus.describe(id)), "action.id")
+    end
+    local initiative = options.initiative or formula and talus.dsl.amount(formula, { actor = id }, state) or 0
+    local speed = options.speed or order and time.speedOf(state, id)
+    if speed then
+      local pace = { speed = speed, isOwn = options.speed and true }
+      -- Those who join during a round wait. Otherwise each could bring in another, and it would never end.
+      places[i] = turns.isInRound and afterTurn(turns, id, pace, 1) or afterWait(turns, id, pace, 0)
+      places[i].initiative = initiative
+    else
+      places[i] = { id = id, at = nextRound, initiative = initiative }
+    end
   end
-  local turns = state.turns
-  local initiative = options.initiative
-    or order and order.initiative and talus.dsl.amount(order.initiative, { actor = id }, state)
-    or 0
-  local speed = options.speed or order and time.speedOf(state, id)
-  local pace = speed and { speed = speed, isOwn = options.speed and true }
-  -- Those who join during a round wait. Otherwise each could bring in another, and it would never end.
-  local place = pace and (turns.isInRound and afterTurn(turns, id, pace, 1) or afterWait(turns, id, pace, 0))
-    or { id = id, at = turns.round * ROUND }
-  place.initiative = initiative
-  return place
+  dispatch { type = internal.PLACE, places = places }
 end
 
 ---@type talus.Reaction
 local function join(dispatch, getState, action)
   local state, id = getState(), records.validateId(action.id, "action.id")
-  local options = records.validateOptions(action.options or {}, "action.options")
-  dispatch { type = internal.PLACE, places = { firstPlace(state, id, options, time.orderOf(state)) } }
+  admit(dispatch, state, { id }, records.validateOptions(action.options or {}, "action.options"), time.orderOf(state))
 end
 
 ---@type talus.Reaction
 local function start(dispatch, getState, action)
-  local state, places, usual = getState(), {}, {}
+  local state = getState()
   local order = action.order ~= nil and talus.content.get(state, "talus:turnOrders", action.order) or nil
-  for i, id in talus.ipairs(records.validateIds(action.ids or {}, "action.ids")) do
-    places[i] = firstPlace(state, id, usual, order)
-  end
-  dispatch { type = internal.PLACE, places = places }
+  admit(dispatch, state, records.validateIds(action.ids or {}, "action.ids"), {}, order)
 end
 
 ---@type talus.Reaction

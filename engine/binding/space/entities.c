@@ -61,7 +61,7 @@ static bool read_where(query *q, talus_table **entity, bool *has_cell, talus_loc
 // The same; and false for a place on a map that the world lacks.
 static bool find_centre(query *q, talus_table **entity, bool *has_cell, talus_location *at) {
   return read_where(q, entity, has_cell, at) &&
-         (*entity || talus_world_require_map(&q->lc.world, at));
+         (*entity || !at->map || talus_world_require_map(&q->lc.world, at));
 }
 
 // Pushes a copy of the result, or raises.
