@@ -37,8 +37,9 @@ end
 ---@param aim? talus.Where
 ---@return table
 function aiming.bindings(state, actor, entry, aim)
-  if entry.targeting == "cell" then return { actor = actor, cell = findCell(state, actor, entry, aim) } end
-  return { actor = actor, target = type(aim) == "string" and aim or nil }
+  local id = type(actor) == "string" and actor or nil
+  if entry.targeting == "cell" then return { actor = id, cell = findCell(state, actor, entry, aim) } end
+  return { actor = id, target = type(aim) == "string" and aim or nil }
 end
 
 ---Iterates, row by row, over the cells that may be in an ability's range. With no map and no range there are none.

@@ -1,8 +1,8 @@
--- Who knows which ability.
+-- Who knows which ability. What an entity has learnt or forgotten comes before what its monster's entry says.
 local behaviours = require "talus.rules.abilities.behaviours"
 local talus = require "talus"
 
-local living = talus.world.selectors.living
+local B = talus.dsl.build
 
 local knowledge = {}
 
@@ -18,16 +18,31 @@ function knowledge.knows(state, actor, ability)
   return known == true
 end
 
----True if the actor is alive and knows it; or else false, a reason and a sentence.
----@param state table
----@param actor string
----@param entry table
----@return boolean, string?, string?
-function knowledge.mayTry(state, actor, entry)
-  local user, reason, sentence = living(state, actor)
-  if not user then return false, reason, sentence end
-  if knowledge.knows(state, actor, entry.id) then return true end
-  return false, "unknown", ("%s does not know %s"):format(user.name, entry.name or entry.id)
+local monstersByPack = setmetatable({}, { __mode = "k" })
+
+---@param pack talus.Pack
+---@return table<string, table<string, 1>> byAbility The ids of the monsters that know each, as `sumOver` takes them.
+local function monstersOf(pack)
+  if monstersByPack[pack] then return monstersByPack[pack] end
+  local byAbility = {}
+  for _, id in ipairs(pack:ids "monsters") do
+    for ability in pairs(behaviours.gather(pack:get("monsters", id)).known) do
+      byAbility[ability] = byAbility[ability] or {}
+      byAbility[ability][id] = 1
+    end
+  end
+  monstersByPack[pack] = byAbility
+  return byAbility
+end
+
+---The same for `actor`, who exists, as a predicate of a linked program.
+---@param pack talus.Pack
+---@param ability string
+---@return table
+function knowledge.link(pack, ability)
+  local monsters = monstersOf(pack)[ability]
+  local byMonster = monsters and { sumOver = { entity = B.ref "actor.id", monsters = monsters } } or false
+  return B.test(B.ref({ "actor", "abilities", "known", ability }, byMonster))
 end
 
 return knowledge

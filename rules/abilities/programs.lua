@@ -4,6 +4,7 @@ local Checks = require "talus.rules.checks"
 local behaviours = require "talus.rules.abilities.behaviours"
 local fields = require "talus.rules.abilities.fields"
 local internal = require "talus.rules.abilities.internal_types"
+local knowledge = require "talus.rules.abilities.knowledge"
 local obstacles = require "talus.rules.abilities.obstacles"
 local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
@@ -128,6 +129,20 @@ local function performWhole(pack, entry, call)
   return perform(entry, call, B.steps(forTargets(entry, call, outcome(pack, entry, call, entry.check ~= nil))))
 end
 
+---As `obstacles.refusal`, but first the actor must be alive, and know the ability unless `isGranted` is bound.
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@return table
+local function refusal(pack, entry, call)
+  local isKnown = B.any(knowledge.link(pack, entry.id), B.exists "isGranted")
+  return B.cond(
+    B.test(B.ref("actor.alive", false)),
+    B.cond(isKnown, obstacles.refusal(pack, entry, call), "unknown"),
+    "dead"
+  )
+end
+
 ---If it can't be used, the result is a table with the `refusal`.
 ---@param pack talus.Pack
 ---@param entry table
@@ -137,7 +152,7 @@ end
 local function attempt(pack, entry, call, effects)
   local refuse = { { result = { object = { refusal = B.ref "refusal" } } } }
   return {
-    B.let("refusal", obstacles.refusal(pack, entry, call), { B.if_(B.eq(B.ref "refusal", nil), effects, refuse) }),
+    B.let("refusal", refusal(pack, entry, call), { B.if_(B.eq(B.ref "refusal", nil), effects, refuse) }),
   }
 end
 
@@ -145,7 +160,7 @@ local programs = {
   ---For an item. It reads its name as `what`.
   logUse = talus.dsl.link("effects", function() return { logUse(B.ref "what") } end),
 
-  refusal = linked("expression", obstacles.refusal),
+  refusal = linked("expression", refusal),
 
   ---The whole of a use. Its result is that of its last check.
   use = linked(

@@ -11,13 +11,18 @@ local SENTENCES = {
 }
 
 ---@param state table
+---@param actor string
 ---@param entry table
----@param refusal string|boolean[] What `obstacles.refusal` gives.
+---@param refusal string|boolean[] What the ability's programs give.
 ---@return false
 ---@return string reason
----@return string sentence
-return function(state, entry, refusal)
+---@return string? sentence
+return function(state, actor, entry, refusal)
   local name = entry.name or entry.id
+  if refusal == "dead" or refusal == "unknown" then
+    local user, reason, sentence = talus.world.selectors.living(state, actor)
+    return false, reason or refusal, user and ("%s does not know %s"):format(user.name, name) or sentence
+  end
   if type(refusal) == "string" then return false, refusal, SENTENCES[refusal]:format(name) end
   local position = 1
   while refusal[position] do

@@ -68,11 +68,10 @@ end
 ---@return boolean, string?, string?
 function selectors.canUse(state, actor, ability, target)
   local entry = talus.content.get(state, "abilities", ability)
-  local may, reason, sentence = knowledge.mayTry(state, actor, entry)
-  if not may then return false, reason, sentence end
+  talus.sliceOf(state, "abilities")
   local bindings = aiming.bindings(state, actor, abilityOf(state, entry), target)
   local refusal = programs.refusal(state, entry):evaluate(bindings, state)
-  if refusal then return refuse(state, entry, refusal) end
+  if refusal then return refuse(state, actor, entry, refusal) end
   return true
 end
 

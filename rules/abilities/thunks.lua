@@ -3,7 +3,6 @@ local aiming = require "talus.rules.abilities.aiming"
 local behaviours = require "talus.rules.abilities.behaviours"
 local fields = require "talus.rules.abilities.fields"
 local internal = require "talus.rules.abilities.internal_types"
-local knowledge = require "talus.rules.abilities.knowledge"
 local programs = require "talus.rules.abilities.programs"
 local refuse = require "talus.rules.abilities.refusals"
 local selectors = require "talus.rules.abilities.selectors"
@@ -15,14 +14,16 @@ local living = talus.world.selectors.living
 local abilityOf = talus.content.memo(fields.ability)
 
 ---@param dispatch talus.Dispatch
----@param state table
----@param entry table
+---@param getState talus.GetState
 ---@param action talus.Action
 ---@return boolean, any, string?
-local function perform(dispatch, state, entry, action)
+local function use(dispatch, getState, action)
+  local state = getState()
+  local entry = talus.content.get(state, "abilities", action.ability)
   local bindings = aiming.bindings(state, action.actor, abilityOf(state, entry), action.target)
+  if action.type == internal.USE_GRANTED then bindings.isGranted = true end
   local _, result = dispatch(run((action.check and programs.begin or programs.use)(state, entry), bindings))
-  if result and result.refusal then return refuse(state, entry, result.refusal) end
+  if result and result.refusal then return refuse(state, action.actor, entry, result.refusal) end
   if not action.check then return true, result end
 
   local checked = dispatch(action.check)
@@ -31,23 +32,6 @@ local function perform(dispatch, state, entry, action)
     dispatch(run(programs.finish(state, entry), bindings))
   end
   return true, checked
-end
-
----@type talus.Reaction
-local function use(dispatch, getState, action)
-  local state = getState()
-  local entry = talus.content.get(state, "abilities", action.ability)
-  local may, reason, sentence = knowledge.mayTry(state, action.actor, entry)
-  if not may then return false, reason, sentence end
-  return perform(dispatch, state, entry, action)
-end
-
----@type talus.Reaction
-local function useGranted(dispatch, getState, action)
-  local state = getState()
-  if living(state, action.actor) then
-    perform(dispatch, state, talus.content.get(state, "abilities", action.ability), action)
-  end
 end
 
 ---@type talus.Reaction
@@ -96,7 +80,7 @@ return {
   [types.LEARN] = checkLearner,
   [types.FORGET] = checkLearner,
   [types.USE] = use,
-  [internal.USE_GRANTED] = useGranted,
+  [internal.USE_GRANTED] = use,
   [types.USE_ITEM] = useItem,
   [types.ACT] = act,
 }
