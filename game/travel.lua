@@ -6,8 +6,10 @@ local talus = require "talus"
 
 local travel = {}
 
+---@alias travel.Goal fun(cell: integer, x: integer, y: integer): any
+
 ---@param state table
----@param isGoal fun(cell: integer): any
+---@param isGoal travel.Goal
 ---@param avoid talus.Place[]
 ---@return integer[]? path
 local function pathToNearest(state, isGoal, avoid)
@@ -15,7 +17,7 @@ local function pathToNearest(state, isGoal, avoid)
   local distances = geometry.distances(map.tiles, state.level.cells.hero, { mask = map.seen, avoid = avoid })
   local width = map.tiles.width
   for goalX, goalY, steps in distances:cells() do
-    if isGoal(geometry.cell(width, goalX, goalY)) then
+    if isGoal(geometry.cell(width, goalX, goalY), goalX, goalY) then
       local x, y = goalX, goalY
       for i = 1, steps do
         path[i] = geometry.cell(width, x, y)
@@ -29,12 +31,12 @@ end
 
 ---It goes round friends, and round known traps if it can.
 ---@param state table
----@param isGoal fun(cell: integer): any
+---@param isGoal travel.Goal
 ---@return integer[]? path From the goal back to the first step.
 function travel.path(state, isGoal)
   local level, width, friends, all = state.level, state.map.tiles.width, {}, {}
   for id, cell in talus.pairs(level.cells) do
-    if Level.kindOf(state, id).dialogue and not isGoal(cell) then
+    if Level.kindOf(state, id).dialogue and not isGoal(cell, geometry.place(width, cell)) then
       friends[#friends + 1] = { geometry.place(width, cell) }
       all[#friends] = friends[#friends]
     end
@@ -47,7 +49,7 @@ end
 
 ---Whether a cell has something to pick up, or is beside one that has not been seen.
 ---@param state table
----@return fun(cell: integer): any
+---@return travel.Goal
 function travel.curiosity(state)
   local seen, finds, rows = state.map.seen, talus.pluck(state.level.finds), {}
   local width = seen.width
@@ -56,8 +58,7 @@ function travel.curiosity(state)
     rows[y] = seen:read(1, y, width, 1)
     return rows[y]
   end
-  return function(cell)
-    local x, y = geometry.place(width, cell)
+  return function(cell, x, y)
     local above, level, below = rows[y - 1] or read(y - 1), rows[y] or read(y), rows[y + 1] or read(y + 1)
     local left, right = x - 1, x + 1
     return not (above[left] and above[x] and above[right] and level[left] and level[right])
