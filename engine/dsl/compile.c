@@ -1,15 +1,16 @@
-// The compiler turns the JSON of a program into a tree of forms (form.h), which evaluate.c walks.
-// This file compiles expressions and predicates; checker.h lists the others.
+// The compiler turns the JSON of a program into a tree of forms (form.h), which gains its bytecode
+// (bytecode.h) only if it is run. This file compiles expressions and predicates; checker.h lists
+// the others.
 //
 // A program is compiled once and may run millions of times, so all that its text settles is done
 // here. An operator's name becomes a code, a path is split into steps, dice notation is parsed, and
 // an effect's fields are put in the order of its signature (signature.h). The compiler also notes
 // what callers ask before they run a program: whether it rolls, which roots it needs, and its
-// depth.
+// size.
 //
-// There is no bytecode. Each form points to the C function that evaluates its kind, and to the JSON
-// node that it came from, so an error at run time can give a file, a line and a path, as a fault at
-// load time does. Forms are allocated in the pack's arena, and are freed with the pack.
+// Each form points to the JSON node that it came from, so an error at run time can give a file, a
+// line and a path, as a fault at load time does. Forms are allocated in the pack's arena, and are
+// freed with the pack.
 //
 // Compiling is also checking, and an author wants every fault in one run. So a function here adds a
 // fault to the list (json/faults.h) and goes on. It compiles a misspelt operator as the one that

@@ -1,5 +1,5 @@
--- The core has quick ways to read a path, to apply the end of a list, to count steps and to report to nobody. Each must
--- give what the plain way gives.
+-- The core has quick ways to read a path, to call, to apply the end of a list, to count steps and to report to nobody.
+-- Each must give what the plain way gives.
 local Encounters = require "talus.rules.encounters"
 local arena = require "spec.support.arena"
 local lu = require "luaunit"
@@ -74,12 +74,43 @@ local REACTIVE = arena.withTraits {
   },
 }
 
+--- A predicate that is false at once, however large it is.
+local function padding(size)
+  local terms = {}
+  for i = 1, size do
+    terms[i] = 0
+  end
+  return B.all(false, B.eq({ add = terms }, 0))
+end
+
+local SMALL, LARGE = B.if_(padding(1), {}), B.if_(padding(4100), {})
+local paddingOfCallees = SMALL
+
+local function link(write, last)
+  return dsl.link("effects", function(call)
+    local effects = write(last, call)
+    table.insert(effects, 1, paddingOfCallees)
+    return effects
+  end)
+end
+
+--- The least limit on steps within which the function succeeds.
+local function leastSteps(attempt)
+  local low, high = 1, 100000
+  while low < high do
+    local steps = math.floor((low + high) / 2)
+    local isEnough = pcall(attempt, { steps = steps })
+    low, high = isEnough and low or steps + 1, isEnough and steps or high
+  end
+  return low
+end
+
 --- Gives a function that writes out one list of effects, with `last` at the end of it and of each list within it.
 local function randomEffects(depth)
   local makers = {}
   for i = 1, math.random(3) do
     local a, b = depth > 0 and randomEffects(depth - 1), depth > 0 and randomEffects(depth - 1)
-    local kind, letter = math.random(depth > 0 and 11 or 3), pick(words "p q r")
+    local kind, letter = math.random(depth > 0 and 12 or 3), pick(words "p q r")
     makers[i] = function(last, call)
       if kind == 1 then return arena.damage(arena.ACTOR, B.roll "1d2") end
       if kind == 2 then return world.mark(letter, HP) end
@@ -94,7 +125,8 @@ local function randomEffects(depth)
         { causedBy = { ["do"] = one } },
         { firstOf = { { B.if_(B.chance(0.5), one) }, other } },
         { propose = turn },
-        call(dsl.link("effects", function(inner) return a(last, inner) end), { "actor", held = B.ref "actor.res" }),
+        call(link(a, last), { "actor", held = B.ref "actor.res" }),
+        B.let("held", B.ref("absent", talus.null), { call(link(b, last), { "actor", "held" }) }),
       })[kind - 3]
     end
   end
@@ -139,6 +171,105 @@ return {
     end
   end,
 
+  ["a callee does the same, in the same steps, if it is too large to be inlined"] = function()
+    math.randomseed(22)
+    for seed = 1, 25 do
+      local write, ends = randomEffects(2), {}
+      for i, pad in ipairs { SMALL, LARGE } do
+        paddingOfCallees = pad
+        local program = dsl.link("effects", function(call) return { call(link(write), { "actor" }) } end)
+        local function play(limits)
+          local store = arena.new(REACTIVE, { ada = { from = "imp", level = 500 } }, { seed = seed, limits = limits })
+          return { world.events(store, dsl.actions.run(program, { actor = "ada" })), arena.trail(store), store:hash() }
+        end
+        ends[i] = { play(), leastSteps(play) }
+      end
+      paddingOfCallees = SMALL
+      lu.assertEquals(ends[1], ends[2])
+    end
+  end,
+
+  ["a program costs a step for each node, the first time and every time"] = function()
+    local truths = {}
+    for i = 1, 600 do
+      truths[i] = B.all()
+    end
+    local source = B.cond({ all = truths }, B.add(B.ref "x", 1), 0)
+    local used = dsl.expression(source)
+    local function costOf(make)
+      return leastSteps(function(limits)
+        local store, program = talus.createStore { limits = limits }, make()
+        store:dispatch(function() assert(program:evaluate { x = 1 } == 2) end)
+      end)
+    end
+    local constant = dsl.expression(2)
+    local first = costOf(function() return dsl.expression(source) end)
+    lu.assertEquals(costOf(function() return used end), first)
+    lu.assertEquals(first - costOf(function() return constant end), 600 + 5 - 1)
+  end,
+
+  ["a program that runs within itself keeps its own values"] = function()
+    local sum
+    local own = dsl.extend {
+      operators = {
+        rest = {
+          fields = { { name = "n", type = "number" } },
+          value = function(args) return args.n > 0 and sum:evaluate { n = args.n } or 0 end,
+        },
+      },
+    }
+    sum = own.expression(B.add(B.ref "n", { rest = { n = B.sub(B.ref "n", 1) } }, B.ref "n"))
+    lu.assertEquals({ sum:evaluate { n = 10 }, sum:evaluate { n = 3 } }, { 110, 12 })
+  end,
+
+  ["a path reads far into a long list, and a name before the position that it spells"] = function()
+    local list = {}
+    for i = 1, 40000 do
+      list[i] = i
+    end
+    local read =
+      dsl.expression(B.list(B.ref "x.32766", B.ref "x.32767", B.ref "x.39999", B.ref("x.65536", 0), B.ref "x.1"))
+    lu.assertEquals(read:evaluate { x = list }, { 32767, 32768, 40000, 0, 2 })
+    list["1"] = "text"
+    lu.assertEquals(read:evaluate({ x = list })[5], "text")
+  end,
+
+  ["an event has all its data, however wide, and a use is measured by it"] = function()
+    for _, width in ipairs { 1, 63, 64, 5000 } do
+      local data = { ability = "lop" }
+      for i = 1, width do
+        data["k" .. i] = i
+      end
+      local announce = { announce = { event = "abilities/used", data = { object = data } } }
+      local action = dsl.actions.run(dsl.link("effects", function() return { announce } end))
+      local store = talus.createStore()
+      lu.assertEquals(talus.measure(store, function() store:dispatch(action) end).uses, { lop = 1 })
+      lu.assertEquals(world.events(store, action), { { "abilities/used", data } })
+    end
+  end,
+
+  ["calls within arguments keep them all, as deep as a program can be"] = function()
+    local names, terms = {}, {}
+    for i = 1, 16 do
+      names[i] = ("a%02d"):format(i)
+      terms[i] = B.ref(names[i])
+    end
+    local function nest(call, inner, callee)
+      for _ = 1, 47 do
+        local with = {}
+        for i, name in ipairs(names) do
+          with[name] = i < 16 and 1 or inner
+        end
+        inner = call(callee, with)
+      end
+      return inner
+    end
+    local total = dsl.expression { add = terms }
+    local deep = dsl.link("expression", function(call) return nest(call, B.ref "x", total) end)
+    local deeper = dsl.link("expression", function(call) return nest(call, call(deep, { x = 0 }), total) end)
+    lu.assertEquals(deeper:evaluate(), 2 * 47 * 15)
+  end,
+
   ["a noise is heard where its actor is, though a call follows it"] = function()
     local pack = { rules = { senses = { { id = "hearing" } } } }
     local store = arena.new(pack, { ada = { position = { 3, 4 } } })
@@ -169,20 +300,16 @@ return {
 
   ["a fight needs the same steps whether or not anyone listens"] = function()
     local pack = talus.content.load "content/starter"
-    local function leastSteps(isHeard)
-      local low, high = 1000, 100000
-      while low < high do
-        local steps = math.floor((low + high) / 2)
-        local store = talus.createStore { content = pack, slices = Encounters.slices, limits = { steps = steps } }
+    local function stepsOfFight(isHeard)
+      return leastSteps(function(limits)
+        local store = talus.createStore { content = pack, slices = Encounters.slices, limits = limits }
         store:dispatch(Encounters.actions.start "skirmish")
         if isHeard then store:subscribe(function() end) end
-        local isEnough = pcall(store.dispatch, store, Encounters.actions.play())
-        low, high = isEnough and low or steps + 1, isEnough and steps or high
-      end
-      return low
+        store:dispatch(Encounters.actions.play())
+      end)
     end
-    local steps = leastSteps(false)
+    local steps = stepsOfFight(false)
     lu.assertTrue(steps > 5000 and steps < 100000)
-    lu.assertEquals(leastSteps(true), steps)
+    lu.assertEquals(stepsOfFight(true), steps)
   end,
 }

@@ -36,6 +36,7 @@ return {
   ["each denial has its reason, spends nothing, and is foretold"] = function()
     local store = new()
     denied(store, "absent", "bo", "pinch", "crab")
+    denied(store, "absent", { id = "crab", alive = true }, "pinch", "ada")
     denied(store, "unknown", "crab", "scald", "ada")
     denied(store, "no_target", "ada", "pinch")
     store:dispatch(world.apply { op = "adjustResource", target = "ada", resource = "focus", amount = -2.5 })

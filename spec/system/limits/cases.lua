@@ -110,17 +110,12 @@ cases["formulas that wait for each other"] = limit(100, "100 formulas", function
   assert(dsl.expression(B.ref "actor.derived.s1"):evaluate({ actor = "a" }, store:getState()) == 1)
 end)
 
--- The ways to nest that take the most stack.
+-- The ways to nest that take the stack. Each is two levels or more.
 local WRAPPERS = {
-  add = function(inner) return B.add(inner) end,
-  neg = function(inner) return B.neg(inner) end,
-  clamp = function(inner) return B.clamp(inner, -1, 1) end,
-  fallback = function(inner) return B.ref("flags.unset", inner) end,
-  branch = function(inner) return B.cond(true, inner, 0) end,
   text = function(inner) return { length = { concat = { inner } } } end,
-  list = function(inner) return { length = { inner } } end,
-  test = function(inner) return B.cond({ test = inner }, 1, 0) end,
-  equal = function(inner) return B.cond({ eq = { inner, 1 } }, 1, 0) end,
+  list = function(inner) return { length = { { length = { inner } } } } end,
+  member = function(inner) return B.cond({ ["in"] = { { length = { inner } }, { 1 } } }, 1, 0) end,
+  selection = function(inner) return B.length(B.select("all", { where = B.gte(inner, 0) })) end,
 }
 
 --- So many derived stats, each of which reads the next from within so many wrappers.
@@ -141,9 +136,10 @@ local function readFirstStat(stats)
 end
 
 cases["depth of programs that wait for each other"] = limit(1000, "1000 levels", function(n)
-  local stats = chainedStats(99, 9, WRAPPERS.neg)
-  for _ = 1, n - 1 - 99 * 10 do
-    stats[1].formula = B.abs(stats[1].formula)
+  local stats = chainedStats(99, 4, WRAPPERS.text)
+  for i = 1, n - 1 - 99 * 9 do
+    local stat = stats[i % 99 + 1]
+    stat.formula = { length = { stat.formula } }
   end
   assert(readFirstStat(stats) == 1)
 end)
@@ -157,7 +153,7 @@ for name, wrap in pairs(WRAPPERS) do
         onApply = { B.applyCondition { target = "a", condition = "c" .. i % 30 + 1, magnitude = amount } },
       }
     end)
-    local rules = { derivedStats = chainedStats(99, 25, wrap), conditions = conditions }
+    local rules = { derivedStats = chainedStats(99, 12, wrap), conditions = conditions }
     local store = talus.createStore { content = parse { rules = rules } }
     store:dispatch(World.spawn { id = "a" })
     store:dispatch(dsl.actions.apply { { op = "applyCondition", target = "a", condition = "c1" } })
