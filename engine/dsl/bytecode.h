@@ -14,8 +14,8 @@
 //   emitter.h  says how bytecode is made
 //   vm.c       runs it
 //
-// Making it costs no steps, and its size is bounded by the form's. So nothing that a game can see
-// depends on whether a program has run before. It is never saved.
+// Making bytecode costs no steps and counts toward no limit, so nothing that a game can see depends
+// on whether a program has run before. emit_calls.c bounds its size. It is never saved.
 #ifndef TALUS_DSL_BYTECODE_H
 #define TALUS_DSL_BYTECODE_H
 
@@ -112,7 +112,7 @@ typedef union {
   size_t jobs;
   struct {
     uint64_t kind; // Nil, since this lies among bindings that are looked through.
-    uint32_t intents, lists;
+    uint32_t intents, applied_at_once;
   } progress;
 } talus_register;
 

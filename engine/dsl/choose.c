@@ -1,7 +1,7 @@
 #include "dsl/operations.h"
 
-static bool refuse(talus_evaluation *ev, const talus_form *operand, const char *wanted,
-                   talus_value value) {
+TALUS_COLD static bool refuse(talus_evaluation *ev, const talus_form *operand, const char *wanted,
+                              talus_value value) {
   return talus_dsl_fail(ev, operand->source, "", "\"choose\" needs %s, not %s", wanted,
                         talus_json_quote_value(value).text);
 }

@@ -258,7 +258,9 @@ void talus_compile_block(talus_compiler *c, const talus_json *node, talus_form *
 
 static void finish_at(talus_program *program, talus_form *form, uint32_t depth) {
   form->pack = program->pack;
-  program->size++;
+  const bool has_path =
+      (form->code == TALUS_FORM_REF || form->code == TALUS_FORM_EXISTS) && form->path;
+  program->size += has_path ? 1 + form->path->count : 1;
   if (depth > program->depth) program->depth = depth;
   for (uint32_t i = 0; i < form->count; i++) finish_at(program, &form->operands[i], depth + 1);
 }
@@ -271,7 +273,8 @@ const talus_program *talus_compile(talus_checker *checker, const talus_type *typ
                                    const talus_json *node) {
   talus_program *program = talus_checker_allocate(checker, sizeof *program);
   if (!program) return NULL;
-  *program = (talus_program){.type = type, .source = node, .pack = checker->pack};
+  *program = (talus_program){
+      .type = type, .source = node, .pack = checker->pack, .is_linked = checker->parts};
   const talus_json *id = talus_json_member(checker->entry, checker->dialect->words[TALUS_WORD_ID]);
   if (id && id->kind == TALUS_JSON_STRING && !checker->is_in_formula) program->cause = id->string;
   talus_compiler c = {checker, program, NULL};

@@ -151,9 +151,12 @@ TALUS_NOINLINE static bool for_each(talus_evaluation *ev, const talus_form *form
 }
 
 bool talus_dsl_expand(talus_evaluation *ev, const talus_form *form) {
-  switch (form->effect->kind) {
-  case TALUS_EFFECT_REPEAT: return repeat(ev, form);
-  case TALUS_EFFECT_FOR_EACH: return for_each(ev, form);
-  default: return talus_budget_step(ev->budget, 0) && add_custom(ev, form);
-  }
+  const talus_effect_kind kind = form->effect->kind;
+  const bool ok = talus_dsl_enter_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME, form->source) &&
+                  talus_budget_step(ev->budget, 0) &&
+                  (kind == TALUS_EFFECT_REPEAT     ? repeat
+                   : kind == TALUS_EFFECT_FOR_EACH ? for_each
+                                                   : add_custom)(ev, form);
+  talus_dsl_leave_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME);
+  return ok;
 }

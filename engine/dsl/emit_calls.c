@@ -2,20 +2,19 @@
 // no count of steps.
 #include "dsl/emitter.h"
 
-// A pack may call a formula from any number of places, so only one that is as small as the form of
-// a call is inlined. A linked program has a budget for its parts. The last two bound the C stack of
-// the emitter, and the registers.
+// A pack may use one of its programs in any number of places, so that is inlined only if its code
+// takes about as much memory as a call's form does. Linked programs are a rule system's own, and
+// only share a budget. The last two bound the emitter's use of the C stack, and the registers.
 enum {
-  LARGEST_INLINED_FORMULA = 24,
-  MOST_INLINED = 4096,
+  LARGEST_INLINED_UNLINKED = 24,
+  MOST_INLINED = 16384,
   DEEPEST_INLINED = TALUS_MAX_DEPTH,
   MOST_REGISTERS_TO_INLINE = 256,
 };
 
-static bool can_inline(const talus_emitter *e, const talus_call *call) {
-  const talus_program *callee = call->callee;
+static bool can_inline(const talus_emitter *e, const talus_program *callee) {
   return callee &&
-         (!call->name || (!callee->call_depth && callee->size <= LARGEST_INLINED_FORMULA)) &&
+         (callee->is_linked || (!callee->call_depth && callee->size <= LARGEST_INLINED_UNLINKED)) &&
          callee->size <= MOST_INLINED - e->inlined &&
          e->scope.depth + callee->depth <= DEEPEST_INLINED &&
          e->scope.free_register <= talus_register_after(0, MOST_REGISTERS_TO_INLINE);
@@ -30,11 +29,14 @@ void talus_emit_bind(talus_emitter *e, const talus_string *name, uint16_t to, ui
                (talus_instruction){.opcode = TALUS_VM_BIND, .a = to, .b = from, .c = changes});
 }
 
-// Whether the argument is the caller's binding of the same name, or else nothing.
+// Whether the argument is the caller's `actor` or `target` under the same name, or else nothing.
+// Any other name might be a root of the world's, which must be read now.
 static bool is_passed_on(const talus_form *argument, const talus_string *name) {
-  return argument->code == TALUS_FORM_REF && argument->path->shortcut == TALUS_TO_ROOT &&
-         argument->path->steps[0].text == name && argument->count &&
-         talus_is_constant(argument->operands) && talus_is_nothing(argument->operands->constant);
+  if (argument->code != TALUS_FORM_REF || argument->path->count != 1) return false;
+  const talus_path_step *root = argument->path->steps;
+  return root->text == name && talus_name_is_creature(root->name) && !root->sees_every_slice &&
+         argument->count && talus_is_constant(argument->operands) &&
+         talus_is_nothing(argument->operands->constant);
 }
 
 // Returns the register that has it.
@@ -67,7 +69,7 @@ static const talus_program *begin_call(talus_emitter *e, const talus_form *form)
   }
   for (uint32_t i = 0; i < form->count; i++)
     talus_declare_variable(e, call->parameters[i], places[i], true);
-  if (!can_inline(e, call)) return NULL;
+  if (!can_inline(e, call->callee)) return NULL;
   e->inlined += call->callee->size;
   e->scope.depth += call->callee->depth;
   return call->callee;

@@ -155,9 +155,11 @@ static void emit_deferred(talus_emitter *e, const talus_form *form) {
 static void emit_effect(talus_emitter *e, const talus_form *form, bool is_last) {
   e->steps++;
   if (talus_is_deferred(form)) {
-    if (is_last) emit_deferred(e, form);
-    if (!is_last)
-      talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_CLOSURE, .form = form});
+    if (is_last) {
+      emit_deferred(e, form);
+    } else {
+      talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_CLOSURE});
+    }
     return;
   }
   switch (form->effect->kind) {
@@ -167,7 +169,7 @@ static void emit_effect(talus_emitter *e, const talus_form *form, bool is_last) 
   case TALUS_EFFECT_REPEAT:
   case TALUS_EFFECT_FOR_EACH:
   case TALUS_EFFECT_CUSTOM:
-    talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_EXPAND, .form = form});
+    talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_EXPAND});
     break;
   default: emit_intent(e, form);
   }

@@ -32,7 +32,8 @@ void talus_emit_read(talus_emitter *e, const talus_form *form, uint16_t to, bool
   talus_instruction read = {
       .opcode = opcode_for(path), .a = to, .c = (uint16_t)path->count, .yes = found, .no = missing};
   if (read.opcode != TALUS_VM_FOLLOW) read.b = talus_emit_root(e, root, to);
-  if (read.b == TALUS_NIL_REGISTER && root->sees_every_slice && root->name <= TALUS_NAME_SOURCE) {
+  if (read.b == TALUS_NIL_REGISTER && root->sees_every_slice &&
+      talus_name_may_be_slice(root->name)) {
     read.opcode = TALUS_VM_READ_SLICE;
   } else if (read.opcode == TALUS_VM_READ_ROOT) {
     read.c = keeps_role ? UINT16_MAX : TALUS_GRID;

@@ -64,13 +64,12 @@ static void emit_choice(talus_emitter *e, const talus_form *predicate, const tal
 }
 
 static void emit_verdict(talus_emitter *e, const talus_form *predicate, uint16_t to) {
-  const talus_label otherwise = talus_new_label(e), end = talus_new_label(e);
-  talus_emit_guard(e, predicate, otherwise);
+  const talus_label yes = talus_new_label(e), no = talus_new_label(e);
   talus_emit_constant(e, talus_boolean(true), to);
-  talus_emit_jump(e, end);
-  talus_place_label(e, otherwise);
+  talus_emit_test(e, predicate, yes, no);
+  talus_place_label(e, no);
   talus_emit_constant(e, talus_boolean(false), to);
-  talus_place_label(e, end);
+  talus_place_label(e, yes);
 }
 
 // Whether it is a predicate that is made of jumps. Any other is a function that gives a boolean.
@@ -159,7 +158,7 @@ static void emit_comparison(talus_emitter *e, const talus_form *form, talus_labe
   } else {
     test.opcode = orders ? TALUS_VM_COMPARE : TALUS_VM_EQUAL;
     test.a = talus_emit_operands(e, form);
-    test.c = orders_of(form->code);
+    if (orders) test.c = orders_of(form->code);
   }
   talus_emit(e, form, test);
 }

@@ -51,10 +51,12 @@ void talus_place_label(talus_emitter *e, talus_label label) {
   if (!e->has_failed) e->labels.items[label - 1] = (uint32_t)e->instructions.count;
 }
 
-// A form takes at most a few dozen, and forms are at most TALUS_MAX_DEPTH deep. With the bound on
-// inlining (emit_calls.c), a register's place therefore fits in 16 bits.
+// The most is about 1,200: 16 for each call within an argument, as deep as JSON can be, after those
+// that emit_calls.c allows before it inlines. A frame has room for 4,095.
 uint16_t talus_take_registers(talus_emitter *e, uint32_t count) {
   const uint16_t first = e->scope.free_register;
+  if (count > (UINT16_MAX - first) / sizeof(talus_register))
+    e->has_failed = !talus_heap_exhausted(e->arena->heap);
   e->scope.free_register = talus_register_after(first, count);
   if (e->scope.free_register > e->registers_end) e->registers_end = e->scope.free_register;
   return first;

@@ -22,7 +22,7 @@ typedef struct {
   const talus_vm_variable *variables;
   bool hides_scope;
   uint16_t free_register;
-  uint16_t list_start; // The first register that was taken since the innermost `steps` began.
+  uint16_t list_start; // The first register that was taken after the innermost BEGIN.
   uint32_t depth;      // Of the calls that are being inlined, in levels of forms.
 } talus_emitter_scope;
 
@@ -32,8 +32,8 @@ typedef struct {
   TALUS_VECTOR(talus_instruction) instructions;
   TALUS_VECTOR(talus_site) sites;
   TALUS_VECTOR(uint32_t) labels; // The position of each.
-  uint32_t steps;                // That the next instruction is to spend.
-  uint32_t inlined;              // The forms of all the callees that have been.
+  uint32_t steps;                // Those of forms with no instruction; the next one spends them.
+  uint32_t inlined;              // The sum of the sizes of the callees that have been inlined.
   uint32_t registers_end, most_variables;
   bool has_failed;
 } talus_emitter;

@@ -138,6 +138,11 @@ static inline bool talus_name_is_creature(talus_name name) {
   return name == TALUS_NAME_ACTOR || name == TALUS_NAME_TARGET;
 }
 
+// Whether a root of that name, if nothing is bound to it, can only be a slice.
+static inline bool talus_name_may_be_slice(talus_name name) {
+  return name <= TALUS_NAME_SOURCE;
+}
+
 typedef struct {
   talus_string *text;
   talus_key position; // The key in a list that it stands for, if it is a number.
@@ -299,12 +304,13 @@ typedef struct talus_program {
   talus_rule *rule;    // NULL unless it is one.
   talus_string *cause; // What its events name as theirs; or NULL.
   uint32_t depth;      // Of its deepest form.
-  uint32_t size;       // Its number of forms.
+  uint32_t size;       // Its number of forms, and of steps in their paths.
   uint32_t call_depth; // Of its longest chain of calls.
   uint32_t needs;      // A bit for each talus_name that is the root of a `ref` with no `else`.
   uint32_t tests;      // The same for an `exists`.
-  bool rolls;          // Or asks.
-  bool reads_world;    // If not, and its bindings are numbers, its value follows from them alone.
+  bool is_linked;
+  bool rolls;       // Or asks.
+  bool reads_world; // If not, and its bindings are numbers, its value follows from them alone.
 } talus_program;
 
 // A quick yes to whether an expression may give that value.

@@ -28,7 +28,9 @@ talus_kind talus_dsl_truth(talus_evaluation *ev, talus_cursor cursor);
 bool talus_dsl_is_in(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_chance(talus_evaluation *ev, const talus_form *form, talus_value *value);
 
-// The value of an operator that has no instruction of its own, and of some of those.
+// operators.c, and the files that it hands some operators to
+
+// The value of an operator that has no instruction of its own.
 bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_roll(talus_evaluation *ev, const talus_form *form, talus_value *value);
@@ -82,6 +84,10 @@ static inline bool talus_is_deferred(const talus_form *effect) {
   return effect->code == TALUS_FORM_EFFECT && effect->effect->kind >= TALUS_EFFECT_STEPS &&
          effect->effect->kind <= TALUS_EFFECT_PROPOSE;
 }
+
+// Those that take the most stack while they evaluate an operand count as one more level of depth:
+// `choose`, a game's own operators and effects, `repeat` and `forEach`.
+enum { TALUS_LEVELS_OF_A_LARGE_FRAME = 1 };
 
 // For an operator that has been given the wrong kind of operand. Always false.
 TALUS_COLD bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,

@@ -58,15 +58,24 @@ TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
   return true;
 }
 
+static bool operate_in_large_frame(talus_evaluation *ev, const talus_form *form,
+                                   talus_value *value) {
+  const bool ok =
+      talus_dsl_enter_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME, form->source) &&
+      (form->code == TALUS_FORM_CHOOSE ? talus_dsl_choose : talus_dsl_compute)(ev, form, value);
+  talus_dsl_leave_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME);
+  return ok;
+}
+
 bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   switch (form->code) {
   case TALUS_FORM_ROLL: return talus_dsl_roll(ev, form, value);
-  case TALUS_FORM_CHOOSE: return talus_dsl_choose(ev, form, value);
   case TALUS_FORM_CONCAT: return concat(ev, form, value);
   case TALUS_FORM_LENGTH: return length(ev, form, value);
   case TALUS_FORM_IN: return talus_dsl_is_in(ev, form, value);
   case TALUS_FORM_CHANCE: return talus_dsl_chance(ev, form, value);
-  case TALUS_FORM_CUSTOM: return talus_dsl_compute(ev, form, value);
+  case TALUS_FORM_CHOOSE:
+  case TALUS_FORM_CUSTOM: return operate_in_large_frame(ev, form, value);
   default: return ev->environment->query(ev, form, value);
   }
 }

@@ -122,14 +122,14 @@ TALUS_INLINE TALUS_INSTRUCTION(note_progress) {
   talus_register *noted = register_at(frame, ip->a);
   noted->progress.kind = TALUS_NIL;
   noted->progress.intents = (uint32_t)ev->scratch->intents.count;
-  noted->progress.lists = ev->scratch->applied_at_once;
+  noted->progress.applied_at_once = ev->scratch->applied_at_once;
   return ip + 1;
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(test_progress) {
   const talus_register *noted = register_at(frame, ip->a);
   return branch(ip, noted->progress.intents != (uint32_t)ev->scratch->intents.count ||
-                        noted->progress.lists != ev->scratch->applied_at_once);
+                        noted->progress.applied_at_once != ev->scratch->applied_at_once);
 }
 
 TALUS_INLINE bool apply_pending(talus_evaluation *ev, const talus_vm_frame *frame) {

@@ -85,7 +85,7 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(read_otherwise) {
   if (root.kind == TALUS_TABLE && !is_root_alone) return walk(ev, frame, ip, root.table, 1);
   if (root.kind)
     return end_read(ev, frame, ip, root.kind < TALUS_STRING ? talus_nil() : talus_failure());
-  if (ev->reads || step->name > TALUS_NAME_SOURCE) return follow(ev, frame, ip);
+  if (ev->reads || !talus_name_may_be_slice(step->name)) return follow(ev, frame, ip);
   const talus_value slice = take_step(ev->slices, step);
   if (slice.kind && !step->sees_every_slice) return follow(ev, frame, ip);
   return slice.kind && !is_root_alone ? read_slice(ev, frame, ip) : end_read(ev, frame, ip, slice);

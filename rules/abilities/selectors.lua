@@ -68,9 +68,9 @@ end
 ---@return boolean, string?, string?
 function selectors.canUse(state, actor, ability, target)
   local entry = talus.content.get(state, "abilities", ability)
-  talus.sliceOf(state, "abilities")
   local bindings = aiming.bindings(state, actor, abilityOf(state, entry), target)
   local refusal = programs.refusal(state, entry):evaluate(bindings, state)
+  if refusal ~= "dead" then talus.sliceOf(state, "abilities") end
   if refusal then return refuse(state, actor, entry, refusal) end
   return true
 end

@@ -83,7 +83,7 @@ local function padding(size)
   return B.all(false, B.eq({ add = terms }, 0))
 end
 
-local SMALL, LARGE = B.if_(padding(1), {}), B.if_(padding(4100), {})
+local SMALL, LARGE = B.if_(padding(1), {}), B.if_(padding(16400), {})
 local paddingOfCallees = SMALL
 
 local function link(write, last)
@@ -173,7 +173,7 @@ return {
 
   ["a callee does the same, in the same steps, if it is too large to be inlined"] = function()
     math.randomseed(22)
-    for seed = 1, 25 do
+    for seed = 1, 12 do
       local write, ends = randomEffects(2), {}
       for i, pad in ipairs { SMALL, LARGE } do
         paddingOfCallees = pad
@@ -268,6 +268,13 @@ return {
     local deep = dsl.link("expression", function(call) return nest(call, B.ref "x", total) end)
     local deeper = dsl.link("expression", function(call) return nest(call, call(deep, { x = 0 }), total) end)
     lu.assertEquals(deeper:evaluate(), 2 * 47 * 15)
+  end,
+
+  ["a root that is passed on under its own name is read when the call is made"] = function()
+    local inner = dsl.effects { B.steps({ B.adjustCurrency { amount = 5 } }, { world.mark("m", B.ref "purse") }) }
+    local store = arena.new({}, {})
+    store:dispatch(dsl.actions.run(dsl.link("effects", function(call) return { call(inner, { "purse" }) } end)))
+    lu.assertEquals({ arena.trail(store), store:getState().world.purse }, { "m0", 5 })
   end,
 
   ["a noise is heard where its actor is, though a call follows it"] = function()

@@ -144,6 +144,43 @@ cases["depth of programs that wait for each other"] = limit(1000, "1000 levels",
   assert(readFirstStat(stats) == 1)
 end)
 
+--- Runs the last of 31 formulas, each of which calls the one before from within so many wrappers.
+local function callThrough(key, wrappers, wrap, innermost)
+  local formulas = list(31, function(i)
+    local body = i > 1 and { call = "f" .. i - 1 } or innermost
+    for _ = 1, wrappers do
+      body = wrap(body)
+    end
+    return { id = "f" .. i, [key] = key == "effects" and { body } or body }
+  end)
+  local own = dsl.extend { operators = { same = { fields = { { name = "of", type = "any" } }, value = tostring } } }
+  local store =
+    talus.createStore { content = own.content.parse { ["pack.json"] = { rules = { formulas = formulas } } } }
+  local last = { call = "f31" }
+  store:dispatch(dsl.actions.run(own.effects { key == "effects" and last or B.setFlag { flag = "x", value = last } }))
+end
+
+for name, case in pairs {
+  choose = { "value", 90, function(inner) return { choose = inner, who = "a" } end, B.list(1) },
+  roll = { "value", 90, function(inner) return { roll = inner } end, B.ref "flags.a" },
+  ["a game's operator"] = { "value", 45, function(inner) return { same = { of = inner } } end, 1 },
+  forEach = { "effects", 30, function(inner) return B.forEach({ 1 }, "x", { inner }) end, B.emit { event = "e" } },
+} do
+  cases["calls nested by " .. name] = hostile(
+    "1000 levels",
+    function() callThrough(case[1], case[2], case[3], case[4]) end
+  )
+end
+
+cases["a formula with long paths, called from many places"] = hostile(nil, function()
+  local reads = list(10, function() return B.ref("flags" .. (".a"):rep(99), 0) end)
+  local calls = list(100000, function() return { call = "long" } end)
+  local formulas =
+    { { id = "long", value = B.cond(false, { add = reads }, "") }, { id = "many", value = { concat = calls } } }
+  local store = talus.createStore { content = parse { rules = { formulas = formulas } } }
+  assert(dsl.expression({ call = "many" }):evaluate(nil, store:getState()) == "")
+end)
+
 for name, wrap in pairs(WRAPPERS) do
   cases[("formulas nested by %s, within hooks within hooks"):format(name)] = hostile("1000 levels", function()
     local conditions = list(30, function(i)
