@@ -18,6 +18,7 @@
 //   NEG to ABS           take one number
 //   FLOOR to ROUND       round it, so that the linter expects no fraction
 //   ALL to TEST          are predicates
+//   ALL to LTE           are made of jumps, as are EXISTS and TEST
 //   EQ to LTE            compare two values, and GT to LTE order them
 //
 // docs/architecture.md has the other steps of adding an operator.
