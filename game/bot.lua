@@ -130,7 +130,8 @@ local function roam(state, memory)
   local path = memory.path
   local step = path and path[#path]
   local isStale = not step or Level.distance(state, step) ~= 1 or (level.traps[step] or {}).isFound
-  if isStale or memory.isCurious and not isCurious(assert(path)[1], geometry.place(state.map.tiles.width, path[1])) then
+  local goal = memory.isCurious and path and path[1]
+  if isStale or goal and not isCurious(goal, geometry.place(state.map.tiles.width, goal)) then
     path = travel.path(state, isCurious)
     memory.isCurious = path ~= nil
     path = path or planErrand(state, memory)

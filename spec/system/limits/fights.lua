@@ -112,7 +112,7 @@ local function leastOf(inner) return B.select("all", { least = B.length(inner) }
 local WRAPPERS = {
   selections = { 40, function(inner) return B.length(B.select("all", { least = inner })) end },
   filters = { 18, function(inner) return B.length(B.select("all", { where = B.gte(inner, 0) })) end },
-  arguments = { 40, function(inner) return B.call("same", { x = inner }) end },
+  arguments = { 40, function(inner) return B.call("same", { x = inner }) end, takesNoDepth = true },
   distances = { 28, function(inner) return B.distance({ inner, 0 }, { 0, 0 }) end },
 }
 
@@ -132,13 +132,16 @@ end
 
 local function inSteps(effects) return { B.steps(effects) } end
 
+-- At the end of its list `steps` takes no depth, so these have something after it.
+local function inWaitingSteps(effects) return { B.steps(effects), B.if_(false, {}) } end
+
 for name, wrapper in pairs(WRAPPERS) do
   cases[("%s nested in calls and stats, within steps within before rules"):format(name)] = hostile(
-    "1000 levels",
+    not wrapper.takesNoDepth and "1000 levels" or nil,
     function()
       local traits = list(28, function(i)
         local amount = i == 28 and B.ref "actor.derived.s1" or i + 1
-        local effects = wrapped(i == 28 and 1 or 8, inSteps, { B.damage { target = ME, amount = amount } })
+        local effects = wrapped(i == 28 and 1 or 4, inWaitingSteps, { B.damage { target = ME, amount = amount } })
         return { before = "damage", when = B.eq(B.ref "intent.amount", i), ["then"] = effects }
       end)
       hit(crowd(1, deepRules(wrapper), withTraits(traits)))
@@ -147,12 +150,12 @@ for name, wrapper in pairs(WRAPPERS) do
 end
 
 cases["steps within steps within before rules"] = hostile("1000 levels", function()
-  local effects = wrapped(29, inSteps, { B.damage { target = ME, amount = 1 } })
+  local effects = wrapped(29, inWaitingSteps, { B.damage { target = ME, amount = 1 } })
   hit(crowd(1, {}, withTraits(list(40, function() return { before = "damage", ["then"] = effects } end))))
 end)
 
 cases["steps within steps within hooks"] = hostile("1000 levels", function()
-  local onApply = wrapped(30, inSteps, { B.applyCondition { target = ME, condition = "c" } })
+  local onApply = wrapped(30, inWaitingSteps, { B.applyCondition { target = ME, condition = "c" } })
   local store = crowd(1, { conditions = { { id = "c", onApply = onApply } } }, {})
   store:dispatch(dsl.actions.apply { { op = "applyCondition", target = "m1", condition = "c" } })
 end)
@@ -187,7 +190,7 @@ cases["thorns that prick everyone"] = hostile(
 )
 
 cases["an ability that uses itself"] = hostile("1000 levels", function()
-  local use = wrapped(29, inSteps, { B.use { ability = "x", actor = ME, target = OTHER } })
+  local use = wrapped(29, inWaitingSteps, { B.use { ability = "x", actor = ME, target = OTHER } })
   useFirst({}, { { id = "x", onUse = use } })
 end)
 
