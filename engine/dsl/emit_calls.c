@@ -24,7 +24,7 @@ void talus_emit_bind(talus_emitter *e, const talus_string *name, uint16_t to, ui
                      bool is_argument) {
   const uint16_t changes = (talus_name_is_creature(talus_name_of(name)) ? TALUS_BIND_CREATURE : 0) |
                            (is_argument ? TALUS_BIND_ARGUMENT : 0);
-  if (changes || to != from)
+  if (changes)
     talus_emit(e, NULL,
                (talus_instruction){.opcode = TALUS_VM_BIND, .a = to, .b = from, .c = changes});
 }
@@ -101,8 +101,7 @@ void talus_emit_call_for_test(talus_emitter *e, const talus_form *form, talus_la
   }
   const uint16_t value = talus_take_registers(e, 1);
   emit_call(e, form, value);
-  talus_emit(e, form,
-             (talus_instruction){.opcode = TALUS_VM_VERDICT, .a = value, .yes = yes, .no = no});
+  talus_emit_branch(e, form, value, yes, no);
 }
 
 static void inline_effects(talus_emitter *e, const talus_program *callee, bool is_last) {

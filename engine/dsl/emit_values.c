@@ -192,6 +192,12 @@ static void emit_jumps(talus_emitter *e, const talus_form *form, talus_label yes
   }
 }
 
+void talus_emit_branch(talus_emitter *e, const talus_form *predicate, uint16_t value,
+                       talus_label yes, talus_label no) {
+  talus_emit(e, predicate,
+             (talus_instruction){.opcode = TALUS_VM_VERDICT, .a = value, .yes = yes, .no = no});
+}
+
 void talus_emit_test(talus_emitter *e, const talus_form *predicate, talus_label yes,
                      talus_label no) {
   const talus_emitter_scope outer = e->scope;
@@ -205,8 +211,7 @@ void talus_emit_test(talus_emitter *e, const talus_form *predicate, talus_label 
   } else {
     const uint16_t value = talus_take_registers(e, 1);
     talus_emit_value(e, predicate, value);
-    talus_emit(e, predicate,
-               (talus_instruction){.opcode = TALUS_VM_VERDICT, .a = value, .yes = yes, .no = no});
+    talus_emit_branch(e, predicate, value, yes, no);
   }
   e->scope = outer;
 }

@@ -79,6 +79,10 @@ uint16_t talus_emit_operands(talus_emitter *e, const talus_form *form);
 void talus_emit_test(talus_emitter *e, const talus_form *predicate, talus_label yes,
                      talus_label no);
 
+// For a predicate whose value is in that register already.
+void talus_emit_branch(talus_emitter *e, const talus_form *predicate, uint16_t value,
+                       talus_label yes, talus_label no);
+
 // Emits the predicate, so that what is emitted next runs only if it holds.
 void talus_emit_guard(talus_emitter *e, const talus_form *predicate, talus_label otherwise);
 
@@ -95,7 +99,8 @@ uint16_t talus_emit_root(talus_emitter *e, const talus_path_step *root, uint16_t
 
 // emit_calls.c
 
-// Makes the cursor in `from` fit to be bound to that name, in `to`.
+// Makes the cursor in `from` fit to be bound to that name, in `to`. Only for an argument may the
+// two differ.
 void talus_emit_bind(talus_emitter *e, const talus_string *name, uint16_t to, uint16_t from,
                      bool is_argument);
 

@@ -8,10 +8,9 @@ static bool is_missing(const talus_cursor *cursor) {
 }
 
 static bool open_root(talus_evaluation *ev, const talus_path *path, talus_cursor *cursor) {
-  *cursor = talus_unpack(talus_scope_find(&ev->scope, path->steps[0].text));
-  if (talus_name_is_creature(path->steps[0].name) && cursor->role == TALUS_ROLE_DATA &&
-      cursor->value.kind == TALUS_STRING)
-    cursor->role = TALUS_ROLE_ENTITY;
+  const talus_path_step *root = path->steps;
+  *cursor = talus_unpack(talus_as_creature(talus_scope_find(&ev->scope, root->text),
+                                           talus_name_is_creature(root->name)));
   return !is_missing(cursor) || ev->environment->open(ev, path, cursor);
 }
 

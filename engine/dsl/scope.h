@@ -37,6 +37,12 @@ static inline talus_cursor talus_unpack(talus_value packed) {
                         {.kind = (uint8_t)packed.kind, .number = packed.number}};
 }
 
+// An id that is bound to `actor` or `target` is that entity.
+TALUS_INLINE talus_value talus_as_creature(talus_value packed, bool is_creature) {
+  if (is_creature && packed.kind == TALUS_STRING) packed.kind = TALUS_PACKED_ENTITY;
+  return packed;
+}
+
 typedef struct talus_binding {
   const struct talus_binding *outer;
   const talus_string *name;

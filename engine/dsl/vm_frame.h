@@ -45,8 +45,8 @@ TALUS_INLINE talus_instruction *go_on(talus_evaluation *ev, talus_vm_frame *fram
   return TALUS_LIKELY(ok) ? ip + 1 : fail(ev, frame, ip);
 }
 
-TALUS_INLINE talus_instruction *obey(talus_evaluation *ev, talus_vm_frame *frame,
-                                     talus_instruction *ip, talus_kind verdict) {
+TALUS_INLINE talus_instruction *branch_on(talus_evaluation *ev, talus_vm_frame *frame,
+                                          talus_instruction *ip, talus_kind verdict) {
   return verdict == TALUS_FAILED ? fail(ev, frame, ip) : branch(ip, verdict == TALUS_TRUE);
 }
 

@@ -21,13 +21,13 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(follow) {
   talus_kind verdict = talus_dsl_follow(ev, site->form, &cursor);
   ev->scope = outer;
   if (verdict != TALUS_TRUE || site->form->code == TALUS_FORM_EXISTS)
-    return obey(ev, frame, ip, verdict);
+    return branch_on(ev, frame, ip, verdict);
   if (site->keeps_role) {
     *value_at(frame, ip->a) = talus_pack_cursor(&cursor);
   } else if (!talus_dsl_value_at(ev, cursor, value_at(frame, ip->a))) {
     verdict = TALUS_FAILED;
   }
-  return obey(ev, frame, ip, verdict);
+  return branch_on(ev, frame, ip, verdict);
 }
 
 TALUS_INLINE talus_instruction *end_read(talus_evaluation *ev, talus_vm_frame *frame,

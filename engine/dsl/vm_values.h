@@ -11,22 +11,16 @@ TALUS_INLINE TALUS_INSTRUCTION(load_constant) {
   return ip + 1;
 }
 
-// An id that is bound to `actor` or `target` is that entity.
-TALUS_INLINE talus_value as_creature(talus_value packed, bool is_creature) {
-  if (is_creature && packed.kind == TALUS_STRING) packed.kind = TALUS_PACKED_ENTITY;
-  return packed;
-}
-
 // A gets what the run's scope binds to the string, or nil. `c` says whether that names a creature.
 TALUS_INLINE TALUS_INSTRUCTION(load_name) {
-  const talus_value bound = as_creature(talus_scope_find(&ev->scope, ip->string), ip->c);
+  const talus_value bound = talus_as_creature(talus_scope_find(&ev->scope, ip->string), ip->c);
   talus_assign(value_at(frame, ip->a), &bound);
   return ip + 1;
 }
 
 // A gets B as a binding, with the changes that `c` has bits for. A null argument binds nothing.
 TALUS_INLINE TALUS_INSTRUCTION(bind) {
-  talus_value bound = as_creature(*value_at(frame, ip->b), ip->c & TALUS_BIND_CREATURE);
+  talus_value bound = talus_as_creature(*value_at(frame, ip->b), ip->c & TALUS_BIND_CREATURE);
   if (bound.kind == TALUS_NULL && ip->c & TALUS_BIND_ARGUMENT) bound.kind = TALUS_NIL;
   talus_assign(value_at(frame, ip->a), &bound);
   return ip + 1;
@@ -129,8 +123,8 @@ TALUS_INLINE TALUS_INSTRUCTION(jump) {
 
 // Whether A is true. It must be a boolean.
 TALUS_INLINE TALUS_INSTRUCTION(test_verdict) {
-  return obey(ev, frame, ip,
-              talus_dsl_verdict(ev, site_of(frame, ip)->form, *value_at(frame, ip->a)));
+  return branch_on(ev, frame, ip,
+                   talus_dsl_verdict(ev, site_of(frame, ip)->form, *value_at(frame, ip->a)));
 }
 
 // Whether the cursor in A counts as true.
@@ -138,7 +132,7 @@ TALUS_INLINE TALUS_INSTRUCTION(test_truth) {
   const talus_value *value = value_at(frame, ip->a);
   if (value->kind == TALUS_TRUE) return go(ip, ip->yes);
   if (value->kind <= TALUS_FALSE) return go(ip, ip->no);
-  return obey(ev, frame, ip, talus_dsl_truth(ev, talus_unpack(*value)));
+  return branch_on(ev, frame, ip, talus_dsl_truth(ev, talus_unpack(*value)));
 }
 
 // Whether the kind of A is `c`.
