@@ -81,6 +81,16 @@ static inline bool talus_budget_build(talus_budget *budget, uint64_t weight) {
   return talus_budget_step(budget, talus_steps_to_build(weight));
 }
 
+// The same, but it does nothing, and sets no error, if that would pass a limit.
+TALUS_INLINE bool talus_budget_try_build(talus_budget *budget, uint64_t weight) {
+  const uint64_t built = budget->built + weight;
+  const uint64_t steps = budget->steps + talus_steps_to_build(weight);
+  if (!TALUS_LIKELY(built <= budget->most_built && steps <= budget->limits.steps)) return false;
+  budget->built = built;
+  budget->steps = steps;
+  return true;
+}
+
 static inline bool talus_budget_dispatch(talus_budget *budget, int nesting) {
   if (!talus_budget_check(budget)) return false;
   if (nesting > TALUS_MAX_NESTING) return talus_budget_pass(budget, TALUS_LIMIT_NESTING);

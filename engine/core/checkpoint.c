@@ -49,8 +49,13 @@ static void flag_shifted_lists(const talus_store *store, bool flag) {
   }
 }
 
+// A field is known by its key, wherever its entry has been.
+static uint32_t position_of(const talus_change *change) {
+  return change->kind == TALUS_CHANGE_FIELD ? 0 : change->position;
+}
+
 static bool same_place(const talus_change *a, const talus_change *b) {
-  return a->kind == b->kind && a->position == b->position &&
+  return a->kind == b->kind && position_of(a) == position_of(b) &&
          (!is_in_node(a) || (a->container.node == b->container.node && a->key == b->key));
 }
 
@@ -58,7 +63,7 @@ static bool same_place(const talus_change *a, const talus_change *b) {
 // Returns the slot for this change's place.
 static size_t *slot_for(const talus_store *store, size_t *set, size_t size,
                         const talus_change *change) {
-  uint64_t hash = talus_seed_derive(change->kind, change->position);
+  uint64_t hash = talus_seed_derive(change->kind, position_of(change));
   if (is_in_node(change))
     hash = talus_seed_derive(hash ^ (uintptr_t)change->container.node, change->key);
   size_t slot = hash % size;

@@ -93,6 +93,26 @@ bool talus_draft_replace(talus_store *store, talus_table *table, talus_key key, 
   return true;
 }
 
+bool talus_state_replace(talus_store *store, talus_table *table, talus_key key, talus_value value) {
+  talus_entry *entry = talus_table_find(table, key);
+  if (!entry && !value.kind) return true;
+  if (!entry) entry = talus_table_add_entry(store->heap, table, key);
+  if (!entry) return false;
+  const talus_value old = entry->value;
+  if (!talus_journal_set_entry(store, table, entry, value)) return false;
+  store->totals.state_writes++;
+  store->totals.state_weight += talus_entry_weight(key, value) - talus_entry_weight(key, old);
+  if (talus_is_node(old)) {
+    talus_set_parent_slot(old.node, NULL, TALUS_NO_KEY);
+    store->totals.state_weight -= talus_tree_weight(old);
+  }
+  if (talus_is_node(value)) {
+    talus_set_parent_slot(value.node, table, key);
+    store->totals.state_weight += talus_tree_weight(value);
+  }
+  return true;
+}
+
 bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value) {
   talus_value old = grid->cells[cell];
   if (talus_same(old, value)) return true;

@@ -44,6 +44,18 @@ static inline bool talus_draft_set(talus_store *store, talus_table *table, talus
                : talus_draft_replace(store, table, key, value);
 }
 
+// For talus_state_put.
+bool talus_state_replace(talus_store *store, talus_table *table, talus_key key, talus_value value);
+
+// Writes to a table of the state while no draft is open, and needs none. `value` is nil, a scalar,
+// or a new tree that has no parent, holds nothing of the state's and fits at this depth.
+static inline bool talus_state_put(talus_store *store, talus_table *table, talus_key key,
+                                   talus_value value) {
+  talus_entry *entry = talus_scalar_entry(table, key, value);
+  return entry ? talus_journal_set_scalar(store, table, entry, value)
+               : talus_state_replace(store, table, key, value);
+}
+
 bool talus_draft_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 
 // This needs no draft. See talus_journal_remove_item.

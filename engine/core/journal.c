@@ -3,60 +3,96 @@
 #include "core/continuation.h"
 #include "core/log.h"
 
-enum { CHANGE_WEIGHT = 48 };
-
-// The place for the next change, which counts once the caller has raised `journal.count`.
-static inline talus_change *reserve(talus_store *store, uint64_t extra_weight) {
-  if (!talus_budget_build(&store->budget, CHANGE_WEIGHT + extra_weight) ||
-      !talus_vector_reserve(store->heap, &store->journal, 1)) {
-    return NULL;
-  }
+bool talus_journal_reserve(talus_store *store, uint64_t extra_weight) {
+  if (!talus_budget_build(&store->budget, TALUS_CHANGE_WEIGHT + extra_weight) ||
+      !talus_vector_reserve(store->heap, &store->journal, 1))
+    return false;
   store->heap->writes++;
-  return &store->journal.items[store->journal.count];
+  return true;
 }
 
-static inline void record_field(talus_store *store, talus_change *change, talus_table *table,
-                                talus_key key, talus_value old) {
-  change->kind = TALUS_CHANGE_FIELD;
-  change->capacity = table->capacity;
-  change->position = 0;
-  table->node.references++;
-  change->container = talus_table_value(table);
-  change->key = talus_key_retain(key);
-  change->value = old;
-  store->journal.count++;
+// The place for the next change, which counts once the caller has raised `journal.count`.
+static talus_change *reserve(talus_store *store, uint64_t extra_weight) {
+  return talus_journal_reserve(store, extra_weight) ? &store->journal.items[store->journal.count]
+                                                    : NULL;
 }
 
 static inline uint64_t weight_of_field(talus_key key, talus_value value) {
   return talus_text_weight(talus_key_value(key)) + talus_text_weight(value);
 }
 
+// The change has been reserved, and the table's observers have been told.
+TALUS_INLINE void record_and_set(talus_store *store, talus_table *table, talus_entry *entry,
+                                 talus_value value) {
+  talus_change *change = &store->journal.items[store->journal.count++];
+  change->kind = TALUS_CHANGE_FIELD;
+  change->capacity = entry->value.kind && value.kind ? 0 : table->capacity;
+  change->position = (uint32_t)(entry - table->entries);
+  table->node.references++;
+  change->container = talus_table_value(table);
+  change->key = talus_key_retain(entry->key);
+  talus_assign(&change->value, &entry->value);
+  talus_table_set_entry(table, entry, talus_retain(value));
+}
+
+TALUS_NOINLINE static bool set_entry_in_any_case(talus_store *store, talus_table *table,
+                                                 talus_entry *entry, talus_value value) {
+  if (!talus_journal_reserve(store, weight_of_field(entry->key, value))) return false;
+  talus_table_before_write(store->heap, table, entry->key);
+  record_and_set(store, table, entry, value);
+  return true;
+}
+
+// The usual write makes no call, and so needs no frame.
+TALUS_INLINE bool set_entry(talus_store *store, talus_table *table, talus_entry *entry,
+                            talus_value value) {
+  if (!TALUS_LIKELY(talus_table_is_unobserved(table) &&
+                    table->capacity <= TALUS_LARGEST_UNINDEXED &&
+                    talus_journal_try_reserve(store, weight_of_field(entry->key, value))))
+    return set_entry_in_any_case(store, table, entry, value);
+  record_and_set(store, table, entry, value);
+  return true;
+}
+
+bool talus_journal_set_entry(talus_store *store, talus_table *table, talus_entry *entry,
+                             talus_value value) {
+  return set_entry(store, table, entry, value);
+}
+
 bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
                              talus_value value) {
-  talus_change *change = reserve(store, weight_of_field(key, value));
-  talus_value old = value;
-  if (!change || !talus_table_swap(store->heap, table, key, &old)) return false;
-  talus_retain(value);
-  record_field(store, change, table, key, old);
+  talus_entry *entry = talus_table_find(table, key);
+  if (!entry && !value.kind) return true;
+  if (!entry) entry = talus_table_add_entry(store->heap, table, key);
+  return entry && talus_journal_set_entry(store, table, entry, value);
+}
+
+// The weight of the state follows a scalar that replaces one of another kind, or a string.
+TALUS_NOINLINE static bool set_other_scalar(talus_store *store, talus_table *table,
+                                            talus_entry *entry, talus_value value) {
+  const uint64_t old = talus_entry_weight(entry->key, entry->value);
+  if (!set_entry(store, table, entry, value)) return false;
+  store->totals.state_writes++;
+  store->totals.state_weight += talus_entry_weight(entry->key, value) - old;
+  return true;
+}
+
+TALUS_NOINLINE static bool set_number(talus_store *store, talus_table *table, talus_entry *entry,
+                                      double number) {
+  const talus_value value = {.kind = TALUS_NUMBER, .number = number};
+  if (entry->value.kind != TALUS_NUMBER || !talus_table_is_unobserved(table) ||
+      !talus_journal_try_reserve(store, weight_of_field(entry->key, value)))
+    return set_other_scalar(store, table, entry, value);
+  store->totals.state_writes++;
+  record_and_set(store, table, entry, value);
   return true;
 }
 
 bool talus_journal_set_scalar(talus_store *store, talus_table *table, talus_entry *entry,
                               talus_value value) {
-  const talus_value old = entry->value;
-  if (talus_same(old, value)) return true;
-  talus_change *change = reserve(store, weight_of_field(entry->key, value));
-  if (!change) return false;
-  store->totals.state_writes++;
-  record_field(store, change, table, entry->key, old);
-  if (old.kind == TALUS_NUMBER && value.kind == TALUS_NUMBER) {
-    change->capacity = 0;
-  } else {
-    store->totals.state_weight +=
-        talus_entry_weight(entry->key, talus_retain(value)) - talus_entry_weight(entry->key, old);
-  }
-  talus_table_swap_entry(store->heap, table, entry, &value);
-  return true;
+  if (talus_same(entry->value, value)) return true;
+  return value.kind == TALUS_NUMBER ? set_number(store, table, entry, value.number)
+                                    : set_other_scalar(store, table, entry, value);
 }
 
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell,
@@ -81,19 +117,6 @@ bool talus_journal_remove_item(talus_store *store, talus_table *list, uint32_t p
                            .position = position,
                            .container = talus_retain(talus_table_value(list))};
   talus_table_shift(store->heap, list, position, &change->value);
-  store->journal.count++;
-  return true;
-}
-
-bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message,
-                               uint64_t weight) {
-  talus_change *change = reserve(store, weight);
-  if (!change) return false;
-  change->kind = TALUS_CHANGE_MESSAGE;
-  change->capacity = 0;
-  change->position = slot;
-  change->message = store->log.items[slot].message;
-  store->log.items[slot].message = message;
   store->journal.count++;
   return true;
 }
@@ -212,15 +235,18 @@ static inline bool undo_and_release(talus_store *store, talus_change *change) {
   }
   if (change->kind != TALUS_CHANGE_FIELD) return false;
   talus_table *table = change->container.table;
-  talus_entry *entry = talus_table_find(table, change->key);
-  talus_value value = change->value;
-  if (!entry || talus_is_node(entry->value) || talus_is_node(value) ||
-      (!value.kind &&
+  if (!TALUS_LIKELY(change->position < table->used && talus_table_is_unobserved(table)))
+    return false;
+  talus_entry *entry = &table->entries[change->position];
+  const talus_value newer = entry->value, older = change->value;
+  if (entry->key != change->key || talus_is_node(newer) || talus_is_node(older) ||
+      (change->capacity &&
        (table->capacity > TALUS_LARGEST_UNINDEXED || table == store->stream_numbers)))
     return false;
-  talus_table_swap_entry(heap, table, entry, &value);
-  talus_release(heap, value);
-  talus_key_release(heap, change->key);
+  talus_table_set_entry(table, entry, older);
+  if (newer.kind == TALUS_STRING) talus_string_release(heap, newer.string);
+  // The entry has the key too, so this is not the last reference.
+  if (!talus_key_is_whole(entry->key)) talus_key_string(entry->key)->references--;
   talus_node_release(heap, &table->node);
   return true;
 }

@@ -30,7 +30,8 @@ typedef enum {
 struct talus_change {
   talus_change_kind kind : 4;
   unsigned capacity : 28; // That the table had, if a key may have come or gone; otherwise 0.
-  uint32_t position;      // Of the cell, the item, the log slot or the stream.
+  // Of the cell, the item, the log slot or the stream. For a field, where its entry was.
+  uint32_t position;
   union {
     struct {
       talus_value container; // The table or grid.
@@ -43,11 +44,25 @@ struct talus_change {
   };
 };
 
+// For the functions below. Each pays for one more change, and makes room for it. The second does
+// nothing, and sets no error, if that would pass a limit or need memory.
+enum { TALUS_CHANGE_WEIGHT = 48 };
+bool talus_journal_reserve(talus_store *store, uint64_t extra_weight);
+TALUS_INLINE bool talus_journal_try_reserve(talus_store *store, uint64_t extra_weight) {
+  if (store->journal.count == store->journal.capacity ||
+      !talus_budget_try_build(&store->budget, TALUS_CHANGE_WEIGHT + extra_weight))
+    return false;
+  store->heap->writes++;
+  return true;
+}
+
 // Each of these charges the budget, and on failure sets `heap->error` and changes nothing. The
 // caller keeps the state's weight and the nodes' parents up to date.
 
 // `value` is borrowed.
 bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
+                             talus_value value);
+bool talus_journal_set_entry(talus_store *store, talus_table *table, talus_entry *entry,
                              talus_value value);
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 
@@ -59,8 +74,18 @@ bool talus_journal_set_scalar(talus_store *store, talus_table *table, talus_entr
 // The list holds only scalars, and never leaves its place in the state. The position counts from 0.
 bool talus_journal_remove_item(talus_store *store, talus_table *list, uint32_t position);
 // Takes over `message` on success.
-bool talus_journal_set_message(talus_store *store, uint32_t slot, talus_message *message,
-                               uint64_t weight);
+TALUS_INLINE bool talus_journal_set_message(talus_store *store, uint32_t slot,
+                                            talus_message *message, uint64_t weight) {
+  if (!talus_journal_try_reserve(store, weight) && !talus_journal_reserve(store, weight))
+    return false;
+  talus_change *change = &store->journal.items[store->journal.count++];
+  change->kind = TALUS_CHANGE_MESSAGE;
+  change->capacity = 0;
+  change->position = slot;
+  change->message = store->log.items[slot].message;
+  store->log.items[slot].message = message;
+  return true;
+}
 
 // `pause` is borrowed, and may be NULL. This is free of charge.
 bool talus_journal_set_pause(talus_store *store, talus_continuation *pause);

@@ -59,7 +59,7 @@ static inline talus_entry *found_at(const talus_table *table, talus_key key, uin
   return &table->entries[position];
 }
 
-static talus_entry *search_index(const talus_table *table, talus_key key) {
+TALUS_NOINLINE static talus_entry *search_index(const talus_table *table, talus_key key) {
   const table_index *index = (table_index *)(table->entries + table->capacity);
   for (uint32_t slot = first_slot(table, index, key); index->slots[slot];
        slot = (slot + 1) & (index->size - 1)) {
@@ -70,6 +70,7 @@ static talus_entry *search_index(const talus_table *table, talus_key key) {
 }
 
 talus_entry *talus_table_search(const talus_table *table, talus_key key) {
+  if (!(table->filter & talus_filter_bit(key))) return NULL;
   if (table->capacity > TALUS_LARGEST_UNINDEXED) return search_index(table, key);
   for (uint32_t i = 0; i < table->used; i++) {
     if (table->entries[i].key == key) return found_at(table, key, i);
@@ -92,10 +93,12 @@ TALUS_INLINE bool resize(talus_heap *heap, talus_table *table, size_t capacity) 
 static void drop_cleared(talus_heap *heap, talus_table *table) {
   if (table->count == table->used) return;
   uint32_t kept = 0, sorted = 0;
+  table->filter = 0;
   for (uint32_t i = 0; i < table->used; i++) {
     if (table->entries[i].value.kind == TALUS_NIL) {
       talus_key_release(heap, table->entries[i].key);
     } else {
+      table->filter |= talus_filter_bit(table->entries[i].key);
       table->entries[kept++] = table->entries[i];
       if (i < table->sorted) sorted = kept;
     }
@@ -170,34 +173,24 @@ static void add_gap(table_index *index, uint32_t gap) {
   index->gaps[at] = gap;
 }
 
-static void count_cleared_key(talus_table *table, talus_key key) {
-  table->count--;
-  const int64_t whole = talus_key_is_whole(key) ? talus_key_whole(key) : 0;
+void talus_table_note_gap(talus_table *table, const talus_entry *entry) {
+  table_index *index = index_of(table);
+  if (entry->value.kind) {
+    const uint32_t position = (uint32_t)(entry - table->entries);
+    if (position < index->cleared_front) index->cleared_front = position;
+    return;
+  }
+  const int64_t whole = talus_key_is_whole(entry->key) ? talus_key_whole(entry->key) : 0;
   if (whole < 1) return;
   const uint32_t length = table->node.known_length;
-  table_index *index = index_of(table);
-  if (index && index->filled < length) index->filled = length;
-  if (index && whole <= index->filled) add_gap(index, (uint32_t)whole);
+  if (index->filled < length) index->filled = length;
+  if (whole <= index->filled) add_gap(index, (uint32_t)whole);
   if (whole <= length) table->node.known_length = (uint32_t)whole - 1;
 }
 
-void talus_table_count_key(talus_table *table, const talus_entry *entry) {
-  table->node.version++;
-  if (!entry->value.kind) {
-    count_cleared_key(table, entry->key);
-    return;
-  }
-  table->count++;
-  const uint32_t position = (uint32_t)(entry - table->entries);
-  table_index *index = index_of(table);
-  if (index && position < index->cleared_front) index->cleared_front = position;
-}
-
-// A cleared one; or NULL.
-TALUS_NOINLINE static talus_entry *add_entry(talus_heap *heap, talus_table *table, talus_key key) {
+talus_entry *talus_table_grow_by(talus_heap *heap, talus_table *table, talus_key key) {
   if (table->used == table->capacity && !make_room(heap, table)) return NULL;
-  talus_entry *entry = &table->entries[table->used++];
-  *entry = (talus_entry){talus_key_retain(key), talus_nil()};
+  talus_entry *entry = talus_table_push(table, key);
   if (index_of(table)) add_to_index(table, index_of(table), table->used - 1);
   return entry;
 }
@@ -205,7 +198,7 @@ TALUS_NOINLINE static talus_entry *add_entry(talus_heap *heap, talus_table *tabl
 bool talus_table_swap(talus_heap *heap, talus_table *table, talus_key key, talus_value *value) {
   talus_entry *entry = talus_table_find(table, key);
   if (!entry && !value->kind) return true;
-  if (!entry) entry = add_entry(heap, table, key);
+  if (!entry) entry = talus_table_add_entry(heap, table, key);
   if (entry) talus_table_swap_entry(heap, table, entry, value);
   return entry;
 }

@@ -24,7 +24,12 @@ struct talus_table {
   uint32_t count;       // Entries with a value.
   uint32_t sorted;      // This many entries at the front are known to be in order.
   uint32_t capacity;
+  uint64_t filter; // It has talus_filter_bit of every key, so most that are absent need no search.
 };
+
+static inline uint64_t talus_filter_bit(talus_key key) {
+  return UINT64_C(1) << (key >> (key & 1 ? 1 : 4)) % 64;
+}
 
 // Up to here, a plain search is faster than an index.
 enum { TALUS_LARGEST_UNINDEXED = 12 };
@@ -136,28 +141,65 @@ static inline void talus_table_drop_mirror(talus_heap *heap, talus_table *table)
   heap->on_mirrored_write(heap, table->node.handle);
 }
 
-// For whoever is about to change the value at that key.
-static inline void talus_table_before_write(talus_heap *heap, talus_table *table, talus_key key) {
+// Whether nothing but the table itself need hear of a write to it.
+static inline bool talus_table_is_unobserved(const talus_table *table) {
   const talus_node *node = &table->node;
-  if (TALUS_LIKELY(!node->is_hashed && !node->has_hash_sum && !node->is_mirrored &&
-                   !node->is_watched))
-    return;
-  talus_hash_before_write(heap, &table->node, key);
-  talus_table_drop_mirror(heap, table);
-  if (node->is_watched) talus_watch_note(heap, table, key);
+  return !node->is_hashed && !node->has_hash_sum && !node->is_mirrored && !node->is_watched;
 }
 
-// For talus_table_swap_entry.
-void talus_table_count_key(talus_table *table, const talus_entry *entry);
+// For whoever is about to change the value at that key.
+static inline void talus_table_before_write(talus_heap *heap, talus_table *table, talus_key key) {
+  if (TALUS_LIKELY(talus_table_is_unobserved(table))) return;
+  talus_hash_before_write(heap, &table->node, key);
+  talus_table_drop_mirror(heap, table);
+  if (table->node.is_watched) talus_watch_note(heap, table, key);
+}
+
+// For talus_table_set_entry, in a large table that has gained or lost a key.
+void talus_table_note_gap(talus_table *table, const talus_entry *entry);
+
+// Gives an entry of the table's, cleared or not, that value, and drops the old one without
+// releasing it. The table is unobserved, or talus_table_before_write has been called.
+TALUS_INLINE void talus_table_set_entry(talus_table *table, talus_entry *entry, talus_value value) {
+  const bool had_value = entry->value.kind;
+  talus_assign(&entry->value, &value);
+  if (had_value == !!value.kind) return;
+  table->node.version++;
+  table->count += had_value ? -1 : 1;
+  if (table->capacity > TALUS_LARGEST_UNINDEXED) {
+    talus_table_note_gap(table, entry);
+  } else if (had_value && talus_key_is_whole(entry->key)) {
+    table->node.known_length = 0;
+  }
+}
+
+// For talus_table_add_entry.
+talus_entry *talus_table_grow_by(talus_heap *heap, talus_table *table, talus_key key);
+
+// For talus_table_add_entry, when there is room.
+TALUS_INLINE talus_entry *talus_table_push(talus_table *table, talus_key key) {
+  talus_entry *entry = &table->entries[table->used++];
+  entry->key = talus_key_retain(key);
+  entry->value = talus_nil();
+  table->filter |= talus_filter_bit(key);
+  return entry;
+}
+
+// A cleared entry for a key that has none; or NULL, with `heap->error` set.
+static inline talus_entry *talus_table_add_entry(talus_heap *heap, talus_table *table,
+                                                 talus_key key) {
+  return table->used < table->capacity && table->capacity <= TALUS_LARGEST_UNINDEXED
+             ? talus_table_push(table, key)
+             : talus_table_grow_by(heap, table, key);
+}
 
 // As talus_table_swap, for an entry that the table has, cleared or not.
 static inline void talus_table_swap_entry(talus_heap *heap, talus_table *table, talus_entry *entry,
                                           talus_value *value) {
   talus_table_before_write(heap, table, entry->key);
   const talus_value old = entry->value;
-  talus_assign(&entry->value, value);
+  talus_table_set_entry(table, entry, *value);
   *value = old;
-  if (!old.kind != !entry->value.kind) talus_table_count_key(table, entry);
 }
 
 // As talus_table_put, at the end of a list.
