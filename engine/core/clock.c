@@ -121,8 +121,7 @@ bool talus_clock_tick(talus_store *store, talus_value *due) {
   if (store->scheduled->count) talus_clock_note_look(store->heap, store->clock);
   int64_t turn = talus_clock_turn(store) + 1;
   *due = talus_table_get(store->scheduled, talus_whole_key(turn));
-  talus_draft_open(store, &store->clock->node);
-  return talus_draft_set(store, store->clock, store->turn_key, talus_number((double)turn)) &&
-         talus_draft_set(store, store->scheduled, talus_whole_key(turn), talus_nil()) &&
-         talus_draft_close(store);
+  return talus_state_put(store, store->clock, store->turn_key, talus_number((double)turn)) &&
+         (!due->kind ||
+          talus_state_put(store, store->scheduled, talus_whole_key(turn), talus_nil()));
 }

@@ -30,6 +30,8 @@ bool talus_clock_schedule(talus_store *store, int64_t turns, talus_value action)
 // Drops every action that has that name, and counts them.
 bool talus_clock_cancel(talus_store *store, const talus_string *name, size_t *count);
 
+#define TALUS_TICK_TYPE "talus/tick"
+
 // Starts the next turn, and takes its list of actions out of the state. `due` is nil if there are
 // none, and otherwise valid until the transaction ends or this is rolled back.
 bool talus_clock_tick(talus_store *store, talus_value *due);

@@ -2,6 +2,8 @@
 
 #include "core/draft.h"
 
+enum { KEYS, PRIORITIES, POSITIONS, PART_COUNT };
+
 typedef struct {
   talus_store *store;
   talus_table *keys, *priorities, *positions;
@@ -14,40 +16,45 @@ static bool refuse(talus_store *store) {
                     "through talus.priorityQueue");
 }
 
-// The table at that key, which is made if there is none. NULL on failure.
-static talus_table *table_at(talus_store *store, talus_table *parent, talus_key key) {
-  const talus_value found = talus_table_get(parent, key);
-  if (found.kind) return found.kind == TALUS_TABLE || refuse(store) ? found.table : NULL;
+bool talus_priority_queues_init(talus_store *store) {
+  static const char *const names[PART_COUNT] = {"keys", "priorities", "positions"};
+  for (int i = 0; i < PART_COUNT; i++) {
+    store->queue_parts[i] = talus_string_intern(store->heap, names[i], strlen(names[i]));
+    if (!store->queue_parts[i]) return false;
+  }
+  return true;
+}
+
+void talus_priority_queues_free(talus_store *store) {
+  for (int i = 0; i < PART_COUNT && store->queue_parts[i]; i++)
+    talus_string_release(store->heap, store->queue_parts[i]);
+}
+
+TALUS_NOINLINE static talus_table *add_table(talus_store *store, talus_table *parent,
+                                             const talus_string *name, size_t room) {
   talus_table *made = talus_budget_build(&store->budget, TALUS_NODE_WEIGHT)
-                          ? talus_table_new(store->heap, 0)
+                          ? talus_table_new(store->heap, room)
                           : NULL;
   if (!made) return NULL;
-  const bool ok = talus_draft_set(store, parent, key, talus_table_value(made));
+  const bool ok = talus_draft_set(store, parent, talus_string_key(name), talus_table_value(made));
   talus_node_release(store->heap, &made->node);
   return ok ? made : NULL;
 }
 
-TALUS_INLINE talus_table *part_named(talus_store *store, talus_table *queue, const char *name) {
-  const size_t length = strlen(name);
-  for (uint32_t i = 0; i < queue->used && i < 3; i++) {
-    const talus_entry *entry = &queue->entries[i];
-    const talus_value key = talus_key_value(entry->key);
-    // This is the usual case, and it is quicker than finding the string.
-    if (entry->value.kind == TALUS_TABLE && key.kind == TALUS_STRING &&
-        key.string->length == length && !memcmp(key.string->bytes, name, length))
-      return entry->value.table;
-  }
-  talus_string *key = talus_string_intern(store->heap, name, length);
-  talus_table *part = key ? table_at(store, queue, talus_string_key(key)) : NULL;
-  if (key) talus_string_release(store->heap, key);
-  return part;
+// The table of that name, which is made with that much room if there is none. NULL on failure.
+TALUS_INLINE talus_table *table_at(talus_store *store, talus_table *parent,
+                                   const talus_string *name, size_t room) {
+  const talus_value found = talus_table_at(parent, name);
+  if (!found.kind) return add_table(store, parent, name, room);
+  return found.kind == TALUS_TABLE || refuse(store) ? found.table : NULL;
 }
 
 static bool open_parts(talus_store *store, talus_table *queue, parts *q) {
+  enum { FIRST_ROOM = 8 };
   q->store = store;
-  return (q->keys = part_named(store, queue, "keys")) &&
-         (q->priorities = part_named(store, queue, "priorities")) &&
-         (q->positions = part_named(store, queue, "positions"));
+  return (q->keys = table_at(store, queue, store->queue_parts[KEYS], FIRST_ROOM)) &&
+         (q->priorities = table_at(store, queue, store->queue_parts[PRIORITIES], FIRST_ROOM)) &&
+         (q->positions = table_at(store, queue, store->queue_parts[POSITIONS], FIRST_ROOM));
 }
 
 // A key with its priority. One that is not as this file leaves it has neither.
@@ -122,13 +129,24 @@ bool talus_priority_queue_set(talus_store *store, talus_table *queue, talus_stri
   size_t at;
   if (!open_parts(store, queue, &q) || !find(&q, key, &at)) return false;
   const bool is_new = at == q.keys->count;
-  talus_table *priority = table_at(store, q.priorities, talus_string_key(key));
+  talus_table *priority = table_at(store, q.priorities, key, count);
   bool ok = priority && (!is_new || talus_budget_build(&store->budget,
                                                        (3 + count) * (uint64_t)TALUS_ENTRY_WEIGHT +
                                                            3 * (uint64_t)key->length));
   for (uint32_t i = 0; ok && i < count; i++)
     ok = talus_draft_set(store, priority, talus_whole_key(i + 1), talus_number(numbers[i]));
   return ok && sift(&q, (item){key, priority}, at, q.keys->count + is_new);
+}
+
+talus_string *talus_priority_queue_first(const talus_store *store, const talus_table *queue,
+                                         double *number) {
+  if (!queue) return NULL;
+  const parts q = {.keys = talus_table_in(talus_table_at(queue, store->queue_parts[KEYS])),
+                   .priorities =
+                       talus_table_in(talus_table_at(queue, store->queue_parts[PRIORITIES]))};
+  const item first = q.keys && q.priorities ? item_at(&q, 0) : (item){0};
+  if (first.key) *number = talus_number_or(talus_table_item(first.priority, 0), 0);
+  return first.key;
 }
 
 bool talus_priority_queue_remove(talus_store *store, talus_table *queue, talus_string *key) {

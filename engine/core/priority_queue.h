@@ -13,10 +13,18 @@
 
 enum { TALUS_LONGEST_PRIORITY = 8 };
 
+bool talus_priority_queues_init(talus_store *store);
+void talus_priority_queues_free(talus_store *store);
+
 // The numbers can be stored. They replace the first so many of any that the key has.
 bool talus_priority_queue_set(talus_store *store, talus_table *queue, talus_string *key,
                               const double *numbers, uint32_t count);
 
 bool talus_priority_queue_remove(talus_store *store, talus_table *queue, talus_string *key);
+
+// The least key, and the first number of its priority. NULL if the queue is NULL, empty or unsound.
+// It needs no draft.
+talus_string *talus_priority_queue_first(const talus_store *store, const talus_table *queue,
+                                         double *number);
 
 #endif

@@ -81,6 +81,7 @@ typedef struct talus_store {
 
   talus_table *clock, *scheduled; // Borrowed from the state, which never loses them.
   talus_key turn_key;
+  talus_string *queue_parts[3]; // Their names; see priority_queue.h.
 
   TALUS_VECTOR(talus_change) journal;
   uint64_t span; // Rises at each savepoint, rollback and commit.

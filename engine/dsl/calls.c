@@ -23,12 +23,12 @@ talus_value talus_program_value(talus_evaluation *ev, const talus_program *progr
   return is_fit && talus_dsl_check_steps(ev, program->body.source) ? value : talus_failure();
 }
 
-talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program, size_t pending) {
+talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program, bool may_apply) {
   talus_string *const cause = ev->cause;
   if (program->cause) ev->cause = program->cause;
   bool holds = false;
   const bool ok = talus_dsl_holds(ev, &program->when, &holds) &&
-                  (!holds || talus_dsl_run_block(ev, &program->body, pending)) &&
+                  (!holds || talus_dsl_run_block(ev, &program->body, may_apply)) &&
                   talus_dsl_check_steps(ev, program->body.source);
   ev->cause = cause;
   return ok ? talus_boolean(holds).kind : TALUS_FAILED;
@@ -36,10 +36,9 @@ talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program,
 
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program,
                             talus_value *value) {
-  const talus_value result =
-      program->type->kind < TALUS_TYPE_EFFECTS
-          ? talus_program_value(ev, program)
-          : (talus_value){.kind = talus_program_run(ev, program, TALUS_MUST_WAIT)};
+  const talus_value result = program->type->kind < TALUS_TYPE_EFFECTS
+                                 ? talus_program_value(ev, program)
+                                 : (talus_value){.kind = talus_program_run(ev, program, false)};
   if (result.kind != TALUS_FAILED) *value = result;
   return result.kind != TALUS_FAILED;
 }
@@ -62,6 +61,7 @@ const talus_program *talus_dsl_find_formula(talus_evaluation *ev, const talus_fo
 bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   const talus_type *record = &form->effect->record;
   talus_table *arguments = talus_dsl_arguments(ev, form);
+  ev->scratch->custom_operations++;
   if (!arguments || !ev->environment->compute(ev, form, arguments, value)) return false;
   if (!value->kind) *value = talus_null();
   return !record->of || talus_type_admits(record->of, *value) ||

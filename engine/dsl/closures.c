@@ -1,6 +1,6 @@
 // A list of effects is evaluated whole before any of it is applied. So an effect that must see what
 // the earlier ones did, as `steps` must, becomes an intent that holds its form and its scope,
-// unless nothing is left to evaluate before it (TALUS_MUST_WAIT).
+// unless nothing is left to evaluate before it.
 //
 // Bindings live in registers or on the C stack, and are gone by the time that the intent is
 // applied. The intent's fields are therefore the scope's given table, and then three values for
@@ -42,10 +42,9 @@ static bool bind_and_run(talus_evaluation *ev, const talus_intent *closure, uint
     ev->scope.innermost = &bindings[i];
     first += FIELDS_OF_A_BINDING;
   }
-  const bool ok =
-      first < closure->field_count
-          ? bind_and_run(ev, closure, first)
-          : talus_vm_run(ev, closure->form, ev->scratch->intents.count).kind != TALUS_FAILED;
+  const bool ok = first < closure->field_count
+                      ? bind_and_run(ev, closure, first)
+                      : talus_vm_run(ev, closure->form, true).kind != TALUS_FAILED;
   ev->scope.innermost = NULL;
   return ok;
 }
@@ -56,11 +55,13 @@ bool talus_dsl_run_closure(talus_evaluation *ev, const talus_intent *closure) {
   talus_string *const cause = ev->cause;
   ev->cause = closure->cause;
   const talus_scope outer = ev->scope;
+  const talus_scratch_mark mark = talus_scratch_start(ev);
   const uint32_t levels = LEVELS_OF_A_CLOSURE + closure->field_count / 16;
   ev->scope = (talus_scope){.given = talus_table_in(talus_intent_fields(ev, closure)[0])};
   const bool ok =
       talus_dsl_enter_levels(ev, levels, closure->form->source) && bind_and_run(ev, closure, 1);
   talus_dsl_leave_levels(ev, levels);
+  talus_scratch_end(ev, mark);
   ev->scope = outer;
   ev->cause = cause;
   return ok;

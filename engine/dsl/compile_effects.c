@@ -203,10 +203,11 @@ static void compile_named_effect(talus_compiler *c, const talus_json *member, ta
   const talus_effect *effect = effect_named(c, member->key);
   if (!effect) effect = correct_effect(c, member);
   if (!effect) return;
-  if (effect->kind == TALUS_EFFECT_STEPS || effect->kind == TALUS_EFFECT_FIRST_OF) {
+  if (effect->kind == TALUS_EFFECT_STEPS) {
     *form = (talus_form){.code = TALUS_FORM_EFFECT, .source = member, .effect = effect};
     compile_lists(c, member, form);
-  } else if (effect->kind == TALUS_EFFECT_PROPOSE || effect->kind == TALUS_EFFECT_LOG) {
+  } else if (effect->kind == TALUS_EFFECT_PROPOSE || effect->kind == TALUS_EFFECT_LOG ||
+             effect->kind == TALUS_EFFECT_FIRST_OF) {
     talus_compile_linked_effect(c, effect, member, form);
   } else {
     talus_compile_fields(c, effect, member, form);

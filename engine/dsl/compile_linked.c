@@ -44,9 +44,27 @@ static void compile_message(talus_compiler *c, const talus_json **found, talus_f
   }
 }
 
+static void compile_choices(talus_compiler *c, const talus_json **found, talus_form *form) {
+  talus_compile_block(c, found[0], form->operands);
+  for (uint32_t i = 0; i < form->operands->count; i++) {
+    const talus_form *choice = &form->operands->operands[i];
+    const talus_effect *effect = choice->code == TALUS_FORM_EFFECT ? choice->effect : NULL;
+    const bool is_choice =
+        effect && choice->count &&
+        (effect->kind == TALUS_EFFECT_LET ||
+         (effect->kind == TALUS_EFFECT_IF && !choice->operands[TALUS_IF_ELSE].count));
+    if (choice->code && !is_choice)
+      talus_faults_add(
+          c->checker->faults, talus_at_value(choice->source), "",
+          "each choice of \"firstOf\" must be a \"let\", or an \"if\" with no \"else\"");
+  }
+}
+
 void talus_compile_linked_effect(talus_compiler *c, const talus_effect *effect,
                                  const talus_json *node, talus_form *form) {
   const talus_json *found[TALUS_MOST_FIELDS];
   if (talus_compile_start(c, effect, node, found, form))
-    (effect->kind == TALUS_EFFECT_PROPOSE ? compile_proposal : compile_message)(c, found, form);
+    (effect->kind == TALUS_EFFECT_PROPOSE ? compile_proposal
+     : effect->kind == TALUS_EFFECT_LOG   ? compile_message
+                                          : compile_choices)(c, found, form);
 }

@@ -56,7 +56,6 @@ bool talus_dsl_settle_field(talus_evaluation *ev, const talus_form *form, uint32
     return talus_dsl_verdict(ev, operand, *value) != TALUS_FAILED;
   return talus_is_settled(field, operand, *value) ||
          (may_find_nothing(operand) && talus_is_nobody(field, *value)) ||
-         talus_is_only_read(form->effect, field) ||
          talus_dsl_settle(ev, operand->source, field, value);
 }
 
@@ -90,10 +89,8 @@ TALUS_NOINLINE static bool add_custom(talus_evaluation *ev, const talus_form *fo
 
 bool talus_dsl_settle_linked(talus_evaluation *ev, const talus_form *form, uint32_t position,
                              talus_value *value) {
-  const bool is_message = form->effect->kind == TALUS_EFFECT_LOG;
-  const bool writes = form->effect->kind >= TALUS_EFFECT_PUT;
   return talus_dsl_detach(ev, value) &&
-         (!(is_message || (writes && position == TALUS_PUT_VALUE)) ||
+         (!talus_is_stored(form, position) ||
           talus_dsl_check_storable(ev, talus_linked_operands(form)->operands[position].source,
                                    *value));
 }
@@ -103,7 +100,7 @@ static bool run_body(talus_evaluation *ev, const talus_form *form, const talus_b
   const talus_binding *outer = ev->scope.innermost;
   ev->scope.innermost = innermost;
   const bool ok = talus_budget_step(ev->budget, 1)
-                      ? talus_dsl_run_block(ev, &form->operands[form->count - 1], TALUS_MUST_WAIT)
+                      ? talus_dsl_run_block(ev, &form->operands[form->count - 1], false)
                       : talus_dsl_locate_error(ev, form->source);
   ev->scope.innermost = outer;
   return ok;

@@ -1,95 +1,62 @@
-// Emitting calls. Whether one is inlined follows from the programs alone, and changes no result and
-// no count of steps.
+// Emitting calls. Whether one is inlined follows from the programs alone, and changes no result.
 #include "dsl/emitter.h"
 
 // A pack may use one of its programs in any number of places, so that is inlined only if its code
 // takes about as much memory as a call's form does. Linked programs are a rule system's own, and
-// only share a budget. The last two bound the emitter's use of the C stack, and the registers.
+// only share a budget. The last bounds the emitter's use of the C stack.
 enum {
   LARGEST_INLINED_UNLINKED = 24,
   MOST_INLINED = 16384,
   DEEPEST_INLINED = TALUS_MAX_DEPTH,
-  MOST_REGISTERS_TO_INLINE = 256,
 };
 
 static bool can_inline(const talus_emitter *e, const talus_program *callee) {
   return callee &&
          (callee->is_linked || (!callee->call_depth && callee->size <= LARGEST_INLINED_UNLINKED)) &&
          callee->size <= MOST_INLINED - e->inlined &&
-         e->scope.depth + callee->depth <= DEEPEST_INLINED &&
-         e->scope.free_register <= talus_register_after(0, MOST_REGISTERS_TO_INLINE);
-}
-
-void talus_emit_bind(talus_emitter *e, const talus_string *name, uint16_t to, uint16_t from,
-                     bool is_argument) {
-  const uint16_t changes = (talus_name_is_creature(talus_name_of(name)) ? TALUS_BIND_CREATURE : 0) |
-                           (is_argument ? TALUS_BIND_ARGUMENT : 0);
-  if (changes)
-    talus_emit(e, NULL,
-               (talus_instruction){.opcode = TALUS_VM_BIND, .a = to, .b = from, .c = changes});
-}
-
-// Whether the argument is the caller's `actor` or `target` under the same name, or else nothing.
-// Any other name might be a root of the world's, which must be read now.
-static bool is_passed_on(const talus_form *argument, const talus_string *name) {
-  if (argument->code != TALUS_FORM_REF || argument->path->count != 1) return false;
-  const talus_path_step *root = argument->path->steps;
-  return root->text == name && talus_name_is_creature(root->name) && !root->sees_every_slice &&
-         argument->count && talus_is_constant(argument->operands) &&
-         talus_is_nothing(argument->operands->constant);
-}
-
-// Returns the register that has it.
-static uint16_t emit_argument(talus_emitter *e, const talus_form *argument,
-                              const talus_string *name) {
-  const bool passes_on = is_passed_on(argument, name);
-  const talus_vm_variable *variable = passes_on ? talus_find_variable(e, name) : NULL;
-  e->steps += passes_on;
-  if (variable && variable->is_argument) return variable->place;
-  if (passes_on && !variable && e->scope.hides_scope) return TALUS_NIL_REGISTER;
-  const uint16_t to = talus_take_registers(e, 1);
-  if (!passes_on) talus_emit_cursor(e, argument, to);
-  talus_emit_bind(e, name, to, passes_on ? talus_emit_root(e, argument->path->steps, to) : to,
-                  true);
-  return to;
+         e->scope.depth + callee->depth <= DEEPEST_INLINED && talus_has_registers_to_spare(e);
 }
 
 // Leaves the emitter in the callee's scope. Returns the callee if it is to be inlined; or NULL.
 static const talus_program *begin_call(talus_emitter *e, const talus_form *form) {
   const talus_call *call = form->call;
-  uint16_t places[TALUS_MOST_ARGUMENTS];
+  talus_vm_variable *arguments = talus_emitter_allocate(e, form->count * sizeof *arguments);
   e->steps++;
-  for (uint32_t i = 0; i < form->count; i++)
-    places[i] = emit_argument(e, &form->operands[i], call->parameters[i]);
+  for (uint32_t i = 0; arguments && i < form->count; i++)
+    arguments[i] = talus_emit_binding(e, call->parameters[i], &form->operands[i], true);
   // A formula that is found only as it runs has had no parameters passed on, so it sees all that
   // its caller does.
   if (call->callee) {
     e->scope.variables = NULL;
     e->scope.hides_scope = true;
   }
-  for (uint32_t i = 0; i < form->count; i++)
-    talus_declare_variable(e, call->parameters[i], places[i], true);
+  for (uint32_t i = 0; arguments && i < form->count; i++) talus_declare_variable(e, &arguments[i]);
   if (!can_inline(e, call->callee)) return NULL;
   e->inlined += call->callee->size;
   e->scope.depth += call->callee->depth;
   return call->callee;
 }
 
-static void emit_call(talus_emitter *e, const talus_form *form, uint16_t to) {
+static talus_operand emit_call(talus_emitter *e, const talus_form *form, talus_register to) {
   talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_CALL, .a = to, .form = form});
+  return (talus_operand){to, TALUS_MAY_BE_ANY_VALUE};
 }
 
-void talus_emit_call_for_value(talus_emitter *e, const talus_form *form, uint16_t to) {
+talus_operand talus_emit_call_for_value(talus_emitter *e, const talus_form *form,
+                                        talus_register spare) {
   const talus_program *callee = begin_call(e, form);
-  if (!callee) {
-    emit_call(e, form, to);
-    return;
-  }
+  if (!callee) return emit_call(e, form, spare);
   const talus_form *body = &callee->body;
-  talus_emit_value(e, body, to);
-  if (callee->type->kind == TALUS_TYPE_EXPRESSION && callee->type->of &&
-      !(talus_is_constant(body) && talus_is_plain_result(callee, body->constant)))
-    talus_emit(e, body, (talus_instruction){.opcode = TALUS_VM_RESULT, .a = to, .program = callee});
+  talus_operand value = talus_emit_value(e, body, spare);
+  const talus_type *type = callee->type->kind == TALUS_TYPE_EXPRESSION ? callee->type->of : NULL;
+  const talus_kinds null = callee->type->may_be_null ? TALUS_MAY_BE(TALUS_NULL) : 0;
+  if (!type || talus_is_only(value, talus_kinds_admitted(type) | null) ||
+      (talus_is_constant(body) && talus_is_plain_result(callee, body->constant)))
+    return value;
+  talus_emit(e, body,
+             (talus_instruction){.opcode = TALUS_VM_RESULT, .a = value.at, .program = callee});
+  value.kinds &= talus_kinds_of(type) | null;
+  return value;
 }
 
 void talus_emit_call_for_test(talus_emitter *e, const talus_form *form, talus_label yes,
@@ -97,37 +64,23 @@ void talus_emit_call_for_test(talus_emitter *e, const talus_form *form, talus_la
   const talus_program *callee = begin_call(e, form);
   if (callee) {
     talus_emit_test(e, &callee->body, yes, no);
-    return;
+  } else {
+    talus_emit_branch(e, form, emit_call(e, form, talus_take_registers(e, 1)).at, yes, no);
   }
-  const uint16_t value = talus_take_registers(e, 1);
-  emit_call(e, form, value);
-  talus_emit_branch(e, form, value, yes, no);
-}
-
-static void inline_effects(talus_emitter *e, const talus_program *callee, bool is_last) {
-  const talus_label end = talus_new_label(e);
-  const talus_instruction swap = {.opcode = TALUS_VM_SWAP_CAUSE,
-                                  .a = talus_take_registers(e, callee->cause != NULL)};
-  if (callee->cause) {
-    talus_emit_constant(e, talus_string_value(callee->cause), swap.a);
-    talus_emit(e, NULL, swap);
-  }
-  talus_emit_guard(e, &callee->when, end);
-  talus_emit_effects(e, &callee->body, is_last);
-  talus_place_label(e, end);
-  if (callee->cause) talus_emit(e, NULL, swap);
 }
 
 void talus_emit_call_for_effects(talus_emitter *e, const talus_form *form, bool is_last) {
   const talus_program *callee = begin_call(e, form);
   if (callee) {
-    inline_effects(e, callee, is_last);
+    if (callee->cause) e->scope.cause = callee->cause;
+    talus_emit_guarded(e, &callee->when, &callee->body, NULL, is_last);
     return;
   }
-  talus_emit(e, form,
-             (talus_instruction){.opcode = TALUS_VM_RUN,
-                                 .a = e->scope.free_register,
-                                 .b = e->scope.list_start,
-                                 .c = is_last,
-                                 .form = form});
+  // What is pending must be applied before the callee's effects, but after those are evaluated.
+  talus_emit_queueing(e);
+  const bool may_apply = is_last && !e->pending.may_have_queued;
+  if (may_apply) talus_emit_detaching(e, form);
+  talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_RUN, .c = may_apply, .form = form});
+  e->pending.may_have_queued = !may_apply;
+  if (is_last) talus_emit_applying(e, form);
 }

@@ -11,7 +11,8 @@
 //   calls.c       runs programs, and a game's own operators
 //   effects.c     checks the fields of effects, and expands those that have no instruction
 //   closures.c    keeps a scope for effects that are evaluated later
-//   intents.c     turns an intent into a table and back, and evaluates a rule that changes one
+//   intents.c     applies those that are queued, turns one into a table and back, and evaluates a
+//                 rule that changes one
 //
 // operations.h has what only they share.
 //
@@ -38,11 +39,33 @@ static inline talus_value talus_failure(void) {
   return (talus_value){.kind = TALUS_FAILED};
 }
 
-// A list of effects is evaluated whole before any of it is applied. But once only effects such as
-// `steps` are left, which are evaluated when they are applied, there is nothing to wait for. So a
-// run may be told where the `pending` intents start, and it then has those applied and goes
-// straight on, with no closure. It is given this instead if more is yet to be evaluated.
-#define TALUS_MUST_WAIT SIZE_MAX
+typedef enum {
+  TALUS_INTENT_EFFECT,
+  TALUS_INTENT_DISPATCH,  // The first field is the host's number for an action.
+  TALUS_INTENT_CUT_SHORT, // A `repeat` was. The first field is its count.
+  TALUS_INTENT_REFUSED,   // A custom effect was: an unknown id, and its section's noun or nil.
+  TALUS_INTENT_NOTHING,   // Its entity was to be selected, and there was none.
+  TALUS_INTENT_LINKED,    // Its fields are the values of talus_linked_operands.
+  TALUS_INTENT_CLOSURE,   // Its form is yet to be evaluated. Its fields hold the scope for that.
+} talus_intent_kind;
+
+typedef struct {
+  talus_intent_kind kind;
+  const talus_effect *effect;
+  const talus_form *form; // That made it; NULL if it was made by hand.
+  talus_string *cause;    // Or NULL.
+  // In the scratch's `fields`. They can be stored, and none is part of the state.
+  uint32_t first_field, field_count;
+} talus_intent;
+
+// An intent that `before` rules are looking at.
+typedef struct {
+  const talus_effect *effect;
+  talus_value *fields;
+  talus_value source; // An id, or nil.
+  talus_string *cause;
+  bool is_cancelled;
+} talus_offer;
 
 // The world, and the host.
 typedef struct {
@@ -70,36 +93,18 @@ typedef struct {
   // Gives the position of the option that is chosen. It is called only where there are dice.
   bool (*ask)(talus_evaluation *ev, const talus_question *question, size_t *index);
   // The rest are called only where intents may be applied, and there `dice` is the store.
-  // Applies the intents in the scratch from `first` on, and leaves them there.
-  bool (*apply)(talus_evaluation *ev, size_t first);
+  // Applies any intent but a closure. It may change the fields, which are not in the scratch.
+  bool (*apply)(talus_evaluation *ev, const talus_intent *intent, talus_value *fields);
+
   // Runs the jobs that have been queued since the store had so many.
   bool (*run_jobs)(talus_evaluation *ev, size_t first);
-  // Evaluates and applies a `simultaneously`.
-  bool (*run_simultaneously)(talus_evaluation *ev, const talus_form *form);
-  // Offers the intent of a `propose`. Sets `*intent` to a table of it as the rules have left it; to
-  // true, if no effects would read that; or to false, if a rule has cancelled it.
-  bool (*propose)(talus_evaluation *ev, const talus_form *form, talus_value *fields,
-                  talus_value *intent);
+
+  // Evaluates and applies a `simultaneously` or a `takeTurns`.
+  bool (*run_compound)(talus_evaluation *ev, const talus_form *form);
+
+  // Lets rules change or cancel an intent that the core does not apply.
+  bool (*propose)(talus_evaluation *ev, talus_offer *offer);
 } talus_environment;
-
-typedef enum {
-  TALUS_INTENT_EFFECT,
-  TALUS_INTENT_DISPATCH,  // The first field is the host's number for an action.
-  TALUS_INTENT_CUT_SHORT, // A `repeat` was. The first field is its count.
-  TALUS_INTENT_REFUSED,   // A custom effect was: an unknown id, and its section's noun or nil.
-  TALUS_INTENT_NOTHING,   // Its entity was to be selected, and there was none.
-  TALUS_INTENT_LINKED,    // Its fields are the values of talus_linked_operands.
-  TALUS_INTENT_CLOSURE,   // Its form is yet to be evaluated. Its fields hold the scope for that.
-} talus_intent_kind;
-
-typedef struct {
-  talus_intent_kind kind;
-  const talus_effect *effect;
-  const talus_form *form; // That made it; NULL if it was made by hand.
-  talus_string *cause;    // Or NULL.
-  // In the scratch's `fields`. They can be stored, and none is part of the state.
-  uint32_t first_field, field_count;
-} talus_intent;
 
 enum { TALUS_CACHED_NOTATIONS = 32 };
 
@@ -117,8 +122,8 @@ typedef struct {
   TALUS_VECTOR(talus_value) fields; // Of those intents.
   talus_dice_list dice;
   uint64_t weight;
-  uint32_t applied_at_once; // A count of the effects that have needed no intent.
-  uint32_t depth;           // Of all the runs that are waiting for each other.
+  uint32_t custom_operations; // Rises whenever a game's own operator runs, which may read anything.
+  uint32_t depth;             // Of all the runs that are waiting for each other.
   talus_cached_notation notations[TALUS_CACHED_NOTATIONS]; // By the hash of the text.
 } talus_scratch;
 
@@ -199,23 +204,24 @@ static inline bool talus_scratch_add(talus_evaluation *ev, talus_table *table, t
   if (talus_is_node(value) || !value.kind || table->used == table->capacity ||
       table->capacity > TALUS_LARGEST_UNINDEXED)
     return talus_scratch_put(ev, table, key, value);
-  table->entries[table->used++] = (talus_entry){talus_key_retain(key), talus_retain(value)};
+  talus_table_push(table, key)->value = talus_retain(value);
   table->count++;
   return talus_scratch_spend(ev, talus_entry_weight(key, value));
 }
 
+enum { TALUS_INTENT_WEIGHT = 96 };
+
 // Adds an intent with so many fields, which are borrowed. If they are NULL, the caller sets them.
 TALUS_INLINE bool talus_scratch_add_intent(talus_evaluation *ev, talus_intent intent,
                                            const talus_value *fields, uint32_t count) {
-  enum { INTENT_WEIGHT = 96 };
   talus_scratch *scratch = ev->scratch;
-  if (!talus_scratch_spend(ev, INTENT_WEIGHT) ||
+  if (!talus_scratch_spend(ev, TALUS_INTENT_WEIGHT) ||
       !talus_vector_reserve(ev->heap, &scratch->intents, 1) ||
       !talus_vector_reserve(ev->heap, &scratch->fields, count + 1))
     return false;
   intent.first_field = (uint32_t)scratch->fields.count;
   intent.field_count = count;
-  intent.cause = ev->cause;
+  if (!intent.cause) intent.cause = ev->cause;
   scratch->intents.items[scratch->intents.count++] = intent;
   for (uint32_t i = 0; fields && i < count; i++)
     scratch->fields.items[intent.first_field + i] = fields[i];
@@ -313,8 +319,8 @@ static inline talus_value talus_dsl_bound(const talus_evaluation *ev, const talu
 bool talus_dsl_pick(talus_evaluation *ev, uint32_t count, uint32_t *position);
 
 // Runs the bytecode of a form that is no constant. It gives an expression's packed cursor, nil for
-// effects, or a failure.
-talus_value talus_vm_run(talus_evaluation *ev, const talus_form *form, size_t pending);
+// effects, or a failure. Effects are left in the scratch as intents, unless it may apply them.
+talus_value talus_vm_run(talus_evaluation *ev, const talus_form *form, bool may_apply);
 
 // For talus_dsl_value_at.
 bool talus_dsl_make_value(talus_evaluation *ev, talus_cursor cursor, talus_value *value);
@@ -339,7 +345,7 @@ static inline bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form
                                     talus_cursor *cursor) {
   ev->budget->steps += talus_is_constant(form);
   const talus_value packed =
-      talus_is_constant(form) ? form->constant : talus_vm_run(ev, form, TALUS_MUST_WAIT);
+      talus_is_constant(form) ? form->constant : talus_vm_run(ev, form, false);
   *cursor = talus_unpack(packed);
   return packed.kind != TALUS_FAILED;
 }
@@ -381,8 +387,8 @@ static inline bool talus_dsl_holds(talus_evaluation *ev, const talus_form *predi
 // The value of an expression or predicate; or a failure.
 talus_value talus_program_value(talus_evaluation *ev, const talus_program *program);
 
-// Adds the intents of effects or a rule to the scratch. The verdict is whether they ran.
-talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program, size_t pending);
+// Runs effects or a rule, as talus_vm_run does. The verdict is whether they ran.
+talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program, bool may_apply);
 
 // Whichever of those suits its kind, with nothing applied.
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, talus_value *value);
@@ -402,10 +408,10 @@ static inline void talus_dsl_leave_levels(talus_evaluation *ev, uint32_t levels)
   ev->scratch->depth -= levels;
 }
 
-// Adds the intents of a list of effects, which may be ABSENT.
+// Runs a list of effects, which may be ABSENT, as talus_vm_run does.
 static inline bool talus_dsl_run_block(talus_evaluation *ev, const talus_form *block,
-                                       size_t pending) {
-  return !block->count || talus_vm_run(ev, block, pending).kind != TALUS_FAILED;
+                                       bool may_apply) {
+  return !block->count || talus_vm_run(ev, block, may_apply).kind != TALUS_FAILED;
 }
 
 // One field of a form that has an `effect`, as an intent holds it: defaulted, checked, and no
@@ -429,14 +435,13 @@ bool talus_dsl_bindings(talus_evaluation *ev, talus_value *bindings);
 
 // intents.c
 
-// An intent that `before` rules are looking at.
-typedef struct {
-  const talus_effect *effect;
-  talus_value *fields;
-  talus_value source; // An id, or nil.
-  talus_string *cause;
-  bool is_cancelled;
-} talus_offer;
+// Applies the intents in the scratch from `first` on, and drops them.
+bool talus_dsl_apply_queued(talus_evaluation *ev, size_t first);
+
+// Runs the jobs that have been queued since the store had so many.
+static inline bool talus_dsl_resolve(talus_evaluation *ev, size_t jobs) {
+  return ev->dice->jobs.count == jobs || ev->environment->run_jobs(ev, jobs);
+}
 
 // A table in the scratch with its `op`, its fields, and any `source` and `cause`; or NULL.
 talus_table *talus_dsl_describe(talus_evaluation *ev, const talus_offer *offer);

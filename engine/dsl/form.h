@@ -31,7 +31,6 @@ typedef enum {
   TALUS_FORM_HELD,   // The effects within a custom effect, as a program of their own.
   TALUS_FORM_CUSTOM, // A game's own operator, with an operand for each of its fields.
   TALUS_FORM_SUM_OVER,
-  TALUS_FORM_LOOKUP,
   TALUS_FORM_MESSAGE, // An operand for each name of its wording.
 
   TALUS_FORM_REF,
@@ -189,9 +188,9 @@ enum { TALUS_REPEAT_TIMES, TALUS_REPEAT_DO };
 enum { TALUS_EACH_IN, TALUS_EACH_AS, TALUS_EACH_DO };
 enum { TALUS_LET_NAME, TALUS_LET_VALUE, TALUS_LET_IN };
 enum { TALUS_PROPOSE_NAME, TALUS_PROPOSE_FIELDS, TALUS_PROPOSE_THEN, TALUS_PROPOSE_ELSE };
-enum { TALUS_LOOP_WHILE, TALUS_LOOP_DO };
+enum { TALUS_TURNS_WHILE, TALUS_TURNS_DO, TALUS_TURNS_UNTIL, TALUS_TURNS_LAST_ROUND };
 enum { TALUS_CAUSED_BY_SOURCE, TALUS_CAUSED_BY_DO };
-enum { TALUS_PUT_IN, TALUS_PUT_KEY, TALUS_PUT_VALUE }; // Of `put`, `prioritise` and `lookup`.
+enum { TALUS_PUT_IN, TALUS_PUT_KEY, TALUS_PUT_VALUE };
 enum { TALUS_LOG_TEMPLATE, TALUS_LOG_DATA };
 enum { TALUS_ANNOUNCE_EVENT, TALUS_ANNOUNCE_DATA };
 enum { TALUS_CALL_NAME, TALUS_CALL_WITH };

@@ -21,6 +21,26 @@ talus_table *talus_dsl_describe(talus_evaluation *ev, const talus_offer *offer) 
   return ok ? table : NULL;
 }
 
+// The fields are copied, since a hook may move the scratch.
+TALUS_NOINLINE static bool apply_copy(talus_evaluation *ev, const talus_intent *intent) {
+  talus_value fields[TALUS_MOST_FIELDS];
+  const talus_value *queued = talus_intent_fields(ev, intent);
+  for (uint32_t i = 0; i < intent->field_count; i++) fields[i] = queued[i];
+  return ev->environment->apply(ev, intent, fields);
+}
+
+bool talus_dsl_apply_queued(talus_evaluation *ev, size_t first) {
+  talus_scratch *scratch = ev->scratch;
+  bool ok = talus_budget_step(ev->budget, 0);
+  for (size_t i = first, end = scratch->intents.count; ok && i < end; i++) {
+    const talus_intent intent = scratch->intents.items[i]; // A hook may move the list.
+    ok = (intent.kind == TALUS_INTENT_CLOSURE ? talus_dsl_run_closure : apply_copy)(ev, &intent) ||
+         talus_dsl_locate_error(ev, intent.form ? intent.form->source : NULL);
+  }
+  talus_scratch_drop_intents(scratch, first);
+  return ok;
+}
+
 static const talus_effect *find_op(talus_evaluation *ev, const talus_dialect *dialect,
                                    talus_value op) {
   bool is_named = op.kind == TALUS_STRING;
@@ -114,7 +134,7 @@ static bool evaluate_before(talus_evaluation *ev, const talus_program *program,
   return !holds ||
          (evaluate_set(ev, &rule->set, offer) &&
           (!rule->cancel.code || talus_dsl_holds(ev, &rule->cancel, &offer->is_cancelled)) &&
-          talus_dsl_run_block(ev, &program->body, TALUS_MUST_WAIT));
+          talus_dsl_run_block(ev, &program->body, false));
 }
 
 bool talus_dsl_evaluate_before(talus_evaluation *ev, const talus_program *program,

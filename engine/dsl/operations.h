@@ -58,10 +58,10 @@ static inline bool talus_is_settled(const talus_type *field, const talus_form *o
                     : !field->fallback.kind;
 }
 
-// A rule system may hand the core one of its own tables, of any size, and that is not copied.
-static inline bool talus_is_only_read(const talus_effect *effect, const talus_type *field) {
-  return field->kind == TALUS_TYPE_ANY && effect->kind == TALUS_EFFECT_BUILT_IN &&
-         effect->namespace == TALUS_LINKED_EFFECT_NAMES;
+// Whether that value of a linked effect goes into the log or the state.
+static inline bool talus_is_stored(const talus_form *form, uint32_t position) {
+  return form->effect->kind == TALUS_EFFECT_LOG ||
+         (form->effect->kind == TALUS_EFFECT_PUT && position == TALUS_PUT_VALUE);
 }
 
 // What talus_dsl_evaluate_field does once it has the operand's value.

@@ -19,37 +19,66 @@ static talus_value execute(talus_evaluation *ev, talus_vm_frame *frame, talus_in
   }
 }
 
+TALUS_INLINE talus_value run_in_own_frame(talus_evaluation *ev, talus_bytecode *bytecode) {
+  bytecode->is_running = true;
+  const talus_value value = execute(ev, bytecode->frame, bytecode->instructions);
+  bytecode->is_running = false;
+  return value;
+}
+
 TALUS_COLD static talus_value refuse(talus_evaluation *ev, const talus_form *form) {
   talus_dsl_locate_error(ev, form->source);
   return talus_failure();
 }
 
-TALUS_NOINLINE static talus_value run_in_new_frame(talus_evaluation *ev, const talus_form *form,
-                                                   size_t pending) {
-  const talus_bytecode *bytecode = form->bytecode;
-  talus_vm_frame *frame = talus_heap_allocate(ev->heap, bytecode->frame_size);
-  if (!frame) return refuse(ev, form);
-  *frame = (talus_vm_frame){bytecode, pending};
-  frame->registers[0].value = talus_nil();
-  const talus_value value = execute(ev, frame, bytecode->instructions);
-  talus_heap_free(ev->heap, frame, bytecode->frame_size);
+// Whether the version was made for how this run begins. It gives the creatures that it reads.
+TALUS_INLINE bool fits(const talus_evaluation *ev, const talus_bytecode *bytecode, bool may_apply,
+                       talus_value *creatures) {
+  for (int i = 0; i < TALUS_CREATURE_COUNT; i++) {
+    if (!bytecode->creatures[i]) continue;
+    const talus_value bound = talus_scope_find(&ev->scope, bytecode->creatures[i]);
+    if (talus_is_bound_to_id(bound) != bytecode->is_id[i]) return false;
+    creatures[i] = bytecode->is_id[i] ? talus_string_value(bound.string) : bound;
+  }
+  return bytecode->may_apply == may_apply;
+}
+
+// For any run but the usual one, which needs the newest version and finds its frame free.
+TALUS_NOINLINE static talus_value run_otherwise(talus_evaluation *ev, const talus_form *form,
+                                                bool may_apply) {
+  talus_vm_frame start = {.first_intent = ev->scratch->intents.count};
+  talus_bytecode *bytecode = form->has_bytecode ? form->bytecode : NULL;
+  while (bytecode && !fits(ev, bytecode, may_apply, start.creatures))
+    bytecode = bytecode->other_version;
+  if (!bytecode)
+    return talus_emit_bytecode(form, &ev->scope, may_apply) ? run_otherwise(ev, form, may_apply)
+                                                            : refuse(ev, form);
+  start.bytecode = bytecode;
+  if (!bytecode->is_running) {
+    *bytecode->frame = start;
+    return run_in_own_frame(ev, bytecode);
+  }
+  const size_t constants = bytecode->constants_size, size = constants + bytecode->frame_size;
+  char *block = talus_heap_allocate(ev->heap, size);
+  if (!block) return refuse(ev, form);
+  memcpy(block, (char *)bytecode->frame - constants, constants);
+  const talus_value value =
+      execute(ev, memcpy(block + constants, &start, sizeof start), bytecode->instructions);
+  talus_heap_free(ev->heap, block, size);
   return value;
 }
 
-talus_value talus_vm_run(talus_evaluation *ev, const talus_form *form, size_t pending) {
+talus_value talus_vm_run(talus_evaluation *ev, const talus_form *form, bool may_apply) {
+  talus_bytecode *bytecode = form->bytecode;
   talus_value value;
-  if (!talus_dsl_enter_levels(ev, 1, form->source) ||
-      !(form->has_bytecode || talus_emit_bytecode(form))) {
-    value = refuse(ev, form);
-  } else if (TALUS_LIKELY(form->bytecode->spare_frame)) {
-    talus_bytecode *bytecode = form->bytecode;
-    talus_vm_frame *frame = bytecode->spare_frame;
-    bytecode->spare_frame = NULL;
-    frame->pending = pending;
-    value = execute(ev, frame, bytecode->instructions);
-    bytecode->spare_frame = frame;
+  if (!talus_dsl_enter_levels(ev, 1, form->source)) {
+    value = talus_failure();
+  } else if (TALUS_LIKELY(form->has_bytecode && !bytecode->is_running &&
+                          fits(ev, bytecode, may_apply, bytecode->frame->creatures))) {
+    bytecode->frame->first_intent = ev->scratch->intents.count;
+    value = run_in_own_frame(ev, bytecode);
   } else {
-    value = run_in_new_frame(ev, form, pending);
+    value = run_otherwise(ev, form, may_apply);
   }
   talus_dsl_leave_levels(ev, 1);
   return value;

@@ -16,10 +16,12 @@
 // For any path.
 TALUS_NOINLINE static TALUS_INSTRUCTION(follow) {
   const talus_site *site = site_of(frame, ip);
-  const talus_scope outer = expose_variables(ev, frame, ip);
+  talus_vm_outer outer;
   talus_cursor cursor;
-  talus_kind verdict = talus_dsl_follow(ev, site->form, &cursor);
-  ev->scope = outer;
+  talus_kind verdict = expose_variables(ev, frame, site, &outer)
+                           ? talus_dsl_follow(ev, site->form, &cursor)
+                           : TALUS_FAILED;
+  hide_variables(ev, &outer);
   if (verdict != TALUS_TRUE || site->form->code == TALUS_FORM_EXISTS)
     return branch_on(ev, frame, ip, verdict);
   if (site->keeps_role) {
@@ -83,27 +85,34 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(read_otherwise) {
   talus_inline_step *step = &ip[1].step;
   const bool is_root_alone = ip->opcode == TALUS_VM_READ_ROOT;
   if (root.kind == TALUS_TABLE && !is_root_alone) return walk(ev, frame, ip, root.table, 1);
-  if (root.kind)
+  if (root.kind > TALUS_NULL)
     return end_read(ev, frame, ip, root.kind < TALUS_STRING ? talus_nil() : talus_failure());
   if (ev->reads || !talus_name_may_be_slice(step->name)) return follow(ev, frame, ip);
   const talus_value slice = take_step(ev->slices, step);
-  if (slice.kind && !step->sees_every_slice) return follow(ev, frame, ip);
+  if (slice.kind && (root.kind || !step->sees_every_slice)) return follow(ev, frame, ip);
   return slice.kind && !is_root_alone ? read_slice(ev, frame, ip) : end_read(ev, frame, ip, slice);
 }
 
 // The path is only a root. Here `c` is the greatest packed kind that can be copied as it is.
 TALUS_INLINE TALUS_INSTRUCTION(read_root) {
-  const talus_value *root = value_at(frame, ip->b);
-  if (root->kind <= TALUS_NULL || root->kind > ip->c) return read_otherwise(ev, frame, ip);
-  talus_assign(value_at(frame, ip->a), root);
+  const talus_value root =
+      talus_as_creature(*value_at(frame, ip->b), talus_name_is_creature(ip[1].step.name));
+  if (root.kind <= TALUS_NULL || root.kind > (uint64_t)ip->c) return read_otherwise(ev, frame, ip);
+  talus_assign(value_at(frame, ip->a), &root);
   return go(ip, ip->yes);
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(read_id) {
-  const talus_value *root = value_at(frame, ip->b);
-  if (root->kind != TALUS_PACKED_ENTITY) return read_otherwise(ev, frame, ip);
-  *value_at(frame, ip->a) = talus_string_value(root->string);
+  const talus_value root =
+      talus_as_creature(*value_at(frame, ip->b), talus_name_is_creature(ip[1].step.name));
+  if (root.kind != TALUS_PACKED_ENTITY) return read_otherwise(ev, frame, ip);
+  *value_at(frame, ip->a) = talus_string_value(root.string);
   return go(ip, ip->yes);
+}
+
+// The path is a field of a variable that is a record. Here B is that field.
+TALUS_INLINE TALUS_INSTRUCTION(read_field) {
+  return end_read(ev, frame, ip, *value_at(frame, ip->b));
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(read_data) {
@@ -114,9 +123,8 @@ TALUS_INLINE TALUS_INSTRUCTION(read_data) {
 
 // NULL unless it is the id of an entity that there is.
 TALUS_INLINE talus_table *entity_in(const talus_evaluation *ev, const talus_value *root) {
-  return root->kind == TALUS_PACKED_ENTITY || root->kind == TALUS_STRING
-             ? talus_table_in(talus_table_at(ev->entities, root->string))
-             : NULL;
+  return talus_is_bound_to_id(*root) ? talus_table_in(talus_table_at(ev->entities, root->string))
+                                     : NULL;
 }
 
 // The second step is a member that an entity's table holds.

@@ -5,76 +5,59 @@
 #include "core/rounding.h"
 #include "dsl/vm_frame.h"
 
-// A gets the constant, whose kind is `c`.
+// A gets the constant, whose kind is `c`. It is for those that the frame has no room for.
 TALUS_INLINE TALUS_INSTRUCTION(load_constant) {
   *value_at(frame, ip->a) = (talus_value){.kind = ip->c, .number = ip->number};
   return ip + 1;
 }
 
-// A gets what the run's scope binds to the string, or nil. `c` says whether that names a creature.
+TALUS_INLINE TALUS_INSTRUCTION(move) {
+  talus_assign(value_at(frame, ip->a), value_at(frame, ip->b));
+  return ip + 1;
+}
+
+// A gets what the run's scope binds to the string, or nil.
 TALUS_INLINE TALUS_INSTRUCTION(load_name) {
-  const talus_value bound = talus_as_creature(talus_scope_find(&ev->scope, ip->string), ip->c);
+  const talus_value bound = talus_scope_find(&ev->scope, ip->string);
   talus_assign(value_at(frame, ip->a), &bound);
   return ip + 1;
 }
 
-// A gets B as a binding, with the changes that `c` has bits for. A null argument binds nothing.
-TALUS_INLINE TALUS_INSTRUCTION(bind) {
-  talus_value bound = talus_as_creature(*value_at(frame, ip->b), ip->c & TALUS_BIND_CREATURE);
-  if (bound.kind == TALUS_NULL && ip->c & TALUS_BIND_ARGUMENT) bound.kind = TALUS_NIL;
-  talus_assign(value_at(frame, ip->a), &bound);
-  return ip + 1;
-}
-
-// Any arithmetic on A, and on B and the register after it if the form needs them. A gets the
-// result.
+// A gets the result of any arithmetic on B, and on C and the register `d` if the form needs them.
 TALUS_NOINLINE static TALUS_INSTRUCTION(calculate) {
-  const talus_form *form = site_of(frame, ip)->form;
-  const uint32_t others = ip->position ? 1 : form->count - 1;
   talus_value operands[3];
-  talus_assign(&operands[0], value_at(frame, ip->a));
-  for (uint32_t i = 0; i < others; i++)
-    talus_assign(&operands[i + 1], &register_at(frame, ip->b)[i].value);
-  const bool ok = talus_dsl_calculate(ev, form, ip->position, operands);
+  talus_assign(&operands[0], value_at(frame, ip->b));
+  talus_assign(&operands[1], value_at(frame, ip->c));
+  talus_assign(&operands[2], value_at(frame, ip->d));
+  const bool ok = talus_dsl_calculate(ev, site_of(frame, ip)->form, ip->position, operands);
   talus_assign(value_at(frame, ip->a), operands);
   return go_on(ev, frame, ip, ok);
 }
 
-// A gets the result, if it and B were numbers. A whole result has no rounding error to remove.
+// A gets the result, if B and C were numbers. A whole result has no rounding error to remove.
 TALUS_INLINE talus_instruction *end_fold(talus_evaluation *ev, talus_vm_frame *frame,
                                          talus_instruction *ip, double result) {
-  talus_value *a = value_at(frame, ip->a);
-  if (a->kind != TALUS_NUMBER || value_at(frame, ip->b)->kind != TALUS_NUMBER ||
-      !talus_is_whole(result))
+  if (!TALUS_LIKELY(value_at(frame, ip->b)->kind == TALUS_NUMBER &&
+                    value_at(frame, ip->c)->kind == TALUS_NUMBER && talus_is_whole(result)))
     return calculate(ev, frame, ip);
-  a->number = talus_number(result).number;
+  *value_at(frame, ip->a) = talus_number(result);
   return ip + 1;
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(add) {
-  return end_fold(ev, frame, ip, value_at(frame, ip->a)->number + value_at(frame, ip->b)->number);
+  return end_fold(ev, frame, ip, value_at(frame, ip->b)->number + value_at(frame, ip->c)->number);
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(subtract) {
-  return end_fold(ev, frame, ip, value_at(frame, ip->a)->number - value_at(frame, ip->b)->number);
+  return end_fold(ev, frame, ip, value_at(frame, ip->b)->number - value_at(frame, ip->c)->number);
 }
 
 TALUS_INLINE TALUS_INSTRUCTION(multiply) {
-  return end_fold(ev, frame, ip, value_at(frame, ip->a)->number * value_at(frame, ip->b)->number);
-}
-
-// A gets what it has at the key B; or null.
-TALUS_INLINE TALUS_INSTRUCTION(look_up) {
-  talus_value *table = value_at(frame, ip->a);
-  const talus_key key = talus_key_of(*value_at(frame, ip->b));
-  const talus_value found =
-      key && table->kind == TALUS_TABLE ? talus_dsl_read(ev, table->table, key) : talus_nil();
-  *table = found.kind ? found : talus_null();
-  return ip + 1;
+  return end_fold(ev, frame, ip, value_at(frame, ip->b)->number * value_at(frame, ip->c)->number);
 }
 
 // A gets an empty table with room for the form's operands.
-TALUS_INLINE TALUS_INSTRUCTION(make_table) {
+TALUS_NOINLINE static TALUS_INSTRUCTION(make_table) {
   talus_table *table = talus_scratch_table_for(ev, ip->form->count);
   if (table) table->node.is_object = ip->form->code != TALUS_FORM_LIST;
   *value_at(frame, ip->a) = talus_table_value(table);
@@ -82,7 +65,7 @@ TALUS_INLINE TALUS_INSTRUCTION(make_table) {
 }
 
 // The table in A gets B at the key. `c` says whether null is left out.
-TALUS_INLINE TALUS_INSTRUCTION(add_entry) {
+TALUS_NOINLINE static TALUS_INSTRUCTION(add_entry) {
   talus_value item;
   talus_assign(&item, value_at(frame, ip->b));
   return go_on(ev, frame, ip,
@@ -90,21 +73,29 @@ TALUS_INLINE TALUS_INSTRUCTION(add_entry) {
                    talus_scratch_add(ev, value_at(frame, ip->a)->table, ip->key, item));
 }
 
+// A gets a roll of the form's notation, which has no variables.
+TALUS_INLINE TALUS_INSTRUCTION(roll) {
+  return go_on(ev, frame, ip, talus_dsl_roll(ev, ip->form, value_at(frame, ip->a)));
+}
+
 // A gets the value of the form, which has no instruction of its own.
-TALUS_INLINE TALUS_INSTRUCTION(operate) {
-  const talus_scope outer = expose_variables(ev, frame, ip);
-  const bool ok =
-      talus_budget_step(ev->budget, 0) && talus_dsl_operate(ev, ip->form, value_at(frame, ip->a));
-  ev->scope = outer;
+TALUS_NOINLINE static TALUS_INSTRUCTION(operate) {
+  talus_vm_outer outer;
+  const bool ok = expose_variables(ev, frame, site_of(frame, ip), &outer) &&
+                  talus_budget_step(ev->budget, 0) &&
+                  talus_dsl_operate(ev, ip->form, value_at(frame, ip->a));
+  hide_variables(ev, &outer);
   return go_on(ev, frame, ip, ok);
 }
 
 // A gets the value of the form's callee. Its arguments are the instruction's variables.
 TALUS_NOINLINE static TALUS_INSTRUCTION(call) {
   const talus_program *callee = callee_of(ev, ip->form);
-  const talus_scope outer = expose_variables(ev, frame, ip);
-  const talus_value value = callee ? talus_program_value(ev, callee) : talus_failure();
-  ev->scope = outer;
+  talus_vm_outer outer;
+  const talus_value value = expose_variables(ev, frame, site_of(frame, ip), &outer) && callee
+                                ? talus_program_value(ev, callee)
+                                : talus_failure();
+  hide_variables(ev, &outer);
   *value_at(frame, ip->a) = value;
   return go_on(ev, frame, ip, value.kind != TALUS_FAILED);
 }
@@ -135,23 +126,25 @@ TALUS_INLINE TALUS_INSTRUCTION(test_truth) {
   return branch_on(ev, frame, ip, talus_dsl_truth(ev, talus_unpack(*value)));
 }
 
-// Whether the kind of A is `c`.
+// Whether the kind of A is from `b` to `c`.
 TALUS_INLINE TALUS_INSTRUCTION(test_kind) {
-  return branch(ip, value_at(frame, ip->a)->kind == ip->c);
+  const int64_t kind = (int64_t)value_at(frame, ip->a)->kind;
+  return branch(ip, kind >= ip->b && kind <= ip->c);
 }
 
-// Whether A equals the register after it.
+// Whether A equals B.
 TALUS_INLINE TALUS_INSTRUCTION(test_equal) {
-  const talus_value *a = value_at(frame, ip->a), *b = &register_at(frame, ip->a)[1].value;
+  const talus_value *a = value_at(frame, ip->a), *b = value_at(frame, ip->b);
   if (a->kind != b->kind) return go(ip, ip->no);
   if (a->kind == TALUS_STRING) return branch(ip, a->string == b->string);
+  if (a->kind == TALUS_NUMBER && a->number == b->number) return go(ip, ip->yes);
   bool is_equal;
   return talus_dsl_equal(ev, *a, *b, &is_equal) ? branch(ip, is_equal) : fail(ev, frame, ip);
 }
 
-// Orders A and the register after it. `c` has a bit for each of less, equal and greater that holds.
+// Orders A and B. `c` has a bit for each of less, equal and greater that holds.
 TALUS_INLINE TALUS_INSTRUCTION(compare) {
-  const talus_value *a = value_at(frame, ip->a), *b = &register_at(frame, ip->a)[1].value;
+  const talus_value *a = value_at(frame, ip->a), *b = value_at(frame, ip->b);
   int order;
   if (TALUS_LIKELY(a->kind == TALUS_NUMBER && b->kind == TALUS_NUMBER)) {
     order = talus_compare_numbers(a->number, b->number);

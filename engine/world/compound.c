@@ -1,16 +1,6 @@
-// The effects that hold others, and that need the world: `simultaneously` and `propose`.
+// The effects that hold others, and that need the world: `simultaneously`, `takeTurns` and
+// `propose`.
 #include "world/parts.h"
-
-// Evaluates a list of effects, and applies it.
-static bool run_block(talus_world_context *ctx, const talus_form *block) {
-  talus_evaluation *ev = &ctx->ev;
-  const talus_scratch_mark mark = talus_scratch_start(ev);
-  ev->budget->steps++;
-  const bool ok = talus_dsl_run_block(ev, block, mark.intents) &&
-                  talus_dsl_check_steps(ev, block->source) && talus_world_apply(ev, mark.intents);
-  talus_scratch_end(ev, mark);
-  return ok;
-}
 
 // Runs each `onDepleted` that has been put off since the store had so many jobs.
 static bool run_depletions(talus_world_context *ctx, size_t first) {
@@ -30,28 +20,24 @@ static bool run_depletions(talus_world_context *ctx, size_t first) {
   return ok;
 }
 
-bool talus_world_run_simultaneously(talus_evaluation *ev, const talus_form *form) {
-  talus_world_context *ctx = (talus_world_context *)ev;
+static bool run_simultaneously(talus_world_context *ctx, const talus_form *form) {
   talus_work *work = &ctx->store->work;
   const bool is_nested = work->defers_depletion;
   const size_t first = ctx->store->jobs.count;
   work->defers_depletion = true;
-  const bool ok = run_block(ctx, form->operands);
+  const bool ok = talus_dsl_run_block(&ctx->ev, form->operands, true);
   work->defers_depletion = is_nested;
   return ok && (is_nested || run_depletions(ctx, first));
 }
 
-bool talus_world_propose(talus_evaluation *ev, const talus_form *form, talus_value *fields,
-                         talus_value *intent) {
+bool talus_world_run_compound(talus_evaluation *ev, const talus_form *form) {
+  return (form->effect->kind == TALUS_EFFECT_TAKE_TURNS
+              ? talus_world_take_turns
+              : run_simultaneously)((talus_world_context *)ev, form);
+}
+
+bool talus_world_propose(talus_evaluation *ev, talus_offer *offer) {
   talus_world_context *ctx = (talus_world_context *)ev;
-  const talus_form *given = &form->operands[TALUS_PROPOSE_FIELDS];
-  talus_offer offer = {given->effect, fields, ctx->ev.source, ev->cause, false};
-  if ((talus_world_is_intercepted(ctx->world, given->effect->record.name) &&
-       !talus_world_offer(ctx, &offer, NULL)) ||
-      !talus_dsl_check_steps(ev, given->source))
-    return false;
-  *intent = talus_boolean(!offer.is_cancelled);
-  if (offer.is_cancelled || !form->operands[TALUS_PROPOSE_THEN].count) return true;
-  *intent = talus_table_value(talus_dsl_describe(ev, &offer));
-  return intent->table;
+  return !talus_world_is_intercepted(ctx->world, offer->effect->record.name) ||
+         talus_world_offer(ctx, offer, NULL);
 }

@@ -5,7 +5,7 @@
 
 static const talus_applier *const appliers[] = {
     talus_resource_appliers,  talus_condition_appliers, talus_item_appliers,
-    talus_tick_appliers,      talus_map_appliers,       talus_movement_appliers,
+    talus_turn_appliers,      talus_map_appliers,       talus_movement_appliers,
     talus_component_appliers, talus_other_appliers,     NULL};
 static const talus_world_action *const actions[] = {
     talus_spawn_actions,    talus_despawn_actions,   talus_item_actions,  talus_map_actions,

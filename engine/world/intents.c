@@ -121,16 +121,13 @@ TALUS_NOINLINE static bool offer_and_apply(talus_world_context *ctx, const talus
   return ok;
 }
 
-TALUS_NOINLINE static bool apply_effect(talus_world_context *ctx, const talus_intent *intent) {
-  const talus_effect *effect = intent->effect;
+TALUS_INLINE bool apply_effect(talus_world_context *ctx, const talus_effect *effect,
+                               talus_value *fields) {
   const talus_applier *applier = (const talus_applier *)effect->signature;
-  talus_value fields[TALUS_MOST_FIELDS]; // A copy, since a hook may move the scratch.
   talus_effect_args args = {.fields = fields};
-  const talus_value *given = talus_intent_fields(&ctx->ev, intent);
   if (ctx->store->notes && effect->namespace == TALUS_EFFECT_NAMES &&
-      !note_intent(ctx, &effect->record, given))
+      !note_intent(ctx, &effect->record, fields))
     return false;
-  for (uint32_t i = 0; i < effect->record.field_count; i++) fields[i] = given[i];
   bool is_refused = false;
   if (!resolve_all(ctx, effect, &args, &is_refused)) return false;
   if (is_refused) return true;
@@ -140,38 +137,31 @@ TALUS_NOINLINE static bool apply_effect(talus_world_context *ctx, const talus_in
   return (!applier->prepare || applier->prepare(ctx, fields)) && applier->apply(ctx, &args);
 }
 
-static bool apply(talus_world_context *ctx, const talus_intent *intent) {
-  if (intent->kind == TALUS_INTENT_LINKED) return talus_world_apply_linked(ctx, intent);
-  if (intent->kind == TALUS_INTENT_EFFECT) return apply_effect(ctx, intent);
-  const talus_value *fields = talus_intent_fields(&ctx->ev, intent);
+TALUS_NOINLINE static bool apply_other(talus_world_context *ctx, const talus_intent *intent,
+                                       const talus_value *fields) {
   switch (intent->kind) {
   case TALUS_INTENT_NOTHING: return true;
-  case TALUS_INTENT_CLOSURE: return talus_dsl_run_closure(&ctx->ev, intent);
   case TALUS_INTENT_DISPATCH: return talus_host_of(ctx)->dispatch(ctx, (size_t)fields[0].number);
   case TALUS_INTENT_CUT_SHORT: return refuse(ctx, intent->effect, fields[0], "too many times");
   default: return refuse_id(ctx, intent->effect, fields[1].string, fields[0]);
   }
 }
 
-bool talus_world_apply(talus_evaluation *ev, size_t first) {
+bool talus_world_apply(talus_evaluation *ev, const talus_intent *intent, talus_value *fields) {
   talus_world_context *ctx = (talus_world_context *)ev;
+  if (intent->kind == TALUS_INTENT_LINKED)
+    return talus_world_apply_linked(ctx, intent->form, fields);
   talus_string *const cause = ctx->cause;
-  bool ok = true;
-  for (size_t i = first, end = ctx->ev.scratch->intents.count; ok && i < end; i++) {
-    const talus_intent intent = ctx->ev.scratch->intents.items[i]; // A hook may move the list.
-    ctx->cause = intent.cause;
-    ok = apply(ctx, &intent) ||
-         talus_dsl_locate_error(&ctx->ev, intent.form ? intent.form->source : NULL);
-  }
+  ctx->cause = intent->cause;
+  const bool ok = intent->kind == TALUS_INTENT_EFFECT ? apply_effect(ctx, intent->effect, fields)
+                                                      : apply_other(ctx, intent, fields);
   ctx->cause = cause;
   return ok;
 }
 
-bool talus_world_run(talus_world_context *ctx, const talus_program *program, bool *has_run) {
+talus_kind talus_world_run(talus_world_context *ctx, const talus_program *program) {
   const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
-  const talus_kind verdict = talus_program_run(&ctx->ev, program, mark.intents);
-  const bool ok = verdict != TALUS_FAILED && talus_world_apply(&ctx->ev, mark.intents);
+  const talus_kind verdict = talus_program_run(&ctx->ev, program, true);
   talus_scratch_end(&ctx->ev, mark);
-  *has_run = verdict == TALUS_TRUE;
-  return ok;
+  return verdict;
 }

@@ -77,7 +77,7 @@ static bool perform_move(talus_world_context *ctx, const talus_table *action,
   const bool ok =
       mover && (talus_world_get(ctx, mover, TALUS_TERM_POSITION).kind
                     ? talus_scratch_add_intent(&ctx->ev, intent, fields, 2) &&
-                          talus_world_apply(&ctx->ev, first)
+                          talus_dsl_apply_queued(&ctx->ev, first)
                     : move(ctx, &(talus_effect_args){.fields = placing, .entity = mover}));
   ctx->obstacle = NULL;
   if (reason) *outcome = (talus_outcome){talus_boolean(false), reason, sentence_for(reason), false};

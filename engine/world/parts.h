@@ -82,7 +82,7 @@ static inline talus_binding talus_bind_entity(const talus_world_context *ctx,
 
 // world.c
 
-// `table` is in the world. A node is copied, and a number must be fit to store.
+// `table` is in the world or a slice. A node is copied, and a number must be fit to store.
 bool talus_world_put(talus_world_context *ctx, talus_table *table, talus_value key,
                      talus_value value);
 
@@ -233,11 +233,22 @@ bool talus_world_offer(talus_world_context *ctx, talus_offer *offer, const talus
 
 // linked.c
 
-bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *intent);
+bool talus_world_apply_linked(talus_world_context *ctx, const talus_form *form,
+                              talus_value *fields);
+
+// A plain action in the scratch, for the caller to add to; or NULL, which the second accepts.
+talus_table *talus_world_new_action(talus_world_context *ctx, const char *type);
+static inline bool talus_world_dispatch(talus_world_context *ctx, talus_table *action) {
+  return action && talus_host_of(ctx)->dispatch_value(ctx, talus_table_value(action));
+}
+
+// turns.c
+
+bool talus_world_take_turns(talus_world_context *ctx, const talus_form *form);
 
 // Each list ends with an empty one. declared.c has the lists.
 extern const talus_applier talus_resource_appliers[], talus_condition_appliers[],
-    talus_item_appliers[], talus_tick_appliers[], talus_map_appliers[], talus_movement_appliers[],
+    talus_item_appliers[], talus_turn_appliers[], talus_map_appliers[], talus_movement_appliers[],
     talus_component_appliers[], talus_other_appliers[];
 extern const talus_world_action talus_spawn_actions[], talus_despawn_actions[],
     talus_item_actions[], talus_map_actions[], talus_movement_actions[], talus_component_actions[],
@@ -316,6 +327,14 @@ typedef enum {
   TALUS_GIVEN_ANEW,  // A condition, or the entity itself, has no part in this tick.
   TALUS_GIVEN_DOSE,  // The last dose has none. Each number above this stands for one more dose.
 } talus_given;
+// Does what the action talus/tick does.
+bool talus_world_tick_clock(talus_world_context *ctx);
+
+// Ticks what is due at that moment of the entity's turn. The keys of `takers` are those who have
+// turns.
+bool talus_world_tick_turn(talus_world_context *ctx, talus_value whose, talus_moment moment,
+                           talus_table *takers);
+
 bool talus_world_awaits_tick(const talus_world_context *ctx, talus_value id);
 // With a nil condition, these are of the entity.
 bool talus_world_note_given(talus_world_context *ctx, talus_value id, talus_value condition,

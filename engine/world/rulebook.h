@@ -16,22 +16,25 @@
   X(BEARERS, "bearers") X(BLOCKS, "blocks") X(BLOCKS_MOVEMENT, "blocksMovement") \
   X(BLOCKS_SIGHT, "blocksSight") X(CAUSE, "cause") X(COMPONENT, "component") \
   X(COMPONENTS, "components") X(CONDITION_IMMUNITIES, "conditionImmunities") \
-  X(CONDITIONS, "conditions") X(COST, "cost") X(DAMAGE_INTERACTIONS, "damageInteractions") \
-  X(DAMAGE_TYPE, "damageType") X(DAY, "day") X(DAYS, "days") X(DEFAULT, "default") \
-  X(DEFAULT_DURATION, "defaultDuration") X(DERIVED, "derived") X(DISPOSITION, "disposition") \
-  X(DOSES, "doses") X(ENTITIES, "entities") X(ENTITY, "entity") X(EQUIPMENT, "equipment") \
-  X(EVENT, "event") X(EXTEND, "extend") X(FLAGS, "flags") X(FORMULA, "formula") X(FROM, "from") \
-  X(GLYPH, "glyph") X(GRID, "grid") X(HOSTILE, "hostile") X(ID, "id") X(IGNORE, "ignore") \
-  X(INITIAL, "initial") X(INTENT, "intent") X(INVENTORY, "inventory") X(IT, "it") X(ITEM, "item") \
-  X(KEY, "key") X(LEVEL, "level") X(LONGEST, "longest") X(LORE, "lore") X(MAGNITUDE, "magnitude") \
-  X(MAP, "map") X(MAPS, "maps") X(MAX, "max") X(MEMORY, "memory") X(MIN, "min") X(MOD, "mod") \
-  X(MODIFIER, "modifier") X(MODIFIERS, "modifiers") X(MONSTERS, "monsters") X(MOVE, "move") \
-  X(MULTIPLIER, "multiplier") X(NAME, "name") X(OBSERVERS, "observers") X(ON_APPLY, "onApply") \
-  X(ON_DEPLETED, "onDepleted") X(ON_EXPIRE, "onExpire") X(ON_TICK, "onTick") X(PARTY, "party") \
-  X(POSITION, "position") X(PROCS, "procs") X(PURSE, "purse") X(REPUTATION, "reputation") \
-  X(RES, "res") X(SEPARATE, "separate") X(SIDE, "side") X(SLOT, "slot") X(SOURCE, "source") \
-  X(SPAWNED, "spawned") X(STACK, "stack") X(STACKING, "stacking") X(START, "start") \
-  X(TARGET, "target") X(TERRAIN, "terrain") X(TICKS, "ticks") X(TO, "to") X(TRAITS, "traits") \
+  X(CONDITIONS, "conditions") X(COST, "cost") X(CURRENT, "current") \
+  X(DAMAGE_INTERACTIONS, "damageInteractions") X(DAMAGE_TYPE, "damageType") X(DAY, "day") \
+  X(DAYS, "days") X(DEFAULT, "default") X(DEFAULT_DURATION, "defaultDuration") \
+  X(DERIVED, "derived") X(DISPOSITION, "disposition") X(DOSES, "doses") X(ENTITIES, "entities") \
+  X(ENTITY, "entity") X(EQUIPMENT, "equipment") X(EVENT, "event") X(EXTEND, "extend") \
+  X(FLAGS, "flags") X(FORMULA, "formula") X(FROM, "from") X(GLYPH, "glyph") X(GRID, "grid") \
+  X(HOSTILE, "hostile") X(ID, "id") X(IGNORE, "ignore") X(INITIAL, "initial") X(INTENT, "intent") \
+  X(INVENTORY, "inventory") X(IS_IN_ROUND, "isInRound") X(IT, "it") X(ITEM, "item") \
+  X(JOINED, "joined") X(KEY, "key") X(LEVEL, "level") X(LONGEST, "longest") X(LORE, "lore") \
+  X(MAGNITUDE, "magnitude") X(MAP, "map") X(MAPS, "maps") X(MAX, "max") X(MEMORY, "memory") \
+  X(MIN, "min") X(MOD, "mod") X(MODIFIER, "modifier") X(MODIFIERS, "modifiers") \
+  X(MONSTERS, "monsters") X(MOVE, "move") X(MULTIPLIER, "multiplier") X(NAME, "name") \
+  X(OBSERVERS, "observers") X(ON_APPLY, "onApply") X(ON_DEPLETED, "onDepleted") \
+  X(ON_EXPIRE, "onExpire") X(ON_TICK, "onTick") X(PACES, "paces") X(PARTY, "party") \
+  X(POSITION, "position") X(PRIORITIES, "priorities") X(PROCS, "procs") X(PURSE, "purse") \
+  X(QUEUE, "queue") X(REPUTATION, "reputation") X(RES, "res") X(ROUND, "round") \
+  X(SEPARATE, "separate") X(SIDE, "side") X(SLOT, "slot") X(SOURCE, "source") \
+  X(SPAWNED, "spawned") X(STACK, "stack") X(STACKING, "stacking") X(TARGET, "target") \
+  X(TERRAIN, "terrain") X(TICKS, "ticks") X(TIME, "time") X(TO, "to") X(TRAITS, "traits") \
   X(TURN, "turn") X(TURNS, "turns") X(TYPE, "type") X(UNLESS, "unless") X(VALUE, "value") \
   X(WORLD, "world")
 // clang-format on

@@ -11,8 +11,8 @@ TALUS_NOINLINE static bool run_before(talus_world_context *ctx, const talus_prog
   const size_t first = ctx->ev.scratch->intents.count;
   talus_offer changed = *offer;
   changed.fields = memcpy(fields, offer->fields, size);
-  const bool ok =
-      talus_dsl_evaluate_before(&ctx->ev, program, &changed) && talus_world_apply(&ctx->ev, first);
+  const bool ok = talus_dsl_evaluate_before(&ctx->ev, program, &changed) &&
+                  talus_dsl_apply_queued(&ctx->ev, first);
   talus_scratch_drop_intents(ctx->ev.scratch, first);
   if (!ok) return false;
   memcpy(offer->fields, fields, size);
@@ -28,9 +28,8 @@ bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook) {
   ctx->ev.scope = (talus_scope){.innermost = hook->bindings};
   ctx->ev.source = hook->source;
   ctx->actor = talus_nil();
-  bool has_run;
   bool ok = hook->offer     ? run_before(ctx, hook->program, hook->offer)
-            : hook->program ? talus_world_run(ctx, hook->program, &has_run)
+            : hook->program ? talus_world_run(ctx, hook->program) != TALUS_FAILED
                             : talus_world_reclamp(ctx, hook->bindings->cursor.value);
   ctx->ev.scope = scope;
   ctx->ev.source = source;

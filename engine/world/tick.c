@@ -77,13 +77,8 @@ bool talus_world_tick(talus_world_context *ctx) {
 }
 
 // The turn's own conditions tick, and then those that it has given to others, in id order.
-static bool tick_turn(talus_world_context *ctx, talus_effect_args *args) {
-  if (!ctx->world->book->has_turn_ticks) return true;
-  const talus_value whose = args->fields[0];
-  const talus_moment moment = args->fields[1].string == talus_term_text(ctx, TALUS_TERM_START)
-                                  ? TALUS_AT_TURN_START
-                                  : TALUS_AT_TURN_END;
-  talus_table *takers = talus_table_in(args->fields[2]);
+bool talus_world_tick_turn(talus_world_context *ctx, talus_value whose, talus_moment moment,
+                           talus_table *takers) {
   talus_table *all = talus_world_part(ctx, ctx->world->root, TALUS_TERM_BEARERS);
   talus_value bearers;
   bool ok = talus_dsl_copy(&ctx->ev, talus_world_at(ctx, all, whose), &bearers) &&
@@ -97,9 +92,11 @@ static bool tick_turn(talus_world_context *ctx, talus_effect_args *args) {
   return ok;
 }
 
-const talus_applier talus_tick_appliers[] = {
-    {{"tickConditions", "target at among"},
-     tick_turn,
-     .reports = (const talus_report *const[]){NULL}},
-    {.apply = NULL},
-};
+// It is dispatched only if the game's code would see it, or must run what is scheduled.
+bool talus_world_tick_clock(talus_world_context *ctx) {
+  if (talus_host_of(ctx)->watches_ticks(ctx) || ctx->store->scheduled->count)
+    return talus_world_dispatch(ctx, talus_world_new_action(ctx, TALUS_TICK_TYPE));
+  talus_value due;
+  return talus_budget_dispatch(ctx->ev.budget, 0) && talus_clock_tick(ctx->store, &due) &&
+         talus_world_tick(ctx);
+}

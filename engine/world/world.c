@@ -52,20 +52,11 @@ void talus_world_free(talus_world *world) {
   talus_pack_release(world->pack);
 }
 
-// A draft is open for one write only, so that a hook can run, and be rolled back, after any.
-TALUS_NOINLINE static bool write(talus_world_context *ctx, talus_table *table, talus_key key,
-                                 talus_value value) {
-  talus_draft_open(ctx->store, &ctx->world->root->node);
-  if (talus_draft_set(ctx->store, table, key, value)) return talus_draft_close(ctx->store);
-  talus_draft_abandon(ctx->store);
-  return false;
-}
-
 TALUS_NOINLINE static bool write_copy(talus_world_context *ctx, talus_table *table, talus_key key,
                                       talus_value value) {
   int levels = TALUS_MAX_DEPTH - talus_tree_depth(&table->node);
   if (!talus_tree_copy(ctx->ev.budget, value, levels, &value)) return false;
-  bool ok = write(ctx, table, key, value);
+  bool ok = talus_state_put(ctx->store, table, key, value);
   talus_release(ctx->ev.heap, value);
   return ok;
 }
@@ -82,9 +73,8 @@ bool talus_world_put(talus_world_context *ctx, talus_table *table, talus_value k
                                             : talus_whole_key((int64_t)key.number);
   if (value.kind == TALUS_NUMBER && !talus_is_storable(value.number))
     return refuse_number(ctx, key, value.number);
-  talus_entry *entry = talus_scalar_entry(table, slot, value);
-  if (entry) return talus_journal_set_scalar(ctx->store, table, entry, value);
-  return (talus_is_node(value) ? write_copy : write)(ctx, table, slot, value);
+  return talus_is_node(value) ? write_copy(ctx, table, slot, value)
+                              : talus_state_put(ctx->store, table, slot, value);
 }
 
 talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talus_value key,
@@ -94,7 +84,8 @@ talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talu
   made = talus_budget_build(ctx->ev.budget, TALUS_NODE_WEIGHT) ? talus_table_new(ctx->ev.heap, room)
                                                                : NULL;
   if (!made) return NULL;
-  bool ok = write(ctx, table, talus_string_key(key.string), talus_table_value(made));
+  bool ok =
+      talus_state_replace(ctx->store, table, talus_string_key(key.string), talus_table_value(made));
   talus_node_release(ctx->ev.heap, &made->node);
   return ok ? made : NULL;
 }

@@ -8,7 +8,7 @@
 //   queries.c     selects entities, and measures and sums over them
 //   intents.c     checks each intent, and hands it to its applier
 //   before.c      offers an intent to the rules that may change it
-//   compound.c    applies `simultaneously`, and offers what is proposed
+//   compound.c    applies `simultaneously` and `takeTurns`, and offers what is proposed
 //   linked.c      applies the rest of the effects of linked programs
 //   effects.c     the simple appliers
 //   resources.c   damage, healing, and death
@@ -16,6 +16,7 @@
 //   conditions.c  applies and removes conditions
 //   durations.c   ticks them
 //   items.c       inventories and equipment
+//   turns.c       says whose turn it is, and opens and closes turns and rounds
 //   reports.c     events and log lines
 //   rules.c       traits, procs and hooks
 //   tick.c        the tick, and what is given during one
@@ -93,6 +94,7 @@ typedef struct {
   bool (*dispatch_value)(talus_world_context *ctx, talus_value action);
   // Whether the game's code would see a message or an event that came as an action.
   bool (*watches_actions)(talus_world_context *ctx);
+  bool (*watches_ticks)(talus_world_context *ctx); // The same for a tick.
   bool (*hears_events)(talus_world_context *ctx);
   // Gives a changed intent, false to cancel it, or nil.
   bool (*intercept)(talus_world_context *ctx, talus_value intent, talus_value *verdict);
@@ -125,9 +127,9 @@ bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
 bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value);
-bool talus_world_run_simultaneously(talus_evaluation *ev, const talus_form *form);
-bool talus_world_propose(talus_evaluation *ev, const talus_form *form, talus_value *fields,
-                         talus_value *intent);
+bool talus_world_apply(talus_evaluation *ev, const talus_intent *intent, talus_value *fields);
+bool talus_world_run_compound(talus_evaluation *ev, const talus_form *form);
+bool talus_world_propose(talus_evaluation *ev, talus_offer *offer);
 const talus_program *talus_world_formula(talus_evaluation *ev, const talus_string *id);
 
 // If an argument of a custom effect is an unknown id, adds the intent that says so.
@@ -137,12 +139,8 @@ bool talus_world_check_ids(talus_world_context *ctx, const talus_form *form, tal
 // A table of `mod`, `max` and `derived`, in the scratch; nil if there is no such entity.
 bool talus_world_stats(talus_world_context *ctx, talus_value id, talus_value *stats);
 
-// Applies the intents in the scratch, from `first` on. Drop them afterwards, or they would be taken
-// for pending ones.
-bool talus_world_apply(talus_evaluation *ev, size_t first);
-
-// Evaluates effects or a rule, and applies them.
-bool talus_world_run(talus_world_context *ctx, const talus_program *program, bool *has_run);
+// Evaluates effects or a rule, and applies them. The verdict is whether they ran.
+talus_kind talus_world_run(talus_world_context *ctx, const talus_program *program);
 bool talus_world_run_hook(talus_world_context *ctx, const talus_hook *hook);
 
 bool talus_world_tick(talus_world_context *ctx);

@@ -3,7 +3,6 @@
 local Checks = require "talus.rules.checks"
 local behaviours = require "talus.rules.abilities.behaviours"
 local fields = require "talus.rules.abilities.fields"
-local internal = require "talus.rules.abilities.internal_types"
 local knowledge = require "talus.rules.abilities.knowledge"
 local obstacles = require "talus.rules.abilities.obstacles"
 local reach = require "talus.rules.abilities.reach"
@@ -29,40 +28,34 @@ local function logUse(what)
   return { log = { template = "{{who}} uses {{what}}", data = { who = B.ref "actor.name", what = what } } }
 end
 
----Only the slice's reducer can make the actor's record.
----@param ability string
----@param readyAt table
----@return table[]
-local function coolDown(ability, readyAt)
-  local path = { "actor", "abilities", "readyAt" }
-  local action = { object = { type = internal.COOL_DOWN, actor = ACTOR_ID, ability = ability, readyAt = readyAt } }
-  return {
-    B.if_(
-      B.exists(path),
-      { { put = { ["in"] = B.ref(path), key = ability, value = readyAt } } },
-      { { dispatch = action } }
-    ),
-  }
-end
-
----The effects that tell of the use and pay for it.
 ---@param entry table
 ---@param call talus.Call
----@return table[]
+---@return table
+local function coolDown(entry, call)
+  local record = { ["in"] = B.ref { "abilities" }, key = ACTOR_ID }
+  record.value = B.object { known = B.object {}, readyAt = B.object {} }
+  local readyAt = { ["in"] = B.ref { "actor", "abilities", "readyAt" }, key = entry.id }
+  readyAt.value = B.add(B.ref "world.turn", B.ref "ticks")
+  local start = B.steps(
+    { B.if_(B.not_(B.exists { "actor", "abilities" }), { { put = record } }) },
+    { { put = readyAt } }
+  )
+  return B.let("ticks", call(entry.cooldown, ACTOR), { B.if_(B.gt(B.ref "ticks", 0), { start }) })
+end
+
+---The effect that tells of the use and pays for it.
+---@param entry table
+---@param call talus.Call
+---@return table
 local function pay(entry, call)
   local used = { source = ACTOR_ID, ability = entry.id, target = B.ref("target.id", talus.null) }
   used.cell = entry.targeting == "cell" and B.ref "cell" or nil
-  local effects = { logUse(entry.name or entry.id), { announce = { event = types.USED, data = { object = used } } } }
-  if entry.cooldown ~= 0 then
-    local readyAt = B.add(B.ref "world.turn", B.ref "ticks")
-    effects[3] =
-      B.let("ticks", call(entry.cooldown, ACTOR), { B.if_(B.gt(B.ref "ticks", 0), coolDown(entry.id, readyAt)) })
-  end
+  local told = { logUse(entry.name or entry.id), { announce = { event = types.USED, data = { object = used } } } }
+  local costs = {}
   for resource, cost in talus.pairs(entry.costs or {}) do
-    effects[#effects + 1] =
-      B.adjustResource { target = ACTOR_ID, resource = resource, amount = B.neg(call(cost, ACTOR)) }
+    costs[#costs + 1] = B.adjustResource { target = ACTOR_ID, resource = resource, amount = B.neg(call(cost, ACTOR)) }
   end
-  return effects
+  return B.steps(told, { entry.cooldown ~= 0 and coolDown(entry, call) or nil }, costs)
 end
 
 ---A value of `let` is bound under a name that can't hide any other here.
@@ -75,8 +68,9 @@ local function slotOf(name) return "let " .. name end
 ---@param entry table
 ---@param call talus.Call
 ---@param makesCheck boolean
+---@param givesResult? boolean Whether the check is the program's result.
 ---@return table[]
-local function outcome(pack, entry, call, makesCheck)
+local function outcome(pack, entry, call, makesCheck, givesResult)
   local bindings = reach.bindings(entry)
   bindings[#bindings + 1] = entry.check and "check" or nil
   for name in pairs(entry.let or {}) do
@@ -86,7 +80,8 @@ local function outcome(pack, entry, call, makesCheck)
   if not makesCheck then return branch(entry.onUse) end
   local hit = branch(entry.onUse)
   if entry.onCritical then hit = { B.if_(B.test(B.ref "check.critical"), branch(entry.onCritical), hit) } end
-  local branches = { { result = B.ref "check" }, B.if_(B.test(B.ref "check.success"), hit, branch(entry.onFail)) }
+  local branches = { B.if_(B.test(B.ref "check.success"), hit, branch(entry.onFail)) }
+  if givesResult then table.insert(branches, 1, { result = B.ref "check" }) end
   return { Checks.link(pack, entry.check, call, branches) }
 end
 
@@ -113,20 +108,20 @@ end
 ---It pays, and goes on with `rest`.
 ---@param entry table
 ---@param call talus.Call
----@param rest table An effect.
+---@param rest table[]
 ---@return table[]
 local function perform(entry, call, rest)
-  local effects = pay(entry, call)
-  effects[#effects + 1] = rest
+  local effects = { pay(entry, call), B.steps(rest) }
   return reach.group(entry) and { B.let("reached", reach.select(entry, call), effects) } or effects
 end
 
 ---@param pack talus.Pack
 ---@param entry table
 ---@param call talus.Call
+---@param givesResult? boolean
 ---@return table[]
-local function performWhole(pack, entry, call)
-  return perform(entry, call, B.steps(forTargets(entry, call, outcome(pack, entry, call, entry.check ~= nil))))
+local function performWhole(pack, entry, call, givesResult)
+  return perform(entry, call, forTargets(entry, call, outcome(pack, entry, call, entry.check ~= nil, givesResult)))
 end
 
 ---As `obstacles.refusal`, but first the actor must be alive, and know the ability unless `isGranted` is bound.
@@ -165,14 +160,14 @@ local programs = {
   ---The whole of a use. Its result is that of its last check.
   use = linked(
     "effects",
-    function(pack, entry, call) return attempt(pack, entry, call, performWhole(pack, entry, call)) end
+    function(pack, entry, call) return attempt(pack, entry, call, performWhole(pack, entry, call, true)) end
   ),
 
   -- These two are the halves of a use with the game's own check between them. For a group, the result of the first
   -- has the ids that it has `reached`, and the second reads them.
   begin = linked("effects", function(pack, entry, call)
     local reached = reach.group(entry) and { object = { reached = B.ref "reached" } }
-    return attempt(pack, entry, call, perform(entry, call, { result = reached or talus.null }))
+    return attempt(pack, entry, call, perform(entry, call, { { result = reached or talus.null } }))
   end),
   finish = linked(
     "effects",
@@ -198,8 +193,8 @@ local function following(pack, behaviour, call, afterwards)
   local entry = fields.ability(pack, pack:get("abilities", behaviour.use))
   local whole = talus.dsl.link("effects", function(inner) return performWhole(pack, entry, inner) end)
   local bindings = entry.targeting == "cell" and { "actor", cell = B.ref "chosen.position" }
-    or { "actor", target = B.cond(B.eq(CHOSEN, true), nil, CHOSEN) }
-  return { call(whole, bindings), afterwards(entry.time or 1) }
+    or { "actor", target = entry.targeting == "single" and CHOSEN or B.cond(B.eq(CHOSEN, true), nil, CHOSEN) }
+  return { B.steps({ call(whole, bindings) }, { afterwards(entry.time or 1) }) }
 end
 
 ---Returns the effect that has `actor` follow a monster's behaviours, for a program built with `talus.dsl.link`.
@@ -212,15 +207,12 @@ function programs.link(pack, monster, call, afterwards)
   if not talus.isPack(pack) or type(call) ~= "function" or type(afterwards) ~= "function" then
     talus.raise("invalid_argument", "link takes a pack, a monster's id, the `call` of talus.dsl.link, and a function")
   end
-  local lists = {}
+  local choices = {}
   for i, behaviour in ipairs(behaviours.gather(pack:get("monsters", monster)).ranked) do
-    local follow = following(pack, behaviour, call, afterwards)
-    local isChosen = behaviour.move and B.test(CHOSEN) or B.ne(CHOSEN, false)
-    lists[i] = {
-      B.let("chosen", call(behaviours.programOf(pack, behaviour), { "actor" }), { B.if_(isChosen, follow) }),
-    }
+    local chosen = call(behaviours.programOf(pack, behaviour), { "actor" })
+    choices[i] = B.let("chosen", chosen, following(pack, behaviour, call, afterwards))
   end
-  return { causedBy = { source = ACTOR_ID, ["do"] = { { firstOf = lists } } } }
+  return { causedBy = { source = ACTOR_ID, ["do"] = { { firstOf = choices } } } }
 end
 
 return programs

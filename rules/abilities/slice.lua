@@ -1,5 +1,4 @@
 -- `state.abilities[id]` is an Abilities.Record, once there is anything to keep.
-local internal = require "talus.rules.abilities.internal_types"
 local talus = require "talus"
 local thunks = require "talus.rules.abilities.thunks"
 local types = require "talus.rules.abilities.types"
@@ -26,9 +25,6 @@ return talus.slice {
   on = {
     [types.LEARN] = setKnown(true),
     [types.FORGET] = setKnown(false),
-    [internal.COOL_DOWN] = function(abilities, action)
-      recordOf(abilities, action.actor).readyAt[action.ability] = action.readyAt
-    end,
     ["world/spawn"] = function(abilities, action)
       for _, ability in talus.ipairs(action.abilities ~= talus.null and action.abilities or {}) do
         recordOf(abilities, action.id).known[ability] = true

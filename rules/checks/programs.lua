@@ -66,15 +66,23 @@ end
 ---@return table
 local function judge(entry, call, spend, outcome)
   local told = B.if_(B.test(B.ref "check.success"), logAs(entry, "success"), logAs(entry, "failure"))
-  local plain = result(B.cond(REACHES, true, false), false)
-  local bindings = { "actor", "target", check = plain }
-  if entry.fumble then plain = B.cond(call(entry.fumble, bindings), result(false, false), plain) end
+  local success, critical = B.cond(REACHES, true, false), false ---@type any, any
+  local bindings = { "actor", "target", check = result(success, false) }
+  if entry.fumble then success = B.cond(call(entry.fumble, bindings), false, success) end
   if entry.critical then
     told = B.if_(B.test(B.ref "check.critical"), logAs(entry, "critical success"), { told })
-    plain = B.cond(call(entry.critical, bindings), result(true, true), plain)
+    critical = B.ref "isCritical"
+    success = B.cond(B.test(critical), true, success)
   end
-  local announced = { announce = { event = types.ROLLED, data = B.ref "check" } }
-  return B.let("check", plain, { spend, told, announced, B.steps(outcome) })
+  -- Given field by field, the event's data is built only if it is heard.
+  local check, data = result(success, critical), {}
+  for name in pairs(check.object) do
+    data[name] = B.ref("check." .. name, talus.null)
+  end
+  local announced = { announce = { event = types.ROLLED, data = B.object(data) } }
+  local judged = B.let("check", check, { B.steps({ spend }, { told }, { announced }, outcome) })
+  return entry.critical and B.let("isCritical", B.cond(call(entry.critical, bindings), true, false), { judged })
+    or judged
 end
 
 ---Returns the effect that makes a check for `actor` against any `target`, for a program built with `talus.dsl.link`.

@@ -1,6 +1,6 @@
 -- The turn of a player, or of a monster that is not linked into its encounter.
 local Abilities = require "talus.rules.abilities"
-local internal = require "talus.rules.encounters.internal_types"
+local Turns = require "talus.rules.turns"
 local programs = require "talus.rules.encounters.programs"
 local talus = require "talus"
 
@@ -49,7 +49,7 @@ local function ask(dispatch, state, id, side)
   if not option.ability then return end
   dispatch(Abilities.actions.use(id, option.ability, target))
   local cost = Abilities.selectors.time(state, option.ability)
-  if cost ~= 1 then dispatch { type = internal.SET_COST, cost = cost } end
+  if cost ~= 1 then dispatch(talus.dsl.actions.run(Turns.programs.setCost, { cost = cost })) end
 end
 
 ---@type talus.Reaction

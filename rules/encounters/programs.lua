@@ -3,26 +3,33 @@ local Abilities = require "talus.rules.abilities"
 local Turns = require "talus.rules.turns"
 local internal = require "talus.rules.encounters.internal_types"
 local talus = require "talus"
+local types = require "talus.rules.encounters.types"
 
 local B = talus.dsl.build
 
 -- Each turn goes through the monsters that are linked in until it finds its own. Any other is played from Lua.
 local MOST_LINKED = 32
 
-local HAS_TURN, IS_IN_ROUND = B.exists { "turns", "current" }, B.test(B.ref { "turns", "isInRound" })
+local IS_IN_ROUND, ROUND = B.test(B.ref { "turns", "isInRound" }), B.ref { "turns", "round" }
 
 local programs = {}
 
----@param turns any
+---@param key string
+---@param value any
 ---@return table
-local function setCost(turns) return { put = { ["in"] = B.ref { "encounter" }, key = "cost", value = turns } } end
+local function put(key, value) return { put = { ["in"] = B.ref { "encounter" }, key = key, value = value } } end
 
 ---@param pack talus.Pack
 ---@param monster string
 ---@param call talus.Call
 ---@return table
 local function behave(pack, monster, call)
-  return Abilities.link(pack, monster, call, function(turns) return turns ~= 1 and setCost(turns) or nil end)
+  return Abilities.link(
+    pack,
+    monster,
+    call,
+    function(turns) return turns ~= 1 and call(Turns.programs.setCost, { cost = turns }) or nil end
+  )
 end
 
 ---The turn of `actor`, who is of that monster.
@@ -35,31 +42,22 @@ end)
 ---@return table
 local function isStanding(side) return B.ne(B.select("all", { side = side.id, least = 0 }), nil) end
 
----It gives the sides that have won, and those that are standing, as two lists of booleans.
----@type fun(state: table, entry: table): talus.Program
-programs.standings = talus.content.memo(function(_, entry)
-  return talus.dsl.link("expression", function(call)
-    local won, standing = {}, {}
-    for i, side in ipairs(entry.sides) do
-      won[i], standing[i] = call(side.winsWhen) or false, B.cond(isStanding(side), true, false)
-    end
-    return B.list({ list = won }, { list = standing })
-  end)
-end)
-
 ---@param entry table
----@return talus.Program predicate
-local function linkIsUndecided(entry)
-  return talus.dsl.link("predicate", function(call)
-    local tests, standing = { B.eq(B.ref({ "encounter", "playing" }, false), entry.id) }, {}
-    for i, side in ipairs(entry.sides) do
-      tests[#tests + 1] = side.winsWhen and B.not_(call(side.winsWhen))
-      standing[i] = entry.sides[3] and B.cond(isStanding(side), 1, 0) or isStanding(side)
-    end
-    tests[#tests + 1] = entry.sides[3] and B.gt({ add = standing }, 1) or { all = standing }
-    tests[#tests + 1] = B.any(IS_IN_ROUND, B.lt(B.ref { "turns", "round" }, entry.maxRounds))
-    return { all = tests }
-  end)
+---@return table predicate A reaction may have stopped it, or started another.
+local function isPlaying(entry) return B.eq(B.ref({ "encounter", "playing" }, false), entry.id) end
+
+---Whether no side has won, and two are standing.
+---@param entry table
+---@param call talus.Call
+---@return table predicate
+local function isUndecided(entry, call)
+  local tests, standing = { isPlaying(entry) }, {}
+  for i, side in ipairs(entry.sides) do
+    tests[#tests + 1] = side.winsWhen and B.not_(call(side.winsWhen))
+    standing[i] = entry.sides[3] and B.cond(isStanding(side), 1, 0) or isStanding(side)
+  end
+  tests[#tests + 1] = entry.sides[3] and B.gt({ add = standing }, 1) or { all = standing }
+  return { all = tests }
 end
 
 ---What `actor` does in its turn.
@@ -69,52 +67,104 @@ end
 ---@return table[]
 local function act(pack, entry, call)
   local inLua = { { dispatch = { object = { type = internal.ACT, id = B.ref "actor.id" } } } }
-  local isPlayer = B.test { lookup = { ["in"] = B.ref { "encounter", "players" }, key = B.ref "actor.side" } }
-  local lists, isLinked = { { B.if_(isPlayer, inLua) } }, {}
+  local isPlayer = {}
+  for i, side in ipairs(entry.sides) do
+    isPlayer[i] = B.all(B.exists { "encounter", "players", side.id }, B.eq(B.ref "actor.side", side.id))
+  end
+  local hasPlayers = B.test(B.ref({ "encounter", "players" }, false))
+  local choices, isLinked = { B.if_(B.all(hasPlayers, { any = isPlayer }), inLua) }, {}
   for _, side in ipairs(entry.sides) do
     for _, member in ipairs(side.members) do
       local monster = pack:get("monsters", member.monster)
-      if monster.behaviour[1] and not isLinked[monster.id] and #lists <= MOST_LINKED then
+      if monster.behaviour[1] and not isLinked[monster.id] and #choices <= MOST_LINKED then
         local turn = { call(programs.turnOf(pack, monster), { "actor" }) }
-        lists[#lists + 1], isLinked[monster.id] = { B.if_(B.eq(B.ref "from", monster.id), turn) }, true
+        choices[#choices + 1], isLinked[monster.id] = B.if_(B.eq(B.ref "from", monster.id), turn), true
       end
     end
   end
-  lists[#lists + 1] = inLua
-  return { B.let("from", B.ref({ "actor", "from" }, false), { { firstOf = lists } }) }
+  choices[#choices + 1] = B.if_(true, inLua)
+  return { B.let("from", B.ref({ "actor", "from" }, false), { { firstOf = choices } }) }
 end
 
----Each plays until the encounter is decided, at the latest.
----@type fun(state: table, entry: table): table<"turn"|"round"|"all", talus.Program>
-programs.play = talus.content.memo(function(pack, entry)
-  local isUndecided = linkIsUndecided(entry)
-  local takeTurn = talus.dsl.link("effects", function(call)
-    local cost = B.ref({ "encounter", "cost" }, 1)
-    local finish = {
-      B.if_(B.exists { "encounter", "cost" }, { setCost() }),
-      B.if_(call(isUndecided), { call(Turns.programs.finish, { cost = cost }) }),
+---@param event string
+---@param data table
+---@return table
+local function announce(event, data) return { resolve = { { announce = { event = event, data = B.object(data) } } } } end
+
+---Before the first turn, the entrants join the order.
+---@param pack talus.Pack
+---@param entry table
+---@param call talus.Call
+---@return table
+local function begin(pack, entry, call)
+  local entrants = { "encounter", "entrants" }
+  local start = Turns.programs.start(pack, entry.order and pack:get("talus:turnOrders", entry.order))
+  local steps = B.steps(
+    { put("playing", entry.id), put "entrants" },
+    { call(start, { "ids" }) },
+    { announce(types.STARTED, { encounter = entry.id }) }
+  )
+  return B.if_(B.exists(entrants), { B.let("ids", B.ref(entrants), { steps }) })
+end
+
+---It ends the encounter with the `winner`, a side whose `name` is bound too, or "draw".
+---@param entry table
+---@return talus.Program
+local function linkConclusion(entry)
+  return talus.dsl.link("effects", function(call)
+    local winner = B.ref "winner"
+    local win = { log = { template = "Victory for {{side}}", data = { side = B.ref "name" } } }
+    return {
+      B.steps(
+        { put("winner", winner), put("rounds", ROUND), put "playing", put "players" },
+        { call(Turns.programs.stop) },
+        { B.if_(B.eq(winner, "draw"), { { log = { template = "The fight is a draw" } } }, { win }) },
+        { announce(types.ENDED, { encounter = entry.id, winner = winner }) },
+        { { result = winner } }
+      ),
     }
-    local turn = { { resolve = act(pack, entry, call) }, B.steps(finish) }
-    return { B.if_(B.all(HAS_TURN, call(isUndecided)), { B.let("actor", B.ref { "turns", "current" }, turn) }) }
   end)
-  local function link(build)
-    return talus.dsl.link("effects", function(call)
-      local advance = call(Turns.programs.advance)
-      local function repeatWhile(test, effects)
-        return { loop = { ["while"] = B.all(test, call(isUndecided)), ["do"] = effects } }
-      end
-      return build(repeatWhile, advance, B.steps { call(takeTurn) }, call(isUndecided))
-    end)
+end
+
+---Ends the encounter if it has been decided. The result is its winner.
+---@param entry table
+---@param call talus.Call
+---@return table
+local function judge(entry, call)
+  local conclusion, wins, stands, winners, standing = linkConclusion(entry), {}, {}, {}, {}
+  local function concludeIf(test, side)
+    return B.if_(test, { call(conclusion, { winner = side.id, name = side.name or side.id }) })
   end
-  return {
-    turn = link(function(repeatWhile, advance, take) return { repeatWhile(B.not_(HAS_TURN), { advance }), take } end),
-    round = link(
-      function(repeatWhile, advance, take, undecided)
-        return { B.if_(undecided, { advance, take }), repeatWhile(IS_IN_ROUND, { advance, take }) }
-      end
-    ),
-    all = link(function(repeatWhile, advance, take) return { repeatWhile(true, { advance, take }) } end),
+  for i, side in ipairs(entry.sides) do
+    local hasWon = call(side.winsWhen) or false
+    winners[i], standing[i] = B.cond(hasWon, 1, 0), B.cond(isStanding(side), 1, 0)
+    wins[i], stands[i] = concludeIf(hasWon, side), concludeIf(isStanding(side), side)
+  end
+  local draw, won, left = { id = "draw" }, B.ref "won", B.ref "left"
+  local isOutOfRounds = B.all(B.not_(IS_IN_ROUND), B.gte(ROUND, entry.maxRounds))
+  local verdicts = {
+    B.if_(B.eq(won, 1), { { firstOf = wins } }),
+    B.if_(B.all(B.eq(won, 0), B.eq(left, 1)), { { firstOf = stands } }),
+    concludeIf(B.any(B.gt(won, 1), B.eq(left, 0), isOutOfRounds), draw),
   }
-end)
+  local judging = B.let("won", { add = winners }, { B.let("left", { add = standing }, { { firstOf = verdicts } }) })
+  return B.if_(isPlaying(entry), { judging }, { { result = B.ref({ "encounter", "winner" }, talus.null) } })
+end
+
+---@param extent? "turn"|"round" Without one, it plays until the encounter is decided.
+---@return fun(state: table, entry: table): talus.Program programOf Its result is the winner, once there is one.
+function programs.playing(extent)
+  return talus.content.memo(function(pack, entry)
+    return talus.dsl.link("effects", function(call)
+      local turns = {
+        ["while"] = isUndecided(entry, call),
+        ["do"] = act(pack, entry, call),
+        ["until"] = extent,
+        lastRound = entry.maxRounds,
+      }
+      return { B.steps({ begin(pack, entry, call) }, { { takeTurns = turns } }, { judge(entry, call) }) }
+    end)
+  end)
+end
 
 return programs

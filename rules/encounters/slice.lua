@@ -8,13 +8,8 @@ return talus.slice {
   on = {
     [internal.SET] = function(fight, action)
       fight.id, fight.players, fight.entrants = action.id, action.players, action.entrants
-      fight.winner, fight.rounds = action.winner, action.rounds
-      fight.playing, fight.cost = nil, nil
+      fight.winner, fight.rounds, fight.playing = nil, nil, nil
     end,
-    [internal.BEGIN] = function(fight)
-      fight.playing, fight.entrants = fight.id, nil
-    end,
-    [internal.SET_COST] = function(fight, action) fight.cost = action.cost end,
     [internal.ENTER] = function(fight, action) talus.insert(fight.entrants, action.id) end,
   },
   thunks = thunks,

@@ -1,7 +1,6 @@
 ---@class Encounters.State It is empty until one starts.
 ---@field id? string
 ---@field playing? string The same, from the first turn until it is over.
----@field cost? number Of the open turn, unless it is 1.
 ---@field players? table<string, true> Until it is over: the sides that are asked, whatever behaviours they have.
 ---@field entrants? string[] Until the first turn: those who will roll for their places, in order.
 ---@field winner? string Once it is over: a side, or "draw".

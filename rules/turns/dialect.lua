@@ -1,11 +1,5 @@
 -- What turns add to a pack.
-local types = require "talus.rules.turns.types"
-
 local ACTOR = { "actor" }
-
----@param name string
----@return talus.FieldDeclaration
-local function party(name) return { name = name, type = "entity", required = true, fixed = true } end
 
 ---@type talus.Extension
 return {
@@ -21,9 +15,4 @@ return {
       },
     },
   },
-  intents = {
-    { name = "turn", sentence = "a turn is taken[ by {{target}}]", fields = { party "source", party "target" } },
-  },
-  events = { types.TURN_STARTED, types.TURN_ENDED },
-  globalEvents = { types.ROUND_STARTED, types.ROUND_ENDED },
 }

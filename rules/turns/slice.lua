@@ -15,14 +15,6 @@ end
 
 ---@param turns Turns.State
 ---@param action talus.Action
-local function reset(turns, action)
-  turns.order, turns.round, turns.isInRound, turns.time, turns.current = action.order, 0, false, 0, nil
-  if turns.joined == 0 then return end
-  turns.joined, turns.queue, turns.paces = 0, {}, {}
-end
-
----@param turns Turns.State
----@param action talus.Action
 local function leave(turns, action)
   queues.remove(turns.queue, records.validateId(action.id, "action.id"))
   turns.paces[action.id] = nil
@@ -31,25 +23,16 @@ end
 ---@param turns Turns.State
 ---@param action { places: Turns.Place[] }
 local function place(turns, action)
-  local queue, paces, joined = turns.queue, turns.paces, turns.joined
   for _, new in ipairs(action.places) do
-    paces[new.id] = new.pace
-    if new.initiative then
-      joined = joined + 1
-      queues.set(queue, new.id, new.at, 0 - new.initiative, joined)
-    else
-      queues.set(queue, new.id, new.at)
-    end
+    turns.paces[new.id] = new.pace
+    queues.set(turns.queue, new.id, new.at)
   end
-  turns.joined = joined
 end
 
 return talus.slice {
   name = "turns",
   initial = { round = 0, isInRound = false, time = 0, joined = 0, queue = {}, paces = {} },
   on = {
-    [types.START] = reset,
-    [types.STOP] = reset,
     [types.LEAVE] = leave,
     ["world/despawn"] = leave,
     [internal.PLACE] = place,

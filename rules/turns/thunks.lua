@@ -5,7 +5,16 @@ local talus = require "talus"
 local time = require "talus.rules.turns.time"
 local types = require "talus.rules.turns.types"
 
-local ROUND, run = time.ROUND, talus.dsl.actions.run
+local B, ROUND, run = talus.dsl.build, time.ROUND, talus.dsl.actions.run
+
+---@param effect table
+---@return talus.Program
+local function link(effect)
+  return talus.dsl.link("effects", function() return { effect } end)
+end
+
+local JOIN = link { joinTurns = { target = B.ref "id", initiative = B.ref "initiative" } }
+local ADVANCE, FINISH = link { advanceTurn = {} }, link { finishTurn = { cost = B.ref "cost" } }
 
 -- A pack decides how many creatures and rounds there are, so looking at a speed costs steps even if nobody acts.
 local STEPS_PER_REVIEW = 16
@@ -14,8 +23,7 @@ local STEPS_PER_REVIEW = 16
 ---@class Turns.Place
 ---@field id string
 ---@field at integer
----@field pace? Turns.Pace
----@field initiative? number Only as it joins.
+---@field pace Turns.Pace
 
 ---@param turns Turns.State
 ---@param id string
@@ -58,45 +66,44 @@ local function review(state, id)
   return afterWait(turns, id, pace, old.wait or (turns.queue.priorities[id][1] - turns.time) * old.speed)
 end
 
----Gives those who join their first places.
----@param dispatch talus.Dispatch
+---One who has joined waits by its own `speed`, or else by the order's.
+---@type talus.Reaction
+local function givePace(dispatch, getState, action)
+  local state, id = getState(), action.id
+  local turns, speed = state.turns, action.speed or time.speedOf(state, id)
+  if not speed then return end
+  local pace = { speed = speed, isOwn = action.speed and true }
+  -- Those who join during a round wait. Otherwise each could bring in another, and it would never end.
+  local place = turns.isInRound and afterTurn(turns, id, pace, 1) or afterWait(turns, id, pace, 0)
+  dispatch { type = internal.PLACE, places = { place } }
+end
+
 ---@param state table
----@param ids string[]
----@param options { initiative: number?, speed: number? }
----@param order? table
-local function admit(dispatch, state, ids, options, order)
-  local entities, turns, places = state.world.entities, state.turns, {}
-  local formula, nextRound = order and order.initiative, turns.round * ROUND
-  for i = 1, #ids do
-    local id = ids[i]
-    if not entities[id] then
-      talus.raise("invalid_action", ("there is no entity %s; spawn it first"):format(talus.describe(id)), "action.id")
-    end
-    local initiative = options.initiative or formula and talus.dsl.amount(formula, { actor = id }, state) or 0
-    local speed = options.speed or order and time.speedOf(state, id)
-    if speed then
-      local pace = { speed = speed, isOwn = options.speed and true }
-      -- Those who join during a round wait. Otherwise each could bring in another, and it would never end.
-      places[i] = turns.isInRound and afterTurn(turns, id, pace, 1) or afterWait(turns, id, pace, 0)
-      places[i].initiative = initiative
-    else
-      places[i] = { id = id, at = nextRound, initiative = initiative }
-    end
-  end
-  dispatch { type = internal.PLACE, places = places }
+---@param id string
+local function checkExists(state, id)
+  if state.world.entities[id] then return end
+  talus.raise("invalid_action", ("there is no entity %s; spawn it first"):format(talus.describe(id)), "action.id")
 end
 
 ---@type talus.Reaction
 local function join(dispatch, getState, action)
   local state, id = getState(), records.validateId(action.id, "action.id")
-  admit(dispatch, state, { id }, records.validateOptions(action.options or {}, "action.options"), time.orderOf(state))
+  local options, order = records.validateOptions(action.options or {}, "action.options"), time.orderOf(state)
+  checkExists(state, id)
+  local initiative = options.initiative or order and order.initiative or 0
+  dispatch(run(JOIN, { id = id, initiative = talus.dsl.amount(initiative, { actor = id }, state) }))
+  givePace(dispatch, getState, { id = id, speed = options.speed })
 end
 
 ---@type talus.Reaction
 local function start(dispatch, getState, action)
   local state = getState()
   local order = action.order ~= nil and talus.content.get(state, "talus:turnOrders", action.order) or nil
-  admit(dispatch, state, records.validateIds(action.ids or {}, "action.ids"), {}, order)
+  local ids = records.validateIds(action.ids or {}, "action.ids")
+  for i = 1, #ids do
+    checkExists(state, ids[i])
+  end
+  dispatch(run(programs.start(state, order), { ids = ids }))
 end
 
 ---@type talus.Reaction
@@ -120,14 +127,12 @@ end
 
 ---@type talus.Reaction
 local function finish(dispatch, _, action)
-  dispatch(
-    run(programs.finish, { cost = action.cost == nil and 1 or records.validateCost(action.cost, "action.cost") })
-  )
+  dispatch(run(FINISH, { cost = action.cost == nil and 1 or records.validateCost(action.cost, "action.cost") }))
 end
 
 ---@type talus.Reaction
 local function advance(dispatch, getState)
-  dispatch(run(programs.advance))
+  dispatch(run(ADVANCE))
   return getState().turns.current
 end
 
@@ -143,7 +148,7 @@ local function goToNext(dispatch, getState, action)
   local turns = getState().turns
   finish(dispatch, getState, action)
   repeat
-    dispatch(run(programs.advance))
+    dispatch(run(ADVANCE))
   until turns.current or not (turns.isInRound or isAnyoneWaiting(turns))
   return turns.current
 end
@@ -151,10 +156,12 @@ end
 return {
   byType = {
     [types.START] = start,
+    [types.STOP] = function(dispatch) dispatch(run(programs.stop)) end,
     [types.JOIN] = join,
     [types.NEXT] = goToNext,
     [types.ADVANCE] = advance,
     [types.FINISH] = finish,
+    [internal.PACE] = givePace,
     [internal.WAIT] = wait,
     [internal.REVIEW_SPEEDS] = reviewSpeeds,
   },

@@ -2,7 +2,7 @@
 local talus = require "talus"
 
 local time = {
-  -- Every whole number up to 16 divides it, so the usual speeds need no rounding.
+  -- Every whole number up to 16 divides it, so the usual speeds need no rounding. engine/world/turns.c has it too.
   ROUND = 720720,
   -- However fast a creature is, a round must end.
   SHORTEST_TURN = 720,

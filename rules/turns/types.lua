@@ -9,6 +9,7 @@
 ---@field isInRound boolean
 ---@field time integer The moment of the last turn, or of the end of the last round.
 ---@field current? string
+---@field cost? number Of the open turn, if a program has set it.
 ---@field joined integer
 ---@field queue talus.PriorityQueue By the moment of the next turn, then initiative, then the order of joining.
 ---@field paces table<string, Turns.Pace> Of those who go by time.

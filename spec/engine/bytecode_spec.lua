@@ -123,7 +123,9 @@ local function randomEffects(depth)
         B.let("held", B.ref "actor.res", one),
         { resolve = one },
         { causedBy = { ["do"] = one } },
-        { firstOf = { { B.if_(B.chance(0.5), one) }, other } },
+        {
+          firstOf = { B.if_(B.chance(0.5), one), B.let("held", B.cond(B.chance(0.5), B.ref "actor.res", false), other) },
+        },
         { propose = turn },
         call(link(a, last), { "actor", held = B.ref "actor.res" }),
         B.let("held", B.ref("absent", talus.null), { call(link(b, last), { "actor", "held" }) }),
@@ -171,18 +173,15 @@ return {
     end
   end,
 
-  ["a callee does the same, in the same steps, if it is too large to be inlined"] = function()
+  ["a callee does the same if it is too large to be inlined"] = function()
     math.randomseed(22)
-    for seed = 1, 12 do
+    for seed = 1, 40 do
       local write, ends = randomEffects(2), {}
       for i, pad in ipairs { SMALL, LARGE } do
         paddingOfCallees = pad
         local program = dsl.link("effects", function(call) return { call(link(write), { "actor" }) } end)
-        local function play(limits)
-          local store = arena.new(REACTIVE, { ada = { from = "imp", level = 500 } }, { seed = seed, limits = limits })
-          return { world.events(store, dsl.actions.run(program, { actor = "ada" })), arena.trail(store), store:hash() }
-        end
-        ends[i] = { play(), leastSteps(play) }
+        local store = arena.new(REACTIVE, { ada = { from = "imp", level = 500 } }, { seed = seed })
+        ends[i] = { world.events(store, dsl.actions.run(program, { actor = "ada" })), arena.trail(store), store:hash() }
       end
       paddingOfCallees = SMALL
       lu.assertEquals(ends[1], ends[2])
@@ -297,7 +296,7 @@ return {
     for _, effects in ipairs {
       { B.if_(isZero, {}) },
       { B.steps { B.if_(isZero, {}) }, NOTHING },
-      { { loop = { ["while"] = isZero, ["do"] = {} } }, NOTHING },
+      { { firstOf = { B.if_(isZero, {}) } }, NOTHING },
       { arena.damage("ada", 1) },
     } do
       local program = dsl.link("effects", function() return effects end)

@@ -75,7 +75,7 @@ return {
   end,
 
   ["a game's own effects keep the names that Talus has since taken"] = function()
-    for name in ("steps spawn despawn use check select call object distance log result put loop"):gmatch "%S+" do
+    for name in ("steps spawn despawn use check select call object distance log result put takeTurns"):gmatch "%S+" do
       local dialect, store = dsl.extend { effects = { [name] = own(name) } }, talus.createStore()
       store:dispatch(run(dialect.effects { dialect.build[name] {} }))
       lu.assertTrue(store:getState().world.flags[name], name)
@@ -184,7 +184,7 @@ return {
     for _, effect in ipairs {
       { dispatch = { object = { type = "x" } } },
       { put = {} },
-      { loop = {} },
+      { advanceTurn = {} },
       { call = 1 },
       B.setFlag { flag = "f", value = B.ref { "secret" } },
     } do
@@ -192,17 +192,15 @@ return {
     end
   end,
 
-  ["a linked program writes a slice in a loop, and that rolls back, but it can't write the world"] = function()
+  ["a linked program writes a slice, and that rolls back, but it can't write the world"] = function()
     local store, state = support.store({ n = 0 }, { limits = { steps = 5000 } })
-    local count = { put = { ["in"] = B.ref { "s" }, key = "n", value = B.add(B.ref { "s", "n" }, 1) } }
-    local function upTo(most)
-      return run(linked {
-        { loop = { ["while"] = B.lt(B.ref { "s", "n" }, most), ["do"] = { count, { result = B.ref { "s" } } } } },
-      })
-    end
-    lu.assertEquals({ store:dispatch(upTo(3)) }, { true, { n = 2 } })
-    lu.assertEquals(state.n, 3)
-    support.refuses(store, upTo(1e9), "limit_exceeded", "steps")
+    local function put(key, value) return { put = { ["in"] = B.ref { "s" }, key = key, value = value } } end
+    local count = B.steps { put("n", B.add(B.ref { "s", "n" }, 1)), { result = B.ref { "s" } } }
+    lu.assertEquals({ store:dispatch(run(linked { B.repeat_(3, { count }) })) }, { true, { n = 2 } })
+    store:dispatch(run(linked { put("copy", B.object { of = B.ref { "s" }, none = B.object {} }), put "n" }))
+    lu.assertEquals(talus.toTable(state), { copy = { of = { n = 3 }, none = {} } })
+    support.refuses(store, run(linked { put("n", 0), B.repeat_(9000, { count }) }), "limit_exceeded", "steps")
+    support.refuses(store, run(linked { put(0.5, 0) }), "program_error", "a string or a whole number")
     for _, root in ipairs { "flags", "clock" } do
       support.refuses(
         store,

@@ -26,7 +26,7 @@ static talus_value hold_name(lua_State *L, talus_transaction *t, const char *wha
   return talus_lua_import_held(L, t->store->runtime, -1, &t->store->core.budget, 0, "name");
 }
 
-static void tick(lua_State *L, talus_transaction *t) {
+void talus_lua_tick(lua_State *L, talus_transaction *t) {
   talus_value due;
   check(L, talus_clock_tick(&t->store->core, &due));
   if (due.kind == TALUS_TABLE) t->store->core.work.due = t->due = due.table;
@@ -101,7 +101,7 @@ static const struct {
   talus_step *step;
 } builtins[] = {
     {"talus/log", talus_lua_add_message},
-    {"talus/tick", tick},
+    {TALUS_TICK_TYPE, talus_lua_tick},
     {"talus/later", talus_lua_queue_later},
     {"talus/after", after},
     {"talus/cancel", cancel},

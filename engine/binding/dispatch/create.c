@@ -160,9 +160,10 @@ static int native_add_route(lua_State *L) {
   route.builtin = talus_lua_find_builtin(type);
   route.runs_program =
       !talus_bytes_compare(type->bytes, type->length, TALUS_RUN_TYPE, strlen(TALUS_RUN_TYPE));
-  if (route.builtin == talus_lua_add_message)
-    self->has_log_handlers = route.end > route.first_reducer;
-  if (route.builtin == talus_lua_emit) self->has_emit_handlers = route.end > route.first_reducer;
+  const bool has_handlers = route.end > route.first_reducer;
+  if (route.builtin == talus_lua_add_message) self->has_log_handlers = has_handlers;
+  if (route.builtin == talus_lua_emit) self->has_emit_handlers = has_handlers;
+  if (route.builtin == talus_lua_tick) self->has_tick_handlers = has_handlers;
   bool ok = talus_vector_reserve(heap, &self->routes, 1) &&
             talus_table_put(heap, self->route_numbers, talus_string_key(type),
                             talus_number((double)self->routes.count));

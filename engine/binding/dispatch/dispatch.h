@@ -106,7 +106,7 @@ static inline void talus_lua_push_api(lua_State *L) {
 
 // NULL if the type is not one of the core's.
 talus_step *talus_lua_find_builtin(const talus_string *type);
-talus_step talus_lua_add_message, talus_lua_emit;
+talus_step talus_lua_add_message, talus_lua_emit, talus_lua_tick;
 void talus_lua_open_builtins(lua_State *L);
 
 talus_step talus_lua_queue_later, talus_lua_queue_action_reactions, talus_lua_run_scheduled;

@@ -80,6 +80,11 @@ static bool watches_actions(talus_world_context *ctx) {
   return talus_lua_sees_all_actions(store) || store->has_log_handlers || store->has_emit_handlers;
 }
 
+static bool watches_ticks(talus_world_context *ctx) {
+  const talus_lua_store *store = ((talus_lua_context *)ctx)->transaction->store;
+  return talus_lua_sees_all_actions(store) || store->has_tick_handlers;
+}
+
 static bool hears_events(talus_world_context *ctx) {
   const talus_lua_store *store = ((talus_lua_context *)ctx)->transaction->store;
   return store->has_subscribers || store->has_event_reactions;
@@ -154,12 +159,13 @@ static bool address(talus_world_context *ctx, talus_value template, talus_value 
 
 static const talus_host host = {
     {TALUS_LUA_ENVIRONMENT, .apply = talus_world_apply, .run_jobs = run_jobs,
-     .run_simultaneously = talus_world_run_simultaneously, .propose = talus_world_propose},
+     .run_compound = talus_world_run_compound, .propose = talus_world_propose},
     fire,
     dispatch,
     announce,
     dispatch_value,
     watches_actions,
+    watches_ticks,
     hears_events,
     intercept,
     address,

@@ -60,7 +60,6 @@ bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
   talus_lua_start_writing(L, t, &lc);
   talus_world_context *ctx = &lc.world;
   talus_lua_bindings room;
-  bool has_run;
   bool ok = push_field(L, TALUS_BINDINGS_KEY_UPVALUE) == LUA_TNIL ||
             talus_lua_import_bindings(&lc, lc.actions + 1, &room);
   if (ok && ctx->ev.scope.given)
@@ -68,10 +67,12 @@ bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
         talus_table_field(ctx->ev.scope.given, ctx->terms[TALUS_TERM_ACTOR]);
   talus_value result = talus_nil();
   ctx->result = &result;
-  ok = ok && import_source(L, store, &ctx->ev.source) && talus_world_run(ctx, program, &has_run);
+  const talus_kind verdict =
+      ok && import_source(L, store, &ctx->ev.source) ? talus_world_run(ctx, program) : TALUS_FAILED;
+  ok = verdict != TALUS_FAILED;
   if (ok) {
     lua_settop(L, t->handler);
-    lua_pushboolean(L, has_run);
+    lua_pushboolean(L, verdict == TALUS_TRUE);
     t->step_arg = &result;
     ok = !result.kind || talus_lua_protect(L, t, push_result);
   } else if (store->core.heap->error.code != TALUS_HOST_ERROR) {
@@ -88,7 +89,7 @@ void talus_lua_apply_intents(lua_State *L, talus_transaction *t) {
   talus_lua_start_writing(L, t, &lc);
   bool ok = import_source(L, t->store, &lc.world.ev.source) &&
             talus_lua_gather_intents(&lc, intents) &&
-            talus_world_apply(&lc.world.ev, lc.mark.intents);
+            talus_dsl_apply_queued(&lc.world.ev, lc.mark.intents);
   talus_lua_end_context(&lc, ok, talus_nil());
 }
 

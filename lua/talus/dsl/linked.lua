@@ -1,7 +1,5 @@
 -- The effects and operators that only a linked program has. engine/dsl/form.c has their signatures.
 
-local IN, KEY = { name = "in", type = "any", required = true }, { name = "key", type = "any", required = true }
-
 ---@param name string
 ---@param field table
 ---@return table
@@ -14,18 +12,17 @@ local function byId(section) return { name = section, type = "map", of = "number
 return {
   ---@type talus.EffectDeclaration[]
   effects = {
-    bare("firstOf", { name = "lists", type = "any" }),
+    bare("firstOf", { name = "choices", type = "effects" }),
     bare("resolve", { name = "do", type = "effects" }),
     {
-      name = "loop",
+      name = "put",
       linked = true,
       fields = {
-        { name = "while", type = "predicate", required = true },
-        { name = "do", type = "effects", required = true },
+        { name = "in", type = "any", required = true },
+        { name = "key", type = "any", required = true },
+        { name = "value", type = "any" },
       },
     },
-    { name = "put", linked = true, fields = { IN, KEY, { name = "value", type = "any" } } },
-    { name = "prioritise", linked = true, fields = { IN, KEY, { name = "priority", type = "any" } } },
     {
       name = "causedBy",
       linked = true,
@@ -57,19 +54,9 @@ return {
       linked = true,
       fields = { { name = "event", type = "string", literal = true, required = true }, { name = "data", type = "any" } },
     },
-    {
-      name = "tickConditions",
-      linked = true,
-      fields = {
-        { name = "target", type = "entity", required = true },
-        { name = "at", type = "enum", values = { "start", "end" }, required = true },
-        { name = "among", type = "any" },
-      },
-    },
   },
   ---@type talus.OperatorDeclaration[]
   operators = {
-    { name = "lookup", linked = true, fields = { IN, KEY } },
     {
       name = "sumOver",
       linked = true,

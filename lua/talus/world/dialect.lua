@@ -1,8 +1,9 @@
 -- The world's part of every dialect: all that the core has code for.
 local linked = require "talus.dsl.linked"
+local turns = require "talus.world.turns"
 
 local effects = {}
-for _, list in ipairs { require "talus.dsl.control", require "talus.world.effects", linked.effects } do
+for _, list in ipairs { require "talus.dsl.control", require "talus.world.effects", linked.effects, turns.effects } do
   for _, effect in ipairs(list) do
     effects[#effects + 1] = effect
   end
@@ -19,6 +20,8 @@ end
 return {
   effects = effects,
   operators = linked.operators,
+  intents = turns.intents,
+  globalEvents = turns.globalEvents,
   sections = require "talus.world.sections",
   actions = require "talus.world.actions",
   paths = require "talus.world.paths",

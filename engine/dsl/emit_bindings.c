@@ -1,0 +1,114 @@
+// Emitting what `let` and a call bind. Where it can, a variable shares the register of what it is
+// bound to.
+#include "dsl/emitter.h"
+
+void talus_declare_variable(talus_emitter *e, talus_vm_variable *variable) {
+  if (!variable) return;
+  variable->outer = e->scope.variables;
+  variable->count = variable->outer ? variable->outer->count + 1 : 1;
+  e->scope.variables = variable;
+  if (variable->count > e->most_variables) e->most_variables = variable->count;
+}
+
+const talus_vm_variable *talus_find_variable(talus_emitter *e, const talus_string *name) {
+  for (const talus_vm_variable *variable = e->scope.variables; variable;
+       variable = variable->outer) {
+    if (variable->name == name) return variable;
+  }
+  for (int i = 0; !e->scope.hides_scope && i < TALUS_CREATURE_COUNT; i++) {
+    if (e->creatures[i].name != name) continue;
+    e->made.creatures[i] = name;
+    return &e->creatures[i];
+  }
+  return NULL;
+}
+
+talus_vm_variable talus_emit_record(talus_emitter *e, const talus_string *name, uint32_t count,
+                                    talus_vm_record **record) {
+  *record = talus_emitter_allocate(e, sizeof **record + count * sizeof *(*record)->fields);
+  if (*record) (*record)->count = count;
+  const talus_operand nil = {TALUS_NIL_REGISTER, TALUS_MAY_BE(TALUS_TABLE)};
+  return (talus_vm_variable){.name = name,
+                             .value = talus_emit_move(e, talus_take_registers(e, 1), nil),
+                             .record = *record};
+}
+
+// A table keeps a copy of any node that is put in it, so a field that may be one is copied too.
+static talus_vm_variable emit_fields(talus_emitter *e, const talus_string *name,
+                                     const talus_form *form) {
+  talus_vm_record *record;
+  const talus_vm_variable variable = talus_emit_record(e, name, form->count, &record);
+  e->steps++;
+  for (uint32_t i = 0; record && i < form->count; i++) {
+    const talus_operand value = talus_emit_operand(e, &form->operands[i]);
+    record->fields[i].name = form->keys[i]->key;
+    record->fields[i].value = value;
+    if (value.kinds & TALUS_MAY_BE_NODE)
+      talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_DETACH, .a = value.at});
+  }
+  return variable;
+}
+
+// The variable that the form reads as it is, if binding that to the name needs no instruction.
+static const talus_vm_variable *find_alias(talus_emitter *e, const talus_string *name,
+                                           const talus_form *form, bool is_argument) {
+  if (form->code != TALUS_FORM_REF || form->path->count != 1) return NULL;
+  const talus_path_step *root = form->path->steps;
+  const talus_vm_variable *variable = talus_find_variable(e, root->text);
+  if (!variable || variable->record) return variable;
+  if (!talus_name_is_creature(root->name) || !talus_name_is_creature(talus_name_of(name)))
+    return NULL;
+  // No slice can be read by the name of a creature, and an argument that is null binds nothing.
+  const bool gives_nothing_otherwise = is_argument && !root->sees_every_slice && form->count &&
+                                       talus_is_constant(form->operands) &&
+                                       talus_is_nothing(form->operands->constant);
+  return gives_nothing_otherwise || !(variable->value.kinds & TALUS_MAY_BE_NOTHING) ? variable
+                                                                                    : NULL;
+}
+
+talus_vm_variable talus_emit_binding(talus_emitter *e, const talus_string *name,
+                                     const talus_form *form, bool is_argument) {
+  const talus_vm_variable *alias = find_alias(e, name, form, is_argument);
+  talus_vm_variable variable = {0};
+  if (alias) {
+    e->steps++;
+    variable = *alias;
+  } else if (form->code == TALUS_FORM_RECORD && form->count <= TALUS_MOST_ARGUMENTS &&
+             talus_has_registers_to_spare(e)) {
+    variable = emit_fields(e, name, form);
+  } else {
+    variable.value = talus_emit_cursor(e, form, talus_take_registers(e, 1));
+  }
+  variable.name = name;
+  variable.is_argument = is_argument;
+  return variable;
+}
+
+static bool may_read(const talus_form *form, const talus_string *name) {
+  // Effects that are held, and a formula that is found as it runs, are given all the bindings.
+  // Notation that is computed may name any.
+  if (form->code == TALUS_FORM_HELD || (form->code == TALUS_FORM_CALL && !form->call->callee) ||
+      (form->code == TALUS_FORM_ROLL && !form->notation) ||
+      ((form->code == TALUS_FORM_REF || form->code == TALUS_FORM_EXISTS) &&
+       form->path->steps[0].text == name))
+    return true;
+  for (uint32_t i = 0; i < form->count; i++) {
+    if (may_read(&form->operands[i], name)) return true;
+  }
+  return false;
+}
+
+bool talus_needs_records(const talus_emitter *e, const talus_form *form) {
+  for (const talus_vm_variable *v = e->scope.variables; v; v = v->outer) {
+    if (v->record && (form->code == TALUS_FORM_CALL || may_read(form, v->name))) return true;
+  }
+  return false;
+}
+
+void talus_emit_detaching(talus_emitter *e, const talus_form *form) {
+  for (const talus_vm_variable *v = e->scope.variables; v && v != e->scope.detached; v = v->outer) {
+    if (!v->record && v->value.kinds & TALUS_MAY_BE_NODE)
+      talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_DETACH, .a = v->value.at});
+  }
+  e->scope.detached = e->scope.variables;
+}
