@@ -43,4 +43,9 @@ bool talus_meter_add(talus_store *store, talus_meter_item totals, const talus_st
 // `health` has a number for each side that there is now. Any other side gets 0.
 bool talus_meter_add_sample(talus_store *store, const talus_table *health);
 
+// Shares the totals and the series with `metrics`, under the names that talus.measure gives. A
+// fight mostly ends within a round, so first `health` is one more sample, if it differs from the
+// last.
+bool talus_meter_add_metrics(talus_store *store, const talus_table *health, talus_table *metrics);
+
 #endif

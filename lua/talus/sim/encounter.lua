@@ -1,6 +1,7 @@
 -- A pack's encounter as a scenario, so that the rest of the lab treats it as any other.
 local Encounters = require "talus.rules.encounters"
 local encounterParams = require "talus.sim.encounter_params"
+local meter = require "talus.meter"
 local native = require "talus.native"
 local raiseMistake = require "talus.sim.mistake"
 local script = require "talus.sim.script"
@@ -81,16 +82,18 @@ local function refuseToAnswer(question)
 end
 
 ---@param store talus.Store
+---@param _ table
 ---@param play fun(): number
----@return table metrics
-local function fight(store, play)
+---@return table? metrics A view, since a plain table would only be copied back into the core.
+local function fight(store, _, play)
+  meter.start(store)
   play()
   local outcome = assert(Encounters.selectors.outcome(store:getState()))
   local metrics = { winner = outcome.winner, rounds = outcome.rounds }
   for side, count in pairs(outcome.survivors) do
     metrics["survivors." .. side] = count
   end
-  return metrics
+  return meter.stop(store, metrics)
 end
 
 ---@param plan talus.EncounterPlan
@@ -125,7 +128,7 @@ function encounter.scenario(plan)
       local turns = params.maxRounds * #talus.keys(store:getState().world.entities)
       return turns <= MOST_TURNS_AT_ONCE and Encounters.actions.play() or nil
     end,
-    trial = function(store, _, play) return talus.measure(store, fight, store, play) end,
+    trial = fight,
   }
 end
 
