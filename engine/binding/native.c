@@ -23,7 +23,6 @@
 #include "binding/values/list.h"
 #include "binding/values/order.h"
 #include "binding/values/pluck.h"
-#include "binding/values/priority_queue.h"
 #include "binding/values/selector.h"
 #include "binding/values/strings.h"
 #include "binding/values/table_view.h"
@@ -155,7 +154,6 @@ static int open_module(lua_State *L) {
   talus_lua_open_writers(L);
   talus_lua_open_lists(L);
   talus_lua_open_plucking(L);
-  talus_lua_open_priority_queues(L);
   talus_lua_open_json(L);
   talus_lua_open_packs(L);
   talus_lua_open_programs(L);

@@ -235,14 +235,14 @@ static inline bool undo_and_release(talus_store *store, talus_change *change) {
   }
   if (change->kind != TALUS_CHANGE_FIELD) return false;
   talus_table *table = change->container.table;
-  if (!TALUS_LIKELY(change->position < table->used && talus_table_is_unobserved(table)))
-    return false;
+  if (!TALUS_LIKELY(change->position < table->used)) return false;
   talus_entry *entry = &table->entries[change->position];
   const talus_value newer = entry->value, older = change->value;
   if (entry->key != change->key || talus_is_node(newer) || talus_is_node(older) ||
       (change->capacity &&
        (table->capacity > TALUS_LARGEST_UNINDEXED || table == store->stream_numbers)))
     return false;
+  talus_table_before_write(heap, table, entry->key);
   talus_table_set_entry(table, entry, older);
   if (newer.kind == TALUS_STRING) talus_string_release(heap, newer.string);
   // The entry has the key too, so this is not the last reference.

@@ -1,30 +1,35 @@
-// A priority queue in the state, in which each key is once, and can be given a new priority.
+// Finds the first key of a priority queue, without looking at them all.
 //
-// It is a table with three others, which it gains with its first key: `keys`, a binary heap whose
-// least key is first; and by key, its `priorities` and its `positions` in that heap. A priority is
-// a list of numbers, compared in order, and a tie goes to the lesser key.
+// The queue is a plain table of the state, which anyone may write. It has each key's priority: a
+// list of numbers that are compared in order. A tie goes to the lesser key, and whatever is no
+// string with a list is passed over.
 //
-// The table is in the store's open draft. Calls that return false have set `heap->error`; roll
-// back.
+// A binary heap of the priorities is kept outside the state, where it costs no journal and no
+// hash. A watch (watch.h) tells it of every write, rollback and restore. A changed key is added
+// again, and its old item is dropped when that comes to the top.
 #ifndef TALUS_CORE_PRIORITY_QUEUE_H
 #define TALUS_CORE_PRIORITY_QUEUE_H
 
-#include "core/store.h"
+#include "core/table.h"
 
-enum { TALUS_LONGEST_PRIORITY = 8 };
+enum { TALUS_PRIORITY_LENGTH = 3 }; // One that is missing is 0.
 
-bool talus_priority_queues_init(talus_store *store);
-void talus_priority_queues_free(talus_store *store);
+typedef struct {
+  double numbers[TALUS_PRIORITY_LENGTH];
+  talus_string *key;
+} talus_priority;
 
-// The numbers can be stored. They replace the first so many of any that the key has.
-bool talus_priority_queue_set(talus_store *store, talus_table *queue, talus_string *key,
-                              const double *numbers, uint32_t count);
+// All zeros is empty. It must stay at its address until it is freed.
+typedef struct {
+  talus_watch watch;                  // It owns the table of this; or that is NULL.
+  TALUS_VECTOR(talus_priority) items; // It owns their keys.
+} talus_priority_index;
 
-bool talus_priority_queue_remove(talus_store *store, talus_table *queue, talus_string *key);
+// Gives the first of the queue, whose key is borrowed; or NULL if there is none. It costs no steps,
+// since the work depends on what has been asked before. False with `heap->error` set.
+bool talus_priority_queue_first(talus_heap *heap, talus_priority_index *index, talus_table *queue,
+                                talus_priority *first);
 
-// The least key, and the first number of its priority. NULL if the queue is NULL, empty or unsound.
-// It needs no draft.
-talus_string *talus_priority_queue_first(const talus_store *store, const talus_table *queue,
-                                         double *number);
+void talus_priority_index_free(talus_heap *heap, talus_priority_index *index);
 
 #endif

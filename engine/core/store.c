@@ -7,7 +7,6 @@
 #include "core/history.h"
 #include "core/journal.h"
 #include "core/log.h"
-#include "core/priority_queue.h"
 #include "core/queue.h"
 
 talus_store_options talus_store_defaults(void) {
@@ -22,8 +21,7 @@ bool talus_store_init(talus_store *store, talus_heap *heap, talus_table *state,
                          .log_limit = options.log_limit};
   state->node.is_state = true;
   store->forced_answers = talus_table_new(heap, 0);
-  if (!store->forced_answers || !talus_clock_init(store) || !talus_dice_init(store, options.seed) ||
-      !talus_priority_queues_init(store))
+  if (!store->forced_answers || !talus_clock_init(store) || !talus_dice_init(store, options.seed))
     return false;
   store->totals.state_weight = talus_tree_weight(talus_node_value(&state->node));
   return store->totals.state_weight <= options.limits.memory ||
@@ -48,7 +46,7 @@ void talus_store_free(talus_store *store) {
   talus_queue_truncate(store, 0, 0);
   talus_log_free(store);
   talus_dice_free(store);
-  talus_priority_queues_free(store);
+  talus_priority_index_free(store->heap, &store->turn_order);
   talus_node_release(store->heap, &store->state->node);
   talus_vector_free(store->heap, &store->journal);
   talus_vector_free(store->heap, &store->jobs);

@@ -6,6 +6,7 @@
 #ifndef TALUS_CORE_STORE_H
 #define TALUS_CORE_STORE_H
 
+#include "core/priority_queue.h"
 #include "core/transcript.h"
 #include "core/tree.h"
 
@@ -81,7 +82,7 @@ typedef struct talus_store {
 
   talus_table *clock, *scheduled; // Borrowed from the state, which never loses them.
   talus_key turn_key;
-  talus_string *queue_parts[3]; // Their names; see priority_queue.h.
+  talus_priority_index turn_order; // The world's, whichever pack that has.
 
   TALUS_VECTOR(talus_change) journal;
   uint64_t span; // Rises at each savepoint, rollback and commit.

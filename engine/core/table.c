@@ -331,11 +331,19 @@ static const talus_entry *next_sorted(talus_table *table, talus_key key) {
   return i < table->sorted ? &table->entries[i] : NULL;
 }
 
+static void drop_if_mostly_cleared(talus_heap *heap, talus_table *table) {
+  if (table->used - table->count <= table->capacity / 2) return;
+  drop_cleared(heap, table);
+  rebuild_index(table);
+}
+
+void talus_table_tidy(talus_heap *heap, talus_table *table) {
+  drop_if_mostly_cleared(heap, table);
+  talus_table_sort(heap, table);
+}
+
 const talus_entry *talus_table_seek(talus_heap *heap, talus_table *table, talus_key key) {
-  if (table->used - table->count > table->capacity / 2) {
-    drop_cleared(heap, table);
-    rebuild_index(table);
-  }
+  drop_if_mostly_cleared(heap, table);
   // Sorting touches every entry, which a loop that adds keys as it goes can't afford at each step.
   // So a few unsorted entries are searched, until that has cost as much as sorting would.
   extend_sorted(table);

@@ -212,6 +212,16 @@ bool talus_is_list_of_strings(talus_value value);
 // Puts `entries` in iteration order, cleared ones among them.
 void talus_table_sort(talus_heap *heap, talus_table *table);
 
+// For talus_table_settle.
+void talus_table_tidy(talus_heap *heap, talus_table *table);
+
+// The same, and then no entry moves until the table is written, so a loop can go by position.
+static inline void talus_table_settle(talus_heap *heap, talus_table *table) {
+  if (table->sorted < table->used || table->capacity > TALUS_LARGEST_UNINDEXED ||
+      table->used - table->count > table->capacity / 2)
+    talus_table_tidy(heap, table);
+}
+
 // For talus_table_next.
 const talus_entry *talus_table_seek(talus_heap *heap, talus_table *table, talus_key key);
 
@@ -227,15 +237,6 @@ static inline const talus_entry *talus_table_next(talus_heap *heap, talus_table 
     if (entry->value.kind) return entry;
   }
   return NULL;
-}
-
-// The same from one of its entries, which needs no looking for.
-static inline const talus_entry *talus_table_after(talus_heap *heap, talus_table *table,
-                                                   const talus_entry *entry) {
-  return table->sorted == table->used && entry + 1 < table->entries + table->used &&
-                 entry[1].value.kind
-             ? entry + 1
-             : talus_table_next(heap, table, entry->key);
 }
 
 static inline bool talus_is_parent_slot(talus_value value, const talus_table *table,

@@ -55,7 +55,7 @@ void talus_watch_note(talus_heap *heap, talus_table *table, talus_key key) {
   // The store that is being written stays first, however many others there are.
   watch->next = heap->watches;
   heap->watches = watch;
-  watch->revision->version++;
+  if (watch->revision) watch->revision->version++;
   const size_t count = watch->written.count;
   if (watch->is_incomplete || (count && watch->written.items[count - 1] == key)) return;
   if (talus_vector_fits(&watch->written, 1) || make_room(heap, watch)) {

@@ -15,7 +15,7 @@
 typedef struct talus_watch {
   struct talus_watch *next; // Among the heap's.
   talus_table *table;       // Borrowed. It has no other watch.
-  talus_node *revision;     // Borrowed. Its version rises at each write, for selectors to read.
+  talus_node *revision;     // Borrowed, or NULL. Its version rises at each write, for selectors.
   TALUS_VECTOR(talus_key) written; // It owns them. One may be listed twice.
   bool is_incomplete;
 } talus_watch;

@@ -296,6 +296,29 @@ static inline bool talus_dsl_next(talus_evaluation *ev, talus_table *table, talu
   return true;
 }
 
+// For TALUS_DSL_EACH.
+TALUS_INLINE const talus_entry *talus_dsl_first(talus_evaluation *ev, talus_table *table) {
+  talus_dsl_read_keys(ev, &table->node);
+  if (!table->count) return NULL;
+  talus_table_settle(ev->heap, table);
+  return table->entries;
+}
+
+TALUS_INLINE const talus_entry *talus_dsl_skip_cleared(talus_evaluation *ev, talus_table *table,
+                                                       const talus_entry *entry) {
+  for (; entry && entry < table->entries + table->used; entry++) {
+    if (!entry->value.kind) continue;
+    if (ev->reads) talus_dsl_note(ev, table, entry->key);
+    return entry;
+  }
+  return NULL;
+}
+
+// The same as a loop, which is quicker. The table must not be written during it.
+#define TALUS_DSL_EACH(entry, ev, table)                                                           \
+  for (const talus_entry *(entry) = talus_dsl_first(ev, table);                                    \
+       ((entry) = talus_dsl_skip_cleared(ev, table, entry)); (entry)++)
+
 // A deep copy in the scratch.
 bool talus_dsl_copy(talus_evaluation *ev, talus_value value, talus_value *copy);
 

@@ -8,19 +8,20 @@ typedef struct {
 } walk;
 
 // A save may hold an id that the pack no longer has, and that is passed over.
-static bool visit_entry(const walk *w, talus_world_section section, talus_value id,
-                        talus_value slot) {
+TALUS_INLINE bool visit_entry(const walk *w, talus_world_section section, talus_value id,
+                              talus_value slot) {
   if (id.kind != TALUS_STRING) return true;
   const talus_origin origin = {
       section, talus_section_entry(w->ctx->world->book->sections[section], id.string), slot};
   return !origin.entry || w->visit(w->ctx, w->entity, &origin, w->state);
 }
 
-static bool visit_table(const walk *w, talus_world_section section, talus_table *table) {
-  for (talus_entry entry = {0}; table && talus_dsl_next(&w->ctx->ev, table, &entry);) {
-    const talus_value key = talus_key_value(entry.key);
+TALUS_INLINE bool visit_table(const walk *w, talus_world_section section, talus_table *table) {
+  if (!table) return true;
+  TALUS_DSL_EACH (entry, &w->ctx->ev, table) {
+    const talus_value key = talus_key_value(entry->key);
     if (!talus_budget_step(w->ctx->ev.budget, 1) ||
-        !visit_entry(w, section, section == TALUS_ITEMS ? entry.value : key, key))
+        !visit_entry(w, section, section == TALUS_ITEMS ? entry->value : key, key))
       return false;
   }
   return true;

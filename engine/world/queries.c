@@ -27,13 +27,32 @@ TALUS_COLD static void note_candidate(talus_world_context *ctx, const talus_entr
     (void)talus_world_get(ctx, entity->value.table, TALUS_TERM_SIDE);
 }
 
-TALUS_INLINE bool is_candidate(talus_world_context *ctx, filter f, const talus_entry *entry) {
+// Entities mostly have one shape, so a field is first looked for where the last one had it.
+typedef struct {
+  talus_key key;
+  uint64_t position;
+} column;
+
+static inline column column_of(const talus_world_context *ctx, talus_term field) {
+  const talus_string *name = talus_term_text(ctx, field);
+  return (column){talus_string_key(name), name->positions[0]};
+}
+
+TALUS_INLINE talus_value read_column(column *c, const talus_table *entity) {
+  if (TALUS_LIKELY(c->position < entity->used && entity->entries[c->position].key == c->key))
+    return entity->entries[c->position].value;
+  const talus_entry *entry = talus_table_find(entity, c->key);
+  if (entry) c->position = (uint64_t)(entry - entity->entries);
+  return entry ? entry->value : talus_nil();
+}
+
+TALUS_INLINE bool is_candidate(talus_world_context *ctx, filter f, column *sides, column *alive,
+                               const talus_entry *entry) {
   if (ctx->ev.reads) note_candidate(ctx, entry);
   talus_table *entity = entry->value.table;
-  const talus_string *side =
-      talus_string_in(talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_SIDE)));
+  const talus_string *side = talus_string_in(read_column(sides, entity));
   return (!f.side || side == f.side) && (!f.own_side || (side == f.own_side) == f.wants_allies) &&
-         talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_ALIVE)).kind == TALUS_TRUE &&
+         read_column(alive, entity).kind == TALUS_TRUE &&
          !(f.map && talus_are_apart(f.map, talus_world_map_of(ctx, entity)));
 }
 
@@ -43,27 +62,35 @@ static void filter_nearby(talus_world_context *ctx, filter f, size_t first) {
   const size_t end = scratch->fields.count;
   ctx->ev.budget->steps += end - first;
   scratch->fields.count = first;
+  column sides = column_of(ctx, TALUS_TERM_SIDE), alive = column_of(ctx, TALUS_TERM_ALIVE);
   for (size_t i = first; i < end; i++) {
     const talus_value id = scratch->fields.items[i];
-    if (is_candidate(ctx, f, talus_table_find(ctx->world->entities, talus_string_key(id.string))))
+    if (is_candidate(ctx, f, &sides, &alive,
+                     talus_table_find(ctx->world->entities, talus_string_key(id.string))))
       scratch->fields.items[scratch->fields.count++] = id;
   }
 }
 
-// Adds the ids of the candidates to the scratch's fields, in order, up to so many of them.
-static bool find_candidates(talus_world_context *ctx, filter f, size_t most) {
+// Adds the ids of the candidates to the scratch's fields, in order.
+TALUS_NOINLINE static bool find_candidates(talus_world_context *ctx, filter f, bool wants_one) {
   talus_scratch *scratch = ctx->ev.scratch;
   talus_table *entities = ctx->world->entities;
+  if (!entities->count) return true;
+  if (!talus_vector_reserve(ctx->ev.heap, &scratch->fields, wants_one ? 1 : entities->count))
+    return false;
+  talus_table_settle(ctx->ev.heap, entities);
+  column sides = column_of(ctx, TALUS_TERM_SIDE), alive = column_of(ctx, TALUS_TERM_ALIVE);
+  talus_value *next = scratch->fields.items + scratch->fields.count;
   uint64_t steps = 0;
-  const talus_entry *entry = talus_table_next(ctx->ev.heap, entities, TALUS_NO_KEY);
-  for (; entry; entry = talus_table_after(ctx->ev.heap, entities, entry)) {
+  for (const talus_entry *entry = entities->entries, *end = entry + entities->used; entry < end;
+       entry++) {
+    if (!entry->value.kind) continue;
     steps++;
-    if (!is_candidate(ctx, f, entry)) continue;
-    if (!talus_vector_reserve(ctx->ev.heap, &scratch->fields, 1)) return false;
-    scratch->fields.items[scratch->fields.count++] =
-        talus_string_value(talus_key_string(entry->key));
-    if (!--most) break;
+    if (!is_candidate(ctx, f, &sides, &alive, entry)) continue;
+    *next++ = talus_string_value(talus_key_string(entry->key));
+    if (wants_one) break;
   }
+  scratch->fields.count = (size_t)(next - scratch->fields.items);
   ctx->ev.budget->steps += steps;
   return true;
 }
@@ -104,8 +131,7 @@ static bool gather_candidates(talus_world_context *ctx, const talus_form *form) 
     return true;
   }
   f.map = actor ? talus_world_map_of(ctx, actor) : TALUS_NO_KEY;
-  return find_candidates(ctx, f,
-                         takes_first(parts) && !parts[TALUS_SELECT_WHERE].code ? 1 : SIZE_MAX);
+  return find_candidates(ctx, f, takes_first(parts) && !parts[TALUS_SELECT_WHERE].code);
 }
 
 // Of the candidate that is bound. More is better.
@@ -189,6 +215,11 @@ typedef struct {
 
 // The members of the map are in key order. NULL if it has none for the id.
 static const talus_form *member_for(const talus_form *map, const talus_string *id) {
+  // Comparing addresses is much quicker than comparing texts.
+  for (uint32_t i = 0; map->count <= TALUS_LARGEST_UNINDEXED; i++) {
+    if (i == map->count) return NULL;
+    if (map->keys[i]->key == id) return &map->operands[i];
+  }
   for (uint32_t low = 0, high = map->count; low < high;) {
     const uint32_t middle = (low + high) / 2;
     const int order =

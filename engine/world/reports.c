@@ -5,8 +5,17 @@
 // After a report's own fields. An event has only the first.
 enum { SOURCE, WHO, WHAT, ADDED_FIELDS };
 
-static talus_key key_of(const talus_report *report) {
-  return (uintptr_t)report | 1;
+static size_t slot_of(const talus_reports *reports, const talus_report *report) {
+  return (uintptr_t)report / sizeof(void *) % sizeof reports->positions;
+}
+
+// NULL if it has none.
+static const talus_report_form *search_for_form(const talus_reports *reports,
+                                                const talus_report *report) {
+  for (size_t i = 0; i < reports->forms.count; i++) {
+    if (reports->forms.items[i].report == report) return &reports->forms.items[i];
+  }
+  return NULL;
 }
 
 static bool add_names(talus_heap *heap, talus_table *names, const char *fields) {
@@ -33,25 +42,23 @@ static talus_wording *new_wording(talus_heap *heap, const talus_report *report,
 
 bool talus_reports_add(talus_heap *heap, talus_reports *reports, const talus_table *declared,
                        const talus_report *report) {
-  if (!reports->numbers) reports->numbers = talus_table_new(heap, 0);
-  if (!reports->numbers || !talus_vector_reserve(heap, &reports->forms, 1)) return false;
-  if (talus_table_get(reports->numbers, key_of(report)).kind) return true;
+  if (search_for_form(reports, report)) return true;
+  if (!talus_vector_reserve(heap, &reports->forms, 1)) return false;
   declared = talus_table_in(talus_table_get_named(heap, declared, report->signature.name));
   if (!declared) return talus_signature_refuse(heap, "report", report->signature.name, false);
   const talus_report_form form = {.report = report,
                                   .event = talus_table_get_named(heap, declared, "event"),
                                   .wording = new_wording(heap, report, declared)};
   if (!form.wording) return false;
+  reports->positions[slot_of(reports, report)] = (uint8_t)reports->forms.count;
   reports->forms.items[reports->forms.count++] = form;
-  return talus_table_put(heap, reports->numbers, key_of(report),
-                         talus_number((double)reports->forms.count - 1));
+  return true;
 }
 
 void talus_reports_free(talus_heap *heap, talus_reports *reports) {
   for (size_t i = 0; i < reports->forms.count; i++)
     talus_wording_release(heap, reports->forms.items[i].wording);
   talus_vector_free(heap, &reports->forms);
-  if (reports->numbers) talus_node_release(heap, &reports->numbers->node);
 }
 
 bool talus_world_announce(talus_world_context *ctx, talus_value name, talus_value data) {
@@ -114,24 +121,30 @@ bool talus_world_log_addressed(talus_world_context *ctx, const talus_wording *wo
   return ok;
 }
 
-bool talus_world_report(talus_world_context *ctx, const talus_report *report,
-                        const talus_effect_args *args) {
-  const talus_reports *reports = &ctx->world->reports;
-  const talus_entry *number = talus_table_find(reports->numbers, key_of(report));
-  if (!number) return talus_signature_refuse(ctx->ev.heap, "report", report->signature.name, false);
-  const talus_report_form *form = &reports->forms.items[(int64_t)number->value.number];
+TALUS_NOINLINE static bool make_report(talus_world_context *ctx, const talus_report_form *form,
+                                       const talus_effect_args *args) {
   const uint32_t own = form->wording->name_count - ADDED_FIELDS;
   talus_value values[TALUS_MOST_FIELDS + ADDED_FIELDS];
-  for (uint32_t i = 0; i < own; i++) values[i] = args->fields[i];
+  for (uint32_t i = 0; i < own; i++) talus_assign(&values[i], &args->fields[i]);
   values[own + SOURCE] = ctx->ev.source;
-  if (!talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT)) return false;
   if ((form->is_awaited || form->is_heard) && !offer_event(ctx, form, values)) return false;
   if (args->is_quiet || !form->wording->template.kind) return true;
-
   values[own + WHO] = talus_world_get(ctx, args->entity, TALUS_TERM_NAME);
   values[own + WHAT] = args->entry ? talus_string_value(args->entry->name) : talus_nil();
-  if (report->is_loss) values[own - 1].number = fabs(values[own - 1].number);
+  if (form->report->is_loss) values[own - 1].number = fabs(values[own - 1].number);
   return ctx->addresses_lines && !form->wording->audience.kind
              ? talus_world_log_addressed(ctx, form->wording, values)
              : talus_log_add(ctx->store, form->wording, values);
+}
+
+bool talus_world_report(talus_world_context *ctx, const talus_report *report,
+                        const talus_effect_args *args) {
+  const talus_reports *reports = &ctx->world->reports;
+  const talus_report_form *form =
+      &reports->forms.items[reports->positions[slot_of(reports, report)]];
+  if (form->report != report) form = search_for_form(reports, report);
+  if (!form) return talus_signature_refuse(ctx->ev.heap, "report", report->signature.name, false);
+  return talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT) &&
+         (!(form->is_awaited || form->is_heard || form->wording->template.kind) ||
+          make_report(ctx, form, args));
 }

@@ -24,8 +24,8 @@ typedef struct {
 
 // All zeros is empty.
 typedef struct {
-  talus_table *numbers; // Of the forms, by the address of their report.
   TALUS_VECTOR(talus_report_form) forms;
+  uint8_t positions[256]; // By the address of a report, where its form is likely to be.
 } talus_reports;
 
 // Adds the form of a report, unless it is there. `declared` has the declarations by name. False

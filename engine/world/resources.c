@@ -153,20 +153,23 @@ static bool apply_adjust_resource(talus_world_context *ctx, talus_effect_args *a
 // In id order, since a sum of fractions depends on the order of its terms.
 talus_table *talus_world_health_by_side(talus_heap *heap, const talus_world *world) {
   talus_string *const *terms = world->book->terms;
-  talus_table *sums = talus_table_new(heap, 0);
+  talus_table *sums = talus_table_new(heap, 2);
   if (!sums || !world->book->vital) return sums;
-  for (const talus_entry *entry = talus_table_next(heap, world->entities, TALUS_NO_KEY); entry;
-       entry = talus_table_next(heap, world->entities, entry->key)) {
-    const talus_table *entity = entry->value.table;
-    const talus_string *side = talus_string_in(talus_table_field(entity, terms[TALUS_TERM_SIDE]));
-    const talus_table *levels = talus_table_in(talus_table_field(entity, terms[TALUS_TERM_RES]));
+  talus_table_settle(heap, world->entities);
+  for (uint32_t i = 0; i < world->entities->used; i++) {
+    const talus_table *entity = talus_table_in(world->entities->entries[i].value);
+    if (!entity) continue;
+    const talus_string *side = talus_string_in(talus_table_at(entity, terms[TALUS_TERM_SIDE]));
+    const talus_table *levels = talus_table_in(talus_table_at(entity, terms[TALUS_TERM_RES]));
     if (!side || !levels) continue;
-    double sum = talus_number_or(talus_table_field(sums, side), 0);
-    if (talus_table_field(entity, terms[TALUS_TERM_ALIVE]).kind == TALUS_TRUE)
-      sum += talus_number_or(talus_table_field(levels, world->book->vital->id), 0);
-    if (talus_table_put(heap, sums, talus_string_key(side), talus_number(sum))) continue;
-    talus_node_release(heap, &sums->node);
-    return NULL;
+    if (!talus_table_find(sums, talus_string_key(side)) &&
+        !talus_table_put(heap, sums, talus_string_key(side), talus_number(0))) {
+      talus_node_release(heap, &sums->node);
+      return NULL;
+    }
+    if (talus_table_at(entity, terms[TALUS_TERM_ALIVE]).kind == TALUS_TRUE)
+      talus_table_find(sums, talus_string_key(side))->value.number +=
+          talus_number_or(talus_table_at(levels, world->book->vital->id), 0);
   }
   return sums;
 }

@@ -30,7 +30,7 @@
   X(MONSTERS, "monsters") X(MOVE, "move") X(MULTIPLIER, "multiplier") X(NAME, "name") \
   X(OBSERVERS, "observers") X(ON_APPLY, "onApply") X(ON_DEPLETED, "onDepleted") \
   X(ON_EXPIRE, "onExpire") X(ON_TICK, "onTick") X(PACES, "paces") X(PARTY, "party") \
-  X(POSITION, "position") X(PRIORITIES, "priorities") X(PROCS, "procs") X(PURSE, "purse") \
+  X(POSITION, "position") X(PROCS, "procs") X(PURSE, "purse") \
   X(QUEUE, "queue") X(REPUTATION, "reputation") X(RES, "res") X(ROUND, "round") \
   X(SEPARATE, "separate") X(SIDE, "side") X(SLOT, "slot") X(SOURCE, "source") \
   X(SPAWNED, "spawned") X(STACK, "stack") X(STACKING, "stacking") X(TARGET, "target") \

@@ -105,8 +105,8 @@ TALUS_NOINLINE static bool derived(talus_world_context *ctx, talus_value id, tal
   const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
   if (!talus_world_calculate(ctx, talus_cached_fields_of(stat)->formula, &actor, sum)) return false;
   talus_table *conditions = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
-  for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, conditions, &entry);) {
-    const talus_value condition = talus_key_value(entry.key);
+  TALUS_DSL_EACH (entry, &ctx->ev, conditions) {
+    const talus_value condition = talus_key_value(entry->key);
     const talus_json *amount = modifier_of(ctx, TALUS_CONDITIONS, condition, stat->id);
     if (!amount) continue;
     const talus_binding magnitude =
@@ -117,8 +117,8 @@ TALUS_NOINLINE static bool derived(talus_world_context *ctx, talus_value id, tal
   talus_table *slots =
       talus_world_part_of(ctx, ctx->world->equipment, talus_whole_key(TALUS_TERM_EQUIPMENT), id)
           .table;
-  for (talus_entry entry = {0}; talus_dsl_next(&ctx->ev, slots, &entry);) {
-    const talus_json *amount = modifier_of(ctx, TALUS_ITEMS, entry.value, stat->id);
+  TALUS_DSL_EACH (entry, &ctx->ev, slots) {
+    const talus_json *amount = modifier_of(ctx, TALUS_ITEMS, entry->value, stat->id);
     if (amount && !add_modifier(ctx, amount, &actor, sum)) return false;
   }
   return talus_budget_step(ctx->ev.budget, 0);

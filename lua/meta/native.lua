@@ -28,11 +28,6 @@
 ---@field keys fun(plain: table): any[]
 ---@field listLength fun(list: any, what: string): integer
 ---@field unmetered fun(fn: function, ...): any
----In a reducer, adds a key to a priority queue, or moves it. The first number is its priority. Further numbers, up to
----eight in all, break ties, and stay as they are if a later call leaves them out.
----@field setPriority fun(queue: talus.PriorityQueue, key: string, ...: number)
----In a reducer, drops a key from a priority queue.
----@field removePriority fun(queue: talus.PriorityQueue, key: string)
 ---@field spendOnElements fun(count: integer)
 ---@field hash fun(store: talus.Store): string
 ---@field copy fun(value: any): any
@@ -54,7 +49,7 @@
 ---@field trace fun(store: talus.Store, list?: any[]): integer
 ---@field forceDice fun(store: talus.Store, faces: any[])
 ---@field startMeter fun(store: talus.Store, meter: table)
----@field stopMeter fun(store: talus.Store): table?, table<string, number>
+---@field stopMeter fun(store: talus.Store, own?: table): table?
 ---@field forceAnswers fun(store: talus.Store, answers: any[])
 ---Asks `who` for a decision, and returns one of the options. A policy answers; with none, the dispatch pauses until
 ---`talus.actions.answer`. With one option nothing is asked, and an empty list raises.

@@ -68,7 +68,6 @@ local talus = {
   sort = tables.sort,
   ---Returns the sum of a list's numbers; an item that is a table gives its `field`. A gap in the list raises.
   sum = compiled.sum,
-  priorityQueue = { set = native.setPriority, remove = native.removePriority },
   toTable = tables.toTable,
   formatNumber = native.formatNumber,
 

@@ -32,11 +32,6 @@
 ---@field step? integer Where a replay differs.
 ---@field errors? any[] What subscribers raised.
 
----It starts as an empty table, and only `talus.priorityQueue` writes it.
----@class talus.PriorityQueue
----@field keys? string[] The first has the least priority.
----@field priorities? table<string, number[]>
-
 ---@class talus.Store
 local Store = {}
 

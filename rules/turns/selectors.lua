@@ -22,7 +22,7 @@ end
 ---@return string[]
 function selectors.waiting(state)
   local turns, ids = talus.sliceOf(state, "turns"), {}
-  local priorities = talus.toTable(turns.queue.priorities or {})
+  local priorities = talus.toTable(turns.queue)
   for id, priority in talus.pairs(priorities) do
     if id ~= turns.current and priority[1] < time.NEVER and talus.world.selectors.living(state, id) then
       ids[#ids + 1] = id

@@ -5,8 +5,6 @@ local talus = require "talus"
 local thunks = require "talus.rules.turns.thunks"
 local types = require "talus.rules.turns.types"
 
-local queues = talus.priorityQueue
-
 -- After any of these, the target's speed may be another.
 local FOLLOW_SPEEDS = {}
 for name in ("conditionApplied conditionRemoved equipped unequipped attributeSet levelSet"):gmatch "%S+" do
@@ -16,7 +14,7 @@ end
 ---@param turns Turns.State
 ---@param action talus.Action
 local function leave(turns, action)
-  queues.remove(turns.queue, records.validateId(action.id, "action.id"))
+  turns.queue[records.validateId(action.id, "action.id")] = nil
   turns.paces[action.id] = nil
 end
 
@@ -25,12 +23,18 @@ end
 local function place(turns, action)
   for _, new in ipairs(action.places) do
     turns.paces[new.id] = new.pace
-    queues.set(turns.queue, new.id, new.at)
+    turns.queue[new.id][1] = new.at
   end
 end
 
 return talus.slice {
   name = "turns",
+  version = 2,
+  -- Version 1 kept a heap beside the priorities.
+  migrate = function(old)
+    old.queue = old.queue.priorities or {}
+    return old
+  end,
   initial = { round = 0, isInRound = false, time = 0, joined = 0, queue = {}, paces = {} },
   on = {
     [types.LEAVE] = leave,

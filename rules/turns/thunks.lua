@@ -63,7 +63,7 @@ local function review(state, id)
   if not old or id == turns.current or not talus.world.selectors.living(state, id) then return nil end
   local pace = paceOf(state, id)
   if pace.speed == old.speed then return nil end
-  return afterWait(turns, id, pace, old.wait or (turns.queue.priorities[id][1] - turns.time) * old.speed)
+  return afterWait(turns, id, pace, old.wait or (turns.queue[id][1] - turns.time) * old.speed)
 end
 
 ---One who has joined waits by its own `speed`, or else by the order's.
@@ -139,8 +139,10 @@ end
 ---@param turns Turns.State
 ---@return boolean
 local function isAnyoneWaiting(turns)
-  local first = turns.queue.keys and turns.queue.keys[1]
-  return first ~= nil and turns.queue.priorities[first][1] < time.NEVER
+  for _, priority in talus.pairs(turns.queue) do
+    if priority[1] < time.NEVER then return true end
+  end
+  return false
 end
 
 ---@type talus.Reaction

@@ -11,7 +11,9 @@
 ---@field current? string
 ---@field cost? number Of the open turn, if a program has set it.
 ---@field joined integer
----@field queue talus.PriorityQueue By the moment of the next turn, then initiative, then the order of joining.
+---By id: the moment of its next turn, the negative of its initiative, and its number among those who have joined. The
+---least goes first.
+---@field queue table<string, number[]>
 ---@field paces table<string, Turns.Pace> Of those who go by time.
 
 return {

@@ -115,12 +115,6 @@ cases["limits.questions"] = limit(10000, "limits.questions", function(n)
   end)
 end)
 
-cases["numbers in a priority"] = limit(8, "8 numbers", function(n)
-  local store, queue = support.store {}
-  store:dispatch(support.edit(function() talus.priorityQueue.set(queue, "a", unpack(list(n, same))) end))
-  assert(#queue.priorities.a == n)
-end)
-
 cases["results of selectors"] = limit(2048, "worked out again", function(n)
   local state, runs = talus.createStore():getState(), 0
   local selector = talus.createSelector(function()
