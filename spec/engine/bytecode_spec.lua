@@ -207,6 +207,28 @@ return {
     lu.assertEquals(first - costOf(function() return constant end), 600 + 5 - 1)
   end,
 
+  ["an object that is bound reads the same by its fields, whole, and within a loop"] = function()
+    local point = B.object { x = B.ref "n", y = B.ref("absent", talus.null), flags = B.ref "flags" }
+    local reads = { B.ref "p.x", B.ref("p.y", "none"), B.ref("p.flags.set", false), B.ref "p" }
+    local tell = { { log = { template = "", data = { seen = { list = reads } } } } }
+    local body = { B.setFlag { flag = "set" }, B.steps(tell, { B.repeat_(1, tell) }) }
+    local store = talus.createStore()
+    local program = talus.dsl.link("effects", function() return { B.let("p", point, body) } end)
+    store:dispatch(talus.dsl.actions.run(program, { n = 7 }))
+    local seen = { 7, "none", false, { x = 7, flags = {} } }
+    lu.assertEquals(talus.pluck(store:messages(), "data", "seen"), { [2] = seen, [3] = seen })
+  end,
+
+  ["one program serves an actor that is an id, a table or missing, in any order"] = function()
+    local store, program = talus.createStore(), talus.dsl.expression(B.ref("actor.id", "nobody"))
+    store:dispatch(talus.world.actions.spawn { id = "ada" })
+    for _ = 1, 2 do
+      for _, case in ipairs { { "ada", "ada" }, { "own", { id = "own" } }, { "nobody" } } do
+        lu.assertEquals(program:evaluate({ actor = case[2] }, store:getState()), case[1])
+      end
+    end
+  end,
+
   ["a program that runs within itself keeps its own values"] = function()
     local sum
     local own = dsl.extend {

@@ -211,6 +211,25 @@ return {
     end
   end,
 
+  ["firstOf takes the first choice that holds, though that does nothing"] = function()
+    local choices = {
+      B.if_(B.eq(B.ref "n", 1), {}),
+      B.let("found", B.ref("given", talus.null), { { result = B.ref "found" } }),
+      B.if_(true, { { result = "last" } }),
+    }
+    local store, program = talus.createStore(), linked { { firstOf = choices } }
+    local function resultFor(n, given)
+      return select(2, store:dispatch(run(program, { n = n, given = given }))) or "none"
+    end
+    lu.assertEquals(
+      { resultFor(1, 0), resultFor(2, 0), resultFor(2, false), resultFor(2) },
+      { "none", 0, "last", "last" }
+    )
+    for _, choice in ipairs { { result = 1 }, B.if_(true, {}, { { result = 1 } }) } do
+      support.raises("invalid_content", "firstOf", linked, { { firstOf = { choice } } })
+    end
+  end,
+
   ["a linked message and event are the same whether or not a slice sees them as actions"] = function()
     local program = linked {
       { log = { template = "{{n}}!", data = { n = 3 } } },

@@ -113,6 +113,107 @@ return {
     end
   end,
 
+  ["undos, redos and failed dispatches leave the order that a fresh store finds in the save"] = function()
+    for seed = 1, 12 do
+      local random, creatures = talus.generator(seed), {}
+      for i = 1, seed * 2 do
+        creatures["c" .. i] = {}
+      end
+      local ids, store = talus.keys(creatures), start(seed % 2 == 0 and "timed" or "rolled", creatures, { history = 9 })
+      play(store, 9)
+      local function anyAction()
+        local id, choice = random.pick(ids), random.int(1, 8)
+        return choice == 1 and A.join(id, { initiative = random.int(-1, 1), speed = random.int(1, 3) })
+          or choice == 2 and A.leave(id)
+          or choice == 3 and random.int(1, 4) == 1 and A.start("level", ids)
+          or A.next()
+      end
+      for _ = 1, 40 do
+        local choice = random.int(1, 5)
+        if choice == 1 then store:undo() end
+        if choice == 2 then store:redo() end
+        store:dispatch(choice > 2 and anyAction() or nil)
+        pcall(store.dispatch, store, function(dispatch)
+          dispatch(anyAction())
+          dispatch(A.next())
+          error "undone"
+        end)
+        local fresh = start()
+        fresh:restore(store:save())
+        local function look(each)
+          return each:preview(function(dispatch) return dispatch(A.next()), dispatch(A.next()) end)
+        end
+        lu.assertEquals({ look(store) }, { look(fresh) })
+      end
+    end
+  end,
+
+  ["whatever has been put in the slice, taking turns ends, or raises"] = function()
+    local fields = { "round", "isInRound", "time", "current", "cost", "joined", "queue", "paces" }
+    local values = { -1, 0.5, 2 ^ 53, "a", true, {}, { 1 }, { a = 1, b = {} }, { a = { "x", {} }, z = { -9 } } }
+    local put = talus.dsl.link(
+      "effects",
+      function() return { { put = { ["in"] = B.ref { "turns" }, key = B.ref "key", value = B.ref "value" } } } end
+    )
+    for _, field in ipairs(fields) do
+      for _, value in ipairs(values) do
+        local store = start(nil, nil, { limits = { steps = 20000 } })
+        store:dispatch(talus.dsl.actions.run(put, { key = field, value = value }))
+        for _, action in ipairs { A.next(), A.join "c", A.next(), A.finish(), A.advance() } do
+          local ok, result = pcall(store.dispatch, store, action)
+          lu.assertTrue(ok and (result == nil or type(result) == "string") or talus.isError(result), field)
+        end
+      end
+    end
+  end,
+
+  ["takeTurns stops as soon as its while fails, whatever that reads"] = function()
+    local asked = 0
+    local function isEarly()
+      asked = asked + 1
+      return asked < 6
+    end
+    local dialect = talus.dsl.extend { operators = { isEarly = { gives = "boolean", value = isEarly } } }
+    local isNotC = talus.dsl.link("predicate", function() return B.ne(B.ref({ "turns", "current" }, false), "c") end)
+    for _, case in ipairs {
+      { "ab", test = function(call) return call(isNotC) end },
+      { "abca", test = function() return B.lt(B.ref "purse", 4) end },
+      { "abcabc", test = function() return true end, lastRound = 2 },
+      { "abc", test = function() return true end, ["until"] = "round" },
+      { "a", test = function() return true end, ["until"] = "turn" },
+      { "ab", test = function(call) return call(dialect.predicate { isEarly = {} }) end },
+    } do
+      local store, ids = start(), ""
+      store:onAction("act", function(_, _, action) ids = ids .. action.id end)
+      local act = { { dispatch = B.object { type = "act", id = B.ref "actor.id" } } }
+      act[2] = case[1] == "abca" and B.adjustCurrency { amount = 1 } or nil
+      store:dispatch(talus.dsl.actions.run(talus.dsl.link("effects", function(call)
+        local turns =
+          { ["while"] = case.test(call), ["do"] = act, ["until"] = case["until"], lastRound = case.lastRound }
+        return { { takeTurns = turns } }
+      end)))
+      lu.assertEquals(ids, case[1])
+    end
+  end,
+
+  ["turns that never end pass the limit, and with no slice they say what is missing"] = function()
+    local forever = talus.dsl.actions.run(
+      talus.dsl.link("effects", function() return { { takeTurns = { ["while"] = true, ["do"] = {} } } } end)
+    )
+    support.refuses(start(nil, {}, { limits = { steps = 5000 } }), forever, "limit_exceeded", "steps")
+    support.refuses(talus.createStore(), forever, "program_error", "add Turns.slice")
+  end,
+
+  ["a round's tick does the same whether or not it is seen as an action"] = function()
+    local ticks, seen, unseen = 0, start(), start()
+    seen:onAction("talus/tick", function() ticks = ticks + 1 end)
+    for _, store in ipairs { seen, unseen } do
+      store:dispatch(afflict("a", "a", "hasted", 2))
+      play(store, 10)
+    end
+    lu.assertEquals({ ticks, seen:hash(), support.texts(seen) }, { 3, unseen:hash(), support.texts(unseen) })
+  end,
+
   ["a change of speed shortens the wait that is left, and a speed of 0 holds it"] = function()
     local store = start("timed", { a = {}, b = {} })
     lu.assertEquals(play(store, 2), "ab")
