@@ -149,8 +149,12 @@ static bool exchange(talus_store *store, talus_change *change) {
   switch (change->kind) {
   case TALUS_CHANGE_FIELD: {
     bool node_returns = talus_is_node(change->value);
+    talus_table *table = change->container.table;
+    talus_entry *entry = talus_table_find_from(table, change->key, change->position);
     // There is room, since the table has held as much before.
-    talus_table_swap(store->heap, change->container.table, change->key, &change->value);
+    if (!entry && change->value.kind)
+      entry = talus_table_add_entry(store->heap, table, change->key);
+    if (entry) talus_table_swap_entry(store->heap, table, entry, &change->value);
     return node_returns || talus_is_node(change->value);
   }
   case TALUS_CHANGE_CELL:

@@ -9,6 +9,7 @@
 #include "binding/values/arguments.h"
 #include "binding/values/import.h"
 #include "binding/values/strings.h"
+#include "binding/values/view.h"
 #include "core/guess.h"
 #include "core/number.h"
 #include "include/talus.h"
@@ -129,6 +130,18 @@ static bool add_metrics(talus_tally *tally, uint64_t trial, const talus_entry *m
          (!on_metrics || on_metrics->hear(on_metrics->context, metrics, count));
 }
 
+// The table of the view on top, unless it or one in it has a cleared entry; or else NULL.
+static talus_table *find_dense_view(lua_State *L) {
+  const talus_view *view = talus_lua_test(L, -1, &talus_table_view_class);
+  talus_table *table = view ? (talus_table *)view->node : NULL;
+  for (uint32_t i = 0; table && i < table->used; i++) {
+    const talus_value value = table->entries[i].value;
+    if (!value.kind || (value.kind == TALUS_TABLE && value.table->count < value.table->used))
+      return NULL;
+  }
+  return table;
+}
+
 // What the trial returned is on top.
 static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_tally *tally,
                    const talus_metrics_listener *on_metrics) {
@@ -138,8 +151,10 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
   if (read_usual_metrics(L, runtime, entries, &count))
     return add_metrics(tally, trial, entries, count, on_metrics);
   talus_budget budget = talus_budget_start(heap, talus_default_limits());
-  talus_value metrics;
-  if (!talus_lua_import(L, runtime, -1,
+  talus_table *dense = find_dense_view(L);
+  talus_value metrics = dense ? talus_retain(talus_table_value(dense)) : talus_nil();
+  if (!dense &&
+      !talus_lua_import(L, runtime, -1,
                         &(talus_import){.budget = &budget, .levels = TALUS_MAX_DEPTH}, &metrics))
     return false;
   bool ok =

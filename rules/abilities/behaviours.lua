@@ -33,16 +33,20 @@ function behaviours.gather(monster)
 end
 
 ---@param state table
----@param id string
+---@param entity? table
 ---@return Abilities.Monster
-function behaviours.of(state, id)
-  local entity = state.world.entities[id]
+local function monsterOf(state, entity)
   local from = entity and entity.from
   local monster = from and talus.content.entry(state, "monsters", from)
   if not monster then return NONE end
   byMonster[monster] = byMonster[monster] or behaviours.gather(monster)
   return byMonster[monster]
 end
+
+---@param state table
+---@param id string
+---@return Abilities.Monster
+function behaviours.of(state, id) return monsterOf(state, state.world.entities[id]) end
 
 ---@param behaviour table One that moves.
 ---@return talus.Program
@@ -113,10 +117,11 @@ end)
 ---@return talus.Where? target
 ---@return "item"|"move"|nil kind
 function behaviours.choose(state, id, target, mayRoll)
-  if not (talus.sliceOf(state, "world").entities[id] or {}).alive then return nil end
+  local entity = talus.sliceOf(state, "world").entities[id]
+  if not (entity and entity.alive) then return nil end
   talus.sliceOf(state, "abilities")
   local bindings = { actor = id, target = target }
-  for _, behaviour in ipairs(behaviours.of(state, id).ranked) do
+  for _, behaviour in ipairs(monsterOf(state, entity).ranked) do
     talus.spend(STEPS_PER_BEHAVIOUR)
     local when, aim = behaviour.when, (behaviour.useItem or not target) and behaviour.target
     if mayRoll or not (when and when.rolls or aim and aim.rolls) then
