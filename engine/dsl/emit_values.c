@@ -44,7 +44,7 @@ static talus_operand emit_table(talus_emitter *e, const talus_form *form, talus_
                (talus_instruction){.opcode = TALUS_VM_ENTRY,
                                    .a = to,
                                    .b = item,
-                                   .c = form->code == TALUS_FORM_RECORD,
+                                   .c = (talus_register)(form->code == TALUS_FORM_RECORD),
                                    .key = key});
   }
   return (talus_operand){to, TALUS_MAY_BE(TALUS_TABLE)};
@@ -135,7 +135,7 @@ static void emit_junction(talus_emitter *e, const talus_form *form, talus_label 
 }
 
 // A bit for each of less, equal and greater for which it holds.
-static talus_register orders_of(talus_form_code code) {
+static int orders_of(talus_form_code code) {
   enum { LESS = 1, EQUAL = 2, GREATER = 4 };
   return code == TALUS_FORM_GT    ? GREATER
          : code == TALUS_FORM_GTE ? GREATER | EQUAL
@@ -157,7 +157,7 @@ static void emit_comparison(talus_emitter *e, const talus_form *form, talus_labe
   } else {
     test.opcode = orders ? TALUS_VM_COMPARE : TALUS_VM_EQUAL;
     test.b = talus_emit_operand(e, second).at;
-    if (orders) test.c = orders_of(form->code);
+    if (orders) test.c = (talus_register)orders_of(form->code);
   }
   talus_emit(e, form, test);
 }

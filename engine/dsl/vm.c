@@ -21,6 +21,7 @@ static talus_value execute(talus_evaluation *ev, talus_vm_frame *frame, talus_in
 
 TALUS_INLINE talus_value run_in_own_frame(talus_evaluation *ev, talus_bytecode *bytecode) {
   bytecode->is_running = true;
+  bytecode->frame->first_intent = ev->scratch->intents.count;
   const talus_value value = execute(ev, bytecode->frame, bytecode->instructions);
   bytecode->is_running = false;
   return value;
@@ -43,42 +44,45 @@ TALUS_INLINE bool fits(const talus_evaluation *ev, const talus_bytecode *bytecod
   return bytecode->may_apply == may_apply;
 }
 
-// For any run but the usual one, which needs the newest version and finds its frame free.
-TALUS_NOINLINE static talus_value run_otherwise(talus_evaluation *ev, const talus_form *form,
-                                                bool may_apply) {
-  talus_vm_frame start = {.first_intent = ev->scratch->intents.count};
+// For any run but the usual one, which fits the newest version. NULL on failure.
+TALUS_NOINLINE static talus_bytecode *find_version(talus_evaluation *ev, const talus_form *form,
+                                                   bool may_apply) {
+  talus_value creatures[TALUS_CREATURE_COUNT];
   talus_bytecode *bytecode = form->has_bytecode ? form->bytecode : NULL;
-  while (bytecode && !fits(ev, bytecode, may_apply, start.creatures))
-    bytecode = bytecode->other_version;
-  if (!bytecode)
-    return talus_emit_bytecode(form, &ev->scope, may_apply) ? run_otherwise(ev, form, may_apply)
-                                                            : refuse(ev, form);
-  start.bytecode = bytecode;
-  if (!bytecode->is_running) {
-    *bytecode->frame = start;
-    return run_in_own_frame(ev, bytecode);
-  }
+  while (bytecode && !fits(ev, bytecode, may_apply, creatures)) bytecode = bytecode->other_version;
+  if (!bytecode && talus_emit_bytecode(form, &ev->scope, may_apply)) bytecode = form->bytecode;
+  if (bytecode && !bytecode->is_running)
+    (void)fits(ev, bytecode, may_apply, bytecode->frame->creatures);
+  return bytecode;
+}
+
+// For a run within another of the same bytecode.
+TALUS_NOINLINE static talus_value run_in_new_frame(talus_evaluation *ev, const talus_form *form,
+                                                   const talus_bytecode *bytecode) {
   const size_t constants = bytecode->constants_size, size = constants + bytecode->frame_size;
   char *block = talus_heap_allocate(ev->heap, size);
   if (!block) return refuse(ev, form);
   memcpy(block, (char *)bytecode->frame - constants, constants);
-  const talus_value value =
-      execute(ev, memcpy(block + constants, &start, sizeof start), bytecode->instructions);
+  talus_vm_frame *frame = (talus_vm_frame *)(block + constants);
+  *frame = (talus_vm_frame){.bytecode = bytecode, .first_intent = ev->scratch->intents.count};
+  (void)fits(ev, bytecode, bytecode->may_apply, frame->creatures);
+  const talus_value value = execute(ev, frame, bytecode->instructions);
   talus_heap_free(ev->heap, block, size);
   return value;
 }
 
+// Runs wait for each other up to TALUS_MAX_EVALUATION_DEPTH, so what is rare is kept out of this
+// function's part of the C stack.
 talus_value talus_vm_run(talus_evaluation *ev, const talus_form *form, bool may_apply) {
   talus_bytecode *bytecode = form->bytecode;
-  talus_value value;
-  if (!talus_dsl_enter_levels(ev, 1, form->source)) {
-    value = talus_failure();
-  } else if (TALUS_LIKELY(form->has_bytecode && !bytecode->is_running &&
-                          fits(ev, bytecode, may_apply, bytecode->frame->creatures))) {
-    bytecode->frame->first_intent = ev->scratch->intents.count;
-    value = run_in_own_frame(ev, bytecode);
-  } else {
-    value = run_otherwise(ev, form, may_apply);
+  talus_value value = talus_failure();
+  if (talus_dsl_enter_levels(ev, 1, form->source)) {
+    if (!TALUS_LIKELY(form->has_bytecode && !bytecode->is_running &&
+                      fits(ev, bytecode, may_apply, bytecode->frame->creatures)))
+      bytecode = find_version(ev, form, may_apply);
+    value = !bytecode              ? refuse(ev, form)
+            : bytecode->is_running ? run_in_new_frame(ev, form, bytecode)
+                                   : run_in_own_frame(ev, bytecode);
   }
   talus_dsl_leave_levels(ev, 1);
   return value;

@@ -8,11 +8,9 @@ local support = require "spec.support"
 local talus = require "talus"
 
 local B, World, dsl, random = talus.dsl.build, talus.world.actions, talus.dsl, talus.random
-local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 local list = support.list
 
-local function same(i) return i end
 local function parse(pack) return talus.content.parse { ["pack.json"] = pack } end
 local function inRule(fn) return talus.createStore():dispatch(fn) end
 
