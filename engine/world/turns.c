@@ -147,6 +147,9 @@ TALUS_NOINLINE static bool ask_for_wait(order *o, talus_value id, talus_value co
 static bool finish(order *o, talus_value cost) {
   const talus_value id = o->current, noted = get(o, TALUS_TERM_COST);
   if (!id.kind) return true;
+  if (noted.kind && talus_number_or(noted, -1) < 0)
+    return talus_dsl_fail(&o->ctx->ev, NULL, "", "a turn's cost must be a number from 0, not %s",
+                          talus_json_quote_value(noted).text);
   if ((noted.kind && !set(o, TALUS_TERM_COST, talus_nil())) ||
       !pass_edge_of_turn(o, id, TALUS_AT_TURN_END))
     return false;
@@ -266,13 +269,15 @@ static bool take_turn(taking *t, bool *goes_on, talus_value *id) {
 }
 
 bool talus_world_take_turns(talus_world_context *ctx, const talus_form *form) {
+  enum { LEVELS = 2 }; // It takes as much of the stack as so many levels of forms do.
   taking t = {.order.ctx = ctx, .parts = form->operands};
   const talus_string *until = talus_string_in(t.parts[TALUS_TURNS_UNTIL].constant);
   t.last_round = talus_number_or(t.parts[TALUS_TURNS_LAST_ROUND].constant, INFINITY);
   t.reads_order = may_read_order(ctx, &t.parts[TALUS_TURNS_WHILE], &(int){TALUS_MAX_DEPTH * 2});
   talus_string *const cause = ctx->cause;
   ctx->cause = NULL;
-  bool goes_on, ok = read_slice(&t.order) && may_go_on(&t, &goes_on);
+  bool goes_on, ok = talus_dsl_enter_levels(&ctx->ev, LEVELS, form->source) &&
+                     read_slice(&t.order) && may_go_on(&t, &goes_on);
   while (ok && goes_on) {
     const talus_scratch_mark mark = talus_scratch_start(&ctx->ev);
     talus_value id;
@@ -281,6 +286,7 @@ bool talus_world_take_turns(talus_world_context *ctx, const talus_form *form) {
     if (ok && until)
       goes_on &= until == talus_term_text(ctx, TALUS_TERM_TURN) ? !id.kind : t.order.is_in_round;
   }
+  talus_dsl_leave_levels(&ctx->ev, LEVELS);
   ctx->cause = cause;
   return ok;
 }

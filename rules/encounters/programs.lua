@@ -92,16 +92,14 @@ end
 local function announce(event, data) return { resolve = { { announce = { event = event, data = B.object(data) } } } } end
 
 ---Before the first turn, the entrants join the order.
----@param pack talus.Pack
 ---@param entry table
----@param call talus.Call
 ---@return table
-local function begin(pack, entry, call)
+local function begin(entry)
   local entrants = { "encounter", "entrants" }
-  local start = Turns.programs.start(pack, entry.order and pack:get("talus:turnOrders", entry.order))
+  local start = B.object { type = Turns.types.START, order = entry.order, ids = B.ref "ids" }
   local steps = B.steps(
     { put("playing", entry.id), put "entrants" },
-    { call(start, { "ids" }) },
+    { { dispatch = start } },
     { announce(types.STARTED, { encounter = entry.id }) }
   )
   return B.if_(B.exists(entrants), { B.let("ids", B.ref(entrants), { steps }) })
@@ -111,13 +109,13 @@ end
 ---@param entry table
 ---@return talus.Program
 local function linkConclusion(entry)
-  return talus.dsl.link("effects", function(call)
+  return talus.dsl.link("effects", function()
     local winner = B.ref "winner"
     local win = { log = { template = "Victory for {{side}}", data = { side = B.ref "name" } } }
     return {
       B.steps(
         { put("winner", winner), put("rounds", ROUND), put "playing", put "players" },
-        { call(Turns.programs.stop) },
+        { { dispatch = B.object(Turns.actions.stop()) } },
         { B.if_(B.eq(winner, "draw"), { { log = { template = "The fight is a draw" } } }, { win }) },
         { announce(types.ENDED, { encounter = entry.id, winner = winner }) },
         { { result = winner } }
@@ -162,7 +160,7 @@ function programs.playing(extent)
         ["until"] = extent,
         lastRound = entry.maxRounds,
       }
-      return { B.steps({ begin(pack, entry, call) }, { { takeTurns = turns } }, { judge(entry, call) }) }
+      return { B.steps({ begin(entry) }, { { takeTurns = turns } }, { judge(entry, call) }) }
     end)
   end)
 end

@@ -11,6 +11,11 @@ return talus.slice {
       fight.winner, fight.rounds, fight.playing = nil, nil, nil
     end,
     [internal.ENTER] = function(fight, action) talus.insert(fight.entrants, action.id) end,
+    ["world/despawn"] = function(fight, action)
+      for i = #(fight.entrants or {}), 1, -1 do
+        if fight.entrants[i] == action.id then talus.remove(fight.entrants, i) end
+      end
+    end,
   },
   thunks = thunks,
   contentIds = function(fight) return { ["talus:encounters"] = { fight.id } } end,

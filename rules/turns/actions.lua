@@ -39,7 +39,7 @@ function actions.join(id, options) return { type = types.JOIN, id = id, options 
 function actions.leave(id) return { type = types.LEAVE, id = id } end
 
 ---Finishes any open turn, and goes on until a creature is to act. Returns its id; or nil, if nobody is waiting.
----@param cost? number Of the open turn; 1.
+---@param cost? number Of the open turn; by default what `setCost` has set, or 1.
 ---@return talus.Action
 function actions.next(cost)
   needBrackets(cost, "next")
@@ -55,7 +55,7 @@ function actions.advance(...)
 end
 
 ---Ends the open turn, if there is one.
----@param cost? number In turns; 1. It counts only for a creature that has a speed.
+---@param cost? number In turns, as for `next`. It counts only for a creature that has a speed.
 ---@return talus.Action
 function actions.finish(cost)
   needBrackets(cost, "finish")

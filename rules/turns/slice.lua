@@ -13,6 +13,15 @@ end
 
 ---@param turns Turns.State
 ---@param action talus.Action
+local function reset(turns, action)
+  turns.order, turns.round, turns.isInRound, turns.time = action.order, 0, false, 0
+  turns.current, turns.cost = nil, nil
+  if turns.joined == 0 then return end
+  turns.joined, turns.queue, turns.paces = 0, {}, {}
+end
+
+---@param turns Turns.State
+---@param action talus.Action
 local function leave(turns, action)
   turns.queue[records.validateId(action.id, "action.id")] = nil
   turns.paces[action.id] = nil
@@ -37,6 +46,8 @@ return talus.slice {
   end,
   initial = { round = 0, isInRound = false, time = 0, joined = 0, queue = {}, paces = {} },
   on = {
+    [types.START] = reset,
+    [types.STOP] = reset,
     [types.LEAVE] = leave,
     ["world/despawn"] = leave,
     [internal.PLACE] = place,

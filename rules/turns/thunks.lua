@@ -1,5 +1,4 @@
 local internal = require "talus.rules.turns.internal_types"
-local programs = require "talus.rules.turns.programs"
 local records = require "talus.rules.turns.records"
 local talus = require "talus"
 local time = require "talus.rules.turns.time"
@@ -14,7 +13,22 @@ local function link(effect)
 end
 
 local JOIN = link { joinTurns = { target = B.ref "id", initiative = B.ref "initiative" } }
-local ADVANCE, FINISH = link { advanceTurn = {} }, link { finishTurn = { cost = B.ref "cost" } }
+local ADVANCE, FINISH = link { advanceTurn = {} }, link { finishTurn = { cost = B.ref("cost", talus.null) } }
+
+---@param order table An entry of `rules.turnOrders`, or an empty table.
+---@return talus.Program program It has the bound `ids` join that order.
+local function linkJoining(order)
+  return talus.dsl.link("effects", function(call)
+    local id = B.ref "actor.id"
+    local each = {
+      { joinTurns = { target = id, initiative = call(order.initiative, { "actor" }) } },
+      order.speed and { dispatch = B.object { type = internal.PACE, id = id } },
+    }
+    return { B.forEach(B.ref "ids", "actor", each) }
+  end)
+end
+
+local JOIN_AS_LISTED, joinBy = linkJoining {}, talus.content.memo(function(_, order) return linkJoining(order) end)
 
 -- A pack decides how many creatures and rounds there are, so looking at a speed costs steps even if nobody acts.
 local STEPS_PER_REVIEW = 16
@@ -78,10 +92,10 @@ local function givePace(dispatch, getState, action)
   dispatch { type = internal.PLACE, places = { place } }
 end
 
----@param state table
+---@param entities table
 ---@param id string
-local function checkExists(state, id)
-  if state.world.entities[id] then return end
+local function checkExists(entities, id)
+  if entities[id] then return end
   talus.raise("invalid_action", ("there is no entity %s; spawn it first"):format(talus.describe(id)), "action.id")
 end
 
@@ -89,7 +103,7 @@ end
 local function join(dispatch, getState, action)
   local state, id = getState(), records.validateId(action.id, "action.id")
   local options, order = records.validateOptions(action.options or {}, "action.options"), time.orderOf(state)
-  checkExists(state, id)
+  checkExists(state.world.entities, id)
   local initiative = options.initiative or order and order.initiative or 0
   dispatch(run(JOIN, { id = id, initiative = talus.dsl.amount(initiative, { actor = id }, state) }))
   givePace(dispatch, getState, { id = id, speed = options.speed })
@@ -100,10 +114,11 @@ local function start(dispatch, getState, action)
   local state = getState()
   local order = action.order ~= nil and talus.content.get(state, "talus:turnOrders", action.order) or nil
   local ids = records.validateIds(action.ids or {}, "action.ids")
+  local entities = state.world.entities
   for i = 1, #ids do
-    checkExists(state, ids[i])
+    checkExists(entities, ids[i])
   end
-  dispatch(run(programs.start(state, order), { ids = ids }))
+  dispatch(run(order and joinBy(state, order) or JOIN_AS_LISTED, { ids = ids }))
 end
 
 ---@type talus.Reaction
@@ -127,7 +142,7 @@ end
 
 ---@type talus.Reaction
 local function finish(dispatch, _, action)
-  dispatch(run(FINISH, { cost = action.cost == nil and 1 or records.validateCost(action.cost, "action.cost") }))
+  dispatch(run(FINISH, { cost = action.cost ~= nil and records.validateCost(action.cost, "action.cost") or nil }))
 end
 
 ---@type talus.Reaction
@@ -158,7 +173,6 @@ end
 return {
   byType = {
     [types.START] = start,
-    [types.STOP] = function(dispatch) dispatch(run(programs.stop)) end,
     [types.JOIN] = join,
     [types.NEXT] = goToNext,
     [types.ADVANCE] = advance,

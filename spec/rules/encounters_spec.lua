@@ -122,6 +122,22 @@ local function tangle(name, isReversed)
 end
 
 return {
+  ["a slice sees the order start with those who are still there, and stop"] = function()
+    local seen = {}
+    local function note(_, _, action) seen[#seen + 1] = action.ids and table.concat(action.ids, " ") or "stop" end
+    local spy = { name = "spy", thunks = { ["turns/start"] = note, ["turns/stop"] = note } }
+    local data = pack { sides = { side("a", "brute", 1, 2), side("b", "brute", 1, 1) } }
+    local slices = { spy }
+    for i, slice in ipairs(Encounters.slices) do
+      slices[i + 1] = slice
+    end
+    local store = arena.new(data, nil, { slices = slices })
+    store:dispatch(A.start "e")
+    store:dispatch(talus.world.actions.despawn "brute_2")
+    store:dispatch(A.play())
+    lu.assertEquals(seen, { "stop", "brute_1 brute_3", "stop" })
+  end,
+
   ["of two who each kill on a coin, the first wins two in three, and a cap makes draws"] = function()
     local sides = { side("a", "brute", 2), side("b", "brute", 2) }
     lu.assertAlmostEquals(winners(start(pack { sides = sides })).a, 2 / 3, 1e-8)

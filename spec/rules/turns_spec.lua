@@ -214,6 +214,24 @@ return {
     lu.assertEquals({ ticks, seen:hash(), support.texts(seen) }, { 3, unseen:hash(), support.texts(unseen) })
   end,
 
+  ["a cost that is set counts once, for the open turn, and must be a number from 0"] = function()
+    local function costing(cost) return talus.dsl.actions.run(Turns.programs.setCost, { cost = cost }) end
+    local store = start("timed", { a = {}, b = {} })
+    store:dispatch(costing(9))
+    lu.assertEquals(play(store, 3), "aba")
+    store:dispatch(costing(3))
+    lu.assertEquals(play(store, 6), "bbbaba")
+    store:dispatch(costing(-1))
+    support.refuses(store, A.next(), "program_error", "a number from 0, not -1")
+  end,
+
+  ["a game's thunk for start finds the order empty, though its slice is listed first"] = function()
+    local pets = { name = "pets", thunks = { [Turns.types.START] = function(dispatch) dispatch(A.join "pet") end } }
+    local store = arena.new(PACK, { hero = {}, pet = {} }, { slices = { pets, Turns.slice } })
+    store:dispatch(A.start(nil, { "hero" }))
+    lu.assertEquals(Turns.selectors.waiting(store:getState()), { "pet", "hero" })
+  end,
+
   ["a change of speed shortens the wait that is left, and a speed of 0 holds it"] = function()
     local store = start("timed", { a = {}, b = {} })
     lu.assertEquals(play(store, 2), "ab")
