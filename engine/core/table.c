@@ -70,7 +70,6 @@ TALUS_NOINLINE static talus_entry *search_index(const talus_table *table, talus_
 }
 
 talus_entry *talus_table_search(const talus_table *table, talus_key key) {
-  if (!(table->filter & talus_filter_bit(key))) return NULL;
   if (table->capacity > TALUS_LARGEST_UNINDEXED) return search_index(table, key);
   for (uint32_t i = 0; i < table->used; i++) {
     if (table->entries[i].key == key) return found_at(table, key, i);
@@ -93,12 +92,10 @@ TALUS_INLINE bool resize(talus_heap *heap, talus_table *table, size_t capacity) 
 static void drop_cleared(talus_heap *heap, talus_table *table) {
   if (table->count == table->used) return;
   uint32_t kept = 0, sorted = 0;
-  table->filter = 0;
   for (uint32_t i = 0; i < table->used; i++) {
     if (table->entries[i].value.kind == TALUS_NIL) {
       talus_key_release(heap, table->entries[i].key);
     } else {
-      table->filter |= talus_filter_bit(table->entries[i].key);
       table->entries[kept++] = table->entries[i];
       if (i < table->sorted) sorted = kept;
     }

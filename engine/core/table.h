@@ -24,12 +24,7 @@ struct talus_table {
   uint32_t count;       // Entries with a value.
   uint32_t sorted;      // This many entries at the front are known to be in order.
   uint32_t capacity;
-  uint64_t filter; // It has talus_filter_bit of every key, so most that are absent need no search.
 };
-
-static inline uint64_t talus_filter_bit(talus_key key) {
-  return UINT64_C(1) << (key >> (key & 1 ? 1 : 4)) % 64;
-}
 
 // Up to here, a plain search is faster than an index.
 enum { TALUS_LARGEST_UNINDEXED = 12 };
@@ -181,7 +176,6 @@ TALUS_INLINE talus_entry *talus_table_push(talus_table *table, talus_key key) {
   talus_entry *entry = &table->entries[table->used++];
   entry->key = talus_key_retain(key);
   entry->value = talus_nil();
-  table->filter |= talus_filter_bit(key);
   return entry;
 }
 

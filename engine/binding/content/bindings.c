@@ -32,11 +32,8 @@ static bool import_ids(lua_State *L, talus_runtime *runtime, int index, talus_lu
     held[0] = talus_retain(talus_string_value(name));
     held[1] = talus_retain(talus_string_value(id));
   }
-  room->table = (talus_table){.entries = room->entries,
-                              .capacity = ROOM,
-                              .used = count,
-                              .count = count,
-                              .filter = UINT64_MAX};
+  room->table =
+      (talus_table){.entries = room->entries, .capacity = ROOM, .used = count, .count = count};
   return true;
 }
 
