@@ -112,12 +112,12 @@ local function compareOverSweep(subject, values, trials)
 end
 
 --- For 20,000 more trials at each point, so that starting the program cancels out.
-local function compareOverSweepByInstructions(subject, values)
+local function compareOverSweepByInstructions(subject, values, count)
   local function instructions(flag, trials)
     run(CALLGRIND .. " " .. LAB_COMMAND:format(build, subject, flag, values, trials))
     return instructionsIn(COUNTS)
   end
-  local function ofTrials(flag) return instructions(flag, 21000) - instructions(flag, 1000) end
+  local function ofTrials(flag) return instructions(flag, count + count / 20) - instructions(flag, count / 20) end
   return function() return ofTrials "--compare" / ofTrials "--sweep" end
 end
 
@@ -323,6 +323,10 @@ local FIGURES = {
   {
     "lab: --compare over --sweep, the encounter",
     compareOverSweep("content/starter --encounter skirmish", "frost_wasp.count=2..4", 3000),
+  },
+  {
+    "lab: the encounter's, by instructions",
+    compareOverSweepByInstructions("content/starter --encounter skirmish", "frost_wasp.count=2..4", 1000),
     most = 1.1,
   },
   {
@@ -333,7 +337,7 @@ local FIGURES = {
   { "lab: --compare over --sweep, one check", compareOverSweep("spec/bench/one_check.lua", "bonus=0..2", 500000) },
   {
     "lab: the same, by instructions",
-    compareOverSweepByInstructions("spec/bench/one_check.lua", "bonus=0..2"),
+    compareOverSweepByInstructions("spec/bench/one_check.lua", "bonus=0..2", 20000),
     most = 1.1,
   },
   { "lab: trials of --find over those of a sweep", findOverSweep, most = 0.2 },
