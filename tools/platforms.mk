@@ -6,7 +6,8 @@ BUNDLED_LIBRARIES := lua5.4 lua5.1 luajit libuv1 utf8proc xxhash
 
 BUNDLING_PACKAGES := cmake dpkg-dev
 WINDOWS_PACKAGES := gcc-mingw-w64-x86-64-win32 $(BUNDLING_PACKAGES)
-WINE_PACKAGES := wine wine64
+# Without its preloader, Wine fails to start once in thousands of times: the heap has landed on a page that it needs.
+WINE_PACKAGES := wine wine64 wine64-preloader
 WASM_PACKAGES := emscripten nodejs
 ARM_PACKAGES := qemu-user libc6-arm64-cross
 
