@@ -58,6 +58,13 @@ end
 
 function shell.runTalus(arguments) return shell.run(shell.talus .. " " .. arguments) end
 
+--- Runs a script on a virtual screen, where LÖVE keeps its saves in `folder`. By default an X server resets whenever its
+--- last client has left, and refuses one that comes just then.
+function shell.runOnScreen(folder, script)
+  local form = "XDG_DATA_HOME=%s timeout 120 xvfb-run -a -s '-screen 0 1280x800x24 -nolisten tcp -noreset' sh -c %s"
+  return shell.run(form:format(folder, shell.quote(script)))
+end
+
 --- In a new process of the Lua that is running, or of `vm` on the build's `folder`.
 function shell.runLua(source, vm, folder)
   local modules = shell.talus:match "^(.*/)" .. (folder or shell.FOLDER)

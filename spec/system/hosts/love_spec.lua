@@ -10,8 +10,7 @@ local LOVE = ("love %s/love "):format(BUILD)
 local NO_WINDOW = "function love.conf(t) t.window, t.modules.audio = false, false end"
 
 local function onScreen(folder, script)
-  local command = "XDG_DATA_HOME=%s timeout 120 xvfb-run -a -s '-screen 0 1280x800x24 -nolisten tcp' sh -c %s"
-  local result = shell.run(command:format(folder, shell.quote(script)))
+  local result = shell.runOnScreen(folder, script)
   lu.assertEquals(result.code, 0, result.err)
   return result.out
 end

@@ -84,10 +84,9 @@ end
 return {
   ["it is played by keys to its end, with a grenade, an undo, and a parry that waits through quitting"] = function()
     shell.withFiles({ ["player.lua"] = PLAYER }, function(folder)
-      local script = "%s new $F/game --roguelike >/dev/null && cp -r %s/luajit/talus $F/game && cd $F/game"
+      local script = "F=%s; %s new $F/game --roguelike >/dev/null && cp -r %s/luajit/talus $F/game && cd $F/game"
         .. " && mv main.lua game.lua && mv ../player.lua main.lua && love . first && love . second"
-      local command = "F=%s XDG_DATA_HOME=%s timeout 120 xvfb-run -a -s '-screen 0 1280x800x24 -nolisten tcp' sh -c %s"
-      local result = shell.run(command:format(folder, folder, shell.quote(script:format(shell.talus, BUILD))))
+      local result = shell.runOnScreen(folder, script:format(folder, shell.talus, BUILD))
       lu.assertEquals(result.out, "0\ntrue\nblow\nblow\t2\n1\ntrue\t2\n", result.err)
       for _, name in ipairs { "grenade", "parry", "end" } do
         -- An empty window makes a PNG of a few thousand bytes.

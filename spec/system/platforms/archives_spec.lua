@@ -44,11 +44,6 @@ local function assertNeedsOnlyOldGlibc(root)
   end
 end
 
-local function onScreen(folder, command)
-  local form = "XDG_DATA_HOME=%s timeout 60 xvfb-run -a -s '-screen 0 1280x800x24 -nolisten tcp' %s"
-  return shell.run(form:format(folder, command))
-end
-
 local function pack(game, more)
   output(("sh tools/package_love.sh %s %s/sources %s %s"):format(BUILD, BUILD, shell.quote(game), more or ""))
 end
@@ -145,10 +140,10 @@ return {
       output(("mkdir out && tar -C out -xf '%s/packages/%s-linux.tar.gz'"):format(BUILD, name), folder)
       local root = ("%s/out/%s"):format(folder, name)
       local love = "love " .. shell.quote(("%s/%s.love"):format(root, name))
-      local played = onScreen(folder, love)
+      local played = shell.runOnScreen(folder, love)
       lu.assertEquals({ played.code, played.out }, { 0, "true\t.love\n" }, played.err)
       output("rm talus/native.so", root)
-      local refused = onScreen(folder, love).out
+      local refused = shell.runOnScreen(folder, love).out
       support.contains(refused, "can't be loaded from inside a .love archive")
       support.contains(refused, ("beside the archive, as %s/talus/native.so"):format(root))
     end)
