@@ -1,7 +1,6 @@
 -- The types of the actions that only this system dispatches. They are not public.
 return {
   PLACE = "turns/place", -- It writes the slice.
-  PACE = "turns/pace",
   -- engine/world/turns.c dispatches these two.
   WAIT = "turns/wait",
   REVIEW_SPEEDS = "turns/reviewSpeeds",

@@ -19,12 +19,8 @@ local ADVANCE, FINISH = link { advanceTurn = {} }, link { finishTurn = { cost = 
 ---@return talus.Program program It has the bound `ids` join that order.
 local function linkJoining(order)
   return talus.dsl.link("effects", function(call)
-    local id = B.ref "actor.id"
-    local each = {
-      { joinTurns = { target = id, initiative = call(order.initiative, { "actor" }) } },
-      order.speed and { dispatch = B.object { type = internal.PACE, id = id } },
-    }
-    return { B.forEach(B.ref "ids", "actor", each) }
+    local join = { target = B.ref "actor.id", initiative = call(order.initiative, { "actor" }) }
+    return { B.forEach(B.ref "ids", "actor", { { joinTurns = join } }) }
   end)
 end
 
@@ -80,16 +76,20 @@ local function review(state, id)
   return afterWait(turns, id, pace, old.wait or (turns.queue[id][1] - turns.time) * old.speed)
 end
 
----One who has joined waits by its own `speed`, or else by the order's.
----@type talus.Reaction
-local function givePace(dispatch, getState, action)
-  local state, id = getState(), action.id
-  local turns, speed = state.turns, action.speed or time.speedOf(state, id)
-  if not speed then return end
-  local pace = { speed = speed, isOwn = action.speed and true }
-  -- Those who join during a round wait. Otherwise each could bring in another, and it would never end.
-  local place = turns.isInRound and afterTurn(turns, id, pace, 1) or afterWait(turns, id, pace, 0)
-  dispatch { type = internal.PLACE, places = { place } }
+---Those who have joined wait by their own speed, or else by the order's.
+---@param dispatch talus.Dispatch
+---@param state table
+---@param ids string[]
+---@param ownSpeed? number
+local function givePaces(dispatch, state, ids, ownSpeed)
+  local turns, places = state.turns, {}
+  for i = 1, #ids do
+    local pace = { speed = ownSpeed or time.speedOf(state, ids[i]), isOwn = ownSpeed and true }
+    if not pace.speed then return end
+    -- Those who join during a round wait. Otherwise each could bring in another, and it would never end.
+    places[i] = turns.isInRound and afterTurn(turns, ids[i], pace, 1) or afterWait(turns, ids[i], pace, 0)
+  end
+  if places[1] then dispatch { type = internal.PLACE, places = places } end
 end
 
 ---@param entities table
@@ -106,7 +106,7 @@ local function join(dispatch, getState, action)
   checkExists(state.world.entities, id)
   local initiative = options.initiative or order and order.initiative or 0
   dispatch(run(JOIN, { id = id, initiative = talus.dsl.amount(initiative, { actor = id }, state) }))
-  givePace(dispatch, getState, { id = id, speed = options.speed })
+  givePaces(dispatch, state, { id }, options.speed)
 end
 
 ---@type talus.Reaction
@@ -119,6 +119,7 @@ local function start(dispatch, getState, action)
     checkExists(entities, ids[i])
   end
   dispatch(run(order and joinBy(state, order) or JOIN_AS_LISTED, { ids = ids }))
+  if order and order.speed then givePaces(dispatch, state, ids) end
 end
 
 ---@type talus.Reaction
@@ -177,7 +178,6 @@ return {
     [types.NEXT] = goToNext,
     [types.ADVANCE] = advance,
     [types.FINISH] = finish,
-    [internal.PACE] = givePace,
     [internal.WAIT] = wait,
     [internal.REVIEW_SPEEDS] = reviewSpeeds,
   },
