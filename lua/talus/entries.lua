@@ -32,9 +32,7 @@ end
 ---@param id string
 ---@return table
 function entries.get(state, section, id)
-  local sections = byView[state]
-  local byId = sections and sections[section]
-  return byId and byId[id] or entries.find(state, section, id) or native.contentOf(state):get(section, id)
+  return entries.find(state, section, id) or native.contentOf(state):get(section, id)
 end
 
 ---A function that builds something from an entry only once. The work is not charged to a transaction, or what a
