@@ -58,13 +58,18 @@ const talus_program *talus_dsl_find_formula(talus_evaluation *ev, const talus_fo
   return callee;
 }
 
-bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+TALUS_COLD static bool refuse_result(talus_evaluation *ev, const talus_form *form,
+                                     talus_value value) {
   const talus_type *record = &form->effect->record;
+  return talus_dsl_fail(ev, form->source, "", "%s must give %s, not %s", record->noun->bytes,
+                        talus_type_wanted(record->of).text, talus_json_quote_value(value).text);
+}
+
+bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value) {
   talus_table *arguments = talus_dsl_arguments(ev, form);
   ev->scratch->custom_operations++;
   if (!arguments || !ev->environment->compute(ev, form, arguments, value)) return false;
   if (!value->kind) *value = talus_null();
-  return !record->of || talus_type_admits(record->of, *value) ||
-         talus_dsl_fail(ev, form->source, "", "%s must give %s, not %s", record->noun->bytes,
-                        talus_type_wanted(record->of).text, talus_json_quote_value(*value).text);
+  const talus_type *wanted = form->effect->record.of;
+  return !wanted || talus_type_admits(wanted, *value) || refuse_result(ev, form, *value);
 }

@@ -16,10 +16,10 @@ TALUS_COLD static bool add_scalar(talus_evaluation *ev, talus_buffer *text, talu
          talus_buffer_add_text(ev->heap, text, talus_json_quote_value(value).text);
 }
 
-static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t position,
-                     talus_buffer *text) {
-  talus_value part;
-  if (!talus_dsl_evaluate(ev, &form->operands[position], &part)) return false;
+// This and `measure` are apart from their callers, so that they take none of the stack while an
+// operand is evaluated.
+TALUS_NOINLINE static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t position,
+                                    talus_value part, talus_buffer *text) {
   if (talus_is_node(part))
     return talus_dsl_refuse_operand(ev, form, &form->operands[position],
                                     "a string, number or boolean", part);
@@ -31,18 +31,18 @@ static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t posi
 TALUS_NOINLINE static bool concat(talus_evaluation *ev, const talus_form *form,
                                   talus_value *value) {
   talus_buffer text = {0};
+  talus_value part;
   bool ok = true;
-  for (uint32_t i = 0; ok && i < form->count; i++) ok = add_part(ev, form, i, &text);
+  for (uint32_t i = 0; ok && i < form->count; i++)
+    ok = talus_dsl_evaluate(ev, &form->operands[i], &part) && add_part(ev, form, i, part, &text);
   *value = talus_string_value(
       ok ? talus_string_intern(ev->heap, text.count ? text.items : "", text.count) : NULL);
   talus_vector_free(ev->heap, &text);
   return value->string && talus_scratch_keep(ev, *value);
 }
 
-TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
-                                  talus_value *value) {
-  talus_value of;
-  if (!talus_dsl_evaluate_with_ids(ev, form->operands, &of)) return false;
+TALUS_NOINLINE static bool measure(talus_evaluation *ev, const talus_form *form, talus_value of,
+                                   talus_value *value) {
   if (talus_dsl_is_list(ev, of)) {
     *value = talus_number(of.table->count);
     return true;
@@ -56,6 +56,12 @@ TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
     value->number++;
   }
   return true;
+}
+
+TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
+                                  talus_value *value) {
+  talus_value of;
+  return talus_dsl_evaluate_with_ids(ev, form->operands, &of) && measure(ev, form, of, value);
 }
 
 static bool operate_in_large_frame(talus_evaluation *ev, const talus_form *form,

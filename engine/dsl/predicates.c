@@ -9,11 +9,10 @@ talus_kind talus_dsl_refuse_verdict(talus_evaluation *ev, const talus_form *pred
   return TALUS_FAILED;
 }
 
-bool talus_dsl_is_in(talus_evaluation *ev, const talus_form *form, talus_value *value) {
-  talus_value item, list;
-  if (!talus_dsl_evaluate(ev, &form->operands[0], &item) ||
-      !talus_dsl_evaluate(ev, &form->operands[1], &list))
-    return false;
+// It is apart from its caller, so that it takes none of the stack while the operands are evaluated.
+TALUS_NOINLINE static bool search_list(talus_evaluation *ev, const talus_form *form,
+                                       const talus_value operands[2], talus_value *value) {
+  const talus_value item = operands[0], list = operands[1];
   bool holds = false, ok = talus_dsl_is_list(ev, list) ||
                            talus_dsl_refuse_operand(ev, form, &form->operands[1], "a list", list);
   for (uint32_t i = 1; ok && !holds && i <= list.table->count; i++) {
@@ -22,6 +21,13 @@ bool talus_dsl_is_in(talus_evaluation *ev, const talus_form *form, talus_value *
   }
   *value = talus_boolean(holds);
   return ok;
+}
+
+bool talus_dsl_is_in(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  talus_value operands[2];
+  return talus_dsl_evaluate(ev, &form->operands[0], &operands[0]) &&
+         talus_dsl_evaluate(ev, &form->operands[1], &operands[1]) &&
+         search_list(ev, form, operands, value);
 }
 
 TALUS_COLD static bool refuse_pair(talus_evaluation *ev, const talus_form *form, talus_value a,
