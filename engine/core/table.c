@@ -328,10 +328,14 @@ static const talus_entry *next_sorted(talus_table *table, talus_key key) {
   return i < table->sorted ? &table->entries[i] : NULL;
 }
 
-static void drop_if_mostly_cleared(talus_heap *heap, talus_table *table) {
-  if (table->used - table->count <= table->capacity / 2) return;
+void talus_table_compact(talus_heap *heap, talus_table *table) {
+  if (table->count == table->used) return;
   drop_cleared(heap, table);
   rebuild_index(table);
+}
+
+static void drop_if_mostly_cleared(talus_heap *heap, talus_table *table) {
+  if (table->used - table->count > table->capacity / 2) talus_table_compact(heap, table);
 }
 
 void talus_table_tidy(talus_heap *heap, talus_table *table) {

@@ -206,6 +206,9 @@ bool talus_is_list_of_strings(talus_value value);
 // Puts `entries` in iteration order, cleared ones among them.
 void talus_table_sort(talus_heap *heap, talus_table *table);
 
+// Drops the cleared entries, so that each of `entries` has a value.
+void talus_table_compact(talus_heap *heap, talus_table *table);
+
 // For talus_table_settle.
 void talus_table_tidy(talus_heap *heap, talus_table *table);
 

@@ -66,7 +66,8 @@ int talus_trial_on_error(lua_State *L) {
 }
 
 // What is wrong with a table that a trial gave as a metric; or NULL.
-static const char *find_flaw(talus_table *table) {
+static const char *find_flaw(talus_heap *heap, talus_table *table) {
+  talus_table_compact(heap, table);
   const uint32_t length = talus_table_length(table);
   for (uint32_t i = 0; i < table->used; i++) {
     if (table->entries[i].value.kind != TALUS_NUMBER)
@@ -79,11 +80,14 @@ static const char *find_flaw(talus_table *table) {
   return length > TALUS_MOST_PARTS ? "a series has at most 1000 points; keep every tenth" : NULL;
 }
 
+// It leaves them with no cleared entries, which a table of the state's or the meter's may have.
 static bool check_metrics(talus_heap *heap, talus_table *metrics) {
+  talus_table_compact(heap, metrics);
   const talus_entry *first = NULL;
   for (uint32_t i = 0; i < metrics->used; i++) {
     const talus_entry *entry = &metrics->entries[i];
-    const char *flaw = entry->value.kind == TALUS_TABLE ? find_flaw(entry->value.table) : NULL;
+    const char *flaw =
+        entry->value.kind == TALUS_TABLE ? find_flaw(heap, entry->value.table) : NULL;
     if (talus_key_is_whole(entry->key) || talus_metric_kind_for(entry->value) == TALUS_METRIC_KINDS)
       flaw = "a metric has a name, and is a table of numbers, a boolean, a number or a string";
     if (!flaw || (first && talus_key_compare(entry->key, first->key) > 0)) continue;
@@ -130,18 +134,6 @@ static bool add_metrics(talus_tally *tally, uint64_t trial, const talus_entry *m
          (!on_metrics || on_metrics->hear(on_metrics->context, metrics, count));
 }
 
-// The table of the view on top, unless it or one in it has a cleared entry; or else NULL.
-static talus_table *find_dense_view(lua_State *L) {
-  const talus_view *view = talus_lua_test(L, -1, &talus_table_view_class);
-  talus_table *table = view ? (talus_table *)view->node : NULL;
-  for (uint32_t i = 0; table && i < table->used; i++) {
-    const talus_value value = table->entries[i].value;
-    if (!value.kind || (value.kind == TALUS_TABLE && value.table->count < value.table->used))
-      return NULL;
-  }
-  return table;
-}
-
 // What the trial returned is on top.
 static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_tally *tally,
                    const talus_metrics_listener *on_metrics) {
@@ -151,9 +143,9 @@ static bool record(lua_State *L, talus_runtime *runtime, uint64_t trial, talus_t
   if (read_usual_metrics(L, runtime, entries, &count))
     return add_metrics(tally, trial, entries, count, on_metrics);
   talus_budget budget = talus_budget_start(heap, talus_default_limits());
-  talus_table *dense = find_dense_view(L);
-  talus_value metrics = dense ? talus_retain(talus_table_value(dense)) : talus_nil();
-  if (!dense &&
+  const talus_view *view = talus_lua_test(L, -1, &talus_table_view_class);
+  talus_value metrics = view ? talus_retain(talus_node_value(view->node)) : talus_nil();
+  if (!view &&
       !talus_lua_import(L, runtime, -1,
                         &(talus_import){.budget = &budget, .levels = TALUS_MAX_DEPTH}, &metrics))
     return false;

@@ -47,6 +47,17 @@ return {
     lu.assertEquals({ metrics.course.count, metrics.course.parts[1].count }, { 500, 500 - faces.f1 })
   end,
 
+  ["a view of the state gives the metrics that it has now, and none that were taken out"] = function()
+    local setup = [[local function play(s) s.gone, s.parts.gone, s.course[3] = nil, nil, nil end
+      local initial = { gone = 1, kept = 2, parts = { gone = 3, kept = 4 }, course = { 5, 6, 7 } }
+      return talus.createStore { slices = { talus.slice { name = "s", initial = initial, on = { play = play } } } }]]
+    local source = scenario('store:dispatch { type = "play" } return store:getState().s', setup)
+    local metrics = decoded(simulate(source, "--trials 5 --format json")).points[1].metrics
+    lu.assertEquals(talus.keys(metrics), { "course", "kept", "parts" })
+    lu.assertEquals({ talus.keys(metrics.parts.parts), #metrics.course.parts }, { { "kept" }, 2 })
+    lu.assertEquals({ metrics.kept.mean, metrics.parts.parts.kept.mean, metrics.course.parts[2].mean }, { 2, 4, 6 })
+  end,
+
   ["a part is named as a category is, in --expect, in CSV and in the table"] = function()
     local good, bad, csv, table = simulate(
       D4,
