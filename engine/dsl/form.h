@@ -31,6 +31,7 @@ typedef enum {
   TALUS_FORM_HELD,   // The effects within a custom effect, as a program of their own.
   TALUS_FORM_CUSTOM, // A game's own operator, with an operand for each of its fields.
   TALUS_FORM_SUM_OVER,
+  TALUS_FORM_LOOKUP,
   TALUS_FORM_MESSAGE, // An operand for each name of its wording.
 
   TALUS_FORM_REF,
@@ -190,7 +191,7 @@ enum { TALUS_LET_NAME, TALUS_LET_VALUE, TALUS_LET_IN };
 enum { TALUS_PROPOSE_NAME, TALUS_PROPOSE_FIELDS, TALUS_PROPOSE_THEN, TALUS_PROPOSE_ELSE };
 enum { TALUS_TURNS_WHILE, TALUS_TURNS_DO, TALUS_TURNS_UNTIL, TALUS_TURNS_LAST_ROUND };
 enum { TALUS_CAUSED_BY_SOURCE, TALUS_CAUSED_BY_DO };
-enum { TALUS_PUT_IN, TALUS_PUT_KEY, TALUS_PUT_VALUE };
+enum { TALUS_PUT_IN, TALUS_PUT_KEY, TALUS_PUT_VALUE }; // A `lookup` has the first two.
 enum { TALUS_LOG_TEMPLATE, TALUS_LOG_DATA };
 enum { TALUS_ANNOUNCE_EVENT, TALUS_ANNOUNCE_DATA };
 enum { TALUS_CALL_NAME, TALUS_CALL_WITH };

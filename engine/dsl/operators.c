@@ -3,8 +3,9 @@
 
 bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
                               const talus_form *operand, const char *wanted, talus_value value) {
+  const char *name = form->code == TALUS_FORM_LOOKUP ? "lookup" : talus_operators[form->code].name;
   return talus_dsl_fail(ev, operand->source, talus_type_advice(&talus_number_type, value).text,
-                        "\"%s\" needs %s, not %s", talus_operators[form->code].name, wanted,
+                        "\"%s\" needs %s, not %s", name, wanted,
                         talus_json_quote_value(value).text);
 }
 
@@ -64,6 +65,23 @@ TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
   return talus_dsl_evaluate_with_ids(ev, form->operands, &of) && measure(ev, form, of, value);
 }
 
+// As with a path, what is not there is null, and so is anything within that.
+TALUS_NOINLINE static bool look_up(talus_evaluation *ev, const talus_form *form,
+                                   talus_value *value) {
+  const talus_form *in = &form->operands[TALUS_PUT_IN], *at = &form->operands[TALUS_PUT_KEY];
+  talus_value key;
+  if (!talus_dsl_evaluate(ev, in, value) || !talus_dsl_evaluate(ev, at, &key)) return false;
+  if (value->kind != TALUS_TABLE && !talus_is_nothing(*value))
+    return talus_dsl_refuse_operand(ev, form, in, "a table", *value);
+  if (!talus_key_of(key) && !talus_is_nothing(key))
+    return talus_dsl_refuse_operand(ev, form, at, "a string or a whole number", key);
+  *value = value->kind == TALUS_TABLE && talus_key_of(key)
+               ? talus_dsl_read(ev, value->table, talus_key_of(key))
+               : talus_nil();
+  if (!value->kind) *value = talus_null();
+  return true;
+}
+
 static bool operate_in_large_frame(talus_evaluation *ev, const talus_form *form,
                                    talus_value *value) {
   const bool ok =
@@ -78,6 +96,7 @@ bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value
   case TALUS_FORM_ROLL: return talus_dsl_roll(ev, form, value);
   case TALUS_FORM_CONCAT: return concat(ev, form, value);
   case TALUS_FORM_LENGTH: return length(ev, form, value);
+  case TALUS_FORM_LOOKUP: return look_up(ev, form, value);
   case TALUS_FORM_IN: return talus_dsl_is_in(ev, form, value);
   case TALUS_FORM_CHANCE: return talus_dsl_chance(ev, form, value);
   case TALUS_FORM_CHOOSE:

@@ -211,6 +211,33 @@ return {
     end
   end,
 
+  ["lookup reads a table at a key that is worked out, and a selector follows what it has read"] = function()
+    local initial = { scores = { a = 1, b = { 7, false } } }
+    local store = talus.createStore { slices = { talus.slice { name = "s", initial = initial } } }
+    local function at(table, key) return { lookup = { ["in"] = table, key = key } } end
+    local function linkedValue(node)
+      return dsl.link("expression", function() return node end)
+    end
+    local scores = B.ref { "s", "scores" }
+    local score = linkedValue(at(scores, B.ref("who", talus.null)))
+    local inner = linkedValue(at(at(scores, B.ref "who"), B.ref "n"))
+    local function read(program, bindings) return program:evaluate(bindings, store:getState()) end
+    lu.assertEquals({ read(score, { who = "a" }), read(inner, { who = "b", n = 1 }) }, { 1, 7 })
+    lu.assertIs(read(inner, { who = "b", n = 2 }), false)
+    lu.assertEquals({ read(score, { who = "c" }), read(score, {}), (read(inner, { who = "c", n = 1 })) }, {})
+    for words, bindings in pairs { ["needs a table, not 1"] = { "a", 1 }, ["or a whole number, not 0.5"] = { "b", 0.5 } } do
+      local ok, err = pcall(read, inner, { who = bindings[1], n = bindings[2] })
+      lu.assertFalse(ok)
+      support.contains(tostring(err), words)
+    end
+
+    local scoreOfC = talus.createSelector(function(state) return score:evaluate({ who = "c" }, state) end)
+    local gain = { put = { ["in"] = scores, key = B.ref "who", value = B.add(at(scores, "a"), 2) } }
+    lu.assertNil(scoreOfC(store:getState()))
+    store:dispatch(run(linked { gain }, { who = "c" }))
+    lu.assertEquals(scoreOfC(store:getState()), 3)
+  end,
+
   ["firstOf takes the first choice that holds, though that does nothing"] = function()
     local choices = {
       B.if_(B.eq(B.ref "n", 1), {}),

@@ -1,5 +1,7 @@
 -- The effects and operators that only a linked program has. engine/dsl/form.c has their signatures.
 
+local IN, KEY = { name = "in", type = "any", required = true }, { name = "key", type = "any", required = true }
+
 ---@param name string
 ---@param field table
 ---@return table
@@ -14,15 +16,7 @@ return {
   effects = {
     bare("firstOf", { name = "choices", type = "effects" }),
     bare("resolve", { name = "do", type = "effects" }),
-    {
-      name = "put",
-      linked = true,
-      fields = {
-        { name = "in", type = "any", required = true },
-        { name = "key", type = "any", required = true },
-        { name = "value", type = "any" },
-      },
-    },
+    { name = "put", linked = true, fields = { IN, KEY, { name = "value", type = "any" } } },
     {
       name = "causedBy",
       linked = true,
@@ -57,6 +51,7 @@ return {
   },
   ---@type talus.OperatorDeclaration[]
   operators = {
+    { name = "lookup", linked = true, fields = { IN, KEY } },
     {
       name = "sumOver",
       linked = true,
