@@ -16,6 +16,9 @@ end
 ---@return talus.Action
 function actions.start(order, ids)
   needBrackets(order, "start")
+  if type(order) == "table" then
+    talus.raise("invalid_argument", "the order's id comes first; with none, write start(nil, ids)", "order")
+  end
   return { type = types.START, order = order, ids = ids }
 end
 
@@ -38,7 +41,8 @@ function actions.join(id, options) return { type = types.JOIN, id = id, options 
 ---@return talus.Action
 function actions.leave(id) return { type = types.LEAVE, id = id } end
 
----Finishes any open turn, and goes on until a creature is to act. Returns its id; or nil, if nobody is waiting.
+---Finishes any open turn, and goes on until a creature is to act. Returns its id; or nil, if a round has
+---ended and nobody is left with a speed above 0.
 ---@param cost? number Of the open turn; by default what `setCost` has set, or 1.
 ---@return talus.Action
 function actions.next(cost)
