@@ -192,9 +192,13 @@ TALUS_NOINLINE static const talus_effect *correct_effect(talus_compiler *c,
   talus_dialect_guess(c->checker->dialect, TALUS_EFFECT_NAMES, &guess);
   if (c->checker->parts)
     talus_dialect_guess(c->checker->dialect, TALUS_LINKED_EFFECT_NAMES, &guess);
+  const bool is_for_linking =
+      !c->checker->sections &&
+      talus_dialect_effect(c->checker->dialect, TALUS_LINKED_EFFECT_NAMES, member->key);
   talus_fault *fault = talus_faults_add(
       c->checker->faults, talus_with_code(TALUS_FAULT_UNKNOWN_EFFECT, talus_at_key(member)),
-      talus_guess_hint(&guess).text, "%s is not a valid effect", talus_quote(member->key).text);
+      is_for_linking ? "only a program from talus.dsl.link has it" : talus_guess_hint(&guess).text,
+      "%s is not a valid effect", talus_quote(member->key).text);
   if (fault) fault->suggestion = guess.nearest;
   return effect_named(c, guess.nearest);
 }

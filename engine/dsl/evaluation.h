@@ -416,6 +416,16 @@ talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program,
 // Whichever of those suits its kind, with nothing applied.
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, talus_value *value);
 
+// The key that `put` and `lookup` mean by the value; or TALUS_NO_KEY. As in a path, a number is a
+// position in a list, and counts from 0.
+#define TALUS_KEY_WANTED "a string, or a position in a list from 0"
+static inline talus_key talus_dsl_key_of(talus_value value) {
+  if (value.kind != TALUS_NUMBER) return talus_key_of(value);
+  return talus_is_whole(value.number) && value.number >= 0 && value.number < TALUS_MAX_WHOLE
+             ? talus_whole_key((int64_t)value.number + 1)
+             : TALUS_NO_KEY;
+}
+
 // Fails if the value has a number that the state could not hold.
 bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value);
 

@@ -65,19 +65,21 @@ TALUS_NOINLINE static bool length(talus_evaluation *ev, const talus_form *form,
   return talus_dsl_evaluate_with_ids(ev, form->operands, &of) && measure(ev, form, of, value);
 }
 
-// As with a path, what is not there is null, and so is anything within that.
+// As with a path, there is nothing within what is not there.
 TALUS_NOINLINE static bool look_up(talus_evaluation *ev, const talus_form *form,
                                    talus_value *value) {
-  const talus_form *in = &form->operands[TALUS_PUT_IN], *at = &form->operands[TALUS_PUT_KEY];
-  talus_value key;
-  if (!talus_dsl_evaluate(ev, in, value) || !talus_dsl_evaluate(ev, at, &key)) return false;
+  const talus_form *in = &form->operands[TALUS_LOOKUP_IN], *at = &form->operands[TALUS_LOOKUP_KEY];
+  talus_value name;
+  if (!talus_dsl_evaluate(ev, in, value) || !talus_dsl_evaluate(ev, at, &name)) return false;
+  const talus_key key = talus_dsl_key_of(name);
   if (value->kind != TALUS_TABLE && !talus_is_nothing(*value))
     return talus_dsl_refuse_operand(ev, form, in, "a table", *value);
-  if (!talus_key_of(key) && !talus_is_nothing(key))
-    return talus_dsl_refuse_operand(ev, form, at, "a string or a whole number", key);
-  *value = value->kind == TALUS_TABLE && talus_key_of(key)
-               ? talus_dsl_read(ev, value->table, talus_key_of(key))
-               : talus_nil();
+  if (!key && !talus_is_nothing(name))
+    return talus_dsl_refuse_operand(ev, form, at, TALUS_KEY_WANTED, name);
+  *value = key && value->kind == TALUS_TABLE ? talus_dsl_read(ev, value->table, key) : talus_nil();
+  if (talus_is_nothing(*value) &&
+      !talus_dsl_evaluate(ev, &form->operands[TALUS_LOOKUP_ELSE], value))
+    return false;
   if (!value->kind) *value = talus_null();
   return true;
 }

@@ -78,8 +78,12 @@ static bool fail_without_root(talus_evaluation *ev, const talus_form *form) {
   const talus_string *root = form->path->steps[0].text;
   talus_guess guess = talus_guess_start(root);
   guess_root(ev, &guess);
+  const bool sees_every_slice = form->path->steps[0].sees_every_slice && ev->slices->count;
+  if (sees_every_slice) talus_guess_try_keys(&guess, ev->heap, (talus_table *)ev->slices);
   const char *advice = talus_name_is_creature(form->path->steps[0].name)
                            ? "bind it to an entity's id; in a pack, only some programs have one"
+                       : sees_every_slice
+                           ? "bind it, or add the slice of that name to the store's slices"
                        : ev->environment->names(ev, TALUS_ROLE_DATA)
                            ? "bind it, or give the slice of that name scope = \"root\""
                            : "bind it; or, to read a store, evaluate in a thunk or pass its state";

@@ -94,15 +94,17 @@ static bool is_in_slice(talus_world_context *ctx, talus_value table) {
 }
 
 TALUS_NOINLINE static bool put(talus_world_context *ctx, const talus_value *fields) {
-  const talus_value table = fields[TALUS_PUT_IN], key = fields[TALUS_PUT_KEY];
-  const talus_value value = fields[TALUS_PUT_VALUE];
+  const talus_value table = fields[TALUS_PUT_IN], value = fields[TALUS_PUT_VALUE];
+  const talus_key key = talus_dsl_key_of(fields[TALUS_PUT_KEY]);
   if (!is_in_slice(ctx, table))
-    return talus_dsl_fail(&ctx->ev, NULL, "",
+    return talus_dsl_fail(&ctx->ev, NULL,
+                          "name it with a ref, as in { ref = { \"score\", \"byId\" } }",
                           "\"in\" must be a table in one of the store's slices");
-  if (!talus_key_of(key))
-    return talus_dsl_fail(&ctx->ev, NULL, "", "\"key\" must be a string or a whole number, not %s",
-                          talus_json_quote_value(key).text);
-  return talus_world_put(ctx, table.table, key, talus_is_nothing(value) ? talus_nil() : value);
+  if (!key)
+    return talus_dsl_fail(&ctx->ev, NULL, "", "\"key\" must be " TALUS_KEY_WANTED ", not %s",
+                          talus_json_quote_value(fields[TALUS_PUT_KEY]).text);
+  return talus_world_put(ctx, table.table, talus_key_value(key),
+                         talus_is_nothing(value) ? talus_nil() : value);
 }
 
 bool talus_world_apply_linked(talus_world_context *ctx, const talus_form *form,

@@ -75,6 +75,9 @@ end
 function slices.check(slice)
   check.type(slice, "table", "a slice")
   local name = slice.name
+  if name == nil and slice[1] ~= nil then
+    native.raise("invalid_argument", "a list of slices is where one slice should be; drop the braces around it")
+  end
   validate(slice, type(name) == "string" and name or "slice")
   if type(name) ~= "string" or name == "" then check.refuse(name, "a slice's name", "a word") end
   if RESERVED[name] then

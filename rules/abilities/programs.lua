@@ -201,9 +201,10 @@ end
 ---@param pack talus.Pack
 ---@param monster string
 ---@param call talus.Call
----@param afterwards fun(time: number): table? Gives an effect to follow an ability that takes so many turns.
+---@param afterwards? fun(time: number): table? Gives an effect to follow an ability that takes so many turns.
 ---@return table
 function programs.link(pack, monster, call, afterwards)
+  afterwards = afterwards or function() end
   if not talus.isPack(pack) or type(call) ~= "function" or type(afterwards) ~= "function" then
     talus.raise("invalid_argument", "link takes a pack, a monster's id, the `call` of talus.dsl.link, and a function")
   end

@@ -200,7 +200,7 @@ return {
     store:dispatch(run(linked { put("copy", B.object { of = B.ref { "s" }, none = B.object {} }), put "n" }))
     lu.assertEquals(talus.toTable(state), { copy = { of = { n = 3 }, none = {} } })
     support.refuses(store, run(linked { put("n", 0), B.repeat_(9000, { count }) }), "limit_exceeded", "steps")
-    support.refuses(store, run(linked { put(0.5, 0) }), "program_error", "a string or a whole number")
+    support.refuses(store, run(linked { put(0.5, 0) }), "program_error", "a string, or a position in a list")
     for _, root in ipairs { "flags", "clock" } do
       support.refuses(
         store,
@@ -222,20 +222,47 @@ return {
     local score = linkedValue(at(scores, B.ref("who", talus.null)))
     local inner = linkedValue(at(at(scores, B.ref "who"), B.ref "n"))
     local function read(program, bindings) return program:evaluate(bindings, store:getState()) end
-    lu.assertEquals({ read(score, { who = "a" }), read(inner, { who = "b", n = 1 }) }, { 1, 7 })
-    lu.assertIs(read(inner, { who = "b", n = 2 }), false)
+    lu.assertEquals({ read(score, { who = "a" }), read(inner, { who = "b", n = 0 }) }, { 1, 7 })
+    lu.assertIs(read(inner, { who = "b", n = 1 }), false)
     lu.assertEquals({ read(score, { who = "c" }), read(score, {}), (read(inner, { who = "c", n = 1 })) }, {})
-    for words, bindings in pairs { ["needs a table, not 1"] = { "a", 1 }, ["or a whole number, not 0.5"] = { "b", 0.5 } } do
+    for words, bindings in pairs { ["needs a table, not 1"] = { "a", 1 }, ["from 0, not -1"] = { "b", -1 } } do
       local ok, err = pcall(read, inner, { who = bindings[1], n = bindings[2] })
       lu.assertFalse(ok)
       support.contains(tostring(err), words)
     end
+
+    local orElse = linkedValue { lookup = { ["in"] = scores, key = B.ref "who", ["else"] = B.ref "spare" } }
+    lu.assertEquals({ read(orElse, { who = "a" }), read(orElse, { who = "c", spare = 9 }) }, { 1, 9 })
 
     local scoreOfC = talus.createSelector(function(state) return score:evaluate({ who = "c" }, state) end)
     local gain = { put = { ["in"] = scores, key = B.ref "who", value = B.add(at(scores, "a"), 2) } }
     lu.assertNil(scoreOfC(store:getState()))
     store:dispatch(run(linked { gain }, { who = "c" }))
     lu.assertEquals(scoreOfC(store:getState()), 3)
+  end,
+
+  ["put, lookup, a path and a loop's index all count a list from 0"] = function()
+    local store = talus.createStore { slices = { talus.slice { name = "s", initial = { list = { 10, 20, 30 } } } } }
+    local list, index = B.ref { "s", "list" }, B.ref "index"
+    local sum = B.add({ lookup = { ["in"] = list, key = index } }, B.ref { "s", "list", "0" })
+    store:dispatch(run(linked { B.repeat_(2, { { put = { ["in"] = list, key = index, value = sum } } }) }))
+    lu.assertEquals(talus.toTable(store:getState().s.list), { 20, 30, 30 })
+  end,
+
+  ["the usual slips with a linked program say how to fix them"] = function()
+    local store = talus.createStore { slices = { talus.slice { name = "score" } } }
+    local function putIn(table) return { { put = { ["in"] = table, key = "a", value = 1 } } } end
+    support.refuses(store, run(linked(putIn "score")), "program_error", "name it with a ref")
+    support.refuses(store, run(linked(putIn(B.ref { "scor" }))), "program_error", 'did you mean "score"?')
+    support.refuses(store, run(linked(putIn(B.ref { "tally" }))), "program_error", "add the slice of that name")
+    support.refuses(store, linked(putIn(B.ref { "score" })), "invalid_action", "talus.dsl.actions.run")
+    for words, slip in pairs {
+      ["from talus.dsl.link"] = function() dsl.effects(putIn "score") end,
+      ["drop the braces"] = function() talus.createStore { slices = { Encounters.slices } } end,
+      ["start(nil, ids)"] = function() require("talus.rules.turns").actions.start { "a" } end,
+    } do
+      support.contains(tostring(select(2, pcall(slip))), words)
+    end
   end,
 
   ["firstOf takes the first choice that holds, though that does nothing"] = function()

@@ -1,5 +1,6 @@
 #include "binding/dispatch/dispatch.h"
 
+#include "binding/content/pack.h"
 #include "binding/dispatch/pause.h"
 #include "binding/dispatch/strict.h"
 #include "binding/runtime/held.h"
@@ -71,6 +72,10 @@ talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int i
 }
 
 void talus_lua_refuse_action(lua_State *L, int index) {
+  if (talus_lua_test(L, index, &talus_program_class)) {
+    talus_lua_fail(L, TALUS_INVALID_ACTION,
+                   "a program is not an action; dispatch talus.dsl.actions.run(program, bindings)");
+  }
   if (!lua_istable(L, index)) {
     talus_lua_refuse(L, index, TALUS_INVALID_ACTION, "an action",
                      "a table such as { type = \"score/add\" }, a thunk or nil");

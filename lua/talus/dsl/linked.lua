@@ -51,7 +51,7 @@ return {
   },
   ---@type talus.OperatorDeclaration[]
   operators = {
-    { name = "lookup", linked = true, fields = { IN, KEY } },
+    { name = "lookup", linked = true, fields = { IN, KEY, { name = "else", type = "any" } } },
     {
       name = "sumOver",
       linked = true,
