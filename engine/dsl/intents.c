@@ -86,17 +86,21 @@ static bool check_keys(talus_evaluation *ev, const talus_offer *offer, talus_tab
   return true;
 }
 
+// For a value that did not come from the intent's own form. `node` may be NULL.
+static bool settle_offered(talus_evaluation *ev, const talus_json *node, const talus_type *record,
+                           const talus_type *field, talus_value *value) {
+  if (value->kind || !field->is_required) return talus_dsl_settle(ev, node, field, value);
+  return talus_dsl_fail(ev, node, "", "%s needs %s: %s", record->noun->bytes,
+                        talus_quote(field->name).text, talus_type_wanted(field).text);
+}
+
 bool talus_dsl_amend(talus_evaluation *ev, talus_offer *offer, talus_table *table) {
   if (!check_keys(ev, offer, table)) return false;
   const talus_type *record = &offer->effect->record;
   for (uint32_t i = 0; i < record->field_count; i++) {
     const talus_type *field = &record->fields[i];
     offer->fields[i] = talus_table_field(table, field->name);
-    if (!offer->fields[i].kind && field->is_required) {
-      return talus_dsl_fail(ev, NULL, "", "%s needs %s: %s", record->noun->bytes,
-                            talus_quote(field->name).text, talus_type_wanted(field).text);
-    }
-    if (!talus_dsl_settle(ev, NULL, field, &offer->fields[i])) return false;
+    if (!settle_offered(ev, NULL, record, field, &offer->fields[i])) return false;
   }
   return true;
 }
@@ -117,11 +121,16 @@ static bool evaluate_set(talus_evaluation *ev, const talus_form *set, talus_offe
   for (uint32_t i = 0; i < set->count; i++) {
     const uint32_t position = set->effect->order[i];
     if (!set->operands[position].code) continue;
-    // The rule and the intent may be of different dialects, so their fields are matched by name.
+    // The rule and the intent may be of different dialects, so their fields are matched by name,
+    // and the value must suit both.
     const talus_type *field = talus_type_field(record, set->effect->record.fields[position].name);
     talus_value value;
     if (!talus_dsl_evaluate_field(ev, set, position, &value)) return false;
-    if (field && !talus_is_nobody(field, value)) offer->fields[field - record->fields] = value;
+    if (!field || talus_is_nobody(field, value)) continue;
+    if (set->effect != offer->effect &&
+        !settle_offered(ev, set->operands[position].source, record, field, &value))
+      return false;
+    offer->fields[field - record->fields] = value;
   }
   return true;
 }
