@@ -40,11 +40,14 @@ static talus_vm_variable emit_fields(talus_emitter *e, const talus_string *name,
   const talus_vm_variable variable = talus_emit_record(e, name, form->count, &record);
   e->steps++;
   for (uint32_t i = 0; record && i < form->count; i++) {
-    const talus_operand value = talus_emit_operand(e, &form->operands[i]);
+    const talus_register own = talus_take_registers(e, 1);
+    talus_operand value = talus_emit_value(e, &form->operands[i], own);
+    if (value.kinds & TALUS_MAY_BE_NODE) {
+      value = talus_emit_move(e, own, value);
+      talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_DETACH, .a = own});
+    }
     record->fields[i].name = form->keys[i]->key;
     record->fields[i].value = value;
-    if (value.kinds & TALUS_MAY_BE_NODE)
-      talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_DETACH, .a = value.at});
   }
   return variable;
 }
@@ -84,30 +87,29 @@ talus_vm_variable talus_emit_binding(talus_emitter *e, const talus_string *name,
   return variable;
 }
 
-static bool may_read(const talus_form *form, const talus_string *name) {
-  // Effects that are held, and a formula that is found as it runs, are given all the bindings.
-  // Notation that is computed may name any.
-  if (form->code == TALUS_FORM_HELD || (form->code == TALUS_FORM_CALL && !form->call->callee) ||
-      (form->code == TALUS_FORM_ROLL && !form->notation) ||
-      ((form->code == TALUS_FORM_REF || form->code == TALUS_FORM_EXISTS) &&
-       form->path->steps[0].text == name))
-    return true;
-  for (uint32_t i = 0; i < form->count; i++) {
-    if (may_read(&form->operands[i], name)) return true;
+bool talus_needs_records(const talus_emitter *e, const talus_form *form) {
+  int left = TALUS_MOST_FORMS_SEARCHED;
+  for (const talus_vm_variable *v = e->scope.variables; v; v = v->outer) {
+    if (v->record && (form->code == TALUS_FORM_CALL || talus_form_may_read(form, v->name, &left)))
+      return true;
   }
   return false;
 }
 
-bool talus_needs_records(const talus_emitter *e, const talus_form *form) {
-  for (const talus_vm_variable *v = e->scope.variables; v; v = v->outer) {
-    if (v->record && (form->code == TALUS_FORM_CALL || may_read(form, v->name))) return true;
+static bool may_be_in_state(const talus_vm_variable *variable) {
+  return !variable->record && variable->value.kinds & TALUS_MAY_BE_NODE;
+}
+
+bool talus_needs_detaching(const talus_emitter *e) {
+  for (const talus_vm_variable *v = e->scope.variables; v && v != e->scope.detached; v = v->outer) {
+    if (may_be_in_state(v)) return true;
   }
   return false;
 }
 
 void talus_emit_detaching(talus_emitter *e, const talus_form *form) {
   for (const talus_vm_variable *v = e->scope.variables; v && v != e->scope.detached; v = v->outer) {
-    if (!v->record && v->value.kinds & TALUS_MAY_BE_NODE)
+    if (may_be_in_state(v))
       talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_DETACH, .a = v->value.at});
   }
   e->scope.detached = e->scope.variables;

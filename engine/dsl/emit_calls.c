@@ -76,10 +76,10 @@ void talus_emit_call_for_effects(talus_emitter *e, const talus_form *form, bool 
     talus_emit_guarded(e, &callee->when, &callee->body, NULL, is_last);
     return;
   }
-  // What is pending must be applied before the callee's effects, but after those are evaluated.
+  // What is pending must be applied before the callee's effects, but after those are evaluated. A
+  // run that applies its own effects can't detach the bindings that it is given.
   talus_emit_queueing(e);
-  const bool may_apply = is_last && !e->pending.may_have_queued;
-  if (may_apply) talus_emit_detaching(e, form);
+  const bool may_apply = is_last && !e->pending.may_have_queued && !talus_needs_detaching(e);
   talus_emit(e, form, (talus_instruction){.opcode = TALUS_VM_RUN, .c = may_apply, .form = form});
   e->pending.may_have_queued = !may_apply;
   if (is_last) talus_emit_applying(e, form);

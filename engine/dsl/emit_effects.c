@@ -177,7 +177,7 @@ static void emit_control(talus_emitter *e, const talus_form *form, bool is_last)
     emit_let(e, form, is_last, 0);
   } else if (kind == TALUS_EFFECT_FIRST_OF) {
     emit_first_of(e, form, is_last);
-  } else if (talus_is_deferred(form) && is_last) {
+  } else if (talus_is_deferred(form) && is_last && talus_has_registers_to_spare(e)) {
     emit_deferred(e, form);
   } else {
     talus_emit_queueing(e);
@@ -188,14 +188,16 @@ static void emit_control(talus_emitter *e, const talus_form *form, bool is_last)
   }
 }
 
+// The effects at the end of a list that are evaluated only when they are applied need no closures.
+// The last of the others can be applied at once too, unless a binding must be detached in between.
 static void emit_block(talus_emitter *e, const talus_form *block, bool is_last) {
-  uint32_t tail = block->count; // After this one, all are evaluated only when they are applied.
-  while (tail > 0 && talus_is_deferred(&block->operands[--tail])) continue;
+  uint32_t tail = block->count;
+  while (tail > 0 && talus_is_deferred(&block->operands[tail - 1])) tail--;
+  const bool detaches = tail < block->count && talus_needs_detaching(e);
   for (uint32_t i = 0; i < block->count; i++) {
     const talus_form *effect = &block->operands[i];
-    if (is_last && i == tail && talus_is_deferred(&block->operands[block->count - 1]))
-      talus_emit_detaching(e, block);
-    if (is_last && i >= tail) {
+    if (is_last && i == tail) talus_emit_detaching(e, block);
+    if (is_last && i + !detaches >= tail) {
       talus_emit_effects(e, effect, true);
     } else if (is_last && is_intent(effect) && talus_has_registers_to_spare(e)) {
       talus_emit_intent(e, effect);

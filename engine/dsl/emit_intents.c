@@ -49,16 +49,17 @@ talus_operand talus_emit_field(talus_emitter *e, const talus_form *form, uint32_
   return (talus_operand){spare, talus_kinds_of(field) | left_out};
 }
 
-// The table that a `put` writes in is the one value that must stay part of the state.
+// The table that a `put` writes in is the one value that must stay part of the state, so it can't
+// share the register of a binding, which may be detached before the `put` is applied.
 static talus_operand emit_linked_value(talus_emitter *e, const talus_form *form, uint32_t position,
                                        talus_register spare) {
   const talus_operand value =
       talus_emit_value(e, &talus_linked_operands(form)->operands[position], spare);
   const talus_kinds unsettled =
       TALUS_MAY_BE_NODE | (talus_is_stored(form, position) ? TALUS_MAY_BE_UNSTORABLE : 0);
-  if (!(value.kinds & unsettled) ||
-      (form->effect->kind == TALUS_EFFECT_PUT && position == TALUS_PUT_IN))
-    return value;
+  if (form->effect->kind == TALUS_EFFECT_PUT && position == TALUS_PUT_IN)
+    return talus_emit_move(e, spare, value);
+  if (!(value.kinds & unsettled)) return value;
   talus_emit(e, form,
              (talus_instruction){.opcode = TALUS_VM_SETTLE,
                                  .a = spare,

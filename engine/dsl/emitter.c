@@ -88,8 +88,8 @@ void talus_place_label(talus_emitter *e, talus_label label) {
 }
 
 // The most is about 1,200: 16 for each call within an argument, as deep as JSON can be, after those
-// that are allowed before a callee is inlined, a record is bound or an effect is held. A frame has
-// room for 2,047.
+// that are allowed before a callee is inlined, a record is bound, or an effect is held or needs no
+// closure. A frame has room for 2,047.
 talus_register talus_take_registers(talus_emitter *e, uint32_t count) {
   const talus_register first = e->scope.free_register;
   if (count > (size_t)(INT16_MAX - first) / sizeof(talus_value)) {

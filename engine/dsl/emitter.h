@@ -111,7 +111,9 @@ const talus_vm_variable *talus_find_variable(talus_emitter *e, const talus_strin
 // Whether a function that is handed the form might read a variable that is a record.
 bool talus_needs_records(const talus_emitter *e, const talus_form *form);
 
-// So that no binding changes with what is applied from here on.
+// Whether a binding may be part of the state. The second makes any such a copy, so that it does not
+// change with what is applied from here on.
+bool talus_needs_detaching(const talus_emitter *e);
 void talus_emit_detaching(talus_emitter *e, const talus_form *form);
 
 // emit_values.c

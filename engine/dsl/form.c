@@ -93,3 +93,18 @@ talus_name talus_name_of(const talus_string *text) {
   }
   return TALUS_NAME_OTHER;
 }
+
+bool talus_form_may_read(const talus_form *form, const talus_string *name, int *left) {
+  const talus_program *callee = form->code == TALUS_FORM_CALL ? form->call->callee : NULL;
+  // Effects that are held, and a formula that is found as it runs, are given all the bindings.
+  // Notation that is computed may name any.
+  bool may = --*left < 0 || form->code == TALUS_FORM_HELD ||
+             (form->code == TALUS_FORM_CALL && !callee) ||
+             (form->code == TALUS_FORM_ROLL && !form->notation) ||
+             ((form->code == TALUS_FORM_REF || form->code == TALUS_FORM_EXISTS) &&
+              form->path->steps[0].text == name) ||
+             (callee && callee->is_linked && talus_form_may_read(&callee->body, name, left));
+  for (uint32_t i = 0; !may && i < form->count; i++)
+    may = talus_form_may_read(&form->operands[i], name, left);
+  return may;
+}

@@ -322,4 +322,9 @@ static inline bool talus_is_plain_result(const talus_program *program, talus_val
          (type->may_be_null && value.kind == TALUS_NULL);
 }
 
+// Whether it may read the binding or, by a linked program's path, the slice of that name. It counts
+// the forms that it looks at off `*left`, and says yes once none are left.
+enum { TALUS_MOST_FORMS_SEARCHED = 200 };
+bool talus_form_may_read(const talus_form *form, const talus_string *name, int *left);
+
 #endif

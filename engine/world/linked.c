@@ -97,9 +97,12 @@ TALUS_NOINLINE static bool put(talus_world_context *ctx, const talus_value *fiel
   const talus_value table = fields[TALUS_PUT_IN], value = fields[TALUS_PUT_VALUE];
   const talus_key key = talus_dsl_key_of(fields[TALUS_PUT_KEY]);
   if (!is_in_slice(ctx, table))
-    return talus_dsl_fail(&ctx->ev, NULL,
-                          "name it with a ref, as in { ref = { \"score\", \"byId\" } }",
-                          "\"in\" must be a table in one of the store's slices");
+    return talus_dsl_fail(
+        &ctx->ev, NULL,
+        table.kind == TALUS_TABLE
+            ? "within \"steps\" a binding is a copy, so read the table again there"
+            : "name it with a ref, as in { ref = { \"score\", \"byId\" } }",
+        "\"in\" must be a table in one of the store's slices");
   if (!key)
     return talus_dsl_fail(&ctx->ev, NULL, "", "\"key\" must be " TALUS_KEY_WANTED ", not %s",
                           talus_json_quote_value(fields[TALUS_PUT_KEY]).text);

@@ -215,18 +215,6 @@ typedef struct {
   uint64_t writes;      // when so many writes that it may see had been made.
 } taking;
 
-// Only a linked program can name the slice. Past so many forms, it is taken that one does.
-static bool may_read_order(const talus_world_context *ctx, const talus_form *form, int *left) {
-  const talus_program *callee = form->code == TALUS_FORM_CALL ? form->call->callee : NULL;
-  bool may = --*left < 0 ||
-             (callee && callee->is_linked && may_read_order(ctx, &callee->body, left)) ||
-             ((form->code == TALUS_FORM_REF || form->code == TALUS_FORM_EXISTS) &&
-              form->path->steps[0].text == talus_term_text(ctx, TALUS_TERM_TURNS));
-  for (uint32_t i = 0; !may && i < form->count; i++)
-    may = may_read_order(ctx, &form->operands[i], left);
-  return may;
-}
-
 // An answer that came of dice or of a game's own operator holds only once.
 static bool ask(taking *t, uint64_t writes) {
   talus_evaluation *ev = &t->order.ctx->ev;
@@ -273,7 +261,9 @@ bool talus_world_take_turns(talus_world_context *ctx, const talus_form *form) {
   taking t = {.order.ctx = ctx, .parts = form->operands};
   const talus_string *until = talus_string_in(t.parts[TALUS_TURNS_UNTIL].constant);
   t.last_round = talus_number_or(t.parts[TALUS_TURNS_LAST_ROUND].constant, INFINITY);
-  t.reads_order = may_read_order(ctx, &t.parts[TALUS_TURNS_WHILE], &(int){TALUS_MAX_DEPTH * 2});
+  t.reads_order =
+      talus_form_may_read(&t.parts[TALUS_TURNS_WHILE], talus_term_text(ctx, TALUS_TERM_TURNS),
+                          &(int){TALUS_MOST_FORMS_SEARCHED});
   talus_string *const cause = ctx->cause;
   ctx->cause = NULL;
   bool goes_on, ok = talus_dsl_enter_levels(&ctx->ev, LEVELS, form->source) &&

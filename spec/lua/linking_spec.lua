@@ -249,6 +249,83 @@ return {
     lu.assertEquals(talus.toTable(store:getState().s.list), { 20, 30, 30 })
   end,
 
+  ["a put writes a bound table of the state, unless it is in later steps, where that is a copy"] = function()
+    local T, put = B.ref { "s", "t" }, { put = { ["in"] = B.ref "t", key = "k", value = 2 } }
+    local other, later = { result = 0 }, B.steps { { result = B.ref("t.k", "as it was") } }
+    local function newStore() return talus.createStore { slices = { talus.slice { name = "s", initial = { t = {} } } } } end
+    local function assertWrites(program, result)
+      local store = newStore()
+      lu.assertEquals({ select(2, store:dispatch(run(program))), store:getState().s.t.k }, { result, 2 })
+    end
+    for _, effects in ipairs {
+      { put, later },
+      { put, other, later },
+      { other, put, later, later },
+      { B.if_(B.exists "t", { put }), later },
+      { B.if_(B.exists "t", { put, later }) },
+      { B.let("record", B.object { x = B.ref "t" }, { put }), later },
+    } do
+      assertWrites(linked { B.let("t", T, effects) }, "as it was")
+      assertWrites(
+        linked { { firstOf = { B.let("t", { lookup = { ["in"] = B.ref { "s" }, key = "t" } }, effects) } } },
+        "as it was"
+      )
+      -- The second callee is too large to be inlined.
+      for _, size in ipairs { 1, 20000 } do
+        local ones = {}
+        for i = 1, size do
+          ones[i] = 1
+        end
+        local callee = linked { B.if_(B.gt({ add = ones }, 0), effects) }
+        assertWrites(dsl.link("effects", function(call) return { call(callee, { t = T }) } end), "as it was")
+      end
+    end
+    support.refuses(newStore(), run(linked { B.let("t", T, { B.steps { put } }) }), "program_error", "is a copy")
+  end,
+
+  ["what a rule sets must suit the intent as its proposer declares it"] = function()
+    local function dialectWith(loot)
+      loot.name = "loot"
+      return dsl.extend { intents = { theft = { fields = { { name = "source", type = "entity" }, loot } } } }
+    end
+    local theft =
+      { name = "theft", fields = { source = "ada", loot = "ada" }, ["then"] = { { result = B.ref "intent.loot" } } }
+    local steal = dialectWith({ type = "entity", required = true }).link(
+      "effects",
+      function() return { { propose = theft } } end
+    )
+    local function storeSetting(loot, type)
+      local imp = { id = "imp", traits = { { before = "theft", as = "any", set = { loot = loot } } } }
+      local text = talus.json.encode { content = { monsters = { imp } } }
+      local store = talus.createStore { content = dialectWith({ type = type }).content.parse { ["p.json"] = text } }
+      store:dispatch(talus.world.actions.spawn { id = "ada", from = "imp" })
+      return store
+    end
+    lu.assertEquals({ storeSetting("bob", "string"):dispatch(run(steal)) }, { true, "bob" })
+    support.refuses(storeSetting(1.5, "number"), run(steal), "program_error", "must be an entity's id, not 1.5")
+    support.refuses(
+      storeSetting(B.ref("flags.none", talus.null), "string"),
+      run(steal),
+      "program_error",
+      'needs "loot"'
+    )
+  end,
+
+  ["proposals nest further than a frame has registers for their fields"] = function()
+    local fields, effects = {}, { { result = B.ref "intent.f1" } }
+    for i = 1, 64 do
+      fields[i] = { name = "f" .. i, type = "number" }
+    end
+    for i = 1, 32 do
+      effects =
+        { { propose = { name = "wide", fields = { f1 = B.add(B.ref("intent.f1", 0), i) }, ["then"] = effects } } }
+    end
+    local program = dsl
+      .extend({ intents = { wide = { fields = fields } } })
+      .link("effects", function() return effects end)
+    lu.assertEquals({ talus.createStore():dispatch(run(program)) }, { true, 32 * 33 / 2 })
+  end,
+
   ["the usual slips with a linked program say how to fix them"] = function()
     local store = talus.createStore { slices = { talus.slice { name = "score" } } }
     local function putIn(table) return { { put = { ["in"] = table, key = "a", value = 1 } } } end
