@@ -194,10 +194,11 @@ static void emit_block(talus_emitter *e, const talus_form *block, bool is_last) 
   uint32_t tail = block->count;
   while (tail > 0 && talus_is_deferred(&block->operands[tail - 1])) tail--;
   const bool detaches = tail < block->count && talus_needs_detaching(e);
+  const uint32_t first_at_once = detaches || !tail ? tail : tail - 1;
   for (uint32_t i = 0; i < block->count; i++) {
     const talus_form *effect = &block->operands[i];
     if (is_last && i == tail) talus_emit_detaching(e, block);
-    if (is_last && i + !detaches >= tail) {
+    if (is_last && i >= first_at_once) {
       talus_emit_effects(e, effect, true);
     } else if (is_last && is_intent(effect) && talus_has_registers_to_spare(e)) {
       talus_emit_intent(e, effect);

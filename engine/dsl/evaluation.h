@@ -416,9 +416,10 @@ talus_kind talus_program_run(talus_evaluation *ev, const talus_program *program,
 // Whichever of those suits its kind, with nothing applied.
 bool talus_program_evaluate(talus_evaluation *ev, const talus_program *program, talus_value *value);
 
+#define TALUS_KEY_WANTED "a string, or a position in a list from 0"
+
 // The key that `put` and `lookup` mean by the value; or TALUS_NO_KEY. As in a path, a number is a
 // position in a list, and counts from 0.
-#define TALUS_KEY_WANTED "a string, or a position in a list from 0"
 static inline talus_key talus_dsl_key_of(talus_value value) {
   if (value.kind != TALUS_NUMBER) return talus_key_of(value);
   return talus_is_whole(value.number) && value.number >= 0 && value.number < TALUS_MAX_WHOLE

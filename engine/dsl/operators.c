@@ -3,7 +3,8 @@
 
 bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,
                               const talus_form *operand, const char *wanted, talus_value value) {
-  const char *name = form->code == TALUS_FORM_LOOKUP ? "lookup" : talus_operators[form->code].name;
+  const char *name = talus_operators[form->code].name;
+  if (!name) name = form->effect->record.name->bytes;
   return talus_dsl_fail(ev, operand->source, talus_type_advice(&talus_number_type, value).text,
                         "\"%s\" needs %s, not %s", name, wanted,
                         talus_json_quote_value(value).text);

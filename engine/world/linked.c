@@ -93,16 +93,20 @@ static bool is_in_slice(talus_world_context *ctx, talus_value table) {
   return node && node->parent && node != &ctx->world->root->node && !node->is_clock;
 }
 
+TALUS_COLD static bool refuse_table(talus_world_context *ctx, talus_value table) {
+  const char *advice = table.kind != TALUS_TABLE
+                           ? "name it with a ref, as in { ref = { \"score\", \"byId\" } }"
+                       : talus_is_in_state(table)
+                           ? "change the world and the clock with their own effects"
+                           : "a binding is a copy within \"steps\", so read the table again there";
+  return talus_dsl_fail(&ctx->ev, NULL, advice,
+                        "\"in\" must be a table in one of the store's slices");
+}
+
 TALUS_NOINLINE static bool put(talus_world_context *ctx, const talus_value *fields) {
   const talus_value table = fields[TALUS_PUT_IN], value = fields[TALUS_PUT_VALUE];
   const talus_key key = talus_dsl_key_of(fields[TALUS_PUT_KEY]);
-  if (!is_in_slice(ctx, table))
-    return talus_dsl_fail(
-        &ctx->ev, NULL,
-        table.kind == TALUS_TABLE
-            ? "within \"steps\" a binding is a copy, so read the table again there"
-            : "name it with a ref, as in { ref = { \"score\", \"byId\" } }",
-        "\"in\" must be a table in one of the store's slices");
+  if (!is_in_slice(ctx, table)) return refuse_table(ctx, table);
   if (!key)
     return talus_dsl_fail(&ctx->ev, NULL, "", "\"key\" must be " TALUS_KEY_WANTED ", not %s",
                           talus_json_quote_value(fields[TALUS_PUT_KEY]).text);

@@ -225,7 +225,7 @@ return {
     lu.assertEquals({ read(score, { who = "a" }), read(inner, { who = "b", n = 0 }) }, { 1, 7 })
     lu.assertIs(read(inner, { who = "b", n = 1 }), false)
     lu.assertEquals({ read(score, { who = "c" }), read(score, {}), (read(inner, { who = "c", n = 1 })) }, {})
-    for words, bindings in pairs { ["needs a table, not 1"] = { "a", 1 }, ["from 0, not -1"] = { "b", -1 } } do
+    for words, bindings in pairs { ['"lookup" needs a table, not 1'] = { "a", 1 }, ["from 0, not -1"] = { "b", -1 } } do
       local ok, err = pcall(read, inner, { who = bindings[1], n = bindings[2] })
       lu.assertFalse(ok)
       support.contains(tostring(err), words)
