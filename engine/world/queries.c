@@ -27,32 +27,13 @@ TALUS_COLD static void note_candidate(talus_world_context *ctx, const talus_entr
     (void)talus_world_get(ctx, entity->value.table, TALUS_TERM_SIDE);
 }
 
-// Entities mostly have one shape, so a field is first looked for where the last one had it.
-typedef struct {
-  talus_key key;
-  uint64_t position;
-} column;
-
-static inline column column_of(const talus_world_context *ctx, talus_term field) {
-  const talus_string *name = talus_term_text(ctx, field);
-  return (column){talus_string_key(name), name->positions[0]};
-}
-
-TALUS_INLINE talus_value read_column(column *c, const talus_table *entity) {
-  if (TALUS_LIKELY(c->position < entity->used && entity->entries[c->position].key == c->key))
-    return entity->entries[c->position].value;
-  const talus_entry *entry = talus_table_find(entity, c->key);
-  if (entry) c->position = (uint64_t)(entry - entity->entries);
-  return entry ? entry->value : talus_nil();
-}
-
-TALUS_INLINE bool is_candidate(talus_world_context *ctx, filter f, column *sides, column *alive,
-                               const talus_entry *entry) {
+TALUS_INLINE bool is_candidate(talus_world_context *ctx, filter f, const talus_entry *entry) {
   if (ctx->ev.reads) note_candidate(ctx, entry);
   talus_table *entity = entry->value.table;
-  const talus_string *side = talus_string_in(read_column(sides, entity));
+  const talus_string *side =
+      talus_string_in(talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_SIDE)));
   return (!f.side || side == f.side) && (!f.own_side || (side == f.own_side) == f.wants_allies) &&
-         read_column(alive, entity).kind == TALUS_TRUE &&
+         talus_table_at(entity, talus_term_text(ctx, TALUS_TERM_ALIVE)).kind == TALUS_TRUE &&
          !(f.map && talus_are_apart(f.map, talus_world_map_of(ctx, entity)));
 }
 
@@ -62,11 +43,9 @@ static void filter_nearby(talus_world_context *ctx, filter f, size_t first) {
   const size_t end = scratch->fields.count;
   ctx->ev.budget->steps += end - first;
   scratch->fields.count = first;
-  column sides = column_of(ctx, TALUS_TERM_SIDE), alive = column_of(ctx, TALUS_TERM_ALIVE);
   for (size_t i = first; i < end; i++) {
     const talus_value id = scratch->fields.items[i];
-    if (is_candidate(ctx, f, &sides, &alive,
-                     talus_table_find(ctx->world->entities, talus_string_key(id.string))))
+    if (is_candidate(ctx, f, talus_table_find(ctx->world->entities, talus_string_key(id.string))))
       scratch->fields.items[scratch->fields.count++] = id;
   }
 }
@@ -79,14 +58,13 @@ TALUS_NOINLINE static bool find_candidates(talus_world_context *ctx, filter f, b
   if (!talus_vector_reserve(ctx->ev.heap, &scratch->fields, wants_one ? 1 : entities->count))
     return false;
   talus_table_settle(ctx->ev.heap, entities);
-  column sides = column_of(ctx, TALUS_TERM_SIDE), alive = column_of(ctx, TALUS_TERM_ALIVE);
   talus_value *next = scratch->fields.items + scratch->fields.count;
   uint64_t steps = 0;
   for (const talus_entry *entry = entities->entries, *end = entry + entities->used; entry < end;
        entry++) {
     if (!entry->value.kind) continue;
     steps++;
-    if (!is_candidate(ctx, f, &sides, &alive, entry)) continue;
+    if (!is_candidate(ctx, f, entry)) continue;
     *next++ = talus_string_value(talus_key_string(entry->key));
     if (wants_one) break;
   }
