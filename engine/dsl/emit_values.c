@@ -1,7 +1,8 @@
 // Emitting expressions and predicates.
 #include "dsl/emitter.h"
 
-talus_operand talus_emit_operand(talus_emitter *e, const talus_form *form) {
+// The same as talus_emit_value, with a register that it takes.
+static talus_operand emit_operand(talus_emitter *e, const talus_form *form) {
   return talus_emit_value(e, form, talus_take_registers(e, 1));
 }
 
@@ -26,8 +27,8 @@ static talus_operand emit_arithmetic(talus_emitter *e, const talus_form *form, t
   } else {
     talus_instruction calculate = {
         .opcode = TALUS_VM_CALCULATE, .a = to, .b = talus_emit_value(e, form->operands, to).at};
-    if (form->count > 1) calculate.c = talus_emit_operand(e, &form->operands[1]).at;
-    if (form->count > 2) calculate.d = talus_emit_operand(e, &form->operands[2]).at;
+    if (form->count > 1) calculate.c = emit_operand(e, &form->operands[1]).at;
+    if (form->count > 2) calculate.d = emit_operand(e, &form->operands[2]).at;
     talus_emit(e, form, calculate);
   }
   return (talus_operand){to, TALUS_MAY_BE_ANY_NUMBER};
@@ -147,7 +148,7 @@ static void emit_comparison(talus_emitter *e, const talus_form *form, talus_labe
                             talus_label no) {
   const bool is_negated = form->code == TALUS_FORM_NE, orders = form->code >= TALUS_FORM_GT;
   const talus_form *second = &form->operands[1];
-  talus_instruction test = {.a = talus_emit_operand(e, form->operands).at,
+  talus_instruction test = {.a = emit_operand(e, form->operands).at,
                             .yes = is_negated ? no : yes,
                             .no = is_negated ? yes : no};
   if (!orders && talus_is_constant(second) && second->constant.kind < TALUS_NUMBER) {
@@ -156,7 +157,7 @@ static void emit_comparison(talus_emitter *e, const talus_form *form, talus_labe
     test.b = test.c = (talus_register)second->constant.kind;
   } else {
     test.opcode = orders ? TALUS_VM_COMPARE : TALUS_VM_EQUAL;
-    test.b = talus_emit_operand(e, second).at;
+    test.b = emit_operand(e, second).at;
     if (orders) test.c = (talus_register)orders_of(form->code);
   }
   talus_emit(e, form, test);
@@ -209,7 +210,7 @@ void talus_emit_test(talus_emitter *e, const talus_form *predicate, talus_label 
   } else if (predicate->code == TALUS_FORM_CALL) {
     talus_emit_call_for_test(e, predicate, yes, no);
   } else {
-    talus_emit_branch(e, predicate, talus_emit_operand(e, predicate).at, yes, no);
+    talus_emit_branch(e, predicate, emit_operand(e, predicate).at, yes, no);
   }
   e->scope = outer;
 }

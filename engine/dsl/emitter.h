@@ -123,9 +123,6 @@ talus_operand talus_emit_value(talus_emitter *e, const talus_form *form, talus_r
 // As talus_dsl_locate: an entity or the party stays a cursor.
 talus_operand talus_emit_cursor(talus_emitter *e, const talus_form *form, talus_register spare);
 
-// The same as talus_emit_value, with a register that it takes.
-talus_operand talus_emit_operand(talus_emitter *e, const talus_form *form);
-
 void talus_emit_test(talus_emitter *e, const talus_form *predicate, talus_label yes,
                      talus_label no);
 

@@ -18,10 +18,10 @@ TALUS_COLD static bool add_scalar(talus_evaluation *ev, talus_buffer *text, talu
          talus_buffer_add_text(ev->heap, text, talus_json_quote_value(value).text);
 }
 
-// This and `measure` are apart from their callers, so that they take none of the stack while an
-// operand is evaluated.
-TALUS_NOINLINE static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t position,
-                                    talus_value part, talus_buffer *text) {
+static bool add_part(talus_evaluation *ev, const talus_form *form, uint32_t position,
+                     talus_buffer *text) {
+  talus_value part;
+  if (!talus_dsl_evaluate(ev, &form->operands[position], &part)) return false;
   if (talus_is_node(part))
     return talus_dsl_refuse_operand(ev, form, &form->operands[position],
                                     "a string, number or boolean", part);
@@ -33,16 +33,15 @@ TALUS_NOINLINE static bool add_part(talus_evaluation *ev, const talus_form *form
 TALUS_NOINLINE static bool concat(talus_evaluation *ev, const talus_form *form,
                                   talus_value *value) {
   talus_buffer text = {0};
-  talus_value part;
   bool ok = true;
-  for (uint32_t i = 0; ok && i < form->count; i++)
-    ok = talus_dsl_evaluate(ev, &form->operands[i], &part) && add_part(ev, form, i, part, &text);
+  for (uint32_t i = 0; ok && i < form->count; i++) ok = add_part(ev, form, i, &text);
   *value = talus_string_value(
       ok ? talus_string_intern(ev->heap, text.count ? text.items : "", text.count) : NULL);
   talus_vector_free(ev->heap, &text);
   return value->string && talus_scratch_keep(ev, *value);
 }
 
+// It is apart from `length`, so that it takes none of the stack while the operand is evaluated.
 TALUS_NOINLINE static bool measure(talus_evaluation *ev, const talus_form *form, talus_value of,
                                    talus_value *value) {
   if (talus_dsl_is_list(ev, of)) {
