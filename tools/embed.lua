@@ -11,17 +11,26 @@ local function read(path)
   return text
 end
 
+---@param name string
+---@param bytes string
+local function writeArray(name, bytes)
+  io.write(("static const unsigned char %s[] = {\n"):format(name))
+  for first = 1, #bytes, BYTES_PER_LINE do
+    io.write(table.concat({ bytes:byte(first, first + BYTES_PER_LINE - 1) }, ","), ",\n")
+  end
+  io.write "};\n"
+end
+
 local entries = {}
 io.write '// Written by tools/embed.lua.\n#include "binding/embedded.h"\n'
 for i = 2, #arg do
   local installed, path = arg[i]:match "^(.-)=(.*)$"
   local source = read(path)
-  io.write(("\nstatic const unsigned char source_%d[] = {\n"):format(i))
-  for first = 1, #source, BYTES_PER_LINE do
-    io.write(table.concat({ source:byte(first, first + BYTES_PER_LINE - 1) }, ","), ",\n")
-  end
-  io.write "};\n"
+  writeArray("source_" .. i, source)
+  io.write "#if TALUS_EMBEDS_BYTECODE\n"
+  writeArray("bytecode_" .. i, string.dump(assert((rawget(_G, "loadstring") or load)(source, "@" .. installed))))
+  io.write "#endif\n"
   local name = installed:gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")
-  entries[#entries + 1] = ('  {"%s", "@%s", source_%d, %d},\n'):format(name, installed, i, #source)
+  entries[#entries + 1] = ('  TALUS_EMBEDDED("%s", "@%s", source_%d, bytecode_%d),\n'):format(name, installed, i, i)
 end
-io.write(("\nconst talus_embedded %s[] = {\n%s  {NULL, NULL, NULL, 0},\n};\n"):format(arg[1], table.concat(entries)))
+io.write(("\nconst talus_embedded %s[] = {\n%s  {.name = NULL},\n};\n"):format(arg[1], table.concat(entries)))

@@ -13,10 +13,13 @@ static void set_loader(lua_State *L, const char *name) {
 
 static int load_embedded(lua_State *L) {
   const talus_embedded *module = lua_touserdata(L, lua_upvalueindex(1));
-  if (luaL_loadbuffer(L, (const char *)module->source, module->length, module->chunk_name) !=
-      LUA_OK) {
-    return lua_error(L);
-  }
+  const char *name = module->chunk_name;
+  // Lua refuses bytecode from a machine with another byte order, or with other sizes of number.
+  const bool is_loaded =
+      (module->bytecode &&
+       luaL_loadbuffer(L, (const char *)module->bytecode, module->bytecode_size, name) == LUA_OK) ||
+      luaL_loadbuffer(L, (const char *)module->source, module->source_size, name) == LUA_OK;
+  if (!is_loaded) return lua_error(L);
   lua_pushstring(L, module->name);
   lua_call(L, 1, 1);
   return 1;

@@ -17,7 +17,7 @@ extern const talus_embedded talus_embedded_cli[];
 static int open_library(lua_State *L) {
   lua_newtable(L);
   for (const talus_embedded *module = talus_embedded_library; module->name; module++) {
-    lua_pushlstring(L, (const char *)module->source, module->length);
+    lua_pushlstring(L, (const char *)module->source, module->source_size);
     lua_setfield(L, -2, module->chunk_name + 1);
   }
   return 1;

@@ -8,10 +8,13 @@ local terminal = require "talus.cli.terminal"
 local NAMES =
   { "new", "run", "repl", "check", "explain", "schema", "sim", "merge", "solve", "play", "replay", "roll", "odds" }
 
----@type table<string, talus.Command>
-local commands = {}
-for _, name in ipairs(NAMES) do
-  commands[name] = require("talus.cli." .. name)
+---Only the one that is asked for is loaded, so that the program starts sooner.
+---@param name string
+---@return talus.Command?
+local function commandNamed(name)
+  for _, known in ipairs(NAMES) do
+    if known == name then return (require("talus.cli." .. name)) end
+  end
 end
 
 ---@return string
@@ -19,7 +22,7 @@ local function overview()
   local lines =
     { "Talus runs game rules written in Lua, and simulates them.", "", "Usage: talus COMMAND [ARGUMENT...]", "" }
   for _, name in ipairs(NAMES) do
-    lines[#lines + 1] = ("  %-9s%s"):format(name, commands[name].summary)
+    lines[#lines + 1] = ("  %-9s%s"):format(name, assert(commandNamed(name)).summary)
   end
   lines[#lines + 1] = "\nFor more, try: talus sim --help\n"
   return table.concat(lines, "\n")
@@ -39,9 +42,9 @@ local function start(words)
     io.stdout:write(overview())
   elseif name == "--version" then
     io.stdout:write("talus ", talus.version, "\n")
-  elseif commands[name] then
-    return command.run(name, commands[name], words)
   else
+    local chosen = commandNamed(name)
+    if chosen then return command.run(name, chosen, words) end
     local known = name:find "^%-" and { "--help", "--version" } or NAMES
     command.misuse(("there is no command %s; %s"):format(native.describe(name), suggest(name, known)))
   end
