@@ -44,7 +44,7 @@ static talus_wide distance(const talus_wide *a, const talus_wide *b, bool *b_is_
 static talus_wide product(const talus_wide *a, const talus_wide *b) {
   talus_wide result = {{0}};
   for (int i = 0; i < TALUS_WIDE_DIGITS; i++) {
-    for (int j = 0; i + j < TALUS_WIDE_DIGITS; j++) {
+    for (int j = 0; a->digits[i] && i + j < TALUS_WIDE_DIGITS; j++) {
       add_at_digit(&result, (uint64_t)a->digits[i] * b->digits[j], i + j);
     }
   }
@@ -55,15 +55,14 @@ static uint64_t bit_of(const talus_wide *number, int bit) {
   return number->digits[bit / 32] >> bit % 32 & 1;
 }
 
-// The divisor is at most 2^53.
+// The divisor is at most 2^53, so a remainder has room for one more byte.
 static talus_wide quotient(const talus_wide *number, uint64_t divisor) {
   talus_wide result = {{0}};
   uint64_t rest = 0;
-  for (int bit = BITS - 1; bit >= 0; bit--) {
-    rest = rest * 2 + bit_of(number, bit);
-    if (rest < divisor) continue;
-    rest -= divisor;
-    add_at_bit(&result, 1, bit);
+  for (int bit = BITS - 8; bit >= 0; bit -= 8) {
+    rest = rest << 8 | (number->digits[bit / 32] >> bit % 32 & 0xFF);
+    result.digits[bit / 32] |= (uint32_t)(rest / divisor) << bit % 32;
+    rest %= divisor;
   }
   return result;
 }
@@ -71,12 +70,14 @@ static talus_wide quotient(const talus_wide *number, uint64_t divisor) {
 // The nearest double to number / 2^*shift, for an even shift.
 static double leading_part(const talus_wide *number, int *shift) {
   int top = BITS - 1;
+  while (top > 63 && !number->digits[top / 32]) top -= 32;
   while (top > 63 && !bit_of(number, top)) top--;
   *shift = (top - 62) / 2 * 2;
   uint64_t leading = 0;
   for (int bit = top; bit >= *shift; bit--) leading = leading * 2 + bit_of(number, bit);
   // Anything further down only breaks a tie in the rounding.
-  for (int bit = 0; bit < *shift; bit++) leading |= bit_of(number, bit);
+  for (int digit = 0; digit < *shift / 32; digit++) leading |= number->digits[digit] != 0;
+  for (int bit = *shift / 32 * 32; bit < *shift; bit++) leading |= bit_of(number, bit);
   return (double)leading;
 }
 
@@ -122,9 +123,10 @@ void talus_moments_add(talus_moments *moments, double number) {
   add_at_bit(number < 0 ? &moments->negative : &moments->positive, mantissa, exponent);
 
   uint64_t high = mantissa >> 32, low = mantissa & UINT32_MAX;
+  add_at_bit(&moments->squares, high * high, 2 * exponent + 64);
+  if (!low) return; // As for any small whole number.
   add_at_bit(&moments->squares, low * low, 2 * exponent);
   add_at_bit(&moments->squares, 2 * high * low, 2 * exponent + 32);
-  add_at_bit(&moments->squares, high * high, 2 * exponent + 64);
 }
 
 void talus_moments_merge(talus_moments *into, const talus_moments *from) {
