@@ -1,5 +1,7 @@
 #include "core/heap.h"
 
+#include <string.h>
+
 // A sanitizer can catch a use after free only if the block really is freed.
 #if defined(__SANITIZE_ADDRESS__) || defined(TALUS_NO_SPARES)
 enum { MOST_SPARES = 0 };
@@ -35,6 +37,15 @@ void talus_heap_close(talus_heap *heap) {
 }
 
 void *talus_heap_ask_host(talus_heap *heap, void *block, size_t old_size, size_t new_size) {
+  const size_t size_class = talus_size_class(new_size);
+  // A small block that is resized moves to a spare, as a new one would come from there.
+  if (block && size_class < TALUS_SMALL_SIZES && heap->spares[size_class].first) {
+    void *spare = take_spare(&heap->spares[size_class]);
+    memcpy(spare, block, old_size < new_size ? old_size : new_size);
+    heap->bytes += new_size;
+    talus_heap_free(heap, block, old_size);
+    return spare;
+  }
   void *resized = heap->allocator(heap->host, block, real_size(old_size), real_size(new_size));
   if (resized || !new_size) heap->bytes += new_size - old_size;
   return resized;

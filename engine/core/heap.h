@@ -15,7 +15,7 @@ typedef void *(*talus_allocator)(void *host, void *block, size_t old_size, size_
 typedef struct talus_string talus_string;
 
 // Rules free and make small blocks at the same pace, so a few of each size are kept for reuse.
-enum { TALUS_BLOCK_GRAIN = 8, TALUS_SMALL_SIZES = 32 };
+enum { TALUS_BLOCK_GRAIN = 8, TALUS_SMALL_SIZES = 64 };
 
 typedef struct {
   void *first; // Each block begins with a pointer to the next.

@@ -71,7 +71,10 @@ talus_string *talus_string_intern(talus_heap *heap, const char *bytes, size_t le
     talus_heap_free(heap, string, sizeof *string + length + 1);
     return NULL;
   }
-  *string = (talus_string){.references = 1, .hash = hash, .length = length};
+  *string = (talus_string){.references = 1,
+                           .hash = hash,
+                           .length = length,
+                           .filter_bit = UINT32_C(1) << hash % TALUS_KEY_FILTER_BITS};
   memcpy(string->bytes, bytes, length);
   string->bytes[length] = '\0';
   add_to_bucket(heap, string);

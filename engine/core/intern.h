@@ -4,14 +4,16 @@
 
 #include "core/heap.h"
 
-enum { TALUS_POSITION_HINTS = 8 };
+enum { TALUS_POSITION_HINTS = 8, TALUS_KEY_FILTER_BITS = 27 };
 
 struct talus_string {
   talus_string *next; // In its bucket.
   uint32_t references, hash;
   size_t length;
   uint8_t positions[TALUS_POSITION_HINTS]; // Where it was last found as a key. See table.h.
-  char bytes[];                            // Followed by a NUL.
+  uint32_t filter_bit;                     // That stands for it in a table's `absent_keys`.
+  uint16_t entry_hint; // Where it was last found among the entries of a pack's section.
+  char bytes[];        // Followed by a NUL.
 };
 
 // A reference that the caller owns, or NULL with `heap->error` set.

@@ -25,9 +25,13 @@ static inline uint64_t weight_of_field(talus_key key, talus_value value) {
 TALUS_INLINE void record_and_set(talus_store *store, talus_table *table, talus_entry *entry,
                                  talus_value value) {
   talus_change *change = &store->journal.items[store->journal.count++];
+  // Set together, the bit fields are one store. Apart, the old word would first be read from
+  // memory.
+  const uint32_t capacity = entry->value.kind && value.kind ? 0 : table->capacity;
+  const uint32_t position = (uint32_t)(entry - table->entries);
   change->kind = TALUS_CHANGE_FIELD;
-  change->capacity = entry->value.kind && value.kind ? 0 : table->capacity;
-  change->position = (uint32_t)(entry - table->entries);
+  change->capacity = capacity;
+  change->position = position;
   table->node.references++;
   change->container = talus_table_value(table);
   change->key = talus_key_retain(entry->key);

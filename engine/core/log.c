@@ -40,7 +40,7 @@ void talus_wording_release(talus_heap *heap, talus_wording *wording) {
 
 talus_table *talus_wording_fill(talus_heap *heap, const talus_wording *wording,
                                 const talus_value *values, uint32_t count) {
-  talus_table *table = talus_table_new(heap, count);
+  talus_table *table = talus_table_new(heap, count + 1); // An event may add its cause.
   for (uint32_t i = 0; table && i < count; i++) {
     if (talus_table_share(heap, table, talus_string_key(wording->names[i]), values[i])) continue;
     talus_node_release(heap, &table->node);
@@ -58,7 +58,8 @@ static size_t message_size(uint32_t count) {
 }
 
 static uint32_t slot_of(const talus_store *store, uint64_t seq) {
-  return (uint32_t)((seq - 1 - store->totals.log_start) % store->log_limit);
+  const uint64_t position = seq - 1 - store->totals.log_start;
+  return (uint32_t)(position < store->log_limit ? position : position % store->log_limit);
 }
 
 static talus_message *new_message(talus_store *store, talus_wording *wording,

@@ -9,6 +9,7 @@ typedef struct {
   uint32_t size;          // A power of two.
   uint32_t cleared_front; // This many sorted entries, at the front, are known to be cleared.
   uint32_t searched;      // Unsorted entries that iteration has searched since the last sort.
+  uint32_t known_length;  // The keys from 1 to this have values.
   // The keys from 1 to `filled` have values, but perhaps for the `gaps`, which are in order. So the
   // length is found at once when a cleared item is set again.
   uint32_t filled, gap_count, gaps[MOST_GAPS];
@@ -70,6 +71,9 @@ TALUS_NOINLINE static talus_entry *search_index(const talus_table *table, talus_
 }
 
 talus_entry *talus_table_search(const talus_table *table, talus_key key) {
+  if (!key ||
+      (!talus_key_is_whole(key) && table->node.absent_keys & talus_key_string(key)->filter_bit))
+    return NULL;
   if (table->capacity > TALUS_LARGEST_UNINDEXED) return search_index(table, key);
   for (uint32_t i = 0; i < table->used; i++) {
     if (table->entries[i].key == key) return found_at(table, key, i);
@@ -124,7 +128,9 @@ static bool make_room(talus_heap *heap, talus_table *table) {
 talus_table *talus_table_new(talus_heap *heap, size_t capacity) {
   talus_table *table = talus_heap_allocate(heap, sizeof *table);
   if (!table) return NULL;
-  *table = (talus_table){.node = {.references = 1, .kind = TALUS_TABLE}};
+  *table = (talus_table){.node = {.references = 1,
+                                  .kind = TALUS_TABLE,
+                                  .absent_keys = (1U << TALUS_KEY_FILTER_BITS) - 1}};
   // Only a hint: if it fails, so will the write that needs the room.
   if (capacity && resize(heap, table, capacity)) rebuild_index(table);
   return table;
@@ -179,10 +185,10 @@ void talus_table_note_gap(talus_table *table, const talus_entry *entry) {
   }
   const int64_t whole = talus_key_is_whole(entry->key) ? talus_key_whole(entry->key) : 0;
   if (whole < 1) return;
-  const uint32_t length = table->node.known_length;
+  const uint32_t length = index->known_length;
   if (index->filled < length) index->filled = length;
   if (whole <= index->filled) add_gap(index, (uint32_t)whole);
-  if (whole <= length) table->node.known_length = (uint32_t)whole - 1;
+  if (whole <= length) index->known_length = (uint32_t)whole - 1;
 }
 
 talus_entry *talus_table_grow_by(talus_heap *heap, talus_table *table, talus_key key) {
@@ -225,10 +231,10 @@ static uint32_t skip_to_gap(table_index *index, uint32_t length) {
 
 uint32_t talus_table_length(talus_table *table) {
   table_index *index = index_of(table);
-  uint32_t length = table->node.known_length;
+  uint32_t length = index ? index->known_length : 0;
   while (talus_table_item(table, length).kind)
     length = index ? skip_to_gap(index, length + 1) : length + 1;
-  table->node.known_length = length;
+  if (index) index->known_length = length;
   return length;
 }
 

@@ -161,11 +161,7 @@ TALUS_INLINE void talus_table_set_entry(talus_table *table, talus_entry *entry, 
   if (had_value == !!value.kind) return;
   table->node.version++;
   table->count += had_value ? -1 : 1;
-  if (table->capacity > TALUS_LARGEST_UNINDEXED) {
-    talus_table_note_gap(table, entry);
-  } else if (had_value && talus_key_is_whole(entry->key)) {
-    table->node.known_length = 0;
-  }
+  if (table->capacity > TALUS_LARGEST_UNINDEXED) talus_table_note_gap(table, entry);
 }
 
 // For talus_table_add_entry.
@@ -174,6 +170,7 @@ talus_entry *talus_table_grow_by(talus_heap *heap, talus_table *table, talus_key
 // For talus_table_add_entry, when there is room.
 TALUS_INLINE talus_entry *talus_table_push(talus_table *table, talus_key key) {
   talus_entry *entry = &table->entries[table->used++];
+  if (!talus_key_is_whole(key)) table->node.absent_keys &= ~talus_key_string(key)->filter_bit;
   entry->key = talus_key_retain(key);
   entry->value = talus_nil();
   return entry;
@@ -185,6 +182,13 @@ static inline talus_entry *talus_table_add_entry(talus_heap *heap, talus_table *
   return table->used < table->capacity && table->capacity <= TALUS_LARGEST_UNINDEXED
              ? talus_table_push(table, key)
              : talus_table_grow_by(heap, table, key);
+}
+
+// The key's entry, which is added as a cleared one if there is none; or NULL, with `heap->error`
+// set.
+static inline talus_entry *talus_table_entry(talus_heap *heap, talus_table *table, talus_key key) {
+  talus_entry *entry = talus_table_find(table, key);
+  return entry ? entry : talus_table_add_entry(heap, table, key);
 }
 
 // As talus_table_swap, for an entry that the table has, cleared or not.

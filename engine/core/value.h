@@ -51,11 +51,12 @@ typedef struct {
   // Rises when a table gains or loses a key, and with any write to a grid.
   uint64_t version : 32;
   uint64_t is_clock : 1;
-  uint64_t is_hashed : 1;     // Nothing in it has been written since it was last hashed.
-  uint64_t has_hash_sum : 1;  // It has an entry in the hash cache.
-  uint64_t is_mirrored : 1;   // The host has a copy of the table, and must hear of its next write.
-  uint64_t is_watched : 1;    // See watch.h.
-  uint64_t known_length : 27; // For a table: keys 1 to this are known to have values.
+  uint64_t is_hashed : 1;    // Nothing in it has been written since it was last hashed.
+  uint64_t has_hash_sum : 1; // It has an entry in the hash cache.
+  uint64_t is_mirrored : 1;  // The host has a copy of the table, and must hear of its next write.
+  uint64_t is_watched : 1;   // See watch.h.
+  // For a table: a Bloom filter of the strings that are its keys, with 1 for those that are not.
+  uint64_t absent_keys : TALUS_KEY_FILTER_BITS;
 } talus_node;
 
 typedef struct {

@@ -171,3 +171,12 @@ void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const
                            .knows_every_id = true};
   talus_check(&checker, type, node);
 }
+
+const talus_pack_entry *talus_section_search(const talus_pack_section *contents,
+                                             const talus_string *id) {
+  const talus_entry *number = talus_table_find(contents->numbers, talus_string_key(id));
+  if (!number) return NULL;
+  const size_t position = (size_t)number->value.number;
+  contents->entries.items[position].id->entry_hint = (uint16_t)position;
+  return &contents->entries.items[position];
+}

@@ -92,11 +92,17 @@ const talus_program *talus_pack_formula(const talus_pack *pack, const talus_stri
 void talus_pack_check_data(const talus_pack *pack, const talus_type *type, const talus_json *node,
                            talus_faults *faults);
 
+// For talus_section_entry.
+const talus_pack_entry *talus_section_search(const talus_pack_section *contents,
+                                             const talus_string *id);
+
 // Each gives NULL if there is none.
 static inline const talus_pack_entry *talus_section_entry(const talus_pack_section *contents,
                                                           const talus_string *id) {
-  const talus_entry *number = talus_table_find(contents->numbers, talus_string_key(id));
-  return number ? &contents->entries.items[(int64_t)number->value.number] : NULL;
+  const size_t likely = id ? id->entry_hint : 0;
+  return TALUS_LIKELY(likely < contents->entries.count && contents->entries.items[likely].id == id)
+             ? &contents->entries.items[likely]
+             : talus_section_search(contents, id);
 }
 
 static inline const talus_json *talus_section_find(const talus_pack_section *contents,
