@@ -30,11 +30,15 @@ static uint64_t next_word(talus_generator *generator) {
 }
 
 // Words from the last, incomplete run of `bound` would favour low results, so they are skipped.
-uint64_t talus_generator_below(talus_generator *generator, uint64_t bound) {
+static inline uint64_t below(talus_generator *generator, uint64_t bound) {
   for (;;) {
     uint64_t word = next_word(generator), result = word % bound;
     if (word - result <= UINT64_MAX - (bound - 1)) return result;
   }
+}
+
+uint64_t talus_generator_below(talus_generator *generator, uint64_t bound) {
+  return below(generator, bound);
 }
 
 double talus_generator_fraction(talus_generator *generator) {
@@ -91,7 +95,8 @@ static bool add_to_path(const talus_source *source, int64_t result) {
   return true;
 }
 
-bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int64_t *face) {
+TALUS_NOINLINE static bool draw_any_face(const talus_source *source, int64_t low, int64_t high,
+                                         int64_t *face) {
   if (source->oracle)
     return source->oracle->face(source->oracle, low, high, face) && add_to_path(source, *face);
   talus_value forced;
@@ -104,6 +109,33 @@ bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int6
   add_to_path(source, *face);
   return !source->noting ||
          note(source, "face", (double)low, talus_number((double)high), talus_number((double)*face));
+}
+
+// Whether the generator alone decides the next draws, and nobody takes note of them.
+static inline bool is_free(const talus_source *source) {
+  return !source->oracle && !source->noting &&
+         !(source->next_forced && *source->next_forced < source->forced_end);
+}
+
+TALUS_INLINE bool draw_free_face(const talus_source *source, int64_t low, int64_t high,
+                                 int64_t *face) {
+  if (!talus_budget_step(source->budget, 1)) return false;
+  source->generator->draws++;
+  *face = low + (int64_t)below(source->generator, (uint64_t)(high - low) + 1);
+  return add_to_path(source, *face);
+}
+
+bool talus_draw_sum(const talus_source *source, int64_t count, int64_t low, int64_t high,
+                    int64_t *sum) {
+  const bool are_free = is_free(source);
+  *sum = 0;
+  for (int64_t i = 0, face; i < count; i++) {
+    if (!(TALUS_LIKELY(are_free) ? draw_free_face(source, low, high, &face)
+                                 : draw_any_face(source, low, high, &face)))
+      return false;
+    *sum += face;
+  }
+  return true;
 }
 
 bool talus_draw_chance(const talus_source *source, double probability, bool *happened) {

@@ -74,11 +74,17 @@ typedef struct {
   struct talus_store *noting; // If not NULL, it takes a note of each draw.
 } talus_source;
 
-// Each is one draw and one step. They return false, with `heap->error` set, past the step limit or
+// Each draw is one step. These return false, with `heap->error` set, past the step limit or
 // if a forced result is impossible.
 
-// Uniform from `low` to `high`, both within 2^53 of zero.
-bool talus_draw_face(const talus_source *source, int64_t low, int64_t high, int64_t *face);
+// So many draws, each uniform from `low` to `high`. Those and the sum are within 2^53 of zero.
+bool talus_draw_sum(const talus_source *source, int64_t count, int64_t low, int64_t high,
+                    int64_t *sum);
+
+static inline bool talus_draw_face(const talus_source *source, int64_t low, int64_t high,
+                                   int64_t *face) {
+  return talus_draw_sum(source, 1, low, high, face);
+}
 
 // Draws nothing if the probability is at or beyond 0 or 1.
 bool talus_draw_chance(const talus_source *source, double probability, bool *happened);

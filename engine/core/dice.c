@@ -45,12 +45,16 @@ static bool find_or_add_stream(talus_store *store, const talus_string *name, uin
   return true;
 }
 
-talus_generator *talus_dice_generator(talus_store *store, const talus_string *stream) {
+TALUS_INLINE talus_generator *generator_of(talus_store *store, const talus_string *stream) {
   uint32_t number = 0;
   return (!stream || find_or_add_stream(store, stream, &number)) &&
                  talus_journal_save_stream(store, number)
              ? &store->streams.items[number].generator
              : NULL;
+}
+
+talus_generator *talus_dice_generator(talus_store *store, const talus_string *stream) {
+  return generator_of(store, stream);
 }
 
 bool talus_dice_source(talus_store *store, const talus_string *stream, talus_source *source) {
@@ -62,7 +66,7 @@ bool talus_dice_source(talus_store *store, const talus_string *stream, talus_sou
   }
   if (!store->has_rolled) store->first_rolled_seed = store->totals.seed;
   store->has_rolled = true;
-  talus_generator *generator = talus_dice_generator(store, stream);
+  talus_generator *generator = generator_of(store, stream);
   *source = (talus_source){.generator = generator,
                            .budget = &store->budget,
                            .path = &store->transcript.path,

@@ -134,9 +134,7 @@ bool talus_journal_set_pause(talus_store *store, talus_continuation *pause) {
   return true;
 }
 
-bool talus_journal_save_stream(talus_store *store, uint32_t stream) {
-  store->heap->writes++;
-  if (store->streams.items[stream].saved_in_span == store->span) return true;
+bool talus_journal_add_stream(talus_store *store, uint32_t stream) {
   // This is not charged, since it is part of the step that a draw costs.
   if (!talus_vector_reserve(store->heap, &store->journal, 1)) return false;
   talus_change *change = &store->journal.items[store->journal.count++];

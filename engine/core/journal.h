@@ -90,8 +90,15 @@ TALUS_INLINE bool talus_journal_set_message(talus_store *store, uint32_t slot,
 // `pause` is borrowed, and may be NULL. This is free of charge.
 bool talus_journal_set_pause(talus_store *store, talus_continuation *pause);
 
+// For talus_journal_save_stream.
+bool talus_journal_add_stream(talus_store *store, uint32_t stream);
+
 // To be called before the stream's generator is changed.
-bool talus_journal_save_stream(talus_store *store, uint32_t stream);
+static inline bool talus_journal_save_stream(talus_store *store, uint32_t stream) {
+  store->heap->writes++;
+  return store->streams.items[stream].saved_in_span == store->span ||
+         talus_journal_add_stream(store, stream);
+}
 
 // Takes back all but the first `count` changes, and restores the nodes' parents. Can't fail.
 void talus_journal_undo(talus_store *store, size_t count);

@@ -232,8 +232,8 @@ static bool apply_to_totals(const roller *r, const talus_op *op, stack *s, bool 
   }
 }
 
-static bool roll_each_die(const talus_notation *notation, const talus_source *source,
-                          talus_dice_list *dice, bool keep_dice, int64_t *total) {
+TALUS_NOINLINE static bool roll_each_die(const talus_notation *notation, const talus_source *source,
+                                         talus_dice_list *dice, bool keep_dice, int64_t *total) {
   roller r = {.source = source, .heap = source->budget->heap, .dice = dice};
   const talus_op *ops = notation->ops.items;
   stack s;
@@ -261,7 +261,12 @@ bool talus_roll(const talus_notation *notation, const talus_source *source, talu
   if (source->oracle && !keep_dice &&
       !source->oracle->total(source->oracle, notation, total, &is_known))
     return false;
-  if (!is_known && !roll_each_die(notation, source, dice, keep_dice, total)) return false;
+  const talus_op *op = notation->ops.items;
+  const bool is_one_plain_term = notation->ops.count == 1 && op->code == TALUS_OP_PLAIN_DICE;
+  if (!is_known && !(is_one_plain_term && !keep_dice
+                         ? talus_draw_sum(source, op->amount, op->low, op->high, total)
+                         : roll_each_die(notation, source, dice, keep_dice, total)))
+    return false;
   // The rule sees only the total, so the path must be the same however that came about.
   if (source->path && !keep_dice) *source->path = talus_path_extend(path, (uint64_t)*total);
   return true;
