@@ -14,12 +14,14 @@ static inline bool read_priority(const talus_table *queue, talus_key key, talus_
   if (!list) return false;
   list->node.is_watched = true;
   item->key = talus_key_string(key);
-  for (int i = 0; i < TALUS_PRIORITY_LENGTH; i++)
-    item->numbers[i] = talus_number_or(talus_table_item(list, (size_t)i), 0);
+  for (uint32_t i = 0; i < TALUS_PRIORITY_LENGTH; i++) {
+    const talus_entry *entry = talus_table_find_from(list, talus_whole_key(i + 1), i);
+    item->numbers[i] = entry ? talus_number_or(entry->value, 0) : 0;
+  }
   return true;
 }
 
-static void replace_top(talus_priority_index *index, talus_priority item) {
+TALUS_INLINE void replace_top(talus_priority_index *index, talus_priority item) {
   talus_priority *items = index->items.items;
   size_t at = 0;
   for (size_t child = 1; child < index->items.count; at = child, child = 2 * at + 1) {
@@ -30,13 +32,15 @@ static void replace_top(talus_priority_index *index, talus_priority item) {
   items[at] = item;
 }
 
+static void drop_top(talus_heap *heap, talus_priority_index *index) {
+  talus_string_release(heap, index->items.items[0].key);
+  index->items.count--;
+  replace_top(index, index->items.items[index->items.count]);
+}
+
 static bool add(talus_heap *heap, talus_priority_index *index, talus_key key) {
   talus_priority item;
   if (!read_priority(index->watch.table, key, &item)) return true;
-  if (index->items.count && index->items.items[0].key == item.key) {
-    replace_top(index, item);
-    return true;
-  }
   if (!talus_vector_reserve(heap, &index->items, 1)) return false;
   talus_priority *items = index->items.items;
   size_t at = index->items.count++;
@@ -44,6 +48,21 @@ static bool add(talus_heap *heap, talus_priority_index *index, talus_key key) {
     items[at] = items[(at - 1) / 2];
   items[at] = item;
   talus_key_retain(key);
+  return true;
+}
+
+// Mostly it is the first that has been moved or removed, and then its old item is at hand.
+static bool update(talus_heap *heap, talus_priority_index *index, talus_key key) {
+  talus_priority item;
+  if (!index->items.count || talus_string_key(index->items.items[0].key) != key) {
+    index->has_old_items = true;
+    return add(heap, index, key);
+  }
+  if (read_priority(index->watch.table, key, &item)) {
+    replace_top(index, item);
+  } else {
+    drop_top(heap, index);
+  }
   return true;
 }
 
@@ -58,10 +77,11 @@ static bool catch_up(talus_heap *heap, talus_priority_index *index) {
   bool ok = true;
   if (watch->is_incomplete || index->items.count > 2 * (size_t)queue->used) {
     drop_items(heap, index);
+    index->has_old_items = false;
     for (uint32_t i = 0; ok && i < queue->used; i++) ok = add(heap, index, queue->entries[i].key);
   } else {
     for (size_t i = 0; ok && i < watch->written.count; i++)
-      ok = add(heap, index, watch->written.items[i]);
+      ok = update(heap, index, watch->written.items[i]);
   }
   talus_watch_clear(heap, watch);
   watch->is_incomplete = !ok;
@@ -90,11 +110,8 @@ bool talus_priority_queue_first(talus_heap *heap, talus_priority_index *index, t
     talus_watch_start(heap, &index->watch, talus_retain(talus_table_value(queue)).table, NULL);
   }
   if (!catch_up(heap, index)) return false;
-  while (index->items.count && !is_up_to_date(queue, index->items.items)) {
-    talus_string_release(heap, index->items.items[0].key);
-    index->items.count--;
-    replace_top(index, index->items.items[index->items.count]);
-  }
+  while (index->has_old_items && index->items.count && !is_up_to_date(queue, index->items.items))
+    drop_top(heap, index);
   *first = index->items.count ? index->items.items[0] : (talus_priority){0};
   return true;
 }

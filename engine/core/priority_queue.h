@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
   talus_watch watch;                  // It owns the table of this; or that is NULL.
   TALUS_VECTOR(talus_priority) items; // It owns their keys.
+  bool has_old_items;                 // Some may be of keys that have since changed.
 } talus_priority_index;
 
 // Gives the first of the queue, whose key is borrowed; or NULL if there is none. It costs no steps,
