@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "binding/content/context.h"
 #include "binding/content/pack.h"
 #include "binding/content/world.h"
@@ -9,6 +7,55 @@
 
 const talus_class talus_program_class = {
     .name = "a program", .size = sizeof(talus_lua_program), .has_user_value = true};
+
+static bool needs(const talus_program *program, talus_name name) {
+  return program->needs >> name & 1;
+}
+
+// Replaces the class's metatable with a copy that has the program's fields beside its methods.
+static void make_metatable(lua_State *L, const talus_program *program) {
+  talus_lua_copy_table(L);
+  (void)lua_getfield(L, -1, "__index");
+  talus_lua_copy_table(L);
+  lua_pushstring(L, talus_type_names[program->type->kind]);
+  lua_setfield(L, -2, "kind");
+  lua_pushboolean(L, program->rolls);
+  lua_setfield(L, -2, "rolls");
+  lua_pushboolean(L, needs(program, TALUS_NAME_ACTOR));
+  lua_setfield(L, -2, "needsActor");
+  lua_pushboolean(L, needs(program, TALUS_NAME_TARGET));
+  lua_setfield(L, -2, "needsTarget");
+  if (program->rule && program->rule->on) {
+    lua_pushlstring(L, program->rule->on->bytes, program->rule->on->length);
+    lua_setfield(L, -2, "on");
+  }
+  lua_setfield(L, -2, "__index");
+}
+
+// The program is on top. Its fields are in its metatable, so that reading one is no call into C.
+// Programs with the same fields share that, for as long as any of them is in use.
+static void give_fields(lua_State *L, const talus_program *program) {
+  luaL_checkstack(L, LUA_MINSTACK, "reading a program");
+  const int self = lua_gettop(L), shared = self + 1, key = self + 2;
+  const talus_string *on = program->rule ? program->rule->on : NULL;
+  const char flags =
+      (char)(program->type->kind << 3 | program->rolls << 2 |
+             needs(program, TALUS_NAME_ACTOR) << 1 | needs(program, TALUS_NAME_TARGET));
+  talus_lua_push_shared(L, TALUS_SHARED_PROGRAM_METATABLES);
+  lua_pushlstring(L, &flags, 1);
+  if (on) lua_pushlstring(L, on->bytes, on->length);
+  lua_concat(L, lua_gettop(L) - shared);
+  lua_pushvalue(L, key);
+  if (lua_rawget(L, shared) == LUA_TNIL) {
+    lua_getmetatable(L, self);
+    make_metatable(L, program);
+    lua_pushvalue(L, key);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, shared);
+  }
+  lua_setmetatable(L, self);
+  lua_settop(L, self);
+}
 
 void talus_lua_push_program(lua_State *L, int index, const talus_program *program) {
   talus_lua_program *self = talus_lua_new(L, &talus_program_class);
@@ -21,6 +68,7 @@ void talus_lua_push_program(lua_State *L, int index, const talus_program *progra
     lua_getuservalue(L, index);
   }
   lua_setuservalue(L, -2);
+  give_fields(L, program);
 }
 
 static int program_finalize(lua_State *L) {
@@ -99,34 +147,15 @@ static int program_evaluate(lua_State *L) {
   ok = ok && talus_program_evaluate(ev, self->program, &value) &&
        (!gives_intents || describe_intents(ev, lc.mark.intents, &value));
   ev->budget->built -= weight;
-  if (ok) ok = talus_scratch_keep(ev, talus_retain(value));
+  // The value may be one of the bindings, and must outlast them.
+  const bool is_counted = value.kind >= TALUS_STRING;
+  if (ok && is_counted) ok = talus_scratch_keep(ev, talus_retain(value));
   talus_lua_release_held(runtime, held);
-  talus_lua_end_context(&lc, ok, value);
-  talus_lua_push_copy(L, runtime, value.kind == TALUS_NULL ? talus_nil() : value);
+  talus_lua_end_context(&lc, ok, is_counted ? value : talus_nil());
+  (talus_is_node(value) ? talus_lua_push_copy : talus_lua_push_value)(
+      L, runtime, value.kind == TALUS_NULL ? talus_nil() : value);
   talus_lua_release_held(runtime, held);
-  if (!lua_isnil(L, lc.actions)) restore_dispatches(L, lc.actions);
-  return 1;
-}
-
-static int program_index(lua_State *L) {
-  const talus_lua_program *self = talus_lua_check_self(L, &talus_program_class);
-  const talus_program *program = self->program;
-  const char *name = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "";
-  if (!strcmp(name, "evaluate")) {
-    lua_pushvalue(L, TALUS_OWN_UPVALUE(1));
-  } else if (!strcmp(name, "kind")) {
-    lua_pushstring(L, talus_type_names[program->type->kind]);
-  } else if (!strcmp(name, "rolls")) {
-    lua_pushboolean(L, program->rolls);
-  } else if (!strcmp(name, "needsActor")) {
-    lua_pushboolean(L, (program->needs >> TALUS_NAME_ACTOR & 1) != 0);
-  } else if (!strcmp(name, "needsTarget")) {
-    lua_pushboolean(L, (program->needs >> TALUS_NAME_TARGET & 1) != 0);
-  } else if (!strcmp(name, "on") && program->rule && program->rule->on) {
-    lua_pushlstring(L, program->rule->on->bytes, program->rule->on->length);
-  } else {
-    lua_pushnil(L);
-  }
+  if (gives_intents && !lua_isnil(L, lc.actions)) restore_dispatches(L, lc.actions);
   return 1;
 }
 
@@ -145,10 +174,11 @@ void talus_lua_open_programs(lua_State *L) {
   static const luaL_Reg functions[] = {{"isProgram", native_is_program}, {NULL, NULL}};
   static const luaL_Reg metamethods[] = {
       {"__gc", program_finalize}, {"__tostring", program_tostring}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"evaluate", program_evaluate}, {NULL, NULL}};
   talus_lua_set_functions(L, functions);
   talus_lua_define_class(L, &talus_program_class, metamethods);
-  talus_lua_push_function(L, program_evaluate, 0);
-  talus_lua_push_function(L, program_index, 1);
-  lua_setfield(L, -2, "__index");
+  talus_lua_set_methods(L, methods);
   lua_pop(L, 1);
+  talus_lua_new_weak_table(L, "v");
+  talus_lua_set_shared(L, TALUS_SHARED_PROGRAM_METATABLES);
 }

@@ -53,12 +53,8 @@ static void fill_slots(lua_State *L, int index, talus_lua_store *self) {
 static void bind_methods(lua_State *L, int index) {
   lua_getmetatable(L, index);
   int shared = lua_gettop(L);
-  lua_newtable(L);
-  for (lua_pushnil(L); lua_next(L, shared);) {
-    lua_pushvalue(L, -2);
-    lua_insert(L, -2);
-    lua_rawset(L, shared + 1);
-  }
+  lua_pushvalue(L, shared);
+  talus_lua_copy_table(L);
   lua_createtable(L, 0, 2);
   talus_lua_push_slot_of(L, index, TALUS_SLOT_DISPATCH);
   lua_setfield(L, -2, "dispatch");

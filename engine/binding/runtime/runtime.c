@@ -115,6 +115,16 @@ void talus_lua_new_weak_table(lua_State *L, const char *mode) {
   lua_setmetatable(L, -2);
 }
 
+void talus_lua_copy_table(lua_State *L) {
+  lua_newtable(L);
+  for (lua_pushnil(L); lua_next(L, -3);) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+    lua_rawset(L, -4);
+  }
+  lua_replace(L, -2);
+}
+
 void talus_lua_define_class(lua_State *L, const talus_class *class, const luaL_Reg *metamethods) {
   lua_newtable(L);
   talus_lua_set_functions(L, metamethods);

@@ -121,6 +121,7 @@ typedef enum {
   TALUS_SHARED_NOTE_COPY,
   TALUS_SHARED_GENERATOR,
   TALUS_SHARED_PARAMS_METATABLE,
+  TALUS_SHARED_PROGRAM_METATABLES,
   TALUS_SHARED_COUNT,
 } talus_shared;
 
@@ -149,6 +150,9 @@ static inline bool talus_lua_push_metatable(lua_State *L, const talus_runtime *r
 
 // `mode` is "k" or "v".
 void talus_lua_new_weak_table(lua_State *L, const char *mode);
+
+// Replaces the table on top with a shallow copy.
+void talus_lua_copy_table(lua_State *L);
 
 // A kind of userdata. Each instance begins with a pointer to its class, which its finalizer clears.
 typedef struct {

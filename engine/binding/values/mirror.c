@@ -51,12 +51,7 @@ void talus_lua_drop_mirror(const talus_view *view) {
 
 // Replaces the shared metatable on top with a copy, which becomes the view's.
 static void give_own_metatable(lua_State *L, const talus_view *view) {
-  lua_createtable(L, MIRROR, 8);
-  for (lua_pushnil(L); lua_next(L, -3);) {
-    lua_pushvalue(L, -2);
-    lua_insert(L, -2);
-    lua_rawset(L, -4);
-  }
+  talus_lua_copy_table(L);
   lua_pushboolean(L, false);
   lua_rawseti(L, -2, MIRROR);
   lua_pushvalue(view->runtime->mirror_thread, METATABLES);
@@ -66,7 +61,6 @@ static void give_own_metatable(lua_State *L, const talus_view *view) {
   lua_pop(L, 1);
   lua_pushvalue(L, -1);
   lua_setmetatable(L, 1);
-  lua_replace(L, -2);
 }
 
 // False if a finalizer wrote to anything meanwhile.

@@ -36,7 +36,11 @@ static talus_table *table_of(const talus_view *view) {
 static inline int push_field(lua_State *L, const talus_view *view, talus_key key) {
   talus_value value = talus_table_get(table_of(view), key);
   talus_lua_note_field(view->runtime, table_of(view), key, value);
-  talus_lua_push_value(L, view->runtime, value);
+  if (value.kind == TALUS_NUMBER) {
+    talus_lua_push_number(L, value.number);
+  } else {
+    talus_lua_push_value(L, view->runtime, value);
+  }
   return 1;
 }
 
