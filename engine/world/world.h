@@ -43,7 +43,7 @@ talus_routes *talus_routes_new(talus_heap *heap);
 void talus_routes_free(talus_heap *heap, talus_routes *routes);
 
 // It owns the state and the pack, and so can be read after its store has gone.
-typedef struct {
+typedef struct talus_world {
   talus_pack *pack;
   const talus_rulebook *book;
   talus_table *state, *clock, *root;

@@ -129,12 +129,13 @@ static void restore_dispatches(lua_State *L, int actions) {
 static int program_evaluate(lua_State *L) {
   enum { BINDINGS = 2, STATE };
   const talus_lua_program *self = talus_lua_check_self(L, &talus_program_class);
+  talus_runtime *runtime = talus_lua_runtime(L);
   lua_settop(L, STATE);
-  const talus_world *world =
-      lua_isnil(L, STATE) ? talus_lua_push_present_world(L) : talus_lua_push_world_of(L, STATE);
+  const talus_world *world = lua_isnil(L, STATE)
+                                 ? talus_lua_find_present_world(L, &runtime->activity)
+                                 : talus_lua_find_world_of(L, &runtime->activity, STATE);
   talus_lua_context lc;
   talus_lua_start_reading(L, world, &lc);
-  talus_runtime *runtime = lc.runtime;
   talus_evaluation *ev = &lc.world.ev;
   const size_t held = runtime->held.count;
   const uint64_t built = ev->budget->built;

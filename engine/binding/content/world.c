@@ -93,21 +93,33 @@ static const talus_world *push_world_at(lua_State *L, const talus_node *root) {
   return self ? &self->world : NULL;
 }
 
-const talus_world *talus_lua_push_world_of(lua_State *L, int index) {
+static const talus_world *push_state_of(lua_State *L, int index) {
   talus_node *node = talus_lua_to_node(L, index);
   const talus_world *world = push_world_at(L, node ? talus_tree_root(node) : NULL);
   if (world) return world;
   talus_lua_refuse(L, index, TALUS_INVALID_ARGUMENT, "the state", "what store:getState() returns");
 }
 
-const talus_world *talus_lua_push_present_world(lua_State *L) {
-  const talus_activity *activity = &talus_lua_runtime(L)->activity;
-  if (activity->subject) return push_world_at(L, activity->subject);
-  return push_world_at(L, activity->store ? &activity->store->state->node : NULL);
+// That of the store which is dispatching needs nothing to keep it alive.
+static bool is_running(const talus_activity *activity, const talus_node *state) {
+  return activity->world && state == &activity->world->state->node;
+}
+
+const talus_world *talus_lua_find_world_of(lua_State *L, const talus_activity *activity,
+                                           int index) {
+  return is_running(activity, talus_lua_to_node(L, index)) ? activity->world
+                                                           : push_state_of(L, index);
+}
+
+const talus_world *talus_lua_find_present_world(lua_State *L, const talus_activity *activity) {
+  const talus_node *state = activity->subject ? activity->subject
+                            : activity->store ? &activity->store->state->node
+                                              : NULL;
+  return is_running(activity, state) ? activity->world : push_world_at(L, state);
 }
 
 static int native_content_of(lua_State *L) {
-  talus_lua_push_world_of(L, 1);
+  push_state_of(L, 1);
   lua_getuservalue(L, -1);
   (void)lua_rawgeti(L, -1, PACK);
   return 1;
@@ -118,7 +130,7 @@ static int native_stats(lua_State *L) {
   talus_runtime *runtime = talus_lua_runtime(L);
   talus_lua_check_text(L, 2, "an entity's id", NULL);
   talus_lua_context lc;
-  talus_lua_start_reading(L, talus_lua_push_world_of(L, 1), &lc);
+  talus_lua_start_reading(L, talus_lua_find_world_of(L, &runtime->activity, 1), &lc);
   size_t mark = runtime->held.count;
   talus_value id = talus_lua_import_held(L, runtime, 2, lc.world.ev.budget, 0, "id"), stats;
   bool ok = talus_world_stats(&lc.world, id, &stats);
@@ -133,7 +145,7 @@ static int native_stats(lua_State *L) {
 static int native_spend(lua_State *L) {
   int64_t steps = talus_lua_check_whole(L, 1, "the steps", 0, TALUS_MAX_WHOLE);
   talus_lua_context lc;
-  talus_lua_start_reading(L, talus_lua_push_present_world(L), &lc);
+  talus_lua_start_reading(L, talus_lua_find_present_world(L, &talus_lua_runtime(L)->activity), &lc);
   if (!talus_budget_check(lc.world.ev.budget) ||
       !talus_budget_step(lc.world.ev.budget, (uint64_t)steps))
     talus_lua_raise(L);

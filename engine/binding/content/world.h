@@ -17,11 +17,11 @@ talus_world *talus_lua_push_other_world(lua_State *L, const talus_store *store,
                                         const talus_world *world, int pack);
 void talus_lua_swap_worlds(lua_State *L, talus_world *world, talus_world *other, int pack);
 
-// Each pushes a value that keeps the world alive. The first raises unless it is given a view of a
+// Each may push a value that keeps the world alive. The first raises unless it is given a view of a
 // state, or of a part of one. The second finds the world of the running selector or dispatch, if
 // any.
-const talus_world *talus_lua_push_world_of(lua_State *L, int index);
-const talus_world *talus_lua_push_present_world(lua_State *L);
+const talus_world *talus_lua_find_world_of(lua_State *L, const talus_activity *activity, int index);
+const talus_world *talus_lua_find_present_world(lua_State *L, const talus_activity *activity);
 
 void talus_lua_open_worlds(lua_State *L);
 

@@ -298,6 +298,7 @@ static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
     size_t held = runtime->held.count;
     bool is_outermost = !self->is_dispatching;
     runtime->activity = (talus_activity){.store = &self->core,
+                                         .world = self->world,
                                          .frame = &t.frame,
                                          .mode = TALUS_IN_THUNK,
                                          .nesting = outer.nesting + !is_handed_on,

@@ -29,7 +29,8 @@ typedef struct talus_asking talus_asking; // See dispatch/ask.h.
 
 // What is running. Whoever changes it does so under a protected call, and puts it back.
 typedef struct {
-  talus_store *store; // Whose dispatch; NULL if none.
+  talus_store *store;              // Whose dispatch; NULL if none.
+  const struct talus_world *world; // Of that store; or NULL.
   const talus_frame *frame;
   talus_mode mode;
   int nesting;

@@ -32,7 +32,7 @@ static talus_value hold_argument(lua_State *L, int index, const char *name) {
 
 // `other` is where another argument is that the query needs; or 0.
 static talus_world_context *start(lua_State *L, query *q, int other) {
-  const talus_world *world = talus_lua_push_world_of(L, STATE);
+  const talus_world *world = talus_lua_find_world_of(L, &talus_lua_runtime(L)->activity, STATE);
   q->mark = talus_lua_runtime(L)->held.count;
   q->where = hold_argument(L, WHERE, "where");
   q->other = other ? hold_argument(L, other, "id") : talus_nil();
