@@ -5,7 +5,7 @@
 ---@alias talus.Action { type: string, [any]: any }
 
 ---@alias talus.Dispatchable talus.Action|talus.Thunk|talus.ThunkFunction|table|nil
----@alias talus.Dispatch fun(action: talus.Dispatchable): ...
+---@alias talus.Dispatch fun(action: talus.Dispatchable|talus.Program, ...: any): ...
 ---@alias talus.GetState fun(): table
 ---@alias talus.ThunkFunction fun(dispatch: talus.Dispatch, getState: talus.GetState): ...
 ---@alias talus.Reaction fun(dispatch: talus.Dispatch, getState: talus.GetState, actionOrEvent: any): ...
@@ -36,9 +36,10 @@
 local Store = {}
 
 ---Runs an action as a transaction, and returns what its thunk returns.
----@param action talus.Dispatchable
+---@param action talus.Dispatchable|talus.Program
+---@param ... any For a program: the ids of its actor and its target; or its bindings and its source.
 ---@return any ...
-function Store:dispatch(action) end
+function Store:dispatch(action, ...) end
 
 ---Returns a live view of the state. Only a slice's own reducer can write through a view.
 ---@return table

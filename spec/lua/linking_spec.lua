@@ -332,7 +332,7 @@ return {
     support.refuses(store, run(linked(putIn "score")), "program_error", "name it with a ref")
     support.refuses(store, run(linked(putIn(B.ref { "scor" }))), "program_error", 'did you mean "score"?')
     support.refuses(store, run(linked(putIn(B.ref { "tally" }))), "program_error", "add the slice of that name")
-    support.refuses(store, linked(putIn(B.ref { "score" })), "invalid_action", "talus.dsl.actions.run")
+    support.refuses(store, { type = "talus/later", action = linked {} }, "invalid_action", "talus.dsl.actions.run")
     for words, slip in pairs {
       ["from talus.dsl.link"] = function() dsl.effects(putIn "score") end,
       ["drop the braces"] = function() talus.createStore { slices = { Encounters.slices } } end,

@@ -54,14 +54,19 @@ void talus_lua_end_context(talus_lua_context *lc, bool ok, talus_value result);
 bool talus_lua_gather_intents(talus_lua_context *lc, int index);
 
 // Room on the C stack for a program's bindings, which are usually a few ids.
+enum { TALUS_BINDINGS_ROOM = 4 };
 typedef struct {
   talus_table table;
-  talus_entry entries[4];
+  talus_entry entries[TALUS_BINDINGS_ROOM];
 } talus_lua_bindings;
 
 // Gives the evaluation those at `index`, which is not nil. They are held (runtime.h), and may be in
 // `room`.
 bool talus_lua_import_bindings(talus_lua_context *lc, int index, talus_lua_bindings *room);
+
+// The same for an actor at `index` and a target after it, at the same cost. Each is a string or
+// nil. The context has a world.
+bool talus_lua_import_creatures(talus_lua_context *lc, int index, talus_lua_bindings *room);
 
 // For the host's table of functions.
 bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments);

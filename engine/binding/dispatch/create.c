@@ -160,11 +160,13 @@ static int native_add_route(lua_State *L) {
   if (route.builtin == talus_lua_add_message) self->has_log_handlers = has_handlers;
   if (route.builtin == talus_lua_emit) self->has_emit_handlers = has_handlers;
   if (route.builtin == talus_lua_tick) self->has_tick_handlers = has_handlers;
+  if (route.runs_program) self->has_run_handlers = has_handlers;
   bool ok = talus_vector_reserve(heap, &self->routes, 1) &&
             talus_table_put(heap, self->route_numbers, talus_string_key(type),
                             talus_number((double)self->routes.count));
   talus_string_release(heap, type);
   if (!ok) talus_lua_raise(L);
+  if (route.runs_program) self->run_type = type;
   self->routes.items[self->routes.count++] = route;
   return 0;
 }

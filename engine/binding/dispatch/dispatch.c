@@ -74,7 +74,7 @@ talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int i
 void talus_lua_refuse_action(lua_State *L, int index) {
   if (talus_lua_test(L, index, &talus_program_class)) {
     talus_lua_fail(L, TALUS_INVALID_ACTION,
-                   "a program is not an action; dispatch talus.dsl.actions.run(program, bindings)");
+                   "a program is not an action; give talus.dsl.actions.run(program, bindings)");
   }
   if (!lua_istable(L, index)) {
     talus_lua_refuse(L, index, TALUS_INVALID_ACTION, "an action",
@@ -267,10 +267,13 @@ static void check_may_dispatch(lua_State *L, const talus_lua_store *self) {
   if (refusal) talus_lua_fail(L, TALUS_NOT_ALLOWED, "%s", refusal);
 }
 
-// All that may raise before the transaction begins. False if there is nothing to do.
-static bool prepare(lua_State *L, talus_transaction *t) {
+// Finds the kind and the name of the action. False if there is nothing to do. It may raise.
+static bool identify(lua_State *L, talus_transaction *t) {
   talus_runtime *runtime = t->store->runtime;
-  check_may_dispatch(L, t->store);
+  if (t->kind == TALUS_ACTION_PROGRAM) {
+    t->frame.name = talus_retain(talus_string_value(t->store->run_type)).string;
+    return true;
+  }
   t->kind = talus_lua_classify(L, runtime, TALUS_ACTION_INDEX);
   // `{ type = Types.MISSPELT }` is an empty table.
   if (t->kind == TALUS_ACTION_NOTHING && t->store->is_strict && lua_istable(L, TALUS_ACTION_INDEX))
@@ -282,18 +285,22 @@ static bool prepare(lua_State *L, talus_transaction *t) {
   } else if (t->kind == TALUS_ACTION_INVALID) {
     t->frame.format = "(invalid action)";
   }
-  lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
-  t->handler = lua_gettop(L);
   return true;
 }
 
-static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
+// `kind` is PROGRAM for one of those, and otherwise is yet to be found.
+static int transact(lua_State *L, talus_lua_store *self, talus_action_kind kind,
+                    bool is_handed_on) {
   talus_runtime *runtime = self->runtime;
   const talus_activity outer = runtime->activity;
   talus_transaction t;
   t.store = self;
   t.frame = (talus_frame){.outer = outer.frame, .is_handed_on = is_handed_on};
-  if (prepare(L, &t)) {
+  t.kind = kind;
+  check_may_dispatch(L, self);
+  if (identify(L, &t)) {
+    lua_pushvalue(L, TALUS_ON_ERROR_UPVALUE);
+    t.handler = lua_gettop(L);
     if (!outer.store && runtime->held.count) talus_lua_release_leftovers(L, runtime);
     size_t held = runtime->held.count;
     bool is_outermost = !self->is_dispatching;
@@ -322,12 +329,17 @@ static int transact(lua_State *L, talus_lua_store *self, bool is_handed_on) {
 
 int talus_lua_dispatch(lua_State *L) {
   talus_lua_store *self = lua_touserdata(L, TALUS_STORE_UPVALUE);
-  if (lua_touserdata(L, 1) == self)
-    lua_copy(L, 2, TALUS_ACTION_INDEX); // It was called as a method.
-  return transact(L, self, false);
+  const void *first = lua_touserdata(L, 1);
+  if (first == self) { // It was called as a method.
+    lua_remove(L, 1);
+    if (!lua_gettop(L)) lua_pushnil(L);
+  }
+  const bool is_program = first && talus_lua_test(L, TALUS_ACTION_INDEX, &talus_program_class);
+  return transact(L, self, is_program ? talus_lua_take_program(L, self) : TALUS_ACTION_PLAIN,
+                  false);
 }
 
 int talus_lua_hand_on(lua_State *L) {
   lua_settop(L, 1);
-  return transact(L, lua_touserdata(L, TALUS_STORE_UPVALUE), true);
+  return transact(L, lua_touserdata(L, TALUS_STORE_UPVALUE), TALUS_ACTION_PLAIN, true);
 }

@@ -3,7 +3,8 @@
 //   dispatch.c     makes each one a transaction, and hands it to middleware
 //   route.c        runs a thunk, or a plain action's reducers and thunks
 //   builtins.c     does what the talus/ actions ask
-//   world_steps.c  does the same for those of the world and of programs
+//   world_steps.c  does the same for those of the world
+//   programs.c     runs a program, whether or not it comes in an action
 //   deferred.c     queues and runs reactions, later work and scheduled actions
 //   ask.c          finds the answer to a question
 //   pause.c        stops at a question that has none, and goes on when it gets one
@@ -27,6 +28,7 @@ typedef enum {
   TALUS_ACTION_FUNCTION, // Or a callable table with no type.
   TALUS_ACTION_CALLABLE, // A callable table with a type.
   TALUS_ACTION_THUNK,    // What talus.thunk makes.
+  TALUS_ACTION_PROGRAM,  // With its actor and its target after it, in place of a talus/run.
   TALUS_ACTION_INVALID,
 } talus_action_kind;
 
@@ -94,6 +96,16 @@ bool talus_lua_report(lua_State *L, talus_transaction *t);
 // Pushes the action's type, or nil. A view at `index` is replaced by a plain copy. May raise.
 talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int index);
 _Noreturn void talus_lua_refuse_action(lua_State *L, int index);
+
+// The arguments are a program, and then its bindings, or its actor and its target. If anyone could
+// see the talus/run that they stand for, this replaces them with that. May raise.
+talus_action_kind talus_lua_take_program(lua_State *L, const talus_lua_store *self);
+
+// For a PROGRAM or a talus/run, which are too frequent to be steps. Pushes its results.
+bool talus_lua_run_program(lua_State *L, talus_transaction *t);
+
+// The step of talus/apply.
+talus_step talus_lua_apply_intents;
 
 // Pushes the action's results, if it has any.
 bool talus_lua_route(lua_State *L, talus_transaction *t);

@@ -138,6 +138,7 @@ static void refuse_action(lua_State *L, talus_transaction *t) {
 
 bool talus_lua_route(lua_State *L, talus_transaction *t) {
   if (t->kind == TALUS_ACTION_PLAIN) return route_plain(L, t);
+  if (t->kind == TALUS_ACTION_PROGRAM) return talus_lua_run_program(L, t);
   if (t->kind == TALUS_ACTION_INVALID) return talus_lua_protect(L, t, refuse_action);
   int arguments = 2;
   if (t->kind != TALUS_ACTION_FUNCTION && !queue_reactions(L, t)) return false;

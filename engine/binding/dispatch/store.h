@@ -26,11 +26,12 @@ typedef struct talus_lua_store {
   talus_world *world; // The view of the state keeps it alive.
   TALUS_VECTOR(talus_route) routes;
   talus_table *route_numbers; // By action type.
+  talus_string *run_type;     // Borrowed from those.
   talus_route route_for_others;
   bool is_dispatching, is_notifying;
   // What the slots hold, so that a dispatch need not look.
   bool has_middleware, has_settlers, has_action_reactions, has_event_reactions, has_subscribers;
-  bool has_log_handlers, has_emit_handlers, has_tick_handlers;
+  bool has_log_handlers, has_emit_handlers, has_tick_handlers, has_run_handlers;
   bool has_callbacks, listeners_changed, is_tracing, recovers;
   bool is_recording, is_quiet, has_policies, has_world_log, is_strict;
   size_t traced;

@@ -4,11 +4,8 @@
 
 #include "binding/dispatch/dispatch.h"
 
-// What talus/run does. It is too frequent to be a step: see dispatch.h.
-bool talus_lua_run_program(lua_State *L, talus_transaction *t);
-
-// The steps of talus/apply and the world/ actions.
-talus_step talus_lua_apply_intents, talus_lua_perform, talus_lua_finish_spawn;
+// The steps of the world/ actions.
+talus_step talus_lua_perform, talus_lua_finish_spawn;
 
 // Within a step.
 talus_step talus_lua_tick_world;
