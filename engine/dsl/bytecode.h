@@ -6,7 +6,7 @@
 // is inlined. What is left is the reading, the arithmetic and the effects.
 //
 // Only the forms that programs are full of have instructions of their own. Any other, such as
-// `select` or `forEach`, is one instruction that calls its C function. That evaluates the operands
+// `concat` or `forEach`, is one instruction that calls its C function. That evaluates the operands
 // with talus_dsl_evaluate, so each of those gets bytecode of its own in turn. Such a function finds
 // bindings by name, so for its duration the registers that hold them are put in the evaluation's
 // scope.
@@ -35,7 +35,7 @@
   /* vm_values.h */ \
   X(CONSTANT, load_constant) X(MOVE, move) X(NAME, load_name) X(ADD, add) X(SUBTRACT, subtract) \
   X(MULTIPLY, multiply) X(CALCULATE, calculate) X(TABLE, make_table) X(ENTRY, add_entry) \
-  X(ROLL, roll) X(OPERATE, operate) X(CALL, call) X(RESULT, check_result) \
+  X(ROLL, roll) X(OPERATE, operate) X(QUERY, query) X(CALL, call) X(RESULT, check_result) \
   /* vm_effects.h */ \
   X(FIELD, check_field) X(SETTLE, settle_linked) X(APPLY, apply) X(QUEUE, queue) X(FLUSH, flush) \
   X(DETACH, detach) X(EXPAND, expand) X(CLOSURE, add_closure) X(COMPOUND, run_compound) \
@@ -108,6 +108,7 @@ typedef union {
       const talus_type *type;
       const talus_program *program;
       const talus_vm_effect *effect;
+      talus_query *query;
     };
   };
   talus_inline_step step;

@@ -94,6 +94,10 @@ static talus_operand emit_operator(talus_emitter *e, const talus_form *form, tal
   if (form->code == TALUS_FORM_LIST || form->code == TALUS_FORM_RECORD ||
       form->code == TALUS_FORM_OBJECT)
     return emit_table(e, form, to);
+  if (form->code == TALUS_FORM_SELECT || form->code == TALUS_FORM_SUM_OVER) {
+    talus_emit_query(e, form, to, false);
+    return (talus_operand){to, kinds_given(form)};
+  }
   const bool is_plain_roll = form->code == TALUS_FORM_ROLL && !form->count;
   talus_emit(e, form,
              (talus_instruction){.opcode = is_plain_roll ? TALUS_VM_ROLL : TALUS_VM_OPERATE,
@@ -164,18 +168,27 @@ static void emit_comparison(talus_emitter *e, const talus_form *form, talus_labe
 }
 
 // A `ref` whose `else` is a plain yes or no goes straight there if it finds nothing.
-static void emit_truth(talus_emitter *e, const talus_form *form, talus_label yes, talus_label no) {
-  const talus_form *operand = form->operands;
+static talus_register emit_tested(talus_emitter *e, const talus_form *form, talus_label yes,
+                                  talus_label no) {
   const talus_register spare = talus_take_registers(e, 1);
-  const bool has_verdict = operand->code == TALUS_FORM_REF && operand->count &&
-                           talus_is_constant(operand->operands) &&
-                           operand->operands->constant.kind <= TALUS_TRUE;
-  const talus_operand value =
-      has_verdict ? talus_emit_read(e, operand, spare, true,
-                                    operand->operands->constant.kind == TALUS_TRUE ? yes : no)
-                  : talus_emit_cursor(e, operand, spare);
+  if (form->code == TALUS_FORM_SELECT) {
+    e->steps++;
+    talus_emit_query(e, form, spare, true);
+    return spare;
+  }
+  const bool has_verdict = form->code == TALUS_FORM_REF && form->count &&
+                           talus_is_constant(form->operands) &&
+                           form->operands->constant.kind <= TALUS_TRUE;
+  return has_verdict ? talus_emit_read(e, form, spare, true,
+                                       form->operands->constant.kind == TALUS_TRUE ? yes : no)
+                           .at
+                     : talus_emit_cursor(e, form, spare).at;
+}
+
+static void emit_truth(talus_emitter *e, const talus_form *form, talus_label yes, talus_label no) {
+  const talus_register value = emit_tested(e, form->operands, yes, no);
   talus_emit(e, form,
-             (talus_instruction){.opcode = TALUS_VM_TEST, .a = value.at, .yes = yes, .no = no});
+             (talus_instruction){.opcode = TALUS_VM_TEST, .a = value, .yes = yes, .no = no});
 }
 
 static void emit_jumps(talus_emitter *e, const talus_form *form, talus_label yes, talus_label no) {

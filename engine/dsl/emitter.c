@@ -10,7 +10,7 @@ static void append(talus_emitter *e, talus_instruction instruction, talus_site s
 }
 
 static bool exposes_variables(talus_vm_opcode opcode) {
-  return opcode <= TALUS_LAST_READ || opcode == TALUS_VM_OPERATE || opcode == TALUS_VM_CALL ||
+  return opcode <= TALUS_LAST_READ || (opcode >= TALUS_VM_OPERATE && opcode <= TALUS_VM_CALL) ||
          (opcode >= TALUS_VM_EXPAND && opcode <= TALUS_VM_RUN);
 }
 

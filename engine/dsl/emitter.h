@@ -3,6 +3,7 @@
 //   emitter.c       keeps the instructions, labels and registers, and puts the result in the pack
 //   emit_values.c   expressions and predicates
 //   emit_paths.c    `ref` and `exists`
+//   emit_queries.c  `select` and `sumOver`
 //   emit_bindings.c what `let` and a call bind
 //   emit_calls.c    calls, which it inlines if it can
 //   emit_effects.c  effects that hold others
@@ -142,6 +143,11 @@ talus_operand talus_emit_ref(talus_emitter *e, const talus_form *form, talus_reg
 // given, finding nothing is an error.
 talus_operand talus_emit_read(talus_emitter *e, const talus_form *form, talus_register spare,
                               bool keeps_role, talus_label missing);
+
+// emit_queries.c
+
+// If its value is only tested, a list may be given as a boolean.
+void talus_emit_query(talus_emitter *e, const talus_form *form, talus_register to, bool is_tested);
 
 // emit_calls.c
 

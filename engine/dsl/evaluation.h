@@ -67,6 +67,23 @@ typedef struct {
   bool is_cancelled;
 } talus_offer;
 
+typedef enum { TALUS_ALL_SIDES, TALUS_ALLIES, TALUS_ENEMIES } talus_group;
+
+// What is known of a SELECT or a SUM_OVER before it runs. A form is large, and most of its fields
+// are left out, so a run looks here first.
+typedef struct {
+  const talus_form *form;
+  bool needs_scope; // It has operands to evaluate, besides those that it is given.
+  bool is_sum;
+  uint8_t maps;  // Of a sum: a bit for each that has members.
+  uint8_t group; // A talus_group.
+  bool has_area, is_random, gives_one;
+  bool takes_first;    // All measure the same, so the first that passes is the answer.
+  bool evaluates_each; // It has a test or a measure.
+  bool is_test;        // It gives only whether there are any.
+  uint32_t witness;    // For a test, the position among the entities where it last found one.
+} talus_query;
+
 // The world, and the host.
 typedef struct {
   // A root that nothing binds. The cursor is nil data unless it is set.
@@ -86,8 +103,12 @@ typedef struct {
   // Gives the value of a custom operator.
   bool (*compute)(talus_evaluation *ev, const talus_form *form, talus_table *arguments,
                   talus_value *value);
-  // The value of a SELECT, a SUM_OVER, or an operator that takes places.
-  bool (*query)(talus_evaluation *ev, const talus_form *form, talus_value *value);
+  // Gives the value of a query. `id` is that of the actor who selects, or of the entity that is
+  // summed over. Both it and the side may be NULL.
+  bool (*query)(talus_evaluation *ev, talus_query *query, talus_string *id,
+                const talus_string *side, talus_value *value);
+  // The value of an operator that takes places.
+  bool (*measure)(talus_evaluation *ev, const talus_form *form, talus_value *value);
   // One of the formulas of the world's pack; or NULL.
   const talus_program *(*formula)(talus_evaluation *ev, const talus_string *id);
   // Gives the position of the option that is chosen. It is called only where there are dice.
@@ -429,6 +450,12 @@ static inline talus_key talus_dsl_key_of(talus_value value) {
 
 // Fails if the value has a number that the state could not hold.
 bool talus_dsl_check_storable(talus_evaluation *ev, const talus_json *node, talus_value value);
+
+// The form of a selection's `least` or `greatest`, which may be ABSENT.
+static inline const talus_form *talus_measure_of(const talus_form *select) {
+  const talus_form *parts = select->operands;
+  return &parts[parts[TALUS_SELECT_GREATEST].code ? TALUS_SELECT_GREATEST : TALUS_SELECT_LEAST];
+}
 
 // Counts levels of recursion against TALUS_MAX_EVALUATION_DEPTH. Leave them also on failure.
 TALUS_COLD bool talus_dsl_refuse_depth(talus_evaluation *ev, const talus_json *node);

@@ -103,6 +103,6 @@ bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value
   case TALUS_FORM_CHANCE: return talus_dsl_chance(ev, form, value);
   case TALUS_FORM_CHOOSE:
   case TALUS_FORM_CUSTOM: return operate_in_large_frame(ev, form, value);
-  default: return ev->environment->query(ev, form, value);
+  default: return ev->environment->measure(ev, form, value);
   }
 }

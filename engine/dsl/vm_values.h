@@ -88,6 +88,26 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(operate) {
   return go_on(ev, frame, ip, ok);
 }
 
+TALUS_INLINE bool ask_query(talus_evaluation *ev, talus_vm_frame *frame, talus_instruction *ip) {
+  return ev->environment->query(ev, ip->query,
+                                talus_string_in(talus_unpack(*value_at(frame, ip->b)).value),
+                                talus_string_in(*value_at(frame, ip->c)), value_at(frame, ip->a));
+}
+
+TALUS_NOINLINE static TALUS_INSTRUCTION(query_in_scope) {
+  talus_vm_outer outer;
+  const bool ok =
+      expose_variables(ev, frame, site_of(frame, ip), &outer) && ask_query(ev, frame, ip);
+  hide_variables(ev, &outer);
+  return go_on(ev, frame, ip, ok);
+}
+
+// A gets the value of the query, for the entity in B and the side in C.
+TALUS_INLINE TALUS_INSTRUCTION(query) {
+  return ip->query->needs_scope ? query_in_scope(ev, frame, ip)
+                                : go_on(ev, frame, ip, ask_query(ev, frame, ip));
+}
+
 // A gets the value of the form's callee. Its arguments are the instruction's variables.
 TALUS_NOINLINE static TALUS_INSTRUCTION(call) {
   const talus_program *callee = callee_of(ev, ip->form);

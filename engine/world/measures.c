@@ -72,7 +72,7 @@ static bool find_terrain(talus_world_context *ctx, talus_whereabouts *found, tal
          talus_world_require_map(ctx, &found->at);
 }
 
-bool talus_world_measure(talus_world_context *ctx, const talus_form *form, talus_value *value) {
+static bool measure(talus_world_context *ctx, const talus_form *form, talus_value *value) {
   const char *name = talus_operators[form->code].name;
   talus_whereabouts ends[2];
   if (!talus_world_find_operand(ctx, &form->operands[0], name, &ends[0])) return false;
@@ -85,4 +85,13 @@ bool talus_world_measure(talus_world_context *ctx, const talus_form *form, talus
   case TALUS_FORM_SEES: return test_sight(ctx, ends, value);
   default: return find_step(ctx, ends, form->code == TALUS_FORM_AWAY, value);
   }
+}
+
+bool talus_world_measure(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  talus_world_context *ctx = (talus_world_context *)ev;
+  if (!ctx->world) return talus_world_refuse_absence(ev, form);
+  const bool ok = talus_dsl_enter_levels(ev, TALUS_LEVELS_OF_A_QUERY, form->source) &&
+                  measure(ctx, form, value);
+  talus_dsl_leave_levels(ev, TALUS_LEVELS_OF_A_QUERY);
+  return ok;
 }

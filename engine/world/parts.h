@@ -127,6 +127,20 @@ static inline bool talus_world_note_origins(talus_world_context *ctx, talus_valu
 bool talus_world_set_bearer(talus_world_context *ctx, talus_value source, talus_value bearer,
                             bool is_bearer);
 
+// queries.c
+
+// While it evaluates an operand, a query takes as much of the stack as so many levels of forms do.
+enum { TALUS_LEVELS_OF_A_QUERY = 2 };
+
+// For a form that is evaluated with no world. Always false.
+TALUS_COLD bool talus_world_refuse_absence(talus_evaluation *ev, const talus_form *form);
+
+// sums.c
+
+// `id` may be NULL.
+bool talus_world_sum_over(talus_world_context *ctx, const talus_query *query, talus_string *id,
+                          talus_value *value);
+
 // stats.c
 
 // For talus_world_calculate.

@@ -81,8 +81,6 @@ bool talus_world_find_step(talus_world_context *ctx, talus_table *mover, talus_l
 
 // measures.c
 
-bool talus_world_measure(talus_world_context *ctx, const talus_form *form, talus_value *value);
-
 // Where an operand is: an entity, its id, or a place.
 typedef struct {
   talus_value value;   // Null if a selection has found nobody.

@@ -5,7 +5,8 @@
 //   reading.c     what programs see of it
 //   stats.c       works out modifiers, maximums and derived stats
 //   origins.c     finds the entries that an entity has, and indexes entities by them
-//   queries.c     selects entities, and measures and sums over them
+//   queries.c     selects entities
+//   sums.c        sums over what an entity has
 //   intents.c     checks each intent, and hands it to its applier
 //   before.c      offers an intent to the rules that may change it
 //   compound.c    applies `simultaneously` and `takeTurns`, and offers what is proposed
@@ -126,7 +127,9 @@ bool talus_world_stat(talus_evaluation *ev, talus_role role, talus_string *id, t
 bool talus_world_has_entity(talus_evaluation *ev, talus_value id);
 talus_table *talus_world_names(talus_evaluation *ev, talus_role role);
 
-bool talus_world_query(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_world_query(talus_evaluation *ev, talus_query *query, talus_string *id,
+                       const talus_string *side, talus_value *value);
+bool talus_world_measure(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_world_apply(talus_evaluation *ev, const talus_intent *intent, talus_value *fields);
 bool talus_world_run_compound(talus_evaluation *ev, const talus_form *form);
 bool talus_world_propose(talus_evaluation *ev, talus_offer *offer);

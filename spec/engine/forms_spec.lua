@@ -206,4 +206,38 @@ return {
     world.tick(store)
     lu.assertNil(entities.wolf_1)
   end,
+
+  ["testing a selection agrees with its list, as creatures come, die and go, through rollbacks"] = function()
+    local World, random, store, entities = talus.world.actions, talus.generator "any", arena.new(nil, { ada = {} })
+    local state, cases = store:getState(), {}
+    for i, selection in ipairs { B.select "enemies", B.select "allies", B.select("all", { side = "red" }) } do
+      local test = dsl.predicate(B.test(selection))
+      local function holds(of) return test:evaluate({ actor = "ada" }, of) end
+      cases[i] = { list = dsl.expression(selection), holds = holds, selector = talus.createSelector(holds) }
+    end
+    local verdicts = {}
+    local function change()
+      local id = "c" .. random.int(1, 20)
+      if not entities[id] then
+        return random.chance(0.2) and World.spawn { id = id, side = random.pick { "red", entities.ada.side } } or nil
+      end
+      return random.pick { arena.hit(nil, id, 50), World.despawn(id) }
+    end
+    local function compare()
+      for _, case in ipairs(cases) do
+        local wanted = #case.list:evaluate({ actor = "ada" }, state) > 0
+        lu.assertEquals({ case.holds(state), case.selector(state) }, { wanted, wanted })
+        verdicts[wanted] = true
+      end
+    end
+    for _ = 1, 600 do
+      store:dispatch(change())
+      compare()
+      store:preview(function(dispatch)
+        dispatch(change())
+        compare()
+      end)
+    end
+    lu.assertEquals(verdicts, { [true] = true, [false] = true })
+  end,
 }

@@ -85,8 +85,8 @@ static inline bool talus_lua_make_room(talus_lua_context *lc) {
 #define TALUS_LUA_ENVIRONMENT                                                                      \
   .open = talus_world_open, .enter = talus_world_enter, .stat = talus_world_stat,                  \
   .has_entity = talus_world_has_entity, .names = talus_world_names, .expand = talus_lua_expand,    \
-  .compute = talus_lua_compute, .query = talus_world_query, .formula = talus_world_formula,        \
-  .ask = talus_lua_ask_for_program
+  .compute = talus_lua_compute, .query = talus_world_query, .measure = talus_world_measure,        \
+  .formula = talus_world_formula, .ask = talus_lua_ask_for_program
 
 void talus_lua_open_intents(lua_State *L);
 
