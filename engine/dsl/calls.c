@@ -10,16 +10,16 @@ bool talus_dsl_refuse_depth(talus_evaluation *ev, const talus_json *node) {
 }
 
 bool talus_dsl_check_result(talus_evaluation *ev, const talus_program *program, talus_value value) {
-  return talus_is_plain_result(program, value) ||
-         talus_dsl_check_type(ev, program->body.source, program->type->of, value);
+  return talus_dsl_check_type(ev, program->body.source, program->type->of, value);
 }
 
 talus_value talus_program_value(talus_evaluation *ev, const talus_program *program) {
   talus_value value;
   if (!talus_dsl_evaluate(ev, &program->body, &value)) return talus_failure();
-  const bool is_fit = program->type->kind == TALUS_TYPE_PREDICATE
-                          ? talus_dsl_verdict(ev, &program->body, value) != TALUS_FAILED
-                          : talus_dsl_check_result(ev, program, value);
+  const bool is_fit =
+      program->type->kind == TALUS_TYPE_PREDICATE
+          ? talus_dsl_verdict(ev, &program->body, value) != TALUS_FAILED
+          : talus_is_plain_result(program, value) || talus_dsl_check_result(ev, program, value);
   return is_fit && talus_dsl_check_steps(ev, program->body.source) ? value : talus_failure();
 }
 

@@ -265,7 +265,7 @@ static void finish_at(talus_program *program, talus_form *form, uint32_t depth) 
   form->pack = program->pack;
   const bool has_path =
       (form->code == TALUS_FORM_REF || form->code == TALUS_FORM_EXISTS) && form->path;
-  program->size += has_path ? 1 + form->path->count : 1;
+  program->size += has_path ? 1 + form->path->count : form->code != TALUS_FORM_ABSENT;
   if (depth > program->depth) program->depth = depth;
   for (uint32_t i = 0; i < form->count; i++) finish_at(program, &form->operands[i], depth + 1);
 }

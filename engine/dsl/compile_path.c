@@ -33,8 +33,9 @@ static talus_shortcut shortcut_of(const talus_path *path) {
     return second->name <= TALUS_NAME_DERIVED && path->count == 3 ? TALUS_TO_STAT : TALUS_TO_OTHER;
   if (second->name > TALUS_NAME_ID || (second->sees_every_slice && is_named(second, "from")))
     return TALUS_TO_MEMBER;
-  return second->sees_every_slice && !is_named(second, "applied") &&
-                 !is_named(second, "components") && !is_named(second, "clock")
+  const bool is_of_entity = second->sees_every_slice || talus_name_is_creature(path->steps[0].name);
+  return is_of_entity && !is_named(second, "applied") && !is_named(second, "components") &&
+                 !is_named(second, "clock")
              ? TALUS_TO_SLICE
              : TALUS_TO_OTHER;
 }

@@ -48,13 +48,17 @@ static const talus_operand *find_known(const talus_vm_variable *variable, const 
 // What a read gives when it does not go on at `no`.
 static talus_kinds kinds_found(const talus_instruction *read, const talus_path_step *root,
                                talus_operand bound, bool keeps_role) {
-  const bool is_entity = talus_name_is_creature(root->name) && !root->sees_every_slice &&
-                         talus_is_only(bound, TALUS_MAY_BE(TALUS_STRING) | TALUS_MAY_BE_NOTHING);
+  const bool is_entity =
+      talus_name_is_creature(root->name) &&
+      talus_is_only(bound, TALUS_MAY_BE(TALUS_STRING) |
+                               (root->sees_every_slice ? 0 : TALUS_MAY_BE_NOTHING));
   if (is_entity && read->opcode == TALUS_VM_READ_ID) return TALUS_MAY_BE(TALUS_STRING);
   if (is_entity && read->opcode == TALUS_VM_READ_STAT) return TALUS_MAY_BE_ANY_NUMBER;
+  const bool is_data =
+      !keeps_role || (is_entity && read->opcode == TALUS_VM_READ_MEMBER && read->c == 2);
   const talus_kinds kinds = read->opcode == TALUS_VM_READ_FIELD
                                 ? bound.kinds
-                                : TALUS_MAY_BE_ANY_VALUE | (keeps_role ? TALUS_MAY_BE_CURSOR : 0);
+                                : TALUS_MAY_BE_ANY_VALUE | (is_data ? 0 : TALUS_MAY_BE_CURSOR);
   return (kinds & ~TALUS_MAY_BE_NOTHING) | (read->no ? 0 : TALUS_MAY_BE(TALUS_NULL));
 }
 

@@ -161,10 +161,12 @@ struct talus_evaluation {
   talus_budget *budget;
   talus_scratch *scratch;
   const talus_environment *environment;
-  talus_store *dice;                    // NULL where there is no rolling,
-  const char *no_dice;                  // and then this says why.
-  talus_reads *reads;                   // Of a running selector; or NULL.
-  const talus_table *entities, *slices; // By id, and by name. Empty if there is no world.
+  talus_store *dice;   // NULL where there is no rolling,
+  const char *no_dice; // and then this says why.
+  talus_reads *reads;  // Of a running selector; or NULL.
+  // These three are empty if there is no world.
+  const talus_table *entities, *slices; // By id, and by name.
+  const talus_table *members;           // True for each slice that a pack reads by entity.
   talus_scope scope;
   talus_string *cause; // Of the innermost program that has one; or NULL.
   talus_value source;  // The id of whoever is causing what happens; or nil.
@@ -383,22 +385,29 @@ static inline bool talus_dsl_value_with_ids(talus_evaluation *ev, talus_cursor c
   return talus_dsl_value_at(ev, cursor, value);
 }
 
+TALUS_INLINE talus_value talus_dsl_packed_value(talus_evaluation *ev, const talus_form *form) {
+  if (!talus_is_constant(form)) return talus_vm_run(ev, form, false);
+  ev->budget->steps++;
+  return form->constant;
+}
+
 // Evaluates an expression, without making a value of an entity or the party that it reads. An
 // ABSENT one gives nil.
 static inline bool talus_dsl_locate(talus_evaluation *ev, const talus_form *form,
                                     talus_cursor *cursor) {
-  ev->budget->steps += talus_is_constant(form);
-  const talus_value packed =
-      talus_is_constant(form) ? form->constant : talus_vm_run(ev, form, false);
+  const talus_value packed = talus_dsl_packed_value(ev, form);
   *cursor = talus_unpack(packed);
   return packed.kind != TALUS_FAILED;
 }
 
+// For talus_dsl_evaluate, when `*value` is a failure or a packed cursor.
+bool talus_dsl_unpack_value(talus_evaluation *ev, const talus_form *form, talus_value *value);
+
 static inline bool talus_dsl_evaluate(talus_evaluation *ev, const talus_form *form,
                                       talus_value *value) {
-  talus_cursor cursor;
-  return talus_dsl_locate(ev, form, &cursor) &&
-         (talus_dsl_value_at(ev, cursor, value) || talus_dsl_locate_error(ev, form->source));
+  const talus_value packed = talus_dsl_packed_value(ev, form);
+  talus_assign(value, &packed);
+  return TALUS_LIKELY(packed.kind < TALUS_FAILED) || talus_dsl_unpack_value(ev, form, value);
 }
 
 static inline bool talus_dsl_evaluate_with_ids(talus_evaluation *ev, const talus_form *form,

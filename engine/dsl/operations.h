@@ -24,7 +24,7 @@ bool talus_dsl_compare_texts(talus_evaluation *ev, const talus_form *form, talus
                              talus_value b, int *order);
 
 // The verdict of `test`.
-talus_kind talus_dsl_truth(talus_evaluation *ev, talus_cursor cursor);
+talus_kind talus_dsl_truth(talus_evaluation *ev, const talus_value *packed);
 bool talus_dsl_is_in(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_chance(talus_evaluation *ev, const talus_form *form, talus_value *value);
 
@@ -44,7 +44,7 @@ bool talus_dsl_draw_chance(talus_evaluation *ev, double probability, bool *holds
 // For a call whose callee is not known until it runs. NULL on failure.
 const talus_program *talus_dsl_find_formula(talus_evaluation *ev, const talus_form *form);
 
-// Fails unless the program may give that value.
+// For a value that talus_is_plain_result does not accept. Fails unless the program may give it.
 bool talus_dsl_check_result(talus_evaluation *ev, const talus_program *program, talus_value value);
 
 // effects.c

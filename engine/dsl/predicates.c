@@ -47,9 +47,11 @@ bool talus_dsl_compare_texts(talus_evaluation *ev, const talus_form *form, talus
   return talus_budget_step(ev->budget, a.string->length / TALUS_BYTES_PER_STEP);
 }
 
-talus_kind talus_dsl_truth(talus_evaluation *ev, talus_cursor cursor) {
+talus_kind talus_dsl_truth(talus_evaluation *ev, const talus_value *packed) {
   talus_value value;
-  if (!talus_dsl_value_with_ids(ev, cursor, &value)) return TALUS_FAILED;
+  talus_assign(&value, packed);
+  if (value.kind > TALUS_GRID && !talus_dsl_value_with_ids(ev, talus_unpack(*packed), &value))
+    return TALUS_FAILED;
   bool holds = value.kind >= TALUS_TRUE;
   if (value.kind == TALUS_NUMBER) holds = value.number != 0;
   if (value.kind == TALUS_STRING) holds = value.string->length > 0;

@@ -172,3 +172,8 @@ bool talus_dsl_make_value(talus_evaluation *ev, talus_cursor cursor, talus_value
   }
   return true;
 }
+
+bool talus_dsl_unpack_value(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  return value->kind != TALUS_FAILED && (talus_dsl_value_at(ev, talus_unpack(*value), value) ||
+                                         talus_dsl_locate_error(ev, form->source));
+}

@@ -136,10 +136,13 @@ TALUS_INLINE TALUS_INSTRUCTION(read_member) {
 // The second step is a slice that is kept by entity.
 TALUS_INLINE TALUS_INSTRUCTION(read_part) {
   const talus_value *root = value_at(frame, ip->b);
-  if (!entity_in(ev, root) || ev->reads) return read_otherwise(ev, frame, ip);
-  const talus_value slice = take_step(ev->slices, &ip[2].step);
+  if (!talus_is_bound_to_id(*root) || ev->reads) return read_otherwise(ev, frame, ip);
+  talus_inline_step *step = &ip[2].step;
+  const bool is_seen =
+      step->sees_every_slice || talus_table_at(ev->members, step->text).kind == TALUS_TRUE;
+  const talus_value slice = is_seen ? take_step(ev->slices, step) : talus_nil();
   if (!slice.kind) return end_read(ev, frame, ip, slice);
-  if (slice.kind != TALUS_TABLE) return follow(ev, frame, ip);
+  if (slice.kind != TALUS_TABLE || !entity_in(ev, root)) return follow(ev, frame, ip);
   const talus_value part = talus_table_at(slice.table, root->string);
   if (!part.kind || ip->c == 2) return end_read(ev, frame, ip, part);
   return part.kind == TALUS_TABLE ? walk(ev, frame, ip, part.table, 2) : follow(ev, frame, ip);

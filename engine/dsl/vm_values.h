@@ -143,7 +143,7 @@ TALUS_INLINE TALUS_INSTRUCTION(test_truth) {
   const talus_value *value = value_at(frame, ip->a);
   if (value->kind == TALUS_TRUE) return go(ip, ip->yes);
   if (value->kind <= TALUS_FALSE) return go(ip, ip->no);
-  return branch_on(ev, frame, ip, talus_dsl_truth(ev, talus_unpack(*value)));
+  return branch_on(ev, frame, ip, talus_dsl_truth(ev, value));
 }
 
 // Whether the kind of A is from `b` to `c`.

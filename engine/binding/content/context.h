@@ -36,6 +36,7 @@ static inline void talus_lua_start_context(lua_State *L, talus_runtime *runtime,
                                            .scratch = &runtime->scratch,
                                            .entities = world ? world->entities : &none,
                                            .slices = world ? world->state : &none,
+                                           .members = world ? world->member_names : &none,
                                            .environment = &host->environment}};
   lc->L = L;
   lc->runtime = runtime;
