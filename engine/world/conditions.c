@@ -20,9 +20,10 @@ double talus_world_magnitude(talus_world_context *ctx, talus_table *entity, talu
 
 static bool forget_details(talus_world_context *ctx, talus_table *entity, talus_value condition) {
   talus_table *applied = talus_world_part(ctx, entity, TALUS_TERM_APPLIED);
-  return !applied ||
-         (talus_world_put(ctx, applied, condition, talus_nil()) &&
-          (applied->count || talus_world_set(ctx, entity, TALUS_TERM_APPLIED, talus_nil())));
+  if (!applied) return true;
+  return applied->count > (talus_world_at(ctx, applied, condition).kind != TALUS_NIL)
+             ? talus_world_put(ctx, applied, condition, talus_nil())
+             : talus_world_set(ctx, entity, TALUS_TERM_APPLIED, talus_nil());
 }
 
 static talus_table *make_details(talus_world_context *ctx, talus_table *entity,
@@ -32,9 +33,24 @@ static talus_table *make_details(talus_world_context *ctx, talus_table *entity,
   return applied ? talus_world_make(ctx, applied, condition, 2) : NULL;
 }
 
+static bool add_details(talus_world_context *ctx, talus_table *entity, talus_value condition,
+                        double magnitude) {
+  const talus_entry fields[] = {
+      {talus_string_key(talus_term_text(ctx, TALUS_TERM_MAGNITUDE)), talus_number(magnitude)},
+      {talus_string_key(talus_term_text(ctx, TALUS_TERM_SOURCE)), ctx->ev.source}};
+  talus_table *details = talus_world_new_table(ctx, fields, 2);
+  talus_table *applied = talus_world_part(ctx, entity, TALUS_TERM_APPLIED);
+  if (applied || !details) return talus_world_put_new(ctx, applied, condition, details);
+  const talus_entry first = {talus_string_key(condition.string), talus_table_value(details)};
+  return talus_world_put_new(ctx, entity, talus_term_value(ctx, TALUS_TERM_APPLIED),
+                             talus_world_new_table(ctx, &first, 1));
+}
+
 static bool set_details(talus_world_context *ctx, talus_table *entity, talus_value condition,
                         double magnitude) {
   if (magnitude == 1 && !ctx->ev.source.kind) return forget_details(ctx, entity, condition);
+  if (!talus_world_details(ctx, entity, condition) && talus_is_storable(magnitude))
+    return add_details(ctx, entity, condition, magnitude);
   talus_table *details = make_details(ctx, entity, condition);
   return details && talus_world_set(ctx, details, TALUS_TERM_MAGNITUDE, talus_number(magnitude)) &&
          talus_world_set(ctx, details, TALUS_TERM_SOURCE, ctx->ev.source) &&

@@ -96,6 +96,18 @@ static inline bool talus_world_set(talus_world_context *ctx, talus_table *table,
 talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talus_value key,
                               size_t room);
 
+// To fill a table and then put it in the state is one write, where to fill it there would be
+// several. There are at most TALUS_LARGEST_UNINDEXED entries, with different keys. Any whose value
+// is nil is left out.
+
+// The caller owns it; or NULL. It takes over each value that is a table, which is new too.
+talus_table *talus_world_new_table(talus_world_context *ctx, const talus_entry *entries,
+                                   size_t count);
+
+// Takes over a table from that, which may be NULL.
+bool talus_world_put_new(talus_world_context *ctx, talus_table *table, talus_value key,
+                         talus_table *made);
+
 // origins.c
 
 typedef struct {

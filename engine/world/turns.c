@@ -79,12 +79,14 @@ static inline bool is_living(const order *o, talus_value id) {
   return talus_world_is_alive(o->ctx, talus_world_entity(o->ctx, id));
 }
 
+static bool check_round(const order *o) {
+  return talus_is_storable(o->round * ROUND) ||
+         talus_dsl_fail(&o->ctx->ev, NULL, "start it again", "the order has had too many rounds");
+}
+
 // It is set to the moment when the next round starts.
 static bool wait_for_round(order *o, talus_table *priority) {
-  return talus_is_storable(o->round * ROUND)
-             ? put(o, priority, talus_number(1), talus_number(o->round * ROUND))
-             : talus_dsl_fail(&o->ctx->ev, NULL, "start it again",
-                              "the order has had too many rounds");
+  return check_round(o) && put(o, priority, talus_number(1), talus_number(o->round * ROUND));
 }
 
 // Runs all that has been queued since the store had so many jobs.
@@ -297,11 +299,13 @@ static bool join_turns(talus_world_context *ctx, talus_effect_args *args) {
   order o = {.ctx = ctx};
   if (!read_slice(&o)) return false;
   const double joined = talus_number_or(get(&o, TALUS_TERM_JOINED), 0) + 1;
-  talus_table *priority = talus_world_make(ctx, o.queue, args->fields[0], TALUS_PRIORITY_LENGTH);
-  return priority && wait_for_round(&o, priority) &&
-         put(&o, priority, talus_number(2), talus_number(-args->fields[1].number)) &&
-         put(&o, priority, talus_number(3), talus_number(joined)) &&
-         set(&o, TALUS_TERM_JOINED, talus_number(joined)) &&
+  const talus_entry priority[TALUS_PRIORITY_LENGTH] = {
+      {talus_whole_key(1), talus_number(o.round * ROUND)},
+      {talus_whole_key(2), talus_number(-args->fields[1].number)},
+      {talus_whole_key(3), talus_number(joined)}};
+  return check_round(&o) && set(&o, TALUS_TERM_JOINED, talus_number(joined)) &&
+         talus_world_put_new(ctx, o.queue, args->fields[0],
+                             talus_world_new_table(ctx, priority, TALUS_PRIORITY_LENGTH)) &&
          put(&o, o.paces, args->fields[0], talus_nil());
 }
 

@@ -77,15 +77,43 @@ bool talus_world_put(talus_world_context *ctx, talus_table *table, talus_value k
                               : talus_state_put(ctx->store, table, slot, value);
 }
 
+talus_table *talus_world_new_table(talus_world_context *ctx, const talus_entry *entries,
+                                   size_t count) {
+  talus_heap *heap = ctx->ev.heap;
+  talus_table *table = talus_table_new(heap, count);
+  bool ok = table && talus_table_reserve(heap, table, count);
+  uint64_t weight = TALUS_NODE_WEIGHT;
+  for (const talus_entry *entry = entries; entry < entries + count; entry++) {
+    const talus_value value = entry->value;
+    if (!value.kind) continue;
+    weight += talus_entry_weight(entry->key, value);
+    if (!ok) {
+      if (talus_is_node(value)) talus_node_release(heap, value.node);
+      continue;
+    }
+    talus_table_push(table, entry->key)->value = talus_is_node(value) ? value : talus_retain(value);
+    table->count++;
+    if (talus_is_node(value)) talus_set_parent_slot(value.node, table, entry->key);
+  }
+  if (ok && talus_budget_build(ctx->ev.budget, weight)) return table;
+  if (table) talus_node_release(heap, &table->node);
+  return NULL;
+}
+
+bool talus_world_put_new(talus_world_context *ctx, talus_table *table, talus_value key,
+                         talus_table *made) {
+  if (!made) return false;
+  const bool ok =
+      talus_state_replace(ctx->store, table, talus_string_key(key.string), talus_table_value(made));
+  talus_node_release(ctx->ev.heap, &made->node);
+  return ok;
+}
+
 talus_table *talus_world_make(talus_world_context *ctx, talus_table *table, talus_value key,
                               size_t room) {
   talus_table *made = talus_table_in(talus_world_at(ctx, table, key));
   if (made) return made;
   made = talus_budget_build(ctx->ev.budget, TALUS_NODE_WEIGHT) ? talus_table_new(ctx->ev.heap, room)
                                                                : NULL;
-  if (!made) return NULL;
-  bool ok =
-      talus_state_replace(ctx->store, table, talus_string_key(key.string), talus_table_value(made));
-  talus_node_release(ctx->ev.heap, &made->node);
-  return ok ? made : NULL;
+  return talus_world_put_new(ctx, table, key, made) ? made : NULL;
 }
