@@ -312,4 +312,40 @@ return {
     local now = state.world
     lu.assertEquals({ now.entities.ada.alive, now.purse, now.inventory.ada.rake }, { false, 1, 63 })
   end,
+
+  ["a condition caps a resource at once, however its maximum comes to read the modified stat"] = function()
+    local guard = B.ref "actor.derived.guard"
+    for i, max in ipairs {
+      guard,
+      B.add(B.ref "actor.level", B.cond(B.gte(guard, 10), 20, 1)),
+      B.ref "actor.max.poise",
+      { call = "stance" },
+      B.add(guard, B.ref "actor.mod.wits"),
+      B.cond(B.exists "actor.conditions.shaken", 1, 20),
+    } do
+      local resources = { { id = "focus", max = max }, i == 3 and { id = "poise", max = guard } or nil }
+      local conditions = { { id = "shaken", modifiers = { guard = -8 } } }
+      local formulas = { { id = "stance", params = { "actor" }, value = guard } }
+      local store, state = world.new { rules = { resources = resources, conditions = conditions, formulas = formulas } }
+      local before = state.world.entities.ada.res.focus
+      store:dispatch(apply(world.afflict("ada", "shaken", 2)))
+      lu.assertTrue(stats(state, "ada").max.focus < before, i)
+      lu.assertEquals(state.world.entities.ada.res.focus, stats(state, "ada").max.focus, i)
+    end
+  end,
+
+  ["a condition with modifiers brings in a resource that a change of pack has left out of its bounds"] = function()
+    local function packOf(min, max)
+      local resources = { { id = "focus", min = min, max = max, initial = 1 } }
+      return world.pack {
+        rules = { resources = resources, conditions = { { id = "shaken", modifiers = { guard = 1 } } } },
+      }
+    end
+    for _, case in ipairs { { min = 3, max = 9, level = 3 }, { min = 0, max = 0, level = 0 } } do
+      local store, state = world.new(nil, { content = packOf(0, 9) })
+      store:setContent(packOf(case.min, case.max))
+      store:dispatch(apply(world.afflict("ada", "shaken", 2)))
+      lu.assertEquals(state.world.entities.ada.res.focus, case.level)
+    end
+  end,
 }
