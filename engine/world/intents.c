@@ -149,8 +149,7 @@ TALUS_NOINLINE static bool apply_other(talus_world_context *ctx, const talus_int
 
 bool talus_world_apply(talus_evaluation *ev, const talus_intent *intent, talus_value *fields) {
   talus_world_context *ctx = (talus_world_context *)ev;
-  if (intent->kind == TALUS_INTENT_LINKED)
-    return talus_world_apply_linked(ctx, intent->form, fields);
+  if (intent->kind == TALUS_INTENT_LINKED) return talus_world_apply_linked(ctx, intent, fields);
   talus_string *const cause = ctx->cause;
   ctx->cause = intent->cause;
   const bool ok = intent->kind == TALUS_INTENT_EFFECT ? apply_effect(ctx, intent->effect, fields)

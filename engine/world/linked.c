@@ -114,9 +114,10 @@ TALUS_NOINLINE static bool put(talus_world_context *ctx, const talus_value *fiel
                          talus_is_nothing(value) ? talus_nil() : value);
 }
 
-bool talus_world_apply_linked(talus_world_context *ctx, const talus_form *form,
+bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *intent,
                               talus_value *fields) {
-  switch (form->effect->kind) {
+  const talus_form *form = intent->form;
+  switch (intent->effect->kind) {
   case TALUS_EFFECT_LOG: return log_message(ctx, form, fields);
   case TALUS_EFFECT_ANNOUNCE: return announce(ctx, form, fields);
   case TALUS_EFFECT_PUT: return put(ctx, fields);

@@ -259,7 +259,7 @@ bool talus_world_offer(talus_world_context *ctx, talus_offer *offer, const talus
 
 // linked.c
 
-bool talus_world_apply_linked(talus_world_context *ctx, const talus_form *form,
+bool talus_world_apply_linked(talus_world_context *ctx, const talus_intent *intent,
                               talus_value *fields);
 
 // A plain action in the scratch, for the caller to add to; or NULL, which the second accepts.

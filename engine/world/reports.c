@@ -46,10 +46,11 @@ bool talus_reports_add(talus_heap *heap, talus_reports *reports, const talus_tab
   if (!talus_vector_reserve(heap, &reports->forms, 1)) return false;
   declared = talus_table_in(talus_table_get_named(heap, declared, report->signature.name));
   if (!declared) return talus_signature_refuse(heap, "report", report->signature.name, false);
-  const talus_report_form form = {.report = report,
-                                  .event = talus_table_get_named(heap, declared, "event"),
-                                  .wording = new_wording(heap, report, declared)};
+  talus_report_form form = {.report = report,
+                            .event = talus_table_get_named(heap, declared, "event"),
+                            .wording = new_wording(heap, report, declared)};
   if (!form.wording) return false;
+  form.has_line = form.wording->template.kind;
   reports->positions[slot_of(reports, report)] = (uint8_t)reports->forms.count;
   reports->forms.items[reports->forms.count++] = form;
   return true;
@@ -128,7 +129,7 @@ TALUS_NOINLINE static bool make_report(talus_world_context *ctx, const talus_rep
   for (uint32_t i = 0; i < own; i++) talus_assign(&values[i], &args->fields[i]);
   values[own + SOURCE] = ctx->ev.source;
   if ((form->is_awaited || form->is_heard) && !offer_event(ctx, form, values)) return false;
-  if (args->is_quiet || !form->wording->template.kind) return true;
+  if (args->is_quiet || !form->has_line) return true;
   values[own + WHO] = talus_world_get(ctx, args->entity, TALUS_TERM_NAME);
   values[own + WHAT] = args->entry ? talus_string_value(args->entry->name) : talus_nil();
   if (form->report->is_loss) values[own - 1].number = fabs(values[own - 1].number);
@@ -145,6 +146,5 @@ bool talus_world_report(talus_world_context *ctx, const talus_report *report,
   if (form->report != report) form = search_for_form(reports, report);
   if (!form) return talus_signature_refuse(ctx->ev.heap, "report", report->signature.name, false);
   return talus_budget_build(ctx->ev.budget, TALUS_EVENT_WEIGHT) &&
-         (!(form->is_awaited || form->is_heard || form->wording->template.kind) ||
-          make_report(ctx, form, args));
+         (!(form->is_awaited || form->is_heard || form->has_line) || make_report(ctx, form, args));
 }

@@ -17,8 +17,9 @@ typedef struct {
 typedef struct {
   const talus_report *report;
   talus_value event; // Or nil. It is borrowed from the declaration.
-  // Its template may be nil. Its names are the report's own, and then `source`, `who` and `what`.
+  // Its names are the report's own, and then `source`, `who` and `what`.
   talus_wording *wording;
+  bool has_line;             // If not, the wording's template is nil.
   bool is_awaited, is_heard; // By a rule of the pack; by the host.
 } talus_report_form;
 
