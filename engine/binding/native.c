@@ -147,6 +147,7 @@ static int open_module(lua_State *L) {
   talus_lua_open_pausing(L);
   talus_lua_open_strict(L);
   talus_lua_open_harness(L);
+  talus_lua_open_meter(L);
   talus_lua_open_builtins(L);
   talus_lua_open_selectors(L);
   talus_lua_open_dice(L);

@@ -3,12 +3,34 @@
 #include "core/journal.h"
 #include "core/text.h"
 
-bool talus_meter_add(talus_store *store, talus_meter_item totals, const talus_string *name,
+void talus_meter_stop(talus_store *store) {
+  talus_meter *meter = &store->meter;
+  for (int i = 0; i < TALUS_METER_TABLE_COUNT && meter->tables[i]; i++)
+    talus_node_release(store->heap, &meter->tables[i]->node);
+  for (int i = 0; i < TALUS_METER_NAME_COUNT && meter->names[i]; i++)
+    talus_string_release(store->heap, meter->names[i]);
+  *meter = (talus_meter){0};
+}
+
+bool talus_meter_start(talus_store *store, talus_string *const names[TALUS_METER_NAME_COUNT]) {
+  talus_meter *meter = &store->meter;
+  talus_meter_stop(store);
+  for (int i = 0; i < TALUS_METER_TABLE_COUNT; i++) {
+    meter->tables[i] = talus_table_new(store->heap, TALUS_LARGEST_UNINDEXED);
+    if (!meter->tables[i]) return false;
+  }
+  for (int i = 0; i < TALUS_METER_NAME_COUNT; i++)
+    meter->names[i] = talus_retain(talus_string_value(names[i])).string;
+  return true;
+}
+
+bool talus_meter_add(talus_store *store, talus_meter_table totals, const talus_string *name,
                      double amount) {
-  talus_table *table = talus_table_item(store->meter, totals).table;
-  if (!name) name = talus_table_item(store->meter, TALUS_METER_NO_NAME).string;
-  const double total = talus_number_or(talus_table_at(table, name), 0) + amount;
-  return talus_journal_set_field(store, table, talus_string_key(name), talus_number(total));
+  talus_table *table = store->meter.tables[totals];
+  const talus_key key = talus_string_key(name ? name : store->meter.names[TALUS_METER_NO_NAME]);
+  talus_entry *entry = talus_table_entry(store->heap, table, key);
+  return entry && talus_journal_set_entry(store, table, entry,
+                                          talus_number(talus_number_or(entry->value, 0) + amount));
 }
 
 // A side that comes late has had no health until now.
@@ -23,7 +45,7 @@ static bool add_side(talus_store *store, talus_table *sides, talus_key side, uin
 }
 
 static talus_table *sides_of(const talus_store *store) {
-  return talus_table_item(store->meter, TALUS_METER_HEALTH).table;
+  return store->meter.tables[TALUS_METER_HEALTH];
 }
 
 static uint32_t count_samples(const talus_store *store) {
@@ -77,11 +99,24 @@ static bool add_series(talus_heap *heap, talus_table *metrics, const talus_entry
   return ok;
 }
 
-bool talus_meter_add_metrics(talus_store *store, const talus_table *health, talus_table *metrics) {
+// A new table for each trial would hold that trial's totals until the host's collector freed it.
+static talus_table *clear_metrics(talus_store *store) {
+  if (!store->metrics) store->metrics = talus_table_new(store->heap, TALUS_LARGEST_UNINDEXED);
+  for (uint32_t i = 0; store->metrics && i < store->metrics->used; i++) {
+    talus_value old = talus_nil();
+    talus_table_swap_entry(store->heap, store->metrics, &store->metrics->entries[i], &old);
+    talus_release(store->heap, old);
+  }
+  return store->metrics;
+}
+
+bool talus_meter_report(talus_store *store, const talus_table *health) {
   static const char *const names[] = {"damage", "healing", "uses"};
-  bool ok = !has_changed(store, health) || talus_meter_add_sample(store, health);
+  talus_table *metrics = clear_metrics(store);
+  bool ok = metrics && (!has_changed(store, health) || talus_meter_add_sample(store, health));
   for (size_t i = 0; ok && i <= TALUS_METER_USES; i++)
-    ok = talus_table_share_named(store->heap, metrics, names[i], talus_table_item(store->meter, i));
+    ok = talus_table_share_named(store->heap, metrics, names[i],
+                                 talus_table_value(store->meter.tables[i]));
   const talus_table *sides = sides_of(store);
   for (uint32_t i = 0; ok && i < sides->used; i++)
     ok = !sides->entries[i].value.kind || add_series(store->heap, metrics, &sides->entries[i]);

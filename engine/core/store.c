@@ -7,6 +7,7 @@
 #include "core/history.h"
 #include "core/journal.h"
 #include "core/log.h"
+#include "core/meter.h"
 #include "core/queue.h"
 
 talus_store_options talus_store_defaults(void) {
@@ -36,7 +37,8 @@ static void drop_transient(talus_store *store) {
 void talus_store_free(talus_store *store) {
   drop_transient(store);
   if (store->notes) talus_node_release(store->heap, &store->notes->node);
-  if (store->meter) talus_node_release(store->heap, &store->meter->node);
+  talus_meter_stop(store);
+  if (store->metrics) talus_node_release(store->heap, &store->metrics->node);
   talus_history_clear(store);
   talus_vector_free(store->heap, &store->history.edits);
   talus_journal_forget(store, 0);

@@ -73,6 +73,27 @@ typedef struct {
   bool defers_depletion;   // Simultaneous effects are being applied.
 } talus_work;
 
+typedef enum {
+  TALUS_METER_DAMAGE, // These three are totals by name.
+  TALUS_METER_HEALING,
+  TALUS_METER_USES,
+  TALUS_METER_HEALTH, // By side, a list of samples. All are equally long.
+  TALUS_METER_TABLE_COUNT,
+} talus_meter_table;
+
+typedef enum {
+  TALUS_METER_NO_NAME,   // The name for what has none.
+  TALUS_METER_USE_EVENT, // The event that is a use,
+  TALUS_METER_USE_FIELD, // and its field that says of what.
+  TALUS_METER_NAME_COUNT,
+} talus_meter_name;
+
+// See meter.h. It owns all of these, and is all zeros unless a game is being measured.
+typedef struct {
+  talus_table *tables[TALUS_METER_TABLE_COUNT];
+  talus_string *names[TALUS_METER_NAME_COUNT];
+} talus_meter;
+
 typedef struct talus_store {
   talus_heap *heap;
   talus_table *state;
@@ -113,7 +134,8 @@ typedef struct talus_store {
 
   talus_history history;
   talus_table *notes; // See notes.h. NULL unless a tool is watching.
-  talus_table *meter; // See meter.h. NULL unless a game is being measured.
+  talus_meter meter;
+  talus_table *metrics; // What the meter last reported; or NULL.
 
   bool has_checkpoint, is_in_trial;
   talus_savepoint checkpoint;

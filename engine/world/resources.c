@@ -85,7 +85,7 @@ static bool lack_vital(talus_world_context *ctx) {
                         "nothing can be damaged or healed without a vital resource");
 }
 
-static bool measure(talus_world_context *ctx, talus_meter_item totals, const talus_value *fields) {
+static bool measure(talus_world_context *ctx, talus_meter_table totals, const talus_value *fields) {
   return !talus_meter_is_on(ctx->store) ||
          talus_meter_add(ctx->store, totals, ctx->cause, fields[AMOUNT].number);
 }
@@ -160,16 +160,16 @@ talus_table *talus_world_health_by_side(talus_heap *heap, const talus_world *wor
     const talus_table *entity = talus_table_in(world->entities->entries[i].value);
     if (!entity) continue;
     const talus_string *side = talus_string_in(talus_table_at(entity, terms[TALUS_TERM_SIDE]));
-    const talus_table *levels = talus_table_in(talus_table_at(entity, terms[TALUS_TERM_RES]));
-    if (!side || !levels) continue;
-    if (!talus_table_find(sums, talus_string_key(side)) &&
-        !talus_table_put(heap, sums, talus_string_key(side), talus_number(0))) {
+    talus_entry *sum = side ? talus_table_entry(heap, sums, talus_string_key(side)) : NULL;
+    if (side && !sum) {
       talus_node_release(heap, &sums->node);
       return NULL;
     }
-    if (talus_table_at(entity, terms[TALUS_TERM_ALIVE]).kind == TALUS_TRUE)
-      talus_table_find(sums, talus_string_key(side))->value.number +=
-          talus_number_or(talus_table_at(levels, world->book->vital->id), 0);
+    if (sum && !sum->value.kind) talus_table_set_entry(sums, sum, talus_number(0));
+    if (!sum || talus_table_at(entity, terms[TALUS_TERM_ALIVE]).kind != TALUS_TRUE) continue;
+    const talus_table *levels = talus_table_in(talus_table_at(entity, terms[TALUS_TERM_RES]));
+    if (levels)
+      sum->value.number += talus_number_or(talus_table_at(levels, world->book->vital->id), 0);
   }
   return sums;
 }

@@ -48,8 +48,8 @@
 ---@field setListeners fun(store: talus.Store, listeners: talus.Listeners)
 ---@field trace fun(store: talus.Store, list?: any[]): integer
 ---@field forceDice fun(store: talus.Store, faces: any[])
----@field startMeter fun(store: talus.Store, meter: table)
----@field stopMeter fun(store: talus.Store, own?: table): table?
+---@field startMeter fun(store: talus.Store, noName: string, useEvent: string, useField: string)
+---@field stopMeter fun(store: talus.Store, more?: talus.Program): table?
 ---@field forceAnswers fun(store: talus.Store, answers: any[])
 ---Asks `who` for a decision, and returns one of the options. A policy answers; with none, the dispatch pauses until
 ---`talus.actions.answer`. With one option nothing is asked, and an empty list raises.

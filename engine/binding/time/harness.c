@@ -12,7 +12,6 @@
 #include "core/checkpoint.h"
 #include "core/dice.h"
 #include "core/journal.h"
-#include "core/meter.h"
 
 // trace(store, list): from now on each dispatched action is put in the list, or with nil in none.
 // Returns how many of those in the last list were not rolled back.
@@ -80,64 +79,6 @@ static int native_force_answers(lua_State *L) {
   talus_lua_release_held(self->runtime, mark);
   if (!ok) talus_lua_raise(L);
   return 0;
-}
-
-// startMeter(store, meter): as core/meter.h has it. It takes the place of any other.
-static int native_start_meter(lua_State *L) {
-  talus_lua_store *self = talus_lua_check_store(L);
-  talus_store *store = &self->core;
-  if (self->is_dispatching)
-    talus_lua_fail(L, TALUS_NOT_ALLOWED,
-                   "talus.measure can't be called within a dispatch; dispatch within it instead");
-  luaL_checktype(L, 2, LUA_TTABLE);
-  const size_t mark = self->runtime->held.count;
-  talus_budget budget = talus_budget_start(store->heap, talus_default_limits());
-  const talus_value meter =
-      talus_lua_import_held(L, self->runtime, 2, &budget, TALUS_MAX_DEPTH, "meter");
-  if (store->meter) talus_node_release(store->heap, &store->meter->node);
-  store->meter = talus_retain(meter).table;
-  talus_lua_release_held(self->runtime, mark);
-  return 0;
-}
-
-// The last sample is written like the others, but counts toward no limit and can't be undone.
-static bool read_meter(talus_lua_store *self, talus_table *metrics) {
-  talus_store *store = &self->core;
-  talus_table *health = talus_world_health_by_side(store->heap, self->world);
-  if (!health) return false;
-  const talus_budget budget = store->budget;
-  const size_t changes = store->journal.count;
-  store->budget = talus_budget_unlimited(store->heap);
-  const bool ok = talus_meter_add_metrics(store, health, metrics);
-  store->budget = budget;
-  talus_journal_forget(store, changes);
-  talus_node_release(store->heap, &health->node);
-  return ok;
-}
-
-// stopMeter(store, own): a view of the metrics, with any in the table `own` laid over them; nothing
-// if no meter is on. A rollback or an undo changes what the view shows, so read it at once.
-static int native_stop_meter(lua_State *L) {
-  talus_lua_store *self = talus_lua_check_store(L);
-  talus_store *store = &self->core;
-  if (!store->meter) return 0;
-  const size_t mark = self->runtime->held.count;
-  talus_budget budget = talus_budget_start(store->heap, talus_default_limits());
-  const talus_table *own =
-      lua_istable(L, 2)
-          ? talus_lua_import_held(L, self->runtime, 2, &budget, TALUS_MAX_DEPTH, "metrics").table
-          : NULL;
-  talus_table *metrics = talus_table_new(store->heap, TALUS_LARGEST_UNINDEXED);
-  if (metrics) talus_lua_hold(L, self->runtime, talus_table_value(metrics));
-  bool ok = metrics && read_meter(self, metrics);
-  for (uint32_t i = 0; ok && own && i < own->used; i++)
-    ok = talus_table_share(store->heap, metrics, own->entries[i].key, own->entries[i].value);
-  talus_node_release(store->heap, &store->meter->node);
-  store->meter = NULL;
-  if (ok) talus_lua_push_value(L, self->runtime, talus_table_value(metrics));
-  talus_lua_release_held(self->runtime, mark);
-  if (!ok) talus_lua_raise(L);
-  return 1;
 }
 
 static talus_lua_store *check_at_rest(lua_State *L, int index) {
@@ -217,8 +158,6 @@ void talus_lua_open_harness(lua_State *L) {
       {"takeSeeds", native_take_seeds},
       {"weight", native_weight},
       {"forceAnswers", native_force_answers},
-      {"startMeter", native_start_meter},
-      {"stopMeter", native_stop_meter},
       {NULL, NULL},
   };
   talus_lua_set_functions(L, functions);

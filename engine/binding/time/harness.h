@@ -9,5 +9,6 @@ void talus_lua_take_checkpoint(lua_State *L, int index);
 void talus_lua_start_trial(lua_State *L, int index, uint64_t run_seed, uint64_t trial);
 
 void talus_lua_open_harness(lua_State *L);
+void talus_lua_open_meter(lua_State *L); // In measure.c.
 
 #endif

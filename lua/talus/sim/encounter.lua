@@ -7,6 +7,8 @@ local raiseMistake = require "talus.sim.mistake"
 local script = require "talus.sim.script"
 local talus = require "talus"
 
+local B = talus.dsl.build
+
 ---All that a Lua state needs to play an encounter. It holds the texts of files, so every thread plays the same pack.
 ---@class talus.EncounterPlan
 ---@field id string
@@ -81,19 +83,19 @@ local function refuseToAnswer(question)
   return raiseMistake(UNANSWERED:format(native.describe(question.who), question.who))
 end
 
----@param store talus.Store
----@param _ table
----@param play fun(): number
----@return table? metrics A view, since a plain table would only be copied back into the core.
-local function fight(store, _, play)
-  meter.start(store)
-  play()
-  local outcome = assert(Encounters.selectors.outcome(store:getState()))
-  local metrics = { winner = outcome.winner, rounds = outcome.rounds }
-  for side, count in pairs(outcome.survivors) do
-    metrics["survivors." .. side] = count
+---@param sides string[]
+---@return fun(store: talus.Store, params: table, play: fun(): number): table? trial
+local function trialOf(sides)
+  local outcome = { winner = B.ref { "encounter", "winner" }, rounds = B.ref { "encounter", "rounds" } }
+  for _, side in ipairs(sides) do
+    outcome["survivors." .. side] = B.length(B.select("all", { side = side }))
   end
-  return meter.stop(store, metrics)
+  local program = talus.dsl.link("expression", function() return B.object(outcome) end)
+  return function(store, _, play)
+    meter.start(store)
+    play()
+    return meter.stop(store, program)
+  end
 end
 
 ---@param plan talus.EncounterPlan
@@ -116,6 +118,10 @@ function encounter.scenario(plan)
         policies = { ["*"] = refuseToAnswer },
       }
       store:dispatch(Encounters.actions.start(plan.id, { players = plan.players }))
+      -- Each trial would get a copy of the members' counts and levels, which are in the pack now.
+      for name in pairs(params) do
+        if name ~= "side" and name ~= "maxRounds" then params[name] = nil end
+      end
       return store
     end,
     goal = function(params, store)
@@ -128,7 +134,7 @@ function encounter.scenario(plan)
       local turns = params.maxRounds * #talus.keys(store:getState().world.entities)
       return turns <= MOST_TURNS_AT_ONCE and Encounters.actions.play() or nil
     end,
-    trial = fight,
+    trial = trialOf(sides),
   }
 end
 
