@@ -40,7 +40,7 @@ end)
 
 ---@param side table
 ---@return table
-local function isStanding(side) return B.ne(B.select("all", { side = side.id, least = 0 }), nil) end
+local function isStanding(side) return B.test(B.select("all", { side = side.id })) end
 
 ---@param entry table
 ---@return table predicate A reaction may have stopped it, or started another.
@@ -92,14 +92,15 @@ end
 local function announce(event, data) return { resolve = { { announce = { event = event, data = B.object(data) } } } } end
 
 ---Before the first turn, the entrants join the order.
+---@param pack talus.Pack
 ---@param entry table
+---@param call talus.Call
 ---@return table
-local function begin(entry)
+local function begin(pack, entry, call)
   local entrants = { "encounter", "entrants" }
-  local start = B.object { type = Turns.types.START, order = entry.order, ids = B.ref "ids" }
   local steps = B.steps(
     { put("playing", entry.id), put "entrants" },
-    { { dispatch = start } },
+    { call(Turns.programs.start(pack, entry.order), { "ids" }) },
     { announce(types.STARTED, { encounter = entry.id }) }
   )
   return B.if_(B.exists(entrants), { B.let("ids", B.ref(entrants), { steps }) })
@@ -109,13 +110,13 @@ end
 ---@param entry table
 ---@return talus.Program
 local function linkConclusion(entry)
-  return talus.dsl.link("effects", function()
+  return talus.dsl.link("effects", function(call)
     local winner = B.ref "winner"
     local win = { log = { template = "Victory for {{side}}", data = { side = B.ref "name" } } }
     return {
       B.steps(
         { put("winner", winner), put("rounds", ROUND), put "playing", put "players" },
-        { { dispatch = B.object(Turns.actions.stop()) } },
+        { call(Turns.programs.stop) },
         { B.if_(B.eq(winner, "draw"), { { log = { template = "The fight is a draw" } } }, { win }) },
         { announce(types.ENDED, { encounter = entry.id, winner = winner }) },
         { { result = winner } }
@@ -155,12 +156,13 @@ function programs.playing(extent)
   return talus.content.memo(function(pack, entry)
     return talus.dsl.link("effects", function(call)
       local turns = {
-        ["while"] = isUndecided(entry, call),
-        ["do"] = act(pack, entry, call),
+        -- As programs of their own, these see no other bindings, and so find the slices sooner.
+        ["while"] = call(talus.dsl.link("predicate", function(inner) return isUndecided(entry, inner) end)),
+        ["do"] = { call(talus.dsl.link("effects", function(inner) return act(pack, entry, inner) end), { "actor" }) },
         ["until"] = extent,
         lastRound = entry.maxRounds,
       }
-      return { B.steps({ begin(entry) }, { { takeTurns = turns } }, { judge(entry, call) }) }
+      return { B.steps({ begin(pack, entry, call) }, { { takeTurns = turns } }, { judge(entry, call) }) }
     end)
   end)
 end

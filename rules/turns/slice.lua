@@ -1,4 +1,5 @@
 -- `state.turns` is a Turns.State.
+local empty = require "talus.rules.turns.empty"
 local internal = require "talus.rules.turns.internal_types"
 local records = require "talus.rules.turns.records"
 local talus = require "talus"
@@ -14,10 +15,13 @@ end
 ---@param turns Turns.State
 ---@param action talus.Action
 local function reset(turns, action)
-  turns.order, turns.round, turns.isInRound, turns.time = action.order, 0, false, 0
-  turns.current, turns.cost = nil, nil
-  if turns.joined == 0 then return end
-  turns.joined, turns.queue, turns.paces = 0, {}, {}
+  for key, value in talus.pairs(empty.FIELDS) do
+    turns[key] = value
+  end
+  for _, key in ipairs(empty.ABSENT) do
+    turns[key] = nil
+  end
+  turns.order = action.order
 end
 
 ---@param turns Turns.State
@@ -44,7 +48,7 @@ return talus.slice {
     old.queue = old.queue.priorities or {}
     return old
   end,
-  initial = { round = 0, isInRound = false, time = 0, joined = 0, queue = {}, paces = {} },
+  initial = empty.FIELDS,
   on = {
     [types.START] = reset,
     [types.STOP] = reset,

@@ -1,4 +1,5 @@
 local internal = require "talus.rules.turns.internal_types"
+local joining = require "talus.rules.turns.joining"
 local records = require "talus.rules.turns.records"
 local talus = require "talus"
 local time = require "talus.rules.turns.time"
@@ -14,17 +15,6 @@ end
 
 local JOIN = link { joinTurns = { target = B.ref "id", initiative = B.ref "initiative" } }
 local ADVANCE, FINISH = link { advanceTurn = {} }, link { finishTurn = { cost = B.ref("cost", talus.null) } }
-
----@param order table An entry of `rules.turnOrders`, or an empty table.
----@return talus.Program program It has the bound `ids` join that order.
-local function linkJoining(order)
-  return talus.dsl.link("effects", function(call)
-    local join = { target = B.ref "actor.id", initiative = call(order.initiative, { "actor" }) }
-    return { B.forEach(B.ref "ids", "actor", { { joinTurns = join } }) }
-  end)
-end
-
-local JOIN_AS_LISTED, joinBy = linkJoining {}, talus.content.memo(function(_, order) return linkJoining(order) end)
 
 -- A pack decides how many creatures and rounds there are, so looking at a speed costs steps even if nobody acts.
 local STEPS_PER_REVIEW = 16
@@ -92,6 +82,15 @@ local function givePaces(dispatch, state, ids, ownSpeed)
   if places[1] then dispatch { type = internal.PLACE, places = places } end
 end
 
+---@type talus.Reaction
+local function paceJoiners(dispatch, getState, action)
+  local state, joiners = getState(), {}
+  for _, id in ipairs(action.ids) do
+    joiners[#joiners + 1] = state.turns.queue[id] and id or nil
+  end
+  givePaces(dispatch, state, joiners)
+end
+
 ---@param entities table
 ---@param id string
 local function checkExists(entities, id)
@@ -118,8 +117,7 @@ local function start(dispatch, getState, action)
   for i = 1, #ids do
     checkExists(entities, ids[i])
   end
-  dispatch(run(order and joinBy(state, order) or JOIN_AS_LISTED, { ids = ids }))
-  if order and order.speed then givePaces(dispatch, state, ids) end
+  dispatch(run(joining(state, order), { ids = ids }))
 end
 
 ---@type talus.Reaction
@@ -178,6 +176,7 @@ return {
     [types.NEXT] = goToNext,
     [types.ADVANCE] = advance,
     [types.FINISH] = finish,
+    [internal.GIVE_PACES] = paceJoiners,
     [internal.WAIT] = wait,
     [internal.REVIEW_SPEEDS] = reviewSpeeds,
   },

@@ -122,20 +122,15 @@ local function tangle(name, isReversed)
 end
 
 return {
-  ["a slice sees the order start with those who are still there, and stop"] = function()
+  ["the order starts with those who are still there, and is empty at the end"] = function()
+    local store = start(pack { sides = { side("a", "brute", 1, 2), side("b", "brute", 1, 1) } })
     local seen = {}
-    local function note(_, _, action) seen[#seen + 1] = action.ids and table.concat(action.ids, " ") or "stop" end
-    local spy = { name = "spy", thunks = { ["turns/start"] = note, ["turns/stop"] = note } }
-    local data = pack { sides = { side("a", "brute", 1, 2), side("b", "brute", 1, 1) } }
-    local slices = { spy }
-    for i, slice in ipairs(Encounters.slices) do
-      slices[i + 1] = slice
-    end
-    local store = arena.new(data, nil, { slices = slices })
-    store:dispatch(A.start "e")
+    local function note(_, getState) seen[#seen + 1] = talus.keys(getState().turns.queue) end
+    store:onEvent("encounters/started", note)
+    store:onEvent("encounters/ended", note)
     store:dispatch(talus.world.actions.despawn "brute_2")
     store:dispatch(A.play())
-    lu.assertEquals(seen, { "stop", "brute_1 brute_3", "stop" })
+    lu.assertEquals(seen, { { "brute_1", "brute_3" }, {} })
   end,
 
   ["of two who each kill on a coin, the first wins two in three, and a cap makes draws"] = function()

@@ -351,4 +351,38 @@ return {
     support.refuses(store, A.next(-1), "invalid_action", "0 or more")
     support.refuses(store, A.next, "invalid_action", "with its brackets")
   end,
+
+  ["the programs that start and stop an order leave what the actions do, whatever went before"] = function()
+    local content = arena.pack(PACK)
+    for seed = 1, 20 do
+      local random, hashes = talus.generator(seed), {}
+      local before, after = random.pick { "level", "timed", false }, random.pick { "rolled", "timed", false }
+      local turns, ids = random.int(0, 4), random.pick { {}, { "c" }, { "c", "a", "b" } }
+      for i, steps in ipairs {
+        { { A.start(after or nil, ids) }, { A.stop() } },
+        { { Turns.programs.start(content, after or nil), { ids = ids } }, { Turns.programs.stop } },
+      } do
+        local store = start(before or nil, seed % 4 == 0 and {} or nil, { content = content })
+        for _, id in ipairs(seed % 4 == 0 and { "a", "b", "c" } or {}) do
+          store:dispatch(World.spawn { id = id })
+        end
+        play(store, turns)
+        store:dispatch(steps[1][1], steps[1][2])
+        hashes[i] = { store:hash(), play(store, 5) }
+        store:dispatch(steps[2][1])
+        hashes[i][3] = store:hash()
+      end
+      lu.assertEquals(hashes[2], hashes[1], seed)
+    end
+  end,
+
+  ["the program that starts an order passes over whoever is not there"] = function()
+    local content = arena.pack(PACK)
+    local store = start(nil, nil, { content = content })
+    store:dispatch(Turns.programs.start(content, "timed"), { ids = { "b", "nobody" } })
+    local turns = store:getState().turns
+    lu.assertEquals({ talus.keys(turns.queue), talus.keys(turns.paces) }, { { "b" }, { "b" } })
+    support.raises("invalid_argument", 'did you mean "timed"?', Turns.programs.start, content, "timid")
+    support.raises("invalid_argument", "takes a pack", Turns.programs.start, "timed")
+  end,
 }
