@@ -2,7 +2,7 @@
 local check = require "talus.check"
 local native = require "talus.native"
 
-local WEAK_KEYS = { __mode = "k" }
+local WEAK_KEYS, NONE = { __mode = "k" }, {}
 
 -- Each gives the entries that have been found, by section and id.
 local byPack, byView = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
@@ -14,12 +14,11 @@ local entries = {}
 ---@param id string
 ---@return table?
 function entries.find(state, section, id)
-  local sections = byView[state]
-  local byId = sections and sections[section]
-  if byId and byId[id] then return byId[id] end
+  local known = ((byView[state] or NONE)[section] or NONE)[id]
+  if known then return known end
   local pack = native.contentOf(state)
-  sections = byPack[pack] or {}
-  byId = sections[section] or {}
+  local sections = byPack[pack] or {}
+  local byId = sections[section] or {}
   local found = byId[id] or pack:find(section, id)
   if id ~= nil then
     byPack[pack], byView[state], sections[section], byId[id] = sections, sections, byId, found
@@ -32,7 +31,9 @@ end
 ---@param id string
 ---@return table
 function entries.get(state, section, id)
-  return entries.find(state, section, id) or native.contentOf(state):get(section, id)
+  -- Every use of an ability comes here, so what is known is found without a second call.
+  local known = ((byView[state] or NONE)[section] or NONE)[id]
+  return known or entries.find(state, section, id) or native.contentOf(state):get(section, id)
 end
 
 ---A function that builds something from an entry only once. The work is not charged to a transaction, or what a

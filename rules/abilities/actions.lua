@@ -1,16 +1,9 @@
 local talus = require "talus"
 local types = require "talus.rules.abilities.types"
 
-local actions = {}
+local USE, next, type = types.USE, next, type
 
----@param options any
-local function checkOptions(options)
-  if type(options) == "table" then
-    local name = next(options)
-    if name == nil or name == "check" and next(options, name) == nil then return end
-  end
-  talus.raise("invalid_argument", "the options of use must be as { check = action }", "options")
-end
+local actions = {}
 
 ---@param target any
 ---@return talus.Place
@@ -32,8 +25,18 @@ end
 ---@return talus.Action
 function actions.use(actor, ability, target, options)
   if target ~= nil and type(target) ~= "string" then target = toPlace(target) end
-  if options ~= nil then checkOptions(options) end
-  return { type = types.USE, actor = actor, ability = ability, target = target, check = options and options.check }
+  local check = nil
+  if options ~= nil then
+    local name = type(options) ~= "table" or next(options)
+    if name == "check" then
+      check, name = options.check, next(options, name)
+    end
+    if name ~= nil then
+      talus.raise("invalid_argument", "the options of use must be as { check = action }", "options")
+    end
+  end
+  if check == nil then return { type = USE, actor = actor, ability = ability, target = target } end
+  return { type = USE, actor = actor, ability = ability, target = target, check = check }
 end
 
 ---Runs a carried item's `onUse`, and uses up one that is `consumable`. Returns true; or false, a reason and a sentence.

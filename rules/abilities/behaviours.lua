@@ -4,16 +4,17 @@ local obstacles = require "talus.rules.abilities.obstacles"
 local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
 
-local B = talus.dsl.build
+local B, findEntry, sliceOf = talus.dsl.build, talus.content.entry, talus.sliceOf
 
 ---@class Abilities.Monster
 ---@field known table<string, boolean> Its `abilities`, and those that its behaviours use.
 ---@field ranked table[] Its behaviours: highest priority first, and then as written.
+---@field rolls boolean[] For each of those, whether choosing it rolls dice.
+---@field rollsIfAimed boolean[] The same, if it is given its target.
 
 -- A pack decides how many behaviours there are, so each costs steps. Otherwise a pack could hang the game.
-local STEPS_PER_BEHAVIOUR = 64
-local NONE = { known = {}, ranked = {} }
-local byMonster = setmetatable({}, { __mode = "k" })
+local STEPS_PER_BEHAVIOUR, BEHAVIOURS_IN_A_BATCH = 64, 8
+local NONE = { known = {}, ranked = {}, rolls = {}, rollsIfAimed = {} }
 
 local behaviours = {}
 
@@ -29,18 +30,23 @@ function behaviours.gather(monster)
     if behaviour.use then known[behaviour.use] = true end
   end
   talus.sort(ranked, function(a, b) return a.priority > b.priority end)
-  return { known = known, ranked = ranked }
+  local rolls, rollsIfAimed = {}, {}
+  for i, behaviour in ipairs(ranked) do
+    local gateRolls, aimRolls = behaviour.when and behaviour.when.rolls, behaviour.target and behaviour.target.rolls
+    rolls[i], rollsIfAimed[i] = gateRolls or aimRolls or false, gateRolls or behaviour.useItem and aimRolls or false
+  end
+  return { known = known, ranked = ranked, rolls = rolls, rollsIfAimed = rollsIfAimed }
 end
+
+local gathered = talus.content.memo(function(_, monster) return behaviours.gather(monster) end)
 
 ---@param state table
 ---@param entity? table
 ---@return Abilities.Monster
 local function monsterOf(state, entity)
   local from = entity and entity.from
-  local monster = from and talus.content.entry(state, "monsters", from)
-  if not monster then return NONE end
-  byMonster[monster] = byMonster[monster] or behaviours.gather(monster)
-  return byMonster[monster]
+  local monster = from and findEntry(state, "monsters", from)
+  return monster and gathered(state, monster) or NONE
 end
 
 ---@param state table
@@ -86,7 +92,7 @@ end
 ---The expression for a behaviour: false or null if it can't be followed; or else its target, the cell that it moves
 ---to, or true if it has neither. A `target` that is bound takes the place of its own, unless it uses an item.
 ---@type fun(state: table, behaviour: table): talus.Program
-behaviours.programOf = talus.content.memo(function(pack, behaviour)
+local programOf = talus.content.memo(function(pack, behaviour)
   if behaviour.move then return linkMove(behaviour) end
   local isItem = behaviour.useItem ~= nil
   local entry = isItem and fields.item(pack, pack:get("items", behaviour.useItem))
@@ -108,6 +114,7 @@ behaviours.programOf = talus.content.memo(function(pack, behaviour)
     return B.cond({ all = { isKnown, obstacles.isReady(entry) } }, followed, false)
   end)
 end)
+behaviours.programOf = programOf
 
 ---@param state table
 ---@param id string
@@ -117,18 +124,18 @@ end)
 ---@return talus.Where? target
 ---@return "item"|"move"|nil kind
 function behaviours.choose(state, id, target, mayRoll)
-  local entity = talus.sliceOf(state, "world").entities[id]
+  local entity = sliceOf(state, "world").entities[id]
   if not (entity and entity.alive) then return nil end
-  talus.sliceOf(state, "abilities")
-  local bindings = { actor = id, target = target }
-  for _, behaviour in ipairs(monsterOf(state, entity).ranked) do
-    talus.spend(STEPS_PER_BEHAVIOUR)
-    local when, aim = behaviour.when, (behaviour.useItem or not target) and behaviour.target
-    if mayRoll or not (when and when.rolls or aim and aim.rolls) then
-      local chosen = behaviours.programOf(state, behaviour):evaluate(bindings, state)
-      if chosen and behaviour.useItem then return behaviour.useItem, chosen, "item" end
-      if chosen and behaviour.move then return behaviour.move, chosen, "move" end
-      if chosen then return behaviour.use, chosen ~= true and chosen or nil end
+  sliceOf(state, "abilities")
+  local bindings, monster = { actor = id, target = target }, monsterOf(state, entity)
+  local ranked, rolls = monster.ranked, target and monster.rollsIfAimed or monster.rolls
+  for i = 1, #ranked do
+    if i % BEHAVIOURS_IN_A_BATCH == 0 then talus.spend(BEHAVIOURS_IN_A_BATCH * STEPS_PER_BEHAVIOUR) end
+    local behaviour = ranked[i]
+    local chosen = (mayRoll or not rolls[i]) and programOf(state, behaviour):evaluate(bindings, state)
+    if chosen then
+      if behaviour.use then return behaviour.use, chosen ~= true and chosen or nil end
+      return behaviour.useItem or behaviour.move, chosen, behaviour.useItem and "item" or "move"
     end
   end
   return nil

@@ -64,17 +64,17 @@ function obstacles.affords(pack, entry, call)
   return list
 end
 
----The expression for why it can't be used: null, a reason, or a list that says which costs can be paid.
+---The expression for why it can't be used: null, a reason, or the position of the first cost that it can't pay.
 ---@param pack talus.Pack
 ---@param entry table
 ---@param call talus.Call
 ---@return any
 function obstacles.refusal(pack, entry, call)
-  local node, affords, verdicts = talus.null, obstacles.affords(pack, entry, call), {}
+  local node, affords, positions = talus.null, obstacles.affords(pack, entry, call), {}
   for i, predicate in ipairs(affords) do
-    verdicts[i] = B.cond(predicate, true, false)
+    positions[i] = i < #affords and B.cond(predicate, #affords, i) or i
   end
-  if affords[1] then node = B.cond({ all = affords }, nil, { list = verdicts }) end
+  if affords[1] then node = B.cond({ all = affords }, nil, { min = positions }) end
   local function unless(reason, predicate) node = predicate and B.cond(predicate, node, reason) or node end
   unless("cooldown", obstacles.isReady(entry))
   unless("gate", obstacles.passesGate(entry, call))

@@ -138,14 +138,14 @@ local function refusal(pack, entry, call)
   )
 end
 
----If it can't be used, the result is a table with the `refusal`.
+---If it can't be used, the result is the refusal, which is no table.
 ---@param pack talus.Pack
 ---@param entry table
 ---@param call talus.Call
 ---@param effects table[]
 ---@return table[]
 local function attempt(pack, entry, call, effects)
-  local refuse = { { result = { object = { refusal = B.ref "refusal" } } } }
+  local refuse = { { result = B.ref "refusal" } }
   return {
     B.let("refusal", refusal(pack, entry, call), { B.if_(B.eq(B.ref "refusal", nil), effects, refuse) }),
   }
@@ -164,10 +164,10 @@ local programs = {
   ),
 
   -- These two are the halves of a use with the game's own check between them. For a group, the result of the first
-  -- has the ids that it has `reached`, and the second reads them.
+  -- is the ids that it has `reached`, and the second reads them.
   begin = linked("effects", function(pack, entry, call)
-    local reached = reach.group(entry) and { object = { reached = B.ref "reached" } }
-    return attempt(pack, entry, call, perform(entry, call, { { result = reached or talus.null } }))
+    local giveReached = reach.group(entry) and { result = B.ref "reached" } or nil
+    return attempt(pack, entry, call, perform(entry, call, { giveReached }))
   end),
   finish = linked(
     "effects",

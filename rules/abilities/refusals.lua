@@ -10,24 +10,30 @@ local SENTENCES = {
   cooldown = "%s is not ready yet",
 }
 
+---@type fun(state: table, entry: table): table<string|integer, string> By refusal.
+local sentencesOf = talus.content.memo(function(pack, entry)
+  local name, sentences = entry.name or entry.id, {}
+  for reason, sentence in pairs(SENTENCES) do
+    sentences[reason] = sentence:format(name)
+  end
+  for position, id in ipairs(talus.keys(entry.costs or {})) do
+    sentences[position] = ("%s needs more %s"):format(name, pack:get("resources", id).name or id)
+  end
+  return sentences
+end)
+
 ---@param state table
 ---@param actor string
 ---@param entry table
----@param refusal string|boolean[] What the ability's programs give.
+---@param refusal string|integer What the ability's programs give.
 ---@return false
 ---@return string reason
 ---@return string? sentence
 return function(state, actor, entry, refusal)
-  local name = entry.name or entry.id
   if refusal == "dead" or refusal == "unknown" then
     local user, reason, sentence = talus.world.selectors.living(state, actor)
-    return false, reason or refusal, user and ("%s does not know %s"):format(user.name, name) or sentence
+    if not user then return false, reason or refusal, sentence end
+    return false, refusal, ("%s does not know %s"):format(user.name, entry.name or entry.id)
   end
-  if type(refusal) == "string" then return false, refusal, SENTENCES[refusal]:format(name) end
-  local position = 1
-  while refusal[position] do
-    position = position + 1
-  end
-  local resource = talus.content.get(state, "resources", talus.keys(entry.costs)[position])
-  return false, "cost", ("%s needs more %s"):format(name, resource.name or resource.id)
+  return false, SENTENCES[refusal] and refusal or "cost", sentencesOf(state, entry)[refusal]
 end

@@ -11,7 +11,7 @@ local STEPS_PER_COST, STEPS_PER_CELL = 32, 32
 
 local DEPENDS_ON_CELL = { no_cell = true, range = true, sight = true, gate = true }
 
-local living = talus.world.selectors.living
+local choose, living, observe = behaviours.choose, talus.world.selectors.living, talus.observe
 
 local abilityOf, itemOf = talus.content.memo(fields.ability), talus.content.memo(fields.item)
 
@@ -103,7 +103,7 @@ end
 ---@return string? ability Or else the item, `approach` or `retreat`.
 ---@return talus.Where? target
 ---@return "item"|"move"|nil kind
-function selectors.choose(state, id, target) return behaviours.choose(state, id, target, false) end
+function selectors.choose(state, id, target) return observe(choose, state, id, target, false) end
 
 ---Returns whether an entity exists and has any behaviour for `act` to follow.
 ---@param state table
@@ -199,9 +199,9 @@ function selectors.options(state, actor)
 end
 
 -- These run several programs. Within `talus.observe`, those share one limit on steps.
-for _, name in ipairs { "cells", "costs", "choose", "options" } do
+for _, name in ipairs { "cells", "costs", "options" } do
   local selector = selectors[name]
-  selectors[name] = function(...) return talus.observe(selector, ...) end
+  selectors[name] = function(...) return observe(selector, ...) end
 end
 
 return selectors

@@ -11,25 +11,38 @@ local types = require "talus.rules.abilities.types"
 
 local apply, run, emit = talus.dsl.actions.apply, talus.dsl.actions.run, talus.actions.emit
 local living = talus.world.selectors.living
-local abilityOf = talus.content.memo(fields.ability)
+local abilityOf, get = talus.content.memo(fields.ability), talus.content.get
+local whole, begin, finish, USE_GRANTED = programs.use, programs.begin, programs.finish, internal.USE_GRANTED
+local type = type
 
 ---@param dispatch talus.Dispatch
 ---@param getState talus.GetState
 ---@param action talus.Action
 ---@return boolean, any, string?
 local function use(dispatch, getState, action)
-  local state = getState()
-  local entry = talus.content.get(state, "abilities", action.ability)
-  local bindings = aiming.bindings(state, action.actor, abilityOf(state, entry), action.target)
-  if action.type == internal.USE_GRANTED then bindings.isGranted = true end
-  local _, result = dispatch(run((action.check and programs.begin or programs.use)(state, entry), bindings))
-  if result and result.refusal then return refuse(state, action.actor, entry, result.refusal) end
-  if not action.check then return true, result end
+  local state, actor, target, check = getState(), action.actor, action.target, action.check
+  local entry = get(state, "abilities", action.ability)
+  local first, bindings, _, result = (check and begin or whole)(state, entry), nil, nil, nil
+  -- Most uses bind only two ids, which need no table.
+  local areIds = type(actor) == "string" and (target == nil or type(target) == "string")
+  if not areIds or entry.targeting == "cell" or action.type == USE_GRANTED then
+    bindings = aiming.bindings(state, actor, abilityOf(state, entry), target)
+    bindings.isGranted = action.type == USE_GRANTED or nil
+    _, result = dispatch(first, bindings)
+  else
+    _, result = dispatch(first, actor, target)
+  end
+  if result and type(result) ~= "table" then return refuse(state, actor, entry, result) end
+  if not check then return true, result end
 
-  local checked = dispatch(action.check)
-  if (type(checked) == "table" or talus.isView(checked)) and checked.success then
-    bindings.reached = result and result.reached
-    dispatch(run(programs.finish(state, entry), bindings))
+  local checked = dispatch(check)
+  if not ((type(checked) == "table" or talus.isView(checked)) and checked.success) then return true, checked end
+  if bindings or result then
+    bindings = bindings or aiming.bindings(state, actor, entry, target)
+    bindings.reached = result
+    dispatch(finish(state, entry), bindings)
+  else
+    dispatch(finish(state, entry), actor, target)
   end
   return true, checked
 end
@@ -47,7 +60,7 @@ local function useItem(dispatch, getState, action)
   return true
 end
 
-local HAS_ENEMY = talus.dsl.predicate { test = { select = "enemies", least = 0 } }
+local HAS_ENEMY = talus.dsl.predicate { test = { select = "enemies" } }
 
 ---@type talus.Reaction
 local function act(dispatch, getState, action)
@@ -80,7 +93,7 @@ return {
   [types.LEARN] = checkLearner,
   [types.FORGET] = checkLearner,
   [types.USE] = use,
-  [internal.USE_GRANTED] = use,
+  [USE_GRANTED] = use,
   [types.USE_ITEM] = useItem,
   [types.ACT] = act,
 }

@@ -13,6 +13,8 @@ local actions = {}
 ---@param failAction? talus.Dispatchable
 ---@return talus.Thunk
 function actions.taskCheck(modifiers, successAction, failAction)
+  -- A thunk keeps its arguments, and most checks have only the one.
+  if successAction == nil and failAction == nil then return thunk(TASK_CHECK, taskCheck, modifiers) end
   return thunk(TASK_CHECK, taskCheck, modifiers, successAction, failAction)
 end
 

@@ -25,10 +25,10 @@ function thunks.taskCheck(dispatch, _, modifiers, successAction, failAction)
   local margin = total - TARGET
   if margin >= 0 then
     logSuccess(roll, sum)
-    dispatch(successAction)
+    if successAction ~= nil then dispatch(successAction) end
   else
     logFailure(roll, sum)
-    dispatch(failAction)
+    if failAction ~= nil then dispatch(failAction) end
   end
   return { success = margin >= 0, roll = roll, modifiers = sum, total = total, margin = margin }
 end

@@ -176,4 +176,16 @@ return {
     store:dispatch(World.despawn "bo")
     lu.assertNil(Skills.selectors.rank(state, "bo", "brawling"))
   end,
+
+  ["of several costs, the refusal names the first that can't be paid"] = function()
+    for _, case in ipairs { { 9, 99, "focus" }, { 1, 99, "hp" }, { 9, 1, "focus" } } do
+      local store =
+        new { abilities = { { id = "pinch", targeting = "self", costs = { focus = case[1], hp = case[2] } } } }
+      local resource = talus.content.get(store:getState(), "resources", case[3])
+      lu.assertEquals(
+        { store:dispatch(actions.use("ada", "pinch")) },
+        { false, "cost", "pinch needs more " .. (resource.name or case[3]) }
+      )
+    end
+  end,
 }
