@@ -111,28 +111,29 @@ TALUS_INLINE bool gather_candidates(talus_world_context *ctx, const talus_query 
 }
 
 // A fight asks after every blow whether each side is standing, and whoever was last time mostly
-// still is. So the search starts there. Its cost in steps must not depend on that.
+// still is. So among a few the search starts there. Its cost in steps must not depend on where that
+// is, so among more it starts from the first, and pays for those that it passes.
 TALUS_NOINLINE static bool has_candidates(talus_world_context *ctx, talus_query *query,
                                           talus_string *actor, const talus_string *side,
                                           talus_value *value) {
-  enum { ENTITIES_IN_A_STEP = 8 };
+  enum { FEW = 32, ENTITIES_IN_A_STEP = 8 };
   talus_table *entities = ctx->world->entities;
   filter f;
-  if (!make_filter(ctx, query, actor, side, &f) ||
-      !talus_budget_step(ctx->ev.budget, entities->count / ENTITIES_IN_A_STEP))
-    return false;
-  talus_table_settle(ctx->ev.heap, entities); // Cleared entries cost nothing, so few may stay.
+  if (!make_filter(ctx, query, actor, side, &f)) return false;
+  talus_table_settle(ctx->ev.heap, entities);
   const talus_key map = map_of(ctx, f);
-  bool is_found = false;
-  for (uint32_t left = entities->used; left && !is_found; left--) {
-    if (query->witness >= entities->used) query->witness = 0;
-    const talus_entry *entry = &entities->entries[query->witness];
+  const bool are_few = entities->count <= FEW;
+  uint32_t at = are_few ? query->witness : 0, passed = 0, left = entities->used;
+  for (; left; left--, at++) {
+    if (at >= entities->used) at = 0;
+    const talus_entry *entry = &entities->entries[at];
     if (ctx->ev.reads) note_candidate(ctx, entry->key);
-    is_found = is_candidate_on(ctx, f, map, entry);
-    query->witness += !is_found;
+    if (is_candidate_on(ctx, f, map, entry)) break;
+    passed += entry->value.kind != TALUS_NIL;
   }
-  *value = talus_boolean(is_found);
-  return true;
+  query->witness = at;
+  *value = talus_boolean(left);
+  return are_few || talus_budget_step(ctx->ev.budget, passed / ENTITIES_IN_A_STEP);
 }
 
 // Of the candidate that is bound. More is better.

@@ -240,4 +240,23 @@ return {
     end
     lu.assertEquals(verdicts, { [true] = true, [false] = true })
   end,
+
+  ["among many, testing a selection pays for those that come before the first, whatever was asked before"] = function()
+    local creatures = { a = { side = "first" }, z = { side = "last" } }
+    for i = 1, 800 do
+      creatures["m" .. i] = {}
+    end
+    local store = arena.new(nil, creatures, { limits = { steps = 950 } })
+    local test = dsl.predicate(B.test(B.select("all", { side = B.ref "side" })))
+    local function ask(side, times)
+      return function()
+        for _ = 1, times do
+          lu.assertTrue(test:evaluate { side = side })
+        end
+      end
+    end
+    store:dispatch(ask("first", 50))
+    store:dispatch(ask("last", 5))
+    support.refuses(store, ask("last", 10), "limit_exceeded", "steps")
+  end,
 }
