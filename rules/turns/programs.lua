@@ -30,13 +30,15 @@ programs.stop = talus.dsl.link("effects", function()
   return effects
 end)
 
----Returns the program that does what the action `start` does, with the bound `ids`.
----@param pack talus.Pack
+---Links a program that does what the action `start` does, with the bound `ids`.
+---@param pack? talus.Pack It is needed only for an `order`.
 ---@param order? string An id in `rules.turnOrders`.
 ---@return talus.Program
 function programs.start(pack, order)
-  if not talus.isPack(pack) then talus.raise("invalid_argument", "start takes a pack, and the id of a turn order") end
-  local join = joining(pack, order and pack:get("talus:turnOrders", order))
+  if (pack ~= nil or order ~= nil) and not talus.isPack(pack) then
+    talus.raise("invalid_argument", "start takes a pack and the id of a turn order, or neither")
+  end
+  local join = joining(pack, pack and order and pack:get("talus:turnOrders", order))
   local isInUse = B.any(B.ne(B.ref { "turns", "joined" }, 0), B.ne(B.ref { "turns", "round" }, 0))
   return talus.dsl.link("effects", function(call)
     local reset = { B.if_(isInUse, { call(programs.stop) }), put("order", order) }

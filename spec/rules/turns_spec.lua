@@ -379,6 +379,8 @@ return {
   ["the program that starts an order passes over whoever is not there"] = function()
     local content = arena.pack(PACK)
     local store = start(nil, nil, { content = content })
+    store:dispatch(Turns.programs.start(content, "level"), { ids = { "nobody", "c" } })
+    lu.assertEquals(play(store, 2), "cc")
     store:dispatch(Turns.programs.start(content, "timed"), { ids = { "b", "nobody" } })
     local turns = store:getState().turns
     lu.assertEquals({ talus.keys(turns.queue), talus.keys(turns.paces) }, { { "b" }, { "b" } })
