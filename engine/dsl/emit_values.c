@@ -179,10 +179,11 @@ static talus_register emit_tested(talus_emitter *e, const talus_form *form, talu
   const bool has_verdict = form->code == TALUS_FORM_REF && form->count &&
                            talus_is_constant(form->operands) &&
                            form->operands->constant.kind <= TALUS_TRUE;
-  return has_verdict ? talus_emit_read(e, form, spare, true,
-                                       form->operands->constant.kind == TALUS_TRUE ? yes : no)
-                           .at
-                     : talus_emit_cursor(e, form, spare).at;
+  const talus_operand value =
+      has_verdict ? talus_emit_read(e, form, spare, true,
+                                    form->operands->constant.kind == TALUS_TRUE ? yes : no)
+                  : talus_emit_cursor(e, form, spare);
+  return value.at;
 }
 
 static void emit_truth(talus_emitter *e, const talus_form *form, talus_label yes, talus_label no) {

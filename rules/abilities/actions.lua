@@ -27,6 +27,7 @@ function actions.use(actor, ability, target, options)
   if target ~= nil and type(target) ~= "string" then target = toPlace(target) end
   local check = nil
   if options ~= nil then
+    ---@type any
     local name = type(options) ~= "table" or next(options)
     if name == "check" then
       check, name = options.check, next(options, name)

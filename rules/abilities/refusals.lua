@@ -35,5 +35,5 @@ return function(state, actor, entry, refusal)
     if not user then return false, reason or refusal, sentence end
     return false, refusal, ("%s does not know %s"):format(user.name, entry.name or entry.id)
   end
-  return false, SENTENCES[refusal] and refusal or "cost", sentencesOf(state, entry)[refusal]
+  return false, SENTENCES[refusal] and refusal --[[@as string]] or "cost", sentencesOf(state, entry)[refusal]
 end

@@ -22,7 +22,8 @@ local type = type
 local function use(dispatch, getState, action)
   local state, actor, target, check = getState(), action.actor, action.target, action.check
   local entry = get(state, "abilities", action.ability)
-  local first, bindings, _, result = (check and begin or whole)(state, entry), nil, nil, nil
+  local first = (check and begin or whole)(state, entry)
+  local bindings, _, result
   -- Most uses bind only two ids, which need no table.
   local areIds = type(actor) == "string" and (target == nil or type(target) == "string")
   if not areIds or entry.targeting == "cell" or action.type == USE_GRANTED then

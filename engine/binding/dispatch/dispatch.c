@@ -330,7 +330,7 @@ static int transact(lua_State *L, talus_lua_store *self, talus_action_kind kind,
 int talus_lua_dispatch(lua_State *L) {
   talus_lua_store *self = lua_touserdata(L, TALUS_STORE_UPVALUE);
   const void *first = lua_touserdata(L, 1);
-  if (first == self) { // It was called as a method.
+  if (first && first == self) { // It was called as a method.
     lua_remove(L, 1);
     if (!lua_gettop(L)) lua_pushnil(L);
   }
