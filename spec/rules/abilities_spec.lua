@@ -151,6 +151,28 @@ return {
     world.denied(store, actions.act "crab", "no_behaviour")
   end,
 
+  ["a monster's behaviours, linked into a program, do what act does"] = function()
+    local behaviour = {
+      { use = "pinch" },
+      { priority = 5, use = "bellow" },
+      { priority = 9, use = "scald", when = B.chance(0.5) },
+    }
+    local crab = { id = "brine_crab", attributes = { might = 14 }, behaviour = behaviour }
+    local pack = world.pack { content = { monsters = { crab } } }
+    local turn = talus.dsl.link("effects", function(call) return { Abilities.link(pack, "brine_crab", call) } end)
+    local function play(seed, action)
+      local store = world.new(nil, { content = pack, seed = seed, slices = { Abilities.slice, Skills.slice } })
+      local events = support.list(4, function() return world.events(store, action) end)
+      return { events, support.texts(store), store:hash() }
+    end
+    for seed = 1, 10 do
+      local linked = play(seed, talus.dsl.actions.run(turn, { actor = "crab" }))
+      lu.assertEquals(linked[1][1][1][1], "abilities/used")
+      lu.assertEquals(linked, play(seed, actions.act "crab"), seed)
+    end
+    support.raises("invalid_argument", "link takes a pack", Abilities.link, pack, "brine_crab")
+  end,
+
   ["an item is used on its carrier, and used up if it is consumable"] = function()
     local onUse = { B.heal { target = world.TARGET, amount = 2 } }
     local store, state =

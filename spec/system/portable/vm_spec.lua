@@ -31,6 +31,16 @@ return {
     end
   end,
 
+  ["the program runs from its source when Lua refuses its bytecode, as after a cross build"] = function()
+    local foreign, chunks = shell.read(shell.talus):gsub("\27Lua\84%z", "\27Lua\84\1")
+    lu.assertTrue(chunks > 100)
+    shell.withFiles({ talus = foreign }, function(folder)
+      local arguments = "sim content/starter --encounter skirmish --trials 50 --format json"
+      local result = shell.run(("chmod +x %s/talus && %s/talus %s"):format(folder, folder, arguments))
+      lu.assertEquals({ result.code, result.out }, { 0, shell.runTalus(arguments).out }, result.err)
+    end)
+  end,
+
   ["a Lua that is not supported gets an error"] = function()
     support.contains(refusal('require "talus"', "lua5.2", "lua54"), "5.4, 5.5 or LuaJIT, and this is Lua 5.2")
   end,
