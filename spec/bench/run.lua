@@ -385,7 +385,7 @@ for _, cost in ipairs { "time", "memory" } do
   for workload in GROWING[cost]:gmatch "%a+" do
     FIGURES[#FIGURES + 1] = {
       ("growth of %s: %s for each, at ten times"):format(workload, cost),
-      function() return onceInLua("lua54", ("growth.lua %s %s %s"):format(PACK, workload, cost)) end,
+      function() return inLua("lua54", ("growth.lua %s %s %s"):format(PACK, workload, cost)) end,
       most = cost == "time" and 1.5 or 1.2,
     }
   end
