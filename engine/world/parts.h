@@ -172,8 +172,8 @@ typedef struct {
   double min, max; // The second is never below the first.
 } talus_bounds;
 
-bool talus_world_bounds(talus_world_context *ctx, talus_value id, const talus_pack_entry *resource,
-                        talus_bounds *bounds);
+bool talus_world_bounds(talus_world_context *ctx, talus_value id, talus_table *entity,
+                        const talus_pack_entry *resource, talus_bounds *bounds);
 double talus_world_clamp_attribute(const talus_world_context *ctx, const talus_json *attribute,
                                    double value);
 

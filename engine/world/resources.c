@@ -115,7 +115,7 @@ static bool apply_heal(talus_world_context *ctx, talus_effect_args *args) {
   const pool p = pool_of(ctx, args->fields[TARGET], args->entity, args->entry);
   talus_bounds bounds;
   if (is_dead_and_vital(ctx, &p)) return true;
-  if (!talus_world_bounds(ctx, p.id, p.resource, &bounds)) return false;
+  if (!talus_world_bounds(ctx, p.id, p.entity, p.resource, &bounds)) return false;
   double level = level_after(&p, args->fields[AMOUNT].number);
   if (level > bounds.max) level = bounds.max;
   if (level < p.level) level = p.level;
@@ -146,8 +146,9 @@ static bool adjust(talus_world_context *ctx, const pool *p, talus_bounds bounds,
 static bool apply_adjust_resource(talus_world_context *ctx, talus_effect_args *args) {
   const pool p = pool_of(ctx, args->fields[TARGET], args->entity, args->entry);
   talus_bounds bounds;
-  return is_dead_and_vital(ctx, &p) || (talus_world_bounds(ctx, p.id, p.resource, &bounds) &&
-                                        adjust(ctx, &p, bounds, args->fields));
+  return is_dead_and_vital(ctx, &p) ||
+         (talus_world_bounds(ctx, p.id, p.entity, p.resource, &bounds) &&
+          adjust(ctx, &p, bounds, args->fields));
 }
 
 // In id order, since a sum of fractions depends on the order of its terms.
@@ -180,7 +181,8 @@ bool talus_world_reclamp(talus_world_context *ctx, talus_value id) {
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     talus_bounds bounds;
     if (!p.entity || is_dead_and_vital(ctx, &p)) continue;
-    if (!talus_budget_step(ctx->ev.budget, 1) || !talus_world_bounds(ctx, id, p.resource, &bounds))
+    if (!talus_budget_step(ctx->ev.budget, 1) ||
+        !talus_world_bounds(ctx, id, p.entity, p.resource, &bounds))
       return false;
     talus_value fields[] = {id, p.name, talus_number(0)};
     if (clamp(p.level, bounds) != p.level && !adjust(ctx, &p, bounds, fields)) return false;
@@ -208,7 +210,7 @@ static bool fill_once(talus_world_context *ctx, talus_value id, bool may_live,
     const pool p = pool_of(ctx, id, talus_world_entity(ctx, id), &contents->entries.items[i]);
     talus_bounds bounds;
     double level;
-    if (!talus_world_bounds(ctx, id, p.resource, &bounds) ||
+    if (!talus_world_bounds(ctx, id, p.entity, p.resource, &bounds) ||
         !talus_world_initial_level(ctx, id, p.resource, bounds, &level) ||
         !set_level(ctx, &p, level) ||
         (is_vital(ctx, &p) && !talus_world_set(ctx, p.entity, TALUS_TERM_ALIVE,

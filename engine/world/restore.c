@@ -195,7 +195,7 @@ static bool add_resources(talus_world_context *ctx, talus_value id, talus_table 
     talus_value name = talus_string_value(contents->entries.items[i].id);
     const talus_value level = talus_world_at(ctx, levels, name);
     talus_bounds bounds;
-    bool is_known = talus_world_bounds(ctx, id, &contents->entries.items[i], &bounds);
+    bool is_known = talus_world_bounds(ctx, id, entity, &contents->entries.items[i], &bounds);
     double fitting = bounds.max;
     if (is_known && !level.kind)
       is_known = talus_world_initial_level(ctx, id, &contents->entries.items[i], bounds, &fitting);

@@ -123,12 +123,12 @@ static bool fill(talus_pack *pack, talus_rulebook *book) {
       talus_json_scalar(setting(book, TALUS_CUT_CORNERS)).kind != TALUS_FALSE};
   book->awaited = talus_arena_table(&pack->arena);
   book->intercepted = talus_arena_table(&pack->arena);
-  book->modifiers =
-      talus_arena_allocate(&pack->arena, TALUS_KNOWN_MODIFIERS * sizeof *book->modifiers);
-  bool ok = book->awaited && book->intercepted && book->modifiers &&
+  book->known_stats =
+      talus_arena_allocate(&pack->arena, TALUS_KNOWN_STATS * sizeof *book->known_stats);
+  bool ok = book->awaited && book->intercepted && book->known_stats &&
             cache_fields(pack, book, TALUS_ATTRIBUTES) &&
             cache_fields(pack, book, TALUS_RESOURCES) &&
-            cache_fields(pack, book, TALUS_DERIVED_STATS);
+            cache_fields(pack, book, TALUS_DERIVED_STATS) && talus_rulebook_find_inputs(pack, book);
   for (int section = 0; ok && section < TALUS_ORIGIN_COUNT; section++)
     ok = cache_fields(pack, book, (talus_world_section)section);
   return ok;

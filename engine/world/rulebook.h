@@ -1,6 +1,7 @@
 // A rulebook: what the world needs of a pack, found once. It belongs to the pack.
 // rulebook.c makes it, terrains.c adds what maps need, cycles.c finds formulas that read each
-// other, loops.c finds rules that set each other off, and lint.c finds other slips.
+// other, inputs.c finds those that can be cached, loops.c finds rules that set each other off, and
+// lint.c finds other slips.
 #ifndef TALUS_WORLD_RULEBOOK_H
 #define TALUS_WORLD_RULEBOOK_H
 
@@ -77,6 +78,14 @@ const talus_section *talus_world_section_of(const talus_dialect *dialect,
 // When a condition ticks.
 typedef enum { TALUS_ON_CLOCK, TALUS_AT_TURN_START, TALUS_AT_TURN_END } talus_moment;
 
+// All that the formula of a modifier, a maximum or a derived stat reads.
+enum { TALUS_MOST_INPUTS = 4 };
+typedef struct {
+  uint32_t count;
+  uint32_t first_slot;                               // Among the rulebook's known stats.
+  const talus_string *attributes[TALUS_MOST_INPUTS]; // NULL stands for the level.
+} talus_stat_inputs;
+
 // The fields of an origin, an attribute, a resource or a stat that are read too often to be
 // searched for. It is the entry's `note`. Each node may be NULL.
 typedef struct {
@@ -84,6 +93,7 @@ typedef struct {
   const talus_json *default_duration, *on_apply, *on_tick, *on_expire;
   const talus_json *rules, *interactions, *immunities;
   const talus_json *alive, *components;
+  const talus_stat_inputs *inputs; // NULL if its formula may read anything else.
   talus_moment moment;
   bool ticks_with_source; // In its source's turns, and not its bearer's.
   bool observes;          // It has a rule for any part.
@@ -106,14 +116,15 @@ static inline const talus_cached_fields *talus_cached_fields_of(const talus_pack
   return entry->note;
 }
 
-enum { TALUS_KNOWN_MODIFIERS = 128 };
+enum { TALUS_KNOWN_STATS = 256 };
 
+// What a formula gave for some values of its inputs, and what working that out took.
 typedef struct {
-  const talus_json *formula;
-  double score, modifier;
+  const talus_stat_inputs *inputs;
+  double values[TALUS_MOST_INPUTS], result;
   uint64_t steps;
   uint32_t depth; // Of the evaluation that worked it out.
-} talus_known_modifier;
+} talus_known_stat;
 
 typedef struct {
   talus_string *terms[TALUS_TERM_COUNT];
@@ -124,7 +135,7 @@ typedef struct {
   // The origins among which some have tick rules, interactions, immunities, or rules for any part.
   talus_origins ticking, resisting, immune, observing;
   bool has_turn_ticks, has_source_ticks; // Among its conditions.
-  talus_known_modifier *modifiers;       // A cache, for stats.c.
+  talus_known_stat *known_stats;         // A cache, for stats.c.
   // Each of the first three goes by a terrain's id and by its glyph.
   talus_table *terrain_positions;
   talus_legend costs, opaque;
@@ -141,6 +152,7 @@ void talus_rulebook_make(talus_pack *pack);
 
 // For talus_rulebook_make.
 bool talus_rulebook_read_terrains(talus_pack *pack, talus_rulebook *book);
+bool talus_rulebook_find_inputs(talus_pack *pack, const talus_rulebook *book);
 void talus_find_cycles(talus_pack *pack, const talus_rulebook *book);
 void talus_warn_of_loops(talus_pack *pack, const talus_rulebook *book);
 void talus_warn_of_slips(talus_pack *pack, const talus_rulebook *book);

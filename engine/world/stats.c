@@ -28,50 +28,96 @@ double talus_world_clamp_attribute(const talus_world_context *ctx, const talus_j
   return value > max ? max : value;
 }
 
-bool talus_world_bounds(talus_world_context *ctx, talus_value id, const talus_pack_entry *resource,
-                        talus_bounds *bounds) {
+static double score_of(talus_world_context *ctx, talus_table *entity,
+                       const talus_pack_entry *attribute) {
+  talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);
+  return talus_number_or(talus_world_at(ctx, scores, talus_string_value(attribute->id)), 0);
+}
+
+// Where its result for this entity is cached, if anywhere; or NULL if an input is missing.
+TALUS_INLINE talus_known_stat *read_inputs(talus_world_context *ctx,
+                                           const talus_stat_inputs *inputs, talus_table *entity,
+                                           double *values) {
+  enum { STRIDE = 7 };
+  talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);
+  uint64_t slot = 0;
+  for (uint32_t i = 0; i < inputs->count; i++) {
+    const talus_string *attribute = inputs->attributes[i];
+    const talus_value value = !attribute ? talus_world_get(ctx, entity, TALUS_TERM_LEVEL)
+                              : scores   ? talus_dsl_read_name(&ctx->ev, scores, attribute)
+                                         : talus_nil();
+    if (value.kind != TALUS_NUMBER) return NULL;
+    values[i] = value.number;
+    slot = slot * STRIDE + (uint64_t)(int64_t)value.number;
+  }
+  return &ctx->world->book->known_stats[(inputs->first_slot + slot) % TALUS_KNOWN_STATS];
+}
+
+// The cache must not change where a limit is passed. So a cached result still costs its steps, and
+// serves only at a depth where working it out has succeeded.
+TALUS_INLINE bool recall(talus_evaluation *ev, const talus_known_stat *known,
+                         const talus_stat_inputs *inputs, const double *values) {
+  enum { FORMULAS_IN_A_CACHED_ONE = 2 }; // Itself, and a modifier.
+  if (known->inputs != inputs) return false;
+  for (uint32_t i = 0; i < inputs->count; i++) {
+    if (known->values[i] != values[i]) return false;
+  }
+  if (ev->formula_depth > TALUS_MAX_DEPTH - FORMULAS_IN_A_CACHED_ONE ||
+      ev->scratch->depth > known->depth ||
+      ev->budget->steps + known->steps > ev->budget->limits.steps)
+    return false;
+  ev->budget->steps += known->steps;
+  return true;
+}
+
+// A modifier's formula reads the score as `value`, and any other reads the entity as `actor`.
+TALUS_NOINLINE static bool learn(talus_world_context *ctx, const talus_pack_entry *stat,
+                                 const talus_json *node, talus_value id, talus_table *entity,
+                                 double *number) {
+  const talus_cached_fields *cached = talus_cached_fields_of(stat);
+  const talus_binding binding =
+      node == cached->modifier
+          ? talus_bind(ctx, NULL, TALUS_TERM_VALUE, talus_number(score_of(ctx, entity, stat)))
+          : talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
+  const uint64_t steps = ctx->ev.budget->steps, weight = ctx->ev.scratch->weight;
+  if (!talus_world_evaluate_formula(ctx, node, &binding, number)) return false;
+  talus_known_stat learned = {.inputs = cached->inputs,
+                              .result = *number,
+                              .steps = ctx->ev.budget->steps - steps,
+                              .depth = ctx->ev.scratch->depth};
+  // One that has built anything must do so each time, since that counts toward the memory.
+  talus_known_stat *known = cached->inputs && ctx->ev.scratch->weight == weight
+                                ? read_inputs(ctx, cached->inputs, entity, learned.values)
+                                : NULL;
+  if (known) *known = learned;
+  return true;
+}
+
+// As talus_world_calculate, for the node that has the stat's formula. Stats are read often, and
+// most follow from a score or two, so those are cached.
+TALUS_INLINE bool work_out(talus_world_context *ctx, const talus_pack_entry *stat,
+                           const talus_json *node, talus_value id, talus_table *entity,
+                           double *number) {
+  const talus_stat_inputs *inputs = talus_cached_fields_of(stat)->inputs;
+  double values[TALUS_MOST_INPUTS];
+  const talus_known_stat *known = inputs ? read_inputs(ctx, inputs, entity, values) : NULL;
+  if (known && recall(&ctx->ev, known, inputs, values)) {
+    *number = known->result;
+    return true;
+  }
+  return node && node->kind != TALUS_JSON_NUMBER ? learn(ctx, stat, node, id, entity, number)
+                                                 : talus_world_calculate(ctx, node, NULL, number);
+}
+
+bool talus_world_bounds(talus_world_context *ctx, talus_value id, talus_table *entity,
+                        const talus_pack_entry *resource, talus_bounds *bounds) {
+  const talus_cached_fields *cached = talus_cached_fields_of(resource);
   const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
   *bounds = (talus_bounds){0, 0};
-  if (!talus_world_calculate(ctx, talus_cached_fields_of(resource)->min, &actor, &bounds->min) ||
-      !talus_world_calculate(ctx, talus_cached_fields_of(resource)->max, &actor, &bounds->max)) {
+  if (!talus_world_calculate(ctx, cached->min, &actor, &bounds->min) ||
+      !work_out(ctx, resource, cached->max, id, entity, &bounds->max))
     return false;
-  }
   if (bounds->max < bounds->min) bounds->max = bounds->min;
-  return true;
-}
-
-TALUS_NOINLINE static bool learn_modifier(talus_world_context *ctx, const talus_json *formula,
-                                          double score, talus_known_modifier *known,
-                                          double *number) {
-  const talus_binding value = talus_bind(ctx, NULL, TALUS_TERM_VALUE, talus_number(score));
-  const uint64_t steps = ctx->ev.budget->steps;
-  if (!talus_world_calculate(ctx, formula, &value, number)) return false;
-  if (!((const talus_program *)formula->note)->reads_world)
-    *known = (talus_known_modifier){formula, score, *number, ctx->ev.budget->steps - steps,
-                                    ctx->ev.scratch->depth};
-  return true;
-}
-
-// A modifier is read often, and usually follows from the score alone, so it is cached. A cached one
-// still costs its steps, and serves only at a depth where working it out has succeeded, so that the
-// cache can't change where a limit is passed.
-static bool modifier(talus_world_context *ctx, talus_table *entity,
-                     const talus_pack_entry *attribute, double *number) {
-  talus_table *scores = talus_world_part(ctx, entity, TALUS_TERM_ATTR);
-  const double score = *number =
-      talus_number_or(talus_world_at(ctx, scores, talus_string_value(attribute->id)), 0);
-  const talus_json *formula = talus_cached_fields_of(attribute)->modifier;
-  if (!formula) return true;
-  talus_budget *budget = ctx->ev.budget;
-  talus_known_modifier *known =
-      &ctx->world->book
-           ->modifiers[(attribute->id->hash + (uint64_t)(int64_t)score) % TALUS_KNOWN_MODIFIERS];
-  if (known->formula != formula || known->score != score ||
-      ctx->ev.formula_depth == TALUS_MAX_DEPTH || ctx->ev.scratch->depth > known->depth ||
-      budget->steps + known->steps > budget->limits.steps)
-    return learn_modifier(ctx, formula, score, known, number);
-  budget->steps += known->steps;
-  *number = known->modifier;
   return true;
 }
 
@@ -94,16 +140,11 @@ static bool add_modifier(talus_world_context *ctx, const talus_json *node,
   return ok;
 }
 
-TALUS_NOINLINE static bool maximum(talus_world_context *ctx, talus_value id,
-                                   const talus_pack_entry *resource, double *number) {
+// Adds what the entity's conditions and equipment give to a derived stat.
+TALUS_NOINLINE static bool add_modifiers(talus_world_context *ctx, talus_value id,
+                                         talus_table *entity, const talus_pack_entry *stat,
+                                         double *sum) {
   const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
-  return talus_world_calculate(ctx, talus_cached_fields_of(resource)->max, &actor, number);
-}
-
-TALUS_NOINLINE static bool derived(talus_world_context *ctx, talus_value id, talus_table *entity,
-                                   const talus_pack_entry *stat, double *sum) {
-  const talus_binding actor = talus_bind(ctx, NULL, TALUS_TERM_ACTOR, id);
-  if (!talus_world_calculate(ctx, talus_cached_fields_of(stat)->formula, &actor, sum)) return false;
   talus_table *conditions = talus_world_part(ctx, entity, TALUS_TERM_CONDITIONS);
   TALUS_DSL_EACH (entry, &ctx->ev, conditions) {
     const talus_value condition = talus_key_value(entry->key);
@@ -135,10 +176,14 @@ bool talus_world_stat(talus_evaluation *ev, talus_role role, talus_string *id, t
     *stat = talus_nil();
     return true;
   }
-  double number = 0;
-  bool ok = role == TALUS_ROLE_MOD   ? modifier(ctx, entity, entry, &number)
-            : role == TALUS_ROLE_MAX ? maximum(ctx, talus_string_value(id), entry, &number)
-                                     : derived(ctx, talus_string_value(id), entity, entry, &number);
+  const talus_cached_fields *cached = talus_cached_fields_of(entry);
+  const talus_json *node = role == TALUS_ROLE_MOD   ? cached->modifier
+                           : role == TALUS_ROLE_MAX ? cached->max
+                                                    : cached->formula;
+  double number = role == TALUS_ROLE_MOD && !node ? score_of(ctx, entity, entry) : 0;
+  const bool ok = work_out(ctx, entry, node, talus_string_value(id), entity, &number) &&
+                  (role != TALUS_ROLE_DERIVED ||
+                   add_modifiers(ctx, talus_string_value(id), entity, entry, &number));
   *stat = talus_number(number);
   return ok;
 }
