@@ -4,19 +4,41 @@
 #include "dsl/vm_paths.h"
 #include "dsl/vm_values.h"
 
-#define CASE(name, function)                                                                       \
-  case TALUS_VM_##name: ip = function(ev, frame, ip); break;
+// A processor predicts the next instruction better if each has a jump of its own. That needs the
+// labels as values of GCC and Clang.
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wpedantic"
+#define LABEL(name, function) &&TALUS_VM_##name,
+#define NEXT_INSTRUCTION()                                                                         \
+  budget->steps += ip->steps;                                                                      \
+  goto *labels[ip->opcode]
+#define BEGIN()                                                                                    \
+  static const void *const labels[] = {TALUS_OPCODES(LABEL) && TALUS_VM_RETURN, &&TALUS_VM_FAIL};  \
+  NEXT_INSTRUCTION();
+#define CASE(opcode) opcode
+#else
+#define NEXT_INSTRUCTION() goto next
+#define BEGIN()                                                                                    \
+  next:                                                                                            \
+  budget->steps += ip->steps;                                                                      \
+  switch (ip->opcode)
+#define CASE(opcode) case opcode
+#endif
+
+#define CARRY_OUT(name, function)                                                                  \
+  CASE(TALUS_VM_##name) : ip = function(ev, frame, ip);                                            \
+  NEXT_INSTRUCTION();
 
 static talus_value execute(talus_evaluation *ev, talus_vm_frame *frame, talus_instruction *ip) {
-  for (talus_budget *const budget = ev->budget;;) {
-    budget->steps += ip->steps;
-    switch ((talus_vm_opcode)ip->opcode) {
-      TALUS_OPCODES(CASE)
-    case TALUS_VM_RETURN: return *value_at(frame, ip->a);
-    case TALUS_VM_FAIL: return talus_failure();
-    default: TALUS_UNREACHABLE();
-    }
+  talus_budget *const budget = ev->budget;
+  // clang-format off
+  BEGIN() {
+    TALUS_OPCODES(CARRY_OUT)
+    CASE(TALUS_VM_RETURN): return *value_at(frame, ip->a);
+    CASE(TALUS_VM_FAIL):;
   }
+  // clang-format on
+  return talus_failure();
 }
 
 TALUS_INLINE talus_value run_in_own_frame(talus_evaluation *ev, talus_bytecode *bytecode) {
