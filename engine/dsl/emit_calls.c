@@ -1,18 +1,35 @@
 // Emitting calls. Whether one is inlined follows from the programs alone, and changes no result.
 #include "dsl/emitter.h"
 
-// A pack may use one of its programs in any number of places, so that is inlined only if its code
-// takes about as much memory as a call's form does. Linked programs are a rule system's own, and
-// only share a budget. The last bounds the emitter's use of the C stack.
+// A pack may use one of its programs in any number of places, so that is inlined only if its code,
+// with that of its callees, takes about as much memory as a call's form does. Linked programs are a
+// rule system's own, and only share a budget. The last bounds the emitter's use of the C stack.
 enum {
   LARGEST_INLINED_UNLINKED = 24,
   MOST_INLINED = 16384,
   DEEPEST_INLINED = TALUS_MAX_DEPTH,
 };
 
+// Counts the sizes of the programs that the form calls, and of theirs, off `*left`.
+static bool callees_fit(const talus_form *form, uint32_t *left) {
+  const talus_program *callee = form->code == TALUS_FORM_CALL ? form->call->callee : NULL;
+  bool fit = !callee || callee->size <= *left;
+  if (callee && fit) {
+    *left -= callee->size;
+    fit = callees_fit(&callee->when, left) && callees_fit(&callee->body, left);
+  }
+  for (uint32_t i = 0; fit && i < form->count; i++) fit = callees_fit(&form->operands[i], left);
+  return fit;
+}
+
+static bool is_small(const talus_program *program) {
+  uint32_t left = LARGEST_INLINED_UNLINKED - program->size;
+  return program->size <= LARGEST_INLINED_UNLINKED && callees_fit(&program->when, &left) &&
+         callees_fit(&program->body, &left);
+}
+
 static bool can_inline(const talus_emitter *e, const talus_program *callee) {
-  return callee &&
-         (callee->is_linked || (!callee->call_depth && callee->size <= LARGEST_INLINED_UNLINKED)) &&
+  return callee && (callee->is_linked || is_small(callee)) &&
          callee->size <= MOST_INLINED - e->inlined &&
          e->scope.depth + callee->depth <= DEEPEST_INLINED && talus_has_registers_to_spare(e);
 }
