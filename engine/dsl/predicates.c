@@ -55,7 +55,10 @@ talus_kind talus_dsl_truth(talus_evaluation *ev, const talus_value *packed) {
   bool holds = value.kind >= TALUS_TRUE;
   if (value.kind == TALUS_NUMBER) holds = value.number != 0;
   if (value.kind == TALUS_STRING) holds = value.string->length > 0;
-  if (value.kind == TALUS_TABLE) holds = !talus_dsl_is_list(ev, value) || value.table->count > 0;
+  if (value.kind == TALUS_TABLE) {
+    talus_dsl_read_keys(ev, value.node);
+    holds = value.table->count > 0 || value.node->is_object;
+  }
   return holds ? TALUS_TRUE : TALUS_FALSE;
 }
 

@@ -147,15 +147,19 @@ TALUS_NOINLINE static bool apply_other(talus_world_context *ctx, const talus_int
   }
 }
 
-bool talus_world_apply(talus_evaluation *ev, const talus_intent *intent, talus_value *fields) {
-  talus_world_context *ctx = (talus_world_context *)ev;
-  if (intent->kind == TALUS_INTENT_LINKED) return talus_world_apply_linked(ctx, intent, fields);
+TALUS_NOINLINE static bool apply_with_cause(talus_world_context *ctx, const talus_intent *intent,
+                                            talus_value *fields) {
   talus_string *const cause = ctx->cause;
   ctx->cause = intent->cause;
   const bool ok = intent->kind == TALUS_INTENT_EFFECT ? apply_effect(ctx, intent->effect, fields)
                                                       : apply_other(ctx, intent, fields);
   ctx->cause = cause;
   return ok;
+}
+
+bool talus_world_apply(talus_evaluation *ev, const talus_intent *intent, talus_value *fields) {
+  return (intent->kind == TALUS_INTENT_LINKED ? talus_world_apply_linked : apply_with_cause)(
+      (talus_world_context *)ev, intent, fields);
 }
 
 talus_kind talus_world_run(talus_world_context *ctx, const talus_program *program) {
