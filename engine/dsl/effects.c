@@ -96,13 +96,16 @@ bool talus_dsl_settle_linked(talus_evaluation *ev, const talus_form *form, uint3
 }
 
 // The last of the form's operands, with these bindings and those that they lead to.
-static bool run_body(talus_evaluation *ev, const talus_form *form, const talus_binding *innermost) {
+static bool run_body(talus_evaluation *ev, const talus_form *form, const talus_binding *innermost,
+                     bool may_apply) {
   const talus_binding *outer = ev->scope.innermost;
+  const talus_scratch_mark mark = talus_scratch_start(ev);
   ev->scope.innermost = innermost;
   const bool ok = talus_budget_step(ev->budget, 1)
-                      ? talus_dsl_run_block(ev, &form->operands[form->count - 1], false)
+                      ? talus_dsl_run_block(ev, &form->operands[form->count - 1], may_apply)
                       : talus_dsl_locate_error(ev, form->source);
   ev->scope.innermost = outer;
+  if (may_apply) talus_scratch_end(ev, mark);
   return ok;
 }
 
@@ -112,27 +115,29 @@ static talus_binding bind_index(const talus_evaluation *ev, const talus_form *fo
                          {TALUS_ROLE_DATA, talus_number(0)}};
 }
 
-TALUS_NOINLINE static bool repeat(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool repeat(talus_evaluation *ev, const talus_form *form, bool may_apply) {
   talus_value times;
   if (!talus_dsl_evaluate_field(ev, form, TALUS_REPEAT_TIMES, &times)) return false;
   bool is_cut_short = times.number > TALUS_MOST_REPEATS;
   talus_binding index = bind_index(ev, form);
   for (int i = 0, count = is_cut_short ? TALUS_MOST_REPEATS : (int)times.number; i < count; i++) {
     index.cursor.value.number = i;
-    if (!run_body(ev, form, &index)) return false;
+    if (!run_body(ev, form, &index, may_apply)) return false;
   }
   return !is_cut_short ||
          talus_scratch_add_intent(ev, talus_intent_of(TALUS_INTENT_CUT_SHORT, form), &times, 1);
 }
 
-TALUS_NOINLINE static bool for_each(talus_evaluation *ev, const talus_form *form) {
+TALUS_NOINLINE static bool for_each(talus_evaluation *ev, const talus_form *form, bool may_apply) {
   const talus_form *operand = &form->operands[TALUS_EACH_IN];
   const talus_type *field = &form->effect->record.fields[TALUS_EACH_IN];
   talus_cursor list;
   if (!talus_dsl_locate(ev, operand, &list)) return false;
   bool is_party = list.role == TALUS_ROLE_PARTY;
   if (!is_party && !talus_dsl_value_at(ev, list, &list.value)) return false;
-  if (!talus_dsl_check_type(ev, operand->source, field, list.value)) return false;
+  if (!talus_dsl_check_type(ev, operand->source, field, list.value) ||
+      (may_apply && !talus_dsl_detach(ev, &list.value)))
+    return false;
 
   talus_binding index = bind_index(ev, form);
   talus_binding item = {
@@ -141,19 +146,27 @@ TALUS_NOINLINE static bool for_each(talus_evaluation *ev, const talus_form *form
       {.role = is_party || operand->sort == TALUS_SORT_IDS ? TALUS_ROLE_ENTITY : TALUS_ROLE_DATA}};
   for (talus_entry entry = {0}; talus_dsl_next(ev, list.value.table, &entry);) {
     item.cursor.value = entry.value;
-    if (!run_body(ev, form, &item)) return false;
+    if (!run_body(ev, form, &item, may_apply)) return false;
     index.cursor.value.number++;
   }
   return true;
 }
 
-bool talus_dsl_expand(talus_evaluation *ev, const talus_form *form) {
+TALUS_INLINE bool expand(talus_evaluation *ev, const talus_form *form, bool may_apply) {
   const talus_effect_kind kind = form->effect->kind;
   const bool ok = talus_dsl_enter_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME, form->source) &&
                   talus_budget_step(ev->budget, 0) &&
-                  (kind == TALUS_EFFECT_REPEAT     ? repeat
-                   : kind == TALUS_EFFECT_FOR_EACH ? for_each
-                                                   : add_custom)(ev, form);
+                  (kind == TALUS_EFFECT_REPEAT     ? repeat(ev, form, may_apply)
+                   : kind == TALUS_EFFECT_FOR_EACH ? for_each(ev, form, may_apply)
+                                                   : add_custom(ev, form));
   talus_dsl_leave_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME);
   return ok;
+}
+
+bool talus_dsl_expand(talus_evaluation *ev, const talus_form *form) {
+  return expand(ev, form, false);
+}
+
+bool talus_dsl_apply_loop(talus_evaluation *ev, const talus_form *form) {
+  return expand(ev, form, true);
 }

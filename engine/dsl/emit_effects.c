@@ -166,6 +166,18 @@ static bool is_intent(const talus_form *form) {
          form->effect->kind != TALUS_EFFECT_CUSTOM;
 }
 
+// Whether it is a loop that evaluates nothing of its body before that is applied. Where it may be
+// applied at once, it then needs no closures.
+static bool is_deferred_loop(const talus_form *form) {
+  const talus_effect_kind kind = form->effect->kind;
+  if (kind != TALUS_EFFECT_REPEAT && kind != TALUS_EFFECT_FOR_EACH) return false;
+  const talus_form *body = &form->operands[form->count - 1];
+  for (uint32_t i = 0; i < body->count; i++) {
+    if (!talus_is_deferred(&body->operands[i])) return false;
+  }
+  return true;
+}
+
 static void emit_control(talus_emitter *e, const talus_form *form, bool is_last) {
   const talus_form *operands = form->operands;
   const talus_effect_kind kind = form->effect->kind;
@@ -181,9 +193,12 @@ static void emit_control(talus_emitter *e, const talus_form *form, bool is_last)
     emit_deferred(e, form);
   } else {
     talus_emit_queueing(e);
-    talus_emit(e, form,
-               (talus_instruction){.opcode = talus_is_deferred(form) ? TALUS_VM_CLOSURE
-                                                                     : TALUS_VM_EXPAND});
+    const bool may_apply = is_last && !e->pending.may_have_queued && is_deferred_loop(form);
+    if (may_apply) talus_emit_detaching(e, form);
+    talus_emit(
+        e, form,
+        (talus_instruction){.opcode = talus_is_deferred(form) ? TALUS_VM_CLOSURE : TALUS_VM_EXPAND,
+                            .c = may_apply});
     e->pending.may_have_queued = true;
   }
 }

@@ -75,6 +75,9 @@ bool talus_dsl_settle_linked(talus_evaluation *ev, const talus_form *form, uint3
 // Adds the intents of a `repeat`, a `forEach` or a custom effect.
 bool talus_dsl_expand(talus_evaluation *ev, const talus_form *form);
 
+// The same for one of the first two, but it applies the body each time.
+bool talus_dsl_apply_loop(talus_evaluation *ev, const talus_form *form);
+
 // closures.c
 
 bool talus_dsl_add_closure(talus_evaluation *ev, const talus_form *form);

@@ -79,9 +79,10 @@ hand_over(talus_evaluation *ev, talus_vm_frame *frame, talus_instruction *ip,
   return go_on(ev, frame, ip, ok);
 }
 
-// These three hand the form to the function that they name.
+// These three hand the form to the function that they name. For the first, `c` says whether it is a
+// loop that applies its body.
 TALUS_NOINLINE static TALUS_INSTRUCTION(expand) {
-  return hand_over(ev, frame, ip, talus_dsl_expand);
+  return hand_over(ev, frame, ip, ip->c ? talus_dsl_apply_loop : talus_dsl_expand);
 }
 
 TALUS_NOINLINE static TALUS_INSTRUCTION(add_closure) {
