@@ -30,7 +30,9 @@ LUA51_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.1)
 LUA53_CFLAGS = $(shell $(PKG_CONFIG) --cflags lua5.3)
 LUA55_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags lua5.5 || echo -I$(TOOLS)-lua55/include)
 LUA55 ?= $(shell command -v lua5.5 || echo $(TOOLS)-lua55/bin/lua)
-LUA_LIBS = $(shell $(PKG_CONFIG) --libs lua5.4) -lm
+# Lua runs about 5% faster from its archive than as a shared library. A C module then calls the program's copy.
+LUA_ARCHIVE = $(if $(filter linux,$(SYSTEM)),$(wildcard $(shell $(PKG_CONFIG) --variable=libdir lua5.4)/liblua5.4.a))
+LUA_LIBS = $(if $(LUA_ARCHIVE),$(LUA_ARCHIVE) -rdynamic -ldl,$(shell $(PKG_CONFIG) --libs lua5.4)) -lm
 XXHASH_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags libxxhash)
 UV_CFLAGS = $(shell $(PKG_CONFIG) --silence-errors --cflags libuv)
 UV_LIBS = $(shell $(PKG_CONFIG) --libs libuv)
