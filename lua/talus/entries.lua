@@ -7,6 +7,9 @@ local WEAK_KEYS, NONE = { __mode = "k" }, {}
 -- Each gives the entries that have been found, by section and id.
 local byPack, byView = setmetatable({}, WEAK_KEYS), setmetatable({}, WEAK_KEYS)
 
+-- The keys are the tables that go by a store's view, and so are out of date when it changes its pack.
+local viewCaches = setmetatable({ [byView] = true }, WEAK_KEYS)
+
 local entries = {}
 
 ---@param state table
@@ -31,20 +34,41 @@ end
 ---@param id string
 ---@return table
 function entries.get(state, section, id)
-  -- Every use of an ability comes here, so what is known is found without a second call.
+  -- What is known is found without a second call.
   local known = ((byView[state] or NONE)[section] or NONE)[id]
   return known or entries.find(state, section, id) or native.contentOf(state):get(section, id)
+end
+
+---@param ofEntry fun(state: table, entry: table): any
+---@param section string
+---@return fun(state: table, id: string): any
+local function goingById(ofEntry, section)
+  local built = setmetatable({}, WEAK_KEYS)
+  viewCaches[built] = true
+  return function(state, id)
+    local found = (built[state] or NONE)[id]
+    if found ~= nil then return found end
+    local entry = entries.find(state, section, id)
+    if entry == nil then return nil end
+    found = ofEntry(state, entry)
+    if id ~= nil then
+      built[state] = built[state] or {}
+      built[state][id] = found
+    end
+    return found
+  end
 end
 
 ---A function that builds something from an entry only once. The work is not charged to a transaction, or what a
 ---dispatch may do would depend on what had been built before it.
 ---@generic T
 ---@param build fun(pack: talus.Pack, entry: table): T What it returns must not refer to the pack or the entry.
----@return fun(state: table, entry: table): T
-function entries.memo(build)
+---@param section? string With one, the function takes an id in place of the entry, and gives nil if there is none.
+---@return fun(state: table, entry: table|string): T
+function entries.memo(build, section)
   check.type(build, "function", "what builds from an entry")
   local built = setmetatable({}, WEAK_KEYS)
-  return function(state, entry)
+  local function ofEntry(state, entry)
     local found = built[entry]
     if found ~= nil then return found end
     check.type(entry, "table", "an entry")
@@ -52,9 +76,18 @@ function entries.memo(build)
     built[entry] = found
     return found
   end
+  if section == nil then return ofEntry end
+  check.type(section, "string", "a section's name")
+  return goingById(ofEntry, section)
 end
 
 ---For when a store changes its pack.
-function entries.forgetViews() byView = setmetatable({}, WEAK_KEYS) end
+function entries.forgetViews()
+  for cache in pairs(viewCaches) do
+    for view in pairs(cache) do
+      cache[view] = nil
+    end
+  end
+end
 
 return entries

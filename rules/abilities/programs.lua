@@ -13,15 +13,6 @@ local B = talus.dsl.build
 
 local ACTOR, ACTOR_ID = { "actor" }, B.ref "actor.id"
 
----@param kind talus.ProgramKind
----@param build fun(pack: talus.Pack, entry: table, call: talus.Call): any
----@return fun(state: table, entry: table): talus.Program
-local function linked(kind, build)
-  return talus.content.memo(function(pack, entry)
-    return talus.dsl.link(kind, function(call) return build(pack, fields.ability(pack, entry), call) end)
-  end)
-end
-
 ---@param what any
 ---@return table
 local function logUse(what)
@@ -155,25 +146,38 @@ local programs = {
   ---For an item. It reads its name as `what`.
   logUse = talus.dsl.link("effects", function() return { logUse(B.ref "what") } end),
 
-  refusal = linked("expression", refusal),
-
-  ---The whole of a use. Its result is that of its last check.
-  use = linked(
-    "effects",
-    function(pack, entry, call) return attempt(pack, entry, call, performWhole(pack, entry, call, true)) end
-  ),
-
-  -- These two are the halves of a use with the game's own check between them. For a group, the result of the first
-  -- is the ids that it has `reached`, and the second reads them.
-  begin = linked("effects", function(pack, entry, call)
-    local giveReached = reach.group(entry) and { result = B.ref "reached" } or nil
-    return attempt(pack, entry, call, perform(entry, call, { giveReached }))
+  refusal = talus.content.memo(function(pack, entry)
+    return talus.dsl.link("expression", function(call) return refusal(pack, fields.ability(pack, entry), call) end)
   end),
-  finish = linked(
-    "effects",
-    function(pack, entry, call) return forTargets(entry, call, outcome(pack, entry, call, false)) end
-  ),
 }
+
+---@class Abilities.Use
+---@field first talus.Program It tries the ability and pays. Its result is any refusal.
+---@field second? talus.Program What is left, if the game's own check comes between them.
+---@field takesCell boolean
+
+---The whole of a use, by the ability's id. Its result is that of its last check.
+---@type fun(state: table, id: string): Abilities.Use?
+programs.use = talus.content.memo(function(pack, written)
+  local entry = fields.ability(pack, written)
+  local function whole(call) return attempt(pack, entry, call, performWhole(pack, entry, call, true)) end
+  return { first = talus.dsl.link("effects", whole), takesCell = entry.targeting == "cell" }
+end, "abilities")
+
+---The same in two halves. For a group, the result of the first is the ids that it has `reached`, and the second reads
+---them.
+---@type fun(state: table, id: string): Abilities.Use?
+programs.useAroundCheck = talus.content.memo(function(pack, written)
+  local entry = fields.ability(pack, written)
+  local giveReached = reach.group(entry) and { result = B.ref "reached" } or nil
+  local function begin(call) return attempt(pack, entry, call, perform(entry, call, { giveReached })) end
+  local function finish(call) return forTargets(entry, call, outcome(pack, entry, call, false)) end
+  return {
+    first = talus.dsl.link("effects", begin),
+    second = talus.dsl.link("effects", finish),
+    takesCell = entry.targeting == "cell",
+  }
+end, "abilities")
 
 local CHOSEN = B.ref "chosen"
 

@@ -10,7 +10,7 @@ local SENTENCES = {
   cooldown = "%s is not ready yet",
 }
 
----@type fun(state: table, entry: table): table<string|integer, string> By refusal.
+---@type fun(state: table, id: string): table<string|integer, string> By refusal.
 local sentencesOf = talus.content.memo(function(pack, entry)
   local name, sentences = entry.name or entry.id, {}
   for reason, sentence in pairs(SENTENCES) do
@@ -20,20 +20,21 @@ local sentencesOf = talus.content.memo(function(pack, entry)
     sentences[position] = ("%s needs more %s"):format(name, pack:get("resources", id).name or id)
   end
   return sentences
-end)
+end, "abilities")
 
 ---@param state table
 ---@param actor string
----@param entry table
+---@param ability string
 ---@param refusal string|integer What the ability's programs give.
 ---@return false
 ---@return string reason
 ---@return string? sentence
-return function(state, actor, entry, refusal)
+return function(state, actor, ability, refusal)
   if refusal == "dead" or refusal == "unknown" then
     local user, reason, sentence = talus.world.selectors.living(state, actor)
     if not user then return false, reason or refusal, sentence end
+    local entry = talus.content.get(state, "abilities", ability)
     return false, refusal, ("%s does not know %s"):format(user.name, entry.name or entry.id)
   end
-  return false, SENTENCES[refusal] and refusal --[[@as string]] or "cost", sentencesOf(state, entry)[refusal]
+  return false, SENTENCES[refusal] and refusal --[[@as string]] or "cost", sentencesOf(state, ability)[refusal]
 end

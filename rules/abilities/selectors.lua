@@ -71,7 +71,7 @@ function selectors.canUse(state, actor, ability, target)
   local bindings = aiming.bindings(state, actor, abilityOf(state, entry), target)
   local refusal = programs.refusal(state, entry):evaluate(bindings, state)
   if refusal ~= "dead" then talus.sliceOf(state, "abilities") end
-  if refusal then return refuse(state, actor, entry, refusal) end
+  if refusal then return refuse(state, actor, ability, refusal) end
   return true
 end
 

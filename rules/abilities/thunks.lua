@@ -11,40 +11,34 @@ local types = require "talus.rules.abilities.types"
 
 local apply, run, emit = talus.dsl.actions.apply, talus.dsl.actions.run, talus.actions.emit
 local living = talus.world.selectors.living
-local abilityOf, get = talus.content.memo(fields.ability), talus.content.get
-local whole, begin, finish, USE_GRANTED = programs.use, programs.begin, programs.finish, internal.USE_GRANTED
-local type = type
+local abilityOf = talus.content.memo(fields.ability, "abilities")
+local whole, aroundCheck, type = programs.use, programs.useAroundCheck, type
 
 ---@param dispatch talus.Dispatch
 ---@param getState talus.GetState
 ---@param action talus.Action
+---@param isGranted? true
 ---@return boolean, any, string?
-local function use(dispatch, getState, action)
-  local state, actor, target, check = getState(), action.actor, action.target, action.check
-  local entry = get(state, "abilities", action.ability)
-  local first = (check and begin or whole)(state, entry)
-  local bindings, _, result
-  -- Most uses bind only two ids, which need no table.
-  local areIds = type(actor) == "string" and (target == nil or type(target) == "string")
-  if not areIds or entry.targeting == "cell" or action.type == USE_GRANTED then
-    bindings = aiming.bindings(state, actor, abilityOf(state, entry), target)
-    bindings.isGranted = action.type == USE_GRANTED or nil
-    _, result = dispatch(first, bindings)
-  else
-    _, result = dispatch(first, actor, target)
+local function use(dispatch, getState, action, isGranted)
+  local state, id, check = getState(), action.ability, action.check
+  local linked = (check and aroundCheck or whole)(state, id) or talus.content.get(state, "abilities", id)
+  -- Most uses bind only two ids, which need no table. For any other, the bindings take the actor's place.
+  local actor, target = action.actor, action.target
+  if isGranted or linked.takesCell or type(actor) ~= "string" or target ~= nil and type(target) ~= "string" then
+    actor, target = aiming.bindings(state, actor, abilityOf(state, id), target), nil
+    actor.isGranted = isGranted
   end
-  if result and type(result) ~= "table" then return refuse(state, actor, entry, result) end
+  local _, result = dispatch(linked.first, actor, target)
+  if result and type(result) ~= "table" then return refuse(state, action.actor, id, result) end
   if not check then return true, result end
 
   local checked = dispatch(check)
   if not ((type(checked) == "table" or talus.isView(checked)) and checked.success) then return true, checked end
-  if bindings or result then
-    bindings = bindings or aiming.bindings(state, actor, entry, target)
-    bindings.reached = result
-    dispatch(finish(state, entry), bindings)
-  else
-    dispatch(finish(state, entry), actor, target)
+  if result then
+    actor, target = type(actor) == "table" and actor or { actor = actor, target = target }, nil
+    actor.reached = result
   end
+  dispatch(linked.second, actor, target)
   return true, checked
 end
 
@@ -94,7 +88,7 @@ return {
   [types.LEARN] = checkLearner,
   [types.FORGET] = checkLearner,
   [types.USE] = use,
-  [USE_GRANTED] = use,
+  [internal.USE_GRANTED] = function(dispatch, getState, action) return use(dispatch, getState, action, true) end,
   [types.USE_ITEM] = useItem,
   [types.ACT] = act,
 }
