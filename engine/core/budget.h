@@ -52,7 +52,7 @@ static inline talus_budget talus_budget_unlimited(talus_heap *heap) {
 }
 
 // For talus_budget_pass.
-void talus_budget_set_passed(talus_budget *budget, talus_limit limit);
+TALUS_COLD void talus_budget_set_passed(talus_budget *budget, talus_limit limit);
 
 // These return false, with `heap->error` set, when a limit is passed.
 

@@ -62,14 +62,14 @@ typedef struct {
 } talus_error;
 
 // Starts `error` afresh, with no path.
-void talus_error_set(talus_error *error, talus_code code, const char *format, ...)
+TALUS_COLD void talus_error_set(talus_error *error, talus_code code, const char *format, ...)
     TALUS_PRINTF(3, 4);
 
 // For `return talus_fail(...)`. A macro, so that compilers and analysers see the false.
 #define talus_fail(...) (talus_error_set(__VA_ARGS__), false)
 
 // Paths are built from the end, as a recursion unwinds.
-void talus_error_prepend(talus_error *error, const char *step);
+TALUS_COLD void talus_error_prepend(talus_error *error, const char *step);
 
 // The `code` that Lua sees.
 const char *talus_code_name(talus_code code);

@@ -114,6 +114,7 @@ static inline void talus_heap_free(talus_heap *heap, void *block, size_t size) {
   ((vector)->capacity > 16384 && !(vector)->count ? (void)talus_vector_free(heap, vector) : (void)0)
 
 // For talus_vector_reserve. On failure returns `items`, with `capacity` as it was.
-void *talus_heap_grow(talus_heap *heap, void *items, size_t *capacity, size_t needed, size_t size);
+TALUS_COLD void *talus_heap_grow(talus_heap *heap, void *items, size_t *capacity, size_t needed,
+                                 size_t size);
 
 #endif

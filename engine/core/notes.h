@@ -7,6 +7,7 @@
 
 // Adds to `store->notes`, which is not NULL, a list of: the count of messages, the kind, and copies
 // of the values. False with `heap->error` set.
-bool talus_notes_add(talus_store *store, const char *kind, const talus_value *values, size_t count);
+TALUS_COLD bool talus_notes_add(talus_store *store, const char *kind, const talus_value *values,
+                                size_t count);
 
 #endif

@@ -216,6 +216,6 @@ static inline void talus_key_release(talus_heap *heap, talus_key key) {
 int talus_key_compare(talus_key a, talus_key b);
 
 // Puts `.name`, `[3]` or `["two words"]` in front of the error's path.
-void talus_error_prepend_key(talus_error *error, talus_key key);
+TALUS_COLD void talus_error_prepend_key(talus_error *error, talus_key key);
 
 #endif

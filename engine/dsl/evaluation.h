@@ -273,8 +273,8 @@ static inline talus_value *talus_intent_fields(const talus_evaluation *ev,
 }
 
 // With no node, the hint joins the message.
-void talus_dsl_set_error(talus_evaluation *ev, const talus_json *node, const char *hint,
-                         const char *format, ...) TALUS_PRINTF(4, 5);
+TALUS_COLD void talus_dsl_set_error(talus_evaluation *ev, const talus_json *node, const char *hint,
+                                    const char *format, ...) TALUS_PRINTF(4, 5);
 #define talus_dsl_fail(...) (talus_dsl_set_error(__VA_ARGS__), false)
 
 // For an error of the core's. Always false.

@@ -37,6 +37,7 @@ void talus_error_place(talus_error *error, talus_document *document, uint32_t of
                        const char *path, const char *hint);
 
 // The same for a node, at its key if it has one. An error that has a place keeps it.
-void talus_json_locate_error(talus_error *error, const talus_json *node, const char *hint);
+TALUS_COLD void talus_json_locate_error(talus_error *error, const talus_json *node,
+                                        const char *hint);
 
 #endif

@@ -91,7 +91,7 @@ bool talus_lua_recover(lua_State *L, talus_lua_store *self, const talus_savepoin
 talus_step talus_lua_raise_reported;
 
 // Makes a Lua error of it instead. Always false.
-bool talus_lua_report(lua_State *L, talus_transaction *t);
+TALUS_COLD bool talus_lua_report(lua_State *L, talus_transaction *t);
 
 // Pushes the action's type, or nil. A view at `index` is replaced by a plain copy. May raise.
 talus_action_kind talus_lua_classify(lua_State *L, talus_runtime *runtime, int index);
