@@ -12,8 +12,9 @@ struct talus_string {
   size_t length;
   uint8_t positions[TALUS_POSITION_HINTS]; // Where it was last found as a key. See table.h.
   uint32_t filter_bit;                     // That stands for it in a table's `absent_keys`.
-  uint16_t entry_hint; // Where it was last found among the entries of a pack's section.
-  char bytes[];        // Followed by a NUL.
+  uint16_t entry_hint;    // Where it was last found among the entries of a pack's section.
+  uint8_t usual_position; // For talus_table_at_usual.
+  char bytes[];           // Followed by a NUL.
 };
 
 // A reference that the caller owns, or NULL with `heap->error` set.

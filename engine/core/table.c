@@ -55,30 +55,42 @@ static void rebuild_index(talus_table *table) {
   for (uint32_t i = 0; i < table->used; i++) add_to_index(table, index, i);
 }
 
-static inline talus_entry *found_at(const talus_table *table, talus_key key, uint32_t position) {
-  if (!talus_key_is_whole(key)) *talus_position_hint(table, key) = (uint8_t)position;
-  return &table->entries[position];
-}
-
 TALUS_NOINLINE static talus_entry *search_index(const talus_table *table, talus_key key) {
   const table_index *index = (table_index *)(table->entries + table->capacity);
   for (uint32_t slot = first_slot(table, index, key); index->slots[slot];
        slot = (slot + 1) & (index->size - 1)) {
-    const uint32_t position = index->slots[slot] - 1;
-    if (table->entries[position].key == key) return found_at(table, key, position);
+    talus_entry *entry = &table->entries[index->slots[slot] - 1];
+    if (entry->key == key) return entry;
   }
   return NULL;
 }
 
-talus_entry *talus_table_search(const talus_table *table, talus_key key) {
-  if (!key ||
-      (!talus_key_is_whole(key) && table->node.absent_keys & talus_key_string(key)->filter_bit))
-    return NULL;
+TALUS_INLINE talus_entry *search_entries(const talus_table *table, talus_key key) {
   if (table->capacity > TALUS_LARGEST_UNINDEXED) return search_index(table, key);
   for (uint32_t i = 0; i < table->used; i++) {
-    if (table->entries[i].key == key) return found_at(table, key, i);
+    if (table->entries[i].key == key) return &table->entries[i];
   }
   return NULL;
+}
+
+TALUS_NOINLINE static talus_entry *search_and_hint(const talus_table *table, talus_key name,
+                                                   uint8_t *hint) {
+  talus_entry *entry = search_entries(table, name);
+  if (entry) *hint = (uint8_t)(entry - table->entries);
+  return entry;
+}
+
+talus_entry *talus_table_search(const talus_table *table, talus_key key) {
+  if (talus_key_is_whole(key)) return search_entries(table, key);
+  return !key || talus_table_surely_lacks(table, talus_key_string(key))
+             ? NULL
+             : search_and_hint(table, key, talus_position_hint(table, key));
+}
+
+talus_value talus_table_search_name(const talus_table *table, const talus_string *name,
+                                    uint8_t *hint) {
+  const talus_entry *entry = search_and_hint(table, talus_string_key(name), hint);
+  return entry ? entry->value : talus_nil();
 }
 
 // Leaves the index to be rebuilt.

@@ -49,6 +49,10 @@ static inline uint8_t *talus_position_hint(const talus_table *table, talus_key n
   return &talus_key_string(name)->positions[(uintptr_t)table / 64 % TALUS_POSITION_HINTS];
 }
 
+TALUS_INLINE bool talus_table_surely_lacks(const talus_table *table, const talus_string *name) {
+  return table->node.absent_keys & name->filter_bit;
+}
+
 // For talus_table_find_from, when the key is not at its likely position.
 talus_entry *talus_table_search(const talus_table *table, talus_key key);
 
@@ -65,11 +69,27 @@ TALUS_INLINE talus_entry *talus_table_find(const talus_table *table, talus_key k
       table, key, talus_key_is_whole(key) || !key ? key / 2 - 1 : *talus_position_hint(table, key));
 }
 
+// For the two below, when the name is not where the hint says. It mends the hint.
+talus_value talus_table_search_name(const talus_table *table, const talus_string *name,
+                                    uint8_t *hint);
+
+TALUS_INLINE talus_value talus_table_at_hint(const talus_table *table, const talus_string *name,
+                                             uint8_t *hint) {
+  return TALUS_LIKELY(*hint < table->used && table->entries[*hint].key == talus_string_key(name))
+             ? table->entries[*hint].value
+         : talus_table_surely_lacks(table, name) ? talus_nil()
+                                                 : talus_table_search_name(table, name, hint);
+}
+
 // The value at a name, which is not NULL; or nil.
 TALUS_INLINE talus_value talus_table_at(const talus_table *table, const talus_string *name) {
-  const talus_key key = talus_string_key(name);
-  const talus_entry *entry = talus_table_find_from(table, key, *talus_position_hint(table, key));
-  return entry ? entry->value : talus_nil();
+  return talus_table_at_hint(table, name, talus_position_hint(table, talus_string_key(name)));
+}
+
+// The same in the kind of table that the name mostly belongs to: a field's in its record, or an
+// id's among the entities. That has a hint of its own, which no other table disturbs.
+TALUS_INLINE talus_value talus_table_at_usual(const talus_table *table, const talus_string *name) {
+  return talus_table_at_hint(table, name, &((talus_string *)name)->usual_position);
 }
 
 // Nil if absent.

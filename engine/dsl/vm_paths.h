@@ -123,8 +123,9 @@ TALUS_INLINE TALUS_INSTRUCTION(read_data) {
 
 // NULL unless it is the id of an entity that there is.
 TALUS_INLINE talus_table *entity_in(const talus_evaluation *ev, const talus_value *root) {
-  return talus_is_bound_to_id(*root) ? talus_table_in(talus_table_at(ev->entities, root->string))
-                                     : NULL;
+  return talus_is_bound_to_id(*root)
+             ? talus_table_in(talus_table_at_usual(ev->entities, root->string))
+             : NULL;
 }
 
 // The second step is a member that an entity's table holds.

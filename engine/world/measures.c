@@ -6,11 +6,7 @@ bool talus_world_find_operand(talus_world_context *ctx, const talus_form *operan
   if (!talus_dsl_locate(&ctx->ev, operand, &cursor)) return false;
   const bool may_be_id = cursor.role == TALUS_ROLE_DATA || cursor.role == TALUS_ROLE_ENTITY;
   found->value = cursor.value;
-  found->entity =
-      may_be_id
-          ? talus_table_in(talus_world_part_of(ctx, ctx->world->entities,
-                                               talus_whole_key(TALUS_TERM_ENTITIES), cursor.value))
-          : NULL;
+  found->entity = may_be_id ? talus_world_recalled_entity(ctx, cursor.value) : NULL;
   found->has_cell = found->entity ? talus_world_locate(ctx, found->entity, &found->at)
                                   : talus_world_read_location(ctx, cursor.value, &found->at);
   return found->entity || found->has_cell || cursor.value.kind == TALUS_NULL ||

@@ -25,9 +25,16 @@ static inline talus_value talus_world_at(talus_world_context *ctx, talus_table *
   return talus_dsl_read_name(&ctx->ev, table, key.string);
 }
 
+// See talus_table_at_usual.
+TALUS_INLINE talus_value talus_world_at_usual(talus_world_context *ctx, talus_table *table,
+                                              const talus_string *name) {
+  if (ctx->ev.reads) talus_dsl_note(&ctx->ev, table, talus_string_key(name));
+  return talus_table_at_usual(table, name);
+}
+
 static inline talus_value talus_world_get(talus_world_context *ctx, talus_table *table,
                                           talus_term term) {
-  return table ? talus_dsl_read_name(&ctx->ev, table, talus_term_text(ctx, term)) : talus_nil();
+  return table ? talus_world_at_usual(ctx, table, talus_term_text(ctx, term)) : talus_nil();
 }
 
 static inline talus_table *talus_world_part(talus_world_context *ctx, talus_table *table,
@@ -36,7 +43,8 @@ static inline talus_table *talus_world_part(talus_world_context *ctx, talus_tabl
 }
 
 static inline talus_table *talus_world_entity(talus_world_context *ctx, talus_value id) {
-  return talus_table_in(talus_world_at(ctx, ctx->world->entities, id));
+  if (id.kind != TALUS_STRING) return NULL;
+  return talus_table_in(talus_world_at_usual(ctx, ctx->world->entities, id.string));
 }
 
 static inline bool talus_world_is_alive(talus_world_context *ctx, talus_table *entity) {
@@ -383,6 +391,13 @@ static inline talus_value talus_world_part_of(talus_world_context *ctx, talus_ta
                                               talus_key part, talus_value id) {
   const talus_value found = talus_world_at(ctx, table, id);
   return found.kind || !ctx->reads_despawned ? found : talus_world_recall(ctx, id, part);
+}
+
+static inline talus_table *talus_world_recalled_entity(talus_world_context *ctx, talus_value id) {
+  talus_table *entity = talus_world_entity(ctx, id);
+  return entity || !ctx->reads_despawned
+             ? entity
+             : talus_table_in(talus_world_recall(ctx, id, talus_whole_key(TALUS_TERM_ENTITIES)));
 }
 
 // actions.c

@@ -24,9 +24,9 @@ TALUS_COLD static void note_candidate(talus_world_context *ctx, talus_key id) {
 }
 
 TALUS_INLINE bool is_candidate(talus_string *const *terms, filter f, const talus_table *entity) {
-  const talus_string *side = talus_string_in(talus_table_at(entity, terms[TALUS_TERM_SIDE]));
+  const talus_string *side = talus_string_in(talus_table_at_usual(entity, terms[TALUS_TERM_SIDE]));
   return (!f.side || side == f.side) && (!f.own_side || (side == f.own_side) == f.wants_allies) &&
-         talus_table_at(entity, terms[TALUS_TERM_ALIVE]).kind == TALUS_TRUE;
+         talus_table_at_usual(entity, terms[TALUS_TERM_ALIVE]).kind == TALUS_TRUE;
 }
 
 // This and find_anywhere add the ids of the candidates to the scratch's fields, in order.
@@ -43,7 +43,7 @@ TALUS_NOINLINE static bool find_in_area(talus_world_context *ctx, const talus_fo
   for (size_t i = first; i < end; i++) {
     const talus_value id = scratch->fields.items[i];
     if (ctx->ev.reads) note_candidate(ctx, talus_string_key(id.string));
-    if (is_candidate(ctx->terms, f, talus_table_at(ctx->world->entities, id.string).table))
+    if (is_candidate(ctx->terms, f, talus_table_at_usual(ctx->world->entities, id.string).table))
       scratch->fields.items[scratch->fields.count++] = id;
   }
   return ok;
@@ -93,9 +93,7 @@ TALUS_INLINE bool make_filter(talus_world_context *ctx, const talus_query *query
                               talus_string *actor, const talus_string *side, filter *f) {
   talus_table *entities = ctx->world->entities;
   *f = (filter){.side = side, .wants_allies = query->group == TALUS_ALLIES};
-  if (actor)
-    f->actor = talus_table_in(talus_world_part_of(
-        ctx, entities, talus_whole_key(TALUS_TERM_ENTITIES), talus_string_value(actor)));
+  if (actor) f->actor = talus_world_recalled_entity(ctx, talus_string_value(actor));
   talus_dsl_read_keys(&ctx->ev, &entities->node);
   if (query->group == TALUS_ALL_SIDES) return true;
   f->own_side = talus_string_in(talus_world_get(ctx, f->actor, TALUS_TERM_SIDE));

@@ -67,11 +67,7 @@ const talus_path_step *talus_world_enter(talus_evaluation *ev, talus_cursor *cur
     return step + 1;
   }
   talus_string *id = cursor->value.string;
-  talus_table *entity =
-      ctx->world
-          ? talus_table_in(talus_world_part_of(ctx, ctx->world->entities,
-                                               talus_whole_key(TALUS_TERM_ENTITIES), cursor->value))
-          : NULL;
+  talus_table *entity = ctx->world ? talus_world_recalled_entity(ctx, cursor->value) : NULL;
   bool is_worked_out = step->name >= TALUS_NAME_MOD && step->name <= TALUS_NAME_DERIVED;
   if (!entity || (role == TALUS_ROLE_ENTITY && !is_worked_out)) {
     cursor->value = entity ? member(ctx, id, entity, step) : talus_nil();

@@ -160,15 +160,16 @@ talus_table *talus_world_health_by_side(talus_heap *heap, const talus_world *wor
   for (uint32_t i = 0; i < world->entities->used; i++) {
     const talus_table *entity = talus_table_in(world->entities->entries[i].value);
     if (!entity) continue;
-    const talus_string *side = talus_string_in(talus_table_at(entity, terms[TALUS_TERM_SIDE]));
+    const talus_string *side =
+        talus_string_in(talus_table_at_usual(entity, terms[TALUS_TERM_SIDE]));
     talus_entry *sum = side ? talus_table_entry(heap, sums, talus_string_key(side)) : NULL;
     if (side && !sum) {
       talus_node_release(heap, &sums->node);
       return NULL;
     }
     if (sum && !sum->value.kind) talus_table_set_entry(sums, sum, talus_number(0));
-    if (!sum || talus_table_at(entity, terms[TALUS_TERM_ALIVE]).kind != TALUS_TRUE) continue;
-    const talus_table *levels = talus_table_in(talus_table_at(entity, terms[TALUS_TERM_RES]));
+    if (!sum || talus_table_at_usual(entity, terms[TALUS_TERM_ALIVE]).kind != TALUS_TRUE) continue;
+    const talus_table *levels = talus_table_in(talus_table_at_usual(entity, terms[TALUS_TERM_RES]));
     if (levels)
       sum->value.number += talus_number_or(talus_table_at(levels, world->book->vital->id), 0);
   }

@@ -31,7 +31,7 @@ static inline uint64_t count_other_writes(const order *o) {
 }
 
 TALUS_INLINE talus_value get(const order *o, talus_term field) {
-  return talus_table_at(o->slice, talus_term_text(o->ctx, field));
+  return talus_table_at_usual(o->slice, talus_term_text(o->ctx, field));
 }
 
 static bool read_slice(order *o) {
