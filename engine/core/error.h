@@ -20,6 +20,7 @@
 #define TALUS_UNUSED __attribute__((unused))
 #define TALUS_UNREACHABLE() __builtin_unreachable()
 #define TALUS_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define TALUS_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define TALUS_PRINTF(string, first)
 #define TALUS_COLD
@@ -28,6 +29,7 @@
 #define TALUS_UNUSED
 #define TALUS_UNREACHABLE()
 #define TALUS_LIKELY(condition) (condition)
+#define TALUS_PREFETCH(address) ((void)0)
 #endif
 
 typedef enum {

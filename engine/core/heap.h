@@ -65,6 +65,7 @@ static inline void *talus_heap_try(talus_heap *heap, void *block, size_t old_siz
   talus_spares *spares = &heap->spares[size_class];
   block = spares->first;
   *spares = (talus_spares){*(void **)block, spares->count - 1};
+  TALUS_PREFETCH(spares->first); // A spare has mostly left the cache by the time that it is taken.
   heap->bytes += new_size;
   return block;
 }
