@@ -101,7 +101,7 @@ static inline void talus_heap_free(talus_heap *heap, void *block, size_t size) {
 
 // True once `extra` more items fit; false with `heap->error` set.
 #define talus_vector_reserve(heap, vector, extra)                                                  \
-  (talus_vector_fits(vector, extra) ||                                                             \
+  (TALUS_LIKELY(talus_vector_fits(vector, extra)) ||                                               \
    ((vector)->items = talus_heap_grow(heap, (vector)->items, &(vector)->capacity,                  \
                                       (vector)->count + (extra), sizeof *(vector)->items),         \
     talus_vector_fits(vector, extra)))
@@ -115,7 +115,6 @@ static inline void talus_heap_free(talus_heap *heap, void *block, size_t size) {
   ((vector)->capacity > 16384 && !(vector)->count ? (void)talus_vector_free(heap, vector) : (void)0)
 
 // For talus_vector_reserve. On failure returns `items`, with `capacity` as it was.
-TALUS_COLD void *talus_heap_grow(talus_heap *heap, void *items, size_t *capacity, size_t needed,
-                                 size_t size);
+void *talus_heap_grow(talus_heap *heap, void *items, size_t *capacity, size_t needed, size_t size);
 
 #endif

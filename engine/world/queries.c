@@ -2,18 +2,20 @@
 
 #include "world/space.h"
 
-// Which of the living entities a `select` looks at.
+// Which of the living entities a `select` looks at: those of one side, or those of any other.
 typedef struct {
-  const talus_string *side;     // Or NULL.
-  const talus_string *own_side; // The actor's; or NULL, to select from all.
-  bool wants_allies;
+  const talus_string *side;
+  bool wants_side;
   talus_table *actor; // Or NULL.
 } filter;
 
-TALUS_COLD static bool lack_actor(talus_world_context *ctx, const talus_form *form) {
-  return talus_dsl_fail(&ctx->ev, form->source, "select \"all\", with a \"side\" beside it",
-                        "there is no \"actor\" here to have %s",
-                        form->operands[TALUS_SELECT_GROUP].constant.string->bytes);
+// No entity is of this side, so by it a filter passes all or none.
+static const talus_string NO_SIDE;
+
+TALUS_COLD static void report_no_actor(talus_world_context *ctx, const talus_form *form) {
+  talus_dsl_set_error(&ctx->ev, form->source, "select \"all\", with a \"side\" beside it",
+                      "there is no \"actor\" here to have %s",
+                      form->operands[TALUS_SELECT_GROUP].constant.string->bytes);
 }
 
 // Tells a running selector what is_candidate has read. That is apart, so that the loops which call
@@ -25,7 +27,7 @@ TALUS_COLD static void note_candidate(talus_world_context *ctx, talus_key id) {
 
 TALUS_INLINE bool is_candidate(talus_string *const *terms, filter f, const talus_table *entity) {
   const talus_string *side = talus_string_in(talus_table_at_usual(entity, terms[TALUS_TERM_SIDE]));
-  return (!f.side || side == f.side) && (!f.own_side || (side == f.own_side) == f.wants_allies) &&
+  return (side == f.side) == f.wants_side &&
          talus_table_at_usual(entity, terms[TALUS_TERM_ALIVE]).kind == TALUS_TRUE;
 }
 
@@ -92,12 +94,23 @@ TALUS_INLINE bool find_anywhere(talus_world_context *ctx, filter f, bool wants_o
 TALUS_INLINE bool make_filter(talus_world_context *ctx, const talus_query *query,
                               talus_string *actor, const talus_string *side, filter *f) {
   talus_table *entities = ctx->world->entities;
-  *f = (filter){.side = side, .wants_allies = query->group == TALUS_ALLIES};
+  *f = (filter){.side = side ? side : &NO_SIDE, .wants_side = side};
   if (actor) f->actor = talus_world_recalled_entity(ctx, talus_string_value(actor));
   talus_dsl_read_keys(&ctx->ev, &entities->node);
   if (query->group == TALUS_ALL_SIDES) return true;
-  f->own_side = talus_string_in(talus_world_get(ctx, f->actor, TALUS_TERM_SIDE));
-  return f->own_side || lack_actor(ctx, query->form);
+  const talus_string *own = talus_string_in(talus_world_get(ctx, f->actor, TALUS_TERM_SIDE));
+  if (!own) {
+    report_no_actor(ctx, query->form);
+    return false;
+  }
+  const bool wants_allies = query->group == TALUS_ALLIES;
+  if (!side) {
+    f->side = own;
+    f->wants_side = wants_allies;
+  } else if ((side == own) != wants_allies) {
+    f->side = &NO_SIDE;
+  }
+  return true;
 }
 
 TALUS_INLINE bool gather_candidates(talus_world_context *ctx, const talus_query *query,
