@@ -59,11 +59,10 @@ end
 local LONGEST_SEARCHED = 32
 local lengths = setmetatable({}, { __mode = "k" })
 
----@param list any
+---@param list table
+---@param length integer That it last had.
 ---@return integer
-local function lengthOf(list)
-  local length = lengths[list]
-  if not length then return checkFilled(list) end
+local function followLength(list, length)
   while list[length + 1] ~= nil do
     length = length + 1
   end
@@ -77,7 +76,8 @@ end
 ---@param list any[]
 ---@return any
 function draws.pick(source, list)
-  local length = lengthOf(list)
+  local length = lengths[list]
+  length = length and followLength(list, length) or checkFilled(list)
   if length > LONGEST_SEARCHED and type(list) == "table" then lengths[list] = length end
   local item = list[native.int(source, 1, length)]
   if item == nil then checkFilled(list) end

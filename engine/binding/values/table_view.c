@@ -33,8 +33,8 @@ static talus_table *table_of(const talus_view *view) {
   return (talus_table *)view->node;
 }
 
-static inline int push_field(lua_State *L, const talus_view *view, talus_key key) {
-  talus_value value = talus_table_get(table_of(view), key);
+TALUS_INLINE int push_found(lua_State *L, const talus_view *view, talus_key key,
+                            talus_value value) {
   talus_lua_note_field(view->runtime, table_of(view), key, value);
   if (value.kind == TALUS_NUMBER) {
     talus_lua_push_number(L, value.number);
@@ -44,12 +44,13 @@ static inline int push_field(lua_State *L, const talus_view *view, talus_key key
   return 1;
 }
 
-static int view_index(lua_State *L) {
-  talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
+static int push_field(lua_State *L, const talus_view *view, talus_key key) {
+  return push_found(L, view, key, talus_table_get(table_of(view), key));
+}
+
+// For any key but a string that the runtime remembers.
+TALUS_NOINLINE static int push_other_field(lua_State *L, const talus_view *view) {
   talus_runtime *runtime = view->runtime;
-  if (++view->reads % TALUS_READS_BETWEEN_OFFERS == 0) talus_lua_offer_mirror(L, view);
-  const talus_string *name = talus_lua_known_string(L, runtime, 2);
-  if (name) return push_field(L, view, talus_string_key(name));
   int64_t whole;
   if (talus_lua_to_whole(L, 2, &whole)) return push_field(L, view, talus_whole_key(whole));
   if (lua_type(L, 2) != LUA_TSTRING) return 0;
@@ -60,6 +61,14 @@ static int view_index(lua_State *L) {
   push_field(L, view, talus_string_key(learned));
   talus_lua_release_held(runtime, mark);
   return 1;
+}
+
+static int view_index(lua_State *L) {
+  talus_view *view = talus_lua_metamethod_self(L, &talus_table_view_class);
+  if (++view->reads % TALUS_READS_BETWEEN_OFFERS == 0) talus_lua_offer_mirror(L, view);
+  const talus_string *name = talus_lua_known_string(L, view->runtime, 2);
+  return name ? push_found(L, view, talus_string_key(name), talus_table_at(table_of(view), name))
+              : push_other_field(L, view);
 }
 
 // Writes the third argument. A failure changes nothing.
