@@ -26,8 +26,24 @@ static void require(lua_State *L, const char *name) {
   lua_call(L, 1, 1);
 }
 
+// Lua's own `type` finds its answer by its text at every call, and rules check the type of most of
+// what they are given. The upvalues are the names, by type.
+static int quick_type(lua_State *L) {
+  const int type = lua_type(L, 1);
+  luaL_argcheck(L, type != LUA_TNONE, 1, "value expected");
+  lua_pushvalue(L, lua_upvalueindex(type + 1));
+  return 1;
+}
+
+static void replace_type(lua_State *L) {
+  for (int type = 0; type < LUA_NUMTYPES; type++) lua_pushstring(L, lua_typename(L, type));
+  lua_pushcclosure(L, quick_type, LUA_NUMTYPES);
+  lua_setglobal(L, "type");
+}
+
 int talus_trial_open_state(lua_State *L) {
   luaL_openlibs(L);
+  replace_type(L);
   talus_guard_open(L);
   talus_preload(L);
   talus_lua_preload_embedded(L, talus_embedded_sim);
