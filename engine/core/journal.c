@@ -39,28 +39,36 @@ TALUS_INLINE void record_and_set(talus_store *store, talus_table *table, talus_e
   talus_table_set_entry(table, entry, talus_retain(value));
 }
 
-TALUS_NOINLINE static bool set_entry_in_any_case(talus_store *store, talus_table *table,
-                                                 talus_entry *entry, talus_value value) {
-  if (!talus_journal_reserve(store, weight_of_field(entry->key, value))) return false;
+TALUS_INLINE bool reserve_and_set(talus_store *store, talus_table *table, talus_entry *entry,
+                                  talus_value value) {
+  const uint64_t weight = weight_of_field(entry->key, value);
+  if (!talus_journal_try_reserve(store, weight) && !talus_journal_reserve(store, weight))
+    return false;
   talus_table_before_write(store->heap, table, entry->key);
   record_and_set(store, table, entry, value);
   return true;
 }
 
-// The usual write makes no call, and so needs no frame.
-TALUS_INLINE bool set_entry(talus_store *store, talus_table *table, talus_entry *entry,
-                            talus_value value) {
+TALUS_NOINLINE static bool set_entry_in_any_case(talus_store *store, talus_table *table,
+                                                 talus_entry *entry, talus_value value) {
+  return reserve_and_set(store, table, entry, value);
+}
+
+// The usual write makes no call, and so needs no frame. False, with nothing done, for any other.
+TALUS_INLINE bool try_to_set(talus_store *store, talus_table *table, talus_entry *entry,
+                             talus_value value) {
   if (!TALUS_LIKELY(talus_table_is_unobserved(table) &&
                     table->capacity <= TALUS_LARGEST_UNINDEXED &&
                     talus_journal_try_reserve(store, weight_of_field(entry->key, value))))
-    return set_entry_in_any_case(store, table, entry, value);
+    return false;
   record_and_set(store, table, entry, value);
   return true;
 }
 
 bool talus_journal_set_entry(talus_store *store, talus_table *table, talus_entry *entry,
                              talus_value value) {
-  return set_entry(store, table, entry, value);
+  return try_to_set(store, table, entry, value) ||
+         set_entry_in_any_case(store, table, entry, value);
 }
 
 bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key key,
@@ -71,22 +79,38 @@ bool talus_journal_set_field(talus_store *store, talus_table *table, talus_key k
   return entry && talus_journal_set_entry(store, table, entry, value);
 }
 
-// The weight of the state follows a scalar that replaces one of another kind, or a string.
-TALUS_NOINLINE static bool set_other_scalar(talus_store *store, talus_table *table,
-                                            talus_entry *entry, talus_value value) {
-  const uint64_t old = talus_entry_weight(entry->key, entry->value);
-  if (!set_entry(store, table, entry, value)) return false;
+// Always true. `gain` may have wrapped around.
+TALUS_INLINE bool count_write(talus_store *store, uint64_t gain) {
   store->totals.state_writes++;
-  store->totals.state_weight += talus_entry_weight(entry->key, value) - old;
+  store->totals.state_weight += gain;
   return true;
 }
 
+TALUS_INLINE uint64_t gain_from(const talus_entry *entry, talus_value value) {
+  return talus_entry_weight(entry->key, value) - talus_entry_weight(entry->key, entry->value);
+}
+
+TALUS_NOINLINE static bool set_scalar_in_any_case(talus_store *store, talus_table *table,
+                                                  talus_entry *entry, talus_value value) {
+  const uint64_t gain = gain_from(entry, value);
+  return reserve_and_set(store, table, entry, value) && count_write(store, gain);
+}
+
+TALUS_NOINLINE static bool set_other_scalar(talus_store *store, talus_table *table,
+                                            talus_entry *entry, talus_value value) {
+  const uint64_t gain = gain_from(entry, value);
+  return try_to_set(store, table, entry, value)
+             ? count_write(store, gain)
+             : set_scalar_in_any_case(store, table, entry, value);
+}
+
+// It replaces another.
 TALUS_NOINLINE static bool set_number(talus_store *store, talus_table *table, talus_entry *entry,
                                       double number) {
   const talus_value value = {.kind = TALUS_NUMBER, .number = number};
-  if (entry->value.kind != TALUS_NUMBER || !talus_table_is_unobserved(table) ||
+  if (!talus_table_is_unobserved(table) ||
       !talus_journal_try_reserve(store, weight_of_field(entry->key, value)))
-    return set_other_scalar(store, table, entry, value);
+    return set_scalar_in_any_case(store, table, entry, value);
   store->totals.state_writes++;
   record_and_set(store, table, entry, value);
   return true;
@@ -95,8 +119,9 @@ TALUS_NOINLINE static bool set_number(talus_store *store, talus_table *table, ta
 bool talus_journal_set_scalar(talus_store *store, talus_table *table, talus_entry *entry,
                               talus_value value) {
   if (talus_same(entry->value, value)) return true;
-  return value.kind == TALUS_NUMBER ? set_number(store, table, entry, value.number)
-                                    : set_other_scalar(store, table, entry, value);
+  return value.kind == TALUS_NUMBER && entry->value.kind == TALUS_NUMBER
+             ? set_number(store, table, entry, value.number)
+             : set_other_scalar(store, table, entry, value);
 }
 
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell,

@@ -42,9 +42,13 @@ talus_table *talus_wording_fill(talus_heap *heap, const talus_wording *wording,
                                 const talus_value *values, uint32_t count) {
   talus_table *table = talus_table_new(heap, count + 1); // An event may add its cause.
   for (uint32_t i = 0; table && i < count; i++) {
-    if (talus_table_share(heap, table, talus_string_key(wording->names[i]), values[i])) continue;
-    talus_node_release(heap, &table->node);
-    return NULL;
+    if (!values[i].kind) continue;
+    talus_entry *entry = talus_table_add_entry(heap, table, talus_string_key(wording->names[i]));
+    if (!entry) {
+      talus_node_release(heap, &table->node);
+      return NULL;
+    }
+    talus_table_set_entry(table, entry, talus_retain(values[i]));
   }
   return table;
 }

@@ -37,7 +37,8 @@ static inline bool talus_is_audience(talus_value value) {
 
 // Calls that fail have set `heap->error`, and changed nothing.
 
-// The values are borrowed, and `names` is a list of strings or NULL. The caller owns the result.
+// The values are borrowed, and `names` is a list of different strings, or NULL. The caller owns the
+// result.
 talus_wording *talus_wording_new(talus_heap *heap, talus_value template, talus_value badges,
                                  talus_value audience, const talus_table *names);
 void talus_wording_release(talus_heap *heap, talus_wording *wording);

@@ -186,7 +186,8 @@ bool talus_world_reclamp(talus_world_context *ctx, talus_value id) {
         !talus_world_bounds(ctx, id, p.entity, p.resource, &bounds))
       return false;
     talus_value fields[] = {id, p.name, talus_number(0)};
-    if (clamp(p.level, bounds) != p.level && !adjust(ctx, &p, bounds, fields)) return false;
+    if ((p.level < bounds.min || p.level > bounds.max) && !adjust(ctx, &p, bounds, fields))
+      return false;
   }
   return true;
 }
