@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { NURSERY_KILOBYTES = 128 };
+enum { NURSERY_KILOBYTES = 64 };
 
 enum { SPARES_FOR_LUA = 8 }; // Times as many as the core keeps.
 
