@@ -13,9 +13,10 @@ static void set_sum(lua_State *L, const char *name, const talus_wide *sum) {
 }
 
 static void set_sums(lua_State *L, const talus_moments *moments) {
-  set_sum(L, "positive", &moments->positive);
-  set_sum(L, "negative", &moments->negative);
-  set_sum(L, "squares", &moments->squares);
+  const talus_moments wide = talus_moments_widened(moments);
+  set_sum(L, "positive", &wide.positive);
+  set_sum(L, "negative", &wide.negative);
+  set_sum(L, "squares", &wide.squares);
 }
 
 static void set_mean(lua_State *L, const talus_moments *moments, uint64_t count) {

@@ -51,7 +51,7 @@ static talus_wide sum_field(lua_State *L, const char *field) {
 }
 
 static talus_moments sum_fields(lua_State *L) {
-  talus_moments moments;
+  talus_moments moments = {0};
   moments.positive = sum_field(L, "positive");
   moments.negative = sum_field(L, "negative");
   moments.squares = sum_field(L, "squares");

@@ -111,7 +111,15 @@ bool talus_wide_from_text(const char *text, talus_wide *number) {
   return true;
 }
 
-void talus_moments_add(talus_moments *moments, double number) {
+talus_moments talus_moments_widened(const talus_moments *moments) {
+  talus_moments wide = *moments;
+  add_at_bit(&wide.positive, wide.small_sum, -UNIT);
+  add_at_bit(&wide.squares, wide.small_squares, -2 * UNIT);
+  wide.small_sum = wide.small_squares = 0;
+  return wide;
+}
+
+static void add_widely(talus_moments *moments, double number) {
   uint64_t bits;
   memcpy(&bits, &number, sizeof bits);
   int exponent = (int)(bits >> FRACTION_BITS & 0x7FF);
@@ -124,20 +132,32 @@ void talus_moments_add(talus_moments *moments, double number) {
 
   uint64_t high = mantissa >> 32, low = mantissa & UINT32_MAX;
   add_at_bit(&moments->squares, high * high, 2 * exponent + 64);
-  if (!low) return; // As for any small whole number.
   add_at_bit(&moments->squares, low * low, 2 * exponent);
   add_at_bit(&moments->squares, 2 * high * low, 2 * exponent + 32);
 }
 
+void talus_moments_add(talus_moments *moments, double number) {
+  const uint64_t small = number >= 0 && number <= UINT16_MAX ? (uint32_t)number : 0;
+  // The sum is never above the squares, so neither can overflow.
+  if ((double)small != number || moments->small_squares > UINT64_MAX / 2) {
+    add_widely(moments, number);
+    return;
+  }
+  moments->small_sum += small;
+  moments->small_squares += small * small;
+}
+
 void talus_moments_merge(talus_moments *into, const talus_moments *from) {
-  add(&into->positive, &from->positive);
-  add(&into->negative, &from->negative);
-  add(&into->squares, &from->squares);
+  const talus_moments wide = talus_moments_widened(from);
+  add(&into->positive, &wide.positive);
+  add(&into->negative, &wide.negative);
+  add(&into->squares, &wide.squares);
 }
 
 double talus_moments_mean(const talus_moments *moments, uint64_t count) {
+  const talus_moments wide = talus_moments_widened(moments);
   bool is_negative;
-  talus_wide sum = distance(&moments->positive, &moments->negative, &is_negative);
+  talus_wide sum = distance(&wide.positive, &wide.negative, &is_negative);
   talus_wide mean = quotient(&sum, count);
   int shift;
   double leading = leading_part(&mean, &shift);
@@ -146,10 +166,11 @@ double talus_moments_mean(const talus_moments *moments, uint64_t count) {
 
 // The variance is (n * sum of squares - square of the sum) / n / (n - 1).
 double talus_moments_deviation(const talus_moments *moments, uint64_t count) {
+  const talus_moments wide = talus_moments_widened(moments);
   bool unused;
-  talus_wide sum = distance(&moments->positive, &moments->negative, &unused), n = {{0}};
+  talus_wide sum = distance(&wide.positive, &wide.negative, &unused), n = {{0}};
   add_at_digit(&n, count, 0);
-  talus_wide scaled = product(&n, &moments->squares), squared = product(&sum, &sum);
+  talus_wide scaled = product(&n, &wide.squares), squared = product(&sum, &sum);
   talus_wide variance = distance(&scaled, &squared, &unused);
   variance = quotient(&variance, count);
   variance = quotient(&variance, count - 1);

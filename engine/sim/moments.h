@@ -29,8 +29,13 @@ bool talus_wide_from_text(const char *text, talus_wide *number);
 
 // All zeros is empty.
 typedef struct {
+  // Most terms are small whole numbers, which are quicker to sum apart.
+  uint64_t small_sum, small_squares;
   talus_wide positive, negative, squares;
 } talus_moments;
+
+// The same, with every term in the wide sums.
+talus_moments talus_moments_widened(const talus_moments *moments);
 
 // The number is within 2^54 of zero, as the difference of two storable ones is.
 void talus_moments_add(talus_moments *moments, double number);
