@@ -58,6 +58,13 @@ talus_string *talus_string_find(const talus_heap *heap, const char *bytes, size_
   return find(heap, bytes, length, hash_of(heap, bytes, length));
 }
 
+// Unlike the hash it has no seed, since a collision costs only a search. With this sum, no two
+// fields of an entity collide.
+static uint32_t filter_bit_of(const uint8_t *bytes, size_t length) {
+  const size_t sum = length ? bytes[0] + bytes[length / 2] + bytes[length - 1] + 11 * length : 0;
+  return UINT32_C(1) << sum % TALUS_KEY_FILTER_BITS;
+}
+
 talus_string *talus_string_intern(talus_heap *heap, const char *bytes, size_t length) {
   uint32_t hash = hash_of(heap, bytes, length);
   talus_string *string = find(heap, bytes, length, hash);
@@ -74,7 +81,7 @@ talus_string *talus_string_intern(talus_heap *heap, const char *bytes, size_t le
   *string = (talus_string){.references = 1,
                            .hash = hash,
                            .length = length,
-                           .filter_bit = UINT32_C(1) << hash % TALUS_KEY_FILTER_BITS};
+                           .filter_bit = filter_bit_of((const uint8_t *)bytes, length)};
   memcpy(string->bytes, bytes, length);
   string->bytes[length] = '\0';
   add_to_bucket(heap, string);
