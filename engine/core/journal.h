@@ -66,6 +66,18 @@ bool talus_journal_set_entry(talus_store *store, talus_table *table, talus_entry
                              talus_value value);
 bool talus_journal_set_cell(talus_store *store, talus_grid *grid, uint32_t cell, talus_value value);
 
+// For a name's number that the journal has saved in this span already, in a table that nothing
+// observes. It costs the same as saving it again, so that spans can't change where a limit is
+// passed.
+static inline bool talus_journal_overwrite(talus_store *store, talus_entry *entry, double number) {
+  if (!talus_budget_build(&store->budget,
+                          TALUS_CHANGE_WEIGHT + talus_key_string(entry->key)->length))
+    return false;
+  store->heap->writes++;
+  entry->value.number = number;
+  return true;
+}
+
 // The commonest write to the state, which needs no draft (draft.h), and keeps the weight itself.
 // The entry is the table's, cleared or not, and neither its value nor the new one is a node.
 bool talus_journal_set_scalar(talus_store *store, talus_table *table, talus_entry *entry,

@@ -26,11 +26,23 @@ bool talus_meter_start(talus_store *store, talus_string *const names[TALUS_METER
 
 bool talus_meter_add(talus_store *store, talus_meter_table totals, const talus_string *name,
                      double amount) {
-  talus_table *table = store->meter.tables[totals];
-  const talus_key key = talus_string_key(name ? name : store->meter.names[TALUS_METER_NO_NAME]);
-  talus_entry *entry = talus_table_entry(store->heap, table, key);
-  return entry && talus_journal_set_entry(store, table, entry,
-                                          talus_number(talus_number_or(entry->value, 0) + amount));
+  talus_meter *meter = &store->meter;
+  talus_table *table = meter->tables[totals];
+  if (!name) name = meter->names[TALUS_METER_NO_NAME];
+  talus_entry *entry = talus_table_find(table, talus_string_key(name));
+  // Adding an entry to a full table may move the others.
+  if (meter->span != store->span || (!entry && table->used == table->capacity))
+    memset(meter->saved, 0, sizeof meter->saved);
+  meter->span = store->span;
+  if (!entry) entry = talus_table_add_entry(store->heap, table, talus_string_key(name));
+  if (!entry) return false;
+  const size_t position = (size_t)(entry - table->entries);
+  const uint64_t bit = position < 64 ? UINT64_C(1) << position : 0;
+  const talus_value total = talus_number(talus_number_or(entry->value, 0) + amount);
+  if (meter->saved[totals] & bit) return talus_journal_overwrite(store, entry, total.number);
+  if (!talus_journal_set_entry(store, table, entry, total)) return false;
+  meter->saved[totals] |= bit;
+  return true;
 }
 
 // A side that comes late has had no health until now.

@@ -92,6 +92,9 @@ typedef enum {
 typedef struct {
   talus_table *tables[TALUS_METER_TABLE_COUNT];
   talus_string *names[TALUS_METER_NAME_COUNT];
+  // The journal saves a total only once in each span. These have a bit for the position of each
+  // that it has saved in this one.
+  uint64_t span, saved[TALUS_METER_HEALTH];
 } talus_meter;
 
 typedef struct talus_store {
