@@ -111,6 +111,14 @@ return {
     lu.assertEquals({ metrics.tenth.mean, metrics.tenth.stddev, metrics.lost.mean }, { 0.1, 0, 0.25 })
   end,
 
+  ["small whole numbers and others add up together"] = function()
+    local source = scenario "return { x = ({ 65535, 65536, -1, 0, 0.5, 3.5 })[counted 'n' % 6 + 1] }"
+    local x = measure(source, "--trials 6 --threads 1").x
+    local mean, squares = 131074 / 6, 65535 ^ 2 + 65536 ^ 2 + 13.5
+    lu.assertEquals(x.mean, mean)
+    lu.assertAlmostEquals(x.stddev, math.sqrt((squares - 6 * mean ^ 2) / 5), 1e-9)
+  end,
+
   ["intervals are Wilson's and Student's, and one value has none"] = function()
     local source = scenario "local n = counted 'n' return { never = false, n = n, once = n == 1 and 5 or nil }"
     local metrics = measure(source, "--trials 12 --threads 1")

@@ -61,6 +61,23 @@ return {
     running(source, function(run) ends(0, "0.5\t--help\t--help\ttwo\n", run .. " --help two") end, files)
   end,
 
+  ["a script's `type` is as Lua's own"] = function()
+    local source = [[
+      print(type(nil), type(true), type(1), type "", type {}, type(print), type(io.stdin), type(coroutine.create(print)))
+      print(pcall(type))]]
+    running(source, function(command)
+      local names = "nil\tboolean\tnumber\tstring\ttable\tfunction\tuserdata\tthread"
+      support.contains(ends(0, names, command).out, "bad argument #1 to 'type' (value expected)")
+    end)
+  end,
+
+  ["a script can load a C module, which calls the program's Lua"] = function()
+    shell.needsPosix "way for a module to call the program"
+    local module = shell.talus:match "^(.*/)" .. "lua54/talus/os.so"
+    local source = ('print("loaded", assert(package.loadlib(%q, "*")))'):format(module)
+    running(source, function(command) ends(0, "loaded\ttrue", command) end)
+  end,
+
   ["run accepts a byte-order mark, a first line with # and CRLF, and names UTF-16"] = function()
     running(
       "\239\187\191#!/usr/bin/env talus\r\nerror 'here'\r\n",

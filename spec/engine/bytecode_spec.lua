@@ -110,7 +110,7 @@ local function randomEffects(depth)
   local makers = {}
   for i = 1, math.random(3) do
     local a, b = depth > 0 and randomEffects(depth - 1), depth > 0 and randomEffects(depth - 1)
-    local kind, letter = math.random(depth > 0 and 12 or 3), pick(words "p q r")
+    local kind, letter = math.random(depth > 0 and 14 or 3), pick(words "p q r")
     makers[i] = function(last, call)
       if kind == 1 then return arena.damage(arena.ACTOR, B.roll "1d2") end
       if kind == 2 then return world.mark(letter, HP) end
@@ -129,6 +129,8 @@ local function randomEffects(depth)
         { propose = turn },
         call(link(a, last), { "actor", held = B.ref "actor.res" }),
         B.let("held", B.ref("absent", talus.null), { call(link(b, last), { "actor", "held" }) }),
+        B.repeat_(B.mod(HP, 3), { B.steps(one), last }),
+        B.forEach(B.list(B.ref "actor.res", B.ref "actor.res"), "held", { B.steps(one), B.steps(other), last }),
       })[kind - 3]
     end
   end
@@ -171,6 +173,21 @@ return {
       end
       lu.assertEquals(ends[1], ends[2])
     end
+  end,
+
+  ["a loop of steps goes over its list and its bindings as they were when it began"] = function()
+    local slice = talus.slice { name = "shelf", initial = { list = { { n = 1 }, { n = 2 }, { n = 3 } } }, on = {} }
+    local function put(path, key, value) return { put = { ["in"] = B.ref(path), key = key, value = value } } end
+    local body = B.steps(
+      { put({ "shelf", "list", "1" }, "n", 9), put({ "shelf", "list" }, 3, B.object { n = 4 }) },
+      { world.mark(B.ref "item.n", B.ref "second.n", B.ref { "shelf", "list", "1", "n" }, " ") }
+    )
+    local store = arena.new(nil, nil, { slices = { slice } })
+    store:dispatch(dsl.link("effects", function()
+      local loop = B.forEach(B.ref { "shelf", "list" }, "item", { body })
+      return { B.let("second", B.ref { "shelf", "list", "1" }, { loop }) }
+    end))
+    lu.assertEquals(arena.trail(store), "129 229 329 ")
   end,
 
   ["a callee does the same if it is too large to be inlined"] = function()

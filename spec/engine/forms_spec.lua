@@ -67,6 +67,37 @@ return {
     )
   end,
 
+  ["a side narrows a group"] = function()
+    local state = arena.new(nil, { a = { side = "red" }, b = { side = "blue" }, c = { side = "tan" } }):getState()
+    for group, wanted in pairs { all = "a b c -", allies = "a - - -", enemies = "- b c -" } do
+      local found = {}
+      for i, side in ipairs { "red", "blue", "tan", "none" } do
+        local list = dsl.expression(B.select(group, { side = side })):evaluate({ actor = "a" }, state)
+        found[i] = list[1] and table.concat(list) or "-"
+      end
+      lu.assertEquals(table.concat(found, " "), wanted, group)
+    end
+  end,
+
+  ["a measure that is a path gives what the same path does within a sum"] = function()
+    local state = field():getState()
+    for _, case in ipairs {
+      { B.ref "it.res.hp", "ada" },
+      { B.ref "m.level", "ada", "m" },
+      { B.ref "it.position.1", "tick" },
+      { B.ref("it.conditions.none", B.neg(B.ref "it.level")), "tick" },
+      { B.ref "it.level", "ada", "m" },
+      { B.ref "actor.level", "ada" },
+    } do
+      for _, measure in ipairs { case[1], B.add(case[1], 0) } do
+        local selection = dsl.expression(B.select("all", { greatest = measure, as = case[3] }))
+        lu.assertEquals(selection:evaluate({ actor = "vole", it = { level = 1 } }, state), case[2])
+      end
+    end
+    local byName = dsl.expression(B.select("all", { least = B.ref "it.name" }))
+    support.raises("program_error", '"least" needs a number', byName.evaluate, byName, {}, state)
+  end,
+
   ["a random selection is even, and with a measure only breaks ties"] = function()
     local store = field()
     local function odds(details)

@@ -378,6 +378,30 @@ return {
     lu.assertEquals(seen, { "talus/log", "talus/emit" })
   end,
 
+  ["a memo with a section goes by id, and follows each store's own pack"] = function()
+    local function pack(price) return arena.pack { content = { items = { { id = "rope", extra = price } } } } end
+    local builds = 0
+    local priceOf = talus.content.memo(function(_, item)
+      builds = builds + 1
+      return item.extra
+    end, "items")
+    local cheap = pack(false)
+    local one, other = talus.createStore { content = cheap }, talus.createStore { content = cheap }
+    local function prices() return { priceOf(one:getState(), "rope"), priceOf(other:getState(), "rope"), builds } end
+    lu.assertEquals({ prices(), prices() }, { { false, false, 1 }, { false, false, 1 } })
+    one:setContent(pack(5))
+    lu.assertEquals(prices(), { 5, false, 2 })
+    lu.assertNil(priceOf(one:getState(), "lamp"))
+    support.raises(
+      "invalid_argument",
+      'did you mean "items"',
+      talus.content.memo(print, "itms"),
+      one:getState(),
+      "rope"
+    )
+    support.raises("invalid_argument", "a section's name", talus.content.memo, print, 1)
+  end,
+
   ["what a memo builds is built once, and is not charged to the transaction"] = function()
     local builds = 0
     local memo = talus.content.memo(function(_, entry)

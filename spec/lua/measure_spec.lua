@@ -1,4 +1,5 @@
 local Encounters = require "talus.rules.encounters"
+local arena = require "spec.support.arena"
 local lu = require "luaunit"
 local support = require "spec.support"
 local talus = require "talus"
@@ -68,6 +69,45 @@ return {
       ["health.party"] = { 12 },
       ["health.monsters"] = { 9 },
     })
+  end,
+
+  ["totals of many causes are right when parts of a dispatch are taken back"] = function()
+    local random, abilities, blows = talus.generator "meter", {}, {}
+    for i = 1, 80 do
+      abilities[i] = { id = "cause" .. i, onUse = { arena.damage("wall", 1) } }
+    end
+    local store = arena.new({ content = { abilities = abilities } }, { wall = { level = 1e6 } }, { history = 2 })
+    for i, ability in ipairs(abilities) do
+      blows[i] = talus.content.get(store:getState(), "abilities", ability.id).onUse
+    end
+    local function volley(totals)
+      local calls, kinds = {}, random.pick { 3, 80 }
+      return talus.dsl.link("effects", function(call)
+        for i = 1, random.int(1, 150) do
+          local which = random.int(1, kinds)
+          calls[i], totals["cause" .. which] = call(blows[which]), (totals["cause" .. which] or 0) + 1
+        end
+        return calls
+      end)
+    end
+    for _ = 1, 10 do
+      local wanted = {}
+      local metrics = talus.measure(store, function()
+        store:dispatch(function(dispatch)
+          for _ = 1, 4 do
+            dispatch(volley(wanted))
+            lu.assertFalse((pcall(dispatch, function()
+              dispatch(volley {})
+              error "taken back"
+            end)))
+          end
+        end)
+        store:dispatch(volley(wanted))
+        store:dispatch(volley {})
+        lu.assertTrue(store:undo() and store:undo() and store:redo())
+      end)
+      lu.assertEquals(metrics.damage, wanted)
+    end
   end,
 
   ["a side that is not there has no health, and a very long game keeps its first thousand rounds"] = function()
