@@ -86,12 +86,12 @@ return {
       { B.ref "m.level", "ada", "m" },
       { B.ref "it.position.1", "tick" },
       { B.ref("it.conditions.none", B.neg(B.ref "it.level")), "tick" },
-      { B.ref "it.level", "ada", "m" },
-      { B.ref "actor.level", "ada" },
+      { B.ref "it.position.1", "ada", "m" },
+      { B.ref "actor.position.1", "ada" },
     } do
       for _, measure in ipairs { case[1], B.add(case[1], 0) } do
         local selection = dsl.expression(B.select("all", { greatest = measure, as = case[3] }))
-        lu.assertEquals(selection:evaluate({ actor = "vole", it = { level = 1 } }, state), case[2])
+        lu.assertEquals(selection:evaluate({ actor = "vole", it = { position = { 0, 0 } } }, state), case[2])
       end
     end
     local byName = dsl.expression(B.select("all", { least = B.ref "it.name" }))
