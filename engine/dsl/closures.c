@@ -50,13 +50,11 @@ static bool bind_and_run(talus_evaluation *ev, const talus_intent *closure, uint
 }
 
 bool talus_dsl_run_closure(talus_evaluation *ev, const talus_intent *closure) {
-  // What this takes of the stack, in levels, besides its bindings.
-  enum { LEVELS_OF_A_CLOSURE = 3 };
   talus_string *const cause = ev->cause;
   ev->cause = closure->cause;
   const talus_scope outer = ev->scope;
   const talus_scratch_mark mark = talus_scratch_start(ev);
-  const uint32_t levels = LEVELS_OF_A_CLOSURE + closure->field_count / 16;
+  const uint32_t levels = TALUS_LEVELS_OF_A_CLOSURE + closure->field_count / 16;
   ev->scope = (talus_scope){.given = talus_table_in(talus_intent_fields(ev, closure)[0])};
   const bool ok =
       talus_dsl_enter_levels(ev, levels, closure->form->source) && bind_and_run(ev, closure, 1);

@@ -135,9 +135,9 @@ TALUS_NOINLINE static bool for_each(talus_evaluation *ev, const talus_form *form
   if (!talus_dsl_locate(ev, operand, &list)) return false;
   bool is_party = list.role == TALUS_ROLE_PARTY;
   if (!is_party && !talus_dsl_value_at(ev, list, &list.value)) return false;
-  if (!talus_dsl_check_type(ev, operand->source, field, list.value) ||
-      (may_apply && !talus_dsl_detach(ev, &list.value)))
-    return false;
+  if (!talus_dsl_check_type(ev, operand->source, field, list.value)) return false;
+  // What is applied could change a list of the state's before the loop has been through it.
+  may_apply = may_apply && !talus_is_in_state(list.value);
 
   talus_binding index = bind_index(ev, form);
   talus_binding item = {
@@ -154,12 +154,13 @@ TALUS_NOINLINE static bool for_each(talus_evaluation *ev, const talus_form *form
 
 TALUS_INLINE bool expand(talus_evaluation *ev, const talus_form *form, bool may_apply) {
   const talus_effect_kind kind = form->effect->kind;
-  const bool ok = talus_dsl_enter_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME, form->source) &&
+  const uint32_t levels = may_apply ? TALUS_LEVELS_OF_A_CLOSURE : TALUS_LEVELS_OF_A_LARGE_FRAME;
+  const bool ok = talus_dsl_enter_levels(ev, levels, form->source) &&
                   talus_budget_step(ev->budget, 0) &&
                   (kind == TALUS_EFFECT_REPEAT     ? repeat(ev, form, may_apply)
                    : kind == TALUS_EFFECT_FOR_EACH ? for_each(ev, form, may_apply)
                                                    : add_custom(ev, form));
-  talus_dsl_leave_levels(ev, TALUS_LEVELS_OF_A_LARGE_FRAME);
+  talus_dsl_leave_levels(ev, levels);
   return ok;
 }
 

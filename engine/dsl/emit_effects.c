@@ -193,8 +193,8 @@ static void emit_control(talus_emitter *e, const talus_form *form, bool is_last)
     emit_deferred(e, form);
   } else {
     talus_emit_queueing(e);
-    const bool may_apply = is_last && !e->pending.may_have_queued && is_deferred_loop(form);
-    if (may_apply) talus_emit_detaching(e, form);
+    const bool may_apply = is_last && !e->pending.may_have_queued && !talus_needs_detaching(e) &&
+                           is_deferred_loop(form);
     talus_emit(
         e, form,
         (talus_instruction){.opcode = talus_is_deferred(form) ? TALUS_VM_CLOSURE : TALUS_VM_EXPAND,

@@ -75,7 +75,7 @@ bool talus_dsl_settle_linked(talus_evaluation *ev, const talus_form *form, uint3
 // Adds the intents of a `repeat`, a `forEach` or a custom effect.
 bool talus_dsl_expand(talus_evaluation *ev, const talus_form *form);
 
-// The same for one of the first two, but it applies the body each time.
+// The same for one of the first two, but it may apply the body each time.
 bool talus_dsl_apply_loop(talus_evaluation *ev, const talus_form *form);
 
 // closures.c
@@ -91,6 +91,9 @@ static inline bool talus_is_deferred(const talus_form *effect) {
 // Those that take the most stack while they evaluate an operand count as one more level of depth:
 // `choose`, a game's own operators and effects, `repeat` and `forEach`.
 enum { TALUS_LEVELS_OF_A_LARGE_FRAME = 1 };
+
+// What running a closure takes, besides its bindings. A loop that applies its body counts the same.
+enum { TALUS_LEVELS_OF_A_CLOSURE = 3 };
 
 // For an operator that has been given the wrong kind of operand. Always false.
 TALUS_COLD bool talus_dsl_refuse_operand(talus_evaluation *ev, const talus_form *form,

@@ -4,7 +4,7 @@ local obstacles = require "talus.rules.abilities.obstacles"
 local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
 
-local B, sliceOf = talus.dsl.build, talus.sliceOf
+local B, findEntry, sliceOf = talus.dsl.build, talus.content.entry, talus.sliceOf
 
 ---@class Abilities.Monster
 ---@field known table<string, boolean> Its `abilities`, and those that its behaviours use.
@@ -38,16 +38,21 @@ function behaviours.gather(monster)
   return { known = known, ranked = ranked, rolls = rolls, rollsIfAimed = rollsIfAimed }
 end
 
----@type fun(state: table, id: string): Abilities.Monster?
-local gathered = talus.content.memo(function(_, monster) return behaviours.gather(monster) end, "monsters")
+local gathered = talus.content.memo(function(_, monster) return behaviours.gather(monster) end)
+
+---@param state table
+---@param entity? table
+---@return Abilities.Monster
+local function monsterOf(state, entity)
+  local from = entity and entity.from
+  local monster = from and findEntry(state, "monsters", from)
+  return monster and gathered(state, monster) or NONE
+end
 
 ---@param state table
 ---@param id string
 ---@return Abilities.Monster
-function behaviours.of(state, id)
-  local from = (state.world.entities[id] or NONE).from
-  return from and gathered(state, from) or NONE
-end
+function behaviours.of(state, id) return monsterOf(state, state.world.entities[id]) end
 
 ---@param behaviour table One that moves.
 ---@return talus.Program
@@ -121,8 +126,8 @@ behaviours.programOf = programOf
 function behaviours.choose(state, id, target, mayRoll)
   local entity = sliceOf(state, "world").entities[id]
   if not (entity and entity.alive) then return nil end
-  local _, from = state.abilities or sliceOf(state, "abilities"), entity.from
-  local bindings, monster = { actor = id, target = target }, from and gathered(state, from) or NONE
+  sliceOf(state, "abilities")
+  local bindings, monster = { actor = id, target = target }, monsterOf(state, entity)
   local ranked, rolls = monster.ranked, target and monster.rollsIfAimed or monster.rolls
   for i = 1, #ranked do
     if i % BEHAVIOURS_IN_A_BATCH == 0 then talus.spend(BEHAVIOURS_IN_A_BATCH * STEPS_PER_BEHAVIOUR) end

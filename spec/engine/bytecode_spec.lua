@@ -190,6 +190,13 @@ return {
     lu.assertEquals(arena.trail(store), "129 229 329 ")
   end,
 
+  ["a loop of steps that runs no times copies no binding"] = function()
+    local slice = talus.slice { name = "shelf", scope = "root", initial = support.list(2000, tostring) }
+    local store = arena.new(nil, nil, { slices = { slice }, limits = { steps = 100 } })
+    local loop = B.repeat_(0, { B.steps { world.mark "x" } })
+    lu.assertTrue(store:dispatch(dsl.effects { B.let("all", B.ref "shelf", { loop }) }))
+  end,
+
   ["a callee does the same if it is too large to be inlined"] = function()
     math.randomseed(22)
     for seed = 1, 40 do

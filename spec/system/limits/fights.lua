@@ -160,6 +160,13 @@ cases["steps within steps within hooks"] = hostile("1000 levels", function()
   store:dispatch(dsl.actions.apply { { op = "applyCondition", target = "m1", condition = "c" } })
 end)
 
+cases["loops of steps within hooks"] = hostile("1000 levels", function()
+  local function inLoop(effects) return { B.forEach({ 1 }, "each", inSteps(effects)) } end
+  local onApply = wrapped(14, inLoop, { B.applyCondition { target = ME, condition = "c" } })
+  local store = crowd(1, { conditions = { { id = "c", onApply = onApply } } }, {})
+  store:dispatch(dsl.actions.apply { { op = "applyCondition", target = "m1", condition = "c" } })
+end)
+
 cases["loops within steps"] = hostile("limits.steps", function()
   local effects = wrapped(12, function(inner) return { B.repeat_(10000, inSteps(inner)) } end, {})
   useFirst({}, { { id = "x", onUse = effects } })
