@@ -79,6 +79,7 @@ typedef enum {
   TALUS_METER_USES,
   TALUS_METER_HEALTH, // By side, a list of samples. All are equally long.
   TALUS_METER_TABLE_COUNT,
+  TALUS_METER_TOTALS_COUNT = TALUS_METER_HEALTH,
 } talus_meter_table;
 
 typedef enum {
@@ -94,7 +95,7 @@ typedef struct {
   talus_string *names[TALUS_METER_NAME_COUNT];
   // The journal saves a total only once in each span. These have a bit for the position of each
   // that it has saved in this one.
-  uint64_t span, saved[TALUS_METER_HEALTH];
+  uint64_t span, saved[TALUS_METER_TOTALS_COUNT];
 } talus_meter;
 
 typedef struct talus_store {

@@ -7,6 +7,7 @@
 // A processor predicts the next instruction better if each has a jump of its own. That needs the
 // labels as values of GCC and Clang.
 #ifdef __GNUC__
+#pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
 #define LABEL(name, function) &&TALUS_VM_##name,
 #define NEXT_INSTRUCTION()                                                                         \
@@ -40,6 +41,10 @@ static talus_value execute(talus_evaluation *ev, talus_vm_frame *frame, talus_in
   // clang-format on
   return talus_failure();
 }
+
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
 
 TALUS_INLINE talus_value run_in_own_frame(talus_evaluation *ev, talus_bytecode *bytecode) {
   bytecode->is_running = true;

@@ -34,17 +34,20 @@ static bool add_path(const talus_rulebook *book, talus_stat_inputs *inputs,
          add_input(inputs, attribute->id);
 }
 
+static bool reads_only_operands(talus_form_code code) {
+  return code == TALUS_FORM_COND || (code >= TALUS_FORM_ADD && code <= TALUS_FORM_CLAMP) ||
+         (code >= TALUS_FORM_ALL && code <= TALUS_FORM_LTE);
+}
+
 // False if the form's value may follow from anything else.
 static bool add_form(const talus_rulebook *book, talus_stat_inputs *inputs,
                      const talus_form *form) {
   const talus_form_code code = form->code;
+  // A string may be an id, which a callee could follow into the world.
   if (talus_is_constant(form)) return form->constant.kind != TALUS_STRING;
-  bool is_closed = code == TALUS_FORM_REF ? add_path(book, inputs, form->path)
-                   : code == TALUS_FORM_CALL
-                       ? form->call->callee && is_pure(form->call->callee)
-                       : code == TALUS_FORM_COND ||
-                             (code >= TALUS_FORM_ADD && code <= TALUS_FORM_CLAMP) ||
-                             (code >= TALUS_FORM_ALL && code <= TALUS_FORM_LTE);
+  bool is_closed = code == TALUS_FORM_REF    ? add_path(book, inputs, form->path)
+                   : code == TALUS_FORM_CALL ? form->call->callee && is_pure(form->call->callee)
+                                             : reads_only_operands(code);
   for (uint32_t i = 0; is_closed && i < form->count; i++)
     is_closed = add_form(book, inputs, &form->operands[i]);
   return is_closed;

@@ -34,7 +34,8 @@ static double score_of(talus_world_context *ctx, talus_table *entity,
   return talus_number_or(talus_world_at(ctx, scores, talus_string_value(attribute->id)), 0);
 }
 
-// Where its result for this entity is cached, if anywhere; or NULL if an input is missing.
+// Fills `values` with the entity's, and returns the one slot where their result may be cached; or
+// NULL if an input is missing.
 TALUS_INLINE talus_known_stat *read_inputs(talus_world_context *ctx,
                                            const talus_stat_inputs *inputs, talus_table *entity,
                                            double *values) {
