@@ -48,13 +48,11 @@ local function goingById(ofEntry, section)
   return function(state, id)
     local found = (built[state] or NONE)[id]
     if found ~= nil then return found end
-    local entry = entries.find(state, section, id)
-    if entry == nil then return nil end
+    local entry = entries.get(state, section, id)
+    check.type(id, "string", "an id")
     found = ofEntry(state, entry)
-    if id ~= nil then
-      built[state] = built[state] or {}
-      built[state][id] = found
-    end
+    built[state] = built[state] or {}
+    built[state][id] = found
     return found
   end
 end
@@ -63,7 +61,7 @@ end
 ---dispatch may do would depend on what had been built before it.
 ---@generic T
 ---@param build fun(pack: talus.Pack, entry: table): T What it returns must not refer to the pack or the entry.
----@param section? string With one, the function takes an id in place of the entry, and gives nil if there is none.
+---@param section? string With one, the function takes an id in place of the entry.
 ---@return fun(state: table, entry: table|string): T
 function entries.memo(build, section)
   check.type(build, "function", "what builds from an entry")

@@ -146,9 +146,10 @@ local programs = {
   ---For an item. It reads its name as `what`.
   logUse = talus.dsl.link("effects", function() return { logUse(B.ref "what") } end),
 
+  ---@type fun(state: table, id: string): talus.Program
   refusal = talus.content.memo(function(pack, entry)
     return talus.dsl.link("expression", function(call) return refusal(pack, fields.ability(pack, entry), call) end)
-  end),
+  end, "abilities"),
 }
 
 ---@class Abilities.Use
@@ -157,7 +158,7 @@ local programs = {
 ---@field takesCell boolean
 
 ---The whole of a use, by the ability's id. Its result is that of its last check.
----@type fun(state: table, id: string): Abilities.Use?
+---@type fun(state: table, id: string): Abilities.Use
 programs.use = talus.content.memo(function(pack, written)
   local entry = fields.ability(pack, written)
   local function whole(call) return attempt(pack, entry, call, performWhole(pack, entry, call, true)) end
@@ -166,7 +167,7 @@ end, "abilities")
 
 ---The same in two halves. For a group, the result of the first is the ids that it has `reached`, and the second reads
 ---them.
----@type fun(state: table, id: string): Abilities.Use?
+---@type fun(state: table, id: string): Abilities.Use
 programs.useAroundCheck = talus.content.memo(function(pack, written)
   local entry = fields.ability(pack, written)
   local giveReached = reach.group(entry) and { result = B.ref "reached" } or nil

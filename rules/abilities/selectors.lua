@@ -13,7 +13,7 @@ local DEPENDS_ON_CELL = { no_cell = true, range = true, sight = true, gate = tru
 
 local choose, living, observe = behaviours.choose, talus.world.selectors.living, talus.observe
 
-local abilityOf, itemOf = talus.content.memo(fields.ability), talus.content.memo(fields.item)
+local abilityOf, itemOf = talus.content.memo(fields.ability, "abilities"), talus.content.memo(fields.item)
 
 local selectors = { knows = knowledge.knows }
 
@@ -67,9 +67,8 @@ end
 ---@param target? talus.Where
 ---@return boolean, string?, string?
 function selectors.canUse(state, actor, ability, target)
-  local entry = talus.content.get(state, "abilities", ability)
-  local bindings = aiming.bindings(state, actor, abilityOf(state, entry), target)
-  local refusal = programs.refusal(state, entry):evaluate(bindings, state)
+  local bindings = aiming.bindings(state, actor, abilityOf(state, ability), target)
+  local refusal = programs.refusal(state, ability):evaluate(bindings, state)
   if refusal ~= "dead" then talus.sliceOf(state, "abilities") end
   if refusal then return refuse(state, actor, ability, refusal) end
   return true
@@ -117,9 +116,7 @@ end
 ---@param state table
 ---@param ability string
 ---@return number turns How long it takes, in an order by time.
-function selectors.time(state, ability)
-  return abilityOf(state, talus.content.get(state, "abilities", ability)).time or 1
-end
+function selectors.time(state, ability) return abilityOf(state, ability).time or 1 end
 
 local MEMBERS = {}
 for _, group in ipairs { "enemies", "allies", "all" } do
@@ -138,7 +135,7 @@ end
 ---@param most number
 ---@return talus.Place[]
 local function findCells(state, actor, ability, most)
-  local entry, list = abilityOf(state, talus.content.get(state, "abilities", ability)), {}
+  local entry, list = abilityOf(state, ability), {}
   if entry.targeting ~= "cell" then return list end
   for cell in aiming.candidates(state, actor, entry) do
     talus.spend(STEPS_PER_CELL)
@@ -178,7 +175,7 @@ function selectors.options(state, actor)
   local list = {}
   if not living(state, actor) then return list end
   for _, id in ipairs(selectors.known(state, actor)) do
-    local entry = abilityOf(state, talus.content.get(state, "abilities", id))
+    local entry = abilityOf(state, id)
     local targets = entry.targeting == "single"
         and allowedTargets(state, actor, entry.targets or "enemies", selectors.canUse, id)
       or nil

@@ -20,25 +20,24 @@ local whole, aroundCheck, type = programs.use, programs.useAroundCheck, type
 ---@param isGranted? true
 ---@return boolean, any, string?
 local function use(dispatch, getState, action, isGranted)
-  local state, id, check = getState(), action.ability, action.check
-  local linked = (check and aroundCheck or whole)(state, id) or talus.content.get(state, "abilities", id)
-  -- Most uses bind only two ids, which need no table. For any other, the bindings take the actor's place.
-  local actor, target = action.actor, action.target
+  local state, actor, target, check = getState(), action.actor, action.target, action.check
+  local linked, bindings = (check and aroundCheck or whole)(state, action.ability), nil
+  -- Most uses bind only two ids, which need no table.
   if isGranted or linked.takesCell or type(actor) ~= "string" or target ~= nil and type(target) ~= "string" then
-    actor, target = aiming.bindings(state, actor, abilityOf(state, id), target), nil
-    actor.isGranted = isGranted
+    bindings = aiming.bindings(state, actor, abilityOf(state, action.ability), target)
+    bindings.isGranted, target = isGranted, nil
   end
-  local _, result = dispatch(linked.first, actor, target)
-  if result and type(result) ~= "table" then return refuse(state, action.actor, id, result) end
+  local _, result = dispatch(linked.first, bindings or actor, target)
+  if result and type(result) ~= "table" then return refuse(state, actor, action.ability, result) end
   if not check then return true, result end
 
   local checked = dispatch(check)
   if not ((type(checked) == "table" or talus.isView(checked)) and checked.success) then return true, checked end
   if result then
-    actor, target = type(actor) == "table" and actor or { actor = actor, target = target }, nil
-    actor.reached = result
+    bindings = bindings or { actor = actor, target = target }
+    bindings.reached, target = result, nil
   end
-  dispatch(linked.second, actor, target)
+  dispatch(linked.second, bindings or actor, target)
   return true, checked
 end
 

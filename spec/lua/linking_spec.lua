@@ -391,7 +391,7 @@ return {
     lu.assertEquals({ prices(), prices() }, { { false, false, 1 }, { false, false, 1 } })
     one:setContent(pack(5))
     lu.assertEquals(prices(), { 5, false, 2 })
-    lu.assertNil(priceOf(one:getState(), "lamp"))
+    support.raises("invalid_argument", 'did you mean "rope"', priceOf, one:getState(), "roep")
     support.raises(
       "invalid_argument",
       'did you mean "items"',
