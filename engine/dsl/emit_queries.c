@@ -7,14 +7,6 @@ static talus_group group_named(const talus_string *name) {
                                           : TALUS_ENEMIES;
 }
 
-static bool measures_member(const talus_form *select) {
-  const talus_form *measure = talus_measure_of(select);
-  if (measure->code != TALUS_FORM_REF || measure->path->shortcut != TALUS_TO_MEMBER) return false;
-  const talus_form *as = &select->operands[TALUS_SELECT_AS];
-  return measure->path->steps[0].text ==
-         (as->code ? as->constant.string : select->effect->dialect->words[TALUS_WORD_IT]);
-}
-
 static talus_query describe_selection(const talus_form *form) {
   const talus_form *parts = form->operands, *measure = talus_measure_of(form);
   talus_query query = {.form = form,
@@ -26,7 +18,6 @@ static talus_query describe_selection(const talus_form *form) {
   query.takes_first = measure->code == TALUS_FORM_CONSTANT &&
                       measure->constant.kind == TALUS_NUMBER && !query.is_random;
   query.evaluates_each = parts[TALUS_SELECT_WHERE].code || (measure->code && !query.takes_first);
-  query.measures_member = measures_member(form);
   query.needs_scope = query.has_area || query.evaluates_each;
   return query;
 }

@@ -78,11 +78,10 @@ typedef struct {
   uint8_t maps;  // Of a sum: a bit for each that has members.
   uint8_t group; // A talus_group.
   bool has_area, is_random, gives_one;
-  bool takes_first;     // All measure the same, so the first that passes is the answer.
-  bool evaluates_each;  // It has a test or a measure.
-  bool is_test;         // It gives only whether there are any.
-  bool measures_member; // Its measure is a path into the candidate's own table.
-  uint32_t witness;     // For a test, the position among the entities where it last found one.
+  bool takes_first;    // All measure the same, so the first that passes is the answer.
+  bool evaluates_each; // It has a test or a measure.
+  bool is_test;        // It gives only whether there are any.
+  uint32_t witness;    // For a test, the position among the entities where it last found one.
 } talus_query;
 
 // The world, and the host.

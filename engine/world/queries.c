@@ -147,28 +147,11 @@ TALUS_NOINLINE static bool has_candidates(talus_world_context *ctx, talus_query 
   return are_few || talus_budget_step(ctx->ev.budget, passed / ENTITIES_IN_A_STEP);
 }
 
-// The usual measure, such as `it.res.health`, is quicker to follow here than to run. False, with
-// nothing spent, unless it leads straight to a number.
-static bool read_member(talus_world_context *ctx, const talus_path *path, talus_value id,
-                        talus_value *number) {
-  talus_value found = talus_table_value(talus_world_entity(ctx, id));
-  for (uint32_t i = 1; i < path->count; i++)
-    found = talus_world_at(ctx, talus_table_in(found), talus_string_value(path->steps[i].text));
-  if (found.kind != TALUS_NUMBER) return false;
-  ctx->ev.budget->steps++;
-  *number = found;
-  return true;
-}
-
-// Of the candidate with that id, which is bound. More is better.
-static bool evaluate_measure(talus_world_context *ctx, const talus_query *query, talus_value id,
-                             double *merit) {
-  talus_evaluation *ev = &ctx->ev;
-  const talus_form *form = query->form, *measure = talus_measure_of(form);
+// Of the candidate that is bound. More is better.
+static bool evaluate_measure(talus_evaluation *ev, const talus_form *form, double *merit) {
+  const talus_form *measure = talus_measure_of(form);
   talus_value size = talus_number(0);
-  if (measure->code && !(query->measures_member && read_member(ctx, measure->path, id, &size)) &&
-      !talus_dsl_evaluate(ev, measure, &size))
-    return false;
+  if (measure->code && !talus_dsl_evaluate(ev, measure, &size)) return false;
   *merit = form->operands[TALUS_SELECT_GREATEST].code ? size.number : -size.number;
   const talus_type *field = &form->effect->record.fields[measure - form->operands];
   return size.kind == TALUS_NUMBER ||
@@ -194,7 +177,7 @@ TALUS_NOINLINE static bool keep_best(talus_world_context *ctx, const talus_query
     candidate.cursor.value = ev->scratch->fields.items[i];
     ok = talus_budget_step(ev->budget, 0) &&
          talus_dsl_holds(ev, &parts[TALUS_SELECT_WHERE], &holds) &&
-         (!holds || evaluate_measure(ctx, query, candidate.cursor.value, &merit));
+         (!holds || evaluate_measure(ev, form, &merit));
     if (!ok || !holds) continue;
     const int order = kept == first ? 1 : talus_compare_numbers(merit, best);
     if (order > 0) {
