@@ -4,7 +4,8 @@ local shell = dofile "spec/support/shell.lua"
 
 local build = arg[1]
 local VMS = { lua54 = arg[2], luajit = arg[3] }
-local ROUNDS = 5
+-- The fights are the headline figures, and one is near its target, so they have more rounds.
+local ROUNDS, ROUNDS_OF_FIGHTS = 5, 21
 
 local function run(command)
   local result = shell.run(command)
@@ -12,13 +13,13 @@ local function run(command)
   return result
 end
 
-local function median(measure)
+local function median(measure, rounds)
   local values = {}
-  for round = 1, ROUNDS do
+  for round = 1, rounds or ROUNDS do
     values[round] = measure()
   end
   table.sort(values)
-  return values[math.ceil(ROUNDS / 2)]
+  return values[math.ceil(#values / 2)]
 end
 
 local function luaCommand(vm, arguments, prefix)
@@ -170,7 +171,8 @@ local function overYardstick(subject)
     function()
       return seconds(simulation, '"rounds".-"mean": ([%d.]+)')
         / seconds(VMS.lua54 .. " spec/bench/plain_skirmish.lua %d", "rounds ([%d.]+)")
-    end
+    end,
+    ROUNDS_OF_FIGHTS
   )
 end
 
@@ -368,12 +370,13 @@ for _, vm in ipairs { { "lua54", "Lua 5.4", hunt = 1 }, { "luajit", "LuaJIT", hu
       add(("%s over libtcod's, %s"):format(work, size), function() return overLibtcod(vm[1], size, work) end, 1)
     end
     for _, way in ipairs { "program", "lua", "behaviours" } do
-      local function measure() return onceInLua(vm[1], ("hunt.lua %s %s"):format(size, way)) end
-      add(("the hunt as %s, %s"):format(way, size), measure, way == "program" and vm.hunt or nil)
+      local most = way == "program" and vm.hunt or nil
+      local function measure() return (most and inLua or onceInLua)(vm[1], ("hunt.lua %s %s"):format(size, way)) end
+      add(("the hunt as %s, %s"):format(way, size), measure, most)
     end
   end
   for _, work in ipairs { "at", "within" } do
-    add(work .. " among 100,000 over 100", function() return onceInLua(vm[1], "nearby.lua " .. work) end, 1.3)
+    add(work .. " among 100,000 over 100", function() return inLua(vm[1], "nearby.lua " .. work) end, 1.3)
   end
 end
 
