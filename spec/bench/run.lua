@@ -143,7 +143,9 @@ end
 local function labMemoryGrowth()
   local command = "%s/talus sim content/starter --encounter skirmish --compare frost_wasp.count=2,3 --threads 2 "
     .. "--trials %d --rows %s/rows.csv"
-  local function megabytes(trials) return (select(2, timed(command:format(build, trials, build)))) end
+  local function megabytes(trials)
+    return median(function() return (select(2, timed(command:format(build, trials, build)))) end)
+  end
   return megabytes(100000) / megabytes(10000)
 end
 
@@ -284,8 +286,16 @@ local FIGURES = {
   { "duel: cost of solving over a million trials", travel "duel", most = 1 },
   { "odds of 100d6: cost over 10,000 rolls", travel "sum", most = 1 },
   { "odds of 50d10kh25: cost over 10,000 rolls", travel "keep", most = 1 },
-  { "choices, Lua 5.4: cost of a question over a taskCheck", choices("lua54", "question"), most = 1 },
-  { "choices, LuaJIT: cost of a question over a taskCheck", choices("luajit", "question"), most = 1 },
+  {
+    "choices, Lua 5.4: cost of a question over a taskCheck",
+    function() return inLua("lua54", "choices.lua question") end,
+    most = 1,
+  },
+  {
+    "choices, LuaJIT: cost of a question over a taskCheck",
+    function() return inLua("luajit", "choices.lua question") end,
+    most = 1,
+  },
   { "choices, Lua 5.4: the same, with a name", choices("lua54", "named") },
   { "choices, LuaJIT: the same, with a name", choices("luajit", "named") },
   { "choices, Lua 5.4: Pig over 40 million taskChecks", choices("lua54", "pig"), most = 1 },
