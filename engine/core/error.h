@@ -18,7 +18,6 @@
 #define TALUS_NOINLINE __attribute__((noinline))
 #define TALUS_INLINE __attribute__((always_inline)) static inline
 #define TALUS_UNUSED __attribute__((unused))
-#define TALUS_UNREACHABLE() __builtin_unreachable()
 #define TALUS_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TALUS_PREFETCH(address) __builtin_prefetch(address)
 #else
@@ -27,7 +26,6 @@
 #define TALUS_NOINLINE
 #define TALUS_INLINE static inline
 #define TALUS_UNUSED
-#define TALUS_UNREACHABLE()
 #define TALUS_LIKELY(condition) (condition)
 #define TALUS_PREFETCH(address) ((void)0)
 #endif

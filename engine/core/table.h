@@ -69,7 +69,7 @@ TALUS_INLINE talus_entry *talus_table_find(const talus_table *table, talus_key k
       table, key, talus_key_is_whole(key) || !key ? key / 2 - 1 : *talus_position_hint(table, key));
 }
 
-// For the two below, when the name is not where the hint says. It mends the hint.
+// For talus_table_at_hint, when the name is not where the hint says. It updates the hint.
 talus_value talus_table_search_name(const talus_table *table, const talus_string *name,
                                     uint8_t *hint);
 

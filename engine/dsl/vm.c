@@ -14,7 +14,7 @@
   budget->steps += ip->steps;                                                                      \
   goto *labels[ip->opcode]
 #define BEGIN()                                                                                    \
-  static const void *const labels[] = {TALUS_OPCODES(LABEL) && TALUS_VM_RETURN, &&TALUS_VM_FAIL};  \
+  static const void *const labels[] = {TALUS_OPCODES(LABEL) LABEL(RETURN, ) LABEL(FAIL, )};        \
   NEXT_INSTRUCTION();
 #define CASE(opcode) opcode
 #else
