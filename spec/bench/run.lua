@@ -198,8 +198,8 @@ local function travel(workload)
   return function() return inLua("lua54", ("travel.lua %s %s"):format(PACK, workload)) end
 end
 
-local function choices(vm, workload)
-  return function() return onceInLua(vm, "choices.lua " .. workload) end
+local function choices(vm, workload, measure)
+  return function() return (measure or onceInLua)(vm, "choices.lua " .. workload) end
 end
 
 local function fights(workload)
@@ -286,16 +286,8 @@ local FIGURES = {
   { "duel: cost of solving over a million trials", travel "duel", most = 1 },
   { "odds of 100d6: cost over 10,000 rolls", travel "sum", most = 1 },
   { "odds of 50d10kh25: cost over 10,000 rolls", travel "keep", most = 1 },
-  {
-    "choices, Lua 5.4: cost of a question over a taskCheck",
-    function() return inLua("lua54", "choices.lua question") end,
-    most = 1,
-  },
-  {
-    "choices, LuaJIT: cost of a question over a taskCheck",
-    function() return inLua("luajit", "choices.lua question") end,
-    most = 1,
-  },
+  { "choices, Lua 5.4: cost of a question over a taskCheck", choices("lua54", "question", inLua), most = 1 },
+  { "choices, LuaJIT: cost of a question over a taskCheck", choices("luajit", "question", inLua), most = 1 },
   { "choices, Lua 5.4: the same, with a name", choices("lua54", "named") },
   { "choices, LuaJIT: the same, with a name", choices("luajit", "named") },
   { "choices, Lua 5.4: Pig over 40 million taskChecks", choices("lua54", "pig"), most = 1 },
