@@ -1,20 +1,16 @@
--- The abilities that a monster's entry gives it, and its choice among them.
+-- The abilities that a monster's entry gives it, and whether it can follow each of its behaviours.
 local fields = require "talus.rules.abilities.fields"
 local obstacles = require "talus.rules.abilities.obstacles"
 local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
 
-local B, findEntry, sliceOf = talus.dsl.build, talus.content.entry, talus.sliceOf
+local B, findEntry = talus.dsl.build, talus.content.entry
 
 ---@class Abilities.Monster
 ---@field known table<string, boolean> Its `abilities`, and those that its behaviours use.
 ---@field ranked table[] Its behaviours: highest priority first, and then as written.
----@field rolls boolean[] For each of those, whether choosing it rolls dice.
----@field rollsIfAimed boolean[] The same, if it is given its target.
 
--- A pack decides how many behaviours there are, so each costs steps. Otherwise a pack could hang the game.
-local STEPS_PER_BEHAVIOUR, BEHAVIOURS_IN_A_BATCH = 64, 8
-local NONE = { known = {}, ranked = {}, rolls = {}, rollsIfAimed = {} }
+local NONE = { known = {}, ranked = {} }
 
 local behaviours = {}
 
@@ -30,29 +26,19 @@ function behaviours.gather(monster)
     if behaviour.use then known[behaviour.use] = true end
   end
   talus.sort(ranked, function(a, b) return a.priority > b.priority end)
-  local rolls, rollsIfAimed = {}, {}
-  for i, behaviour in ipairs(ranked) do
-    local gateRolls, aimRolls = behaviour.when and behaviour.when.rolls, behaviour.target and behaviour.target.rolls
-    rolls[i], rollsIfAimed[i] = gateRolls or aimRolls or false, gateRolls or behaviour.useItem and aimRolls or false
-  end
-  return { known = known, ranked = ranked, rolls = rolls, rollsIfAimed = rollsIfAimed }
+  return { known = known, ranked = ranked }
 end
 
 local gathered = talus.content.memo(function(_, monster) return behaviours.gather(monster) end)
 
 ---@param state table
----@param entity? table
----@return Abilities.Monster
-local function monsterOf(state, entity)
-  local from = entity and entity.from
-  local monster = from and findEntry(state, "monsters", from)
-  return monster and gathered(state, monster) or NONE
-end
-
----@param state table
 ---@param id string
 ---@return Abilities.Monster
-function behaviours.of(state, id) return monsterOf(state, state.world.entities[id]) end
+function behaviours.of(state, id)
+  local entity = state.world.entities[id]
+  local monster = entity and entity.from and findEntry(state, "monsters", entity.from)
+  return monster and gathered(state, monster) or NONE
+end
 
 ---@param behaviour table One that moves.
 ---@return talus.Program
@@ -115,30 +101,5 @@ local programOf = talus.content.memo(function(pack, behaviour)
   end)
 end)
 behaviours.programOf = programOf
-
----@param state table
----@param id string
----@param target? string
----@param mayRoll boolean
----@return string? ability
----@return talus.Where? target
----@return "item"|"move"|nil kind
-function behaviours.choose(state, id, target, mayRoll)
-  local entity = sliceOf(state, "world").entities[id]
-  if not (entity and entity.alive) then return nil end
-  sliceOf(state, "abilities")
-  local bindings, monster = { actor = id, target = target }, monsterOf(state, entity)
-  local ranked, rolls = monster.ranked, target and monster.rollsIfAimed or monster.rolls
-  for i = 1, #ranked do
-    if i % BEHAVIOURS_IN_A_BATCH == 0 then talus.spend(BEHAVIOURS_IN_A_BATCH * STEPS_PER_BEHAVIOUR) end
-    local behaviour = ranked[i]
-    local chosen = (mayRoll or not rolls[i]) and programOf(state, behaviour):evaluate(bindings, state)
-    if chosen then
-      if behaviour.use then return behaviour.use, chosen ~= true and chosen or nil end
-      return behaviour.useItem or behaviour.move, chosen, behaviour.useItem and "item" or "move"
-    end
-  end
-  return nil
-end
 
 return behaviours

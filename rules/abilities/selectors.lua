@@ -1,5 +1,6 @@
 local aiming = require "talus.rules.abilities.aiming"
 local behaviours = require "talus.rules.abilities.behaviours"
+local choice = require "talus.rules.abilities.choice"
 local fields = require "talus.rules.abilities.fields"
 local knowledge = require "talus.rules.abilities.knowledge"
 local programs = require "talus.rules.abilities.programs"
@@ -11,7 +12,7 @@ local STEPS_PER_COST, STEPS_PER_CELL = 32, 32
 
 local DEPENDS_ON_CELL = { no_cell = true, range = true, sight = true, gate = true }
 
-local choose, living, observe = behaviours.choose, talus.world.selectors.living, talus.observe
+local living, observe = talus.world.selectors.living, talus.observe
 
 local abilityOf, itemOf = talus.content.memo(fields.ability, "abilities"), talus.content.memo(fields.item)
 
@@ -96,13 +97,9 @@ end
 
 ---The ability that `act` would use, and its target; nil if there is none. A behaviour whose `when`
 ---or `target` rolls is passed over, since looking draws no dice.
----@param state table
----@param id string
----@param target? string
----@return string? ability Or else the item, `approach` or `retreat`.
----@return talus.Where? target
----@return "item"|"move"|nil kind
-function selectors.choose(state, id, target) return observe(choose, state, id, target, false) end
+---The ability may instead be an item, `approach` or `retreat`, and then the third result says which kind.
+---@type fun(state: table, id: string, target?: string): string?, talus.Where?, "item"|"move"|nil
+selectors.choose = choice.withoutDice
 
 ---Returns whether an entity exists and has any behaviour for `act` to follow.
 ---@param state table

@@ -1,6 +1,7 @@
 local actions = require "talus.rules.abilities.actions"
 local aiming = require "talus.rules.abilities.aiming"
 local behaviours = require "talus.rules.abilities.behaviours"
+local choice = require "talus.rules.abilities.choice"
 local fields = require "talus.rules.abilities.fields"
 local internal = require "talus.rules.abilities.internal_types"
 local programs = require "talus.rules.abilities.programs"
@@ -61,7 +62,7 @@ local function act(dispatch, getState, action)
   local state = getState()
   local monster, reason, sentence = living(state, action.actor)
   if not monster then return false, reason, sentence end
-  local ability, target, kind = behaviours.choose(state, action.actor, action.target, true)
+  local ability, target, kind = choice.withDice(state, action.actor, action.target)
   if not ability then
     local needsEnemy = not action.target and behaviours.of(state, action.actor).ranked[1]
     local lacksEnemy = needsEnemy and not HAS_ENEMY:evaluate({ actor = action.actor }, state)

@@ -1,4 +1,4 @@
--- Dispatching a program, with no action around it.
+-- Dispatching a program with no action around it, and evaluating one with no table of bindings.
 local arena = require "spec.support.arena"
 local lu = require "luaunit"
 local support = require "spec.support"
@@ -34,6 +34,28 @@ local function outcome(arguments, options, isNested)
 end
 
 return {
+  ["a program is evaluated for ids as it is for their bindings"] = function()
+    local state = new():getState()
+    local function result(...) return { select(2, pcall(...)) } end
+    for _, node in ipairs {
+      B.list(B.ref "actor.id", B.ref("target.res.hp", "none"), B.ref("target", "unbound")),
+      B.ref "actor.res.hp",
+      B.ref "target.id",
+    } do
+      local program = dsl.expression(node)
+      for _, ids in ipairs { { "ada", "rat" }, { "ada" }, { "gone", "gone" }, { "ada", 7 }, { "ada", { id = "x" } } } do
+        local bindings = { actor = ids[1], target = ids[2] }
+        for _, given in ipairs { { state }, {} } do
+          local expected = result(program.evaluate, program, bindings, given[1])
+          lu.assertEquals(result(program.evaluate, program, ids[1], ids[2], given[1]), expected)
+        end
+      end
+    end
+    local program = dsl.expression(B.ref "target.res.hp")
+    lu.assertEquals(program:evaluate("ada", "rat", state), state.world.entities.rat.res.hp)
+    support.raises("invalid_argument", "evaluate(actor, nil, state)", program.evaluate, program, "ada", state)
+  end,
+
   ["it does what the action run does, with ids or with bindings, within a thunk or not"] = function()
     for i, case in ipairs {
       { { STRIKE, "ada", "rat" }, { actor = "ada", target = "rat" } },

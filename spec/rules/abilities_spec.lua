@@ -151,6 +151,32 @@ return {
     world.denied(store, actions.act "crab", "no_behaviour")
   end,
 
+  ["among any number of behaviours, the choice is the first that holds and can be used"] = function()
+    for seed = 1, 40 do
+      local random, behaviour = talus.generator(seed), {}
+      local count = seed == 1 and 500 or random.int(1, 9)
+      for i = 1, count do
+        local gate = random.chance(2 / count) and B.eq(1, 1) or random.pick { B.eq(0, 1), B.chance(0) }
+        local target = random.pick { "ada", "eel", "gone", B.select("enemies", { random = true }) }
+        behaviour[i] = { use = random.pick { "pinch", "scald" }, when = gate, target = target }
+      end
+      local store, state = new { monsters = { { id = "brine_crab", behaviour = behaviour } } }
+      store:dispatch(World.spawn { id = "eel", party = true })
+      for _, given in ipairs { {}, { "eel" }, { "gone" } } do
+        local expected = {}
+        for _, each in ipairs(behaviour) do
+          local target = given[1] or each.target
+          local holds = each.when.eq and each.when.eq[1] == 1 and type(target) == "string"
+          if holds and selectors.canUse(state, "crab", each.use, target) then
+            expected = { each.use, target }
+            break
+          end
+        end
+        lu.assertEquals({ selectors.choose(state, "crab", given[1]) }, expected, seed)
+      end
+    end
+  end,
+
   ["a monster's behaviours, linked into a program, do what act does"] = function()
     local behaviour = {
       { use = "pinch" },

@@ -69,6 +69,11 @@ bool talus_lua_import_bindings(talus_lua_context *lc, int index, talus_lua_bindi
 // nil. The context has a world.
 bool talus_lua_import_creatures(talus_lua_context *lc, int index, talus_lua_bindings *room);
 
+static inline bool talus_lua_is_id_or_nil(lua_State *L, int index) {
+  const int type = lua_type(L, index);
+  return type == LUA_TSTRING || type == LUA_TNIL;
+}
+
 // For the host's table of functions.
 bool talus_lua_expand(talus_evaluation *ev, const talus_form *form, talus_table *arguments);
 bool talus_lua_compute(talus_evaluation *ev, const talus_form *form, talus_table *arguments,

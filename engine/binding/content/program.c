@@ -4,6 +4,7 @@
 #include "binding/runtime/held.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
+#include "binding/values/view.h"
 
 const talus_class talus_program_class = {
     .name = "a program", .size = sizeof(talus_lua_program), .has_user_value = true};
@@ -125,22 +126,47 @@ static void restore_dispatches(lua_State *L, int actions) {
   lua_pop(L, 1);
 }
 
-// program:evaluate(bindings, state)
+// The arguments of `evaluate`, after the program.
+enum { BINDINGS = 2, ACTOR = BINDINGS, TARGET };
+
+// For an actor and a target that can't be bound as they are. The bindings replace the actor.
+TALUS_COLD static void make_bindings(lua_State *L) {
+  const talus_node *node = talus_lua_to_node(L, TARGET);
+  if (node && node->is_state) {
+    talus_lua_fail(L, TALUS_INVALID_ARGUMENT,
+                   "the state is where the target should be; call evaluate(actor, nil, state)");
+  }
+  lua_createtable(L, 0, 2);
+  lua_pushvalue(L, ACTOR);
+  lua_setfield(L, -2, "actor");
+  lua_pushvalue(L, TARGET);
+  lua_setfield(L, -2, "target");
+  lua_replace(L, BINDINGS);
+}
+
+// program:evaluate(bindings, state), or program:evaluate(actor, target, state)
 static int program_evaluate(lua_State *L) {
-  enum { BINDINGS = 2, STATE };
   const talus_lua_program *self = talus_lua_check_self(L, &talus_program_class);
   talus_runtime *runtime = talus_lua_runtime(L);
-  lua_settop(L, STATE);
-  const talus_world *world = lua_isnil(L, STATE)
+  int given = lua_type(L, BINDINGS);
+  const int state = given == LUA_TSTRING ? TARGET + 1 : BINDINGS + 1;
+  lua_settop(L, state);
+  const talus_world *world = lua_isnil(L, state)
                                  ? talus_lua_find_present_world(L, &runtime->activity)
-                                 : talus_lua_find_world_of(L, &runtime->activity, STATE);
+                                 : talus_lua_find_world_of(L, &runtime->activity, state);
+  if (given == LUA_TSTRING && !(world && talus_lua_is_id_or_nil(L, TARGET))) {
+    make_bindings(L);
+    given = LUA_TTABLE;
+  }
   talus_lua_context lc;
   talus_lua_start_reading(L, world, &lc);
   talus_evaluation *ev = &lc.world.ev;
   const size_t held = runtime->held.count;
   const uint64_t built = ev->budget->built;
   talus_lua_bindings room;
-  bool ok = lua_isnil(L, BINDINGS) || talus_lua_import_bindings(&lc, BINDINGS, &room);
+  bool ok = given == LUA_TSTRING
+                ? talus_lua_import_creatures(&lc, ACTOR, &room)
+                : given <= LUA_TNIL || talus_lua_import_bindings(&lc, BINDINGS, &room);
   const uint64_t weight = ev->budget->built - built;
 
   bool gives_intents = self->program->type->kind >= TALUS_TYPE_EFFECTS;

@@ -53,18 +53,13 @@ static void replace_with_action(lua_State *L, bool has_bindings) {
   lua_replace(L, TALUS_ACTION_INDEX);
 }
 
-static bool is_id_or_nil(lua_State *L, int index) {
-  const int type = lua_type(L, index);
-  return type == LUA_TSTRING || type == LUA_TNIL;
-}
-
 talus_action_kind talus_lua_take_program(lua_State *L, const talus_lua_store *self) {
   lua_settop(L, TARGET);
-  const bool has_bindings = !is_id_or_nil(L, ACTOR);
+  const bool has_bindings = !talus_lua_is_id_or_nil(L, ACTOR);
   // An outermost action is what a recording or a pause tries to keep.
   const bool is_seen =
       !self->is_dispatching || self->has_run_handlers || talus_lua_sees_all_actions(self);
-  if (!has_bindings && is_id_or_nil(L, TARGET) && self->run_type && !is_seen)
+  if (!has_bindings && talus_lua_is_id_or_nil(L, TARGET) && self->run_type && !is_seen)
     return TALUS_ACTION_PROGRAM;
   replace_with_action(L, has_bindings);
   return TALUS_ACTION_PLAIN;
