@@ -2,12 +2,7 @@
 
 #include <string.h>
 
-// A sanitizer can catch a use after free only if the block really is freed.
-#if defined(__SANITIZE_ADDRESS__) || defined(TALUS_NO_SPARES)
-enum { MOST_SPARES = 0 };
-#else
-enum { MOST_SPARES = 256 };
-#endif
+enum { MOST_SPARES = TALUS_REUSES_BLOCKS ? 256 : 0 };
 
 // What is asked of the host.
 static size_t real_size(size_t size) {

@@ -14,6 +14,13 @@ typedef void *(*talus_allocator)(void *host, void *block, size_t old_size, size_
 
 typedef struct talus_string talus_string;
 
+// A sanitizer can catch a use after free only if the block really is freed.
+#if defined(__SANITIZE_ADDRESS__) || defined(TALUS_NO_SPARES)
+enum { TALUS_REUSES_BLOCKS = 0 };
+#else
+enum { TALUS_REUSES_BLOCKS = 1 };
+#endif
+
 // Rules free and make small blocks at the same pace, so a few of each size are kept for reuse.
 enum { TALUS_BLOCK_GRAIN = 8, TALUS_SMALL_SIZES = 64 };
 

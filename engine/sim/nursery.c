@@ -1,30 +1,86 @@
 #include "sim/nursery.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { NURSERY_KILOBYTES = 64 };
 
-enum { SPARES_FOR_LUA = 8 }; // Times as many as the core keeps.
+// A block is aligned as malloc's would be.
+enum { GRAIN = 16, SLAB_SIZE = 8192 };
 
-// Each collection of the young frees as many small blocks as the next trials will ask for.
-static void *allocate(void *blocks, void *block, size_t old_size, size_t new_size) {
-  if (new_size) return talus_heap_try(blocks, block, block ? old_size : 0, new_size);
-  talus_heap_free(blocks, block, old_size);
-  return NULL;
+static size_t size_class(size_t size) {
+  return (size - 1) / GRAIN;
 }
 
-static void *ask_system(void *unused, void *block, size_t old_size, size_t new_size) {
-  (void)unused;
-  (void)old_size;
-  if (new_size) return realloc(block, new_size);
-  free(block);
-  return NULL;
+static bool is_small(size_t size) {
+  return TALUS_REUSES_BLOCKS && size_class(size) < TALUS_NURSERY_SIZES;
 }
 
-lua_State *talus_nursery_new_state(talus_heap *blocks) {
-  talus_heap_init(blocks, ask_system, NULL);
-  blocks->most_spares *= SPARES_FOR_LUA;
-  return lua_newstate(allocate, blocks);
+static void push(void **list, void *block) {
+  *(void **)block = *list;
+  *list = block;
+}
+
+static void *pop(void **list) {
+  void *block = *list;
+  *list = *(void **)block;
+  TALUS_PREFETCH(*list); // A free block has mostly left the cache by the time that it is taken.
+  return block;
+}
+
+// False for want of memory.
+static bool add_slab(talus_nursery *nursery, size_t class) {
+  const size_t size = (class + 1) * GRAIN;
+  char *slab = malloc(SLAB_SIZE);
+  if (!slab) return false;
+  push(&nursery->slabs, slab);
+  for (size_t i = (SLAB_SIZE - GRAIN) / size; i--;)
+    push(&nursery->free_blocks[class], slab + GRAIN + i * size);
+  return true;
+}
+
+static void *take(talus_nursery *nursery, size_t size) {
+  if (!is_small(size)) return malloc(size);
+  void **list = &nursery->free_blocks[size_class(size)];
+  return *list || add_slab(nursery, size_class(size)) ? pop(list) : NULL;
+}
+
+static void give_back(talus_nursery *nursery, void *block, size_t size) {
+  if (is_small(size)) {
+    push(&nursery->free_blocks[size_class(size)], block);
+  } else {
+    free(block);
+  }
+}
+
+TALUS_NOINLINE static void *resize(talus_nursery *nursery, void *block, size_t old_size,
+                                   size_t new_size) {
+  if (!block) return take(nursery, new_size);
+  if (!is_small(old_size) && !is_small(new_size)) return realloc(block, new_size);
+  void *moved = take(nursery, new_size);
+  if (!moved) return NULL;
+  memcpy(moved, block, old_size < new_size ? old_size : new_size);
+  give_back(nursery, block, old_size);
+  return moved;
+}
+
+static void *allocate(void *data, void *block, size_t old_size, size_t new_size) {
+  talus_nursery *nursery = data;
+  if (!new_size) {
+    if (block) give_back(nursery, block, old_size);
+    return NULL;
+  }
+  if (!block && is_small(new_size) && nursery->free_blocks[size_class(new_size)])
+    return pop(&nursery->free_blocks[size_class(new_size)]);
+  return resize(nursery, block, old_size, new_size);
+}
+
+lua_State *talus_nursery_new_state(talus_nursery *nursery) {
+  return lua_newstate(allocate, nursery);
+}
+
+void talus_nursery_free(talus_nursery *nursery) {
+  while (nursery->slabs) free(pop(&nursery->slabs));
 }
 
 // What setup made lasts, and what a trial makes does not. Collecting the young in small lots keeps

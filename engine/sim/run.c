@@ -35,8 +35,8 @@ typedef struct {
 struct talus_worker {
   talus_run *run;
   size_t point;
-  lua_State *L;      // After a failure, the reason is on top.
-  talus_heap blocks; // For Lua.
+  lua_State *L; // After a failure, the reason is on top.
+  talus_nursery nursery;
   talus_guard guard;
   talus_result result;
   talus_option_counts options;
@@ -294,7 +294,7 @@ static bool open_worker(talus_run *run, size_t point, size_t thread) {
                            .point = point,
                            .guard = {.most_instructions = run->plan.most_instructions,
                                      .last_wanted = &run->last_wanted}};
-  worker->L = talus_nursery_new_state(&worker->blocks);
+  worker->L = talus_nursery_new_state(&worker->nursery);
   return worker->L;
 }
 
@@ -368,7 +368,7 @@ void talus_run_free(talus_run *run) {
     free_result(&worker->result);
     talus_option_counts_free(&worker->options);
     if (worker->L) lua_close(worker->L);
-    talus_heap_close(&worker->blocks);
+    talus_nursery_free(&worker->nursery);
   }
   free(run->workers);
   free(run->results);
