@@ -22,8 +22,8 @@ local tables = require "talus.tables"
 ---Returns an entry of the store's pack; an unknown id raises. The entry is kept and shared, so don't change it.
 ---@field get fun(state: table, section: string, id: string): table
 ---Returns a function of the state and an entry, which calls `build` once for each entry and keeps the result. With a
----section, that function takes an id in place of the entry; an unknown id raises.
----@field memo fun(build: (fun(pack: talus.Pack, entry: table): any), section?: string): fun(state: table, entry: table|string): any
+---section, that function takes an id in place of the entry; an unknown id raises, or gives `otherwise`.
+---@field memo fun(build: (fun(pack: talus.Pack, entry: table): any), section?: string, otherwise?: any): fun(state: table, entry: table|string): any
 ---Returns the key that one of Talus's fields has in an entry: `name`, or `talus:name` if the game has declared a field
 ---of that name itself.
 ---@field field fun(pack: talus.Pack, section: string, name: string): string

@@ -41,13 +41,15 @@ end
 
 ---@param ofEntry fun(state: table, entry: table): any
 ---@param section string
+---@param otherwise any
 ---@return fun(state: table, id: string): any
-local function goingById(ofEntry, section)
+local function goingById(ofEntry, section, otherwise)
   local built = setmetatable({}, WEAK_KEYS)
   viewCaches[built] = true
   return function(state, id)
     local found = (built[state] or NONE)[id]
     if found ~= nil then return found end
+    if otherwise ~= nil and not entries.find(state, section, id) then return otherwise end
     local entry = entries.get(state, section, id)
     check.type(id, "string", "an id")
     found = ofEntry(state, entry)
@@ -62,8 +64,9 @@ end
 ---@generic T
 ---@param build fun(pack: talus.Pack, entry: table): T What it returns must not refer to the pack or the entry.
 ---@param section? string With one, the function takes an id in place of the entry.
+---@param otherwise? T What an unknown id gives, in place of raising.
 ---@return fun(state: table, entry: table|string): T
-function entries.memo(build, section)
+function entries.memo(build, section, otherwise)
   check.type(build, "function", "what builds from an entry")
   local built = setmetatable({}, WEAK_KEYS)
   local function ofEntry(state, entry)
@@ -76,7 +79,7 @@ function entries.memo(build, section)
   end
   if section == nil then return ofEntry end
   check.type(section, "string", "a section's name")
-  return goingById(ofEntry, section)
+  return goingById(ofEntry, section, otherwise)
 end
 
 ---For when a store changes its pack.

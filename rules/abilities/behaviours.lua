@@ -4,7 +4,7 @@ local obstacles = require "talus.rules.abilities.obstacles"
 local reach = require "talus.rules.abilities.reach"
 local talus = require "talus"
 
-local B, findEntry = talus.dsl.build, talus.content.entry
+local B = talus.dsl.build
 
 ---@class Abilities.Monster
 ---@field known table<string, boolean> Its `abilities`, and those that its behaviours use.
@@ -29,15 +29,15 @@ function behaviours.gather(monster)
   return { known = known, ranked = ranked }
 end
 
-local gathered = talus.content.memo(function(_, monster) return behaviours.gather(monster) end)
+local gathered = talus.content.memo(function(_, monster) return behaviours.gather(monster) end, "monsters", NONE)
 
 ---@param state table
 ---@param id string
 ---@return Abilities.Monster
 function behaviours.of(state, id)
   local entity = state.world.entities[id]
-  local monster = entity and entity.from and findEntry(state, "monsters", entity.from)
-  return monster and gathered(state, monster) or NONE
+  local from = entity and entity.from
+  return from and gathered(state, from) or NONE
 end
 
 ---@param behaviour table One that moves.

@@ -2,9 +2,9 @@
 local behaviours = require "talus.rules.abilities.behaviours"
 local talus = require "talus"
 
-local B, findEntry, sliceOf = talus.dsl.build, talus.content.entry, talus.sliceOf
+local B, sliceOf = talus.dsl.build, talus.sliceOf
 
-local CHOSEN, FIRST = B.ref "chosen", B.ref "first"
+local CHOSEN, FIRST, IS_ALIVE = B.ref("chosen", false), B.ref "first", B.test(B.ref "actor.alive")
 
 ---@param build fun(call: talus.Call): any
 ---@return talus.Program
@@ -47,7 +47,7 @@ end
 ---@field behaviours table[] By position.
 
 ---@param isLeftOut fun(behaviour: table): any
----@return fun(state: table, monster: table): Abilities.Choice|false
+---@return fun(state: table, monster: string): Abilities.Choice|false
 local function choiceWithout(isLeftOut)
   return talus.content.memo(function(pack, monster)
     local kept, programs = {}, {}
@@ -57,8 +57,11 @@ local function choiceWithout(isLeftOut)
         programs[#kept] = linkOne(pack, behaviour, #kept)
       end
     end
-    return #kept > 0 and { program = linkFirst(programs, 1, #kept), behaviours = kept }
-  end)
+    if #kept == 0 then return false end
+    local first = linkFirst(programs, 1, #kept)
+    local ifAlive = expression(function(call) return B.cond(IS_ALIVE, call(first, { "actor", "target" }), false) end)
+    return { program = ifAlive, behaviours = kept }
+  end, "monsters", false)
 end
 
 ---@param program? talus.Program
@@ -68,7 +71,9 @@ local function rolls(program) return program and program.rolls end
 local withDice = choiceWithout(function() return false end)
 local withoutDice = choiceWithout(function(each) return rolls(each.when) or rolls(each.target) end)
 -- A target that is given takes the place of a behaviour's own, unless that uses an item.
-local withoutDiceIfAimed = choiceWithout(function(each) return rolls(each.when) or each.useItem and rolls(each.target) end)
+local withoutDiceIfAimed = choiceWithout(
+  function(each) return rolls(each.when) or each.useItem and rolls(each.target) end
+)
 
 ---@param mayRoll boolean
 ---@return fun(state: table, id: string, target?: string): string?, talus.Where?, "item"|"move"|nil
@@ -76,11 +81,10 @@ local function chooser(mayRoll)
   local ifAimed, otherwise = mayRoll and withDice or withoutDiceIfAimed, mayRoll and withDice or withoutDice
   return function(state, id, target)
     local entity = sliceOf(state, "world").entities[id]
-    if not (entity and entity.alive) then return nil end
-    sliceOf(state, "abilities")
+    if not entity then return nil end
+    if state.abilities == nil then sliceOf(state, "abilities") end
     local from = entity.from
-    local monster = from and findEntry(state, "monsters", from)
-    local choice = monster and (target and ifAimed or otherwise)(state, monster)
+    local choice = from and (target and ifAimed or otherwise)(state, from)
     local result = choice and choice.program:evaluate(id, target, state)
     if not result then return nil end
     local behaviour = choice.behaviours[result]

@@ -8,7 +8,8 @@ local selectors = {}
 ---@return string?
 function selectors.tableOf(state, id)
   local entity = talus.sliceOf(state, "world").entities[id]
-  local monster = entity and entity.from and talus.content.entry(state, "monsters", entity.from)
+  local from = entity and entity.from
+  local monster = from and talus.content.entry(state, "monsters", from)
   return monster and monster.loot
 end
 
