@@ -75,9 +75,11 @@ void talus_compile_declared_operator(talus_compiler *c, const talus_effect *decl
                      talus_quote(member->key).text);
   }
   talus_compile_fields(c, declared, member, form);
-  form->code = declared->kind == TALUS_EFFECT_SUM_OVER ? TALUS_FORM_SUM_OVER
-               : declared->kind == TALUS_EFFECT_LOOKUP ? TALUS_FORM_LOOKUP
-                                                       : TALUS_FORM_CUSTOM;
+  form->code = declared->kind == TALUS_EFFECT_SUM_OVER   ? TALUS_FORM_SUM_OVER
+               : declared->kind == TALUS_EFFECT_LOOKUP   ? TALUS_FORM_LOOKUP
+               : declared->kind == TALUS_EFFECT_WEIGHTED ? TALUS_FORM_WEIGHTED
+                                                         : TALUS_FORM_CUSTOM;
+  if (form->code == TALUS_FORM_WEIGHTED) talus_compile_note_chance(c, member, "weighted");
   const talus_type *gives = declared->record.of;
   if (gives && (gives->kind == TALUS_TYPE_NUMBER || gives->kind == TALUS_TYPE_WHOLE))
     form->sort = TALUS_SORT_NUMBER;

@@ -28,6 +28,7 @@ typedef enum {
   TALUS_EFFECT_PUT,
   TALUS_EFFECT_SUM_OVER, // From here to CALL, they are operators.
   TALUS_EFFECT_LOOKUP,
+  TALUS_EFFECT_WEIGHTED,
   TALUS_EFFECT_SELECT,
   TALUS_EFFECT_CALL,
   TALUS_EFFECT_BUILT_IN, // It is its own intent.

@@ -70,6 +70,7 @@ const talus_signature talus_control_signatures[TALUS_EFFECT_BUILT_IN] = {
     [TALUS_EFFECT_RESULT] = {"result", "value"},
     [TALUS_EFFECT_SUM_OVER] = {"sumOver", "entity ancestries monsters items conditions"},
     [TALUS_EFFECT_LOOKUP] = {"lookup", "in key else"},
+    [TALUS_EFFECT_WEIGHTED] = {"weighted", "weights"},
     [TALUS_EFFECT_SELECT] =
         {"select", "select side as random within of shape facing inSight where least greatest"},
     [TALUS_EFFECT_CALL] = {"call", "call with"},

@@ -32,6 +32,7 @@ typedef enum {
   TALUS_FORM_CUSTOM, // A game's own operator, with an operand for each of its fields.
   TALUS_FORM_SUM_OVER,
   TALUS_FORM_LOOKUP,
+  TALUS_FORM_WEIGHTED,
   TALUS_FORM_MESSAGE, // An operand for each name of its wording.
 
   TALUS_FORM_REF,

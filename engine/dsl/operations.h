@@ -34,6 +34,7 @@ bool talus_dsl_chance(talus_evaluation *ev, const talus_form *form, talus_value 
 bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_choose(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_roll(talus_evaluation *ev, const talus_form *form, talus_value *value);
+bool talus_dsl_weighted(talus_evaluation *ev, const talus_form *form, talus_value *value);
 bool talus_dsl_compute(talus_evaluation *ev, const talus_form *form, talus_value *value);
 
 void talus_dsl_forget_notation(talus_heap *heap, talus_cached_notation *cached);

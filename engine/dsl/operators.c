@@ -99,6 +99,7 @@ bool talus_dsl_operate(talus_evaluation *ev, const talus_form *form, talus_value
   case TALUS_FORM_CONCAT: return concat(ev, form, value);
   case TALUS_FORM_LENGTH: return length(ev, form, value);
   case TALUS_FORM_LOOKUP: return look_up(ev, form, value);
+  case TALUS_FORM_WEIGHTED: return talus_dsl_weighted(ev, form, value);
   case TALUS_FORM_IN: return talus_dsl_is_in(ev, form, value);
   case TALUS_FORM_CHANCE: return talus_dsl_chance(ev, form, value);
   case TALUS_FORM_CHOOSE:

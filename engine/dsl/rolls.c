@@ -104,3 +104,38 @@ bool talus_dsl_draw_chance(talus_evaluation *ev, double probability, bool *holds
   if (probability <= 0 || probability >= 1) return true;
   return open_dice(ev, &source) && talus_draw_chance(&source, probability, holds);
 }
+
+// `weights` has room for them all. Those of 0 are left out of the draw, so a forced face counts
+// only the others.
+static bool draw_position(talus_evaluation *ev, const talus_form *form, const talus_table *list,
+                          double *weights, talus_value *position) {
+  size_t count = 0, drawn;
+  for (uint32_t i = 0; i < list->count; i++) {
+    const talus_value weight = talus_table_item(list, i);
+    if (weight.kind != TALUS_NUMBER || !(weight.number >= 0 && talus_is_storable(weight.number)))
+      return talus_dsl_refuse_operand(ev, form, form->operands, "numbers from 0 to 2^53", weight);
+    if (weight.number > 0) weights[count++] = weight.number;
+  }
+  *position = talus_null();
+  if (!count) return true;
+  talus_source source;
+  if (!open_dice(ev, &source) || !talus_draw_weighted(&source, weights, count, &drawn))
+    return false;
+  uint32_t i = 0;
+  while (talus_table_item(list, i).number == 0 || drawn--) i++;
+  *position = talus_number(i);
+  return true;
+}
+
+bool talus_dsl_weighted(talus_evaluation *ev, const talus_form *form, talus_value *value) {
+  talus_value list;
+  if (!talus_dsl_evaluate(ev, form->operands, &list)) return false;
+  if (!talus_dsl_is_list(ev, list))
+    return talus_dsl_refuse_operand(ev, form, form->operands, "a list of weights", list);
+  if (!talus_budget_step(ev->budget, list.table->count)) return false;
+  const size_t size = (list.table->count + 1) * sizeof(double);
+  double *weights = talus_heap_allocate(ev->heap, size);
+  const bool ok = weights && draw_position(ev, form, list.table, weights, value);
+  talus_heap_free(ev->heap, weights, size);
+  return ok;
+}

@@ -4,6 +4,7 @@ local arena = require "spec.support.arena"
 local lu = require "luaunit"
 local support = require "spec.support"
 local talus = require "talus"
+local testing = require "talus.testing"
 local world = require "spec.support.world"
 
 local B, dsl, run = talus.dsl.build, talus.dsl, talus.dsl.actions.run
@@ -241,6 +242,35 @@ return {
     lu.assertEquals(scoreOfC(store:getState()), 3)
   end,
 
+  ["weighted draws a position by its weight, and never one whose weight is 0"] = function()
+    local draw = dsl.link("expression", function() return { weighted = { weights = B.ref "weights" } } end)
+    local store = talus.createStore {}
+    local function drawing(weights)
+      return function() return draw:evaluate { weights = weights } or "none" end
+    end
+    lu.assertTrue(draw.rolls)
+    lu.assertEquals(store:odds(drawing { 0, 1, 0, 0, 3, 0 }).p, { [1] = 0.25, [4] = 0.75 })
+    local draws = store:draws()
+    lu.assertEquals({ store:dispatch(drawing {}), store:dispatch(drawing { 0, 0 }) }, { "none", "none" })
+    lu.assertEquals(store:draws(), draws)
+    testing.forceDice(store, { 2 })
+    lu.assertEquals(store:dispatch(drawing { 0, 5, 0, 0.5, 9 }), 3)
+
+    support.raises("not_allowed", "roll", drawing { 1 })
+    for words, weights in pairs {
+      ["a list of weights, not 3"] = 3,
+      ["a list of weights"] = { a = 1 },
+      ["from 0 to 2^53, not -1"] = { 1, -1 },
+      ['from 0 to 2^53, not "1"'] = { "1" },
+      ["from 0 to 2^53, not 1e"] = { 1e300 },
+    } do
+      support.refuses(store, drawing(weights), "program_error", words)
+    end
+    support.raises("invalid_content", "weighted", dsl.expression, { weighted = { weights = B.list(1) } })
+    local ownOperator = dsl.extend { operators = { weighted = { gives = "number", value = function() return 7 end } } }
+    lu.assertEquals(ownOperator.expression({ weighted = {} }):evaluate(), 7)
+  end,
+
   ["put, lookup, a path and a loop's index all count a list from 0"] = function()
     local store = talus.createStore { slices = { talus.slice { name = "s", initial = { list = { 10, 20, 30 } } } } }
     local list, index = B.ref { "s", "list" }, B.ref "index"
@@ -400,6 +430,14 @@ return {
       "rope"
     )
     support.raises("invalid_argument", "a section's name", talus.content.memo, print, 1)
+  end,
+
+  ["a memo gives its third argument for an unknown id, but not for an unknown section"] = function()
+    local _, state = world.new()
+    local function idOf(_, entry) return entry.id end
+    local memo = talus.content.memo(idOf, "items", false)
+    lu.assertEquals({ memo(state, "rake"), memo(state, "spade"), memo(state, "spade") }, { "rake", false, false })
+    support.raises("invalid_argument", "itms", talus.content.memo(idOf, "itms", false), state, "rake")
   end,
 
   ["what a memo builds is built once, and is not charged to the transaction"] = function()

@@ -1,12 +1,13 @@
 local Loot = require "talus.rules.loot"
 local lu = require "luaunit"
+local support = require "spec.support"
 local talus = require "talus"
 local world = require "spec.support.world"
 
 local B, roll = talus.dsl.build, Loot.actions.roll
 
-local function new(lootTable)
-  return world.new({ content = { lootTables = { lootTable } } }, { slices = { Loot.slice } })
+local function new(lootTable, seed)
+  return world.new({ content = { lootTables = { lootTable } } }, { seed = seed, slices = { Loot.slice } })
 end
 
 return {
@@ -26,6 +27,38 @@ return {
     local store = new { id = "t", rolls = B.add(2, 3), entries = entries }
     lu.assertEquals({ store:dispatch(roll("t", "ada")) }, { true, { { item = "rake", quantity = 1 } } })
     lu.assertEquals({ store:dispatch(roll("t", "ada")) }, { true, {} })
+  end,
+
+  ["it draws what talus.random.weighted would from the entries that may drop"] = function()
+    for seed = 1, 30 do
+      local random, entries = talus.generator(seed), {}
+      for i = 1, random.int(0, 8) do
+        local weight, chance = random.pick { 0, 0.5, 1, 7 }, random.pick { 0, 0.5, 1 }
+        entries[i] = { weight = weight, chance = chance, item = "salt", quantity = i }
+      end
+      local written = support.list(#entries, function(i)
+        local entry = entries[i]
+        local weight = i % 2 == 0 and B.mul(entry.weight, B.ref "target.level") or entry.weight
+        return { weight = weight, when = B.chance(entry.chance), item = "salt", quantity = i }
+      end)
+      local function model()
+        local drops = {}
+        for _ = 1, 5 do
+          local choices = {}
+          for _, entry in ipairs(entries) do
+            if talus.random.chance(entry.chance) and entry.weight > 0 then choices[#choices + 1] = entry end
+          end
+          drops[#drops + 1] = choices[1] and { item = "salt", quantity = talus.random.weighted(choices).quantity }
+        end
+        return true, drops
+      end
+      local lootTable = { id = "t", rolls = 5, entries = written }
+      lu.assertEquals(
+        { new(lootTable, seed):dispatch(roll("t", "ada")) },
+        { new(lootTable, seed):dispatch(model) },
+        seed
+      )
+    end
   end,
 
   ["it is rolled at most 10,000 times"] = function()

@@ -52,6 +52,7 @@ return {
   ---@type talus.OperatorDeclaration[]
   operators = {
     { name = "lookup", linked = true, fields = { IN, KEY, { name = "else", type = "any" } } },
+    { name = "weighted", linked = true, fields = { { name = "weights", type = "any", required = true } } },
     {
       name = "sumOver",
       linked = true,
