@@ -79,7 +79,7 @@ end
 ---@return boolean isUsed
 local function use(dispatch, actor, ability, target)
   local bonus = target and BONUSES[ability]
-  local check = bonus and Skills.actions.taskCheck { bonus:evaluate { actor = actor, target = target } }
+  local check = bonus and Skills.actions.taskCheck { bonus:evaluate(actor, target) }
   return (dispatch(Abilities.actions.use(actor, ability, target, { check = check })))
 end
 

@@ -6,6 +6,7 @@ local fields = require "talus.rules.abilities.fields"
 local knowledge = require "talus.rules.abilities.knowledge"
 local obstacles = require "talus.rules.abilities.obstacles"
 local reach = require "talus.rules.abilities.reach"
+local refusals = require "talus.rules.abilities.refusals"
 local talus = require "talus"
 local types = require "talus.rules.abilities.types"
 
@@ -124,12 +125,12 @@ local function refusal(pack, entry, call)
   local isKnown = B.any(knowledge.link(pack, entry.id), B.exists "isGranted")
   return B.cond(
     B.test(B.ref("actor.alive", false)),
-    B.cond(isKnown, obstacles.refusal(pack, entry, call), "unknown"),
-    "dead"
+    B.cond(isKnown, obstacles.refusal(pack, entry, call), refusals.CODES.unknown),
+    refusals.CODES.dead
   )
 end
 
----If it can't be used, the result is the refusal, which is no table.
+---If it can't be used, the result is the refusal's number.
 ---@param pack talus.Pack
 ---@param entry table
 ---@param call talus.Call
@@ -138,7 +139,7 @@ end
 local function attempt(pack, entry, call, effects)
   local refuse = { { result = B.ref "refusal" } }
   return {
-    B.let("refusal", refusal(pack, entry, call), { B.if_(B.eq(B.ref "refusal", nil), effects, refuse) }),
+    B.let("refusal", refusal(pack, entry, call), { B.if_(B.test(B.ref "refusal"), refuse, effects) }),
   }
 end
 
@@ -146,23 +147,31 @@ local programs = {
   ---For an item. It reads its name as `what`.
   logUse = talus.dsl.link("effects", function() return { logUse(B.ref "what") } end),
 
-  ---@type fun(state: table, id: string): talus.Program
-  refusal = talus.content.memo(function(pack, entry)
-    return talus.dsl.link("expression", function(call) return refusal(pack, fields.ability(pack, entry), call) end)
+  ---The expression gives the number of any refusal.
+  ---@type fun(state: table, id: string): { program: talus.Program, refusals: table<integer, Abilities.Refusal> }
+  refusal = talus.content.memo(function(pack, written)
+    local entry = fields.ability(pack, written)
+    local program = talus.dsl.link("expression", function(call) return refusal(pack, entry, call) end)
+    return { program = program, refusals = refusals.byNumber(pack, written) }
   end, "abilities"),
 }
 
 ---@class Abilities.Use
----@field first talus.Program It tries the ability and pays. Its result is any refusal.
+---@field first talus.Program It tries the ability and pays. Its result is the number of any refusal.
 ---@field second? talus.Program What is left, if the game's own check comes between them.
 ---@field takesCell boolean
+---@field refusals table<integer, Abilities.Refusal>
 
 ---The whole of a use, by the ability's id. Its result is that of its last check.
 ---@type fun(state: table, id: string): Abilities.Use
 programs.use = talus.content.memo(function(pack, written)
   local entry = fields.ability(pack, written)
   local function whole(call) return attempt(pack, entry, call, performWhole(pack, entry, call, true)) end
-  return { first = talus.dsl.link("effects", whole), takesCell = entry.targeting == "cell" }
+  return {
+    first = talus.dsl.link("effects", whole),
+    takesCell = entry.targeting == "cell",
+    refusals = refusals.byNumber(pack, written),
+  }
 end, "abilities")
 
 ---The same in two halves. For a group, the result of the first is the ids that it has `reached`, and the second reads
@@ -177,6 +186,7 @@ programs.useAroundCheck = talus.content.memo(function(pack, written)
     first = talus.dsl.link("effects", begin),
     second = talus.dsl.link("effects", finish),
     takesCell = entry.targeting == "cell",
+    refusals = refusals.byNumber(pack, written),
   }
 end, "abilities")
 

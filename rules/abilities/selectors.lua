@@ -4,7 +4,7 @@ local choice = require "talus.rules.abilities.choice"
 local fields = require "talus.rules.abilities.fields"
 local knowledge = require "talus.rules.abilities.knowledge"
 local programs = require "talus.rules.abilities.programs"
-local refuse = require "talus.rules.abilities.refusals"
+local refusals = require "talus.rules.abilities.refusals"
 local talus = require "talus"
 
 -- A pack decides how many costs and cells there are, so each costs steps. Otherwise a pack could hang the game.
@@ -69,9 +69,10 @@ end
 ---@return boolean, string?, string?
 function selectors.canUse(state, actor, ability, target)
   local bindings = aiming.bindings(state, actor, abilityOf(state, ability), target)
-  local refusal = programs.refusal(state, ability):evaluate(bindings, state)
-  if refusal ~= "dead" then talus.sliceOf(state, "abilities") end
-  if refusal then return refuse(state, actor, ability, refusal) end
+  local linked = programs.refusal(state, ability)
+  local refusal = linked.refusals[linked.program:evaluate(bindings, state)]
+  if not refusal or refusal.reason ~= "dead" then talus.sliceOf(state, "abilities") end
+  if refusal then return refusals.explain(state, actor, refusal) end
   return true
 end
 

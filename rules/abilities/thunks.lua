@@ -5,7 +5,7 @@ local choice = require "talus.rules.abilities.choice"
 local fields = require "talus.rules.abilities.fields"
 local internal = require "talus.rules.abilities.internal_types"
 local programs = require "talus.rules.abilities.programs"
-local refuse = require "talus.rules.abilities.refusals"
+local refusals = require "talus.rules.abilities.refusals"
 local selectors = require "talus.rules.abilities.selectors"
 local talus = require "talus"
 local types = require "talus.rules.abilities.types"
@@ -29,7 +29,8 @@ local function use(dispatch, getState, action, isGranted)
     bindings.isGranted, target = isGranted, nil
   end
   local _, result = dispatch(linked.first, bindings or actor, target)
-  if result and type(result) ~= "table" then return refuse(state, actor, action.ability, result) end
+  local refusal = result and linked.refusals[result]
+  if refusal then return refusals.explain(state, actor, refusal) end
   if not check then return true, result end
 
   local checked = dispatch(check)

@@ -90,9 +90,19 @@ static bool import_arguments(lua_State *L, talus_lua_context *lc, talus_lua_bind
   return is_bare || import_source(L, lc->transaction->store, &ctx->ev.source);
 }
 
-static void push_result(lua_State *L, talus_transaction *t) {
+static void copy_result(lua_State *L, talus_transaction *t) {
   talus_lua_push_copy(L, t->store->runtime, *(const talus_value *)t->step_arg);
   t->result_count = 1;
+}
+
+// Pushing a number can't raise, and so needs no step.
+static bool push_result(lua_State *L, talus_transaction *t, const talus_value *result) {
+  if (result->kind == TALUS_NUMBER) {
+    talus_lua_push_number(L, result->number);
+    return true;
+  }
+  t->step_arg = result;
+  return talus_lua_protect(L, t, copy_result);
 }
 
 bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
@@ -112,8 +122,7 @@ bool talus_lua_run_program(lua_State *L, talus_transaction *t) {
   if (ok) {
     lua_settop(L, t->handler);
     lua_pushboolean(L, verdict == TALUS_TRUE);
-    t->step_arg = &result;
-    ok = !result.kind || talus_lua_protect(L, t, push_result);
+    ok = !result.kind || push_result(L, t, &result);
   } else if (store->core.heap->error.code != TALUS_HOST_ERROR) {
     talus_lua_report(L, t);
   }
