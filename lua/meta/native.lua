@@ -74,6 +74,7 @@
 ---@field generator fun(seed: integer|string): talus.Source
 ---@field int fun(source: talus.Source, low: integer, high: integer): integer
 ---@field chance fun(source: talus.Source, probability: number): boolean
+---@field pick fun(source: talus.Source, list: any, longest: integer): any
 ---@field weighted fun(source: talus.Source, weights: number[]): integer
 ---@field cup fun(source: talus.Source, notation: string): talus.Cup
 ---@field decodeJson fun(text: string): any, talus.Fault[]?

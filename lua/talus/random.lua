@@ -57,7 +57,7 @@ end
 -- Looking for gaps in a plain list takes as long as the list, so a long one is searched only the first time.
 -- Its length is then followed from that, and not with `#`, which differs between the VMs if there is a gap.
 local LONGEST_SEARCHED = 32
-local lengths = setmetatable({}, { __mode = "k" })
+local lengths, pickIfShort = setmetatable({}, { __mode = "k" }), native.pick
 
 ---@param list table
 ---@param length integer That it last had.
@@ -76,10 +76,11 @@ end
 ---@param list any[]
 ---@return any
 function draws.pick(source, list)
-  local length = lengths[list]
-  length = length and followLength(list, length) or checkFilled(list)
-  if length > LONGEST_SEARCHED and type(list) == "table" then lengths[list] = length end
-  local item = list[native.int(source, 1, length)]
+  local item = pickIfShort(source, list, LONGEST_SEARCHED)
+  if item ~= nil then return item end
+  local length = lengths[list] and followLength(list, lengths[list]) or checkFilled(list)
+  lengths[list] = length
+  item = list[native.int(source, 1, length)]
   if item == nil then checkFilled(list) end
   return item
 end

@@ -124,6 +124,18 @@ return {
     support.raises("not_allowed", "in a thunk", random.shuffle, {})
   end,
 
+  ["a pick draws alike from a list or a view of any length, and may give false"] = function()
+    local picks, twin = talus.generator "any", talus.generator "any"
+    for length = 1, 40 do
+      local list = support.list(length, function(i) return i % 2 == 0 and i end)
+      for _, from in ipairs { list, select(2, support.store(list)) } do
+        lu.assertIs(picks.pick(from), list[twin.int(1, length)])
+      end
+      list[length + 2] = 0
+      support.raises("invalid_argument", "no gaps", picks.pick, talus.toTable(list))
+    end
+  end,
+
   ["a pick follows a long list that changes, and refuses a gap that it meets"] = function()
     local list, picks, twin = {}, talus.generator "long", talus.generator "long"
     for i = 1, 400 do

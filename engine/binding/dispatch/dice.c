@@ -6,6 +6,7 @@
 #include "binding/dispatch/store.h"
 #include "binding/values/arguments.h"
 #include "binding/values/export.h"
+#include "binding/values/list.h"
 #include "core/dice.h"
 #include "core/digest.h"
 
@@ -91,6 +92,22 @@ static int native_int(lua_State *L) {
   return 1;
 }
 
+// pick(source, list, longest): nothing for a plain list that is longer than that, or an empty one.
+static int native_pick(lua_State *L) {
+  enum { LIST = 2, LONGEST };
+  talus_lua_source *self = talus_lua_check_source(L);
+  if (lua_istable(L, LIST) && lua_rawgeti(L, LIST, lua_tointeger(L, LONGEST) + 1) != LUA_TNIL)
+    return 0;
+  const lua_Integer length = talus_lua_check_list(L, LIST, "what is chosen from");
+  if (!length) return 0;
+  talus_budget spare;
+  talus_source from = talus_lua_open_source(L, self, &spare);
+  int64_t face;
+  if (!talus_draw_face(&from, 1, length, &face)) talus_lua_raise(L);
+  (void)lua_geti(L, LIST, (lua_Integer)face);
+  return 1;
+}
+
 // chance(source, probability)
 static int native_chance(lua_State *L) {
   talus_lua_source *self = talus_lua_check_source(L);
@@ -150,6 +167,7 @@ void talus_lua_open_dice(lua_State *L) {
       {"policySource", native_policy_source},
       {"newSeed", native_new_seed},
       {"int", native_int},
+      {"pick", native_pick},
       {"chance", native_chance},
       {"weighted", native_weighted},
       {NULL, NULL},

@@ -18,10 +18,10 @@ static const char *name_at(lua_State *L, int index) {
 }
 
 // A list has no gaps if every key is from 1 to the number of keys.
-static bool measure_plain(lua_State *L, lua_Integer *length) {
+static bool measure_plain(lua_State *L, int list, lua_Integer *length) {
   int64_t highest = 0;
   *length = 0;
-  for (lua_pushnil(L); lua_next(L, LIST); lua_pop(L, 1)) {
+  for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1)) {
     int64_t key;
     if (!talus_lua_to_whole(L, -2, &key) || key < 1) return false;
     if (key > highest) highest = key;
@@ -30,26 +30,25 @@ static bool measure_plain(lua_State *L, lua_Integer *length) {
   return highest == *length;
 }
 
-static lua_Integer check_list(lua_State *L, int name) {
+lua_Integer talus_lua_check_list(lua_State *L, int list, const char *what) {
   lua_Integer length;
-  if (!is_table(L, LIST))
-    talus_lua_refuse(L, LIST, TALUS_INVALID_ARGUMENT, name_at(L, name), "a list");
-  talus_table *table = (talus_table *)talus_lua_to_node(L, LIST);
-  if (table) {
-    talus_lua_note_version(talus_lua_runtime(L), &table->node);
+  if (lua_istable(L, list)) {
+    if (measure_plain(L, list, &length)) return length;
+  } else {
+    const talus_view *view = talus_lua_test(L, list, &talus_table_view_class);
+    if (!view) talus_lua_refuse(L, list, TALUS_INVALID_ARGUMENT, what, "a list");
+    talus_table *table = (talus_table *)view->node;
+    talus_lua_note_version(view->runtime, view->node);
     if (talus_table_length(table) == table->count) return table->count;
-  } else if (measure_plain(L, &length)) {
-    return length;
   }
   talus_lua_fail(L, TALUS_INVALID_ARGUMENT,
-                 "%s must be a list with no gaps and no named fields; look for a nil in it",
-                 name_at(L, name));
+                 "%s must be a list with no gaps and no named fields; look for a nil in it", what);
 }
 
 // listLength(list, name)
 static int native_list_length(lua_State *L) {
   lua_settop(L, 2);
-  lua_pushinteger(L, check_list(L, 2));
+  lua_pushinteger(L, talus_lua_check_list(L, LIST, name_at(L, 2)));
   return 1;
 }
 
@@ -100,7 +99,7 @@ static int native_sum(lua_State *L) {
     lua_settop(L, count);
     lua_settop(L, SUM_NAME);
     sum = 0;
-    length = check_list(L, SUM_NAME);
+    length = talus_lua_check_list(L, LIST, name_at(L, SUM_NAME));
     for (lua_Integer i = 1; i <= length; i++) sum += amount_of(L, lua_geti(L, LIST, i), i);
   }
   talus_lua_spend_on_elements(L, (uint64_t)length);

@@ -4,6 +4,9 @@
 
 #include "binding/runtime/runtime.h"
 
+// Gives the length of the list or view at that index, which is absolute; or raises.
+lua_Integer talus_lua_check_list(lua_State *L, int list, const char *what);
+
 void talus_lua_open_lists(lua_State *L);
 
 #endif
