@@ -9,11 +9,13 @@ local actions = {}
 function actions.later(action) return { type = "talus/later", action = action } end
 
 ---Starts the next turn: raises `state.clock.turn`, lets slices react, then runs what is scheduled.
----@param ... nil
+---@param nothing? nil
 ---@return talus.Action
-function actions.tick(...)
+function actions.tick(nothing)
   -- Dispatched without its brackets, it would run as a thunk that does nothing.
-  if type((...)) == "function" then native.raise("invalid_action", "write talus.actions.tick() with its brackets") end
+  if nothing and type(nothing) == "function" then
+    native.raise("invalid_action", "write talus.actions.tick() with its brackets")
+  end
   return { type = "talus/tick" }
 end
 

@@ -115,8 +115,12 @@ void talus_lua_new_weak_table(lua_State *L, const char *mode) {
   lua_setmetatable(L, -2);
 }
 
+// About twice what a metatable or a table of methods has. Lua finds a key sooner where few collide,
+// and it looks in these at every use of a view, a program or a cup.
+enum { METATABLE_ROOM = 16 };
+
 void talus_lua_copy_table(lua_State *L) {
-  lua_newtable(L);
+  lua_createtable(L, 0, METATABLE_ROOM);
   for (lua_pushnil(L); lua_next(L, -3);) {
     lua_pushvalue(L, -2);
     lua_insert(L, -2);
@@ -126,7 +130,7 @@ void talus_lua_copy_table(lua_State *L) {
 }
 
 void talus_lua_define_class(lua_State *L, const talus_class *class, const luaL_Reg *metamethods) {
-  lua_newtable(L);
+  lua_createtable(L, 0, METATABLE_ROOM);
   talus_lua_set_functions(L, metamethods);
   lua_pushfstring(L, "talus %s", strchr(class->name, ' ') + 1);
   lua_pushvalue(L, -1);

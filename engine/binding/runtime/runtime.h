@@ -152,7 +152,7 @@ static inline bool talus_lua_push_metatable(lua_State *L, const talus_runtime *r
 // `mode` is "k" or "v".
 void talus_lua_new_weak_table(lua_State *L, const char *mode);
 
-// Replaces the table on top with a shallow copy.
+// Replaces the metatable or the table of methods on top with a shallow copy.
 void talus_lua_copy_table(lua_State *L);
 
 // A kind of userdata. Each instance begins with a pointer to its class, which its finalizer clears.

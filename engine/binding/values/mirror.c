@@ -98,13 +98,14 @@ void talus_lua_offer_mirror(lua_State *L, talus_view *view) {
   if (runtime->activity.reads || view->node == runtime->heap.watched_clock ||
       view->node->handle != view->handle)
     return;
+  if (!view->node->is_mirrored && !is_worth_mirroring(view)) return;
   // A handle is listed again each time that its mirror is made.
   if (runtime->enabled_mirrors.count > 2 * (size_t)runtime->handle_count)
     talus_lua_disable_mirrors(runtime);
   const int top = lua_gettop(L);
   lua_getmetatable(L, 1);
   bool is_current = lua_rawgeti(L, -1, MIRROR) == LUA_TTABLE;
-  if (!is_current && is_worth_mirroring(view)) {
+  if (!is_current) {
     lua_pop(L, 1);
     if (!view->mirrors_made) give_own_metatable(L, view);
     view->mirrors_made += view->mirrors_made < MOST_DOUBLINGS;
