@@ -72,7 +72,8 @@ static inline void *talus_heap_try(talus_heap *heap, void *block, size_t old_siz
   talus_spares *spares = &heap->spares[size_class];
   block = spares->first;
   *spares = (talus_spares){*(void **)block, spares->count - 1};
-  TALUS_PREFETCH(spares->first); // A spare has mostly left the cache by the time that it is taken.
+  // A spare has mostly left the cache by the time that it is taken. Prefetching NULL is slow.
+  TALUS_PREFETCH(spares->first ? spares->first : block);
   heap->bytes += new_size;
   return block;
 }

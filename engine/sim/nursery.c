@@ -6,7 +6,7 @@
 enum { NURSERY_KILOBYTES = 64 };
 
 // A block is aligned as malloc's would be.
-enum { GRAIN = 16, SLAB_SIZE = 8192 };
+enum { GRAIN = 16, SLAB_SIZE = 32768 };
 
 static size_t size_class(size_t size) {
   return (size - 1) / GRAIN;
@@ -28,21 +28,24 @@ static void *pop(void **list) {
   return block;
 }
 
-// False for want of memory.
-static bool add_slab(talus_nursery *nursery, size_t class) {
+// A slab is cut up only as it is needed, so that its memory is not touched before then.
+static void *cut_block(talus_nursery *nursery, size_t class) {
   const size_t size = (class + 1) * GRAIN;
-  char *slab = malloc(SLAB_SIZE);
-  if (!slab) return false;
-  push(&nursery->slabs, slab);
-  for (size_t i = (SLAB_SIZE - GRAIN) / size; i--;)
-    push(&nursery->free_blocks[class], slab + GRAIN + i * size);
-  return true;
+  talus_slab_rest *rest = &nursery->rests[class];
+  if (rest->size < size) {
+    char *slab = malloc(SLAB_SIZE);
+    if (!slab) return NULL;
+    push(&nursery->slabs, slab);
+    *rest = (talus_slab_rest){slab + GRAIN, SLAB_SIZE - GRAIN};
+  }
+  *rest = (talus_slab_rest){rest->start + size, rest->size - size};
+  return rest->start - size;
 }
 
 static void *take(talus_nursery *nursery, size_t size) {
   if (!is_small(size)) return malloc(size);
   void **list = &nursery->free_blocks[size_class(size)];
-  return *list || add_slab(nursery, size_class(size)) ? pop(list) : NULL;
+  return *list ? pop(list) : cut_block(nursery, size_class(size));
 }
 
 static void give_back(talus_nursery *nursery, void *block, size_t size) {
@@ -86,7 +89,7 @@ void talus_nursery_free(talus_nursery *nursery) {
 // What setup made lasts, and what a trial makes does not. Collecting the young in small lots keeps
 // their memory in the cache, however large the world is.
 void talus_nursery_start(lua_State *L) {
-  lua_gc(L, LUA_GCCOLLECT);
+  lua_gc(L, LUA_GCGEN, 0, 0); // This collects, so that only what lasts is counted.
   const int percent = 100 * NURSERY_KILOBYTES / (lua_gc(L, LUA_GCCOUNT) + 1);
   lua_gc(L, LUA_GCGEN, percent < 1 ? 1 : percent > 100 ? 100 : percent, 0);
 }

@@ -9,9 +9,16 @@
 
 enum { TALUS_NURSERY_SIZES = 32 };
 
+// What is left of the newest slab for one size.
+typedef struct {
+  char *start;
+  size_t size;
+} talus_slab_rest;
+
 // All zeros is an empty one. Each free block and each slab begins with a pointer to the next.
 typedef struct {
   void *free_blocks[TALUS_NURSERY_SIZES];
+  talus_slab_rest rests[TALUS_NURSERY_SIZES];
   void *slabs;
 } talus_nursery;
 
