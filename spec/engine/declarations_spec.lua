@@ -2,6 +2,7 @@
 local lu = require "luaunit"
 local shell = require "spec.support.shell"
 local support = require "spec.support"
+local talus = require "talus"
 
 local START = [[
   local world = require "talus.world.dialect"
@@ -29,6 +30,10 @@ local START = [[
 local function start(change) return shell.runLua(START:format(change)) end
 
 return {
+  ["the built-in declarations, which are trusted as Talus loads, pass the checks that a game's do"] = function()
+    lu.assertEquals(talus.dsl.extend({}).schema(), talus.dsl.schema())
+  end,
+
   ["the order of effects, fields and sections makes no difference"] = function()
     local usual = start ""
     support.contains(usual.out, "ada gets 3")

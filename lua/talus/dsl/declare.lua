@@ -124,16 +124,17 @@ local function gatherEvents(extensions, reports)
 end
 
 ---@param extensions talus.Extension[] The world's comes first.
+---@param isTrusted? boolean Whether all are Talus's own. Those are still checked whenever a game extends them.
 ---@return table declaration
 ---@return table<string, function> functions Those of the custom effects and operators, by noun.
 ---@return function[][] checks In stages. Each stage runs only if the pack is sound so far.
-return function(extensions)
+return function(extensions, isTrusted)
   for i = 2, #extensions do
     checkExtension(extensions[i])
   end
-  local context = { sections = declareSections.name(extensions), types = ANY_TYPE, depth = 0 }
-  local sections, fieldChecks, renamed = declareSections.normalise(extensions, context.sections)
-  local effects, forms, functions = declareEffects(extensions, context.sections)
+  local context = { sections = declareSections.name(extensions), types = ANY_TYPE, depth = 0, isTrusted = isTrusted }
+  local sections, fieldChecks, renamed = declareSections.normalise(extensions, context)
+  local effects, forms, functions = declareEffects(extensions, context)
   local reports, sectionChecks = gatherReports(), {}
   for _, section in ipairs(declarations.gather(extensions, "sections")) do
     sectionChecks[#sectionChecks + 1] = section.declared.check

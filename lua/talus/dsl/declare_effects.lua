@@ -33,15 +33,16 @@ local KINDS = {
 
 ---@param item talus.NamedDeclaration
 ---@param kind table
----@param sections table<string, string>
+---@param outer talus.FieldContext
 ---@return table
-local function normalise(item, kind, sections)
+local function normalise(item, kind, outer)
   local declared, path = item.declared, item.path
   if not item.isBuiltIn then
     if kind.body then check.type(declared[kind.body], "function", ("an %s's %s"):format(kind.noun, kind.body), path) end
     if declared.reports then fields.refuse("only a built-in effect has reports", path) end
   end
-  local context = { sections = sections, types = kind.types, depth = 0, usualBindings = {} }
+  local context = fields.contextFor(outer, kind.types)
+  context.usualBindings = {}
   local namespace = (declared.linked and "linked " or "") .. kind.noun
   return {
     type = "record",
@@ -53,21 +54,20 @@ local function normalise(item, kind, sections)
     isApplied = declared.reports and true,
     bare = declared.bare,
     fields = fields.normaliseAll(declared.fields or {}, context, path),
-    of = declared.gives
-      and fields.normalise(declared.gives, { sections = sections, types = VALUE_TYPES, depth = 0 }, path .. ".gives"),
+    of = declared.gives and fields.normalise(declared.gives, fields.contextFor(outer, VALUE_TYPES), path .. ".gives"),
   }
 end
 
 ---@param extensions talus.Extension[]
----@param sections table<string, string>
+---@param outer talus.FieldContext
 ---@return table[] effects Those that a pack can use.
 ---@return table[] forms All the others.
 ---@return table<string, function> functions By noun.
-return function(extensions, sections)
+return function(extensions, outer)
   local all, byNoun, functions = {}, { ['the effect "dispatch"'] = {} }, {}
   for _, kind in ipairs(KINDS) do
     for _, item in ipairs(declarations.gather(extensions, kind.key)) do
-      local form = normalise(item, kind, sections)
+      local form = normalise(item, kind, outer)
       local earlier = byNoun[form.noun]
       if earlier and not earlier.yields then
         fields.refuse(("there is already an %s %s"):format(kind.noun, native.describe(item.name)), item.path)
@@ -84,7 +84,7 @@ return function(extensions, sections)
     if form.namespace then table.insert(form.namespace == "effect" and effects or forms, form) end
   end
   for _, declared in ipairs(queries) do
-    local context = { sections = sections, types = OPERATOR_TYPES, depth = 0 }
+    local context = fields.contextFor(outer, OPERATOR_TYPES)
     local record = fields.normaliseAll(declared.fields, context, declared.name)
     forms[#forms + 1] = { type = "record", name = declared.name, noun = declared.noun, fields = record }
   end

@@ -110,13 +110,14 @@ local function extend(draft, addition)
 end
 
 ---@param draft talus.SectionDraft
----@param names table<string, string>
+---@param outer talus.FieldContext
 ---@param renamed table<string, string>
 ---@return function? fieldCheck
-local function finish(draft, names, renamed)
+local function finish(draft, outer, renamed)
   local section, checked = draft.section, {}
   local entry = { type = "record", noun = section.noun, fields = draft.fields, entry = true, refused = draft.refused }
-  local context = { sections = names, types = ANY_TYPE, depth = 0, checked = checked }
+  local context = fields.contextFor(outer, ANY_TYPE)
+  context.checked = checked
   section.type = fields.normalise(draft.setting or entry, context, draft.path)
   if draft.setting and section.type.type == "record" then fields.refuse("a setting can't be a record", draft.path) end
   for i, field in ipairs(draft.fields) do
@@ -128,14 +129,14 @@ local function finish(draft, names, renamed)
 end
 
 ---@param extensions talus.Extension[]
----@param names table<string, string>
+---@param context talus.FieldContext
 ---@return table[] sections
 ---@return function[] fieldChecks
 ---@return table<string, string> renamed The fields that have yielded, as by `content.abilities.check`.
-function sections.normalise(extensions, names)
+function sections.normalise(extensions, context)
   local list, drafts, fieldChecks, renamed = {}, {}, {}, {}
   for _, addition in ipairs(declarations.gather(extensions, "sections")) do
-    local declared, name = addition.declared, names[handleOf(addition)]
+    local declared, name = addition.declared, context.sections[handleOf(addition)]
     local draft = drafts[name]
     if draft and (draft.setting or declared.setting) or declared.setting and (declared.fields or declared.refused) then
       fields.refuse("a setting is one value, declared once, with no fields", addition.path)
@@ -156,7 +157,7 @@ function sections.normalise(extensions, names)
     extend(draft, addition)
   end
   for _, section in ipairs(list) do
-    fieldChecks[#fieldChecks + 1] = finish(drafts[section.name], names, renamed)
+    fieldChecks[#fieldChecks + 1] = finish(drafts[section.name], context, renamed)
   end
   return list, fieldChecks, renamed
 end

@@ -77,9 +77,10 @@ local function passes(gate, bindings, state)
 end
 
 ---@param extensions talus.Extension[]
+---@param isTrusted? boolean
 ---@return talus.Dialect
-local function new(extensions)
-  local declaration, functions, checks = declare(extensions)
+local function new(extensions, isTrusted)
+  local declaration, functions, checks = declare(extensions, isTrusted)
   local handle = native.newDialect(declaration, functions)
   local function compiler(kind)
     return function(node)
@@ -107,7 +108,7 @@ local function new(extensions)
   }
 end
 
-local dialect = { standard = new(require "talus.dsl.standard") }
+local dialect = { standard = new(require "talus.dsl.standard", true) }
 
 local empty
 

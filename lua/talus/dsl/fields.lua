@@ -43,8 +43,10 @@ local tables = require "talus.tables"
 ---@field depth integer
 ---@field usualBindings? string[] For a program with no `binds`.
 ---@field checked? table[] Gathers the fields that have a `check`. Where it is nil, none may.
+---@field isTrusted? boolean All are Talus's own. Checking their options would slow every start.
 
 local MOST_FIELDS, DEEPEST = 64, 16
+local HAS_PARTS = { union = true, list = true, map = true, expression = true, record = true }
 local USUAL_BINDINGS = { "actor", "target" }
 
 -- The type of each option. Those that are left out are checked as they are spelt out, below.
@@ -139,6 +141,14 @@ function fields.typesBut(...)
     types[name] = nil
   end
   return types
+end
+
+---A context for other types, with the same sections and the same trust.
+---@param context talus.FieldContext
+---@param types table<string, boolean>
+---@return talus.FieldContext
+function fields.contextFor(context, types)
+  return { sections = context.sections, isTrusted = context.isTrusted, types = types, depth = 0 }
 end
 
 local VALUE_TYPES = fields.typesBut("record", "union", "expression", "predicate", "effects", "rule")
@@ -279,14 +289,11 @@ end
 ---@param path string
 local function normaliseParts(field, context, path)
   local kind = field.type
+  if not HAS_PARTS[kind] then return end
   -- What a program works out is a plain value.
   local holdsValues = kind == "expression" or not context.types.record
-  local inner = {
-    sections = context.sections,
-    types = holdsValues and VALUE_TYPES or context.types,
-    depth = context.depth + 1,
-    checked = not holdsValues and context.checked or nil,
-  }
+  local inner = fields.contextFor(context, holdsValues and VALUE_TYPES or context.types)
+  inner.depth, inner.checked = context.depth + 1, not holdsValues and context.checked or nil
   if kind == "union" then field.types = normaliseUnion(field.types, inner, path) end
   if kind == "list" or kind == "map" or kind == "expression" and (field.of or field.literal) then
     field.of = fields.normalise(field.of or "any", inner, path .. ".of")
@@ -331,7 +338,7 @@ end
 ---@return table
 function fields.normalise(declared, context, path)
   local field = expand(declared, path)
-  checkOptions(field, context, path)
+  if not context.isTrusted then checkOptions(field, context, path) end
   local kind = field.type
   if field.check then table.insert(context.checked, field) end
   if kind == "id" then resolveId(field, context, path) end
