@@ -242,10 +242,6 @@ function tables.shallowCopy(source)
   return twin
 end
 
--- LuaJIT 2.1.0-beta3, as Debian 12 has it, can miscompile that loop where it is inlined, and the copy comes out
--- empty. No hot path calls it, so it is left to the interpreter.
-if rawget(_G, "jit") then rawget(_G, "jit").off(tables.shallowCopy) end
-
 ---Deep, for plain tables and grids.
 ---@param a any
 ---@param b any
@@ -262,6 +258,14 @@ function tables.equal(a, b)
     if a[key] == nil then return false end
   end
   return true
+end
+
+-- LuaJIT 2.1.0-beta3, as Debian 12 has it, can miscompile the loops of these two: a copy comes out empty, and a
+-- comparison crashes the process. No hot path calls them, so they are left to the interpreter.
+local jit = rawget(_G, "jit")
+if jit then
+  jit.off(tables.shallowCopy)
+  jit.off(tables.equal)
 end
 
 return tables
