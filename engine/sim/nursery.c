@@ -5,8 +5,13 @@
 
 enum { NURSERY_KILOBYTES = 64 };
 
-// A block is aligned as malloc's would be.
-enum { GRAIN = 16, SLAB_SIZE = 32768 };
+// A block is aligned as malloc's would be. The region is about what a state with a small world
+// needs.
+enum { GRAIN = 16, SLAB_SIZE = 8192, REGION_SIZE = 512 * SLAB_SIZE };
+
+// Each collection of the young frees as many small blocks as the next trials will ask for. Past
+// this many of a size, they go back to malloc, which can use them for other sizes.
+enum { MOST_SPARES = 2048 };
 
 static size_t size_class(size_t size) {
   return (size - 1) / GRAIN;
@@ -16,46 +21,46 @@ static bool is_small(size_t size) {
   return TALUS_REUSES_BLOCKS && size_class(size) < TALUS_NURSERY_SIZES;
 }
 
-static void push(void **list, void *block) {
-  *(void **)block = *list;
-  *list = block;
-}
-
-static void *pop(void **list) {
-  void *block = *list;
-  *list = *(void **)block;
-  TALUS_PREFETCH(*list); // A free block has mostly left the cache by the time that it is taken.
+static void *take_spare(talus_spares *spares) {
+  void *block = spares->first;
+  *spares = (talus_spares){*(void **)block, spares->count - 1};
+  TALUS_PREFETCH(spares->first); // A spare has mostly left the cache by the time that it is taken.
   return block;
 }
 
-// A slab is cut up only as it is needed, so that its memory is not touched before then.
-static void *cut_block(talus_nursery *nursery, size_t class) {
-  const size_t size = (class + 1) * GRAIN;
-  talus_slab_rest *rest = &nursery->rests[class];
-  if (rest->size < size) {
-    char *slab = malloc(SLAB_SIZE);
-    if (!slab) return NULL;
-    push(&nursery->slabs, slab);
-    *rest = (talus_slab_rest){slab + GRAIN, SLAB_SIZE - GRAIN};
-  }
-  *rest = (talus_slab_rest){rest->start + size, rest->size - size};
-  return rest->start - size;
+static bool has_room(const talus_nursery *nursery) {
+  return nursery->region && nursery->region_used < REGION_SIZE;
 }
 
 static void *take(talus_nursery *nursery, size_t size) {
   if (!is_small(size)) return malloc(size);
-  void **list = &nursery->free_blocks[size_class(size)];
-  return *list ? pop(list) : cut_block(nursery, size_class(size));
+  const size_t class = size_class(size), whole = (class + 1) * GRAIN;
+  if (nursery->spares[class].first) return take_spare(&nursery->spares[class]);
+  if (nursery->slabs[class].left < whole) {
+    if (!has_room(nursery)) return malloc(whole);
+    nursery->slabs[class].next = nursery->region + nursery->region_used;
+    nursery->slabs[class].left = SLAB_SIZE;
+    nursery->region_used += SLAB_SIZE;
+  }
+  nursery->slabs[class].left -= whole;
+  return (nursery->slabs[class].next += whole) - whole;
 }
 
-static void give_back(talus_nursery *nursery, void *block, size_t size) {
-  if (is_small(size)) {
-    push(&nursery->free_blocks[size_class(size)], block);
+static bool is_in_region(const talus_nursery *nursery, const void *block) {
+  return (uintptr_t)block - (uintptr_t)nursery->region < nursery->region_used;
+}
+
+TALUS_INLINE void give_back(talus_nursery *nursery, void *block, size_t size) {
+  talus_spares *spares = is_small(size) ? &nursery->spares[size_class(size)] : NULL;
+  if (spares && (spares->count < MOST_SPARES || is_in_region(nursery, block))) {
+    *(void **)block = spares->first;
+    *spares = (talus_spares){block, spares->count + 1};
   } else {
     free(block);
   }
 }
 
+// It is apart from `allocate`, so that the usual calls of that need no frame.
 TALUS_NOINLINE static void *resize(talus_nursery *nursery, void *block, size_t old_size,
                                    size_t new_size) {
   if (!block) return take(nursery, new_size);
@@ -73,17 +78,25 @@ static void *allocate(void *data, void *block, size_t old_size, size_t new_size)
     if (block) give_back(nursery, block, old_size);
     return NULL;
   }
-  if (!block && is_small(new_size) && nursery->free_blocks[size_class(new_size)])
-    return pop(&nursery->free_blocks[size_class(new_size)]);
+  if (!block && is_small(new_size) && nursery->spares[size_class(new_size)].first)
+    return take_spare(&nursery->spares[size_class(new_size)]);
   return resize(nursery, block, old_size, new_size);
 }
 
 lua_State *talus_nursery_new_state(talus_nursery *nursery) {
+  nursery->region = malloc(REGION_SIZE); // If this fails, malloc serves for all.
   return lua_newstate(allocate, nursery);
 }
 
 void talus_nursery_free(talus_nursery *nursery) {
-  while (nursery->slabs) free(pop(&nursery->slabs));
+  // No small block comes from malloc until the region is full.
+  for (size_t i = 0; !has_room(nursery) && i < TALUS_NURSERY_SIZES; i++) {
+    while (nursery->spares[i].first) {
+      void *block = take_spare(&nursery->spares[i]);
+      if (!is_in_region(nursery, block)) free(block);
+    }
+  }
+  free(nursery->region);
 }
 
 // What setup made lasts, and what a trial makes does not. Collecting the young in small lots keeps

@@ -1,25 +1,24 @@
 // The memory of a Lua state that runs trials, which make many small things that die young.
 //
-// Each small size has a list of free blocks, which are cut from slabs. The slabs are kept until the
-// end, since each trial will ask for about as much as the last one freed.
+// The first small blocks are cut from one region, in a slab for each size, so that those in use lie
+// close together. Later ones come from malloc. Each small size has a list of its free blocks.
 #ifndef TALUS_SIM_NURSERY_H
 #define TALUS_SIM_NURSERY_H
 
 #include "binding/runtime/compat.h"
+#include "core/heap.h"
 
 enum { TALUS_NURSERY_SIZES = 32 };
 
-// What is left of the newest slab for one size.
+// All zeros is an empty one.
 typedef struct {
-  char *start;
-  size_t size;
-} talus_slab_rest;
-
-// All zeros is an empty one. Each free block and each slab begins with a pointer to the next.
-typedef struct {
-  void *free_blocks[TALUS_NURSERY_SIZES];
-  talus_slab_rest rests[TALUS_NURSERY_SIZES];
-  void *slabs;
+  talus_spares spares[TALUS_NURSERY_SIZES];
+  char *region;
+  size_t region_used;
+  struct {
+    char *next;
+    size_t left;
+  } slabs[TALUS_NURSERY_SIZES]; // The newest of each size.
 } talus_nursery;
 
 // NULL for want of memory. The nursery is to be freed after the state is closed.
