@@ -79,6 +79,14 @@ TALUS_INLINE TALUS_INSTRUCTION(read_slice) {
   return walk(ev, frame, ip, ev->slices, 0);
 }
 
+// Nothing is bound to the root, which is `world`, and one step follows it.
+TALUS_INLINE TALUS_INSTRUCTION(read_time) {
+  const talus_path_step *step = site_of(frame, ip)->form->path->steps + 1;
+  talus_cursor cursor = {TALUS_ROLE_WORLD, talus_null()};
+  return ev->environment->enter(ev, &cursor, step, step + 1) ? end_read(ev, frame, ip, cursor.value)
+                                                             : fail(ev, frame, ip);
+}
+
 // For a root that is not what its instruction is made for.
 TALUS_NOINLINE static TALUS_INSTRUCTION(read_otherwise) {
   const talus_value root = *value_at(frame, ip->b);
@@ -87,6 +95,9 @@ TALUS_NOINLINE static TALUS_INSTRUCTION(read_otherwise) {
   if (root.kind == TALUS_TABLE && !is_root_alone) return walk(ev, frame, ip, root.table, 1);
   if (root.kind > TALUS_NULL)
     return end_read(ev, frame, ip, root.kind < TALUS_STRING ? talus_nil() : talus_failure());
+  if (!root.kind && step->name == TALUS_NAME_WORLD && ip->c == 2 && !is_root_alone &&
+      ev->slices->count)
+    return read_time(ev, frame, ip);
   if (ev->reads || !talus_name_may_be_slice(step->name)) return follow(ev, frame, ip);
   const talus_value slice = take_step(ev->slices, step);
   if (slice.kind && (root.kind || !step->sees_every_slice)) return follow(ev, frame, ip);
