@@ -17,7 +17,7 @@ local tables = require "talus.tables"
 ---@field parse fun(files: table<string, string|table>, ...: table): talus.Pack
 ---Returns the pack of the store that a view is from.
 ---@field of fun(state: table): talus.Pack
----Returns an entry of the store's pack, or nil. The entry is kept and shared, so don't change it.
+---Returns an entry of the store's pack, or nil; a pack may stand for the state. The entry is kept and shared, so don't change it.
 ---@field entry fun(state: table, section: string, id: string): table?
 ---Returns an entry of the store's pack; an unknown id raises. The entry is kept and shared, so don't change it.
 ---@field get fun(state: table, section: string, id: string): table

@@ -12,6 +12,10 @@ local viewCaches = setmetatable({ [byView] = true }, WEAK_KEYS)
 
 local entries = {}
 
+---@param state table Or a pack.
+---@return talus.Pack
+local function packOf(state) return native.isPack(state) and state or native.contentOf(state) end
+
 ---@param state table
 ---@param section string
 ---@param id string
@@ -19,7 +23,7 @@ local entries = {}
 function entries.find(state, section, id)
   local known = ((byView[state] or NONE)[section] or NONE)[id]
   if known then return known end
-  local pack = native.contentOf(state)
+  local pack = packOf(state)
   local sections = byPack[pack] or {}
   local byId = sections[section] or {}
   local found = byId[id] or pack:find(section, id)
@@ -36,7 +40,7 @@ end
 function entries.get(state, section, id)
   -- What is known is found without a second call.
   local known = ((byView[state] or NONE)[section] or NONE)[id]
-  return known or entries.find(state, section, id) or native.contentOf(state):get(section, id)
+  return known or entries.find(state, section, id) or packOf(state):get(section, id)
 end
 
 ---@param ofEntry fun(state: table, entry: table): any
@@ -73,7 +77,7 @@ function entries.memo(build, section, otherwise)
     local found = built[entry]
     if found ~= nil then return found end
     check.type(entry, "table", "an entry")
-    found = native.unmetered(build, native.isPack(state) and state or native.contentOf(state), entry)
+    found = native.unmetered(build, packOf(state), entry)
     built[entry] = found
     return found
   end

@@ -322,7 +322,7 @@ local Program = {}
 ---@param bindings? table A string bound to `actor` or `target` is an entity's id.
 ---@param state? table By default, that of the running selector or dispatch.
 ---@return any
----@overload fun(self: talus.Program, actor: string, target?: string, state?: table): any
+---@overload fun(self: talus.Program, actor?: string, target?: string, state?: table): any
 function Program:evaluate(bindings, state) end
 
 ---@class talus.Pack

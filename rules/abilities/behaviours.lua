@@ -54,6 +54,11 @@ local function linkMove(behaviour)
   end)
 end
 
+-- Any number of behaviours may use an ability that has any number of costs, so they share this.
+local affordsOf = talus.content.memo(function(pack, entry)
+  return talus.dsl.link("predicate", function(call) return { all = obstacles.affords(pack, entry, call) } end)
+end, "abilities")
+
 ---Whether the ability can be used on `target`, or on its cell.
 ---@param pack talus.Pack
 ---@param entry table
@@ -67,7 +72,7 @@ local function canUse(pack, entry, call)
     tests[#tests + 1] = reach.isInSight(entry)
     tests[#tests + 1] = reach.hitsAnyone(entry, inner)
     tests[#tests + 1] = obstacles.passesGate(entry, inner)
-    tests[#tests + 1] = entry.costs and { all = obstacles.affords(pack, entry, inner) }
+    tests[#tests + 1] = entry.costs and inner(affordsOf(pack, entry.id), { "actor" })
     return tests
   end
   if entry.targeting ~= "cell" then return testsFor(call) end
@@ -81,8 +86,8 @@ end
 local programOf = talus.content.memo(function(pack, behaviour)
   if behaviour.move then return linkMove(behaviour) end
   local isItem = behaviour.useItem ~= nil
-  local entry = isItem and fields.item(pack, pack:get("items", behaviour.useItem))
-    or fields.ability(pack, pack:get("abilities", behaviour.use))
+  local entry = isItem and fields.item(pack, talus.content.get(pack, "items", behaviour.useItem))
+    or fields.abilityOf(pack, behaviour.use)
   -- An item is used as an ability is that has one target, and no gate, cost or cooldown.
   if isItem then entry = { id = entry.id, targets = entry.targets, targeting = "single", cooldown = 0 } end
   local withTarget = talus.dsl.link("expression", function(call)

@@ -1,66 +1,58 @@
--- A monster's choice among its behaviours, as one linked expression that reads `actor` and any `target`.
+-- A monster's choice among its behaviours. They are tried in groups, each of which is one linked expression that reads
+-- `actor` and any `target`. Most monsters have only one group, and any other is linked only if it is reached.
 local behaviours = require "talus.rules.abilities.behaviours"
 local talus = require "talus"
 
-local B, sliceOf = talus.dsl.build, talus.sliceOf
+local B, null, sliceOf = talus.dsl.build, talus.null, talus.sliceOf
 
-local CHOSEN, FIRST, IS_ALIVE = B.ref("chosen", false), B.ref "first", B.test(B.ref "actor.alive")
+-- A pack decides how many behaviours there are, so each group costs steps. Otherwise a pack could hang the game.
+local GROUP_SIZE, STEPS_PER_GROUP = 4, 128
 
----@param build fun(call: talus.Call): any
----@return talus.Program
-local function expression(build) return talus.dsl.link("expression", build) end
+local CHOSEN = B.ref("chosen", false)
+local IS_ALIVE, KEEPS_TARGET = B.test(B.ref "actor.alive"), B.eq(CHOSEN, B.ref("target.id", null))
 
----False if the behaviour can't be followed. Otherwise its position, if it keeps the target that was given; or else a
----list of its position and what it chose. The usual choice thus needs no table.
+---The expression for the first behaviour of the group, from that position on, that can be followed; or false. It gives
+---the position alone if the behaviour keeps the target that was given, and otherwise a list of that and what it chose.
 ---@param pack talus.Pack
----@param behaviour table
+---@param group table[]
 ---@param position integer
----@return talus.Program
-local function linkOne(pack, behaviour, position)
-  local keepsTarget = B.eq(CHOSEN, B.ref("target.id", talus.null))
-  local result = expression(
-    function() return B.cond(B.test(CHOSEN), B.cond(keepsTarget, position, { list = { position, CHOSEN } }), false) end
-  )
-  return expression(function(call)
-    local chosen = call(behaviours.programOf(pack, behaviour), { "actor", "target" })
-    return call(result, { "target", chosen = chosen })
+---@param call talus.Call
+---@return any
+local function firstFrom(pack, group, position, call)
+  if not group[position] then return false end
+  local decide = talus.dsl.link("expression", function(inner)
+    local found = B.cond(KEEPS_TARGET, position, { list = { position, CHOSEN } })
+    return B.cond(B.eq(CHOSEN, false), firstFrom(pack, group, position + 1, inner), found)
   end)
+  local chosen = call(behaviours.programOf(pack, group[position]), { "actor", "target" })
+  return call(decide, { "actor", "target", chosen = chosen })
 end
 
----The first of those results that is not false. The list is halved, since calls can't nest as deep as it may be long.
----@param programs talus.Program[]
----@param low integer
----@param high integer
----@return talus.Program
-local function linkFirst(programs, low, high)
-  if low == high then return programs[low] end
-  local middle = math.floor((low + high) / 2)
-  local earlier, later = linkFirst(programs, low, middle), linkFirst(programs, middle + 1, high)
-  local either = expression(function(call) return B.cond(B.test(FIRST), FIRST, call(later, { "actor", "target" })) end)
-  return expression(
-    function(call) return call(either, { "actor", "target", first = call(earlier, { "actor", "target" }) }) end
+---@type fun(state: table, group: table[]): talus.Program
+local programOf = talus.content.memo(function(pack, group)
+  return talus.dsl.link(
+    "expression",
+    function(call) return B.cond(IS_ALIVE, firstFrom(pack, group, 1, call), false) end
   )
-end
+end)
 
 ---@class Abilities.Choice
----@field program talus.Program
----@field behaviours table[] By position.
+---@field [integer] table[] Each group of behaviours.
+---@field program talus.Program That of the first.
 
 ---@param isLeftOut fun(behaviour: table): any
 ---@return fun(state: table, monster: string): Abilities.Choice|false
 local function choiceWithout(isLeftOut)
   return talus.content.memo(function(pack, monster)
-    local kept, programs = {}, {}
+    local groups = {}
     for _, behaviour in ipairs(behaviours.gather(monster).ranked) do
       if not isLeftOut(behaviour) then
-        kept[#kept + 1] = behaviour
-        programs[#kept] = linkOne(pack, behaviour, #kept)
+        if #groups == 0 or #groups[#groups] == GROUP_SIZE then groups[#groups + 1] = {} end
+        table.insert(groups[#groups], behaviour)
       end
     end
-    if #kept == 0 then return false end
-    local first = linkFirst(programs, 1, #kept)
-    local ifAlive = expression(function(call) return B.cond(IS_ALIVE, call(first, { "actor", "target" }), false) end)
-    return { program = ifAlive, behaviours = kept }
+    groups.program = groups[1] and programOf(pack, groups[1])
+    return #groups > 0 and groups
   end, "monsters", false)
 end
 
@@ -75,21 +67,46 @@ local withoutDiceIfAimed = choiceWithout(
   function(each) return rolls(each.when) or each.useItem and rolls(each.target) end
 )
 
+---@param state table
+---@param id string
+---@param target? string
+---@param choice Abilities.Choice
+---@return table[]? group
+---@return any result
+local function tryLaterGroups(state, id, target, choice)
+  for i = 2, #choice do
+    talus.spend(STEPS_PER_GROUP)
+    local result = programOf(state, choice[i]):evaluate(id, target, state)
+    if result then return choice[i], result end
+  end
+end
+
+---Within `talus.observe`, they share one limit on steps even outside a dispatch.
+---@param ... any
+---@return table[]? group
+---@return any result
+local function observeLaterGroups(...) return talus.observe(tryLaterGroups, ...) end
+
 ---@param mayRoll boolean
 ---@return fun(state: table, id: string, target?: string): string?, talus.Where?, "item"|"move"|nil
 local function chooser(mayRoll)
   local ifAimed, otherwise = mayRoll and withDice or withoutDiceIfAimed, mayRoll and withDice or withoutDice
+  local tryRest = mayRoll and tryLaterGroups or observeLaterGroups
   return function(state, id, target)
     local entity = sliceOf(state, "world").entities[id]
     if not entity then return nil end
-    if state.abilities == nil then sliceOf(state, "abilities") end
+    if state.abilities == nil and entity.alive then sliceOf(state, "abilities") end
     local from = entity.from
-    local choice = from and (target and ifAimed or otherwise)(state, from)
-    local result = choice and choice.program:evaluate(id, target, state)
-    if not result then return nil end
-    local behaviour = choice.behaviours[result]
+    local choice = from and (target and target ~= null and ifAimed or otherwise)(state, from)
+    if not choice then return nil end
+    local group, result = choice[1], choice.program:evaluate(id, target, state)
+    if not result and choice[2] and entity.alive then
+      group, result = tryRest(state, id, target, choice)
+    end
+    if not (group and result) then return nil end
+    local behaviour = group[result]
     if not behaviour then
-      behaviour, target = choice.behaviours[result[1]], result[2]
+      behaviour, target = group[result[1]], result[2]
     end
     if behaviour.use then return behaviour.use, target ~= true and target or nil end
     return behaviour.useItem or behaviour.move, target, behaviour.useItem and "item" or "move"

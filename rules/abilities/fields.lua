@@ -17,10 +17,15 @@ local function reader(section, names)
   end
 end
 
+local ability = reader(
+  "content.abilities",
+  { "targets", "range", "needsSight", "area", "time", "let", "simultaneous", "check", "onCritical", "onFail" }
+)
+
 return {
-  ability = reader(
-    "content.abilities",
-    { "targets", "range", "needsSight", "area", "time", "let", "simultaneous", "check", "onCritical", "onFail" }
-  ),
+  ability = ability,
+  ---The same by its id, and kept.
+  ---@type fun(state: table, id: string): table
+  abilityOf = talus.content.memo(ability, "abilities"),
   item = reader("content.items", { "targets" }),
 }

@@ -1,7 +1,6 @@
 -- What may stand in the way of an ability, as parts of linked programs that read `actor`, and the chosen
 -- `target` or `cell`.
 local reach = require "talus.rules.abilities.reach"
-local refusals = require "talus.rules.abilities.refusals"
 local talus = require "talus"
 
 local B = talus.dsl.build
@@ -65,7 +64,7 @@ function obstacles.affords(pack, entry, call)
   return list
 end
 
----The expression for why it can't be used: the number of a refusal, or false.
+---The expression for why it can't be used: false, a reason, or the position of the first cost that it can't pay.
 ---@param pack talus.Pack
 ---@param entry table
 ---@param call talus.Call
@@ -76,7 +75,7 @@ function obstacles.refusal(pack, entry, call)
     positions[i] = i < #affords and B.cond(predicate, #affords, i) or i
   end
   if affords[1] then node = B.cond({ all = affords }, false, { min = positions }) end
-  local function unless(reason, predicate) node = predicate and B.cond(predicate, node, refusals.CODES[reason]) or node end
+  local function unless(reason, predicate) node = predicate and B.cond(predicate, node, reason) or node end
   unless("cooldown", obstacles.isReady(entry))
   unless("gate", obstacles.passesGate(entry, call))
   unless("sight", reach.isInSight(entry))

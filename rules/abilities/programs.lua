@@ -125,12 +125,12 @@ local function refusal(pack, entry, call)
   local isKnown = B.any(knowledge.link(pack, entry.id), B.exists "isGranted")
   return B.cond(
     B.test(B.ref("actor.alive", false)),
-    B.cond(isKnown, obstacles.refusal(pack, entry, call), refusals.CODES.unknown),
-    refusals.CODES.dead
+    B.cond(isKnown, obstacles.refusal(pack, entry, call), "unknown"),
+    "dead"
   )
 end
 
----If it can't be used, the result is the refusal's number.
+---If it can't be used, the result says why not.
 ---@param pack talus.Pack
 ---@param entry table
 ---@param call talus.Call
@@ -147,30 +147,30 @@ local programs = {
   ---For an item. It reads its name as `what`.
   logUse = talus.dsl.link("effects", function() return { logUse(B.ref "what") } end),
 
-  ---The expression gives the number of any refusal.
-  ---@type fun(state: table, id: string): { program: talus.Program, refusals: table<integer, Abilities.Refusal> }
+  ---The expression gives the key of any refusal.
+  ---@type fun(state: table, id: string): { program: talus.Program, refusals: table<any, Abilities.Refusal> }
   refusal = talus.content.memo(function(pack, written)
-    local entry = fields.ability(pack, written)
+    local entry = fields.abilityOf(pack, written.id)
     local program = talus.dsl.link("expression", function(call) return refusal(pack, entry, call) end)
-    return { program = program, refusals = refusals.byNumber(pack, written) }
+    return { program = program, refusals = refusals.of(pack, written) }
   end, "abilities"),
 }
 
 ---@class Abilities.Use
----@field first talus.Program It tries the ability and pays. Its result is the number of any refusal.
+---@field first talus.Program It tries the ability and pays. Its result is the key of any refusal.
 ---@field second? talus.Program What is left, if the game's own check comes between them.
 ---@field takesCell boolean
----@field refusals table<integer, Abilities.Refusal>
+---@field refusals table<any, Abilities.Refusal>
 
 ---The whole of a use, by the ability's id. Its result is that of its last check.
 ---@type fun(state: table, id: string): Abilities.Use
 programs.use = talus.content.memo(function(pack, written)
-  local entry = fields.ability(pack, written)
+  local entry = fields.abilityOf(pack, written.id)
   local function whole(call) return attempt(pack, entry, call, performWhole(pack, entry, call, true)) end
   return {
     first = talus.dsl.link("effects", whole),
     takesCell = entry.targeting == "cell",
-    refusals = refusals.byNumber(pack, written),
+    refusals = refusals.of(pack, written),
   }
 end, "abilities")
 
@@ -178,7 +178,7 @@ end, "abilities")
 ---them.
 ---@type fun(state: table, id: string): Abilities.Use
 programs.useAroundCheck = talus.content.memo(function(pack, written)
-  local entry = fields.ability(pack, written)
+  local entry = fields.abilityOf(pack, written.id)
   local giveReached = reach.group(entry) and { result = B.ref "reached" } or nil
   local function begin(call) return attempt(pack, entry, call, perform(entry, call, { giveReached })) end
   local function finish(call) return forTargets(entry, call, outcome(pack, entry, call, false)) end
@@ -186,11 +186,17 @@ programs.useAroundCheck = talus.content.memo(function(pack, written)
     first = talus.dsl.link("effects", begin),
     second = talus.dsl.link("effects", finish),
     takesCell = entry.targeting == "cell",
-    refusals = refusals.byNumber(pack, written),
+    refusals = refusals.of(pack, written),
   }
 end, "abilities")
 
 local CHOSEN = B.ref "chosen"
+
+-- Any number of behaviours may use one large ability, so they share its program.
+local performanceOf = talus.content.memo(function(pack, written)
+  local entry = fields.abilityOf(pack, written.id)
+  return talus.dsl.link("effects", function(call) return performWhole(pack, entry, call) end)
+end, "abilities")
 
 ---The effects for a behaviour that can be followed, with the target or the cell that is `chosen`.
 ---@param pack talus.Pack
@@ -205,8 +211,7 @@ local function following(pack, behaviour, call, afterwards)
       { dispatch = B.object { type = types.USE_ITEM, actor = ACTOR_ID, item = behaviour.useItem, target = CHOSEN } },
     }
   end
-  local entry = fields.ability(pack, pack:get("abilities", behaviour.use))
-  local whole = talus.dsl.link("effects", function(inner) return performWhole(pack, entry, inner) end)
+  local entry, whole = fields.abilityOf(pack, behaviour.use), performanceOf(pack, behaviour.use)
   local bindings = entry.targeting == "cell" and { "actor", cell = B.ref "chosen.position" }
     or { "actor", target = entry.targeting == "single" and CHOSEN or B.cond(B.eq(CHOSEN, true), nil, CHOSEN) }
   return { B.steps({ call(whole, bindings) }, { afterwards(entry.time or 1) }) }

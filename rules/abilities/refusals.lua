@@ -1,16 +1,15 @@
--- Why an ability can't be used. Its programs give a number for that, which costs less to bring out of the core than a
--- string does: the position of a cost that it can't pay, or else a negative code.
+-- Why an ability can't be used, in words.
 local talus = require "talus"
 
-local REASONS = {
-  { "dead" },
-  { "unknown" },
-  { "no_target", "%s needs a living target" },
-  { "no_cell", "%s can't be aimed there" },
-  { "range", "%s can't reach so far" },
-  { "sight", "%s needs a clear view" },
-  { "gate", "%s can't be used now" },
-  { "cooldown", "%s is not ready yet" },
+local SENTENCES = {
+  dead = false,
+  unknown = false,
+  no_target = "%s needs a living target",
+  no_cell = "%s can't be aimed there",
+  range = "%s can't reach so far",
+  sight = "%s needs a clear view",
+  gate = "%s can't be used now",
+  cooldown = "%s is not ready yet",
 }
 
 ---@class Abilities.Refusal
@@ -18,21 +17,15 @@ local REASONS = {
 ---@field sentence? string Nil if it depends on the actor.
 ---@field name string The ability's.
 
-local refusals = {
-  ---@type table<string, integer>
-  CODES = {},
-}
-for i, reason in ipairs(REASONS) do
-  refusals.CODES[reason[1]] = -i
-end
+local refusals = {}
 
 ---@param pack talus.Pack
 ---@param entry table
----@return table<integer, Abilities.Refusal>
-function refusals.byNumber(pack, entry)
+---@return table<string|integer, Abilities.Refusal> refusals By what its programs give: a reason, or a cost's position.
+function refusals.of(pack, entry)
   local name, all = entry.name or entry.id, {}
-  for i, reason in ipairs(REASONS) do
-    all[-i] = { reason = reason[1], sentence = reason[2] and reason[2]:format(name), name = name }
+  for reason, sentence in pairs(SENTENCES) do
+    all[reason] = { reason = reason, sentence = sentence and sentence:format(name) or nil, name = name }
   end
   for position, id in ipairs(talus.keys(entry.costs or {})) do
     local sentence = ("%s needs more %s"):format(name, pack:get("resources", id).name or id)

@@ -14,7 +14,7 @@ local DEPENDS_ON_CELL = { no_cell = true, range = true, sight = true, gate = tru
 
 local living, observe = talus.world.selectors.living, talus.observe
 
-local abilityOf, itemOf = talus.content.memo(fields.ability, "abilities"), talus.content.memo(fields.item)
+local abilityOf, itemOf = fields.abilityOf, talus.content.memo(fields.item)
 
 local selectors = { knows = knowledge.knows }
 

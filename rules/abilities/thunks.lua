@@ -12,7 +12,7 @@ local types = require "talus.rules.abilities.types"
 
 local apply, run, emit = talus.dsl.actions.apply, talus.dsl.actions.run, talus.actions.emit
 local living = talus.world.selectors.living
-local abilityOf = talus.content.memo(fields.ability, "abilities")
+local abilityOf = fields.abilityOf
 local whole, aroundCheck, type = programs.use, programs.useAroundCheck, type
 
 ---@param dispatch talus.Dispatch

@@ -1,5 +1,6 @@
 -- The cost of a piece of work at ten times its usual size, over that of doing the usual one ten times.
 -- Usage: lua5.4 growth.lua PACK WORKLOAD time|memory, with Talus on the search paths.
+local Abilities = require "talus.rules.abilities"
 local native = require "talus.native"
 local talus = require "talus"
 local timing = dofile "spec/bench/timing.lua"
@@ -178,6 +179,22 @@ workloads.mods = {
       mods[i] = { ["mod.json"] = ('{ "content": { "items": [{ "id": "shared" }, { "id": "i%d" }] } }'):format(i) }
     end
     return function() assert(#talus.content.parse(rawget(table, "unpack")(mods)):ids "items" == size + 1) end
+  end,
+}
+
+workloads.behaviours = {
+  50,
+  function(size)
+    local resources, costs, behaviour = {}, {}, {}
+    for i = 1, size do
+      resources[i], costs["r" .. i], behaviour[i] = { id = "r" .. i, max = 1 }, 0, { use = "a" }
+    end
+    local abilities = { { id = "a", targeting = "self", costs = costs } }
+    local content = { abilities = abilities, monsters = { { id = "m", behaviour = behaviour } } }
+    return function()
+      local pack = talus.content.parse { ["pack.json"] = { rules = { resources = resources }, content = content } }
+      assert(talus.dsl.link("effects", function(call) return { Abilities.link(pack, "m", call) } end))
+    end
   end,
 }
 

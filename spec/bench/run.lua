@@ -383,7 +383,7 @@ for _, vm in ipairs { { "lua54", "Lua 5.4", hunt = 1 }, { "luajit", "LuaJIT", hu
 end
 
 local GROWING = {
-  time = "entities log history pack save listeners recursion folding length party mods pick recording",
+  time = "entities log history pack save listeners recursion folding length party mods behaviours pick recording",
   memory = "entities log history pack save",
 }
 for _, cost in ipairs { "time", "memory" } do

@@ -43,7 +43,15 @@ return {
       B.ref "target.id",
     } do
       local program = dsl.expression(node)
-      for _, ids in ipairs { { "ada", "rat" }, { "ada" }, { "gone", "gone" }, { "ada", 7 }, { "ada", { id = "x" } } } do
+      for _, ids in ipairs {
+        { "ada", "rat" },
+        { "ada" },
+        { nil, "rat" },
+        {},
+        { "gone", "gone" },
+        { "ada", 7 },
+        { "ada", { id = "x" } },
+      } do
         local bindings = { actor = ids[1], target = ids[2] }
         for _, given in ipairs { { state }, {} } do
           local expected = result(program.evaluate, program, bindings, given[1])
@@ -54,6 +62,7 @@ return {
     local program = dsl.expression(B.ref "target.res.hp")
     lu.assertEquals(program:evaluate("ada", "rat", state), state.world.entities.rat.res.hp)
     support.raises("invalid_argument", "evaluate(actor, nil, state)", program.evaluate, program, "ada", state)
+    support.raises("invalid_argument", "the bindings must be a table", dsl.amount, program, "ada", state)
   end,
 
   ["it does what the action run does, with ids or with bindings, within a thunk or not"] = function()

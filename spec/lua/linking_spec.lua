@@ -437,6 +437,8 @@ return {
     local function idOf(_, entry) return entry.id end
     local memo = talus.content.memo(idOf, "items", false)
     lu.assertEquals({ memo(state, "rake"), memo(state, "spade"), memo(state, "spade") }, { "rake", false, false })
+    local pack = talus.content.of(state)
+    lu.assertEquals({ memo(pack, "salt"), memo(pack, "spade") }, { "salt", false })
     support.raises("invalid_argument", "itms", talus.content.memo(idOf, "itms", false), state, "rake")
   end,
 

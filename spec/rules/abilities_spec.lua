@@ -162,19 +162,27 @@ return {
       end
       local store, state = new { monsters = { { id = "brine_crab", behaviour = behaviour } } }
       store:dispatch(World.spawn { id = "eel", party = true })
-      for _, given in ipairs { {}, { "eel" }, { "gone" } } do
+      for _, given in ipairs { {}, { talus.null }, { "eel" }, { "gone" } } do
         local expected = {}
         for _, each in ipairs(behaviour) do
-          local target = given[1] or each.target
+          local target = given[1] ~= talus.null and given[1] or each.target
           local holds = each.when.eq and each.when.eq[1] == 1 and type(target) == "string"
           if holds and selectors.canUse(state, "crab", each.use, target) then
             expected = { each.use, target }
             break
           end
         end
-        lu.assertEquals({ selectors.choose(state, "crab", given[1]) }, expected, seed)
+        local function choose() return selectors.choose(state, "crab", given[1]) end
+        lu.assertEquals({ { choose() }, { store:dispatch(choose) }, store:draws() }, { expected, expected, 0 }, seed)
       end
     end
+  end,
+
+  ["a target may have any id, even an empty one"] = function()
+    local store = new()
+    store:dispatch(World.spawn { id = "", party = true })
+    lu.assertEquals({ selectors.choose(store:getState(), "crab") }, { "pinch", "" })
+    lu.assertEquals({ store:dispatch(actions.act("crab", "")) }, { true, "pinch" })
   end,
 
   ["a monster's behaviours, linked into a program, do what act does"] = function()

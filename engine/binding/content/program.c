@@ -144,19 +144,28 @@ TALUS_COLD static void make_bindings(lua_State *L) {
   lua_replace(L, BINDINGS);
 }
 
+// With nil for the first argument, what follows tells the two forms apart.
+static bool has_ids(lua_State *L, int first) {
+  if (first != LUA_TNIL) return first == LUA_TSTRING;
+  return lua_isnil(L, TARGET) ? !lua_isnoneornil(L, TARGET + 1)
+                              : lua_type(L, TARGET) == LUA_TSTRING;
+}
+
 // program:evaluate(bindings, state), or program:evaluate(actor, target, state)
 static int program_evaluate(lua_State *L) {
   const talus_lua_program *self = talus_lua_check_self(L, &talus_program_class);
   talus_runtime *runtime = talus_lua_runtime(L);
   int given = lua_type(L, BINDINGS);
-  const int state = given == LUA_TSTRING ? TARGET + 1 : BINDINGS + 1;
+  bool are_ids = has_ids(L, given);
+  const int state = are_ids ? TARGET + 1 : BINDINGS + 1;
   lua_settop(L, state);
   const talus_world *world = lua_isnil(L, state)
                                  ? talus_lua_find_present_world(L, &runtime->activity)
                                  : talus_lua_find_world_of(L, &runtime->activity, state);
-  if (given == LUA_TSTRING && !(world && talus_lua_is_id_or_nil(L, TARGET))) {
+  if (are_ids && !(world && talus_lua_is_id_or_nil(L, TARGET))) {
     make_bindings(L);
     given = LUA_TTABLE;
+    are_ids = false;
   }
   talus_lua_context lc;
   talus_lua_start_reading(L, world, &lc);
@@ -164,9 +173,8 @@ static int program_evaluate(lua_State *L) {
   const size_t held = runtime->held.count;
   const uint64_t built = ev->budget->built;
   talus_lua_bindings room;
-  bool ok = given == LUA_TSTRING
-                ? talus_lua_import_creatures(&lc, ACTOR, &room)
-                : given <= LUA_TNIL || talus_lua_import_bindings(&lc, BINDINGS, &room);
+  bool ok = are_ids ? talus_lua_import_creatures(&lc, ACTOR, &room)
+                    : given <= LUA_TNIL || talus_lua_import_bindings(&lc, BINDINGS, &room);
   const uint64_t weight = ev->budget->built - built;
 
   bool gives_intents = self->program->type->kind >= TALUS_TYPE_EFFECTS;

@@ -92,7 +92,8 @@ static int native_int(lua_State *L) {
   return 1;
 }
 
-// pick(source, list, longest): nothing for a plain list that is longer than that, or an empty one.
+// pick(source, list, longest): nothing if the list is empty, or is a plain one with an item after
+// that many.
 static int native_pick(lua_State *L) {
   enum { LIST = 2, LONGEST };
   talus_lua_source *self = talus_lua_check_source(L);

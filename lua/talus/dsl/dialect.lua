@@ -56,6 +56,7 @@ function actions.apply(intents, source) return { type = "talus/apply", intents =
 local function amount(value, bindings, state)
   if type(value) == "number" then return value end
   if not native.isProgram(value) then check.refuse(value, "an amount", "a number or an expression") end
+  if type(bindings) == "string" then check.table(bindings, "the bindings") end
   local number = value:evaluate(bindings, state)
   if type(number) ~= "number" then check.refuse(number, "the value of an amount", "a number") end
   return number
