@@ -74,6 +74,7 @@ typedef struct {
   bool has_sentinel, is_sweep_due; // See memo.h.
   bool keeps_tracebacks, is_raising_again;
   talus_known_string known_strings[1 << TALUS_KNOWN_STRING_BITS]; // See strings.h.
+  bool is_odd_newer[1 << (TALUS_KNOWN_STRING_BITS - 1)];          // For each pair of those.
 } talus_runtime;
 
 // Every C function of the binding has these upvalues. Its own follow.

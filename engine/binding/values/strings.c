@@ -11,6 +11,12 @@ talus_string *talus_lua_learn_string(lua_State *L, talus_runtime *runtime, int i
   if (!string || !address || length > LONGEST_REMEMBERED) return string;
 
   size_t slot = talus_lua_string_slot(address);
+  const talus_known_string *slots = runtime->known_strings;
+  // If both are full it takes the one that was filled first, and so spares the newer string.
+  if (slots[slot].string &&
+      (!slots[slot ^ 1].string || runtime->is_odd_newer[slot / 2] == slot % 2))
+    slot ^= 1;
+  runtime->is_odd_newer[slot / 2] = slot % 2;
   index = lua_absindex(L, index);
   talus_lua_push_shared(L, TALUS_SHARED_KNOWN_STRINGS);
   lua_pushvalue(L, index);

@@ -2,6 +2,9 @@
 //
 // Rules use the same few keys over and over, so the runtime remembers them by address. It keeps
 // each remembered Lua string alive, or another could come to have that address.
+//
+// A string may be in either slot of a pair. With one slot each, two strings that a rule uses could
+// displace each other for ever, in just those processes where their addresses happened to collide.
 #ifndef TALUS_BINDING_VALUES_STRINGS_H
 #define TALUS_BINDING_VALUES_STRINGS_H
 
@@ -16,7 +19,9 @@ static inline size_t talus_lua_string_slot(const void *address) {
 static inline talus_string *talus_lua_known_string(lua_State *L, const talus_runtime *runtime,
                                                    int index) {
   const void *address = lua_topointer(L, index);
-  const talus_known_string *known = &runtime->known_strings[talus_lua_string_slot(address)];
+  const size_t slot = talus_lua_string_slot(address);
+  const talus_known_string *known = &runtime->known_strings[slot];
+  if (!TALUS_LIKELY(known->address == address)) known = &runtime->known_strings[slot ^ 1];
   return known->address == address ? known->string : NULL;
 }
 
