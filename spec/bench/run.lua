@@ -143,10 +143,11 @@ end
 local function labMemoryGrowth()
   local command = "%s/talus sim content/starter --encounter skirmish --compare frost_wasp.count=2,3 --threads 2 "
     .. "--trials %d --rows %s/rows.csv"
-  local function megabytes(trials)
-    return median(function() return (select(2, timed(command:format(build, trials, build)))) end)
+  local function megabytes(trials, rounds)
+    return median(function() return (select(2, timed(command:format(build, trials, build)))) end, rounds)
   end
-  return megabytes(100000) / megabytes(10000)
+  -- A short run's peak depends on where its last collection falls, so it is measured more often.
+  return megabytes(100000) / megabytes(10000, ROUNDS_OF_FIGHTS)
 end
 
 local RELEASE = dofile("spec/system/released/releases.lua")[1].commit
