@@ -178,6 +178,17 @@ return {
     end
   end,
 
+  ["a behaviour is found wherever it is in the list, and the dead have no choice"] = function()
+    for position = 1, 10 do
+      local behaviour = support.list(10, function(i) return { use = "pinch", when = B.eq(i, position) } end)
+      local store, state = new { monsters = { { id = "brine_crab", behaviour = behaviour } } }
+      lu.assertEquals({ selectors.choose(state, "crab") }, { "pinch", "ada" }, position)
+      lu.assertEquals({ store:dispatch(actions.act "crab") }, { true, "pinch" }, position)
+      store:dispatch(world.apply(world.hurt("crab", 99)))
+      lu.assertNil(selectors.choose(state, "crab"), position)
+    end
+  end,
+
   ["a target may have any id, even an empty one"] = function()
     local store = new()
     store:dispatch(World.spawn { id = "", party = true })
