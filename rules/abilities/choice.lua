@@ -81,7 +81,7 @@ local function tryLaterGroups(state, id, target, choice)
   end
 end
 
----Within `talus.observe`, they share one limit on steps even outside a dispatch.
+---Within `talus.observe`, the later groups share one limit on steps even outside a dispatch.
 ---@param ... any
 ---@return table[]? group
 ---@return any result

@@ -24,7 +24,7 @@ local ability = reader(
 
 return {
   ability = ability,
-  ---The same by its id, and kept.
+  ---As `ability`, for the ability with that id. The copy is shared, so don't change it.
   ---@type fun(state: table, id: string): table
   abilityOf = talus.content.memo(ability, "abilities"),
   item = reader("content.items", { "targets" }),

@@ -88,10 +88,8 @@ bool talus_lua_import_bindings(talus_lua_context *lc, int index, talus_lua_bindi
 
 TALUS_INLINE bool import_creature(talus_lua_context *lc, int index, talus_term name,
                                   talus_lua_bindings *room) {
-  talus_string *id = talus_lua_known_string(lc->L, lc->runtime, index);
-  if (!id && lua_isnil(lc->L, index)) return true;
-  id = id ? talus_retain(talus_string_value(id)).string
-          : talus_lua_learn_string(lc->L, lc->runtime, index);
+  if (lua_isnil(lc->L, index)) return true;
+  talus_string *id = talus_lua_intern(lc->L, lc->runtime, index);
   return id && talus_budget_build(lc->world.ev.budget,
                                   add_id(room, lc->world.terms[name], hold(lc->runtime, id)));
 }

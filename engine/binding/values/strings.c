@@ -12,7 +12,7 @@ talus_string *talus_lua_learn_string(lua_State *L, talus_runtime *runtime, int i
 
   size_t slot = talus_lua_string_slot(address);
   const talus_known_string *slots = runtime->known_strings;
-  // If both are full it takes the one that was filled first, and so spares the newer string.
+  // If both slots of the pair are full, the older of their strings is replaced.
   if (slots[slot].string &&
       (!slots[slot ^ 1].string || runtime->is_odd_newer[slot / 2] == slot % 2))
     slot ^= 1;
